@@ -1,0 +1,36 @@
+//! Every limit of the language and the runtime. Later releases may raise them, but never lower them.
+
+/// Bytes in a bytecode or symbol file.
+pub const FILE_BYTES: usize = 64 << 20;
+/// Rules in a script, with those that it includes.
+pub const RULES: usize = 65_535;
+/// Roles in a script.
+pub const ROLES: usize = 64;
+/// States in a script.
+pub const STATES: usize = 65_535;
+/// Different names of facts and counters in a script.
+pub const FACT_NAMES: usize = 65_535;
+/// Arguments of a fact, counter, action or modifier.
+pub const ARGUMENTS: usize = 16;
+/// Variables in a rule.
+pub const VARIABLES: usize = 128;
+/// Values that a rule works with at once: its variables and the results of its sums.
+pub const VALUES: usize = 255;
+/// Entries in a cell that lists facts, modifiers or tags.
+pub const LIST_ENTRIES: usize = 256;
+/// Parts of a condition that are trying alternatives at the same time.
+pub const SEARCH_DEPTH: usize = 128;
+/// Actors in a scene.
+pub const SCENE_ACTORS: usize = 1_024;
+/// Facts and changed counters of one scene, location or actor, or of the world.
+pub const FACTS: usize = 100_000;
+/// Actors, props or locations in a world, each.
+pub const ENTITIES: usize = 16_777_215;
+/// Metres from the origin, along each axis.
+pub const COORDINATE: f64 = 1e12;
+/// Steps for one look at one condition. A step is an instruction, or a fact looked at.
+pub const MATCH_STEPS: usize = 5_000_000;
+/// Steps for one settling of a scene.
+pub const SETTLING_STEPS: usize = 200_000_000;
+/// Rounds in one settling of a scene.
+pub const ROUNDS: usize = 64;

@@ -1,0 +1,49 @@
+//! A summary of what a look at some conditions depended on.
+
+use std::ops::{BitOr, BitOrAssign};
+
+/// One bit for each thing that can change. Relations share bits in a large script, which costs a
+/// needless look at worst.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Reads(u64);
+
+impl Reads {
+    pub const NOTHING: Self = Self(0);
+    pub const EVERYTHING: Self = Self(u64::MAX);
+    /// Who is in the scene, in which role and with which tags.
+    pub const MEMBERS: Self = Self(1 << 63);
+    pub const STATES: Self = Self(1 << 62);
+    pub const ACTIONS: Self = Self(1 << 61);
+    pub const DRAWS: Self = Self(1 << 60);
+    /// The poses of the scene's actors and the location's props.
+    pub const POSES: Self = Self(1 << 59);
+    /// The pose of anything else. Nothing tells the scene when that changes, so it must keep looking.
+    pub const OUTSIDE: Self = Self(1 << 58);
+    const RELATION_BITS: u16 = 58;
+
+    #[inline]
+    pub fn relation(index: u16) -> Self {
+        Self(1 << if index < Self::RELATION_BITS { index } else { index % Self::RELATION_BITS })
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Reads {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Reads {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}

@@ -1,0 +1,165 @@
+//! Loaded bytecode: scripts that are known to be valid and to agree with each other.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::bytecode::{self, Constant, Relation, Scope};
+use crate::error::LoadError;
+use crate::event::Site;
+use crate::name::{Name, TextId};
+use crate::scene::frame_width;
+use crate::value::Word;
+
+/// Validated bytecode. Cloning is cheap, and any number of worlds and threads can share it.
+#[derive(Clone)]
+pub struct Program(Arc<Linked>);
+
+#[derive(Default)]
+struct Linked {
+    scripts: Vec<Script>,
+    by_name: FxHashMap<Name, u32>,
+    /// For each name of a fact or counter, how each script uses it, in the scripts' order.
+    relations: FxHashMap<Name, Vec<Relation>>,
+    texts: FxHashMap<TextId, String>,
+}
+
+/// A valid script, with what the runtime works out about it once.
+pub(crate) struct Script {
+    image: bytecode::Script,
+    pub words: Vec<Word>,
+    /// How many of the relations belong to the scene.
+    pub scene_relations: usize,
+    /// The most words that any rule keeps while its action runs.
+    pub frame_width: usize,
+    /// No rule up to this one can be interrupted.
+    pub first_interrupt: usize,
+    by_name: FxHashMap<Name, u16>,
+}
+
+impl Program {
+    /// Loads what `loiter build` wrote. A program that loads cannot make a world panic or hang.
+    pub fn load(bytecode: &[u8]) -> Result<Self, LoadError> {
+        Self::load_all(&[bytecode])
+    }
+
+    /// Loads several builds as one, such as a game's and an expansion's. A script may be in more
+    /// than one of them, if it is the same.
+    pub fn load_all(builds: &[&[u8]]) -> Result<Self, LoadError> {
+        let mut linked = Linked::default();
+        for bytes in builds {
+            for script in bytecode::PROGRAM.read(bytes)?.scripts {
+                linked.add(script)?;
+            }
+        }
+        Ok(Self(Arc::new(linked)))
+    }
+
+    /// The names of its scripts.
+    pub fn scripts(&self) -> impl ExactSizeIterator<Item = Name> {
+        self.0.scripts.iter().map(|script| script.name)
+    }
+
+    /// The words of a text that one of its scripts holds.
+    pub fn text(&self, text: TextId) -> Option<&str> {
+        self.0.texts.get(&text).map(String::as_str)
+    }
+
+    /// Its scripts as they were in the file. Not part of the public API.
+    #[doc(hidden)]
+    pub fn images(&self) -> impl Iterator<Item = &bytecode::Script> {
+        self.0.scripts.iter().map(|script| &script.image)
+    }
+
+    #[inline]
+    pub(crate) fn script(&self, index: u32) -> &Script {
+        &self.0.scripts[index as usize]
+    }
+
+    pub(crate) fn find_script(&self, name: Name) -> Option<u32> {
+        self.0.by_name.get(&name).copied()
+    }
+
+    pub(crate) fn relations_named(&self, name: Name) -> &[Relation] {
+        self.0.relations.get(&name).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Program")?;
+        f.debug_list().entries(self.scripts()).finish()
+    }
+}
+
+impl Linked {
+    fn add(&mut self, image: bytecode::Script) -> Result<(), LoadError> {
+        let name = image.name;
+        let invalid = |why: &str| LoadError::Invalid(format!("in script {name}: {why}"));
+        bytecode::validate(&image).map_err(invalid)?;
+        if let Some(&earlier) = self.by_name.get(&name) {
+            let same = self.scripts[earlier as usize].image == image;
+            return if same { Ok(()) } else { Err(LoadError::Conflict(name)) };
+        }
+        let mut by_name = FxHashMap::default();
+        for (index, relation) in (0..=u16::MAX).zip(&image.relations) {
+            if by_name.insert(relation.name, index).is_some() {
+                return Err(invalid("a fact is listed twice"));
+            }
+            let uses = self.relations.entry(relation.name).or_default();
+            if uses.first().is_some_and(|first| !first.agrees_with(relation)) {
+                return Err(LoadError::Conflict(relation.name));
+            }
+            uses.push(*relation);
+        }
+        let words = image.constants.iter().map(|constant| self.word(constant));
+        let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
+        self.by_name.insert(name, self.scripts.len() as u32);
+        self.scripts.push(Script {
+            words,
+            scene_relations: image.relations.partition_point(|r| r.scope == Scope::Scene),
+            frame_width: image.rules.iter().map(frame_width).max().unwrap_or(0),
+            first_interrupt: image.rules.iter().position(|r| r.interrupt).unwrap_or(usize::MAX),
+            by_name,
+            image,
+        });
+        Ok(())
+    }
+
+    fn word(&mut self, constant: &Constant) -> Option<Word> {
+        match constant {
+            Constant::Number(number) => Word::number(*number),
+            Constant::Symbol(name) => Some(Word::symbol(*name)),
+            Constant::Text(text) => {
+                let id = TextId::new(text);
+                let known = self.texts.entry(id).or_insert_with(|| text.clone());
+                (known == text).then_some(Word::text(id))
+            }
+        }
+    }
+}
+
+impl Script {
+    pub fn find_relation(&self, name: Name) -> Option<u16> {
+        self.by_name.get(&name).copied()
+    }
+
+    #[inline]
+    pub fn relation(&self, index: u16) -> &Relation {
+        &self.image.relations[usize::from(index)]
+    }
+
+    pub fn site(&self, cell: u32) -> Site {
+        Site { script: self.name, cell }
+    }
+}
+
+impl Deref for Script {
+    type Target = bytecode::Script;
+
+    fn deref(&self) -> &bytecode::Script {
+        &self.image
+    }
+}

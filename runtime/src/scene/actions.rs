@@ -1,0 +1,314 @@
+//! The life of an action: its rule fires, and it finishes, fails or is cancelled.
+
+use super::changes::Claims;
+use super::{Member, Play};
+use crate::bytecode::{Action, Call, ME, Operand, Rule, Seconds, Terminate};
+use crate::clock::{self, NEVER, Time};
+use crate::event::{CancelReason, Event, FailReason, FinishReason};
+use crate::event_buffer::Start;
+use crate::handle::Ticket;
+use crate::machine::{Machine, Reads};
+use crate::name::Name;
+use crate::value::Word;
+use crate::world::Keeper;
+
+/// How many words a member needs while this rule's action runs.
+pub(crate) fn frame_width(rule: &Rule) -> usize {
+    match rule.action {
+        Action::None => 0,
+        Action::Wait(_) | Action::Play(_) => rule.kept.len() + claim_words(rule),
+    }
+}
+
+fn claim_words(rule: &Rule) -> usize {
+    usize::from(rule.fire.additions.len).div_ceil(64)
+}
+
+/// How an action ended.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Finished(FinishReason),
+    Failed(FailReason),
+    Cancelled(CancelReason),
+}
+
+impl<'a> Play<'a> {
+    /// Fires a rule whose match is in the machine.
+    pub(super) fn fire(&mut self, machine: &mut Machine, seat: usize, number: u16) {
+        let rule = self.rule(number);
+        self.here.scene.members[seat].rouse();
+        machine.last_fired = rule.cell;
+        let Some((cooled_at, waited_at)) = self.prepare_firing(machine, rule) else {
+            // The retry gets fresh draws.
+            self.here.steps_taken += 1;
+            self.here.scene.touch(Reads::DRAWS);
+            return self.pause(machine, seat, number, FailReason::Fault);
+        };
+        let (location, member) = (self.here.id, &self.here.scene.members[seat]);
+        if self.commons.tracing {
+            let site = self.script.site(rule.cell);
+            self.commons.events.push(Event::Fired { location, actor: member.id(), site });
+        }
+        let (me, now) = (member.actor, self.now());
+        self.here.scene.pauses.add((me, number, Word::NOTHING), cooled_at, now);
+        let claims = self.commit(machine, &rule.fire);
+        let mark = match rule.action {
+            Action::None => {
+                if !self.conclude(machine, seat, rule) {
+                    self.recover(machine, seat, number, &claims, FailReason::Fault);
+                }
+                return;
+            }
+            Action::Wait(_) => waited_at as u64,
+            Action::Play(call) => self.announce_start(machine, seat, rule, call).to_bits(),
+        };
+        self.suspend(machine, seat, rule, &claims);
+        let member = &mut self.here.scene.members[seat];
+        (member.rule, member.mark) = (number, mark);
+    }
+
+    pub fn finish(&mut self, machine: &mut Machine, seat: usize, reason: FinishReason) {
+        let Some(number) = self.resume(machine, seat) else { return };
+        let rule = self.rule(number);
+        // Deferred values may ask what the actor is doing, and the answer is: nothing any more.
+        self.release(seat);
+        if self.prepare(machine, &rule.finish) {
+            self.announce_end(seat, rule, Outcome::Finished(reason));
+            self.complete(machine, seat, rule);
+        } else {
+            self.announce_end(seat, rule, Outcome::Failed(FailReason::Fault));
+            self.recover(machine, seat, number, &self.claims(seat, rule), FailReason::Fault);
+        }
+    }
+
+    pub fn fail(&mut self, machine: &mut Machine, seat: usize, reason: FailReason) {
+        let Some(number) = self.resume(machine, seat) else { return };
+        let rule = self.rule(number);
+        self.release(seat);
+        self.announce_end(seat, rule, Outcome::Failed(reason));
+        self.recover(machine, seat, number, &self.claims(seat, rule), reason);
+    }
+
+    pub(super) fn cancel(&mut self, machine: &mut Machine, seat: usize, reason: CancelReason) {
+        let Some(number) = self.resume(machine, seat) else { return };
+        let rule = self.rule(number);
+        self.release(seat);
+        self.announce_end(seat, rule, Outcome::Cancelled(reason));
+        self.give_back(machine, &rule.fire, &self.claims(seat, rule));
+    }
+
+    /// Fails every action that has `entity` among its arguments, and says whether there were any.
+    pub fn fail_actions_naming(
+        &mut self,
+        machine: &mut Machine,
+        entity: Word,
+        reason: FailReason,
+    ) -> bool {
+        let mut any = false;
+        for seat in 0..self.here.scene.members.len() {
+            if self.action_names(seat, entity) {
+                self.fail(machine, seat, reason);
+                any = true;
+            }
+        }
+        any
+    }
+
+    pub fn action_names(&self, seat: usize, entity: Word) -> bool {
+        self.game_action(seat).is_some_and(|(_, mut args)| args.any(|arg| arg == entity))
+    }
+
+    /// The action that the game is playing for a member, and its arguments.
+    pub fn game_action(&self, seat: usize) -> Option<(Name, impl Iterator<Item = Word>)> {
+        let member = &self.here.scene.members[seat];
+        let rule = self.rule(member.running()?);
+        let Action::Play(call) = rule.action else { return None };
+        let args =
+            self.script.terms[call.args.range()].iter().map(move |term| match term.operand() {
+                Some(Operand::Slot(ME)) => member.actor,
+                Some(Operand::Constant(index)) => self.script.words[index as usize],
+                Some(Operand::Slot(slot)) => {
+                    let position = rule.kept.iter().position(|&kept| kept == slot);
+                    position.map_or(Word::NOTHING, |position| self.frame(seat)[position])
+                }
+                None => Word::NOTHING,
+            });
+        Some((call.name, args))
+    }
+
+    /// The seat of the member whose running action has this ticket.
+    #[inline]
+    pub fn seat_of_ticket(&self, ticket: Ticket) -> Option<usize> {
+        self.here.scene.members.iter().position(|member| {
+            let plays = |number| matches!(self.rule(number).action, Action::Play(_));
+            member.ticket() == ticket && member.running().is_some_and(plays)
+        })
+    }
+
+    #[inline]
+    pub(super) fn rule(&self, number: u16) -> &'a Rule {
+        &self.script.rules[usize::from(number)]
+    }
+
+    /// Puts a busy member's kept values back in the machine, and gives its rule.
+    #[inline]
+    pub(super) fn resume(&self, machine: &mut Machine, seat: usize) -> Option<u16> {
+        let member = &self.here.scene.members[seat];
+        let number = member.running()?;
+        machine.attend(Some(member));
+        for (&slot, &value) in self.rule(number).kept.iter().zip(self.frame(seat)) {
+            machine.set(slot, value);
+        }
+        Some(number)
+    }
+
+    pub(super) fn enter(&mut self, seat: usize, state: u16) {
+        let member = &mut self.here.scene.members[seat];
+        (member.state, member.entered) = (state, self.commons.now);
+        member.rouse();
+        if self.commons.tracing {
+            let (location, state) = (self.here.id, self.script.states[usize::from(state)]);
+            self.commons.events.push(Event::Entered { location, actor: member.id(), state });
+        }
+        self.here.scene.touch(Reads::STATES);
+    }
+
+    /// When the cooldown and the `.wait` will be over. `None` after a fault.
+    #[inline]
+    fn prepare_firing(&mut self, machine: &mut Machine, rule: &Rule) -> Option<(Time, Time)> {
+        self.prepare(machine, &rule.fire).then_some(())?;
+        let mut end_of = |seconds: Seconds| {
+            let length = self.number(machine.read(self.script, seconds.value), seconds.cell)?;
+            Some(clock::after(self.now(), length))
+        };
+        let cooled_at = rule.cooldown.map_or(Some(0), &mut end_of)?;
+        let Action::Wait(Some(seconds)) = rule.action else { return Some((cooled_at, NEVER)) };
+        Some((cooled_at, end_of(seconds)?))
+    }
+
+    /// Finishes a rule without an action, unless its deferred effects have a fault.
+    #[inline]
+    fn conclude(&mut self, machine: &mut Machine, seat: usize, rule: &Rule) -> bool {
+        let sound = self.prepare(machine, &rule.finish);
+        if sound {
+            self.complete(machine, seat, rule);
+        }
+        sound
+    }
+
+    #[inline]
+    fn complete(&mut self, machine: &mut Machine, seat: usize, rule: &Rule) {
+        self.commit(machine, &rule.finish);
+        if let Some(state) = rule.next_state {
+            self.enter(seat, state);
+        }
+        if rule.terminate != Terminate::No {
+            self.here.scene.members[seat].terminate = rule.terminate;
+        }
+    }
+
+    /// What follows a failure.
+    fn recover(
+        &mut self,
+        machine: &mut Machine,
+        seat: usize,
+        number: u16,
+        claims: &Claims,
+        reason: FailReason,
+    ) {
+        let rule = self.rule(number);
+        self.give_back(machine, &rule.fire, claims);
+        self.pause(machine, seat, number, reason);
+        // An interrupt that had only effects leaves the running action, and so the state, alone.
+        let idle = self.here.scene.members[seat].running().is_none();
+        if let Some(state) = rule.fail_state.filter(|_| idle) {
+            self.enter(seat, state);
+        }
+    }
+
+    fn pause(&mut self, machine: &Machine, seat: usize, number: u16, reason: FailReason) {
+        let (rule, now) = (self.rule(number), self.now());
+        let target = rule.target.map(|slot| machine.get(slot)).filter(|target| target.is_entity());
+        // Even with no RETRY, a fault must not repeat within one settling.
+        let until = clock::after(now, rule.retry_seconds)
+            .max(now + Time::from(reason == FailReason::Fault));
+        let scene = &mut self.here.scene;
+        scene.pauses.add(
+            (scene.members[seat].actor, number, target.unwrap_or(Word::NOTHING)),
+            until,
+            now,
+        );
+    }
+
+    #[inline]
+    fn release(&mut self, seat: usize) {
+        let member = &mut self.here.scene.members[seat];
+        member.rule = Member::IDLE;
+        member.rouse();
+        self.here.scene.touch(Reads::ACTIONS);
+    }
+
+    #[inline]
+    fn suspend(&mut self, machine: &Machine, seat: usize, rule: &Rule, claims: &Claims) {
+        let frame = &mut self.here.scene.frames[seat * self.script.frame_width..];
+        let (kept, rest) = frame.split_at_mut(rule.kept.len());
+        kept.iter_mut().zip(&rule.kept).for_each(|(word, &slot)| *word = machine.get(slot));
+        rest.iter_mut()
+            .zip(&claims[..claim_words(rule)])
+            .for_each(|(word, &bits)| *word = Word(bits));
+    }
+
+    fn claims(&self, seat: usize, rule: &Rule) -> Claims {
+        let mut claims = Claims::default();
+        let words = &self.frame(seat)[rule.kept.len()..][..claim_words(rule)];
+        claims.iter_mut().zip(words).for_each(|(bits, word)| *bits = word.0);
+        claims
+    }
+
+    #[inline]
+    fn frame(&self, seat: usize) -> &[Word] {
+        &self.here.scene.frames[seat * self.script.frame_width..]
+    }
+
+    #[inline]
+    fn announce_start(
+        &mut self,
+        machine: &Machine,
+        seat: usize,
+        rule: &Rule,
+        call: Call,
+    ) -> Ticket {
+        let (script, index) = (self.script, self.here.index());
+        self.here.tickets += 1;
+        let ticket = Ticket::new(index, self.here.tickets);
+        let actor = self.here.scene.members[seat].id();
+        let site = script.site(rule.cell);
+        let start = Start { ticket, location: self.here.id, actor, action: call.name, site };
+        let values = |call: &Call| machine.values(script, call.args).map(Word::to_value);
+        let modifiers = rule.modifiers.iter().map(|modifier| (modifier.name, values(modifier)));
+        self.commons.events.push_start(start, values(&call), modifiers);
+        for entity in machine.values(script, call.args).filter(|arg| arg.is_entity()) {
+            let is_here = match entity.as_actor() {
+                Some(_) => self.here.scene.seat_of(entity).is_some(),
+                None => self.pose_of(entity).is_some_and(|(_, moves)| moves == Reads::POSES),
+            };
+            if !is_here {
+                self.commons.mentioned.push((entity, Keeper::Location(index)));
+            }
+        }
+        self.here.scene.touch(Reads::ACTIONS);
+        ticket
+    }
+
+    #[inline]
+    fn announce_end(&mut self, seat: usize, rule: &Rule, outcome: Outcome) {
+        let Action::Play(Call { name: action, .. }) = rule.action else { return };
+        let member = &self.here.scene.members[seat];
+        let (ticket, actor) = (member.ticket(), member.id());
+        self.commons.events.push(match outcome {
+            Outcome::Finished(reason) => Event::Finished { ticket, actor, action, reason },
+            Outcome::Failed(reason) => Event::Failed { ticket, actor, action, reason },
+            Outcome::Cancelled(reason) => Event::Cancelled { ticket, actor, action, reason },
+        });
+    }
+}

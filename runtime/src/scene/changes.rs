@@ -1,0 +1,219 @@
+//! Applies a rule's effects to the facts, all or none, and takes its claims back.
+
+use super::Play;
+use super::play::owner;
+use crate::bytecode::{Change, Edit, Kind, ME, Scope, Step};
+use crate::event::FaultKind;
+use crate::limits;
+use crate::machine::{Machine, Reads, Row};
+use crate::space::Take;
+use crate::value::Word;
+use crate::world::Keeper;
+
+/// A bit for each of a step's additions that a failure must take back.
+pub(super) type Claims = [u64; limits::LIST_ENTRIES / 64];
+
+/// Adding less than this to the largest number there is leaves it as it was.
+const CANNOT_OVERFLOW: f64 = 1e291;
+
+impl Play<'_> {
+    /// Works out a step's values, and says whether its changes can all be made.
+    #[inline]
+    pub(super) fn prepare(&mut self, machine: &mut Machine, step: &Step) -> bool {
+        if step.values.is_some_and(|values| !self.holds(machine, values)) {
+            return false;
+        }
+        let additions = &self.script.changes[step.additions.range()];
+        for (position, change) in additions.iter().enumerate() {
+            if let Err(kind) = self.check(machine, additions, position) {
+                self.report(kind, change.cell);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Makes the changes of a prepared step.
+    #[inline]
+    pub(super) fn commit(&mut self, machine: &mut Machine, step: &Step) -> Claims {
+        let script = self.script;
+        let (mut claims, mut changed) = (Claims::default(), Reads::DRAWS);
+        for change in &script.changes[step.removals.range()] {
+            if self.remove(machine, change) {
+                changed |= Reads::relation(change.relation);
+            }
+        }
+        for (position, change) in script.changes[step.additions.range()].iter().enumerate() {
+            if let Some(claimed) = self.add(machine, change) {
+                changed |= Reads::relation(change.relation);
+                claims[position / 64] |= u64::from(claimed) << (position % 64);
+            }
+        }
+        self.here.steps_taken += 1;
+        self.here.scene.touch(changed);
+        claims
+    }
+
+    pub(super) fn give_back(&mut self, machine: &mut Machine, step: &Step, claims: &Claims) {
+        let script = self.script;
+        let mut row: Row = [Word::NOTHING; _];
+        for (position, change) in script.changes[step.additions.range()].iter().enumerate() {
+            if claims[position / 64] >> (position % 64) & 1 == 0 {
+                continue;
+            }
+            let args = machine.row(script, change.args, &mut row);
+            match change.edit {
+                Edit::Increase(amount) => {
+                    self.add(machine, &Change { edit: Edit::Decrease(amount), ..*change });
+                }
+                Edit::Decrease(amount) => {
+                    self.add(machine, &Change { edit: Edit::Increase(amount), ..*change });
+                }
+                Edit::Add | Edit::Set(_) | Edit::Remove => {
+                    if let Some((space, at)) = self.table_mut(change.relation, owner(args)) {
+                        machine.spend(space.rows(at).size());
+                        space.remove(at, Take::Newest, |fact| fact == args);
+                    }
+                }
+            }
+            self.here.scene.touch(Reads::relation(change.relation));
+        }
+    }
+
+    fn check(
+        &self,
+        machine: &Machine,
+        additions: &[Change],
+        position: usize,
+    ) -> Result<(), FaultKind> {
+        let (script, change) = (self.script, &additions[position]);
+        let owner = machine.values(script, change.args).next().unwrap_or(Word::NOTHING);
+        if script.relation(change.relation).scope == Scope::Actor && owner.as_actor().is_none() {
+            return Err(FaultKind::WrongKind);
+        }
+        let has_room = match self.table(change.relation, owner) {
+            Some((space, _)) => space.has_room_for(additions.len()),
+            None => true,
+        };
+        if !has_room && self.needs_a_row(machine, change) {
+            return Err(FaultKind::TooManyFacts);
+        }
+        let (Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount)) = change.edit
+        else {
+            return Ok(());
+        };
+        let amount = machine.read(script, amount).as_number().ok_or(FaultKind::WrongKind)?;
+        if amount.abs() >= CANNOT_OVERFLOW
+            && !self.outcome(machine, &additions[..=position]).is_finite()
+        {
+            return Err(FaultKind::NotFinite);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn needs_a_row(&self, machine: &Machine, change: &Change) -> bool {
+        let mut row: Row = [Word::NOTHING; _];
+        let args = machine.row(self.script, change.args, &mut row);
+        self.table(change.relation, owner(args)).is_none_or(|(space, at)| {
+            match self.script.relation(change.relation).kind {
+                Kind::Fact => !space.contains(at, args),
+                Kind::Event => true,
+                Kind::Counter { .. } => space.counter(at, args).is_none(),
+            }
+        })
+    }
+
+    /// The value that the last of `changes` leaves in its counter.
+    #[cold]
+    fn outcome(&self, machine: &Machine, changes: &[Change]) -> f64 {
+        let (script, last) = (self.script, &changes[changes.len() - 1]);
+        let mut row: Row = [Word::NOTHING; _];
+        let args = machine.row(script, last.args, &mut row);
+        let same_counter = |change: &&Change| {
+            change.relation == last.relation
+                && machine.values(script, change.args).eq(args.iter().copied())
+        };
+        let before = self.counter(last.relation, args);
+        changes
+            .iter()
+            .filter(same_counter)
+            .fold(before, |value, c| self.edited(machine, c.edit, value))
+    }
+
+    fn edited(&self, machine: &Machine, edit: Edit, value: f64) -> f64 {
+        let number = |amount| machine.read(self.script, amount).as_number().unwrap_or(0.0);
+        match edit {
+            Edit::Set(amount) => number(amount),
+            Edit::Increase(amount) => value + number(amount),
+            Edit::Decrease(amount) => value - number(amount),
+            Edit::Add | Edit::Remove => value,
+        }
+    }
+
+    /// Says whether there was anything to remove.
+    fn remove(&mut self, machine: &mut Machine, change: &Change) -> bool {
+        let mut row: Row = [Word::NOTHING; _];
+        let pattern = machine.row(self.script, change.args, &mut row);
+        let relation = self.script.relation(change.relation);
+        let take = if relation.kind == Kind::Event { Take::Oldest } else { Take::All };
+        let mut remove_from = |play: &mut Self, owner| {
+            play.table_mut(change.relation, owner).is_some_and(|(space, at)| {
+                machine.spend(1 + space.rows(at).size());
+                space.remove(at, take, |fact| fits(pattern, fact))
+            })
+        };
+        if relation.scope != Scope::Actor || owner(pattern) != Word::NOTHING {
+            return remove_from(self, owner(pattern));
+        }
+        let seats = 0..self.here.scene.members.len();
+        seats.fold(false, |any, seat| remove_from(self, self.here.scene.members[seat].actor) | any)
+    }
+
+    /// `None` if nothing changed, else whether the change is a claim.
+    fn add(&mut self, machine: &mut Machine, change: &Change) -> Option<bool> {
+        let mut row: Row = [Word::NOTHING; _];
+        let args = machine.row(self.script, change.args, &mut row);
+        let (relation, me) = (self.script.relation(change.relation), machine.get(ME));
+        machine.spend(1);
+        self.admit(relation.scope, args, me).then_some(())?;
+        if change.edit == Edit::Add {
+            let (space, at) = self.table_mut(change.relation, owner(args))?;
+            (relation.kind == Kind::Event || !space.contains(at, args)).then_some(())?;
+            space.push(at, args);
+            return Some(relation.scope == Scope::Scene && args.contains(&me));
+        }
+        let value = self.edited(machine, change.edit, self.counter(change.relation, args));
+        let (space, at) = self.table_mut(change.relation, owner(args))?;
+        space.set_counter(at, args, Word::number(value)?);
+        Some(!matches!(change.edit, Edit::Set(_)))
+    }
+
+    /// Says whether a fact may name these entities, and notes those that it names away from home.
+    #[inline]
+    fn admit(&mut self, scope: Scope, args: &[Word], me: Word) -> bool {
+        let index = self.here.index();
+        for &entity in args.iter().filter(|arg| arg.is_entity()) {
+            if scope == Scope::Scene && entity == me {
+                continue;
+            }
+            let Some((_, location)) = self.commons.entities.locate(entity) else { return false };
+            let (is_here, is_actor) = (location == Some(index), entity.as_actor().is_some());
+            let keeper = match scope {
+                Scope::Actor if entity == args[0] => continue,
+                Scope::Actor => Keeper::Actor(args[0].key().index),
+                Scope::Scene if is_actor && !is_here => return false,
+                _ if is_here && (scope == Scope::Scene || !is_actor) => continue,
+                _ => Keeper::Location(index),
+            };
+            self.commons.mentioned.push((entity, keeper));
+        }
+        true
+    }
+}
+
+/// Whether a fact matches a pattern in which [`Word::NOTHING`] stands for anything.
+#[inline]
+pub(crate) fn fits(pattern: &[Word], fact: &[Word]) -> bool {
+    pattern.iter().zip(fact).all(|(wanted, arg)| wanted == arg || *wanted == Word::NOTHING)
+}

@@ -1,0 +1,97 @@
+//! Finds the rule that an actor would fire.
+
+use super::Play;
+use crate::bytecode::Formula;
+use crate::draw::WEIGHTS;
+use crate::machine::Machine;
+use crate::value::Word;
+
+impl Play<'_> {
+    /// The rule to fire, with its match left in the machine. A busy actor looks only at the
+    /// `INTERRUPT` rules above its running rule.
+    #[inline]
+    pub(super) fn choose(&mut self, machine: &mut Machine, seat: usize) -> Option<u16> {
+        let (script, scene) = (self.script, &self.here.scene);
+        let member = &scene.members[seat];
+        let (role, running) = (usize::from(member.role), member.running());
+        let listed = Merged {
+            of_state: script.rules_for(role, Some(member.state)),
+            of_any: if scene.is_closing() { &[] } else { script.rules_for(role, None) },
+        };
+        machine.weighted.clear();
+        for number in listed.take_while(|&number| running.is_none_or(|running| number < running)) {
+            let rule = &script.rules[usize::from(number)];
+            if rule.weight.is_none() && !machine.weighted.is_empty() {
+                break;
+            }
+            machine.spend(1);
+            if (running.is_none() || rule.interrupt) && self.matches(machine, seat, number) {
+                let Some(weight) = &rule.weight else { return Some(number) };
+                self.weigh(machine, number, weight);
+            }
+        }
+        let drawn = self.draw_weighted(&machine.weighted)?;
+        self.matches(machine, seat, drawn).then_some(drawn)
+    }
+
+    #[inline]
+    pub(super) fn matches(&mut self, machine: &mut Machine, seat: usize, number: u16) -> bool {
+        let (rule, scene) = (&self.script.rules[usize::from(number)], &self.here.scene);
+        if !scene.pauses.is_empty() {
+            let (me, now) = (scene.members[seat].actor, self.now());
+            if machine.must_wait_for(scene.pauses.until(me, number, Word::NOTHING), now) {
+                return false;
+            }
+            machine.avoid = rule.target.map(|slot| (number, slot));
+        }
+        let matches = match rule.precondition {
+            Some(precondition) => self.holds(machine, precondition),
+            None => machine.avoid.is_none() || machine.target_is_free(self),
+        };
+        machine.avoid = None;
+        matches
+    }
+
+    fn weigh(&mut self, machine: &mut Machine, number: u16, weight: &Formula) {
+        match self.work_out(machine, weight) {
+            Some(weight) if weight > 0.0 => machine.weighted.push((number, weight)),
+            // Another first match could weigh more.
+            _ => machine.reads |= machine.order_reads,
+        }
+    }
+
+    fn draw_weighted(&self, weighted: &[(u16, f64)]) -> Option<u16> {
+        let (&(last, _), others) = weighted.split_last()?;
+        // As shares of the largest, their sum is finite.
+        let largest = weighted.iter().fold(0.0, |largest, rule| rule.1.max(largest));
+        let total: f64 = weighted.iter().map(|rule| rule.1 / largest).sum();
+        let mut left = self.draws().fraction(WEIGHTS) * total;
+        let drawn = others.iter().find(|rule| {
+            left -= rule.1 / largest;
+            left < 0.0
+        });
+        Some(drawn.map_or(last, |rule| rule.0))
+    }
+}
+
+/// Two ascending lists of rules as one. A rule that is in both comes once.
+struct Merged<'a> {
+    of_state: &'a [u16],
+    of_any: &'a [u16],
+}
+
+impl Iterator for Merged<'_> {
+    type Item = u16;
+
+    #[inline]
+    fn next(&mut self) -> Option<u16> {
+        if self.of_any.is_empty() {
+            return self.of_state.split_off_first().copied();
+        }
+        let next = *self.of_state.first().into_iter().chain(self.of_any.first()).min()?;
+        for list in [&mut self.of_state, &mut self.of_any] {
+            *list = list.strip_prefix(&[next]).unwrap_or(list);
+        }
+        Some(next)
+    }
+}

@@ -1,0 +1,240 @@
+//! The one object that a game talks to.
+
+mod despawn;
+mod facts;
+mod population;
+mod schedule;
+
+use std::fmt;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use despawn::Keeper;
+pub use facts::{Fact, Holder};
+pub use population::Part;
+
+use crate::arena::Arena;
+use crate::casting::Caster;
+use crate::clock::Time;
+use crate::entity::{Actor, Location};
+use crate::error::Error;
+use crate::event::{CloseReason, FailReason, FinishReason, LeaveReason};
+use crate::event_buffer::Events;
+use crate::handle::{ActorId, LocationId, Ticket};
+use crate::machine::Machine;
+use crate::name::Name;
+use crate::program::Program;
+use crate::scene::{Commons, Play};
+use crate::value::Word;
+use despawn::Mentions;
+use schedule::Schedule;
+
+/// Locations, props and actors, and the scenes that play among them.
+///
+/// Scenes settle in [`tick`](Self::tick), and when the game reports on an action, takes an actor
+/// out, stops a scene or removes something from one. Facts and positions that the game sets are seen
+/// at the next settling. Events pile up until the game [takes](Self::take_events) them.
+#[derive(Clone)]
+pub struct World {
+    program: Program,
+    locations: Arena<Location>,
+    commons: Commons,
+    machine: Box<Machine>,
+    caster: Caster,
+    schedule: Schedule,
+    mentions: Mentions,
+    /// For each world fact, the locations that offer a script that reads it. Some may be gone.
+    readers: FxHashMap<Name, Vec<LocationId>>,
+    /// The clock before it is rounded down, so that ticks of a 60th of a second do not drift.
+    nanoseconds: u64,
+    actor_births: u64,
+    location_births: u64,
+    /// The highest ticket serial of any removed location. A new one goes on from there.
+    retired_tickets: u64,
+}
+
+impl World {
+    /// An empty world at time 0. The same program, seed and calls give the same events.
+    pub fn new(program: Program, seed: u64) -> Self {
+        let mut commons = Commons::default();
+        commons.seed = seed;
+        Self {
+            program,
+            locations: Arena::default(),
+            commons,
+            machine: Box::default(),
+            caster: Caster::default(),
+            schedule: Schedule::default(),
+            mentions: Mentions::default(),
+            readers: FxHashMap::default(),
+            nanoseconds: 0,
+            actor_births: 0,
+            location_births: 0,
+            retired_tickets: 0,
+        }
+    }
+
+    /// The program that it plays.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The clock: the sum of all ticks, in whole microseconds.
+    pub fn now(&self) -> Duration {
+        Duration::from_micros(self.commons.now as u64)
+    }
+
+    /// Whether to give the events `Fired` and `Entered`. Off at first.
+    pub fn set_tracing(&mut self, tracing: bool) {
+        self.commons.tracing = tracing;
+    }
+
+    /// Whether to test the scripts' `never` rows each time a scene comes to rest, and give a fault
+    /// for one that is true. Off at first. It costs time, and changes nothing else.
+    pub fn set_checking(&mut self, checking: bool) {
+        self.commons.checking = checking;
+    }
+
+    /// Advances the clock, then settles and casts wherever that could come to anything.
+    ///
+    /// A tick of no length is a way to have new facts and positions seen at once.
+    pub fn tick(&mut self, elapsed: Duration) {
+        let elapsed = u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX);
+        self.nanoseconds = self.nanoseconds.saturating_add(elapsed);
+        self.commons.now = (self.nanoseconds / 1000) as Time;
+        self.schedule.begin_tick(&mut self.locations, self.commons.now);
+        while let Some(index) = self.schedule.next_visit(&mut self.locations) {
+            self.visit(index);
+        }
+    }
+
+    /// Until the clock reaches this time, a tick will do nothing unless another call comes first.
+    /// `None` if no tick ever would.
+    pub fn next_due(&self) -> Option<Duration> {
+        self.schedule
+            .earliest()
+            .map(|time| Duration::from_micros(time.max(self.commons.now) as u64))
+    }
+
+    /// Replaces the content of `events` with all that has happened since the last call.
+    #[inline]
+    pub fn take_events(&mut self, events: &mut Events) {
+        events.clear();
+        std::mem::swap(events, &mut self.commons.events);
+    }
+
+    /// Reports that an action succeeded. Gives `false`, and does nothing, if it was already over.
+    pub fn finish(&mut self, ticket: Ticket) -> bool {
+        self.report(ticket, |play, machine, seat| {
+            play.finish(machine, seat, FinishReason::Reported)
+        })
+    }
+
+    /// Reports that an action failed. Gives `false`, and does nothing, if it was already over.
+    pub fn fail(&mut self, ticket: Ticket) -> bool {
+        self.report(ticket, |play, machine, seat| play.fail(machine, seat, FailReason::Reported))
+    }
+
+    /// Makes an actor leave its scene, and says whether it was in one. To keep it from being cast
+    /// somewhere else at the next tick, also [set its casting](Self::set_casting).
+    pub fn take_out(&mut self, actor: ActorId) -> Result<bool, Error> {
+        let Some(location) = self.actor(actor)?.location() else { return Ok(false) };
+        self.play(location, |play, machine| {
+            if let Some(seat) = play.here.scene.seat_of(Word::actor(actor)) {
+                play.leave(machine, seat, LeaveReason::TakenOut);
+                play.settle(machine);
+            }
+        });
+        Ok(true)
+    }
+
+    /// Begins closing the scene at a location, or if it is closing already, makes everyone leave.
+    /// Says whether there was a scene.
+    pub fn stop(&mut self, location: LocationId) -> Result<bool, Error> {
+        self.location(location)?;
+        let stopped = self.play(location.0.index, |play, machine| {
+            if play.here.scene.is_closing() {
+                play.dismiss(machine, LeaveReason::Stopped);
+            } else {
+                play.close(machine, CloseReason::Stopped);
+                play.settle(machine);
+            }
+        });
+        Ok(stopped.is_some())
+    }
+
+    #[inline]
+    fn report(&mut self, ticket: Ticket, end: impl FnOnce(&mut Play, &mut Machine, usize)) -> bool {
+        let reported = self.play(ticket.location(), |play, machine| {
+            let seat = play.seat_of_ticket(ticket)?;
+            end(play, machine, seat);
+            play.settle(machine);
+            Some(())
+        });
+        reported.flatten().is_some()
+    }
+
+    /// One location's part of a tick.
+    fn visit(&mut self, index: u32) {
+        self.play(index, |play, machine| {
+            if play.here.scene.closes_at <= play.now() {
+                play.dismiss(machine, LeaveReason::TimedOut);
+            } else {
+                play.settle(machine);
+            }
+        });
+        let here = &mut self.locations[index];
+        if here.cast_at <= self.commons.now {
+            self.machine.refill_budget();
+            self.caster.cast(&self.program, here, &mut self.commons, &mut self.machine);
+            self.play(index, |play, machine| play.settle(machine));
+        }
+        self.reschedule(index);
+    }
+
+    /// Works on the scene at a location, if there is one, and then on what follows for the world.
+    #[inline]
+    fn play<T>(
+        &mut self,
+        index: u32,
+        work: impl FnOnce(&mut Play, &mut Machine) -> T,
+    ) -> Option<T> {
+        let here = self.locations.at_mut(index)?;
+        let script = self.program.script(here.scene.script?);
+        self.machine.refill_budget();
+        let result =
+            work(&mut Play { script, here, commons: &mut self.commons }, &mut self.machine);
+        self.reschedule(index);
+        if !self.commons.mentioned.is_empty() {
+            self.record_mentions();
+        }
+        while let Some(actor) = self.commons.freed.pop() {
+            self.offer_for_casting(actor);
+        }
+        Some(result)
+    }
+
+    #[inline]
+    fn reschedule(&mut self, index: u32) {
+        self.schedule.arm(&mut self.locations, index);
+    }
+
+    fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
+        self.commons.entities.actors.get(actor.0).ok_or(Error::StaleActor(actor))
+    }
+
+    fn actor_mut(&mut self, actor: ActorId) -> Result<&mut Actor, Error> {
+        self.commons.entities.actors.get_mut(actor.0).ok_or(Error::StaleActor(actor))
+    }
+
+    fn location(&self, location: LocationId) -> Result<&Location, Error> {
+        self.locations.get(location.0).ok_or(Error::StaleLocation(location))
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("now", &self.now()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,289 @@
+//! Adding, moving and asking about locations, props and actors.
+
+use super::World;
+use crate::bytecode::{Action, Kind, Relation, Scope};
+use crate::clock::AT_ONCE;
+use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
+use crate::error::Error;
+use crate::geometry::{Point, Pose, checked_facing, checked_position};
+use crate::handle::{ActorId, LocationId, PropId, Ticket};
+use crate::limits;
+use crate::machine::Reads;
+use crate::name::Name;
+use crate::value::Word;
+
+/// An actor's part in a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// Where the scene plays.
+    pub location: LocationId,
+    /// The actor's role.
+    pub role: Name,
+    /// Its state.
+    pub state: Name,
+    /// The action that the game should be playing for it, if any.
+    pub ticket: Option<Ticket>,
+}
+
+impl World {
+    /// Adds a location that offers `scripts` to the actors within `radius`. Positions are in metres,
+    /// and any axis may be up.
+    pub fn add_location(
+        &mut self,
+        position: [f64; 3],
+        radius: f64,
+        scripts: &[Name],
+    ) -> Result<LocationId, Error> {
+        let area = checked_area(position, radius)?;
+        let mut offers: Vec<Offer> = Vec::with_capacity(scripts.len());
+        for &name in scripts {
+            let script = self.program.find_script(name).ok_or(Error::UnknownScript(name))?;
+            if offers.iter().all(|offer| offer.script != script) {
+                offers.push(Offer { script, recency: 0, ready_at: AT_ONCE });
+            }
+        }
+        let (birth, tickets) = (self.location_births + 1, self.retired_tickets);
+        let make = |key| Location::new(LocationId(key), birth, tickets, area, offers.into());
+        let key = self.locations.insert(make).ok_or(full("locations"))?;
+        self.location_births = birth;
+        self.caster.grid.add_location(key.index, area);
+        self.subscribe_to_world_facts(LocationId(key));
+        self.reschedule(key.index);
+        Ok(LocationId(key))
+    }
+
+    /// Moves a location and sets its radius. Its props stay where they are.
+    pub fn move_location(
+        &mut self,
+        location: LocationId,
+        position: [f64; 3],
+        radius: f64,
+    ) -> Result<(), Error> {
+        let (before, area) = (self.location(location)?.area, checked_area(position, radius)?);
+        let index = location.0.index;
+        self.caster.grid.remove_location(index, before);
+        self.caster.grid.add_location(index, area);
+        self.locations[index].area = area;
+        self.recast(index);
+        Ok(())
+    }
+
+    /// Gives a location a prop. Scripts that declare `kind` see it as the fact `kind(prop)`.
+    pub fn add_prop(
+        &mut self,
+        location: LocationId,
+        kind: Name,
+        position: [f64; 3],
+    ) -> Result<PropId, Error> {
+        if !self.location(location)?.facts.0.has_room_for(1) {
+            return Err(Error::Full {
+                what: "facts and props of a location",
+                limit: limits::FACTS,
+            });
+        }
+        let prop = Prop { pose: Pose::at(checked_position(position)?), location: location.0.index };
+        let prop = PropId(self.commons.entities.props.insert(|_| prop).ok_or(full("props"))?);
+        let facts = &mut self.locations[location.0.index].facts;
+        let of_kind =
+            Relation { name: kind, arity: 1, scope: Scope::Prop, kind: Kind::Fact, declared: true };
+        let at = facts.find_or_add(&of_kind);
+        facts.0.push(at, &[Word::prop(prop)]);
+        self.announce_change(location.0.index, kind);
+        Ok(prop)
+    }
+
+    /// Sets a prop's position.
+    pub fn move_prop(&mut self, prop: PropId, position: [f64; 3]) -> Result<(), Error> {
+        let position = checked_position(position)?;
+        self.pose_prop(prop, |pose| pose.position = position)
+    }
+
+    /// Sets the direction in which a prop faces. Until then, everything is in front of it.
+    pub fn face_prop(&mut self, prop: PropId, direction: [f64; 3]) -> Result<(), Error> {
+        let facing = checked_facing(direction)?;
+        self.pose_prop(prop, |pose| pose.facing = facing)
+    }
+
+    /// Adds an actor, which may be cast from the next tick on.
+    pub fn add_actor(&mut self, position: [f64; 3], tags: &[Name]) -> Result<ActorId, Error> {
+        let mut actor = Actor {
+            pose: Pose::at(checked_position(position)?),
+            birth: self.actor_births,
+            casting: Casting::Nearby,
+            whereabouts: Whereabouts::Aside,
+            extras: None,
+        };
+        actor.set_tags(tags)?;
+        let actor = ActorId(self.commons.entities.actors.insert(|_| actor).ok_or(full("actors"))?);
+        self.actor_births += 1;
+        self.offer_for_casting(actor);
+        Ok(actor)
+    }
+
+    /// Sets an actor's position. Walking out of a location's radius is not leaving its scene.
+    pub fn move_actor(&mut self, actor: ActorId, position: [f64; 3]) -> Result<(), Error> {
+        let position = checked_position(position)?;
+        let record =
+            self.commons.entities.actors.get_mut(actor.0).ok_or(Error::StaleActor(actor))?;
+        let before = record.pose.position;
+        if let Whereabouts::InGrid(_) = record.whereabouts {
+            self.caster.grid.move_actor(actor.0.index, record, position);
+            self.recast_around(position, Some(before));
+        } else if before != position {
+            record.pose.position = position;
+            self.touch_scene_of(actor, Reads::POSES);
+        }
+        Ok(())
+    }
+
+    /// Sets the direction in which an actor faces. Until then, everything is in front of it.
+    pub fn face_actor(&mut self, actor: ActorId, direction: [f64; 3]) -> Result<(), Error> {
+        self.actor_mut(actor)?.pose.facing = checked_facing(direction)?;
+        self.touch_scene_of(actor, Reads::POSES);
+        Ok(())
+    }
+
+    /// Replaces an actor's tags. It keeps a role that it already has.
+    pub fn set_tags(&mut self, actor: ActorId, tags: &[Name]) -> Result<(), Error> {
+        self.actor_mut(actor)?.set_tags(tags)?;
+        self.touch_scene_of(actor, Reads::MEMBERS);
+        self.offer_for_casting(actor);
+        Ok(())
+    }
+
+    /// Assigns an actor to a location, keeps it out of casting, or lets it be cast nearby again.
+    pub fn set_casting(&mut self, actor: ActorId, casting: Casting) -> Result<(), Error> {
+        let before = self.actor(actor)?.casting;
+        if let Casting::Assigned(location) = casting {
+            self.location(location)?;
+        }
+        if casting != before {
+            self.withdraw_from_casting(actor);
+            self.actor_mut(actor)?.casting = casting;
+            if let Casting::Assigned(location) = casting {
+                self.locations[location.0.index]
+                    .extras
+                    .get_or_insert_default()
+                    .assigned
+                    .push(actor);
+            }
+            self.offer_for_casting(actor);
+        }
+        Ok(())
+    }
+
+    /// Where an actor may be cast.
+    pub fn casting(&self, actor: ActorId) -> Result<Casting, Error> {
+        Ok(self.actor(actor)?.casting)
+    }
+
+    /// An actor's part in its scene, or `None` if it is free.
+    pub fn part(&self, actor: ActorId) -> Result<Option<Part>, Error> {
+        let Some(index) = self.actor(actor)?.location() else { return Ok(None) };
+        let Location { id, scene, .. } = &self.locations[index];
+        Ok(scene.script.zip(scene.seat_of(Word::actor(actor))).map(|(script, seat)| {
+            let (script, member) = (self.program.script(script), &scene.members[seat]);
+            let plays =
+                |&rule: &u16| matches!(script.rules[usize::from(rule)].action, Action::Play(_));
+            Part {
+                location: *id,
+                role: script.roles[usize::from(member.role)].name,
+                state: script.states[usize::from(member.state)],
+                ticket: member.running().filter(plays).map(|_| member.ticket()),
+            }
+        }))
+    }
+
+    /// The script that a location is playing, if any.
+    pub fn playing(&self, location: LocationId) -> Result<Option<Name>, Error> {
+        Ok(self.location(location)?.scene.script.map(|script| self.program.script(script).name))
+    }
+
+    /// The actors of the scene at a location, in the order they joined.
+    pub fn cast(
+        &self,
+        location: LocationId,
+    ) -> Result<impl ExactSizeIterator<Item = ActorId>, Error> {
+        Ok(self.location(location)?.scene.members.iter().map(|member| member.id()))
+    }
+
+    /// Tells the locations that could cast an actor, if it is free, to have another look.
+    pub(super) fn offer_for_casting(&mut self, actor: ActorId) {
+        let record = &mut self.commons.entities.actors[actor.0.index];
+        match (record.casting, record.whereabouts) {
+            (Casting::Never, _) | (_, Whereabouts::InScene(_)) => {}
+            (Casting::Assigned(location), _) => self.recast(location.0.index),
+            (Casting::Nearby, whereabouts) => {
+                if whereabouts == Whereabouts::Aside {
+                    self.caster.grid.add_actor(actor.0.index, record);
+                }
+                let position = record.pose.position;
+                self.recast_around(position, None);
+            }
+        }
+    }
+
+    pub(super) fn withdraw_from_casting(&mut self, actor: ActorId) {
+        let record = &mut self.commons.entities.actors[actor.0.index];
+        self.caster.grid.remove_actor(record);
+        if let Casting::Assigned(location) = std::mem::replace(&mut record.casting, Casting::Never)
+            && let Some(extras) = &mut self.locations[location.0.index].extras
+        {
+            extras.assigned.retain(|&assigned| assigned != actor);
+        }
+    }
+
+    pub(super) fn recast(&mut self, index: u32) {
+        self.locations[index].recast();
+        self.reschedule(index);
+    }
+
+    /// Whether a cast is possible does not depend on the candidates' order, so a move matters only
+    /// to the locations that it enters.
+    #[inline]
+    fn recast_around(&mut self, position: Point, before: Option<Point>) {
+        self.caster.grid.locations_near(position, |index| {
+            let location = &mut self.locations[index];
+            if location.area.contains(position)
+                && !before.is_some_and(|at| location.area.contains(at))
+            {
+                location.recast();
+                self.schedule.arm(&mut self.locations, index);
+            }
+        });
+    }
+
+    fn pose_prop(&mut self, prop: PropId, change: impl FnOnce(&mut Pose)) -> Result<(), Error> {
+        let record = self.commons.entities.props.get_mut(prop.0).ok_or(Error::StaleProp(prop))?;
+        change(&mut record.pose);
+        let index = record.location;
+        self.touch_scene(index, Reads::POSES);
+        Ok(())
+    }
+
+    #[inline]
+    fn touch_scene_of(&mut self, actor: ActorId, changed: Reads) {
+        if let Some(index) = self.commons.entities.actors[actor.0.index].location() {
+            self.touch_scene(index, changed);
+        }
+    }
+
+    #[inline]
+    pub(super) fn touch_scene(&mut self, index: u32, changed: Reads) {
+        self.locations[index].scene.touch(changed);
+        self.reschedule(index);
+    }
+}
+
+fn checked_area(position: Point, radius: f64) -> Result<Area, Error> {
+    if radius.is_nan() || radius < 0.0 {
+        return Err(Error::OutOfRange { what: "radius" });
+    }
+    // No two positions are further apart than this.
+    Ok(Area { centre: checked_position(position)?, radius: radius.min(4.0 * limits::COORDINATE) })
+}
+
+fn full(what: &'static str) -> Error {
+    Error::Full { what, limit: limits::ENTITIES }
+}

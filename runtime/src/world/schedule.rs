@@ -1,0 +1,80 @@
+//! Decides which locations a tick visits. One where nothing is due costs nothing.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::arena::Arena;
+use crate::clock::{NEVER, Time};
+use crate::entity::Location;
+
+/// The `alarm` of a location that this tick has yet to visit.
+const DUE: Time = -1;
+
+#[derive(Clone, Default)]
+pub(super) struct Schedule {
+    /// An entry counts only while its time is its location's `alarm`.
+    timers: BinaryHeap<Reverse<(Time, u32)>>,
+    /// By birth.
+    due: BinaryHeap<Reverse<(u64, u32)>>,
+    /// During a tick: its time, and the birth of the location that it has reached.
+    visiting: Option<(Time, u64)>,
+}
+
+impl Schedule {
+    /// Sees to it that a location is visited no later than it is due.
+    #[inline]
+    pub fn arm(&mut self, locations: &mut Arena<Location>, index: u32) {
+        let location = &mut locations[index];
+        let time = location.next_due();
+        if time >= location.alarm {
+            return;
+        }
+        // An actor that one location frees can be cast by a later one in the same tick.
+        if self.visiting.is_some_and(|(now, reached)| time <= now && location.birth > reached) {
+            return self.make_due(location);
+        }
+        location.alarm = time;
+        self.timers.push(Reverse((time, index)));
+        if self.timers.len() > 2 * locations.places() + 16 {
+            self.drop_dead_timers(locations);
+        }
+    }
+
+    pub fn earliest(&self) -> Option<Time> {
+        self.timers.peek().map(|Reverse((time, _))| *time)
+    }
+
+    pub fn begin_tick(&mut self, locations: &mut Arena<Location>, now: Time) {
+        while let Some(&Reverse((time, index))) = self.timers.peek().filter(|next| next.0.0 <= now)
+        {
+            self.timers.pop();
+            if let Some(location) =
+                locations.at_mut(index).filter(|location| location.alarm == time)
+            {
+                self.make_due(location);
+            }
+        }
+        self.visiting = Some((now, 0));
+    }
+
+    /// The next location of this tick, in the order they were made.
+    pub fn next_visit(&mut self, locations: &mut Arena<Location>) -> Option<u32> {
+        let next = self.due.pop();
+        self.visiting = self.visiting.zip(next).map(|((now, _), Reverse((birth, _)))| (now, birth));
+        let Reverse((_, index)) = next?;
+        locations[index].alarm = NEVER;
+        Some(index)
+    }
+
+    fn make_due(&mut self, location: &mut Location) {
+        location.alarm = DUE;
+        self.due.push(Reverse((location.birth, location.index())));
+    }
+
+    #[cold]
+    fn drop_dead_timers(&mut self, locations: &Arena<Location>) {
+        self.timers.clear();
+        let armed = locations.iter().filter(|(_, location)| !matches!(location.alarm, DUE | NEVER));
+        self.timers.extend(armed.map(|(index, location)| Reverse((location.alarm, index))));
+    }
+}
