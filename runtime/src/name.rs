@@ -59,6 +59,13 @@ pub fn fold_case(name: &str) -> impl Iterator<Item = char> {
         .flat_map(char::to_lowercase)
 }
 
+/// The id of the empty name.
+impl Default for Name {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{:08x}", self.0)

@@ -34,7 +34,7 @@ pub struct Image {
 }
 
 /// One script with all that it includes. It refers to nothing outside itself but by [`Name`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     pub name: Name,
     pub constants: Vec<Constant>,

@@ -1,0 +1,41 @@
+//! `loiter convert`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use loiter_compiler::limits;
+use loiter_compiler::tooling::{self, read_file};
+
+use crate::output::{spare_sources, write_files};
+use crate::{Status, report};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .rules, .csv, .tsv, .xlsx, .xls or .ods file
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// A .rules, .csv, .tsv or .xlsx file. Without one, the text form is printed
+    #[arg(value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Take only this sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+pub fn convert(Arguments { input, output, sheet }: &Arguments) -> io::Result<Status> {
+    let bytes = read_file(input, limits::FILE_BYTES)
+        .map_err(|why| io::Error::other(format!("{}: {why}", input.display())))?;
+    let converted = match output {
+        Some(output) => tooling::convert(input, &bytes, sheet.as_deref(), output),
+        None => tooling::as_text(input, &bytes, sheet.as_deref()).map(String::into_bytes),
+    };
+    match (converted, output) {
+        (Err(errors), _) => return Ok(report::diagnostics(&errors)),
+        (Ok(converted), Some(output)) => {
+            spare_sources(output, [input.as_path()])?;
+            write_files(&[(output, &converted)])?;
+        }
+        (Ok(converted), None) => io::stdout().write_all(&converted)?,
+    }
+    Ok(Status::Fine)
+}

@@ -1,0 +1,61 @@
+//! The `loiter` command: arguments and printing. The work is done by the other crates.
+
+mod build;
+mod convert;
+mod disasm;
+mod new;
+mod output;
+mod report;
+mod run;
+mod story;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Ambient life for games: compile, check and play rule tables for NPCs.
+#[derive(Parser)]
+#[command(name = "loiter", version, after_help = EXIT_STATUS)]
+enum Command {
+    /// Make a starter project that runs
+    New(new::Arguments),
+    /// Play a script or a stage, and tell what happens
+    Run(run::Arguments),
+    /// Compile scripts to bytecode, with debug symbols in a file beside it
+    Build(build::Arguments),
+    /// List what is in a bytecode file
+    Disasm(disasm::Arguments),
+    /// Turn a script into another format, or print it as text
+    Convert(convert::Arguments),
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 fine; 1 a fault in the scripts; 2 a wrong call or an unreadable file.";
+
+/// How a command ended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    FaultyScripts = 1,
+    WrongCall = 2,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::New(arguments) => new::new(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Build(arguments) => build::build(&arguments),
+        Command::Disasm(arguments) => disasm::disasm(&arguments),
+        Command::Convert(arguments) => convert::convert(&arguments),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        // Whoever was reading has seen enough, as `head` has.
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Status::Fine;
+        }
+        report::remark(&format!("error: {error}"));
+        Status::WrongCall
+    });
+    ExitCode::from(status as u8)
+}

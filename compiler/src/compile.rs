@@ -1,0 +1,211 @@
+//! The passes, in order.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use loiter_runtime::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::emit::emit;
+use crate::ir::Script;
+use crate::names::{Names, folded, id_of};
+use crate::read::{files_in, is_script, unreadable};
+use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
+
+/// A list of sources to compile as one build.
+#[derive(Clone, Debug, Default)]
+pub struct Compiler {
+    paths: Vec<PathBuf>,
+    overlay: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+/// What came of compiling.
+#[derive(Clone, Debug)]
+pub struct Build {
+    diagnostics: Vec<Diagnostic>,
+    output: Option<Output>,
+    files: Vec<PathBuf>,
+    templates: Vec<(Name, Diagnostic)>,
+}
+
+/// The files of a build that had no errors. The same sources always give the same bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    bytecode: Vec<u8>,
+    symbols: Vec<u8>,
+}
+
+impl Compiler {
+    /// A compiler with no sources yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a script file, or all those in and below a folder. What they include is found by itself.
+    #[must_use]
+    pub fn path(mut self, path: impl Into<PathBuf>) -> Self {
+        self.paths.push(path.into());
+        self
+    }
+
+    /// Adds a script file whose content is in memory. Its name gives its format, and says where to
+    /// look for what it includes: among the other sources first, then on disk.
+    #[must_use]
+    pub fn source(mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>) -> Self {
+        let path = path.into();
+        self.overlay.insert(identity(&path), content.into());
+        self.path(path)
+    }
+
+    /// Reads, checks and compiles the sources. One run reports every mistake that it can.
+    pub fn compile(&self) -> Build {
+        let (mut report, mut names) = (Vec::new(), Names::default());
+        let mut library = Library::new(&self.overlay);
+        let listed = self.load(&mut library, &mut report);
+        library.link(&mut report);
+        let (scripts, templates) = resolve_all(&library, &listed, &mut names, &mut report);
+        check_agreement(&scripts, &names, &mut report);
+        report.append(&mut names.collisions);
+        let (bytecode, symbols) = emit(&scripts, &names, &mut report);
+
+        let diagnostics = tidy(report);
+        let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity() < Severity::Error);
+        Build {
+            diagnostics,
+            output: is_sound.then_some(Output { bytecode, symbols }),
+            files: library.files,
+            templates,
+        }
+    }
+
+    /// The scripts that were asked for, each once.
+    fn load(&self, library: &mut Library, report: &mut Vec<Diagnostic>) -> Vec<DocumentId> {
+        let mut listed = Vec::new();
+        for path in &self.paths {
+            let files = if path.is_dir() { scripts_in(path) } else { Ok(vec![path.clone()]) };
+            for file in files.map_err(|error| report.push(error)).into_iter().flatten() {
+                listed.extend(library.load(&file, report));
+            }
+        }
+        let mut seen = FxHashSet::default();
+        listed.retain(|&id| seen.insert(id));
+        listed
+    }
+}
+
+impl Build {
+    /// The errors and warnings, by file and place.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// `None` if there was an error.
+    pub fn output(&self) -> Option<&Output> {
+        self.output.as_ref()
+    }
+
+    /// Every file that was read, included ones too: what a build script should watch.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    /// The scripts that run only when included, and why. Not part of the public API.
+    #[doc(hidden)]
+    pub fn templates(&self) -> &[(Name, Diagnostic)] {
+        &self.templates
+    }
+}
+
+impl Output {
+    /// For [`loiter_runtime::Program::load`].
+    pub fn bytecode(&self) -> &[u8] {
+        &self.bytecode
+    }
+
+    /// For [`loiter_runtime::Symbols::load`].
+    pub fn symbols(&self) -> &[u8] {
+        &self.symbols
+    }
+}
+
+fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut files = files_in(folder)
+        .map_err(|error| unreadable(folder, format!("the folder cannot be read: {error}")))?;
+    files.retain(|file| is_script(file));
+    if files.is_empty() {
+        Err(unreadable(folder, "there are no scripts in this folder"))
+    } else {
+        Ok(files)
+    }
+}
+
+/// The scripts that can run, and why each of the others runs only when included.
+fn resolve_all(
+    library: &Library,
+    listed: &[DocumentId],
+    names: &mut Names,
+    report: &mut Vec<Diagnostic>,
+) -> (Vec<Script>, Vec<(Name, Diagnostic)>) {
+    let (included, mut scripts, mut templates) = (library.included(), Vec::new(), Vec::new());
+    let mut by_name = FxHashMap::default();
+    for &id in listed {
+        let (document, mut errors) = (&library.documents[id], Vec::new());
+        let merged = library.merge(id, report);
+        let why_not = match resolve(&merged, names, &mut errors) {
+            Resolved::Script(script) => {
+                if let Some(first) = by_name.insert(folded(&document.name), document.origin.whole())
+                {
+                    let message = format!(
+                        "there is another script named `{}`, in {}",
+                        document.name,
+                        first.cell.origin.path.display()
+                    );
+                    report.push(
+                        Diagnostic::new(Code::Duplicate, document.origin.whole(), message)
+                            .hint("Rename or remove one."),
+                    );
+                }
+                scripts.push(*script);
+                None
+            }
+            Resolved::Template(param) => {
+                let message = format!(
+                    "`{}` is a template, because the param `{}` has no value",
+                    document.name,
+                    param.text()
+                );
+                Some(
+                    Diagnostic::new(Code::UnknownParam, param, message)
+                        .hint("Give it one, or include this script from one that does."),
+                )
+            }
+            Resolved::Broken => errors.first().cloned(),
+        };
+        templates.extend(why_not.map(|why| (id_of(&document.name), why)));
+        // A part may lean on the roles and declarations of its includer, where its mistakes show.
+        if !included.contains(&id) || merged.incomplete {
+            report.append(&mut errors);
+        }
+    }
+    (scripts, templates)
+}
+
+/// Sorts by place, and drops the repeats that come of including one script in several.
+fn tidy(mut report: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let key = |diagnostic: &Diagnostic| {
+        let (cell, span) = (&diagnostic.spot.cell, diagnostic.spot.span);
+        (
+            cell.origin.clone(),
+            cell.row,
+            cell.column,
+            cell.lead.len(),
+            span,
+            diagnostic.code(),
+            diagnostic.message().to_owned(),
+        )
+    };
+    report.sort_by_cached_key(key);
+    report.dedup_by(|a, b| key(a) == key(b));
+    report
+}

@@ -1,0 +1,90 @@
+//! The one table of diagnostic codes.
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The script compiles, but is unlikely to do what its writer means.
+    Warning,
+    /// The script does not compile.
+    Error,
+}
+
+impl Severity {
+    /// `warning` or `error`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident $summary:literal)*) => {
+        /// The kind of a diagnostic. Its name never changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name, such as `unbound-variable`.
+            pub const fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// How much it matters.
+            pub const fn severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity,)* }
+            }
+
+            /// What it means, in a sentence.
+            pub const fn summary(self) -> &'static str {
+                match self { $(Self::$variant => $summary,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    UnreadableFile "unreadable-file" Error "A file is missing, damaged, too large or of an unknown type."
+    BadEncoding "bad-encoding" Error "A cell has characters that were lost or garbled when the file was saved."
+    NoTable "no-table" Error "A file has no header row, and so no script."
+    UnknownColumn "unknown-column" Error "Something stands in a column that its table does not have."
+    SpreadsheetError "spreadsheet-error" Error "A cell holds one of the spreadsheet's own error values."
+    DateCell "date-cell" Error "The spreadsheet turned a cell into a date or a time."
+    UnsavedFormula "unsaved-formula" Error "A cell holds a formula whose result was not saved."
+    Autocorrect "autocorrect" Error "AutoCorrect replaced what was typed with a sign."
+    Syntax "syntax" Error "A cell or line cannot be understood."
+    BadValue "bad-value" Error "A cell holds something that its column does not take."
+    Duplicate "duplicate" Error "A column, role, param, counter or script is given twice."
+    UnknownDeclaration "unknown-declaration" Error "The word under DECLARE is not a kind of declaration."
+    UnknownRole "unknown-role" Error "A role is used that the script does not have."
+    UnknownAction "unknown-action" Error "An action is used that is not among the declared ones."
+    UnknownParam "unknown-param" Error "A param is used that is not declared."
+    UnknownBuiltIn "unknown-built-in" Error "A name with a dot in front is not a built-in."
+    UnknownScript "unknown-script" Error "An included script cannot be found."
+    IncludeCycle "include-cycle" Error "Scripts include each other in a circle."
+    ParamCycle "param-cycle" Error "Params are worked out from each other in a circle."
+    ArgumentCount "argument-count" Error "A name is given differing numbers of arguments."
+    ScopeConflict "scope-conflict" Error "A name belongs to different things in different places."
+    ReadOnlyFact "read-only-fact" Error "A rule changes a world fact or a prop, which only the game may do."
+    NotANumber "not-a-number" Error "A sum or comparison uses something that can never be a number."
+    UnboundVariable "unbound-variable" Error "A variable is used that nothing gives a value."
+    Misplaced "misplaced" Error "A fact, counter or built-in stands where it cannot be used."
+    NameCollision "name-collision" Error "Two different names happen to get the same id."
+    BadStage "bad-stage" Error "A stage file names something that it or its scripts do not have."
+    OverLimit "over-limit" Error "A script is larger or more complicated than the limits allow."
+}
+
+impl Code {
+    /// The code with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.as_str().eq_ignore_ascii_case(name))
+    }
+}

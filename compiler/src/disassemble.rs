@@ -1,0 +1,311 @@
+//! Lists bytecode for a person to read, with names and cells if there are symbols.
+
+use loiter_runtime::bytecode::{
+    Action, Address, Call, Comparison, Constant, Edit, Formula, Instruction, Kind, ME, Operand,
+    Role, Rule, Script, Slot, Span, Step, Term, Terminate,
+};
+use loiter_runtime::{Name, Program, Site, Symbols};
+
+use crate::diagnostic::printable;
+use crate::syntax::quote;
+
+/// The listing of every script. Its layout is not a promise.
+pub fn disassemble(program: &Program, symbols: &Symbols) -> String {
+    let mut text = String::new();
+    for script in program.images() {
+        Listing { script, symbols, variables: &[], text: &mut text }.script();
+    }
+    text
+}
+
+struct Listing<'a> {
+    script: &'a Script,
+    symbols: &'a Symbols,
+    variables: &'a [String],
+    text: &'a mut String,
+}
+
+impl Listing<'_> {
+    fn script(&mut self) {
+        let script = self.script;
+        self.line(0, format!("script {} ({})", self.name(script.name), script.name));
+        for relation in &script.relations {
+            let kind = match relation.kind {
+                Kind::Fact => "fact".to_owned(),
+                Kind::Event => "event".to_owned(),
+                Kind::Counter { unchanged } => format!("counter = {unchanged}"),
+            };
+            let scope = format!("{:?}", relation.scope).to_lowercase();
+            self.line(
+                1,
+                format!("{scope} {}/{}: {kind}", self.name(relation.name), relation.arity),
+            );
+        }
+        script.roles.iter().enumerate().for_each(|(index, role)| self.role(index, role));
+        script.start.iter().for_each(|step| self.step("start", step));
+        for (label, conditions) in
+            [("when", &script.when), ("never", &script.never), ("possible", &script.possible)]
+        {
+            conditions.iter().for_each(|&entry| self.code(label, Some(entry)));
+        }
+        script.cooldown.iter().for_each(|formula| self.formula("cooldown", formula));
+        let described = self.symbols.script(script.name).map_or(&[][..], |symbols| &symbols.rules);
+        for (number, rule) in script.rules.iter().enumerate() {
+            self.variables = described.get(number).map_or(&[], |rule| &rule.variables);
+            self.rule(number, rule);
+        }
+        self.line(0, String::new());
+    }
+
+    fn role(&mut self, index: usize, role: &Role) {
+        let max = role.max.map_or("any".to_owned(), |max| max.to_string());
+        let tags = role
+            .tags
+            .iter()
+            .map(|&(tag, wanted)| format!(" {}{}", if wanted { "" } else { "!" }, self.name(tag)));
+        self.line(
+            1,
+            format!(
+                "role {}: {}..{max}, tags [{}], start {}, join {}, rejoin {}",
+                self.name(role.name),
+                role.min,
+                tags.collect::<String>().trim(),
+                self.state(role.start),
+                role.join,
+                role.rejoin_seconds
+            ),
+        );
+        for state in (0..self.script.states.len() as u16).map(Some).chain([None]) {
+            let rules = self.script.rules_for(index, state);
+            if !rules.is_empty() {
+                self.line(
+                    2,
+                    format!(
+                        "in {}: rules {rules:?}",
+                        state.map_or("any".into(), |state| self.state(state))
+                    ),
+                );
+            }
+        }
+    }
+
+    fn rule(&mut self, number: usize, rule: &Rule) {
+        let name =
+            rule.name.map(|name| format!(" {}", quote(&self.name(name)))).unwrap_or_default();
+        let interrupt = if rule.interrupt { ", interrupts" } else { "" };
+        self.line(0, String::new());
+        self.line(1, format!("rule {number}{name}{interrupt}{}", self.cell(rule.cell)));
+        self.code("if", rule.precondition);
+        rule.weight.iter().for_each(|weight| self.formula("weight", weight));
+        self.step("on firing", &rule.fire);
+        let mut notes = Vec::new();
+        notes.extend(
+            rule.cooldown.map(|seconds| format!("cooldown {}", self.operand(seconds.value))),
+        );
+        notes.extend(match rule.action {
+            Action::None => None,
+            Action::Wait(None) => Some("wait".to_owned()),
+            Action::Wait(Some(seconds)) => Some(format!("wait {}", self.operand(seconds.value))),
+            Action::Play(call) => Some(format!("play {}", self.call(&call))),
+        });
+        notes.extend(rule.modifiers.iter().map(|modifier| format!("with {}", self.call(modifier))));
+        let kept: Vec<String> = rule.kept.iter().map(|&slot| self.slot(slot)).collect();
+        notes.extend((!kept.is_empty()).then(|| format!("keep {}", kept.join(", "))));
+        notes.drain(..).for_each(|note| self.line(2, note));
+        self.code("until", rule.until);
+        self.code("while", rule.only_while);
+        self.step("on finishing", &rule.finish);
+        notes.extend(rule.next_state.map(|state| format!("then enter {}", self.state(state))));
+        notes.extend(match rule.terminate {
+            Terminate::No => None,
+            Terminate::Actor => Some("then leave".to_owned()),
+            Terminate::Scene => Some("then close the scene".to_owned()),
+        });
+        if rule.action != Action::None {
+            let state = rule
+                .fail_state
+                .map(|state| format!(", enter {}", self.state(state)))
+                .unwrap_or_default();
+            notes.push(format!("on failing: pause {}{state}", rule.retry_seconds));
+        }
+        notes.into_iter().for_each(|note| self.line(2, note));
+    }
+
+    fn formula(&mut self, label: &str, formula: &Formula) {
+        self.code(label, formula.code);
+        self.line(2, format!("{label} {}", self.operand(formula.result)));
+    }
+
+    fn step(&mut self, label: &str, step: &Step) {
+        self.code(label, step.values);
+        let changes = &self.script.changes;
+        for change in changes[step.removals.range()].iter().chain(&changes[step.additions.range()])
+        {
+            let fact = self.fact(change.relation, change.args);
+            self.line(
+                2,
+                match change.edit {
+                    Edit::Remove => format!("{label}: remove {fact}"),
+                    Edit::Add => format!("{label}: add {fact}"),
+                    Edit::Set(amount) => format!("{label}: {fact} = {}", self.operand(amount)),
+                    Edit::Increase(amount) => {
+                        format!("{label}: {fact} += {}", self.operand(amount))
+                    }
+                    Edit::Decrease(amount) => {
+                        format!("{label}: {fact} -= {}", self.operand(amount))
+                    }
+                },
+            );
+        }
+    }
+
+    /// Lists from `entry` to the first `Accept` that no jump leads past.
+    fn code(&mut self, label: &str, entry: Option<Address>) {
+        let Some(entry) = entry else { return };
+        self.line(2, format!("{label}:{}", self.cell(self.script.cell_at(entry))));
+        let mut furthest = entry;
+        for (address, &instruction) in (entry..).zip(&self.script.code[entry as usize..]) {
+            self.line(3, format!("{address:04}  {}", self.instruction(instruction)));
+            match instruction {
+                Instruction::Jump { to }
+                | Instruction::Either { or: to }
+                | Instruction::Not { end: to }
+                | Instruction::Count { end: to, .. } => {
+                    furthest = furthest.max(to);
+                }
+                Instruction::Accept | Instruction::Tally { .. } if address >= furthest => break,
+                _ => {}
+            }
+        }
+    }
+
+    fn instruction(&self, instruction: Instruction) -> String {
+        use Instruction as I;
+        let operands: Vec<String> =
+            instruction.operands().map(|operand| self.operand(operand)).collect();
+        let (values, into) =
+            (operands.join(", "), |slot, value: &str| format!("{} <- {value}", self.slot(slot)));
+        let item = |relation, item| format!("{}({})", self.relation(relation), self.term(item));
+        let (opcode, detail) = match instruction {
+            I::Accept => ("accept", String::new()),
+            I::Jump { to } => ("jump", format!("to {to:04}")),
+            I::Either { or } => ("either", format!("or {or:04}")),
+            I::Not { end } => ("not", format!("then {end:04}")),
+            I::Count { into: slot, end } => {
+                ("count", into(slot, &format!("tallies, then {end:04}")))
+            }
+            I::Tally { values } => ("tally", self.terms(values)),
+            I::Each { relation, args } => ("each", self.fact(relation, args)),
+            I::Has { relation, args, expected } => {
+                (if expected { "has" } else { "lacks" }, self.fact(relation, args))
+            }
+            I::Oldest { relation, args } => ("oldest", self.fact(relation, args)),
+            I::AnyOf { relation, item: term, .. } => ("any-of", item(relation, term)),
+            I::ClosestOf { relation, item: term, from } => {
+                ("closest", format!("{} from {}", item(relation, term), self.operand(from)))
+            }
+            I::AnyActor { actor, but_me, .. } => {
+                (if but_me { "any-other" } else { "any" }, self.term(actor))
+            }
+            I::Describe { by, args } => {
+                ("describe", format!("{} {}", format!("{by:?}").to_lowercase(), self.terms(args)))
+            }
+            I::Compare { how, .. } => ("compare", operands.join(sign(how))),
+            I::CompareClock { how, slope, .. } => {
+                ("clock", format!("{}, slope {slope}", operands.join(sign(how))))
+            }
+            I::InFront { .. } => ("in-front", values),
+            I::Copy { into: slot, .. } => ("copy", into(slot, &values)),
+            I::Clear { slot } => ("clear", self.slot(slot)),
+            I::Unify { slot, .. } => ("unify", into(slot, &values)),
+            I::Compute { how, into: slot, .. } => {
+                ("compute", into(slot, &format!("{} {values}", format!("{how:?}").to_lowercase())))
+            }
+            I::Abs { into: slot, .. } => ("abs", into(slot, &values)),
+            I::Floor { into: slot, .. } => ("floor", into(slot, &values)),
+            I::Rand { into: slot, .. } => ("rand", into(slot, &values)),
+            I::Distance { into: slot, .. } => ("distance", into(slot, &values)),
+            I::Counter { into: slot, relation, args } => {
+                ("counter", into(slot, &self.fact(relation, args)))
+            }
+            I::Now { into: slot } => ("now", self.slot(slot)),
+            I::Waited { into: slot } => ("waited", self.slot(slot)),
+        };
+        format!("{opcode:<10}{detail}")
+    }
+
+    fn call(&self, call: &Call) -> String {
+        format!("{}{}", self.name(call.name), self.terms(call.args))
+    }
+
+    fn fact(&self, relation: u16, args: Span) -> String {
+        format!("{}{}", self.relation(relation), self.terms(args))
+    }
+
+    fn relation(&self, relation: u16) -> String {
+        self.name(self.script.relations[usize::from(relation)].name)
+    }
+
+    fn terms(&self, span: Span) -> String {
+        let terms: Vec<String> =
+            self.script.terms[span.range()].iter().map(|&term| self.term(term)).collect();
+        if terms.is_empty() { String::new() } else { format!("({})", terms.join(", ")) }
+    }
+
+    fn term(&self, term: Term) -> String {
+        match term {
+            Term::Any => "_".to_owned(),
+            Term::Bind(slot) => format!("?{}", self.slot(slot)),
+            Term::Is(operand) => self.operand(operand),
+        }
+    }
+
+    fn operand(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Slot(slot) => self.slot(slot),
+            Operand::Constant(index) => match &self.script.constants[index as usize] {
+                Constant::Number(number) => number.to_string(),
+                Constant::Symbol(name) => self.name(*name),
+                Constant::Text(text) => quote(text),
+            },
+        }
+    }
+
+    fn slot(&self, slot: Slot) -> String {
+        if slot == ME {
+            return ".me".to_owned();
+        }
+        let named = self.variables.get(usize::from(slot) - 1).filter(|name| *name != "_");
+        named.cloned().unwrap_or_else(|| format!("%{slot}"))
+    }
+
+    fn state(&self, state: u16) -> String {
+        self.name(self.script.states[usize::from(state)])
+    }
+
+    fn name(&self, name: Name) -> String {
+        self.symbols.name(name).map_or_else(|| name.to_string(), str::to_owned)
+    }
+
+    fn cell(&self, cell: u32) -> String {
+        self.symbols
+            .cell(Site::new(self.script.name, cell))
+            .map(|cell| format!("  ; {cell}"))
+            .unwrap_or_default()
+    }
+
+    fn line(&mut self, indent: usize, text: String) {
+        self.text.extend(["  ".repeat(indent).as_str(), printable(text.trim_end()).as_str(), "\n"]);
+    }
+}
+
+fn sign(how: Comparison) -> &'static str {
+    match how {
+        Comparison::Equal => " = ",
+        Comparison::NotEqual => " != ",
+        Comparison::Less => " < ",
+        Comparison::LessOrEqual => " <= ",
+        Comparison::Greater => " > ",
+        Comparison::GreaterOrEqual => " >= ",
+    }
+}

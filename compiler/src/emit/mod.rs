@@ -1,0 +1,156 @@
+//! From resolved scripts to bytecode and debug symbols.
+
+mod assembler;
+mod conditions;
+mod rules;
+mod symbols;
+
+use loiter_runtime::bytecode::{self, Image, PROGRAM, SYMBOLS, Span, SymbolImage};
+use loiter_runtime::limits;
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::{Condition, Scoped, Script};
+use crate::names::{Names, Word};
+use assembler::Assembler;
+use symbols::Paths;
+
+/// The bytes of the bytecode and of the symbols.
+pub(crate) fn emit(
+    scripts: &[Script],
+    names: &Names,
+    report: &mut Vec<Diagnostic>,
+) -> (Vec<u8>, Vec<u8>) {
+    let assembled: Vec<_> = scripts.iter().map(|script| assemble(script, names, report)).collect();
+    let paths =
+        Paths::of(assembled.iter().flat_map(|(_, cells)| cells).map(|(cell, _)| &cell.origin));
+    let described = scripts
+        .iter()
+        .zip(&assembled)
+        .map(|(script, (image, cells))| paths.describe(script, image, cells, names));
+    let symbols = SymbolImage {
+        names: names.spellings().map(str::to_owned).collect(),
+        scripts: described.collect(),
+    };
+    let image = Image { scripts: assembled.into_iter().map(|(image, _)| image).collect() };
+    let (bytecode, symbols) = (PROGRAM.write(&image), SYMBOLS.write(&symbols));
+    if let Some(last) =
+        scripts.last().filter(|_| bytecode.len().max(symbols.len()) > limits::FILE_BYTES)
+    {
+        let message = format!("the build comes to more than {} MiB", limits::FILE_BYTES >> 20);
+        report.push(
+            Diagnostic::new(Code::OverLimit, last.origin.whole(), message)
+                .hint("Build it in several parts."),
+        );
+    }
+    (bytecode, symbols)
+}
+
+fn assemble(
+    script: &Script,
+    names: &Names,
+    report: &mut Vec<Diagnostic>,
+) -> (bytecode::Script, assembler::Cells) {
+    let states = States::of(script);
+    let mut assembler = Assembler::new(script, names, report);
+    let roles = script.roles.iter().map(|role| bytecode::Role {
+        name: names.id(role.name),
+        cell: assembler.mark(&role.spot.cell),
+        min: role.min,
+        max: role.max,
+        tags: role.tags.iter().map(|&(tag, wanted)| (names.id(tag), wanted)).collect(),
+        start: states.number(role.start),
+        join: role.join,
+        rejoin_seconds: role.rejoin,
+    });
+    assembler.image.roles = roles.collect();
+    assembler.image.start = script.start.iter().map(|fact| assembler.start_fact(fact)).collect();
+    let mut conditions = |all: &'_ [Scoped<Condition>]| {
+        all.iter().map(|condition| assembler.declared_condition(condition)).collect()
+    };
+    let [when, never, possible] =
+        [&script.when, &script.never, &script.possible].map(|all| conditions(all));
+    (assembler.image.when, assembler.image.never, assembler.image.possible) =
+        (when, never, possible);
+    assembler.image.cooldown =
+        script.cooldown.as_ref().map(|cooldown| assembler.script_cooldown(cooldown));
+    assembler.image.rules = (0..=u16::MAX)
+        .zip(&script.rules)
+        .map(|(number, rule)| assembler.rule(number, rule, &states))
+        .collect();
+    let (mut image, cells) = assembler.finish();
+    image.states = states.all.iter().map(|&state| names.id(state)).collect();
+    if let Err(what) = index_rules(script, &states, &mut image) {
+        report.push(Diagnostic::new(
+            Code::OverLimit,
+            script.origin.whole(),
+            format!("this script has too many {what}"),
+        ));
+    }
+    (image, cells)
+}
+
+/// On failure, what there is too much of.
+fn index_rules(
+    script: &Script,
+    states: &States,
+    image: &mut bytecode::Script,
+) -> Result<(), &'static str> {
+    if states.all.len() > limits::STATES {
+        return Err("states");
+    }
+    let entries: usize = script
+        .rules
+        .iter()
+        .map(|rule| rule.roles.count_ones() as usize * (rule.states.named.len() + 1))
+        .sum();
+    if entries > limits::FILE_BYTES {
+        return Err("rules for many roles and states at once");
+    }
+    for role in 0..script.roles.len() {
+        let mut lists = vec![Vec::new(); states.all.len() + 1];
+        for (number, rule) in
+            (0..=u16::MAX).zip(&script.rules).filter(|(_, rule)| rule.roles >> role & 1 == 1)
+        {
+            let named = rule.states.named.iter().map(|&state| usize::from(states.number(state)));
+            named
+                .chain(rule.states.any.then_some(states.all.len()))
+                .for_each(|list| lists[list].push(number));
+        }
+        for list in lists {
+            image.index.push(Span { start: image.listed.len() as u32, len: list.len() as u16 });
+            image.listed.extend(list);
+        }
+    }
+    Ok(())
+}
+
+/// A script's states: `closing`, then the others as they come.
+struct States {
+    all: Vec<Word>,
+    numbers: FxHashMap<Word, u16>,
+}
+
+impl States {
+    fn of(script: &Script) -> Self {
+        let of_rules = script.rules.iter().flat_map(|rule| {
+            rule.states.named.iter().chain(&rule.next_state).chain(&rule.fail_state)
+        });
+        let mut states = Self { all: Vec::new(), numbers: FxHashMap::default() };
+        for &state in [&script.closing]
+            .into_iter()
+            .chain(script.roles.iter().map(|role| &role.start))
+            .chain(of_rules)
+        {
+            states.numbers.entry(state).or_insert_with(|| {
+                states.all.push(state);
+                (states.all.len() - 1) as u16
+            });
+        }
+        states
+    }
+
+    fn number(&self, state: Word) -> u16 {
+        self.numbers[&state]
+    }
+}

@@ -1,0 +1,174 @@
+//! Emits a rule, or a declaration that has code.
+
+use std::collections::BTreeSet;
+
+use loiter_runtime::bytecode::{
+    self, Address, ME, Operand, Scope, Seconds, Slot, Span, Step, Term,
+};
+
+use super::States;
+use super::assembler::{Assembler, slot_of};
+use crate::ir::{
+    Action, Call, Change, Condition, Edit, Formula, Rule, Scoped, ValueKind, members, variables_of,
+};
+use crate::syntax::Assignment;
+
+impl Assembler<'_> {
+    pub fn rule(&mut self, number: u16, rule: &Rule, states: &States) -> bytecode::Rule {
+        self.begin_frame(Some(number), &rule.variables);
+        let cell = self.mark(&rule.anchor);
+        let precondition = rule.precondition.as_ref().map(|condition| self.condition(condition));
+        self.frame.bound = rule.bound;
+        let weight = rule.weight.as_ref().map(|weight| self.formula(weight));
+
+        let start = self.here();
+        let action = match &rule.action {
+            Action::None => bytecode::Action::None,
+            Action::Wait(seconds) => {
+                bytecode::Action::Wait(seconds.as_ref().map(|seconds| self.seconds(seconds)))
+            }
+            Action::Play(call) => bytecode::Action::Play(self.call(call)),
+        };
+        let modifiers: Vec<_> = rule.modifiers.iter().map(|modifier| self.call(modifier)).collect();
+        let cooldown = rule.cooldown.as_ref().map(|seconds| self.seconds(seconds));
+        let fire = self.step(start, &rule.immediate);
+        bytecode::Rule {
+            name: rule.name.map(|name| self.names.id(name)),
+            cell,
+            precondition,
+            target: target(rule),
+            weight,
+            interrupt: rule.interrupt,
+            fire,
+            cooldown,
+            action,
+            kept: self.kept(rule, action, &modifiers, fire),
+            modifiers,
+            until: rule.until.as_ref().map(|condition| self.condition(condition)),
+            only_while: rule.only_while.as_ref().map(|condition| self.condition(condition)),
+            finish: self.step(self.here(), &rule.deferred),
+            next_state: rule.next_state.map(|state| states.number(state)),
+            fail_state: rule.fail_state.map(|state| states.number(state)),
+            terminate: rule.terminate,
+            retry_seconds: rule.retry,
+        }
+    }
+
+    pub fn start_fact(&mut self, fact: &Scoped<Change>) -> Step {
+        self.begin_frame(None, &fact.variables);
+        self.step(self.here(), std::slice::from_ref(&fact.content))
+    }
+
+    pub fn declared_condition(&mut self, condition: &Scoped<Condition>) -> Address {
+        self.begin_frame(None, &condition.variables);
+        self.condition(&condition.content)
+    }
+
+    pub fn script_cooldown(&mut self, cooldown: &Scoped<Formula>) -> bytecode::Formula {
+        self.begin_frame(None, &cooldown.variables);
+        self.formula(&cooldown.content)
+    }
+
+    /// The slots that are read while the action runs, when it ends, or to give its claims back.
+    fn kept(
+        &self,
+        rule: &Rule,
+        action: bytecode::Action,
+        modifiers: &[bytecode::Call],
+        fire: Step,
+    ) -> Vec<Slot> {
+        let operands =
+            |args: Span| self.image.terms[args.range()].iter().filter_map(|term| term.operand());
+        let mut read: Vec<Operand> = match action {
+            bytecode::Action::None => return Vec::new(),
+            bytecode::Action::Wait(_) => Vec::new(),
+            bytecode::Action::Play(call) => {
+                [&call].into_iter().chain(modifiers).flat_map(|call| operands(call.args)).collect()
+            }
+        };
+        for change in &self.image.changes[fire.additions.range()] {
+            let in_scene = self.image.relations[usize::from(change.relation)].scope == Scope::Scene;
+            match change.edit {
+                bytecode::Edit::Add if in_scene => read.extend(operands(change.args)),
+                bytecode::Edit::Increase(amount) | bytecode::Edit::Decrease(amount) => {
+                    read.extend(operands(change.args).chain([amount]));
+                }
+                _ => {}
+            }
+        }
+        let watched = rule
+            .until
+            .iter()
+            .chain(&rule.only_while)
+            .fold(0, |set, condition| set | condition.test.variables());
+        let later = watched | variables_of(rule.deferred.iter().flat_map(Change::values));
+        let slots = read.into_iter().filter_map(|operand| {
+            if let Operand::Slot(slot) = operand { Some(slot) } else { None }
+        });
+        let kept: BTreeSet<Slot> = slots.chain(members(later & rule.bound).map(slot_of)).collect();
+        kept.into_iter().filter(|&slot| slot != ME).collect()
+    }
+
+    /// The code of its values began at `start`.
+    fn step(&mut self, start: Address, changes: &[Change]) -> Step {
+        let first = self.image.changes.len() as u32;
+        for change in changes {
+            self.enter(&change.spot.cell);
+            let args = self.value_terms(&change.args);
+            let edit = match &change.edit {
+                Edit::Remove => bytecode::Edit::Remove,
+                Edit::Add => bytecode::Edit::Add,
+                Edit::Count(Assignment::Set, amount) => bytecode::Edit::Set(self.value(amount)),
+                Edit::Count(Assignment::Increase, amount) => {
+                    bytecode::Edit::Increase(self.value(amount))
+                }
+                Edit::Count(Assignment::Decrease, amount) => {
+                    bytecode::Edit::Decrease(self.value(amount))
+                }
+            };
+            let (relation, args, cell) =
+                (self.relation(change.relation), self.terms(args), self.cell_number());
+            self.image.changes.push(bytecode::Change { relation, args, edit, cell });
+        }
+        let removals = changes.partition_point(|change| matches!(change.edit, Edit::Remove)) as u16;
+        Step {
+            values: self.end_values(start),
+            removals: Span { start: first, len: removals },
+            additions: Span {
+                start: first + u32::from(removals),
+                len: changes.len() as u16 - removals,
+            },
+        }
+    }
+
+    fn call(&mut self, call: &Call) -> bytecode::Call {
+        let args = call.args.iter().map(|arg| Term::Is(self.operand(arg))).collect();
+        bytecode::Call { name: self.names.id(call.name), args: self.terms(args) }
+    }
+
+    fn seconds(&mut self, seconds: &Formula) -> Seconds {
+        Seconds { value: self.operand(seconds), cell: self.cell_number() }
+    }
+
+    fn formula(&mut self, formula: &Formula) -> bytecode::Formula {
+        let (start, top) = (self.here(), self.frame.top);
+        let result = self.operand(formula);
+        self.frame.top = top;
+        bytecode::Formula { code: self.end_values(start), result, cell: self.cell_number() }
+    }
+
+    fn operand(&mut self, formula: &Formula) -> Operand {
+        self.enter(&formula.cell);
+        self.value(&formula.value)
+    }
+}
+
+/// Only a variable or `.me` can be an entity.
+fn target(rule: &Rule) -> Option<Slot> {
+    let Action::Play(call) = &rule.action else { return None };
+    match call.args.first()?.value.kind {
+        ValueKind::Variable(id) => Some(slot_of(id)),
+        ValueKind::Me => Some(ME),
+        _ => None,
+    }
+}

@@ -1,0 +1,295 @@
+//! A script with its includes merged, its names looked up and its conditions in running order.
+
+use std::sync::Arc;
+
+use loiter_runtime::bytecode::{Arithmetic, Comparison, Kind, Scope, Terminate, Trait};
+
+use crate::cell::{Cell, Origin, Span, Spot};
+use crate::names::Word;
+use crate::syntax::Assignment;
+
+/// An index into a script's relations.
+pub(crate) type RelationId = usize;
+/// An index into a rule's variables.
+pub(crate) type VariableId = usize;
+/// A bit for each of a rule's variables.
+pub(crate) type VariableSet = u128;
+
+pub(crate) struct Script {
+    pub name: Word,
+    pub origin: Arc<Origin>,
+    /// The sheets whose workbook has several scripts.
+    pub shared_sheets: Vec<Arc<Origin>>,
+    pub relations: Vec<Relation>,
+    pub roles: Vec<Role>,
+    pub rules: Vec<Rule>,
+    pub start: Vec<Scoped<Change>>,
+    pub when: Vec<Scoped<Condition>>,
+    pub never: Vec<Scoped<Condition>>,
+    pub possible: Vec<Scoped<Condition>>,
+    pub cooldown: Option<Scoped<Formula>>,
+    pub closing: Word,
+}
+
+pub(crate) struct Relation {
+    pub name: Word,
+    pub arity: usize,
+    pub scope: Scope,
+    pub kind: Kind,
+    pub declared: bool,
+    /// Its declaration, or else its first use.
+    pub spot: Spot,
+}
+
+pub(crate) struct Role {
+    pub name: Word,
+    pub spot: Spot,
+    pub min: u16,
+    pub max: Option<u16>,
+    pub tags: Vec<(Word, bool)>,
+    pub start: Word,
+    pub join: bool,
+    pub rejoin: f64,
+}
+
+pub(crate) struct Rule {
+    pub name: Option<Word>,
+    pub anchor: Arc<Cell>,
+    /// A bit for each of the script's roles.
+    pub roles: u64,
+    pub states: States,
+    pub variables: Vec<Variable>,
+    pub precondition: Option<Condition>,
+    /// The variables to which the precondition gives values.
+    pub bound: VariableSet,
+    pub weight: Option<Formula>,
+    pub interrupt: bool,
+    pub action: Action,
+    pub modifiers: Vec<Call>,
+    pub cooldown: Option<Formula>,
+    /// Removals first.
+    pub immediate: Vec<Change>,
+    pub deferred: Vec<Change>,
+    pub until: Option<Condition>,
+    pub only_while: Option<Condition>,
+    pub next_state: Option<Word>,
+    pub fail_state: Option<Word>,
+    pub terminate: Terminate,
+    pub retry: f64,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct States {
+    pub any: bool,
+    pub named: Vec<Word>,
+}
+
+pub(crate) struct Variable {
+    pub name: String,
+    pub uses: usize,
+    /// Its values are counted, so it matters even if it is used only once.
+    pub counted: bool,
+}
+
+/// A declaration's content, with the variables that it has of its own.
+pub(crate) struct Scoped<T> {
+    pub variables: Vec<Variable>,
+    pub content: T,
+}
+
+pub(crate) enum Action {
+    None,
+    Wait(Option<Formula>),
+    Play(Call),
+}
+
+/// An action or modifier. Its arguments may come from two cells.
+pub(crate) struct Call {
+    pub name: Word,
+    pub args: Vec<Formula>,
+}
+
+pub(crate) struct Formula {
+    pub cell: Arc<Cell>,
+    pub value: Value,
+}
+
+pub(crate) struct Condition {
+    pub cell: Arc<Cell>,
+    pub test: Test,
+}
+
+pub(crate) struct Change {
+    pub spot: Spot,
+    pub relation: RelationId,
+    pub args: Vec<Value>,
+    pub edit: Edit,
+}
+
+pub(crate) enum Edit {
+    Remove,
+    Add,
+    Count(Assignment, Value),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Constant {
+    Number(f64),
+    Symbol(Word),
+    Text(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Value {
+    pub span: Span,
+    pub kind: ValueKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ValueKind {
+    Constant(Constant),
+    Variable(VariableId),
+    Wildcard,
+    Me,
+    Apply(Function, Vec<Value>),
+    Count(Box<Inner>),
+}
+
+/// Each gives a number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Function {
+    Compute(Arithmetic),
+    Abs,
+    Floor,
+    Rand,
+    Distance,
+    Counter(RelationId),
+    Now,
+    Waited,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    pub span: Span,
+    pub kind: TestKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TestKind {
+    Ask(Query, Vec<Value>),
+    Not(Box<Inner>),
+    All(Vec<Test>),
+    Either(Vec<Test>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Query {
+    Fact(RelationId),
+    Oldest(RelationId),
+    AnyOf(RelationId),
+    /// Its arguments are the entity and `From`.
+    ClosestOf(RelationId),
+    AnyActor {
+        but_me: bool,
+    },
+    Describe(Trait),
+    InFront,
+    Compare(Comparison),
+}
+
+/// The condition under a `!` or in a `.count`.
+#[derive(Clone, Debug)]
+pub(crate) struct Inner {
+    pub test: Test,
+    /// Those that occur directly in it and nowhere around it.
+    pub own: VariableSet,
+    /// Those that must have values before it runs.
+    pub inputs: VariableSet,
+}
+
+impl Query {
+    /// How many of its first arguments can be given a value by it.
+    pub fn outputs(self) -> usize {
+        match self {
+            Self::InFront | Self::Compare(_) => 0,
+            Self::ClosestOf(_) => 1,
+            _ => usize::MAX,
+        }
+    }
+
+    pub fn relation(self) -> Option<RelationId> {
+        match self {
+            Self::Fact(id) | Self::Oldest(id) | Self::AnyOf(id) | Self::ClosestOf(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+impl Value {
+    pub fn variable(&self) -> Option<VariableId> {
+        if let ValueKind::Variable(id) = self.kind { Some(id) } else { None }
+    }
+
+    pub fn constant(&self) -> Option<&Constant> {
+        if let ValueKind::Constant(constant) = &self.kind { Some(constant) } else { None }
+    }
+
+    /// The variables that it uses, but for a `.count`'s own.
+    pub fn variables(&self) -> VariableSet {
+        match &self.kind {
+            ValueKind::Variable(id) => 1 << id,
+            ValueKind::Apply(_, args) => variables_of(args),
+            ValueKind::Count(inner) => inner.inputs,
+            ValueKind::Constant(_) | ValueKind::Wildcard | ValueKind::Me => 0,
+        }
+    }
+
+    /// How much it grows each second, if the clock is only added and subtracted in it.
+    pub fn slope(&self) -> Option<i32> {
+        let ValueKind::Apply(function, args) = &self.kind else { return None };
+        let sign = match function {
+            Function::Now | Function::Waited => return Some(1),
+            Function::Compute(Arithmetic::Add) => 1,
+            Function::Compute(Arithmetic::Subtract) => -1,
+            _ => return None,
+        };
+        let (left, right) = (args[0].slope(), args[1].slope());
+        left.or(right).map(|_| left.unwrap_or(0) + sign * right.unwrap_or(0))
+    }
+}
+
+impl Test {
+    /// The variables that it uses, but for those of the `!` and `.count` inside it.
+    pub fn variables(&self) -> VariableSet {
+        match &self.kind {
+            TestKind::Ask(_, args) => variables_of(args),
+            TestKind::Not(inner) => inner.inputs,
+            TestKind::All(parts) | TestKind::Either(parts) => {
+                parts.iter().fold(0, |set, part| set | part.variables())
+            }
+        }
+    }
+}
+
+impl Change {
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.args.iter().chain(if let Edit::Count(_, amount) = &self.edit {
+            Some(amount)
+        } else {
+            None
+        })
+    }
+}
+
+pub(crate) fn variables_of<'a>(values: impl IntoIterator<Item = &'a Value>) -> VariableSet {
+    values.into_iter().fold(0, |set, value| set | value.variables())
+}
+
+/// The variables of a set, ascending.
+pub(crate) fn members(mut set: VariableSet) -> impl Iterator<Item = VariableId> {
+    std::iter::from_fn(move || {
+        let id = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(id)
+    })
+}

@@ -1,0 +1,43 @@
+//! Compiles Loiter's rule tables to bytecode and debug symbols.
+//!
+//! ```
+//! use loiter_compiler::Compiler;
+//! use loiter_runtime::Program;
+//!
+//! let build = Compiler::new().source("greeter.rules", "Rule greet:\n  Action: wave\n").compile();
+//! for diagnostic in build.diagnostics() {
+//!     eprintln!("{}", diagnostic.render(false));
+//! }
+//! let output = build.output().expect("there were no errors");
+//! assert!(Program::load(output.bytecode()).is_ok());
+//! ```
+
+mod cell;
+mod compile;
+mod diagnostic;
+mod disassemble;
+mod emit;
+mod ir;
+pub mod limits;
+mod names;
+mod read;
+mod resolve;
+mod statement;
+mod syntax;
+mod table;
+mod write;
+
+pub use compile::{Build, Compiler, Output};
+pub use diagnostic::{Code, Diagnostic, Place, Severity};
+
+/// What the `loiter` command of the same version shares with the compiler. Not part of the public API.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::diagnostic::{counted, listed, printable};
+    pub use crate::disassemble::disassemble;
+    pub use crate::names::{folded, id_of};
+    pub use crate::read::{decode, files_in, is_script, read_file};
+    pub use crate::statement::{Argument, Statement};
+    pub use crate::syntax::{Assignment, quote};
+    pub use crate::write::{as_text, convert};
+}

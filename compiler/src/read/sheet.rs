@@ -1,0 +1,87 @@
+//! The filled cells of a sheet. Empty ones take no memory, however many there are.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::unreadable;
+use crate::cell::{Cell, Origin};
+use crate::diagnostic::Fallible;
+use crate::limits;
+
+pub(crate) struct Sheet {
+    pub origin: Arc<Origin>,
+    /// By row from 1. No row is empty, and each is ascending by column.
+    rows: BTreeMap<u32, Vec<Arc<Cell>>>,
+}
+
+/// Cells that are shown as one. Both ranges count from 1.
+pub(super) struct Merge {
+    pub rows: RangeInclusive<u32>,
+    pub columns: RangeInclusive<u32>,
+}
+
+/// Counts what one file has put in memory.
+#[derive(Default)]
+pub(super) struct Allowance {
+    cells: usize,
+    bytes: usize,
+}
+
+impl Allowance {
+    pub fn spend(&mut self, origin: &Origin, cell: &Cell) -> Fallible<()> {
+        self.cells += 1;
+        self.bytes += cell.text.len();
+        let excess = if self.cells > limits::CELLS {
+            format!("the file has more than {} filled cells", limits::CELLS)
+        } else if self.bytes > 3 * limits::FILE_BYTES {
+            format!("the file's cells hold more than {} MiB", 3 * (limits::FILE_BYTES >> 20))
+        } else {
+            return Ok(());
+        };
+        Err(unreadable(&origin.path, excess))
+    }
+}
+
+impl Sheet {
+    pub(super) fn new(origin: Arc<Origin>) -> Self {
+        Self { origin, rows: BTreeMap::new() }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (u32, &[Arc<Cell>])> {
+        self.rows.iter().map(|(&row, cells)| (row, cells.as_slice()))
+    }
+
+    /// Ignores a cell that is empty.
+    pub(super) fn put(&mut self, cell: Cell, allowance: &mut Allowance) -> Fallible<()> {
+        if !cell.text.is_empty() {
+            allowance.spend(&self.origin, &cell)?;
+            place(self.rows.entry(cell.row).or_default(), Arc::new(cell));
+        }
+        Ok(())
+    }
+
+    /// Drops what a merge hides, and repeats its cell in each row that it reaches down to.
+    pub(super) fn merge(&mut self, merges: &[Merge], allowance: &mut Allowance) -> Fallible<()> {
+        let blank = Cell::on_line(&self.origin, 0, "", "");
+        for Merge { rows, columns } in merges.iter().filter(|merge| !merge.rows.is_empty()) {
+            let is_first = |cell: &&Arc<Cell>| cell.column == Some(*columns.start());
+            let shown =
+                self.rows.get(rows.start()).and_then(|row| row.iter().find(is_first)).cloned();
+            for (_, row) in self.rows.range_mut(rows.clone()) {
+                allowance.spend(&self.origin, shown.as_deref().unwrap_or(&blank))?;
+                row.retain(|cell| !cell.column.is_some_and(|column| columns.contains(&column)));
+                shown.iter().for_each(|cell| place(row, cell.clone()));
+            }
+        }
+        self.rows.retain(|number, row| row.iter().any(|cell| cell.row == *number));
+        Ok(())
+    }
+}
+
+fn place(row: &mut Vec<Arc<Cell>>, cell: Arc<Cell>) {
+    match row.binary_search_by_key(&cell.column, |other| other.column) {
+        Ok(at) => row[at] = cell,
+        Err(at) => row.insert(at, cell),
+    }
+}

@@ -1,0 +1,152 @@
+//! From a merged script's cells to its [`ir::Script`]: looks up every name, and orders every condition.
+
+mod built_ins;
+mod conditions;
+mod declarations;
+mod effects;
+mod library;
+mod order;
+mod params;
+mod plain_cells;
+mod relations;
+mod roles;
+mod rules;
+mod values;
+mod variables;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use library::{DocumentId, Library, Merged, identity};
+pub(crate) use relations::check_agreement;
+
+use crate::cell::{Cell, Spot};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::{self, Constant};
+use crate::names::{Names, Word};
+use crate::table::{Column, Record};
+use relations::Relations;
+
+/// What came of a script.
+pub(crate) enum Resolved {
+    Script(Box<ir::Script>),
+    /// It runs only when included, because this param has no value.
+    Template(Spot),
+    Broken,
+}
+
+struct Resolver<'a> {
+    names: &'a mut Names,
+    report: &'a mut Vec<Diagnostic>,
+    /// Something that could declare names is missing, so unknown ones are not reported.
+    incomplete: bool,
+    /// Something went wrong, whether or not it was reported from here.
+    broken: bool,
+    /// By folded name. `None` for one whose value is missing or wrong.
+    params: FxHashMap<String, Option<Constant>>,
+    relations: Relations,
+    roles: Vec<ir::Role>,
+    /// The declared actions, each with its numbers of arguments.
+    actions: FxHashMap<Word, Vec<(usize, Spot)>>,
+}
+
+/// Why a part of a script could not be resolved.
+enum Stop {
+    Error(Diagnostic),
+    /// It only follows from another mistake, or from a param that an includer will give.
+    Quietly,
+}
+
+type Outcome<T> = Result<T, Stop>;
+
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Error(diagnostic)
+    }
+}
+
+pub(crate) fn resolve(
+    merged: &Merged,
+    names: &mut Names,
+    report: &mut Vec<Diagnostic>,
+) -> Resolved {
+    let root = merged.by_precedence[0];
+    let reported = report.len();
+    let mut resolver = Resolver {
+        names,
+        report,
+        incomplete: merged.incomplete,
+        broken: merged.incomplete
+            || merged.entries.iter().filter_map(|e| e.record()).any(|r| r.damaged),
+        params: FxHashMap::default(),
+        relations: Relations::default(),
+        roles: Vec::new(),
+        actions: FxHashMap::default(),
+    };
+    let open_param = resolver.declare_params(merged);
+    resolver.incomplete |= open_param.is_some();
+    resolver.declare_names(merged);
+    resolver.declare_roles(merged);
+    let mut script = ir::Script {
+        name: resolver.names.intern(&root.name, &root.origin.whole()),
+        origin: root.origin.clone(),
+        shared_sheets: merged
+            .by_precedence
+            .iter()
+            .filter(|d| d.shares_file)
+            .map(|d| d.origin.clone())
+            .collect(),
+        closing: resolver.names.intern("closing", &root.origin.whole()),
+        rules: resolver.rules(merged),
+        relations: Vec::new(),
+        roles: Vec::new(),
+        start: Vec::new(),
+        when: Vec::new(),
+        never: Vec::new(),
+        possible: Vec::new(),
+        cooldown: None,
+    };
+    resolver.scene_declarations(merged, &mut script);
+    script.relations = resolver.finish_relations();
+    script.roles = resolver.roles;
+    match open_param {
+        Some(param) => Resolved::Template(param),
+        None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,
+        None => Resolved::Script(Box::new(script)),
+    }
+}
+
+impl Resolver<'_> {
+    /// Reports a mistake, so that the work can go on with the next cell.
+    fn recover<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
+        self.broken |= outcome.is_err();
+        outcome.map_err(|stop| self.report.extend(stop.into_diagnostic())).ok()
+    }
+
+    /// `None` if the cell is blank, or has a mistake, which is then reported.
+    fn optional<T>(
+        &mut self,
+        record: &Record,
+        column: Column,
+        resolve: impl FnOnce(&mut Self, &Arc<Cell>) -> Outcome<T>,
+    ) -> Option<T> {
+        let resolved = resolve(self, record.get(column)?);
+        self.recover(resolved)
+    }
+
+    /// The error for a name that should have been declared. `describe` is called only if it is needed.
+    fn undeclared(&self, describe: impl FnOnce() -> Diagnostic) -> Stop {
+        if self.incomplete { Stop::Quietly } else { describe().into() }
+    }
+}
+
+impl Stop {
+    fn into_diagnostic(self) -> Option<Diagnostic> {
+        if let Self::Error(diagnostic) = self { Some(diagnostic) } else { None }
+    }
+}
+
+fn over_limit(spot: Spot, limit: usize, what: &str) -> Diagnostic {
+    Diagnostic::new(Code::OverLimit, spot, format!("there are more than {limit} {what}"))
+}

@@ -1,0 +1,146 @@
+//! Resolves the tables of rules.
+
+use std::sync::Arc;
+
+use loiter_runtime::bytecode::Terminate;
+use loiter_runtime::limits;
+
+use super::plain_cells::{terminate, yes_or_no};
+use super::values::{Lowering, Setting};
+use super::variables::Variables;
+use super::{Merged, Outcome, Resolver, over_limit};
+use crate::cell::Cell;
+use crate::ir::{Action, Change, Rule, States};
+use crate::table::{Column, Record, Table};
+
+const RETRY_SECONDS: f64 = 5.0;
+
+impl<'r> Resolver<'r> {
+    pub(super) fn rules(&mut self, merged: &Merged) -> Vec<Rule> {
+        let records = merged.entries.iter().filter_map(|entry| entry.record());
+        let mut rules: Vec<Rule> = Vec::new();
+        for record in records.filter(|record| record.table == Table::Rules) {
+            if rules.len() == limits::RULES {
+                self.report.push(over_limit(
+                    record.anchor.whole(),
+                    limits::RULES,
+                    "rules in this script",
+                ));
+                break;
+            }
+            let rule = self.rule(record, rules.last().filter(|_| !record.starts_table));
+            rules.push(rule);
+        }
+        rules
+    }
+
+    /// What has a mistake is reported and left blank.
+    fn rule(&mut self, record: &Record, above: Option<&Rule>) -> Rule {
+        let roles =
+            self.optional(record, Column::Role, Self::role_set).or(above.map(|above| above.roles));
+        let states = self
+            .optional(record, Column::State, Self::states)
+            .or_else(|| Some(above?.states.clone()));
+        let variables = &mut Variables::default();
+        variables.in_doubt = record.damaged;
+        let precondition =
+            self.part(record, Column::Precondition, variables, |cell| cell.precondition());
+        variables.in_doubt |= precondition.is_none() && record.get(Column::Precondition).is_some();
+        let target = record.get(Column::Target).filter(|_| !record.damaged);
+        let action = self.action(record.get(Column::Action), target, variables);
+        Rule {
+            name: record.get(Column::Rule).map(|cell| self.names.intern(&cell.text, &cell.whole())),
+            anchor: record.anchor.clone(),
+            roles: roles.unwrap_or(self.all_roles()),
+            states: states.unwrap_or_else(|| States {
+                any: false,
+                named: vec![self.names.intern("default", &record.anchor.whole())],
+            }),
+            precondition,
+            action: self.recover(action).unwrap_or(Action::None),
+            modifiers: (self.part(record, Column::Modifier, variables, |cell| {
+                cell.each(limits::LIST_ENTRIES, Lowering::modifier)
+            }))
+            .unwrap_or_default(),
+            immediate: self.changes(record, [Column::Del, Column::Add], variables),
+            deferred: self.changes(record, [Column::DelDeferred, Column::AddDeferred], variables),
+            until: self.part(record, Column::Until, variables, |cell| cell.condition()),
+            only_while: self.part(record, Column::While, variables, |cell| cell.condition()),
+            weight: self.part(record, Column::Weight, variables, |cell| cell.number()),
+            cooldown: self.part(record, Column::Cooldown, variables, |cell| cell.number()),
+            interrupt: self
+                .optional(record, Column::Interrupt, |_, cell| Ok(yes_or_no(cell)?))
+                .unwrap_or(false),
+            next_state: self.optional(record, Column::NextState, Self::one_state),
+            fail_state: self.optional(record, Column::FailState, Self::one_state),
+            terminate: self
+                .optional(record, Column::Terminate, |_, cell| Ok(terminate(cell)?))
+                .unwrap_or(Terminate::No),
+            retry: self.optional(record, Column::Retry, Self::seconds).unwrap_or(RETRY_SECONDS),
+            bound: variables.bound,
+            variables: std::mem::take(&mut variables.all),
+        }
+    }
+
+    /// A cell that can use the rule's variables.
+    fn part<T>(
+        &mut self,
+        record: &Record,
+        column: Column,
+        variables: &mut Variables,
+        resolve: impl FnOnce(&mut Lowering<'_, 'r>) -> Outcome<T>,
+    ) -> Option<T> {
+        let setting = if column == Column::Weight { Setting::Weight } else { Setting::Rule };
+        self.optional(record, column, |resolver, cell| {
+            resolve(&mut resolver.lowering(cell, setting, variables))
+        })
+    }
+
+    fn changes(
+        &mut self,
+        record: &Record,
+        [del, add]: [Column; 2],
+        variables: &mut Variables,
+    ) -> Vec<Change> {
+        let removals = self.part(record, del, variables, |cell| {
+            cell.each(limits::LIST_ENTRIES, Lowering::removal)
+        });
+        let additions = self.part(record, add, variables, |cell| {
+            cell.each(limits::LIST_ENTRIES, Lowering::addition)
+        });
+        removals.into_iter().chain(additions).flatten().collect()
+    }
+
+    fn all_roles(&self) -> u64 {
+        (0..self.roles.len()).fold(0, |set, role| set | 1 << role)
+    }
+
+    fn role_set(&mut self, cell: &Arc<Cell>) -> Outcome<u64> {
+        self.name_list(cell)?.iter().try_fold(0, |set, (name, spot)| {
+            Ok(set
+                | if self.is_any(*name) {
+                    self.all_roles()
+                } else {
+                    1 << self.role_index(*name, spot)?
+                })
+        })
+    }
+
+    fn states(&mut self, cell: &Arc<Cell>) -> Outcome<States> {
+        let listed = self.name_list(cell)?;
+        if let Some((_, spot)) = listed.get(limits::LIST_ENTRIES) {
+            return Err(
+                over_limit(spot.clone(), limits::LIST_ENTRIES, "states in this cell").into()
+            );
+        }
+        let mut states = States { any: false, named: Vec::new() };
+        for (name, _) in listed {
+            if self.is_any(name) {
+                states.any = true;
+            } else if !states.named.contains(&name) {
+                states.named.push(name);
+            }
+        }
+        Ok(states)
+    }
+}

@@ -1,0 +1,349 @@
+//! Resolves the values in a cell, and sees that each may stand where it does.
+
+use std::sync::Arc;
+
+use loiter_runtime::bytecode::Arithmetic;
+
+use super::built_ins::{self, BuiltIn, Meaning};
+use super::variables::Variables;
+use super::{Outcome, Resolver, Stop};
+use crate::cell::{Cell, Span, Spot};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::{Constant, Function, Value, ValueKind, VariableSet};
+use crate::names::folded;
+use crate::syntax::{Call, Expr, ExprKind, Ident};
+
+/// The kind of cell, which decides what can be known there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Setting {
+    /// Worked out when the script is compiled.
+    Constant,
+    /// Before there is a scene.
+    When,
+    /// Of a scene, but of no actor.
+    Scene,
+    Rule,
+    Weight,
+}
+
+/// The work on one cell.
+pub(super) struct Lowering<'l, 'r> {
+    pub resolver: &'l mut Resolver<'r>,
+    pub variables: &'l mut Variables,
+    pub cell: &'l Arc<Cell>,
+    pub setting: Setting,
+    pub in_condition: bool,
+    /// The `_` that stand directly in the `.count` being resolved. `None` anywhere else.
+    pub counted_wildcards: Option<VariableSet>,
+}
+
+/// What a value is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Want {
+    Anything,
+    /// An argument of a fact that is looked for or removed, where `_` may stand.
+    Pattern,
+    Number,
+    /// A number in `<`, `>` and the like, or in what they add and subtract.
+    NumberOrClock,
+}
+
+impl<'r> Resolver<'r> {
+    pub(super) fn lowering<'l>(
+        &'l mut self,
+        cell: &'l Arc<Cell>,
+        setting: Setting,
+        variables: &'l mut Variables,
+    ) -> Lowering<'l, 'r> {
+        Lowering {
+            resolver: self,
+            variables,
+            cell,
+            setting,
+            in_condition: false,
+            counted_wildcards: None,
+        }
+    }
+
+    pub(super) fn constant(
+        &mut self,
+        cell: &Arc<Cell>,
+        expr: &Expr,
+        want: Want,
+    ) -> Outcome<Constant> {
+        let value =
+            self.lowering(cell, Setting::Constant, &mut Variables::default()).value(expr, want)?;
+        let message = "this does not come to a finite number";
+        let not_finite = || Diagnostic::new(Code::BadValue, cell.spot(expr.span), message).into();
+        value.constant().cloned().ok_or_else(not_finite)
+    }
+
+    pub(super) fn constant_number(&mut self, cell: &Arc<Cell>, expr: &Expr) -> Outcome<f64> {
+        match self.constant(cell, expr, Want::Number)? {
+            Constant::Number(number) => Ok(number),
+            Constant::Symbol(_) | Constant::Text(_) => Err(Stop::Quietly),
+        }
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub fn values(&mut self, exprs: &[Expr], want: Want) -> Outcome<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr, want)).collect()
+    }
+
+    pub fn value(&mut self, expr: &Expr, want: Want) -> Outcome<Value> {
+        let span = expr.span;
+        // The clock may be added and subtracted wherever it may be compared.
+        let addend = if want == Want::NumberOrClock { want } else { Want::Number };
+        let kind = match &expr.kind {
+            ExprKind::Number(number) => ValueKind::Constant(Constant::Number(*number)),
+            ExprKind::Text(text) => ValueKind::Constant(Constant::Text(text.as_str().into())),
+            ExprKind::Wildcard => self.wildcard(span, want)?,
+            ExprKind::Param(name) => ValueKind::Constant(self.resolver.param(name, self.cell)?),
+            ExprKind::Call(call) => self.call(expr, call, want)?,
+            ExprKind::Negate(inner) => {
+                let zero = Value { span, kind: ValueKind::Constant(Constant::Number(0.0)) };
+                apply(
+                    Function::Compute(Arithmetic::Subtract),
+                    vec![zero, self.value(inner, addend)?],
+                )
+            }
+            ExprKind::Compute(how, sides) => {
+                let adds = matches!(how, Arithmetic::Add | Arithmetic::Subtract);
+                apply(
+                    Function::Compute(*how),
+                    self.values(&sides[..], if adds { addend } else { Want::Number })?,
+                )
+            }
+            ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::All(_) | ExprKind::Either(_) => {
+                return Err(self.not_a_value(span));
+            }
+        };
+        if matches!(want, Want::Number | Want::NumberOrClock) {
+            self.require_number(expr, &kind)?;
+        }
+        Ok(Value { span, kind })
+    }
+
+    fn call(&mut self, expr: &Expr, call: &Call, want: Want) -> Outcome<ValueKind> {
+        if let Some(name) = expr.variable() {
+            return self.variables.use_of(name, self.spot(name.span)).map(ValueKind::Variable);
+        }
+        let is_bare = expr.bare_name().is_some();
+        match self.built_in(call)? {
+            // `any` on its own is a word like another.
+            Some(built_in) if !is_bare || built_in.takes_no_arguments() => {
+                self.built_in_value(built_in, call, expr.span, want)
+            }
+            _ => self.named_value(call, expr.span, want),
+        }
+    }
+
+    /// A counter or a symbol.
+    fn named_value(&mut self, call: &Call, span: Span, want: Want) -> Outcome<ValueKind> {
+        let counter = self
+            .resolver
+            .counter_named(&call.name.text)
+            .filter(|_| self.setting != Setting::Constant);
+        let wants_number = matches!(want, Want::Number | Want::NumberOrClock);
+        match counter {
+            Some(counter)
+                if !call.args.is_empty()
+                    || wants_number
+                    || self.resolver.relations[counter].arity == 0 =>
+            {
+                self.use_relation(counter, call.args.len(), span)?;
+                Ok(ValueKind::Apply(
+                    Function::Counter(counter),
+                    self.values(&call.args, Want::Anything)?,
+                ))
+            }
+            _ if call.args.is_empty() => Ok(ValueKind::Constant(self.symbol(&call.name))),
+            _ => Err(self.resolver.not_a_counter(&call.name.text, self.spot(call.name.span))),
+        }
+    }
+
+    pub fn symbol(&mut self, name: &Ident) -> Constant {
+        Constant::Symbol(self.resolver.names.intern(&name.text, &self.cell.spot(name.span)))
+    }
+
+    fn built_in_value(
+        &mut self,
+        built_in: &BuiltIn,
+        call: &Call,
+        span: Span,
+        want: Want,
+    ) -> Outcome<ValueKind> {
+        built_in.check_arguments(call.args.len(), &self.spot(span))?;
+        match built_in.meaning {
+            Meaning::Number(number) => Ok(ValueKind::Constant(Constant::Number(number))),
+            Meaning::Me => self.require_actor(span).map(|()| ValueKind::Me),
+            Meaning::Count => {
+                self.require_runtime(span)?;
+                self.inner(&call.args[0], true).map(ValueKind::Count)
+            }
+            Meaning::Function(function) => {
+                self.check_function(function, span, want)?;
+                let want =
+                    if function == Function::Distance { Want::Anything } else { Want::Number };
+                Ok(apply(function, self.values(&call.args, want)?))
+            }
+            Meaning::Wait => {
+                Err(self.misplaced(span, "`.wait` is an action", "It goes under `ACTION`."))
+            }
+            Meaning::Query(_) | Meaning::AnyOf | Meaning::ClosestOf | Meaning::Oldest => {
+                Err(self.not_a_value(span))
+            }
+        }
+    }
+
+    fn check_function(&self, function: Function, span: Span, want: Want) -> Outcome<()> {
+        match function {
+            Function::Compute(_) | Function::Abs | Function::Floor => return Ok(()),
+            Function::Waited => self.require_actor(span)?,
+            _ => self.require_runtime(span)?,
+        }
+        let (is_clock, in_weight) =
+            (matches!(function, Function::Now | Function::Waited), self.setting == Setting::Weight);
+        let (message, hint) = if function == Function::Rand && (self.in_condition || in_weight) {
+            (
+                "`.rand` cannot be used in a condition or a weight",
+                "To choose at random, give the rules a `WEIGHT`, or store a number with `ADD` first.",
+            )
+        } else if is_clock && in_weight {
+            ("the clock cannot be used in a weight", "Compare it in the precondition instead.")
+        } else if is_clock && self.in_condition && want != Want::NumberOrClock {
+            (
+                "in a condition, the clock may only be added, subtracted and compared with `<`, `<=`, `>` or `>=`",
+                "Otherwise there is no telling when to wake the scene. Write, say, `.now >= Due + 10`.",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(self.misplaced(span, message, hint))
+    }
+
+    fn wildcard(&mut self, span: Span, want: Want) -> Outcome<ValueKind> {
+        if want != Want::Pattern {
+            let hint = "It can only be an argument of a fact that is looked for or removed.";
+            return Err(self.misplaced(
+                span,
+                "`_` matches anything, but a definite value is needed here",
+                hint,
+            ));
+        }
+        let Some(counted) = self.counted_wildcards else { return Ok(ValueKind::Wildcard) };
+        let id = self.variables.add("_", true, &self.spot(span))?;
+        self.counted_wildcards = Some(counted | 1 << id);
+        Ok(ValueKind::Variable(id))
+    }
+
+    fn require_number(&self, expr: &Expr, kind: &ValueKind) -> Outcome<()> {
+        let what = match kind {
+            ValueKind::Constant(Constant::Text(_)) => "a text",
+            ValueKind::Constant(Constant::Symbol(_)) => "a word",
+            ValueKind::Me => "an actor",
+            _ => return Ok(()),
+        };
+        let spot = self.spot(expr.span);
+        let error = Diagnostic::new(
+            Code::NotANumber,
+            spot.clone(),
+            format!("`{}` is {what}, and never a number", spot.text()),
+        );
+        let Some(Ident { text: name, .. }) =
+            expr.bare_name().filter(|_| !matches!(kind, ValueKind::Me))
+        else {
+            return Err(error.into());
+        };
+        Err(self.resolver.undeclared(|| {
+            if BuiltIn::named(name).is_some() {
+                error.hint(format!("Did you mean `.{name}`, with a dot?"))
+            } else if self.resolver.params.contains_key(&folded(name)) {
+                error.hint(format!("Did you mean the param `${name}`?"))
+            } else if self.setting == Setting::Constant {
+                error.hint("Only numbers and params can be used here.")
+            } else {
+                let declare = format!(
+                    "To make it a counter, declare it: `scene` with the value `{name} = 0`."
+                );
+                error.suggest(name, self.resolver.counter_names()).or_hint(declare)
+            }
+        }))
+    }
+
+    /// The built-in that `call` means. A dot that leads to none is an error.
+    pub fn built_in(&self, call: &Call) -> Outcome<Option<&'static BuiltIn>> {
+        match BuiltIn::meant_by(call) {
+            None if call.dotted => {
+                Err(built_ins::unknown(&call.name.text, self.spot(call.name.span)).into())
+            }
+            found => Ok(found),
+        }
+    }
+
+    pub fn require_actor(&self, span: Span) -> Outcome<()> {
+        self.require_runtime(span)?;
+        if matches!(self.setting, Setting::Rule | Setting::Weight) {
+            return Ok(());
+        }
+        let message = format!(
+            "`{}` needs an actor, and a declaration belongs to none",
+            self.spot(span).text()
+        );
+        Err(self.misplaced(
+            span,
+            message,
+            "Use it in a rule. In a condition, a variable can stand for any actor.",
+        ))
+    }
+
+    fn require_runtime(&self, span: Span) -> Outcome<()> {
+        if self.setting != Setting::Constant {
+            return Ok(());
+        }
+        let message = format!("`{}` is not known until the game runs", self.spot(span).text());
+        Err(self.misplaced(
+            span,
+            message,
+            "Only numbers, words, texts and params can be used here.",
+        ))
+    }
+
+    fn not_a_value(&self, span: Span) -> Stop {
+        let hint = "To get a number from a condition, write `.count(condition)`.";
+        self.misplaced(span, "this is a condition, but a value is needed here", hint)
+    }
+
+    pub fn misplaced(
+        &self,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Stop {
+        Diagnostic::new(Code::Misplaced, self.spot(span), message).hint(hint).into()
+    }
+
+    pub fn spot(&self, span: Span) -> Spot {
+        self.cell.spot(span)
+    }
+}
+
+/// Works the result out now if it can. One that is not finite is left to be a fault in the game.
+fn apply(function: Function, args: Vec<Value>) -> ValueKind {
+    let number = |at: usize| {
+        if let Constant::Number(number) = args[at].constant()? { Some(*number) } else { None }
+    };
+    let result = match function {
+        Function::Compute(how) => {
+            number(0).zip(number(1)).map(|(left, right)| how.apply(left, right))
+        }
+        Function::Abs => number(0).map(f64::abs),
+        Function::Floor => number(0).map(f64::floor),
+        _ => None,
+    };
+    match result.filter(|result| result.is_finite()) {
+        Some(result) => ValueKind::Constant(Constant::Number(result + 0.0)),
+        None => ValueKind::Apply(function, args),
+    }
+}

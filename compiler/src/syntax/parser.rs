@@ -1,0 +1,411 @@
+//! Parses one cell. After a mistake it picks up at the next entry or part.
+
+use std::sync::Arc;
+
+use loiter_runtime::bytecode::{Arithmetic, Comparison};
+
+use super::lexer::{Kind, Token, tokens, unquote};
+use super::{Assignment, Call, Expr, ExprKind, Ident, Item};
+use crate::cell::{Cell, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::limits;
+
+struct Parser<'a> {
+    cell: &'a Arc<Cell>,
+    tokens: Vec<Token>,
+    at: usize,
+    /// How many brackets are open, and how deep the tree is at this point.
+    brackets: usize,
+    depth: usize,
+}
+
+/// The entries that could be read. Says too whether that was all of them.
+pub(crate) fn parse_list(cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) -> (Vec<Item>, bool) {
+    Parser::new(cell).separated(&[Kind::Comma, Kind::Semicolon, Kind::And], Parser::item, report)
+}
+
+/// A comma or a line break may stand for `&`, unless a `|` makes that ambiguous.
+pub(crate) fn parse_condition(cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) -> Option<Expr> {
+    let mut parser = Parser::new(cell);
+    let (mut parts, sound) =
+        parser.separated(&[Kind::Comma, Kind::Semicolon], Parser::either, report);
+    let span = cell.whole().span;
+    if parts.len() > 1 && parser.has_bare_or() {
+        let message = "it is not clear how the parts of this condition go together";
+        report.push(
+            parser
+                .error(span, message)
+                .hint("Join them with `&`, and put brackets around the `|`."),
+        );
+        return None;
+    }
+    if parts.is_empty() && sound {
+        report.push(parser.error(span, "there is no condition here"));
+    }
+    let whole =
+        if parts.len() > 1 { Some(Expr { span, kind: ExprKind::All(parts) }) } else { parts.pop() };
+    whole.filter(|_| sound)
+}
+
+/// A single value. `1,5` is one and a half, as much of the world writes it.
+pub(crate) fn parse_value(cell: &Arc<Cell>) -> Fallible<Expr> {
+    let mut parser = Parser::new(cell);
+    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some((whole, fraction)) =
+        cell.text.split_once(',').filter(|(a, b)| digits(a) && digits(b))
+    {
+        let span = cell.whole().span;
+        if fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0') {
+            let message =
+                format!("`{}` could be {whole}{fraction} or {whole}.{fraction}", cell.text);
+            return Err(parser
+                .error(span, message)
+                .hint("Write the one that you mean, without the comma."));
+        }
+        return Ok(Expr { span, kind: parser.number(&format!("{whole}.{fraction}"), span)? });
+    }
+    let value = parser.either()?;
+    if parser.peek() == Kind::End {
+        Ok(value)
+    } else {
+        Err(parser.unexpected("the end of the cell"))
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn new(cell: &'a Arc<Cell>) -> Self {
+        Self { cell, tokens: tokens(&cell.text), at: 0, brackets: 0, depth: 0 }
+    }
+
+    fn separated<T>(
+        &mut self,
+        separators: &[Kind],
+        entry: fn(&mut Self) -> Fallible<T>,
+        report: &mut Vec<Diagnostic>,
+    ) -> (Vec<T>, bool) {
+        const MOST_ERRORS: usize = 5;
+        let (mut entries, mut errors) = (Vec::new(), 0);
+        let ends_entry = |token: Token| separators.contains(&token.kind) || token.kind == Kind::End;
+        loop {
+            while separators.contains(&self.peek()) {
+                self.advance();
+            }
+            if self.peek() == Kind::End || errors == MOST_ERRORS {
+                return (entries, errors == 0);
+            }
+            let parsed = entry(self).and_then(|entry| {
+                let ended = ends_entry(self.token()) || self.token().starts_line;
+                if ended {
+                    Ok(entry)
+                } else {
+                    Err(self.unexpected("`&` or `,` between two entries"))
+                }
+            });
+            match parsed {
+                Ok(entry) => entries.push(entry),
+                Err(diagnostic) => {
+                    report.push(diagnostic);
+                    errors += 1;
+                    self.skip_until(ends_entry);
+                }
+            }
+        }
+    }
+
+    fn skip_until(&mut self, ends_entry: impl Fn(Token) -> bool) {
+        while self.peek() != Kind::End && !(self.brackets == 0 && ends_entry(self.token())) {
+            self.advance();
+        }
+        self.depth = 0;
+    }
+
+    fn has_bare_or(&mut self) -> bool {
+        (self.at, self.brackets) = (0, 0);
+        self.skip_until(|token| token.kind == Kind::Or);
+        self.peek() == Kind::Or
+    }
+
+    fn item(&mut self) -> Fallible<Item> {
+        let head = if self.peek() == Kind::Not { self.negation()? } else { self.sum()? };
+        let how = match self.peek() {
+            Kind::Equal => Assignment::Set,
+            Kind::PlusEqual => Assignment::Increase,
+            Kind::MinusEqual => Assignment::Decrease,
+            _ => return Ok(Item { head, assignment: None }),
+        };
+        self.advance();
+        Ok(Item { head, assignment: Some((how, self.sum()?)) })
+    }
+
+    fn either(&mut self) -> Fallible<Expr> {
+        self.joined(
+            Kind::Or,
+            |parser| parser.joined(Kind::And, Self::negation, ExprKind::All),
+            ExprKind::Either,
+        )
+    }
+
+    fn joined(
+        &mut self,
+        by: Kind,
+        part: fn(&mut Self) -> Fallible<Expr>,
+        join: fn(Vec<Expr>) -> ExprKind,
+    ) -> Fallible<Expr> {
+        let first = part(self)?;
+        if self.peek() != by {
+            return Ok(first);
+        }
+        let (start, mut parts) = (first.span, vec![first]);
+        while self.eat(by) {
+            parts.push(part(self)?);
+        }
+        Ok(self.since(start, join(parts)))
+    }
+
+    fn negation(&mut self) -> Fallible<Expr> {
+        let start = self.token().span;
+        if self.eat(Kind::Not) {
+            let inner = self.nested(Self::negation)?;
+            return Ok(self.since(start, ExprKind::Not(Box::new(inner))));
+        }
+        let left = self.sum()?;
+        let Some(how) = comparison(self.peek()) else { return Ok(left) };
+        self.advance();
+        let sides = Box::new([left, self.sum()?]);
+        if comparison(self.peek()).is_some() {
+            let error = self.error(self.token().span, "comparisons cannot be chained");
+            return Err(error.hint("Write `1 < X & X < 5` in place of `1 < X < 5`."));
+        }
+        Ok(self.since(start, ExprKind::Compare(how, sides)))
+    }
+
+    fn sum(&mut self) -> Fallible<Expr> {
+        self.chain(
+            &[(Kind::Plus, Arithmetic::Add), (Kind::Minus, Arithmetic::Subtract)],
+            Self::product,
+        )
+    }
+
+    fn product(&mut self) -> Fallible<Expr> {
+        use Arithmetic::{Divide, Multiply, Remainder};
+        self.chain(
+            &[(Kind::Times, Multiply), (Kind::Divide, Divide), (Kind::Remainder, Remainder)],
+            Self::operand,
+        )
+    }
+
+    fn chain(
+        &mut self,
+        operators: &[(Kind, Arithmetic)],
+        part: fn(&mut Self) -> Fallible<Expr>,
+    ) -> Fallible<Expr> {
+        let (start, mut left) = (self.token().span, part(self)?);
+        while let Some(&(_, how)) = operators.iter().find(|(kind, _)| *kind == self.peek()) {
+            // Each link puts what came before it one deeper in the tree.
+            self.check_depth(self.depth + height(&left))?;
+            self.advance();
+            let sides = Box::new([left, self.nested(part)?]);
+            left = self.since(start, ExprKind::Compute(how, sides));
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Fallible<Expr> {
+        let Token { kind, span, .. } = self.token();
+        if !matches!(
+            kind,
+            Kind::Number
+                | Kind::Text
+                | Kind::Wildcard
+                | Kind::Name
+                | Kind::Dot
+                | Kind::Dollar
+                | Kind::Minus
+                | Kind::Open
+        ) {
+            return Err(self.unexpected("a name or a value"));
+        }
+        self.advance();
+        let kind = match kind {
+            Kind::Number => self.number(self.text(span), span)?,
+            Kind::Text => ExprKind::Text(unquote(self.text(span))),
+            Kind::Wildcard => ExprKind::Wildcard,
+            Kind::Minus => ExprKind::Negate(Box::new(self.nested(Self::operand)?)),
+            Kind::Dollar => ExprKind::Param(self.name_after(span)?),
+            Kind::Dot => {
+                let name = self.name_after(span)?;
+                ExprKind::Call(Call { dotted: true, name, args: self.arguments()? })
+            }
+            Kind::Open => {
+                let inner = self.nested(Self::either)?;
+                self.close(span, "`)`")?;
+                inner.kind
+            }
+            _ => {
+                let name = Ident { text: self.text(span).to_owned(), span };
+                ExprKind::Call(Call { dotted: false, name, args: self.arguments()? })
+            }
+        };
+        Ok(self.since(span, kind))
+    }
+
+    fn name_after(&mut self, sign: Span) -> Fallible<Ident> {
+        let Token { kind, span, .. } = self.token();
+        if kind != Kind::Name || span.start != sign.end {
+            return Err(
+                self.error(sign, format!("a name must follow `{}` directly", self.text(sign)))
+            );
+        }
+        self.advance();
+        Ok(Ident { text: self.text(span).to_owned(), span: sign.to(span) })
+    }
+
+    fn arguments(&mut self) -> Fallible<Vec<Expr>> {
+        let (open, mut args) = (self.token(), Vec::new());
+        if (open.starts_line && self.brackets == 0)
+            || !self.eat(Kind::Open)
+            || self.eat(Kind::Close)
+        {
+            return Ok(args);
+        }
+        loop {
+            args.push(self.nested(Self::either)?);
+            if !self.eat(Kind::Comma) {
+                return self.close(open.span, "`,` or `)`").map(|()| args);
+            }
+        }
+    }
+
+    fn close(&mut self, open: Span, expected: &str) -> Fallible<()> {
+        match self.peek() {
+            Kind::End => Err(self.error(open, "this bracket is never closed").hint("Add a `)`.")),
+            _ if self.eat(Kind::Close) => Ok(()),
+            _ => Err(self.unexpected(expected)),
+        }
+    }
+
+    fn number(&self, text: &str, span: Span) -> Fallible<ExprKind> {
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+        number.map(ExprKind::Number).ok_or_else(|| self.error(span, "this number is too large"))
+    }
+
+    fn nested(&mut self, part: fn(&mut Self) -> Fallible<Expr>) -> Fallible<Expr> {
+        self.depth += 1;
+        self.check_depth(self.depth)?;
+        let parsed = part(self)?;
+        self.depth -= 1;
+        Ok(parsed)
+    }
+
+    fn check_depth(&self, depth: usize) -> Fallible<()> {
+        if depth <= limits::NESTING {
+            return Ok(());
+        }
+        let message =
+            format!("brackets and operators are nested more than {} deep here", limits::NESTING);
+        let diagnostic =
+            Diagnostic::new(Code::OverLimit, self.cell.spot(self.token().span), message);
+        Err(diagnostic.hint("Give a part of it a name, as in `X = ...`, or split the rule."))
+    }
+
+    fn unexpected(&self, expected: &str) -> Diagnostic {
+        let Token { kind, span, .. } = self.token();
+        let (found, before) = (self.text(span), self.tokens[self.at.saturating_sub(1)].span);
+        if let Some((_, typed)) = [("©", "(C)"), ("®", "(R)"), ("€", "(E)"), ("™", "(TM)")]
+            .iter()
+            .find(|pair| pair.0 == found)
+        {
+            let message = format!("AutoCorrect seems to have turned `{typed}` into `{found}`");
+            return Diagnostic::new(Code::Autocorrect, self.cell.spot(span), message)
+                .hint(format!("Type `{typed}` again and press Ctrl+Z at once, or give the variable a longer name."));
+        }
+        if kind == Kind::End {
+            return self.error(before, format!("the cell ends here, but {expected} should follow"));
+        }
+        if kind == Kind::Stray && found.starts_with(['"', '“', '„', '”']) {
+            return self.error(span, "this text is never closed").hint("End it with a `\"`.");
+        }
+        let error = self.error(span, format!("expected {expected}, but found `{found}`"));
+        match advice(self.text(before), found, kind) {
+            Some(hint) => error.hint(hint),
+            None => error,
+        }
+    }
+
+    fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Code::Syntax, self.cell.spot(span), message)
+    }
+
+    fn since(&self, start: Span, kind: ExprKind) -> Expr {
+        Expr { span: start.to(self.tokens[self.at - 1].span), kind }
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        &self.cell.text[span.start..span.end]
+    }
+
+    fn token(&self) -> Token {
+        self.tokens[self.at]
+    }
+
+    fn peek(&self) -> Kind {
+        self.token().kind
+    }
+
+    fn eat(&mut self, kind: Kind) -> bool {
+        let found = self.peek() == kind;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn advance(&mut self) {
+        match self.peek() {
+            Kind::Open => self.brackets += 1,
+            Kind::Close => self.brackets = self.brackets.saturating_sub(1),
+            _ => {}
+        }
+        self.at += 1;
+    }
+}
+
+fn height(expr: &Expr) -> usize {
+    1 + expr.children().iter().map(height).max().unwrap_or(0)
+}
+
+fn comparison(kind: Kind) -> Option<Comparison> {
+    Some(match kind {
+        Kind::Equal => Comparison::Equal,
+        Kind::NotEqual => Comparison::NotEqual,
+        Kind::Less => Comparison::Less,
+        Kind::LessOrEqual => Comparison::LessOrEqual,
+        Kind::Greater => Comparison::Greater,
+        Kind::GreaterOrEqual => Comparison::GreaterOrEqual,
+        _ => return None,
+    })
+}
+
+/// What a writer who typed `found` after `before` is likely to have meant.
+fn advice(before: &str, found: &str, kind: Kind) -> Option<&'static str> {
+    Some(match found.to_ascii_lowercase().as_str() {
+        _ if before.eq_ignore_ascii_case("not") => "Write `!` for \"not\".",
+        "and" | "&&" => "Write `&` for \"and\".",
+        "or" | "||" => "Write `|` for \"or\".",
+        "==" | ":=" => "Write a single `=`.",
+        "<>" => "Write `!=` for \"is not\".",
+        "=<" | "=>" => "Write `<=` or `>=`.",
+        "++" | "*=" | "/=" => "A counter is changed with `=`, `+=` or `-=`.",
+        "+=" | "-=" => "Counters are changed under `ADD` or `ADD_DEFERRED`.",
+        "'" | "‘" | "’" => "Text goes in double quotes.",
+        "[" | "]" | "{" | "}" | "（" | "）" => {
+            "Only plain round brackets are used inside a cell."
+        }
+        "#" => "A note goes in a `COMMENT` column, or on a row of its own that starts with `#`.",
+        ")" => "It may be that there is one `)` too many, or that something is missing before it.",
+        _ if kind == Kind::Name => {
+            "A name has no spaces: write `take_order`. Text goes in double quotes."
+        }
+        _ => return None,
+    })
+}

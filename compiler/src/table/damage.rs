@@ -1,0 +1,116 @@
+//! Finds cells that no longer hold what the writer typed.
+
+use std::sync::Arc;
+
+use super::Column;
+use crate::cell::{Cell, Flaw};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::limits;
+
+/// Error values as spreadsheets write them to CSV, in the most used languages.
+pub(crate) const ERROR_VALUES: &str = "#NAME? #REF! #VALUE! #DIV/0! #N/A #NULL! #NUM! #SPILL! #CALC! #ERROR! \
+    #FIELD! #BLOCKED! #CONNECT! #UNKNOWN! #WERT! #BEZUG! #ZAHL! #NV #NOM? #VALEUR! #NOMBRE! #¿NOMBRE? \
+    #¡VALOR! #¡REF! #¡DIV/0! #¡NUM! #N/D #NOME? #VALORE! #RIF! #VALOR! #NÚM! #NAAM? #WAARDE! #VERW! \
+    #DEEL/0! #NAZWA? #ARG! #ADR! #NAMN? #NAVN? #NIMI? #NÁZEV? #NÉV? #AD? #ИМЯ? #ЗНАЧ! #ССЫЛКА! #ДЕЛ/0! #Н/Д";
+
+const AS_TEXT: &str = "Format the cell as Text, then type its content again.";
+
+pub(super) fn is_error_value(cell: &Cell) -> bool {
+    let is_code = |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
+    cell.flaw == Some(Flaw::ErrorValue)
+        || (cell.text.starts_with('#') && ERROR_VALUES.split(' ').any(|value| value == cell.text))
+        || cell.text.strip_prefix("Err:").is_some_and(is_code)
+}
+
+pub(super) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
+    let error = |code, message: String| Diagnostic::new(code, cell.whole(), message);
+    let text = &cell.text;
+    if is_error_value(cell) {
+        return Err(error(Code::SpreadsheetError, format!("this cell holds the spreadsheet's error `{text}`"))
+            .hint("The spreadsheet took it for a formula, as it does if a cell starts with `=`, `+` or `-`.")
+            .hint(AS_TEXT));
+    }
+    if cell.flaw == Some(Flaw::UnsavedFormula) {
+        return Err(error(Code::UnsavedFormula, "this formula was saved without its result".into())
+            .hint("Open the workbook in a spreadsheet program and save it again, or type the value itself."));
+    }
+    let in_table = cell.column.is_some();
+    if cell.flaw == Some(Flaw::Date)
+        || (in_table && column != Column::Rule && looks_like_a_date(text))
+    {
+        return Err(error(
+            Code::DateCell,
+            "the spreadsheet turned this cell into a date or a time".into(),
+        )
+        .hint("That happens to entries such as `1/2`, `1-2` and `1:30`.")
+        .hint(AS_TEXT));
+    }
+    if let Some((at, lost)) =
+        text.char_indices().find(|(_, letter)| matches!(letter, '\u{fffd}' | '\0'))
+    {
+        let spot = cell.spot((at..at + lost.len_utf8()).into());
+        return Err(Diagnostic::new(Code::BadEncoding, spot, "this character cannot be read in the file's encoding")
+            .hint("Save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\"), and see that the cell is still right."));
+    }
+    if text.len() > limits::CELL_BYTES {
+        return Err(error(
+            Code::OverLimit,
+            format!("this cell is longer than {} MiB", limits::CELL_BYTES >> 20),
+        ));
+    }
+    Ok(())
+}
+
+/// In a CSV, `01/02/2026` and `2026-01-02` would otherwise pass for sums.
+fn looks_like_a_date(text: &str) -> bool {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez";
+    let date =
+        text.split([' ', 'T']).next().filter(|date| date.len() == text.len() || text.contains(':'));
+    let Some(date) = date.filter(|date| date.len() <= 11) else { return false };
+    let number = |part: &str, digits: std::ops::RangeInclusive<usize>| {
+        digits.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let small =
+        |part: &str| number(part, 1..=2) && part.parse().is_ok_and(|n: u8| (1..=31).contains(&n));
+    let year =
+        |part: &str| number(part, 4..=4) && (part.starts_with("19") || part.starts_with("20"));
+    let month = |part: &str| MONTHS.split(' ').any(|month| month.eq_ignore_ascii_case(part));
+    let is_date = |separator: char| match date.split(separator).collect::<Vec<_>>()[..] {
+        [a, b, c] if year(a) => small(b) && small(c),
+        [a, b, c] => {
+            small(a)
+                && (small(b) || month(b))
+                && (year(c) || (separator != '-' && number(c, 2..=2)))
+        }
+        [a, b] => separator == '-' && ((small(a) && month(b)) || (month(a) && number(b, 2..=2))),
+        _ => false,
+    };
+    let is_time = date.contains(':') && date.split(':').all(|part| number(part, 1..=2));
+    is_time || ['/', '-', '.'].into_iter().any(is_date)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::looks_like_a_date;
+
+    #[test]
+    fn dates_are_told_from_sums() {
+        for date in [
+            "01/02/2026",
+            "1/2/26",
+            "2026-01-02",
+            "2.1.2026",
+            "02-Jan",
+            "Jan-02",
+            "1:30",
+            "01:30:00 AM",
+        ] {
+            assert!(looks_like_a_date(date), "{date}");
+        }
+        for sum in
+            ["1/2", "10-4-3", "1 / 2 / 2026", "1.5", "120/60/2", "say(\"1:30\")", "5 * .minute"]
+        {
+            assert!(!looks_like_a_date(sum), "{sum}");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Plays a stage's `[[event]]`s.
+
+use std::io;
+use std::time::Duration;
+
+use loiter_compiler::tooling::Assignment;
+use loiter_runtime::{Error, LocationId};
+
+use super::{Happening, Performance, refused};
+use crate::agenda::Tick;
+use crate::stage::{Deed, Entity, Holder, Statement, micros};
+use crate::view::View;
+
+impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
+    pub(super) fn plan_cues(&mut self) {
+        for (index, cue) in self.stage.cues.iter().enumerate() {
+            match cue.time {
+                Some(time) => self.plan_cue(index, time),
+                None => self.plan_repeat(index),
+            }
+        }
+    }
+
+    pub(super) fn play_cues(&mut self, tick: Tick) -> io::Result<()> {
+        let mut due = Vec::new();
+        self.cues.take(tick, &mut due);
+        due.sort_unstable();
+        for index in due {
+            let stage = self.stage;
+            self.perform(&stage.cues[index].deed)?;
+            self.view.world.tick(Duration::ZERO);
+            self.relay()?;
+            self.plan_repeat(index);
+        }
+        Ok(())
+    }
+
+    /// Says whether all that the statement names is in the world.
+    pub(super) fn raise(&mut self, fact: &Statement) -> io::Result<bool> {
+        let Some((holder, args)) = self.view.holder(fact.holder).zip(self.view.pattern(fact))
+        else {
+            return Ok(false);
+        };
+        let (world, args): (_, Vec<_>) =
+            (&mut self.view.world, args.into_iter().flatten().collect());
+        let raised = match fact.assignment {
+            None => world.raise(holder, fact.name, &args),
+            Some((Assignment::Set, value)) => world.set_counter(holder, fact.name, &args, value),
+            Some((Assignment::Increase, amount)) => {
+                world.add_to_counter(holder, fact.name, &args, amount)
+            }
+            Some((Assignment::Decrease, amount)) => {
+                world.add_to_counter(holder, fact.name, &args, -amount)
+            }
+        };
+        raised.map(|_| true).map_err(|error| refused_fact(fact, error))
+    }
+
+    fn plan_repeat(&mut self, index: usize) {
+        if let Some(every) = self.stage.cues[index].every {
+            let wait = self.dice.within(every);
+            self.plan_cue(index, wait);
+        }
+    }
+
+    fn plan_cue(&mut self, index: usize, in_seconds: f64) {
+        if let Some(tick) = self.tick_at(self.view.now + micros(in_seconds)) {
+            self.cues.add(tick, index);
+        }
+    }
+
+    /// A deed that names someone who is not in the world does nothing.
+    fn perform(&mut self, deed: &Deed) -> io::Result<()> {
+        let (stage, View { world, actors, props, locations, .. }) = (self.stage, &mut self.view);
+        let done = match *deed {
+            Deed::Raise(ref choices) => {
+                return self.dice.pick(choices).map_or(Ok(()), |fact| self.announce_raise(fact));
+            }
+            Deed::Consume(ref fact) => return self.consume(fact),
+            Deed::Despawn(Entity::Actor(actor)) => return self.despawn(actor),
+            Deed::Despawn(Entity::Prop(prop)) => {
+                let Some(handle) = props[prop].take() else { return Ok(()) };
+                world.remove_prop(handle).map_err(refused)?;
+                return self.tell(Happening::Despawned(&stage.props[prop].name));
+            }
+            Deed::Fail(actor) => actors[actor].map(|actor| {
+                world.part(actor).map(|part| {
+                    _ = part.and_then(|part| part.ticket).map(|ticket| world.fail(ticket))
+                })
+            }),
+            Deed::Remove(actor) => actors[actor].map(|actor| world.take_out(actor).map(drop)),
+            Deed::Stop(location) => Some(world.stop(locations[location]).map(drop)),
+            Deed::Move(Entity::Actor(actor), to) => actors[actor].map(|handle| {
+                self.motion.place(actor, to);
+                world.move_actor(handle, to)
+            }),
+            Deed::Move(Entity::Prop(prop), to) => props[prop].map(|handle| {
+                self.prop_positions[prop] = to;
+                world.move_prop(handle, to)
+            }),
+        };
+        done.unwrap_or(Ok(())).map_err(refused)
+    }
+
+    fn announce_raise(&mut self, fact: &Statement) -> io::Result<()> {
+        if self.raise(fact)? {
+            self.tell(Happening::Raised { fact: &fact.text, location: self.location_of(fact) })?;
+        }
+        Ok(())
+    }
+
+    fn consume(&mut self, fact: &Statement) -> io::Result<()> {
+        let Some((holder, pattern)) = self.view.holder(fact.holder).zip(self.view.pattern(fact))
+        else {
+            return Ok(());
+        };
+        if self
+            .view
+            .world
+            .consume(holder, fact.name, &pattern)
+            .map_err(|error| refused_fact(fact, error))?
+        {
+            self.tell(Happening::Consumed { fact: &fact.text, location: self.location_of(fact) })?;
+        }
+        Ok(())
+    }
+
+    fn location_of(&self, fact: &Statement) -> Option<LocationId> {
+        if let Holder::Location(location) = fact.holder {
+            Some(self.view.locations[location])
+        } else {
+            None
+        }
+    }
+}
+
+fn refused_fact(fact: &Statement, error: Error) -> io::Error {
+    io::Error::other(format!("the stage cannot play `{}`: {error}", fact.text))
+}

@@ -1,0 +1,247 @@
+//! Plays a stage: does for the runtime all that a game would.
+
+mod crowd;
+mod cues;
+
+use std::io;
+use std::mem;
+use std::time::Duration;
+
+use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value, World};
+
+use crate::agenda::{Agenda, Tick, Ticks};
+use crate::dice::Dice;
+use crate::load::Production;
+use crate::motion::{Motion, offset};
+use crate::stage::{Point, Stage, Statement, Time, micros};
+use crate::view::View;
+use crowd::{Errand, Visit};
+
+/// How close, in metres, an actor walks up to another.
+const PERSONAL_SPACE: f64 = 0.8;
+
+/// Something that the audience is told.
+#[derive(Clone, Copy)]
+pub enum Happening<'a> {
+    /// The runtime's word.
+    Event(Event<'a>),
+    /// The stage raised a fact or changed a counter.
+    Raised {
+        /// As the stage file has it.
+        fact: &'a str,
+        /// Where, unless it is the world's or an actor's.
+        location: Option<LocationId>,
+    },
+    /// The stage consumed a fact.
+    Consumed {
+        /// As the stage file has it.
+        fact: &'a str,
+        /// Where, unless it is the world's or an actor's.
+        location: Option<LocationId>,
+    },
+    /// The stage spawned an actor.
+    Spawned(&'a str),
+    /// The stage despawned an actor or a prop.
+    Despawned(&'a str),
+}
+
+/// One run of a stage.
+pub struct Performance<'a, A> {
+    stage: &'a Stage,
+    view: View<'a>,
+    audience: A,
+    events: Events,
+    dice: Dice,
+    ticks: Ticks,
+    /// The last time of the run. Nothing later needs to be remembered.
+    end: Time,
+    /// Whether each action will fail, at the tick at which it is over.
+    outcomes: Agenda<(Ticket, bool)>,
+    errands: Agenda<(usize, Errand)>,
+    cues: Agenda<usize>,
+    visits: Vec<Visit>,
+    motion: Motion,
+    /// Whether anything on this stage ever walks. If not, there is less to keep track of.
+    lively: bool,
+    prop_positions: Vec<Point>,
+    /// Facts that hold from the start, but name someone who has yet to arrive.
+    waiting_facts: Vec<&'a Statement>,
+}
+
+impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
+    /// Sets the stage. With `tracing`, the audience also hears of every rule and state.
+    pub fn new(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
+        let stage = &production.stage;
+        let mut world = World::new(production.program.clone(), stage.seed);
+        world.set_checking(true);
+        world.set_tracing(tracing);
+        let (locations, props) = build_set(stage, &mut world).map_err(refused)?;
+        let actors = vec![None; stage.actors.len()];
+        let mut performance = Self {
+            stage,
+            view: View {
+                production,
+                world,
+                now: 0,
+                locations,
+                props,
+                actors,
+                actor_indices: vec![0; stage.actors.len()],
+            },
+            audience,
+            events: Events::new(),
+            dice: Dice::new(stage.seed),
+            ticks: Ticks::new(stage.step),
+            end: micros(stage.seconds),
+            outcomes: Agenda::default(),
+            errands: Agenda::default(),
+            cues: Agenda::default(),
+            visits: vec![Visit::default(); stage.actors.len()],
+            motion: Motion::new(stage.actors.iter().map(|actor| actor.at).collect()),
+            lively: stage.actions.values().any(|action| action.walk)
+                || stage.actors.iter().any(|a| a.wander > 0.0 || a.stays.is_some()),
+            prop_positions: stage.props.iter().map(|prop| prop.at).collect(),
+            waiting_facts: stage.facts.iter().collect(),
+        };
+        performance.plan_arrivals();
+        performance.plan_cues();
+        Ok(performance)
+    }
+
+    /// Plays to the stage's end, and gives what is left.
+    pub fn play(mut self) -> io::Result<View<'a>> {
+        let last = self.ticks.reaching(self.end + 1) - 1;
+        let (mut tick, mut outcomes) = (0, Vec::new());
+        loop {
+            let elapsed = self.ticks.time(tick) - self.view.now;
+            self.view.now += elapsed;
+            self.begin_tick(tick, Duration::from_micros(elapsed))?;
+            self.play_cues(tick)?;
+            self.outcomes.take(tick, &mut outcomes);
+            for &(ticket, fails) in &outcomes {
+                if fails {
+                    self.view.world.fail(ticket)
+                } else {
+                    self.view.world.finish(ticket)
+                };
+            }
+            self.relay()?;
+            if tick == last {
+                return Ok(self.view);
+            }
+            tick = self.next_busy_tick(tick).map_or(last, |next| next.clamp(tick + 1, last));
+        }
+    }
+
+    fn begin_tick(&mut self, tick: Tick, elapsed: Duration) -> io::Result<()> {
+        let View { world, actors, now, .. } = &mut self.view;
+        self.motion
+            .advance(*now, |actor, at| _ = actors[actor].map(|actor| world.move_actor(actor, at)));
+        self.run_errands(tick)?;
+        self.view.world.tick(elapsed);
+        self.relay()
+    }
+
+    /// The ticks before this one would do nothing, and are skipped.
+    fn next_busy_tick(&self, tick: Tick) -> Option<Tick> {
+        let world = self
+            .view
+            .world
+            .next_due()
+            .map(|time| self.ticks.reaching((time.as_micros() as Time).min(self.end)));
+        let walking = (!self.motion.is_still()).then_some(tick + 1);
+        [world, walking, self.outcomes.next(), self.errands.next(), self.cues.next()]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// Passes the runtime's events on, and acts on them.
+    fn relay(&mut self) -> io::Result<()> {
+        let mut events = mem::take(&mut self.events);
+        self.view.world.take_events(&mut events);
+        for event in events.iter() {
+            (self.audience)(&self.view, Happening::Event(event))?;
+            match event {
+                Event::Started { ticket, actor, action, args, .. } => {
+                    self.start(ticket, actor, action, args)
+                }
+                _ if !self.lively => {}
+                Event::Finished { actor, .. }
+                | Event::Failed { actor, .. }
+                | Event::Cancelled { actor, .. } => {
+                    self.motion.halt(self.view.actor_indices[actor.index()]);
+                }
+                Event::Joined { actor, .. } => self.engage(self.view.actor_indices[actor.index()]),
+                Event::Left { actor, .. } => self.set_free(self.view.actor_indices[actor.index()]),
+                _ => {}
+            }
+        }
+        self.events = events;
+        Ok(())
+    }
+
+    #[inline]
+    fn start(&mut self, ticket: Ticket, actor: ActorId, action: Name, args: &[Value]) {
+        let action = self.stage.actions.get(&action).unwrap_or(&self.stage.unlisted_action);
+        let begins = if action.walk { self.approach(actor, args) } else { self.view.now };
+        let ends = begins + micros(self.dice.within(action.seconds));
+        let fails = self.dice.happens(action.fail_rate);
+        if let Some(tick) = self.tick_at(ends) {
+            self.outcomes.add(tick, (ticket, fails));
+        }
+    }
+
+    /// Walks to the first entity among the arguments, and gives the time of arrival.
+    fn approach(&mut self, actor: ActorId, args: &[Value]) -> Time {
+        let target = args.iter().find_map(|arg| match arg {
+            Value::Actor(other) => {
+                Some((self.motion.position(self.view.actor_indices[other.index()]), PERSONAL_SPACE))
+            }
+            Value::Prop(prop) => Some((self.prop_positions[prop.index()], 0.0)),
+            _ => None,
+        });
+        target.map_or(self.view.now, |(target, gap)| {
+            self.walk(self.view.actor_indices[actor.index()], target, gap)
+        })
+    }
+
+    fn walk(&mut self, actor: usize, towards: Point, gap: f64) -> Time {
+        let direction = offset(self.motion.position(actor), towards);
+        if let Some(handle) = self.view.actors[actor].filter(|_| direction != [0.0; 3]) {
+            _ = self.view.world.face_actor(handle, direction);
+        }
+        self.motion.walk(actor, towards, gap, self.stage.actors[actor].speed, self.view.now)
+    }
+
+    /// `None` if that is after the end.
+    #[inline]
+    fn tick_at(&self, time: Time) -> Option<Tick> {
+        (time <= self.end).then(|| self.ticks.reaching(time))
+    }
+
+    fn tell(&mut self, happening: Happening) -> io::Result<()> {
+        (self.audience)(&self.view, happening)
+    }
+}
+
+type Set = (Vec<LocationId>, Vec<Option<loiter_runtime::PropId>>);
+
+fn build_set(stage: &Stage, world: &mut World) -> Result<Set, Error> {
+    let locations = stage
+        .locations
+        .iter()
+        .map(|location| world.add_location(location.at, location.radius, &location.scripts));
+    let locations = locations.collect::<Result<Vec<_>, _>>()?;
+    let props = stage.props.iter().map(|prop| {
+        let handle = world.add_prop(locations[prop.location], prop.kind, prop.at)?;
+        prop.facing.map_or(Ok(()), |facing| world.face_prop(handle, facing)).map(|()| Some(handle))
+    });
+    let props = props.collect::<Result<_, _>>()?;
+    Ok((locations, props))
+}
+
+/// A stage is checked before it plays, so only a limit or an overflowing counter gets this far.
+fn refused(error: Error) -> io::Error {
+    io::Error::other(format!("the runtime refused what the stage asked for: {error}"))
+}

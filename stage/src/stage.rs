@@ -1,0 +1,204 @@
+//! A stage whose every name has been looked up and every number checked.
+
+use loiter_compiler::tooling::Assignment;
+use loiter_runtime::{Name, TextId, Value};
+use rustc_hash::FxHashMap;
+
+/// Microseconds.
+pub(crate) type Time = u64;
+pub(crate) type Point = [f64; 3];
+
+/// The longest time that a stage or a run can speak of: about 30 years.
+pub const LONGEST_SECONDS: f64 = 1e9;
+pub(crate) const MOST_ACTORS: usize = 1_000_000;
+
+/// What stands in for the game.
+#[derive(Clone)]
+pub struct Stage {
+    /// The seed of the world and of the stage's own draws.
+    pub seed: u64,
+    /// How long to play it.
+    pub seconds: f64,
+    pub(crate) step: f64,
+    pub(crate) unlisted_action: Action,
+    pub(crate) actions: FxHashMap<Name, Action>,
+    pub(crate) locations: Vec<Location>,
+    pub(crate) props: Vec<Prop>,
+    pub(crate) actors: Vec<Actor>,
+    /// Those of the world and of the locations.
+    pub(crate) facts: Vec<Statement>,
+    pub(crate) cues: Vec<Cue>,
+    /// The spellings that the scripts may not know.
+    pub(crate) names: FxHashMap<Name, String>,
+    pub(crate) texts: FxHashMap<TextId, String>,
+}
+
+/// Seconds, drawn evenly from the first to the second.
+pub(crate) type Spread = [f64; 2];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Action {
+    pub seconds: Spread,
+    pub walk: bool,
+    pub fail_rate: f64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Location {
+    pub name: String,
+    pub at: Point,
+    pub radius: f64,
+    pub scripts: Vec<Name>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Prop {
+    pub name: String,
+    pub kind: Name,
+    pub location: usize,
+    pub at: Point,
+    pub facing: Option<Point>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Actor {
+    pub name: String,
+    pub at: Point,
+    pub facing: Option<Point>,
+    pub tags: Vec<Name>,
+    pub facts: Vec<Statement>,
+    pub assigned: Option<usize>,
+    /// `None` for one that never does.
+    pub arrives: Option<Spread>,
+    pub stays: Option<Spread>,
+    pub away: Option<Spread>,
+    pub speed: f64,
+    /// How far from `at` it strolls while it is free.
+    pub wander: f64,
+}
+
+/// A fact to raise or consume, or a counter's change.
+#[derive(Clone)]
+pub(crate) struct Statement {
+    pub text: String,
+    pub holder: Holder,
+    pub name: Name,
+    pub args: Vec<Argument>,
+    pub assignment: Option<(Assignment, f64)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holder {
+    World,
+    Location(usize),
+    Actor(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Argument {
+    Plain(Value),
+    Entity(Entity),
+    Any,
+}
+
+/// An index into the stage's actors or props.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Entity {
+    Actor(usize),
+    Prop(usize),
+}
+
+/// An `[[event]]`.
+#[derive(Clone)]
+pub(crate) struct Cue {
+    pub time: Option<f64>,
+    pub every: Option<Spread>,
+    pub deed: Deed,
+}
+
+#[derive(Clone)]
+pub(crate) enum Deed {
+    /// One of these, drawn at random.
+    Raise(Vec<Statement>),
+    Consume(Statement),
+    Fail(usize),
+    Remove(usize),
+    Despawn(Entity),
+    Stop(usize),
+    Move(Entity, Point),
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            seconds: 120.0,
+            step: 0.1,
+            unlisted_action: Action { seconds: [1.0; 2], walk: false, fail_rate: 0.0 },
+            actions: FxHashMap::default(),
+            locations: Vec::new(),
+            props: Vec::new(),
+            actors: Vec::new(),
+            facts: Vec::new(),
+            cues: Vec::new(),
+            names: FxHashMap::default(),
+            texts: FxHashMap::default(),
+        }
+    }
+}
+
+impl Stage {
+    /// Keeps the first `count` actors, or adds copies of those that are assigned nowhere.
+    pub(crate) fn resize_cast(&mut self, count: usize) {
+        self.actors.iter_mut().skip(count).for_each(|actor| actor.arrives = None);
+        let mut models: Vec<usize> =
+            (0..self.actors.len()).filter(|&at| self.actors[at].assigned.is_none()).collect();
+        if models.is_empty() {
+            models.extend(0..self.actors.len());
+        }
+        for &model in models.iter().cycle().take(count.saturating_sub(self.actors.len())) {
+            let name = format!("{}_{}", self.actors[model].name, self.actors.len() + 1);
+            self.actors.push(self.actors[model].copy(model, self.actors.len(), name));
+        }
+    }
+}
+
+impl Actor {
+    /// Metres a second, at a stroll.
+    pub const SPEED: f64 = 1.4;
+
+    pub fn new(name: String, at: Point, tags: Vec<Name>) -> Self {
+        let (facing, assigned, stays, away) = (None, None, None, None);
+        Self {
+            name,
+            at,
+            facing,
+            tags,
+            facts: Vec::new(),
+            assigned,
+            arrives: Some([0.0; 2]),
+            stays,
+            away,
+            speed: Self::SPEED,
+            wander: 0.0,
+        }
+    }
+
+    /// A copy of the actor at `index` that is to stand at `new_index`, and whose facts name itself.
+    pub fn copy(&self, index: usize, new_index: usize, name: String) -> Self {
+        let mut copy = Self { name, ..self.clone() };
+        for fact in &mut copy.facts {
+            if fact.holder == Holder::Actor(index) {
+                fact.holder = Holder::Actor(new_index);
+            }
+            let own =
+                fact.args.iter_mut().filter(|arg| **arg == Argument::Entity(Entity::Actor(index)));
+            own.for_each(|arg| *arg = Argument::Entity(Entity::Actor(new_index)));
+        }
+        copy
+    }
+}
+
+pub(crate) fn micros(seconds: f64) -> Time {
+    (seconds * 1e6).round() as Time
+}
