@@ -38,7 +38,9 @@ impl Story {
         };
         let (who, what) = match happening {
             Happening::Event(event) => {
-                return self.line_of(view, event).map_or(Ok(()), |line| self.write(out, view, line));
+                return self
+                    .line_of(view, event)
+                    .map_or(Ok(()), |line| self.write(out, view, line));
             }
             Happening::Raised { fact, location } => {
                 ("(game)", format!("raises {fact}{}", place(location)))

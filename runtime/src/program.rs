@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bytecode::{self, Constant, Relation, Scope};
+use crate::bytecode::{self, Action, Constant, Relation, Scope};
 use crate::error::LoadError;
 use crate::event::Site;
 use crate::name::{Name, TextId};
@@ -36,6 +36,8 @@ pub(crate) struct Script {
     pub frame_width: usize,
     /// No rule up to this one can be interrupted.
     pub first_interrupt: usize,
+    /// Whether any rule has a `.wait`, an `UNTIL` or a `WHILE`.
+    pub ends_actions: bool,
     by_name: FxHashMap<Name, u16>,
 }
 
@@ -122,6 +124,9 @@ impl Linked {
             scene_relations: image.relations.partition_point(|r| r.scope == Scope::Scene),
             frame_width: image.rules.iter().map(frame_width).max().unwrap_or(0),
             first_interrupt: image.rules.iter().position(|r| r.interrupt).unwrap_or(usize::MAX),
+            ends_actions: image.rules.iter().any(|rule| {
+                matches!(rule.action, Action::Wait(_)) || rule.until.or(rule.only_while).is_some()
+            }),
             by_name,
             image,
         });

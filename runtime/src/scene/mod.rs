@@ -50,9 +50,10 @@ pub(crate) struct Member {
     /// The bits of the running action's ticket, or for a `.wait` the time at which it is over.
     mark: u64,
     terminate: Terminate,
-    /// Whether its action might be over, and whether its turn might come to anything. While neither
-    /// is so the member sleeps, until something in `reads` changes or the clock reaches `wake`.
-    check_ending: bool,
+    /// Whether its action might finish, or fail, and whether its turn might come to anything. While
+    /// none is so the member sleeps, until something in `reads` changes or the clock reaches `wake`.
+    check_until: bool,
+    check_while: bool,
     check_turn: bool,
     reads: Reads,
     wake: Time,
@@ -90,7 +91,7 @@ impl Scene {
         }
     }
 
-    fn rouse(&mut self, affected: impl Fn(&Member) -> bool) {
+    pub fn rouse(&mut self, affected: impl Fn(&Member) -> bool) {
         self.listening = Reads::NOTHING;
         for member in &mut self.members {
             if affected(member) {
@@ -130,7 +131,7 @@ impl Member {
 
     #[inline]
     fn rouse(&mut self) {
-        (self.check_ending, self.check_turn) = (true, true);
+        (self.check_until, self.check_while, self.check_turn) = (true, true, true);
         (self.reads, self.wake) = (Reads::NOTHING, NEVER);
     }
 }

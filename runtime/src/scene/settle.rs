@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::Play;
-use crate::bytecode::{Action, Terminate};
+use super::{Member, Play};
+use crate::bytecode::{Action, Rule, Terminate};
 use crate::clock::{NEVER, Time};
 use crate::event::{CancelReason, CloseReason, FailReason, FaultKind, FinishReason, LeaveReason};
 use crate::limits;
@@ -32,39 +32,50 @@ impl Play<'_> {
         self.dismiss(machine, LeaveReason::Fault);
     }
 
+    /// No action fails by its `WHILE` as long as there is another that can finish.
     #[inline]
     fn endings(&mut self, machine: &mut Machine) -> bool {
-        let (mut seat, mut changed) = (0, false);
-        while let Some(member) = self.here.scene.members.get_mut(seat) {
-            if mem::take(&mut member.check_ending) && self.end_if_over(machine, seat) {
-                (seat, changed) = (0, true);
-            } else {
-                seat += 1;
-            }
+        let mut changed = false;
+        while self.script.ends_actions && (self.finish_one(machine) || self.fail_one(machine)) {
+            changed = true;
         }
         changed
     }
 
+    fn finish_one(&mut self, machine: &mut Machine) -> bool {
+        let is_over = |play: &mut Self, machine: &mut Machine, seat: usize, rule: &Rule| {
+            let until = play.here.scene.members[seat].mark as Time;
+            (matches!(rule.action, Action::Wait(_)) && !machine.must_wait_for(until, play.now()))
+                || rule.until.is_some_and(|until| play.holds(machine, until))
+        };
+        let seat = self.first_busy(machine, |member| &mut member.check_until, is_over);
+        seat.map(|seat| self.finish(machine, seat, FinishReason::Until)).is_some()
+    }
+
+    fn fail_one(&mut self, machine: &mut Machine) -> bool {
+        let is_lost = |play: &mut Self, machine: &mut Machine, _, rule: &Rule| {
+            rule.only_while.is_some_and(|condition| !play.holds(machine, condition))
+        };
+        let seat = self.first_busy(machine, |member| &mut member.check_while, is_lost);
+        seat.map(|seat| self.fail(machine, seat, FailReason::While)).is_some()
+    }
+
+    /// The first busy member that is due for this check and meets it. Those before it go to sleep.
     #[inline]
-    fn end_if_over(&mut self, machine: &mut Machine, seat: usize) -> bool {
-        let member = &self.here.scene.members[seat];
-        let Some(rule) = member.running().map(|number| self.rule(number)) else { return false };
-        let waits = matches!(rule.action, Action::Wait(_)).then_some(member.mark as Time);
-        if waits.is_none() && rule.until.is_none() && rule.only_while.is_none() {
-            return false;
-        }
-        self.resume(machine, seat);
-        if waits.is_some_and(|until| !machine.must_wait_for(until, self.now()))
-            || rule.until.is_some_and(|until| self.holds(machine, until))
-        {
-            self.finish(machine, seat, FinishReason::Until);
-        } else if rule.only_while.is_some_and(|condition| !self.holds(machine, condition)) {
-            self.fail(machine, seat, FailReason::While);
-        } else {
-            self.here.scene.listen(seat, machine);
-            return false;
-        }
-        true
+    fn first_busy(
+        &mut self,
+        machine: &mut Machine,
+        due: impl Fn(&mut Member) -> &mut bool,
+        meets: impl Fn(&mut Self, &mut Machine, usize, &Rule) -> bool,
+    ) -> Option<usize> {
+        (0..self.here.scene.members.len()).find(|&seat| {
+            mem::take(due(&mut self.here.scene.members[seat]))
+                && self.resume(machine, seat).is_some_and(|number| {
+                    let met = meets(self, machine, seat, self.rule(number));
+                    self.here.scene.listen(seat, machine);
+                    met
+                })
+        })
     }
 
     #[inline]

@@ -164,6 +164,20 @@ impl World {
         Ok(stopped.is_some())
     }
 
+    /// Forgets all that lets scenes sleep, which must change nothing but the time that the next calls
+    /// take. For tests; not part of the public API.
+    #[doc(hidden)]
+    pub fn wake_everything(&mut self) {
+        for index in 0..self.locations.places() as u32 {
+            if let Some(location) = self.locations.at_mut(index) {
+                if location.scene.script.is_some() {
+                    location.scene.rouse(|_| true);
+                }
+                self.recast(index);
+            }
+        }
+    }
+
     #[inline]
     fn report(&mut self, ticket: Ticket, end: impl FnOnce(&mut Play, &mut Machine, usize)) -> bool {
         let reported = self.play(ticket.location(), |play, machine| {
