@@ -16,7 +16,9 @@ pub(crate) fn stage(program: &Program, symbols: &Symbols, actors: Option<usize>)
         .filter(|relation| relation.scope == Scope::Prop)
     {
         kinds.push((
-            symbols.name(relation.name).map_or_else(|| relation.name.to_string(), str::to_owned),
+            symbols
+                .name(relation.name)
+                .map_or_else(|| format!("{}_", relation.name), str::to_owned),
             relation.name,
         ));
     }

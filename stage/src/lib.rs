@@ -21,3 +21,8 @@ pub use load::{Loaded, Production, is_stage, load, load_built, scripts_of, symbo
 pub use performance::{Happening, Performance};
 pub use stage::{LONGEST_SECONDS, Stage};
 pub use view::View;
+
+/// This crate has both the compiler and the runtime, so the manual's Rust examples are tested here.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct EmbeddingGuide;

@@ -133,6 +133,7 @@ impl Loader {
             .map_err(|errors| self.diagnostics.extend(errors))
             .ok()?;
         actors.into_iter().for_each(|count| stage.resize_cast(count));
+        self.remarks.extend(read::unplayed_actions(path, &file, &scripts.program));
         Some((scripts, stage))
     }
 

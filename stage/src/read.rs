@@ -5,8 +5,8 @@ use std::path::Path;
 
 use loiter_compiler::tooling::{folded, id_of, listed};
 use loiter_compiler::{Code, Diagnostic};
-use loiter_runtime::{Name, limits};
-use rustc_hash::FxHashMap;
+use loiter_runtime::{Name, Program, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Spanned, Value};
 
 use crate::file::{self, Loose, StageFile, Text};
@@ -58,6 +58,16 @@ pub(crate) fn read(
     }
     reader.stage.cues = file.event.iter().filter_map(|event| reader.cue(event)).collect();
     if reader.errors.is_empty() { Ok(reader.stage) } else { Err(reader.errors) }
+}
+
+/// A remark on each action that the stage gives a time to and no script plays: perhaps a slip.
+pub(crate) fn unplayed_actions(path: &Path, file: &StageFile, program: &Program) -> Vec<String> {
+    let rules = program.images().flat_map(|script| &script.rules);
+    let played: FxHashSet<Name> = rules.filter_map(|rule| rule.action.name()).collect();
+    let unplayed = file.actions.keys().filter(|name| !played.contains(&id_of(name)));
+    unplayed
+        .map(|name| format!("{} lists `{name}`, which no script plays", path.display()))
+        .collect()
 }
 
 impl Reader<'_> {

@@ -44,9 +44,7 @@ pub(super) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     let cache = FnCache::new(|heading: &Heading| Err::<String, _>(heading.0)).with_sources(
         (marks.iter().enumerate())
             .map(|(index, (excerpt, ..))| {
-                let source = Source::from(excerpt.text.clone())
-                    .with_display_line_offset(excerpt.lines_above);
-                (Heading(index, &excerpt.heading), source)
+                (Heading(index, &excerpt.heading), Source::from(excerpt.text.clone()))
             })
             .collect(),
     );
@@ -57,7 +55,8 @@ pub(super) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     }
 }
 
-/// Drops the `:line:column` that ariadne puts after a heading, where it would mean nothing.
+/// Drops the line numbers that ariadne puts after a heading and in the margin. They are those of the
+/// excerpt, and the heading has the true place.
 fn tidy(line: &str, marks: &[(Excerpt, &str, Color)]) -> String {
     let tidied = marks.iter().find_map(|(excerpt, ..)| {
         let (before, after) = line.split_once(&format!(" {}:", excerpt.heading))?;
@@ -65,7 +64,13 @@ fn tidy(line: &str, marks: &[(Excerpt, &str, Color)]) -> String {
             after.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ':');
         before.contains('[').then(|| format!("{before} {}{rest}", excerpt.heading))
     });
-    format!("{}\n", tidied.as_deref().unwrap_or(line).trim_end())
+    let line = tidied.unwrap_or_else(|| match line.split_once('│') {
+        Some((margin, rest)) if margin.ends_with("1 ") => {
+            format!("{}  │{rest}", &margin[..margin.len() - 2])
+        }
+        _ => line.to_owned(),
+    });
+    format!("{}\n", line.trim_end())
 }
 
 /// Tells apart two excerpts of one cell.
@@ -83,7 +88,6 @@ struct Excerpt {
     text: String,
     /// In characters.
     marked: Range<usize>,
-    lines_above: usize,
 }
 
 impl Excerpt {
@@ -111,7 +115,6 @@ impl Excerpt {
             heading: printable(&place.to_string()),
             text: printable(&format!("{before}{marked}{after}")),
             marked: start..start + marked.chars().count(),
-            lines_above: place.row().unwrap_or(1) as usize - 1,
         }
     }
 }

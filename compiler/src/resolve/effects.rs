@@ -83,7 +83,11 @@ impl<'r> Lowering<'_, 'r> {
         let relation = if let Edit::Count(..) = edit {
             let counter = self.resolver.counter_named(&call.name.text);
             let counter = counter.ok_or_else(|| {
-                self.resolver.not_a_counter(&call.name.text, self.spot(call.name.span))
+                self.resolver.not_a_counter(
+                    &call.name.text,
+                    call.args.len(),
+                    self.spot(call.name.span),
+                )
             })?;
             self.use_relation(counter, call.args.len(), span).map(|()| counter)?
         } else {

@@ -216,7 +216,13 @@ impl<'a> Library<'a> {
                     let sheets = listed(
                         scripts.iter().filter_map(|&id| self.documents[id].origin.sheet.as_ref()),
                     );
-                    unknown(format!("`{wanted}` does not say which script of that file is meant"))
+                    let message = match sheet {
+                        Some(sheet) => format!("that file has no script on a sheet `{sheet}`"),
+                        None => {
+                            format!("`{wanted}` does not say which script of that file is meant")
+                        }
+                    };
+                    unknown(message)
                         .hint(format!("It has {sheets}. Write `{}!sheet`.", file_name(path)))
                 })
             }

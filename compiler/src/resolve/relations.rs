@@ -139,15 +139,21 @@ impl Resolver<'_> {
         self.relations.counters.iter().map(|&name| self.names.spelling(name))
     }
 
-    pub(super) fn not_a_counter(&self, name: &str, spot: Spot) -> Stop {
+    pub(super) fn not_a_counter(&self, name: &str, arity: usize, spot: Spot) -> Stop {
         self.undeclared(|| {
-            let error = Diagnostic::new(Code::NotANumber, spot, format!("`{name}` is not a counter, so it has no number"));
-            match BuiltIn::named(name) {
-                Some(built_in) => error.hint(format!("Did you mean `.{}`, with a dot?", built_in.name)),
-                None => error.suggest(name, self.counter_names()).or_hint(format!(
-                    "A counter is declared with its first value, as in `scene` and `{name} = 0`. A fact cannot stand inside another."
-                )),
+            let message = format!("`{name}` is not a counter, so it has no number");
+            let error = Diagnostic::new(Code::NotANumber, spot, message);
+            if let Some(built_in) = BuiltIn::named(name) {
+                return error.hint(format!("Did you mean `.{}`, with a dot?", built_in.name));
             }
+            let args = if arity > 0 {
+                format!("({})", vec!["x"; arity].join(", "))
+            } else {
+                String::new()
+            };
+            let declare =
+                format!("To make it one, declare it: `scene` with the value `{name}{args} = 0`.");
+            error.suggest(name, self.counter_names()).or_hint(declare)
         })
     }
 

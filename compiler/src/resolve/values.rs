@@ -159,7 +159,17 @@ impl Lowering<'_, '_> {
                 ))
             }
             _ if call.args.is_empty() => Ok(ValueKind::Constant(self.symbol(&call.name))),
-            _ => Err(self.resolver.not_a_counter(&call.name.text, self.spot(call.name.span))),
+            _ => {
+                let stop = self.resolver.not_a_counter(
+                    &call.name.text,
+                    call.args.len(),
+                    self.spot(call.name.span),
+                );
+                Err(match stop {
+     Stop::Error(error) if !wants_number => error.hint("If it is a fact, it cannot stand inside another. Join the two with `&`.").into(),
+     stop => stop,
+  })
+            }
         }
     }
 

@@ -207,6 +207,13 @@ impl Span {
     }
 }
 
+impl Action {
+    /// Its name, if it is one that the game plays.
+    pub fn name(&self) -> Option<Name> {
+        if let Self::Play(call) = self { Some(call.name) } else { None }
+    }
+}
+
 impl Relation {
     pub fn is_counter(&self) -> bool {
         matches!(self.kind, Kind::Counter { .. })

@@ -1,0 +1,18 @@
+//! The tests that go through the compiler, the runtime and the command together. They are one
+//! program, since linking takes longer than running them.
+
+mod api;
+mod bytecode;
+mod command;
+mod conditions;
+mod conformance;
+mod diagnostics;
+mod docs;
+mod game;
+mod generator;
+mod harness;
+mod language;
+mod limits;
+mod properties;
+mod scenes;
+mod stages;
