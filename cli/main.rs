@@ -1,8 +1,11 @@
 //! The `loiter` command: arguments and printing. The work is done by the other crates.
 
 mod build;
+mod check;
 mod convert;
 mod disasm;
+mod explain;
+mod findings;
 mod new;
 mod output;
 mod report;
@@ -22,6 +25,10 @@ enum Command {
     New(new::Arguments),
     /// Play a script or a stage, and tell what happens
     Run(run::Arguments),
+    /// Find mistakes without running. Exits with 1 on a warning too
+    Check(check::Arguments),
+    /// Explain an error or a warning, with a wrong and a right example
+    Explain(explain::Arguments),
     /// Compile scripts to bytecode, with debug symbols in a file beside it
     Build(build::Arguments),
     /// List what is in a bytecode file
@@ -45,6 +52,8 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::New(arguments) => new::new(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::Explain(arguments) => explain::explain(&arguments),
         Command::Build(arguments) => build::build(&arguments),
         Command::Disasm(arguments) => disasm::disasm(&arguments),
         Command::Convert(arguments) => convert::convert(&arguments),

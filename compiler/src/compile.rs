@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use loiter_runtime::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::check::check;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
@@ -165,6 +166,9 @@ fn resolve_all(
                         Diagnostic::new(Code::Duplicate, document.origin.whole(), message)
                             .hint("Rename or remove one."),
                     );
+                }
+                if !included.contains(&id) {
+                    errors.extend(check(&script, names));
                 }
                 scripts.push(*script);
                 None

@@ -1,12 +1,15 @@
 //! A script with its includes merged, its names looked up and its conditions in running order.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use loiter_runtime::bytecode::{Arithmetic, Comparison, Kind, Scope, Terminate, Trait};
 
 use crate::cell::{Cell, Origin, Span, Spot};
+use crate::diagnostic::Code;
 use crate::names::Word;
 use crate::syntax::Assignment;
+use crate::table::Column;
 
 /// An index into a script's relations.
 pub(crate) type RelationId = usize;
@@ -29,6 +32,17 @@ pub(crate) struct Script {
     pub possible: Vec<Scoped<Condition>>,
     pub cooldown: Option<Scoped<Formula>>,
     pub closing: Word,
+    /// Its own file or sheet, then those that it includes, each before those that it wins over.
+    pub precedence: Vec<Arc<Origin>>,
+    pub allowances: Vec<Allowance>,
+}
+
+/// A warning that the writer does not want.
+pub(crate) struct Allowance {
+    pub code: Code,
+    pub rule: Option<Word>,
+    /// It covers the script in which it stands, and those that come later in precedence.
+    pub rank: usize,
 }
 
 pub(crate) struct Relation {
@@ -37,6 +51,8 @@ pub(crate) struct Relation {
     pub scope: Scope,
     pub kind: Kind,
     pub declared: bool,
+    /// It counts as a kind of prop only because it stands in `.closestOf`.
+    pub is_guessed_prop: bool,
     /// Its declaration, or else its first use.
     pub spot: Spot,
 }
@@ -48,6 +64,8 @@ pub(crate) struct Role {
     pub max: Option<u16>,
     pub tags: Vec<(Word, bool)>,
     pub start: Word,
+    /// The `START` cell, or else the name.
+    pub start_spot: Spot,
     pub join: bool,
     pub rejoin: f64,
 }
@@ -57,6 +75,12 @@ pub(crate) struct Rule {
     pub anchor: Arc<Cell>,
     /// A bit for each of the script's roles.
     pub roles: u64,
+    /// Whether they are listed, here or above, and not just `any`.
+    pub names_roles: bool,
+    /// Those that are filled.
+    pub cells: Vec<(Column, Arc<Cell>)>,
+    /// For a blank `ROLE` or `STATE`, what a commented-out rule just above has there, and where.
+    pub commented_out: Vec<(Column, String, Arc<Cell>)>,
     pub states: States,
     pub variables: Vec<Variable>,
     pub precondition: Option<Condition>,
@@ -156,7 +180,7 @@ pub(crate) enum ValueKind {
 }
 
 /// Each gives a number.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Function {
     Compute(Arithmetic),
     Abs,
@@ -182,7 +206,7 @@ pub(crate) enum TestKind {
     Either(Vec<Test>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Query {
     Fact(RelationId),
     Oldest(RelationId),
@@ -205,6 +229,94 @@ pub(crate) struct Inner {
     pub own: VariableSet,
     /// Those that must have values before it runs.
     pub inputs: VariableSet,
+}
+
+impl Script {
+    /// The place in `precedence` of the script that has this cell.
+    pub fn rank(&self, cell: &Cell) -> usize {
+        self.precedence.iter().position(|origin| Arc::ptr_eq(origin, &cell.origin)).unwrap_or(0)
+    }
+
+    /// The bit of the role with this name, if there is one.
+    pub fn role_set(&self, name: Word) -> u64 {
+        self.roles.iter().position(|role| role.name == name).map_or(0, |role| 1 << role)
+    }
+
+    /// Those of its declarations.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.when.iter().chain(&self.never).chain(&self.possible).map(|scoped| &scoped.content)
+    }
+}
+
+impl Rule {
+    pub fn cell(&self, column: Column) -> Option<&Arc<Cell>> {
+        self.cells.iter().find(|(of, _)| *of == column).map(|(_, cell)| cell)
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.precondition.iter().chain(&self.until).chain(&self.only_while)
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.immediate.iter().chain(&self.deferred)
+    }
+
+    pub fn cools_down(&self) -> bool {
+        self.cooldown.as_ref().is_some_and(|seconds| seconds.number().is_none_or(|s| s > 0.0))
+    }
+}
+
+impl Action {
+    pub fn call(&self) -> Option<&Call> {
+        if let Self::Play(call) = self { Some(call) } else { None }
+    }
+}
+
+impl Formula {
+    /// Its value, if that is a constant.
+    pub fn number(&self) -> Option<f64> {
+        self.value.constant()?.number()
+    }
+}
+
+impl Constant {
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// `None` if it would be a fault.
+    pub fn compare(&self, how: Comparison, other: &Self) -> Option<bool> {
+        match how {
+            Comparison::Equal | Comparison::NotEqual => {
+                Some((self == other) == (how == Comparison::Equal))
+            }
+            _ => Some(how.holds(self.number()?, other.number()?)),
+        }
+    }
+}
+
+/// Its numbers are finite, and never -0.
+impl Eq for Constant {}
+
+impl Hash for Constant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Number(number) => number.to_bits().hash(state),
+            Self::Symbol(word) => word.hash(state),
+            Self::Text(text) => text.hash(state),
+        }
+    }
+}
+
+/// The comparison that says the same with its sides swapped.
+pub(crate) fn mirrored(how: Comparison) -> Comparison {
+    match how {
+        Comparison::Less => Comparison::Greater,
+        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
+        Comparison::Greater => Comparison::Less,
+        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
+        Comparison::Equal | Comparison::NotEqual => how,
+    }
 }
 
 impl Query {
@@ -234,6 +346,10 @@ impl Value {
         if let ValueKind::Constant(constant) = &self.kind { Some(constant) } else { None }
     }
 
+    pub fn symbol(&self) -> Option<Word> {
+        if let Constant::Symbol(word) = self.constant()? { Some(*word) } else { None }
+    }
+
     /// The variables that it uses, but for a `.count`'s own.
     pub fn variables(&self) -> VariableSet {
         match &self.kind {
@@ -259,6 +375,11 @@ impl Value {
 }
 
 impl Test {
+    /// Those that `&` joins, or else just itself.
+    pub fn parts(&self) -> &[Self] {
+        if let TestKind::All(parts) = &self.kind { parts } else { std::slice::from_ref(self) }
+    }
+
     /// The variables that it uses, but for those of the `!` and `.count` inside it.
     pub fn variables(&self) -> VariableSet {
         match &self.kind {

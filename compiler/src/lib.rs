@@ -13,6 +13,7 @@
 //! ```
 
 mod cell;
+mod check;
 mod compile;
 mod diagnostic;
 mod disassemble;
@@ -33,7 +34,7 @@ pub use diagnostic::{Code, Diagnostic, Place, Severity};
 /// What the `loiter` command of the same version shares with the compiler. Not part of the public API.
 #[doc(hidden)]
 pub mod tooling {
-    pub use crate::diagnostic::{counted, listed, printable};
+    pub use crate::diagnostic::{closest, counted, listed, printable};
     pub use crate::disassemble::disassemble;
     pub use crate::names::{folded, id_of};
     pub use crate::read::{decode, files_in, is_script, read_file};

@@ -58,10 +58,17 @@ struct Writer {
     roles: Vec<&'static str>,
     /// The variables that have values: `V0`, `V1`, ...
     bound: Vec<Sort>,
+    enclosures: usize,
 }
 
 pub fn script(seed: u64, scope: Scope) -> String {
-    let mut writer = Writer { dice: Dice::new(seed), scope, roles: Vec::new(), bound: Vec::new() };
+    let mut writer = Writer {
+        dice: Dice::new(seed),
+        scope,
+        roles: Vec::new(),
+        bound: Vec::new(),
+        enclosures: 0,
+    };
     let mut text = DECLARATIONS.to_owned() + if writer.is_full() { COUNTERS } else { "" };
     text += &writer.declarations();
     text += &writer.roles();
@@ -143,7 +150,8 @@ impl Writer {
         // Its own variables get names that no later part has.
         let own = bound..self.bound.len();
         self.bound.truncate(bound);
-        let mark = self.dice.below(1000);
+        self.enclosures += 1;
+        let mark = self.enclosures;
         own.rev()
             .fold(text, |text, own| text.replace(&format!("V{own}_"), &format!("W{own}x{mark}")))
     }

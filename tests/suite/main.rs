@@ -3,6 +3,7 @@
 
 mod api;
 mod bytecode;
+mod check;
 mod command;
 mod conditions;
 mod conformance;
@@ -15,4 +16,5 @@ mod language;
 mod limits;
 mod properties;
 mod scenes;
+mod soundness;
 mod stages;

@@ -9,7 +9,7 @@ use crate::harness::{load, project, seeds};
 
 /// Two generated scripts as one build.
 fn generated(seed: u64) -> (Program, Symbols) {
-    let other = if seed % 4 == 0 { Scope::Small } else { Scope::Everything };
+    let other = if seed.is_multiple_of(4) { Scope::Small } else { Scope::Everything };
     let [one, two] = [script(2 * seed, Scope::Everything), script(2 * seed + 1, other)];
     load(&Compiler::new().source("one.rules", one).source("two.rules", two).compile())
 }

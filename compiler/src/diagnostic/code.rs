@@ -80,6 +80,17 @@ codes! {
     NameCollision "name-collision" Error "Two different names happen to get the same id."
     BadStage "bad-stage" Error "A stage file names something that it or its scripts do not have."
     OverLimit "over-limit" Error "A script is larger or more complicated than the limits allow."
+    UnreachableState "unreachable-state" Warning "A state has rules, but no actor of their role ever gets there."
+    DeadEndState "dead-end-state" Warning "An actor is led to a state in which it has no rules."
+    ShadowedRule "shadowed-rule" Warning "A rule never gets a turn, because one above it matches whenever it does."
+    NeverRaised "never-raised" Warning "A fact is looked for or removed, but nothing raises it."
+    Contradiction "contradiction" Warning "A condition can never be true, whatever the facts."
+    LeakedLock "leaked-lock" Warning "A fact that keeps others out stays for good if its action fails."
+    LostToken "lost-token" Warning "A fact that an actor takes away is never put back if that actor leaves."
+    ActionlessLoop "actionless-loop" Warning "Rules fire over and over while no time passes."
+    EndlessWait "endless-wait" Warning "Nothing ends a `.wait` that has no time."
+    BlankAfterComment "blank-after-comment" Warning "A blank ROLE or STATE stands under a rule that is commented out."
+    CostlyMatch "costly-match" Warning "A condition tries every combination of too many things."
 }
 
 impl Code {

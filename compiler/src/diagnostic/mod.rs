@@ -179,6 +179,15 @@ impl<'a> Place<'a> {
             if self.sheet().is_some() { 0 } else { cell.text[..span.start].matches('\n').count() };
         cell.line.max(1).saturating_add(breaks as u32)
     }
+
+    /// For a message that stands at `other`: `C9` or `line 12`, unless it is in another file or sheet.
+    pub(crate) fn beside(self, other: Place) -> String {
+        match self.cell() {
+            _ if self.0.cell.origin != other.0.cell.origin => self.to_string(),
+            Some(cell) => cell,
+            None => format!("line {}", self.line()),
+        }
+    }
 }
 
 impl fmt::Display for Place<'_> {
@@ -192,7 +201,7 @@ impl fmt::Display for Place<'_> {
 }
 
 /// The one of `known` that `typed` is most likely a slip for.
-pub(crate) fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     // Past these, suggestions for a file full of mistakes would take longer than they are worth.
     const LONGEST: usize = 80;
     const MOST_KNOWN: usize = 500;

@@ -28,12 +28,18 @@ impl<'r> Resolver<'r> {
 
     /// Takes in what says how a scene starts and ends, and what must hold in it.
     pub(super) fn scene_declarations(&mut self, merged: &Merged, script: &mut Script) {
+        let rule_names = script.rules.iter().filter_map(|rule| rule.name).collect();
         for (kind, cell) in merged.entries.iter().filter_map(|entry| entry.record()?.declaration())
         {
             let (conditions, setting) = match kind {
                 Declaration::When => (&mut script.when, Setting::When),
                 Declaration::Never => (&mut script.never, Setting::Scene),
                 Declaration::Possible => (&mut script.possible, Setting::Scene),
+                Declaration::Allow => {
+                    let allowances = self.allowances(cell, &rule_names, script);
+                    script.allowances.extend(allowances);
+                    continue;
+                }
                 Declaration::Start => {
                     let facts = self.scoped(cell, Setting::Scene, |cell| {
                         cell.each(usize::MAX, Lowering::start_fact)
@@ -197,7 +203,15 @@ impl Lowering<'_, '_> {
             }
             _ => arity,
         };
-        self.resolver.add_declared(Relation { name, arity, scope, kind, declared: true, spot })
+        self.resolver.add_declared(Relation {
+            name,
+            arity,
+            scope,
+            kind,
+            declared: true,
+            is_guessed_prop: false,
+            spot,
+        })
     }
 
     /// How many arguments a declaration has. They are only words for the reader.

@@ -1,5 +1,6 @@
 //! From a merged script's cells to its [`ir::Script`]: looks up every name, and orders every condition.
 
+mod allowances;
 mod built_ins;
 mod conditions;
 mod declarations;
@@ -106,6 +107,8 @@ pub(crate) fn resolve(
         never: Vec::new(),
         possible: Vec::new(),
         cooldown: None,
+        precedence: merged.by_precedence.iter().map(|document| document.origin.clone()).collect(),
+        allowances: Vec::new(),
     };
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();

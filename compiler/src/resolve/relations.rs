@@ -162,7 +162,8 @@ impl Resolver<'_> {
         let all =
             std::mem::take(&mut self.relations.all).into_iter().map(|(mut relation, usage)| {
                 if !relation.declared && usage.in_closest_of && !usage.raised && !self.broken {
-                    (relation.scope, relation.declared) = (Scope::Prop, true);
+                    (relation.scope, relation.declared, relation.is_guessed_prop) =
+                        (Scope::Prop, true, true);
                     self.report.extend(usage.removed_at.map(|spot| read_only(&relation, spot)));
                 }
                 let is_known =
@@ -199,6 +200,7 @@ impl Lowering<'_, '_> {
             scope: Scope::Scene,
             kind: Kind::Fact,
             declared: false,
+            is_guessed_prop: false,
             spot,
         };
         let id = relations.find(name).map_or_else(|| relations.add(fresh()), Ok)?;

@@ -77,6 +77,7 @@ impl Resolver<'_> {
         let start = self.names.intern("default", &spot);
         Role {
             name,
+            start_spot: spot.clone(),
             spot,
             min: 1,
             max: Some(1),
@@ -107,6 +108,7 @@ impl Resolver<'_> {
             max: max.unwrap_or(Some(min.max(1))),
             tags,
             start: start.unwrap_or(blank.start),
+            start_spot: record.get(Column::Start).map_or(blank.start_spot.clone(), Cell::whole),
             join: join.unwrap_or(blank.join),
             rejoin: rejoin.unwrap_or(blank.rejoin),
             ..blank

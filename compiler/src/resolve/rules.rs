@@ -11,15 +11,32 @@ use super::variables::Variables;
 use super::{Merged, Outcome, Resolver, over_limit};
 use crate::cell::Cell;
 use crate::ir::{Action, Change, Rule, States};
-use crate::table::{Column, Record, Table};
+use crate::table::{Column, Entry, Note, Record, Table};
 
 const RETRY_SECONDS: f64 = 5.0;
 
 impl<'r> Resolver<'r> {
     pub(super) fn rules(&mut self, merged: &Merged) -> Vec<Rule> {
-        let records = merged.entries.iter().filter_map(|entry| entry.record());
         let mut rules: Vec<Rule> = Vec::new();
-        for record in records.filter(|record| record.table == Table::Rules) {
+let mut commented_out: Vec<(Column, String, Arc<Cell>)> = Vec::new();
+        for entry in &merged.entries {
+            let record = match entry {
+                Entry::Record(record) if record.table == Table::Rules => record,
+                Entry::Record(_) => {
+                    commented_out.clear();
+                    continue;
+                }
+                Entry::Note(Note { would_set, cell, .. }) => {
+                    commented_out
+                        .retain(|(column, ..)| would_set.iter().all(|set| set.0 != *column));
+                    commented_out.extend(
+                        would_set
+                            .iter()
+                            .map(|(column, text)| (*column, text.clone(), cell.clone())),
+                    );
+                    continue;
+                }
+            };
             if rules.len() == limits::RULES {
                 self.report.push(over_limit(
                     record.anchor.whole(),
@@ -29,15 +46,20 @@ impl<'r> Resolver<'r> {
                 break;
             }
             let rule = self.rule(record, rules.last().filter(|_| !record.starts_table));
-            rules.push(rule);
+            commented_out.retain(|(column, _, note)| {
+                record.get(*column).is_none() && note.origin == record.anchor.origin
+            });
+            rules.push(Rule { commented_out: std::mem::take(&mut commented_out), ..rule });
         }
         rules
     }
 
     /// What has a mistake is reported and left blank.
     fn rule(&mut self, record: &Record, above: Option<&Rule>) -> Rule {
-        let roles =
-            self.optional(record, Column::Role, Self::role_set).or(above.map(|above| above.roles));
+        let roles = self
+            .optional(record, Column::Role, Self::role_set)
+            .or(above.map(|above| above.names_roles.then_some(above.roles)))
+            .flatten();
         let states = self
             .optional(record, Column::State, Self::states)
             .or_else(|| Some(above?.states.clone()));
@@ -52,6 +74,9 @@ impl<'r> Resolver<'r> {
             name: record.get(Column::Rule).map(|cell| self.names.intern(&cell.text, &cell.whole())),
             anchor: record.anchor.clone(),
             roles: roles.unwrap_or(self.all_roles()),
+            names_roles: roles.is_some(),
+            cells: record.cells.clone(),
+            commented_out: Vec::new(),
             states: states.unwrap_or_else(|| States {
                 any: false,
                 named: vec![self.names.intern("default", &record.anchor.whole())],
@@ -115,15 +140,14 @@ impl<'r> Resolver<'r> {
         (0..self.roles.len()).fold(0, |set, role| set | 1 << role)
     }
 
-    fn role_set(&mut self, cell: &Arc<Cell>) -> Outcome<u64> {
-        self.name_list(cell)?.iter().try_fold(0, |set, (name, spot)| {
-            Ok(set
-                | if self.is_any(*name) {
-                    self.all_roles()
-                } else {
-                    1 << self.role_index(*name, spot)?
-                })
-        })
+    /// `None` for `any`.
+    fn role_set(&mut self, cell: &Arc<Cell>) -> Outcome<Option<u64>> {
+        let mut roles = Some(0);
+        for (name, spot) in self.name_list(cell)? {
+            let role = if self.is_any(name) { None } else { Some(self.role_index(name, &spot)?) };
+            roles = roles.zip(role).map(|(set, role)| set | 1 << role);
+        }
+        Ok(roles)
     }
 
     fn states(&mut self, cell: &Arc<Cell>) -> Outcome<States> {

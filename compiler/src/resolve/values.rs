@@ -261,6 +261,9 @@ impl Lowering<'_, '_> {
             spot.clone(),
             format!("`{}` is {what}, and never a number", spot.text()),
         );
+        if expr.bare_name().is_some_and(|name| self.resolver.counter_named(&name.text).is_some()) {
+            self.require_runtime(expr.span)?;
+        }
         let Some(Ident { text: name, .. }) =
             expr.bare_name().filter(|_| !matches!(kind, ValueKind::Me))
         else {

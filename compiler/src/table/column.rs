@@ -150,4 +150,5 @@ declarations! {
     Include "include"
     Never "never"
     Possible "possible"
+    Allow "allow"
 }

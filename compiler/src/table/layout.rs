@@ -20,12 +20,19 @@ struct Header {
 /// The entries of a sheet. One without a header row has only notes.
 pub(crate) fn lay_out(sheet: &Sheet, report: &mut Vec<Diagnostic>) -> Vec<Entry> {
     let (mut entries, mut header, mut row_above) = (Vec::new(), None::<Header>, 0);
+    let mut table_start = 0;
     for (row, cells) in sheet.rows() {
         let may_start_table =
             header.is_none() || row > row_above + 1 || cells.iter().any(is_bracketed);
         row_above = row;
         if may_start_table && header_strength(cells.iter().map(|cell| cell.text.as_str())) > 0 {
             header = Some(Header::new(cells));
+            // Blanks start afresh here, whatever was commented out above.
+            for entry in entries[table_start..].iter_mut().rev() {
+                let Entry::Note(note) = entry else { break };
+                note.would_set.clear();
+            }
+            table_start = entries.len();
             continue;
         }
         let is_note = cells[0].text.starts_with('#') && !is_error_value(&cells[0]);

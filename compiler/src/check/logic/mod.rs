@@ -1,0 +1,298 @@
+//! Conditions as logic, where the order of parts and the names of variables no longer count.
+
+mod prove;
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use loiter_runtime::bytecode::Comparison;
+use rustc_hash::FxBuildHasher;
+
+pub(super) use prove::Prover;
+
+use super::questions::{Topic, is_switch, topic_of, topic_of_function};
+use crate::cell::Cell;
+use crate::ir::{
+    Condition, Constant, Function, Query, Script, Test, TestKind, Value, ValueKind, VariableSet,
+    members,
+};
+
+/// Whose variable it is, and its number there.
+pub(super) type Variable = (usize, usize);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Term {
+    Constant(Constant),
+    Me,
+    Variable(Variable),
+    Apply(Function, Vec<Term>),
+    Count(Block),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Claim {
+    Ask(Query, Vec<Term>),
+    Not(Block),
+    Either(Vec<Vec<Claim>>),
+    /// A test of params, by its text. It might be either true or false.
+    Switch(String),
+}
+
+/// There are values for its own variables with which all its claims are true.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Block {
+    pub own: Vec<Variable>,
+    pub claims: Vec<Claim>,
+}
+
+/// By rule. A check takes a rule's away once it finds that the rule never fires.
+pub(super) type Preconditions = Vec<Option<Block>>;
+
+/// Each of these costs a pass over its block, so a block has only so many worked out.
+const MOST_EQUALITIES: usize = 16;
+
+/// The owners of the variables of a `.count` count down from here, by how deep its `.count`s go.
+const COUNTED: usize = usize::MAX;
+
+pub(super) fn preconditions(script: &Script) -> Preconditions {
+    let block = |(id, precondition): (usize, Option<&Condition>)| {
+        Some(precondition.map(|pre| Block::of(id, &pre.cell, [&pre.test], 0)).unwrap_or_default())
+    };
+    script.rules.iter().map(|rule| rule.precondition.as_ref()).enumerate().map(block).collect()
+}
+
+impl Block {
+    /// All of `parts` together. The variables of `owner` in `outer` have values already.
+    pub fn of<'t>(
+        owner: usize,
+        cell: &Arc<Cell>,
+        parts: impl IntoIterator<Item = &'t Test>,
+        outer: VariableSet,
+    ) -> Self {
+        let parts: Vec<&Test> = parts.into_iter().collect();
+        let own = parts.iter().fold(0, |set, part| set | part.variables()) & !outer;
+        Translator { owner, cell, wildcards: Vec::new(), numbered: 0 }.block(&parts, own)
+    }
+
+    pub fn map(&self, change: &impl Fn(Variable) -> Option<Term>) -> Self {
+        Self { own: self.own.clone(), claims: map_claims(&self.claims, change) }
+    }
+
+    /// Writes `X = value` into the other claims, so that `dish(X) & X = tea` is `dish(tea)`.
+    fn work_out_equalities(&mut self) {
+        for _ in 0..MOST_EQUALITIES {
+            let defines = |(at, claim): (usize, &Claim)| {
+                let Claim::Ask(Query::Compare(Comparison::Equal), sides) = claim else {
+                    return None;
+                };
+                [(0, 1), (1, 0)].into_iter().find_map(|(one, other)| {
+                    match (&sides[one], &sides[other]) {
+                        (Term::Variable(variable), value)
+                            if self.own.contains(variable) && value.is_simple() =>
+                        {
+                            (!value.variables().contains(variable))
+                                .then(|| (at, *variable, value.clone()))
+                        }
+                        _ => None,
+                    }
+                })
+            };
+            let Some((at, variable, value)) = self.claims.iter().enumerate().find_map(defines)
+            else {
+                return;
+            };
+            // A sum can have a fault, so `sum = sum` stays to say that this one has none.
+            if !matches!(value, Term::Apply(..)) {
+                self.claims.remove(at);
+            }
+            self.own.retain(|own| *own != variable);
+            *self = self.map(&|found| (found == variable).then(|| value.clone()));
+        }
+    }
+
+    /// Sorts the claims and numbers the variables, so that two counts of one thing are equal.
+    fn canonical(mut self, depth: usize) -> Self {
+        let blank = |found| self.own.contains(&found).then_some(Term::Me);
+        self.claims.sort_by_cached_key(|claim| FxBuildHasher.hash_one(claim.map(&blank)));
+        let mut order = Vec::new();
+        self.claims.iter().for_each(|claim| claim.visit(&mut |term| order.extend(term.variable())));
+        order.retain(|found| self.own.contains(found));
+        let renamed = |found| {
+            Some(Term::Variable((COUNTED - depth, order.iter().position(|own| *own == found)?)))
+        };
+        Self { own: Vec::new(), claims: map_claims(&self.claims, &renamed) }
+    }
+}
+
+impl Claim {
+    pub fn map(&self, change: &impl Fn(Variable) -> Option<Term>) -> Self {
+        match self {
+            Self::Ask(query, args) => {
+                Self::Ask(*query, args.iter().map(|arg| arg.map(change)).collect())
+            }
+            Self::Not(block) => Self::Not(block.map(change)),
+            Self::Either(branches) => {
+                Self::Either(branches.iter().map(|all| map_claims(all, change)).collect())
+            }
+            Self::Switch(_) => self.clone(),
+        }
+    }
+
+    pub fn is_about(&self, topic: Topic) -> bool {
+        let is_about = |claims: &[Claim]| claims.iter().any(|claim| claim.is_about(topic));
+        match self {
+            Self::Ask(query, args) => {
+                topic_of(*query) == Some(topic) || args.iter().any(|arg| arg.is_about(topic))
+            }
+            Self::Not(block) => is_about(&block.claims),
+            Self::Either(branches) => branches.iter().any(|branch| is_about(branch)),
+            Self::Switch(_) => false,
+        }
+    }
+
+    fn visit(&self, visit: &mut impl FnMut(&Term)) {
+        match self {
+            Self::Ask(_, args) => args.iter().for_each(|arg| arg.visit(visit)),
+            Self::Not(block) => block.claims.iter().for_each(|claim| claim.visit(visit)),
+            Self::Either(branches) => {
+                branches.iter().flatten().for_each(|claim| claim.visit(visit))
+            }
+            Self::Switch(_) => {}
+        }
+    }
+}
+
+impl Term {
+    /// A constant or `.me`.
+    pub fn fixed(value: &Value) -> Option<Self> {
+        match &value.kind {
+            ValueKind::Constant(constant) => Some(Self::Constant(constant.clone())),
+            ValueKind::Me => Some(Self::Me),
+            _ => None,
+        }
+    }
+
+    pub fn map(&self, change: &impl Fn(Variable) -> Option<Self>) -> Self {
+        match self {
+            Self::Variable(variable) => change(*variable).unwrap_or(Self::Variable(*variable)),
+            Self::Apply(function, args) => {
+                Self::Apply(*function, args.iter().map(|arg| arg.map(change)).collect())
+            }
+            Self::Count(block) => Self::Count(block.map(change)),
+            Self::Constant(_) | Self::Me => self.clone(),
+        }
+    }
+
+    pub fn variables(&self) -> Vec<Variable> {
+        let mut found = Vec::new();
+        self.visit(&mut |term| found.extend(term.variable()));
+        found
+    }
+
+    fn variable(&self) -> Option<Variable> {
+        if let Self::Variable(variable) = self { Some(*variable) } else { None }
+    }
+
+    /// Small enough that writing it in for a variable cannot make a condition explode.
+    fn is_simple(&self) -> bool {
+        let mut size = 0;
+        self.visit(&mut |_| size += 1);
+        size == 1 || (size <= 8 && self.variables().len() <= 1)
+    }
+
+    fn is_about(&self, topic: Topic) -> bool {
+        match self {
+            Self::Apply(function, args) => {
+                topic_of_function(*function) == Some(topic)
+                    || args.iter().any(|arg| arg.is_about(topic))
+            }
+            Self::Count(block) => block.claims.iter().any(|claim| claim.is_about(topic)),
+            _ => false,
+        }
+    }
+
+    fn visit(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        match self {
+            Self::Apply(_, args) => args.iter().for_each(|arg| arg.visit(visit)),
+            Self::Count(block) => block.claims.iter().for_each(|claim| claim.visit(visit)),
+            _ => {}
+        }
+    }
+}
+
+fn map_claims(claims: &[Claim], change: &impl Fn(Variable) -> Option<Term>) -> Vec<Claim> {
+    claims.iter().map(|claim| claim.map(change)).collect()
+}
+
+struct Translator<'a> {
+    owner: usize,
+    cell: &'a Arc<Cell>,
+    /// The variables that stand for the `_` of the blocks under way.
+    wildcards: Vec<Variable>,
+    numbered: usize,
+}
+
+impl Translator<'_> {
+    fn block(&mut self, parts: &[&Test], own: VariableSet) -> Block {
+        let first = self.wildcards.len();
+        let claims = parts.iter().flat_map(|part| self.claims(part)).collect();
+        let own =
+            members(own).map(|id| (self.owner, id)).chain(self.wildcards.drain(first..)).collect();
+        let mut block = Block { own, claims };
+        block.work_out_equalities();
+        block
+    }
+
+    fn claims(&mut self, test: &Test) -> Vec<Claim> {
+        vec![match &test.kind {
+            _ if is_switch(self.cell, test) => {
+                Claim::Switch(self.cell.spot(test.span).text().into())
+            }
+            TestKind::All(parts) => {
+                return parts.iter().flat_map(|part| self.claims(part)).collect();
+            }
+            TestKind::Either(branches) => {
+                Claim::Either(branches.iter().map(|b| self.claims(b)).collect())
+            }
+            TestKind::Not(inner) => Claim::Not(self.block(&[&inner.test], inner.own)),
+            // Whether there is a match does not depend on the order of trying.
+            TestKind::Ask(Query::AnyOf(relation), args) => {
+                Claim::Ask(Query::Fact(*relation), self.terms(args))
+            }
+            TestKind::Ask(query, args) => Claim::Ask(*query, self.terms(args)),
+        }]
+    }
+
+    fn terms(&mut self, values: &[Value]) -> Vec<Term> {
+        let term = |value: &Value| match &value.kind {
+            ValueKind::Variable(id) => Term::Variable((self.owner, *id)),
+            ValueKind::Wildcard => {
+                self.numbered += 1;
+                let variable = (self.owner, VariableSet::BITS as usize + self.numbered);
+                self.wildcards.push(variable);
+                Term::Variable(variable)
+            }
+            ValueKind::Apply(function, args) => Term::Apply(*function, self.terms(args)),
+            ValueKind::Count(inner) => {
+                let block = self.block(&[&inner.test], inner.own);
+                let mut inside = block.claims.iter().flat_map(|claim| {
+                    let mut owners = Vec::new();
+                    claim.visit(&mut |term| {
+                        owners.extend(term.variable().map(|variable| variable.0))
+                    });
+                    owners
+                });
+                let depth = inside
+                    .by_ref()
+                    .filter(|&owner| owner != self.owner)
+                    .map(|owner| COUNTED - owner + 1)
+                    .max();
+                Term::Count(block.canonical(depth.unwrap_or(0)))
+            }
+            ValueKind::Constant(constant) => Term::Constant(constant.clone()),
+            ValueKind::Me => Term::Me,
+        };
+        values.iter().map(term).collect()
+    }
+}

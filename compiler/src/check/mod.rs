@@ -1,0 +1,112 @@
+//! Finds what compiles but cannot be what the writer meant.
+//!
+//! A finding is made only where it is sure. Each analysis has a budget in proportion to the script,
+//! and says nothing once that is spent.
+
+mod carry_down;
+mod contradictions;
+mod cost;
+mod flow;
+mod locks;
+mod logic;
+mod loops;
+mod never_raised;
+mod numbers;
+mod questions;
+mod shadowing;
+mod states;
+mod waits;
+
+use loiter_runtime::bytecode::Terminate;
+
+use crate::diagnostic::{Diagnostic, Severity, listed};
+use crate::ir::{Action, Rule, Script, members};
+use crate::names::{Names, Word};
+use flow::Flow;
+
+/// An index into a script's rules.
+type RuleId = usize;
+
+/// A bit for each of a script's roles.
+type RoleSet = u64;
+
+/// The script being checked, and what has been found in it.
+struct Review<'a> {
+    script: &'a Script,
+    names: &'a Names,
+    findings: Vec<Diagnostic>,
+    /// Whether there was a finding, allowed or not.
+    has_found: bool,
+}
+
+pub(crate) fn check(script: &Script, names: &Names) -> Vec<Diagnostic> {
+    let review = &mut Review { script, names, findings: Vec::new(), has_found: false };
+    let mut claims = logic::preconditions(script);
+    contradictions::check(review, &mut claims);
+    if let Some(flow) = Flow::of(script, |rule| claims[rule].is_some()) {
+        states::check(review, &flow);
+        never_raised::check(review, &flow);
+        numbers::check(review, &flow);
+        // A rule that cannot fire falls into no trap.
+        (0..claims.len()).filter(|&rule| !flow.may_fire(rule)).for_each(|rule| claims[rule] = None);
+        shadowing::check(review, &mut claims);
+        loops::check(review, &claims, &flow);
+        waits::check(review, &flow);
+        locks::check(review, &flow);
+        cost::check(review, &flow);
+    }
+    carry_down::check(review);
+    std::mem::take(&mut review.findings)
+}
+
+impl<'a> Review<'a> {
+    /// `rules` are those by whose name an `allow` can silence it.
+    fn report(&mut self, rules: impl IntoIterator<Item = RuleId>, finding: Diagnostic) {
+        let script = self.script;
+        let names: Vec<Word> = rules.into_iter().filter_map(|id| script.rules[id].name).collect();
+        let rank = script.rank(&finding.spot.cell);
+        let is_allowed = script.allowances.iter().any(|allowance| {
+            allowance.code == finding.code()
+                && allowance.rule.map_or(allowance.rank <= rank, |rule| names.contains(&rule))
+        });
+        self.has_found = true;
+        if !is_allowed || finding.severity() == Severity::Error {
+            self.findings.push(finding);
+        }
+    }
+
+    fn rules(&self) -> impl Iterator<Item = (RuleId, &'a Rule)> + use<'a> {
+        self.script.rules.iter().enumerate()
+    }
+
+    fn spelling(&self, word: Word) -> &'a str {
+        self.names.spelling(word)
+    }
+
+    /// `` `guest` and `waiter` ``.
+    fn roles(&self, roles: RoleSet) -> String {
+        listed(members(roles.into()).map(|role| self.spelling(self.script.roles[role].name)))
+    }
+
+    /// The most actors that these roles can have together.
+    fn capacity(&self, roles: RoleSet) -> usize {
+        let most = |role: usize| self.script.roles[role].max.map_or(usize::MAX, usize::from);
+        members(roles.into()).map(most).fold(0, usize::saturating_add)
+    }
+}
+
+impl Rule {
+    /// Whether it applies in a state, while the scene is not closing.
+    fn applies_in(&self, state: Word) -> bool {
+        self.states.any || self.states.named.contains(&state)
+    }
+
+    /// As an `INTERRUPT`, such a rule leaves the running action alone.
+    fn has_only_effects(&self) -> bool {
+        !self.has_action() && self.next_state.is_none() && self.terminate == Terminate::No
+    }
+
+    fn has_action(&self) -> bool {
+        !matches!(self.action, Action::None)
+    }
+}
