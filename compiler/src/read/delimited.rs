@@ -23,17 +23,16 @@ pub(super) fn read(origin: &Arc<Origin>, text: &str, usual: u8) -> Fallible<Shee
         .from_reader(text.as_bytes());
     let (mut sheet, mut allowance) = (Sheet::new(origin.clone()), Allowance::default());
     let (mut record, mut start, mut row) = (StringRecord::new(), 0, 1);
+    let mut has_header = false;
     while reader.read_record(&mut record).map_err(|error| unreadable(&origin.path, error))? {
         let end = reader.position().byte() as usize;
         // The reader passes over empty lines, but they are rows, and they end a table.
         let mut raw = text[start..end].trim_start_matches('\n');
         let skipped = (end - start - raw.len()) as u32;
         (start, row, line) = (end, row + skipped, line + skipped);
-        let is_note = record
-            .iter()
-            .map(trim)
-            .find(|field| !field.is_empty())
-            .is_some_and(|f| f.starts_with('#'));
+        has_header = has_header || header_strength(record.iter().map(trim)) > 0;
+        let first = record.iter().map(trim).find(|field| !field.is_empty());
+        let is_note = !has_header || first.is_some_and(|field| field.starts_with('#'));
         for (column, field) in (1..).zip(&record) {
             let cell = |text| Cell { line, ..Cell::in_table(origin, row, column, text) };
             let Some(rest) = after_field(raw, field, delimiter) else {
@@ -83,19 +82,33 @@ fn announced_delimiter(text: &str) -> Option<(u8, &str)> {
 
 /// The delimiter with which the header rows make most sense.
 fn likely_delimiter(text: &str, usual: u8) -> u8 {
-    const LINES: usize = 200;
-    const LONGEST_HEADER: usize = 64 << 10;
-    let sense = |delimiter: u8| -> usize {
-        let lines = text.lines().filter(|line| line.len() <= LONGEST_HEADER);
-        let lines = lines.filter(|line| line.contains(char::is_alphabetic)).take(LINES);
-        let cells = |line| {
-            str::split(line, char::from(delimiter)).map(|cell| trim(trim(cell).trim_matches('"')))
-        };
-        lines.map(|line| header_strength(cells(line))).sum()
+    let delimiters = [b'|', b'\t', b';', b',', usual];
+    let is_marked = |line: &str| trim(line).trim_start_matches('"').starts_with('#');
+    let plain = sample(text.lines().filter(|line| !is_marked(line)), &delimiters);
+    // A line that starts with `#` is a header whose first column is for notes, or more likely a note.
+    // So it only breaks a tie, and never for `|`, which is how a note keeps several cells.
+    let marked = sample(text.lines().filter(|line| is_marked(line)), &delimiters[1..]);
+    let sense = |lines: &[&str], delimiter| -> usize {
+        lines.iter().map(|line| strength(line, delimiter)).sum()
     };
+    let score =
+        |&each: &u8| (sense(&plain, each), if each == b'|' { 0 } else { sense(&marked, each) });
     // Of equals, the last wins.
-    [b'|', b'\t', b';', b',', usual]
-        .into_iter()
-        .max_by_key(|&delimiter| sense(delimiter))
-        .unwrap_or(usual)
+    delimiters.into_iter().max_by_key(score).unwrap_or(usual)
+}
+
+/// Some lines, from the first that could be a header.
+fn sample<'a>(lines: impl Iterator<Item = &'a str>, delimiters: &[u8]) -> Vec<&'a str> {
+    const LINES: usize = 200;
+    const LONGEST_PREFACE: usize = 10_000;
+    const LONGEST_HEADER: usize = 64 << 10;
+    let lines =
+        lines.filter(|line| line.len() <= LONGEST_HEADER && line.contains(char::is_alphabetic));
+    let is_preface = |line: &&str| delimiters.iter().all(|&each| strength(line, each) == 0);
+    lines.take(LONGEST_PREFACE).skip_while(is_preface).take(LINES).collect()
+}
+
+fn strength(line: &str, delimiter: u8) -> usize {
+    let cells = line.split(char::from(delimiter));
+    header_strength(cells.map(|cell| trim(trim(cell).trim_matches('"'))))
 }

@@ -50,8 +50,11 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-/// Whether all that is not ASCII is what a word processor puts in English text. The detector has no
-/// letters to go by then.
+/// Whether all that is not ASCII is what a word processor puts in English text, or a sign that stands
+/// apart from any word, as in `£5`. The detector has no letters to go by then.
 fn only_typography(text: &str) -> bool {
-    text.chars().all(|letter| letter.is_ascii() || "‘’“”„–—…©®€™\u{a0}".contains(letter))
+    let is_usual = |letter: char| letter.is_ascii() || "‘’“”„–—…©®€™\u{a0}".contains(letter);
+    let is_gap = |letter: char| is_usual(letter) && !letter.is_alphabetic();
+    let is_sign = |word: &str| word.chars().count() == 1 && "£¥¢°±×÷½¼¾§«»·•²³".contains(word);
+    text.split(is_gap).all(|word| word.is_ascii() || is_sign(word))
 }

@@ -1,12 +1,17 @@
 //! From the bytes of a file to its scripts. Only this stage knows file formats.
 
+mod biff;
 mod delimited;
 mod encoding;
 mod files;
 mod ods;
+mod panics;
 mod sheet;
 mod text_form;
+mod value;
 mod workbook;
+mod xls;
+mod xlsx;
 
 use std::path::Path;
 
@@ -27,17 +32,7 @@ pub(crate) fn read(
     report: &mut Vec<Diagnostic>,
 ) -> Fallible<Vec<Document>> {
     let origin = Origin::file(path);
-    let format = Format::of(path).ok_or_else(|| {
-        unreadable(path, "this is not a kind of file that holds scripts")
-            .hint("Scripts are in .csv, .tsv, .rules, .xlsx, .xls and .ods files.")
-    })?;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(unreadable(path, files::too_large(limits::FILE_BYTES)));
-    }
-    if format != Format::Workbook && workbook::is_workbook(bytes) {
-        return Err(unreadable(path, "this is a workbook, but its name says that it is text")
-            .hint("Rename it to end in .xlsx, .xls or .ods."));
-    }
+    let format = accept(path, bytes)?;
     let mut loose_notes = Vec::new();
     let mut tables = |sheet: Sheet| {
         let entries = lay_out(&sheet, report);
@@ -86,6 +81,33 @@ pub(crate) fn read(
         }
     });
     Ok(documents.collect())
+}
+
+/// Every sheet of a file as it stands, script or not. The text form is one column, with a line in each
+/// row.
+pub(crate) fn sheets(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
+    let origin = Origin::file(path);
+    match accept(path, bytes)? {
+        Format::Delimited(usual) => Ok(vec![delimited::read(&origin, &decode(bytes), usual)?]),
+        Format::Workbook => workbook::read(path, bytes),
+        Format::Text => Ok(vec![Sheet::of_lines(&origin, &decode(bytes))?]),
+    }
+}
+
+/// The format of a file that is worth opening.
+fn accept(path: &Path, bytes: &[u8]) -> Fallible<Format> {
+    let format = Format::of(path).ok_or_else(|| {
+        unreadable(path, "this is not a kind of file that holds scripts")
+            .hint("Scripts are in .csv, .tsv, .rules, .xlsx, .xls and .ods files.")
+    })?;
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(unreadable(path, files::too_large(limits::FILE_BYTES)));
+    }
+    if format != Format::Workbook && workbook::is_workbook(bytes) {
+        return Err(unreadable(path, "this is a workbook, but its name says that it is text")
+            .hint("Rename it to end in .xlsx, .xls or .ods."));
+    }
+    Ok(format)
 }
 
 pub(crate) fn unreadable(path: &Path, why: impl ToString) -> Diagnostic {

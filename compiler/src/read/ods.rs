@@ -12,7 +12,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::sheet::{Allowance, Merge, Sheet};
-use super::workbook::{cell, damaged, sheet_named};
+use super::value::put_value;
+use super::workbook::{damaged, sheet_named};
 use crate::diagnostic::Fallible;
 use crate::limits;
 
@@ -44,16 +45,28 @@ impl<R: BufRead> Content<'_, R> {
             while let Some(element) = self.next_element(&cells, "table:table-row")? {
                 let columns =
                     left..left.saturating_add(number(&element, "table:number-columns-repeated"));
+                if columns.is_empty() {
+                    return Err(damaged(self.path)("a row is wider than any sheet"));
+                }
                 let [down, across] = ["table:number-rows-spanned", "table:number-columns-spanned"]
                     .map(|name| number(&element, name));
-                let (value, is_formula) =
-                    (self.value(&element)?, attribute(&element, "table:formula").is_some());
-                let is_filled = cell(&sheet, (0, 0), value.clone(), is_formula)
-                    .is_some_and(|c| !c.text.is_empty());
-                for row in rows.clone().take_while(|_| is_filled) {
-                    for column in columns.clone() {
-                        let filled = cell(&sheet, (row, column), value.clone(), is_formula);
-                        filled.map_or(Ok(()), |cell| sheet.put(cell, &mut self.allowance))?;
+                let (value, formula) =
+                    (self.value(&element)?, attribute(&element, "table:formula"));
+                let formula = formula
+                    .as_deref()
+                    .map(|text| text.split_once('=').map_or(text, |parts| parts.1));
+                for position in
+                    rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column)))
+                {
+                    // Padding is one empty cell, repeated to the sheet's far corner.
+                    if !put_value(
+                        &mut sheet,
+                        position,
+                        value.clone(),
+                        formula,
+                        &mut self.allowance,
+                    )? {
+                        break;
                     }
                 }
                 if (down, across) != (1, 1) && merges.len() < limits::CELLS {
@@ -84,9 +97,10 @@ impl<R: BufRead> Content<'_, R> {
             Some("boolean") => Data::Bool(
                 get("office:boolean-value").is_some_and(|v| v.eq_ignore_ascii_case("true")),
             ),
-            Some("date" | "time") => Data::DateTimeIso(
-                get("office:date-value").or(get("office:time-value")).unwrap_or(shown),
-            ),
+            Some("date") => Data::DateTimeIso(get("office:date-value").unwrap_or(shown)),
+            Some("time") => {
+                Data::DurationIso(get("office:time-value").map_or(shown, |time| as_clock(&time)))
+            }
             Some(_) => Data::String(
                 get("office:string-value").filter(|text| !text.is_empty()).unwrap_or(shown),
             ),
@@ -173,4 +187,9 @@ fn attribute(element: &BytesStart, name: &str) -> Option<String> {
 /// A count of repeats or spans, which is at least 1.
 fn number(element: &BytesStart, name: &str) -> u32 {
     attribute(element, name).and_then(|count| count.parse().ok()).unwrap_or(1).max(1)
+}
+
+/// `PT01H30M00S` is `01:30:00`.
+fn as_clock(duration: &str) -> String {
+    duration.replace(['P', 'T', 'S'], "").replace(['H', 'M'], ":")
 }

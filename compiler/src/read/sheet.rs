@@ -1,6 +1,6 @@
 //! The filled cells of a sheet. Empty ones take no memory, however many there are.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -31,7 +31,11 @@ pub(super) struct Allowance {
 impl Allowance {
     pub fn spend(&mut self, origin: &Origin, cell: &Cell) -> Fallible<()> {
         self.cells += 1;
-        self.bytes += cell.text.len();
+        self.spend_bytes(origin, cell.text.len())
+    }
+
+    pub fn spend_bytes(&mut self, origin: &Origin, bytes: usize) -> Fallible<()> {
+        self.bytes += bytes;
         let excess = if self.cells > limits::CELLS {
             format!("the file has more than {} filled cells", limits::CELLS)
         } else if self.bytes > 3 * limits::FILE_BYTES {
@@ -48,15 +52,32 @@ impl Sheet {
         Self { origin, rows: BTreeMap::new() }
     }
 
+    /// One column with a line in each row, indents and all.
+    pub(super) fn of_lines(origin: &Arc<Origin>, text: &str) -> Fallible<Self> {
+        let (mut sheet, mut allowance) = (Self::new(origin.clone()), Allowance::default());
+        for (row, line) in (1..).zip(text.lines()) {
+            let cell = Cell { column: Some(1), ..Cell::on_line(origin, row, "", line.trim_end()) };
+            sheet.put(cell, &mut allowance)?;
+        }
+        Ok(sheet)
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = (u32, &[Arc<Cell>])> {
         self.rows.iter().map(|(&row, cells)| (row, cells.as_slice()))
     }
 
-    /// Ignores a cell that is empty.
+    /// A cell that is empty clears its place.
     pub(super) fn put(&mut self, cell: Cell, allowance: &mut Allowance) -> Fallible<()> {
         if !cell.text.is_empty() {
             allowance.spend(&self.origin, &cell)?;
             place(self.rows.entry(cell.row).or_default(), Arc::new(cell));
+        } else if let Entry::Occupied(mut row) = self.rows.entry(cell.row) {
+            if let Ok(at) = row.get().binary_search_by_key(&cell.column, |other| other.column) {
+                row.get_mut().remove(at);
+            }
+            if row.get().is_empty() {
+                row.remove();
+            }
         }
         Ok(())
     }
@@ -64,14 +85,17 @@ impl Sheet {
     /// Drops what a merge hides, and repeats its cell in each row that it reaches down to.
     pub(super) fn merge(&mut self, merges: &[Merge], allowance: &mut Allowance) -> Fallible<()> {
         let blank = Cell::on_line(&self.origin, 0, "", "");
-        for Merge { rows, columns } in merges.iter().filter(|merge| !merge.rows.is_empty()) {
-            let is_first = |cell: &&Arc<Cell>| cell.column == Some(*columns.start());
-            let shown =
-                self.rows.get(rows.start()).and_then(|row| row.iter().find(is_first)).cloned();
+        let is_sound = |merge: &&Merge| !merge.rows.is_empty() && !merge.columns.is_empty();
+        for Merge { rows, columns } in merges.iter().filter(is_sound) {
+            let covered = |row: &[Arc<Cell>]| {
+                let start = row.partition_point(|cell| cell.column < Some(*columns.start()));
+                start..row.partition_point(|cell| cell.column <= Some(*columns.end()))
+            };
+            let first = self.rows.get(rows.start()).and_then(|row| row[covered(row)].first());
+            let shown = first.filter(|cell| cell.column == Some(*columns.start())).cloned();
             for (_, row) in self.rows.range_mut(rows.clone()) {
                 allowance.spend(&self.origin, shown.as_deref().unwrap_or(&blank))?;
-                row.retain(|cell| !cell.column.is_some_and(|column| columns.contains(&column)));
-                shown.iter().for_each(|cell| place(row, cell.clone()));
+                row.splice(covered(row), shown.clone());
             }
         }
         self.rows.retain(|number, row| row.iter().any(|cell| cell.row == *number));

@@ -1,5 +1,6 @@
 //! What stands inside a cell, before any name is looked up.
 
+mod advice;
 mod lexer;
 mod parser;
 

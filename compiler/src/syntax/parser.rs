@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use loiter_runtime::bytecode::{Arithmetic, Comparison};
 
+use super::advice::{advice, before_autocorrect};
 use super::lexer::{Kind, Token, tokens, unquote};
 use super::{Assignment, Call, Expr, ExprKind, Ident, Item};
 use crate::cell::{Cell, Span};
@@ -311,10 +312,7 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, expected: &str) -> Diagnostic {
         let Token { kind, span, .. } = self.token();
         let (found, before) = (self.text(span), self.tokens[self.at.saturating_sub(1)].span);
-        if let Some((_, typed)) = [("©", "(C)"), ("®", "(R)"), ("€", "(E)"), ("™", "(TM)")]
-            .iter()
-            .find(|pair| pair.0 == found)
-        {
+        if let Some(typed) = before_autocorrect(found) {
             let message = format!("AutoCorrect seems to have turned `{typed}` into `{found}`");
             return Diagnostic::new(Code::Autocorrect, self.cell.spot(span), message)
                 .hint(format!("Type `{typed}` again and press Ctrl+Z at once, or give the variable a longer name."));
@@ -382,30 +380,6 @@ fn comparison(kind: Kind) -> Option<Comparison> {
         Kind::LessOrEqual => Comparison::LessOrEqual,
         Kind::Greater => Comparison::Greater,
         Kind::GreaterOrEqual => Comparison::GreaterOrEqual,
-        _ => return None,
-    })
-}
-
-/// What a writer who typed `found` after `before` is likely to have meant.
-fn advice(before: &str, found: &str, kind: Kind) -> Option<&'static str> {
-    Some(match found.to_ascii_lowercase().as_str() {
-        _ if before.eq_ignore_ascii_case("not") => "Write `!` for \"not\".",
-        "and" | "&&" => "Write `&` for \"and\".",
-        "or" | "||" => "Write `|` for \"or\".",
-        "==" | ":=" => "Write a single `=`.",
-        "<>" => "Write `!=` for \"is not\".",
-        "=<" | "=>" => "Write `<=` or `>=`.",
-        "++" | "*=" | "/=" => "A counter is changed with `=`, `+=` or `-=`.",
-        "+=" | "-=" => "Counters are changed under `ADD` or `ADD_DEFERRED`.",
-        "'" | "‘" | "’" => "Text goes in double quotes.",
-        "[" | "]" | "{" | "}" | "（" | "）" => {
-            "Only plain round brackets are used inside a cell."
-        }
-        "#" => "A note goes in a `COMMENT` column, or on a row of its own that starts with `#`.",
-        ")" => "It may be that there is one `)` too many, or that something is missing before it.",
-        _ if kind == Kind::Name => {
-            "A name has no spaces: write `take_order`. Text goes in double quotes."
-        }
         _ => return None,
     })
 }

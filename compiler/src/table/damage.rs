@@ -1,6 +1,9 @@
 //! Finds cells that no longer hold what the writer typed.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use encoding_rs::WINDOWS_1252;
 
 use super::Column;
 use crate::cell::{Cell, Flaw};
@@ -52,6 +55,11 @@ pub(super) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
         return Err(Diagnostic::new(Code::BadEncoding, spot, "this character cannot be read in the file's encoding")
             .hint("Save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\"), and see that the cell is still right."));
     }
+    if let Some((garbled, meant)) = garbled_letter(text) {
+        let message = format!("`{}` seems to be a garbled `{meant}`", &text[garbled.clone()]);
+        return Err(Diagnostic::new(Code::BadEncoding, cell.spot(garbled.into()), message)
+            .hint("The file was once opened in the wrong encoding, and saved so. Type the character again."));
+    }
     if text.len() > limits::CELL_BYTES {
         return Err(error(
             Code::OverLimit,
@@ -61,32 +69,63 @@ pub(super) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     Ok(())
 }
 
+/// Finds UTF-8 that was taken for Windows-1252, such as `Ã©` for `é`.
+fn garbled_letter(text: &str) -> Option<(Range<usize>, String)> {
+    let mut suspects = text.match_indices(['Ã', 'Â', 'â']).map(|(start, first)| {
+        let length =
+            text[start..].chars().take(if first == "â" { 3 } else { 2 }).map(char::len_utf8);
+        start..start + length.sum::<usize>()
+    });
+    suspects.find_map(|suspect| {
+        let letters = &text[suspect.clone()];
+        // A word in capitals may really end so, before a closing quote or the like.
+        let ends_a_word = text[..suspect.start].ends_with(char::is_uppercase)
+            && letters.ends_with(['»', '”', '“', '’', '…', '–', '—', '\u{a0}']);
+        let (bytes, _, is_lossy) = WINDOWS_1252.encode(letters);
+        let meant = str::from_utf8(&bytes).ok().filter(|_| !is_lossy && !ends_a_word)?;
+        Some((suspect, meant.to_owned()))
+    })
+}
+
 /// In a CSV, `01/02/2026` and `2026-01-02` would otherwise pass for sums.
 fn looks_like_a_date(text: &str) -> bool {
-    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez";
-    let date =
-        text.split([' ', 'T']).next().filter(|date| date.len() == text.len() || text.contains(':'));
-    let Some(date) = date.filter(|date| date.len() <= 11) else { return false };
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mär mai okt dez janv \
+        févr mars avr juin juil août sept déc ene abr ago dic gen mag giu lug set ott fev out mrt mei";
+    const LONGEST: usize = 32;
+    if text.len() > LONGEST || !text.contains(|letter: char| letter.is_ascii_digit()) {
+        return false;
+    }
     let number = |part: &str, digits: std::ops::RangeInclusive<usize>| {
         digits.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
     };
     let small =
         |part: &str| number(part, 1..=2) && part.parse().is_ok_and(|n: u8| (1..=31).contains(&n));
-    let year =
-        |part: &str| number(part, 4..=4) && (part.starts_with("19") || part.starts_with("20"));
-    let month = |part: &str| MONTHS.split(' ').any(|month| month.eq_ignore_ascii_case(part));
-    let is_date = |separator: char| match date.split(separator).collect::<Vec<_>>()[..] {
+    let year = |part: &str| number(part, 4..=4) && ("1899".."2100").contains(&part);
+    let month = |part: &str| MONTHS.split(' ').any(|month| month == part.to_lowercase());
+    // Nobody writes a sum with a zero in front of a number.
+    let padded = |part: &str| small(part) && part.starts_with('0');
+    let date =
+        if text.contains(':') { text.split([' ', 'T']).next().unwrap_or(text) } else { text };
+    let is_date = |separator: &str| match date.split(separator).collect::<Vec<_>>()[..] {
         [a, b, c] if year(a) => small(b) && small(c),
         [a, b, c] => {
-            small(a)
-                && (small(b) || month(b))
-                && (year(c) || (separator != '-' && number(c, 2..=2)))
+            let is_no_sum = separator != "-" || month(b) || padded(a) || padded(b);
+            small(a) && (small(b) || month(b)) && (year(c) || (is_no_sum && number(c, 2..=2)))
         }
-        [a, b] => separator == '-' && ((small(a) && month(b)) || (month(a) && number(b, 2..=2))),
+        [a, b] if small(a) && small(b) => separator != "." && (padded(a) || padded(b)),
+        // `10-out` may well be a sum with a counter in it.
+        [a, b] => {
+            separator != "/"
+                && ((small(a) && month(b) && (padded(a) || b.starts_with(char::is_uppercase)))
+                    || (month(a) && a.starts_with(char::is_uppercase) && number(b, 2..=2)))
+        }
         _ => false,
     };
     let is_time = date.contains(':') && date.split(':').all(|part| number(part, 1..=2));
-    is_time || ['/', '-', '.'].into_iter().any(is_date)
+    let is_east_asian = date.strip_suffix(['日', '月']).is_some_and(|date| {
+        date.contains(['年', '月']) && date.split(['年', '月']).all(|part| number(part, 1..=4))
+    });
+    is_time || is_east_asian || ["/", "-", ".", ". ", " "].into_iter().any(is_date)
 }
 
 #[cfg(test)]
@@ -107,9 +146,19 @@ mod tests {
         ] {
             assert!(looks_like_a_date(date), "{date}");
         }
-        for sum in
-            ["1/2", "10-4-3", "1 / 2 / 2026", "1.5", "120/60/2", "say(\"1:30\")", "5 * .minute"]
-        {
+        for sum in [
+            "1/2",
+            "10-4-3",
+            "1 / 2 / 2026",
+            "1.5",
+            "120/60/2",
+            "say(\"1:30\")",
+            "5 * .minute",
+            "1.05",
+            "set-1",
+            "out-10",
+            "10-out",
+        ] {
             assert!(!looks_like_a_date(sum), "{sum}");
         }
     }
