@@ -39,5 +39,5 @@ pub mod tooling {
     pub use crate::read::{decode, files_in, is_script, read_file};
     pub use crate::statement::{Argument, Statement};
     pub use crate::syntax::{Assignment, quote};
-    pub use crate::write::{as_text, convert};
+    pub use crate::write::{annotate, as_text, convert};
 }

@@ -1,17 +1,20 @@
 //! Writes scripts out again, in any of the formats that a writer edits.
 
+mod annotate;
 mod grid;
 mod text_form;
 mod workbook;
 
 use std::path::Path;
 
+pub use annotate::annotate;
+
 use crate::cell::{Cell, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::names::folded;
 use crate::read::{self, Format, stem, unreadable};
 use crate::syntax::escape_breaks_in_texts;
-use crate::table::{Column, Document, ERROR_VALUES, Note, Record, Table};
+use crate::table::{Column, Document, ERROR_VALUES, Entry, Note, Record, Table};
 
 /// The bytes of the file `to`, with the scripts and comments of `from`, or of one sheet of it.
 ///
@@ -23,6 +26,11 @@ pub fn convert(
     to: &Path,
 ) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let documents = read_whole(from, bytes, sheet)?;
+    if let Some(error) =
+        documents.iter().flat_map(|document| &document.entries).find_map(lost_letters)
+    {
+        return Err(vec![error]);
+    }
     let converted = write(&documents, from, to).map_err(|error| vec![error])?;
     let again = read::read(to, &converted, &mut Vec::new()).unwrap_or_default();
     let mut written = again.iter().flat_map(meanings);
@@ -79,6 +87,19 @@ fn read_whole(
         report.retain(|error| error.spot.cell.origin == documents[0].origin);
     }
     if report.is_empty() { Ok(documents) } else { Err(report) }
+}
+
+/// What cannot be read in a comment does not stop a build, but a new file would lose it for good.
+fn lost_letters(entry: &Entry) -> Option<Diagnostic> {
+    let (cell, texts) = match entry {
+        Entry::Note(note) => (&note.cell, std::slice::from_ref(&note.text)),
+        Entry::Record(record) => (&record.anchor, &record.comments[..]),
+    };
+    texts.iter().any(|text| text.contains('\u{fffd}')).then(|| {
+        let message = "a comment here cannot be read in the file's encoding";
+        Diagnostic::new(Code::BadEncoding, cell.whole(), message)
+            .hint("Save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\"), then convert it.")
+    })
 }
 
 fn write(documents: &[Document], from: &Path, to: &Path) -> Fallible<Vec<u8>> {

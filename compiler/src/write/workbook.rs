@@ -3,21 +3,60 @@
 use rust_xlsxwriter::{
     Color, DocProperties, ExcelDateTime, Format, FormatAlign, Note, Workbook, Worksheet, XlsxError,
 };
+use rustc_hash::FxHashSet;
 
 use super::grid::Row;
 use crate::names::folded;
+use crate::table::Heading;
+
+/// What Excel has room for. It measures text in UTF-16 units.
+pub(super) const ROWS: u32 = 1 << 20;
+pub(super) const COLUMNS: u16 = 1 << 14;
+pub(super) const CELL_UNITS: usize = 32_767;
+const NOTE_UNITS: usize = 32_000;
+const NAME_UNITS: usize = 31;
 
 /// With more rows than this above it, a frozen header would take up the window.
 const FROZEN_NOTES: u32 = 6;
 /// Columns beyond the table that are formatted as text too, for the writer to grow into.
 const SPARE_COLUMNS: usize = 12;
 
+/// The part that a cell plays, which decides how it looks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    Header,
+    Note,
+    Plain,
+}
+
+/// A worksheet that is being filled from the top down. Rows and columns count from 0.
+pub(super) struct Page<'a> {
+    pub sheet: &'a mut Worksheet,
+    /// By [`Look`].
+    formats: [Format; 3],
+    widths: Vec<usize>,
+    has_header: bool,
+}
+
+/// The names of a workbook's sheets.
+#[derive(Default)]
+pub(super) struct SheetNames(FxHashSet<String>);
+
 pub(super) fn write(sheets: &[(String, Vec<Row>)]) -> Result<Vec<u8>, XlsxError> {
-    let mut book = new_workbook()?;
-    let mut names = Vec::new();
+    let (mut book, mut names) = (new_workbook()?, SheetNames::default());
     for (name, rows) in sheets {
-        let sheet = book.add_worksheet().set_name(sheet_name(name, &mut names))?;
-        fill(sheet, (0..).zip(rows))?;
+        let mut page = Page::new(book.add_worksheet().set_name(names.take(name))?);
+        for (number, row) in (0..).zip(rows) {
+            let look = match row {
+                Row::Header(_) => Look::Header,
+                Row::Note(_) => Look::Note,
+                Row::Empty | Row::Cells(_) => Look::Plain,
+            };
+            for (column, text) in (0..COLUMNS).zip(row.texts()).filter(|cell| !cell.1.is_empty()) {
+                page.put(number, column, &text, look)?;
+            }
+        }
+        page.finish()?;
     }
     book.save_to_buffer()
 }
@@ -31,79 +70,95 @@ pub(super) fn new_workbook() -> Result<Workbook, XlsxError> {
     Ok(book)
 }
 
-/// A name that Excel allows, and that is not among those `taken`.
-pub(super) fn sheet_name(wanted: &str, taken: &mut Vec<String>) -> String {
-    let allowed = wanted.chars().map(|letter| {
-        if "[]:*?/\\".contains(letter) || letter.is_control() { '_' } else { letter }
-    });
-    let allowed: String = allowed.collect();
-    let numbered = (1..).map(|number: usize| {
-        let suffix = if number > 1 { format!(" ({number})") } else { String::new() };
-        let start: String = allowed.chars().take(31 - suffix.len()).collect();
-        start.trim_matches('\'').to_owned() + &suffix
-    });
-    let mut free = numbered.filter(|name| {
-        !name.is_empty() && !taken.contains(&folded(name)) && folded(name) != "history"
-    });
-    let name = free.next().unwrap_or_default();
-    taken.push(folded(&name));
-    name
+impl SheetNames {
+    /// The nearest name that Excel allows, and that no other sheet has.
+    pub fn take(&mut self, wanted: &str) -> String {
+        let is_barred = |letter: char| "[]:*?/\\".contains(letter) || letter.is_control();
+        let allowed = storable(start_of(wanted, NAME_UNITS)).replace(is_barred, "_");
+        let mut numbered = (1..).map(|number: usize| {
+            let suffix = if number > 1 { format!(" ({number})") } else { String::new() };
+            start_of(&allowed, NAME_UNITS - suffix.len()).trim_matches('\'').to_owned() + &suffix
+        });
+        let is_free = |name: &String| {
+            !name.trim().is_empty() && folded(name) != "history" && self.0.insert(folded(name))
+        };
+        numbered.find(is_free).unwrap_or_default()
+    }
+}
+
+impl<'a> Page<'a> {
+    pub fn new(sheet: &'a mut Worksheet) -> Self {
+        let formats = [
+            text_format().set_bold().set_font_color(Color::White).set_background_color(0x2f4858),
+            text_format().set_italic().set_font_color(0x5f6b73),
+            text_format().set_text_wrap(),
+        ];
+        Self { sheet, formats, widths: Vec::new(), has_header: false }
+    }
+
+    /// A column's name gets its help as a note, and the first header is frozen.
+    pub fn put(&mut self, row: u32, column: u16, text: &str, look: Look) -> Result<(), XlsxError> {
+        let format = &self.formats[look as usize];
+        self.sheet.write_string_with_format(row, column, storable(text), format)?;
+        let at = usize::from(column);
+        self.widths.resize(self.widths.len().max(at + 1), 0);
+        if look != Look::Note {
+            let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+            self.widths[at] = self.widths[at].max(longest);
+        }
+        if look == Look::Header {
+            if let Heading::Known(known) = Heading::of(text) {
+                self.sheet.insert_note(row, column, &pop_up(known.help()))?;
+            }
+            if !std::mem::replace(&mut self.has_header, true) {
+                self.sheet.set_freeze_panes(if row <= FROZEN_NOTES { row + 1 } else { 0 }, 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(), XlsxError> {
+        self.widths.resize(self.widths.len() + SPARE_COLUMNS, 12);
+        for (column, width) in (0..COLUMNS).zip(self.widths) {
+            self.sheet
+                .set_column_width(column, (width + 3).clamp(10, 48) as f64)?
+                .set_column_format(column, &self.formats[Look::Plain as usize])?;
+        }
+        Ok(())
+    }
 }
 
 /// As text, a cell never becomes a formula or a date, whatever is typed into it later.
 pub(super) fn text_format() -> Format {
-    Format::new().set_num_format("@").set_align(FormatAlign::Top)
+    const TEXT: u8 = 49;
+    Format::new().set_num_format_index(TEXT).set_align(FormatAlign::Top)
 }
 
-/// The rows count from 0.
-pub(super) fn fill<'a>(
-    sheet: &mut Worksheet,
-    rows: impl Iterator<Item = (u32, &'a Row)>,
-) -> Result<(), XlsxError> {
-    let plain = text_format().set_text_wrap();
-    let header =
-        text_format().set_bold().set_font_color(Color::White).set_background_color(0x2f4858);
-    let note = text_format().set_italic().set_font_color(0x5f6b73);
-    let (mut widths, mut frozen) = (Vec::<usize>::new(), false);
-    for (number, row) in rows {
-        let format = match row {
-            Row::Header(_) => &header,
-            Row::Note(_) => &note,
-            Row::Empty | Row::Cells(_) => &plain,
-        };
-        for (column, text) in (0..=u16::MAX).zip(row.texts()).filter(|(_, text)| !text.is_empty()) {
-            sheet.write_string_with_format(number, column, &text, format)?;
-            widths.resize(widths.len().max(usize::from(column) + 1), 0);
-            if !matches!(row, Row::Note(_)) {
-                let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-                widths[usize::from(column)] = widths[usize::from(column)].max(longest);
-            }
-        }
-        if let Row::Header(columns) = row {
-            for (position, column) in (0..=u16::MAX).zip(columns) {
-                if let Some(column) = column {
-                    sheet.insert_note(number, position, &help_note(column.help()))?;
-                }
-            }
-            if !std::mem::replace(&mut frozen, true) {
-                sheet.set_freeze_panes(if number <= FROZEN_NOTES { number + 1 } else { 0 }, 1)?;
-            }
-        }
-    }
-    widths.resize((widths.len() + SPARE_COLUMNS).min(16_384), 12);
-    for (column, width) in (0..=u16::MAX).zip(widths) {
-        sheet
-            .set_column_width(column, (width + 3).clamp(10, 48) as f64)?
-            .set_column_format(column, &plain)?;
-    }
-    Ok(())
-}
-
-pub(super) fn help_note(text: &str) -> Note {
+pub(super) fn pop_up(text: &str) -> Note {
     let lines: usize = text.lines().map(|line| 1 + line.chars().count() / 50).sum();
-    Note::new(text)
+    Note::new(storable(&shortened(text, NOTE_UNITS)))
         .set_author("Loiter")
         .add_author_prefix(false)
         .set_width(340)
         .set_height(24 + 18 * lines.min(30) as u32)
+}
+
+/// Ends in `…` if anything had to go.
+pub(super) fn shortened(text: &str, units: usize) -> String {
+    if start_of(text, units) == text {
+        text.into()
+    } else {
+        format!("{}…", start_of(text, units - 1))
+    }
+}
+
+fn start_of(text: &str, mut units: usize) -> &str {
+    let is_beyond =
+        |letter: char| units.checked_sub(letter.len_utf16()).map(|left| units = left).is_none();
+    &text[..text.find(is_beyond).unwrap_or(text.len())]
+}
+
+/// XML has no way to write these two, and a spreadsheet would refuse the whole file.
+fn storable(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
