@@ -1,0 +1,52 @@
+//! Files that once made a reader panic or go wrong.
+
+use std::process::Command;
+
+use crate::convert::converted;
+use crate::libreoffice::BENCHES;
+use crate::outcome::{assert_refused, bytecode};
+use crate::saving::{edited, xls, xls_cell, xls_record};
+
+#[test]
+fn a_note_that_looks_like_a_header_does_not_choose_the_delimiter() {
+    for table in ["DECLARE,VALUE\nprop,seat\n", "PRE\ntired | bored\n"] {
+        let noted = format!("# RULE | STATE | PRECONDITION | ACTION | ADD\n{table}");
+        assert_eq!(bytecode("a.csv", &noted), bytecode("a.csv", table));
+        assert_eq!(bytecode("a.csv", converted("a.csv", noted, "a.csv")), bytecode("a.csv", table));
+    }
+    let numbered = "#;ROLE;ACTION\n1;guest;wave\n\nROLE\nguest\n";
+    assert_eq!(bytecode("a.csv", numbered), bytecode("a.csv", numbered.replace(';', ",")));
+}
+
+#[test]
+fn xls_records_that_promise_more_than_they_hold_are_refused() {
+    let merges = xls_record(0x00e5, &[0xff, 0xff, 0, 0]);
+    let unknown_text = xls_cell(0x00fd, 0, 0, &[9, 0, 0, 0]);
+    for record in [merges, unknown_text, xls_record(0x0006, &[0; 7])] {
+        assert_refused("a.xls", xls(&[], &[record]), "damaged");
+    }
+    let rich_text =
+        xls_record(0x00fc, &[0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 0x0c]);
+    assert_refused("a.xls", xls(&[rich_text], &[]), "damaged");
+}
+
+/// calamine counts the brackets in a byte, and panics where overflow is checked.
+#[test]
+fn a_number_format_with_too_many_brackets_is_refused() {
+    let format = format!("formatCode=\"{}", "[".repeat(300));
+    let book = edited(BENCHES[0].1, "xl/styles.xml", "formatCode=\"", &format);
+    if cfg!(debug_assertions) {
+        assert_refused("a.xlsx", book, "damaged");
+    } else {
+        assert_eq!(bytecode("a.xlsx", book), bytecode("a.xlsx", BENCHES[0].1));
+    }
+}
+
+#[test]
+fn a_panic_in_a_reader_prints_nothing() {
+    let test = "fuzz_findings::a_number_format_with_too_many_brackets_is_refused";
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    let output = again.args(["--exact", test, "--nocapture"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+}
