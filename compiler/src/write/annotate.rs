@@ -153,10 +153,12 @@ fn write_copy(
 ) -> Result<(), XlsxError> {
     let mut page = Page::new(sheet);
     let is_table = read::Format::of(&source.origin.path) != Some(read::Format::Text);
+    let mut is_preface = is_table;
     for (row, cells) in source.rows() {
         let look = if is_table && header_strength(cells.iter().map(|cell| &*cell.text)) > 0 {
+            is_preface = false;
             Look::Header
-        } else if cells[0].text.starts_with('#') {
+        } else if is_preface || cells[0].text.starts_with('#') {
             Look::Note
         } else {
             Look::Plain
@@ -214,6 +216,7 @@ fn write_list(
         for (column, text) in (0..).zip(&texts) {
             page.put(row, column, &shortened(text, CELL_UNITS), Look::Plain)?;
         }
+        page.sheet.set_row_height(row, height_for(&texts))?;
         page.sheet.set_cell_format(row, 0, &coloured(diagnostic.severity()))?;
         if let Some((sheet, (to_row, to_column))) = at.filter(|_| row <= LINKS) {
             let cell = rust_xlsxwriter::utility::row_col_to_cell(to_row, to_column);
@@ -228,6 +231,17 @@ fn write_list(
         more => page.put(ROWS - 1, 0, &format!("# There are {more} more."), Look::Note)?,
     }
     page.finish()
+}
+
+/// In points. Not every spreadsheet fits a row to its wrapped text by itself.
+fn height_for(texts: &[String]) -> f64 {
+    const LETTERS_IN_A_LINE: usize = 42;
+    const LINE: usize = 15;
+    const TALLEST: usize = 409;
+    let lines = |text: &String| -> usize {
+        text.lines().map(|line| line.chars().count().div_ceil(LETTERS_IN_A_LINE)).sum()
+    };
+    (LINE * texts.iter().map(lines).max().unwrap_or(1)).min(TALLEST) as f64
 }
 
 fn note(diagnostic: &Diagnostic) -> String {
