@@ -69,8 +69,17 @@ fn check_unpacking(path: &Path, archive: &mut ZipArchive<Cursor<&[u8]>>) -> Fall
     let mut unpacked = 0;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged(path))?;
-        unpacked += io::copy(&mut part.take(limit - unpacked + 1), &mut io::sink())
-            .map_err(damaged(path))?;
+        let (most_tags, mut tags) = (most_tags(part.name_raw()), TagCount(0));
+        let mut part = part.take(limit - unpacked + 1);
+        unpacked += match most_tags {
+            Some(_) => io::copy(&mut part, &mut tags),
+            None => io::copy(&mut part, &mut io::sink()),
+        }
+        .map_err(damaged(path))?;
+        if most_tags.is_some_and(|most| tags.0 > most) {
+            return Err(unreadable(path, "this workbook has more styles or texts than the limit")
+                .hint("Copy its tables into a new workbook."));
+        }
         if unpacked > limit {
             let why = format!(
                 "this workbook unpacks to more than {} MiB, too much for its size",
@@ -80,4 +89,25 @@ fn check_unpacking(path: &Path, archive: &mut ZipArchive<Cursor<&[u8]>>) -> Fall
         }
     }
     Ok(())
+}
+
+/// calamine keeps all of these two parts in memory, at many times their size.
+fn most_tags(part: &[u8]) -> Option<usize> {
+    let name = part.to_ascii_lowercase();
+    let limits = [("styles.xml", limits::STYLE_TAGS), ("sharedstrings.xml", limits::TEXT_TAGS)];
+    limits.into_iter().find(|(end, _)| name.ends_with(end.as_bytes())).map(|(_, most)| most)
+}
+
+/// Counts the XML tags in what is written to it.
+struct TagCount(usize);
+
+impl io::Write for TagCount {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.iter().filter(|&&byte| byte == b'<').count();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

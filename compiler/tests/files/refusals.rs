@@ -109,6 +109,16 @@ fn a_zip_bomb_is_refused_even_if_it_lies_about_its_size() {
 }
 
 #[test]
+fn endless_styles_and_texts_are_refused_before_they_are_read() {
+    let parts =
+        [("xl/styles.xml", limits::STYLE_TAGS), ("xl/sharedStrings.xml", limits::TEXT_TAGS)];
+    for (name, most) in parts {
+        let book = zipped(&[(name.into(), vec![b'<'; most + 1])], CompressionMethod::Stored);
+        assert_refused("a.xlsx", book, "more styles or texts than the limit");
+    }
+}
+
+#[test]
 fn a_cell_that_is_repeated_without_end_is_refused() {
     let rows = r#"<table:table-row table:number-rows-repeated="4000000000">
         <table:table-cell table:number-columns-repeated="16384"><text:p>x</text:p></table:table-cell>
