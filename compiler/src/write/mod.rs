@@ -95,7 +95,7 @@ fn lost_letters(entry: &Entry) -> Option<Diagnostic> {
         Entry::Note(note) => (&note.cell, std::slice::from_ref(&note.text)),
         Entry::Record(record) => (&record.anchor, &record.comments[..]),
     };
-    texts.iter().any(|text| text.contains('\u{fffd}')).then(|| {
+    texts.iter().any(|text| text.contains(['\u{fffd}', '\0'])).then(|| {
         let message = "a comment here cannot be read in the file's encoding";
         Diagnostic::new(Code::BadEncoding, cell.whole(), message)
             .hint("Save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\"), then convert it.")

@@ -1,6 +1,10 @@
 //! Files that once made a reader panic or go wrong.
 
+use std::path::Path;
 use std::process::Command;
+
+use loiter_compiler::Code;
+use loiter_compiler::tooling::convert;
 
 use crate::convert::converted;
 use crate::libreoffice::BENCHES;
@@ -49,4 +53,13 @@ fn a_panic_in_a_reader_prints_nothing() {
     let output = again.args(["--exact", test, "--nocapture"]).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+}
+
+/// In the shorter text form, the zeros would make the file look like UTF-16.
+#[test]
+fn zero_bytes_in_a_note_are_named_as_the_reason_for_not_converting() {
+    let text = format!("\u{feff}# {}\nACTION\nwave\n", "\0".repeat(100));
+    let errors =
+        convert(Path::new("a.csv"), text.as_bytes(), None, Path::new("a.rules")).unwrap_err();
+    assert_eq!((errors[0].code(), errors[0].place().row()), (Code::BadEncoding, Some(1)));
 }
