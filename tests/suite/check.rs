@@ -116,7 +116,7 @@ fn watching_survives_a_half_written_file() {
 /// A formula gets no result, as from a tool that cannot calculate.
 fn workbook(cells: &str) -> Vec<u8> {
     let mut book = rust_xlsxwriter::Workbook::new();
-    let sheet = book.add_worksheet().set_formula_result_default("");
+    let sheet = book.add_worksheet();
     for (row, line) in (0..).zip(cells.lines()) {
         for (column, text) in (0..).zip(line.split(',')) {
             if text.starts_with('=') {

@@ -192,7 +192,7 @@ impl Game {
         }
     }
 
-    fn read_events(&mut self) {
+    pub fn read_events(&mut self) {
         let mut events = std::mem::take(&mut self.events);
         self.world.take_events(&mut events);
         for event in events.iter() {

@@ -44,9 +44,11 @@ fn nothing_unreachable_shadowed_or_contradictory_happens_in_a_run_without_failur
         let (mut game, mut roles) = (Game::new(&program, seed), BTreeMap::new());
         game.mishaps = false;
         'run: for _ in 0..150 {
-            game.step();
             if game.dice.one_in(50) {
                 game.world.stop(game.locations[0]).unwrap();
+                game.read_events();
+            } else {
+                game.step();
             }
             let mut has_failed = false;
             for event in game.events.iter() {

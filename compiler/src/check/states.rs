@@ -88,12 +88,15 @@ impl<'a> Map<'_, 'a> {
             .get(&state)
             .into_iter()
             .flatten()
-            .filter(|way| review.script.rules[way.0].roles & roles != 0);
+            .filter(|way| {
+            let rule = &review.script.rules[way.0];
+            rule.roles & roles != 0 && (rule.states.any || rule.states.named != [state])
+        });
         let from_outside =
             ways.clone().find(|way| self.flow.looking_at(&review.script.rules[way.0]) & roles != 0);
         let (why, blamed) = match (from_outside.or(ways.next()), self.flow.reaching(state)) {
             (Some(&way), _) => self.why_closed(way, roles, &spot),
-            (None, 0) => ("no rule leads to it".into(), None),
+            (None, 0) => ("no rule leads to it from outside".into(), None),
             (None, others) => (format!("only {} is led there", review.roles(others)), None),
         };
         let mut finding = Diagnostic::new(
@@ -232,7 +235,7 @@ impl<'a> Map<'_, 'a> {
             let is_meant = state == script.closing || (self.watched.contains(&state) && !is_slip);
             let may_sort_roles =
                 stuck != roles && rule.is_some_and(|id| asks_about_me(&script.rules[id]));
-            // A blank `START` has no cell, and its role's rules are reported as unreachable.
+            // A role that was never written has no cell, and its rules are reported as unreachable.
             if stuck != 0 && !is_meant && !may_sort_roles && !spot.cell.text.is_empty() {
                 let finding = self.describe_dead_end(spot, state, stuck);
                 self.review.report(rule, finding);

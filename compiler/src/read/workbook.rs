@@ -39,9 +39,11 @@ fn read_any(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged(path))?;
     check_unpacking(path, &mut archive)?;
+    let settings = archive.by_name("xl/workbook.xml").map(io::BufReader::new);
+    let is_uncalculated = settings.is_ok_and(xlsx::is_uncalculated);
     match archive.by_name("content.xml") {
         Ok(content) => ods::read(path, io::BufReader::new(content)),
-        Err(_) => xlsx::read(path, bytes),
+        Err(_) => xlsx::read(path, bytes, is_uncalculated),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Streams the cells of an .xlsx workbook from calamine.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use calamine::{Dimensions, Reader, SheetType, Xlsx, XlsxFormulaMetadata};
+use calamine::{Data, Dimensions, Reader, SheetType, Xlsx, XlsxFormulaMetadata};
 
 use super::sheet::{Allowance, Merge, Sheet};
 use super::value::put_value;
@@ -17,7 +17,15 @@ struct Metered<'a> {
     bytes_left: usize,
 }
 
-pub(super) fn read(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
+/// Whether `xl/workbook.xml` asks to be calculated on opening, as those of libraries that cannot
+/// calculate do. They put 0 or an empty text where a formula's result belongs.
+pub(super) fn is_uncalculated(workbook: impl BufRead) -> bool {
+    let mut tags = workbook.split(b'<').map_while(Result::ok);
+    let settings = tags.find(|tag| tag.starts_with(b"calcPr "));
+    settings.is_some_and(|tag| String::from_utf8_lossy(&tag).contains("fullCalcOnLoad=\"1\""))
+}
+
+pub(super) fn read(path: &Path, bytes: &[u8], is_uncalculated: bool) -> Fallible<Vec<Sheet>> {
     const READINGS: usize = 8;
     let file =
         Metered { file: Cursor::new(bytes), bytes_left: READINGS * bytes.len() + (64 << 10) };
@@ -26,13 +34,17 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
     let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
     let mut allowance = Allowance::default();
-    names.iter().map(|name| read_sheet(path, name, &mut book, &mut allowance)).collect()
+    names
+        .iter()
+        .map(|name| read_sheet(path, name, &mut book, is_uncalculated, &mut allowance))
+        .collect()
 }
 
 fn read_sheet(
     path: &Path,
     name: &str,
     book: &mut Xlsx<Metered>,
+    is_uncalculated: bool,
     allowance: &mut Allowance,
 ) -> Fallible<Sheet> {
     let mut sheet = sheet_named(path, name);
@@ -43,7 +55,11 @@ fn read_sheet(
             | XlsxFormulaMetadata::Shared { formula, .. } => formula.as_str(),
             _ => "…",
         });
-        put_value(&mut sheet, found.pos, found.value.into(), formula, allowance)?;
+        let mut value: Data = found.value.into();
+        if is_uncalculated && formula.is_some() && (value == 0.0 || value == "") {
+            value = Data::Empty;
+        }
+        put_value(&mut sheet, found.pos, value, formula, allowance)?;
     }
     drop(cells);
     let merges = book.merge_cells_by_sheet_name(name).map_err(damaged(path))?;

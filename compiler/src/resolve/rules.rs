@@ -18,7 +18,7 @@ const RETRY_SECONDS: f64 = 5.0;
 impl<'r> Resolver<'r> {
     pub(super) fn rules(&mut self, merged: &Merged) -> Vec<Rule> {
         let mut rules: Vec<Rule> = Vec::new();
-let mut commented_out: Vec<(Column, String, Arc<Cell>)> = Vec::new();
+        let mut commented_out: Vec<(Column, String, Arc<Cell>)> = Vec::new();
         for entry in &merged.entries {
             let record = match entry {
                 Entry::Record(record) if record.table == Table::Rules => record,

@@ -80,7 +80,7 @@ fn a_number_that_is_not_finite_is_an_error_value() {
 #[test]
 fn a_formula_with_no_saved_result_is_not_a_blank() {
     let book = xlsx_with(WAVE, |sheet| sheet.write_formula(1, 1, "=2*10"));
-    for unsaved in ["", "<v/>", "<v></v>"] {
+    for unsaved in ["", "<v/>", "<v></v>", "<v>0</v>"] {
         let book = edited(&book, FIRST_SHEET, "</f><v>0</v>", &format!("</f>{unsaved}"));
         assert_eq!(errors("a.xlsx", book), ["unsaved-formula B2"]);
     }

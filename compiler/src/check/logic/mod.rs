@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use loiter_runtime::bytecode::Comparison;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use prove::Prover;
 
@@ -78,6 +78,13 @@ impl Block {
         Self { own: self.own.clone(), claims: map_claims(&self.claims, change) }
     }
 
+    /// Every mention, in order.
+    fn variables(&self) -> Vec<Variable> {
+        let mut found = Vec::new();
+        self.claims.iter().for_each(|claim| claim.visit(&mut |term| found.extend(term.variable())));
+        found
+    }
+
     /// Writes `X = value` into the other claims, so that `dish(X) & X = tea` is `dish(tea)`.
     fn work_out_equalities(&mut self) {
         for _ in 0..MOST_EQUALITIES {
@@ -111,12 +118,20 @@ impl Block {
     }
 
     /// Sorts the claims and numbers the variables, so that two counts of one thing are equal.
-    fn canonical(mut self, depth: usize) -> Self {
-        let blank = |found| self.own.contains(&found).then_some(Term::Me);
-        self.claims.sort_by_cached_key(|claim| FxBuildHasher.hash_one(claim.map(&blank)));
-        let mut order = Vec::new();
-        self.claims.iter().for_each(|claim| claim.visit(&mut |term| order.extend(term.variable())));
-        order.retain(|found| self.own.contains(found));
+    fn canonical(mut self, owner: usize) -> Self {
+        let mut uses = FxHashMap::default();
+        self.variables().into_iter().for_each(|found| *uses.entry(found).or_insert(0) += 1);
+        let nameless =
+            |found| self.own.contains(&found).then(|| Term::Variable((COUNTED, uses[&found])));
+        self.claims.sort_by_cached_key(|claim| FxBuildHasher.hash_one(claim.map(&nameless)));
+        let mut order = self.variables();
+        let depth = order
+            .iter()
+            .filter(|found| found.0 != owner)
+            .map(|found| COUNTED - found.0 + 1)
+            .max()
+            .unwrap_or(0);
+        order.retain(|found| self.own.contains(found) && uses.remove(found).is_some());
         let renamed = |found| {
             Some(Term::Variable((COUNTED - depth, order.iter().position(|own| *own == found)?)))
         };
@@ -275,20 +290,7 @@ impl Translator<'_> {
             }
             ValueKind::Apply(function, args) => Term::Apply(*function, self.terms(args)),
             ValueKind::Count(inner) => {
-                let block = self.block(&[&inner.test], inner.own);
-                let mut inside = block.claims.iter().flat_map(|claim| {
-                    let mut owners = Vec::new();
-                    claim.visit(&mut |term| {
-                        owners.extend(term.variable().map(|variable| variable.0))
-                    });
-                    owners
-                });
-                let depth = inside
-                    .by_ref()
-                    .filter(|&owner| owner != self.owner)
-                    .map(|owner| COUNTED - owner + 1)
-                    .max();
-                Term::Count(block.canonical(depth.unwrap_or(0)))
+                Term::Count(self.block(&[&inner.test], inner.own).canonical(self.owner))
             }
             ValueKind::Constant(constant) => Term::Constant(constant.clone()),
             ValueKind::Me => Term::Me,
