@@ -149,7 +149,7 @@ fn resolve_all(
     report: &mut Vec<Diagnostic>,
 ) -> (Vec<Script>, Vec<(Name, Diagnostic)>) {
     let (included, mut scripts, mut templates) = (library.included(), Vec::new(), Vec::new());
-    let mut by_name = FxHashMap::default();
+    let (mut by_name, mut is_outermost) = (FxHashMap::default(), Vec::new());
     for &id in listed {
         let (document, mut errors) = (&library.documents[id], Vec::new());
         let merged = library.merge(id, report);
@@ -167,13 +167,12 @@ fn resolve_all(
                             .hint("Rename or remove one."),
                     );
                 }
-                if !included.contains(&id) {
-                    errors.extend(check(&script, names));
-                }
+                is_outermost.push(!included.contains(&id));
                 scripts.push(*script);
                 None
             }
-            Resolved::Template(param) => {
+            Resolved::Template { param, unfilled } => {
+                errors.extend(unfilled);
                 let message = format!(
                     "`{}` is a template, because the param `{}` has no value",
                     document.name,
@@ -192,6 +191,9 @@ fn resolve_all(
             report.append(&mut errors);
         }
     }
+    let outermost =
+        scripts.iter().zip(is_outermost).filter_map(|(script, is)| is.then_some(script));
+    report.extend(check(outermost, names));
     (scripts, templates)
 }
 

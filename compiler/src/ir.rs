@@ -6,7 +6,7 @@ use std::sync::Arc;
 use loiter_runtime::bytecode::{Arithmetic, Comparison, Kind, Scope, Terminate, Trait};
 
 use crate::cell::{Cell, Origin, Span, Spot};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::names::Word;
 use crate::syntax::Assignment;
 use crate::table::Column;
@@ -35,6 +35,7 @@ pub(crate) struct Script {
     /// Its own file or sheet, then those that it includes, each before those that it wins over.
     pub precedence: Vec<Arc<Origin>>,
     pub allowances: Vec<Allowance>,
+    pub misspelt_params: Vec<Diagnostic>,
 }
 
 /// A warning that the writer does not want.

@@ -2,14 +2,15 @@
 
 use loiter_runtime::bytecode::{Kind, Scope, Trait};
 
-use super::flow::Flow;
+use super::flow::{Flow, Values};
 use super::questions::{fact_of, values_of};
 use super::{Review, RuleId};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Query, Test, TestKind, Value, ValueKind, VariableSet};
 
-/// How many there are taken to be of whatever the script does not limit, such as chairs.
+/// How many there are taken to be of a kind of prop, and of anything else that the script does not limit.
+const PROPS: f64 = 12.0;
 const CROWD: f64 = 20.0;
 /// About a millisecond, at each look.
 const MOST_COMBINATIONS: f64 = 100_000.0;
@@ -45,9 +46,9 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
         weigh(None, condition.cell.whole(), &|estimate| _ = estimate.test(&condition.test, 0, 1.0));
     }
     for (rule, spot, worst) in found {
+        let many = if worst < 2e6 { "hundreds of thousands" } else { "millions" };
         let message = format!(
-            "in a crowded scene this tries some 10^{} combinations, each time that it is looked at",
-            worst.min(f64::MAX).log10().floor()
+            "in a crowded scene this tries {many} of combinations, each time that it is looked at"
         );
         let hint = "Parts that share no variable multiply. Put each test right after the fact that it is about, drop variables that are not needed, or split the rule.";
         review.report(rule, Diagnostic::new(Code::CostlyMatch, spot, message).hint(hint));
@@ -117,9 +118,10 @@ impl Estimate<'_, '_> {
                     .filter(|(_, arg)| is_open(arg));
                 let sizes = sizes.map(|(values, _)| match values.listed() {
                     Some(constants) => constants.len() as f64,
-                    None if *values == super::flow::Values::actors(values.actors) => {
+                    None if *values == Values::actors(values.actors) => {
                         actors(values.actors & self.flow.cast)
                     }
+                    None if *values == Values::props() => PROPS,
                     None => CROWD,
                 });
                 let declared = &self.review.script.relations[relation];

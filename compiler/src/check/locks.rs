@@ -6,7 +6,7 @@ use super::flow::Flow;
 use super::questions::{Reading, Sense, may_match, names_me};
 use super::{Review, RuleId};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Change, Edit, Rule, members};
+use crate::ir::{Action, Change, Edit, Rule, Script, members};
 
 /// A fact that is changed in more places than this is no simple lock or token.
 const MOST_CHANGES: usize = 64;
@@ -21,9 +21,7 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
             // The runtime gives such a fact back, and removes it when the actor leaves.
             let is_claim = relation.scope == Scope::Scene && names_me(&change.args);
             let finding = match change.edit {
-                Edit::Add if !is_claim && rule.has_action() => {
-                    leaked_lock(review, flow, id, change)
-                }
+                Edit::Add if !is_claim => leaked_lock(review, flow, id, change),
                 Edit::Remove if !names_me(&change.args) => lost_token(review, flow, id, change),
                 _ => None,
             };
@@ -44,15 +42,19 @@ fn leaked_lock(review: &Review, flow: &Flow, id: RuleId, lock: &Change) -> Optio
             && !taker.fail_state.is_some_and(|state| rule.applies_in(state))
     };
     let &(freer, freed) = removals.iter().find(|removal| removal.0 == id).or(removals.first())?;
+    let may_fail = matches!(taker.action, Action::Play(_)) || taker.only_while.is_some();
+    let may_be_left =
+        review.capacity(flow.cast) > 1 && (freer == id || is_led_to(taker, &rules[freer]));
     let is_lock = asks(taker, lock, Sense::Hinder)
+        || asks(taker, lock, Sense::Counted)
         || (freer == id && rules.iter().take(2000).any(|rule| asks(rule, lock, Sense::Hinder)));
-    (is_lock && removals.iter().all(is_in_sequence)).then_some(())?;
+    (is_lock && (may_fail || may_be_left) && removals.iter().all(is_in_sequence)).then_some(())?;
 
     let relation = &review.script.relations[lock.relation];
+    let mishap =
+        if may_fail { "this action fails or is cancelled" } else { "the actor leaves before that" };
     let (text, name) = (lock.spot.text(), review.spelling(relation.name));
-    let message = format!(
-        "only a finish removes `{text}`, so if this action fails or is cancelled, it stays for good"
-    );
+    let message = format!("only a finish removes `{text}`, so if {mishap}, it stays for good");
     let hint = match relation.scope {
         Scope::Scene => format!(
             "Let it name the actor, as in `{}`. Then it is given back by itself.",
@@ -83,29 +85,35 @@ fn lost_token(review: &Review, flow: &Flow, id: RuleId, token: &Change) -> Optio
         .collect();
     let is_by_holder = |&(other, _): &(RuleId, &Change)| {
         let giver = &script.rules[other];
-        takers.iter().any(|&taker| {
+        let is_own = |&taker: &&Rule| {
             if std::ptr::eq(taker, giver) {
                 giver.has_action()
             } else {
-                is_led_to(taker, giver) || needs_receipt(taker, giver)
+                needs_receipt(taker, giver)
             }
-        }) || is_on_the_way(script, taker, giver)
+        };
+        takers.iter().any(is_own) || comes_only_after(script, &takers, giver)
     };
+    // What is not there to begin with is made by rules, and they can make another.
+    let scope = script.relations[token.relation].scope;
+    (scope == Scope::Location
+        || flow.raisers(token.relation, &token.args).any(|(rule, _)| rule.is_none()))
+    .then_some(())?;
     let &(giver, given) = returns.iter().find(|given| given.0 == id).or(returns.first())?;
     // If nobody can take the holder's place, its leaving ends the scene, and the scene's facts with it.
     let is_irreplaceable = |role: usize| {
         !script.roles[role].join && script.roles[role].max == Some(script.roles[role].min)
     };
-    let outlasts = script.relations[token.relation].scope != Scope::Scene
+    let outlasts = scope != Scope::Scene
         || (review.capacity(flow.cast) > 1
             && !members(flow.firers(id).into()).all(is_irreplaceable));
-    let is_lost_by_failure = giver == id && returns.len() == 1;
-    (script.relations[token.relation].scope != Scope::Actor
-        && returns.iter().all(is_by_holder)
-        && (outlasts || is_lost_by_failure))
-        .then_some(())?;
-
-    let mishap = if is_lost_by_failure { "fails or leaves" } else { "leaves" };
+    let mishap = match (giver == id && returns.len() == 1, outlasts) {
+        _ if !returns.iter().all(is_by_holder) => return None,
+        (true, true) => "fails or leaves",
+        (true, false) => "fails",
+        (false, true) => "leaves",
+        (false, false) => return None,
+    };
     let message = format!(
         "only the actor that takes `{}` puts it back, so it is lost if that actor {mishap}",
         token.spot.text()
@@ -153,25 +161,33 @@ fn is_led_to(first: &Rule, later: &Rule) -> bool {
         && moves_to.is_some_and(|state| later.states.named == [state])
 }
 
-/// The same over several steps: no actor gets to `later` but through the state that `first` leads to.
-fn is_on_the_way(script: &crate::ir::Script, first: &Rule, later: &Rule) -> bool {
-    const MOST_STEPS: usize = 8;
+/// Whether every way into the states of `later` goes through one of `firsts`.
+fn comes_only_after(script: &Script, firsts: &[&Rule], later: &Rule) -> bool {
+    const MOST_STATES: usize = 16;
     const MOST_RULES: usize = 2000;
-    let mut rule = later;
-    for _ in (0..MOST_STEPS).take_while(|_| script.rules.len() <= MOST_RULES) {
-        let (false, &[state]) = (rule.states.any, &rule.states.named[..]) else { break };
-        let mut ways = script
+    let (mut states, mut looked_at) = (later.states.named.clone(), 0);
+    while let Some(&state) = states.get(looked_at) {
+        let is_open =
+            state == script.closing || script.roles.iter().any(|role| role.start == state);
+        if is_open || states.len() > MOST_STATES || script.rules.len() > MOST_RULES {
+            return false;
+        }
+        let is_first = |way: &Rule| firsts.iter().any(|&first| std::ptr::eq(first, way));
+        for way in script
             .rules
             .iter()
-            .filter(|way| way.next_state == Some(state) && !way.applies_in(state));
-        match (ways.next(), ways.next()) {
-            _ if script.roles.iter().any(|role| role.start == state) => break,
-            (Some(way), None) if std::ptr::eq(way, first) => return true,
-            (Some(way), None) => rule = way,
-            _ => break,
+            .filter(|way| !is_first(way) && [way.next_state, way.fail_state].contains(&Some(state)))
+        {
+            if way.states.any {
+                return false;
+            }
+            let new: Vec<_> =
+                way.states.named.iter().filter(|from| !states.contains(from)).collect();
+            states.extend(new);
         }
+        looked_at += 1;
     }
-    false
+    !later.states.any
 }
 
 /// Whether `later` needs a fact naming `.me` that `first` adds.

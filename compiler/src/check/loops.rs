@@ -3,7 +3,7 @@
 //! From each such rule it follows one actor, knowing only that the rule's precondition held. If that
 //! must lead back to the same rule, and nobody else can get in the way, the scene spins.
 
-use loiter_runtime::bytecode::Terminate;
+use loiter_runtime::bytecode::{Kind, Terminate};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Flow;
@@ -11,7 +11,7 @@ use super::logic::{Block, Claim, Preconditions, Prover, Term};
 use super::questions::{Reading, Sense, Topic, may_match};
 use super::{Review, RuleId};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Action, Change, Edit, Query, Rule, Value, ValueKind, members};
+use crate::ir::{Action, Change, Condition, Edit, Query, Rule, Value, ValueKind, members};
 use crate::names::Word;
 
 const MOST_STEPS: usize = 32;
@@ -54,23 +54,29 @@ pub(super) fn check<'a>(review: &mut Review<'a>, preconditions: &Preconditions, 
                 .filter(move |&state| flow.reaching(state) >> role & 1 == 1)
                 .map(move |state| (role, state))
         });
-        let found = starts.find_map(|(role, state)| {
-            let (fired, assumed, changed) = Default::default();
-            let known =
-                preconditions[id].as_ref().filter(|_| !looping.contains(&id))?.claims.clone();
-            Walk {
-                review,
-                preconditions,
-                flow,
-                lists: &lists,
-                role,
-                known,
-                fired,
-                assumed,
-                changed,
-            }
-            .round_trip(id, state)
-        });
+        let found =
+            starts.find_map(|(role, state)| {
+                let (fired, assumed, changed) = Default::default();
+                let mut known =
+                    preconditions[id].as_ref().filter(|_| !looping.contains(&id))?.claims.clone();
+                // A wait has ended once its `UNTIL` holds, and then the same wait may begin again.
+                known.extend(awaited(rule).into_iter().flat_map(|until| {
+                    Block::of(id, &until.cell, [&until.test], rule.bound).claims
+                }));
+                (!Prover::new(review.script).is_impossible(&known)).then_some(())?;
+                Walk {
+                    review,
+                    preconditions,
+                    flow,
+                    lists: &lists,
+                    role,
+                    known,
+                    fired,
+                    assumed,
+                    changed,
+                }
+                .round_trip(id, state)
+            });
         looping.extend(found.iter().flatten().copied());
         loops.extend(found);
     }
@@ -86,8 +92,13 @@ impl Walk<'_, '_> {
             state = self.fire(id)?.unwrap_or(state);
             id = self.choose(state)?;
             if (id, state) == (first, home) {
-                let is_stable = self.changed.iter().all(|topic| !self.assumed.contains_key(topic));
-                return (is_stable && !self.can_be_broken()).then_some(self.fired);
+                // Whatever ends a wait may at the same time make other rules match, or this one not.
+                let until = awaited(&self.review.script.rules[first]);
+                let is_stable = self
+                    .assumed
+                    .keys()
+                    .all(|topic| until.is_none() && !self.changed.contains(topic));
+                return (is_stable && !self.can_be_broken(until)).then_some(self.fired);
             }
         }
         None
@@ -99,7 +110,7 @@ impl Walk<'_, '_> {
         (rule.terminate == Terminate::No && !rule.cools_down() && rule.weight.is_none())
             .then_some(())?;
         rule.immediate.iter().for_each(|change| self.apply(change));
-        let is_over = |until: &crate::ir::Condition| {
+        let is_over = |until: &Condition| {
             // Only the first rule's variables are the ones that `known` speaks of.
             let outer = if self.fired.is_empty() { rule.bound } else { 0 };
             let goal = Block::of(id, &until.cell, [&until.test], outer);
@@ -110,7 +121,8 @@ impl Walk<'_, '_> {
             .then_some(())?;
         rule.deferred.iter().for_each(|change| self.apply(change));
         if rule.next_state.is_some() {
-            self.known.retain(|claim| !claim.is_about(Topic::States));
+            self.known
+                .retain(|claim| !claim.is_about(Topic::States) && !claim.is_about(Topic::Waited));
         }
         self.fired.push(id);
         Some(rule.next_state)
@@ -135,8 +147,7 @@ impl Walk<'_, '_> {
                 .or(matches!(arg.kind, ValueKind::Wildcard).then_some(Term::Variable(variable)))
         };
         let Some(terms) = args.iter().enumerate().map(term).collect() else { return };
-        let is_event =
-            self.review.script.relations[*relation].kind == loiter_runtime::bytecode::Kind::Event;
+        let is_event = self.review.script.relations[*relation].kind == Kind::Event;
         match edit {
             Edit::Add => self.known.push(Claim::Ask(query, terms)),
             Edit::Remove if !is_event => {
@@ -173,8 +184,7 @@ impl Walk<'_, '_> {
             // A rule that reads what is known, or what another state's rules read, may be there to
             // catch just this case.
             for (topic, _) in Reading::of(&script.rules[id].precondition).topics() {
-                let is_related =
-                    topic != Topic::Members && self.known.iter().any(|claim| claim.is_about(topic));
+                let is_related = self.known.iter().any(|claim| claim.is_about(topic));
                 (!is_related
                     && (*self.assumed.entry(topic).or_insert(state) == state
                         || topic == Topic::Members))
@@ -185,7 +195,7 @@ impl Walk<'_, '_> {
     }
 
     /// Whether another actor, in its turn, could take away what the loop needs.
-    fn can_be_broken(&self) -> bool {
+    fn can_be_broken(&self, until: Option<&Condition>) -> bool {
         let (review, rules) = (self.review, &self.review.script.rules);
         let is_behind_the_loop = |other: RuleId| {
             self.fired.iter().any(|&id| {
@@ -198,7 +208,8 @@ impl Walk<'_, '_> {
                     && has_its_states
             })
         };
-        let reading = Reading::of(self.fired.iter().flat_map(|&id| &rules[id].precondition));
+        let reading =
+            Reading::of(self.fired.iter().flat_map(|&id| &rules[id].precondition).chain(until));
         let breaks = |relation: usize, sense: Sense| {
             let changes = &self.flow.changes[relation];
             changes.len() > MOST_LOOKED_AT
@@ -208,7 +219,8 @@ impl Walk<'_, '_> {
                         (Edit::Add, Sense::Help) | (Edit::Remove, Sense::Hinder)
                     );
                     let is_at_once = |id: RuleId| {
-                        !rules[id].has_action()
+                        until.is_some()
+                            || !rules[id].has_action()
                             || rules[id].until.is_some()
                             || rules[id].immediate.iter().any(|c| std::ptr::eq(c, change))
                     };
@@ -233,9 +245,15 @@ impl Walk<'_, '_> {
             && reading.topics().any(|(topic, sense)| match topic {
                 Topic::Relation(relation) => breaks(relation, sense),
                 Topic::States | Topic::Actions => true,
-                Topic::Members => false,
+                Topic::Members => until.is_some(),
+                Topic::Waited => false,
             })
     }
+}
+
+/// The `UNTIL` of a bare `.wait`: the only way in which it finishes.
+fn awaited(rule: &Rule) -> Option<&Condition> {
+    rule.until.as_ref().filter(|_| matches!(rule.action, Action::Wait(None)))
 }
 
 fn is_instant_wait(rule: &Rule) -> bool {
@@ -246,7 +264,7 @@ fn describe(review: &Review, rules: &[RuleId]) -> Diagnostic {
     let rules: Vec<&Rule> = rules.iter().map(|&id| &review.script.rules[id]).collect();
     let what = match rules[..] {
         [rule] if rule.has_action() => {
-            "this rule's action is over as soon as it starts, and the rule still matches"
+            "once this rule's action is over as soon as it starts, the rule still matches"
         }
         [_] => "this rule has no action, and still matches after it has fired",
         _ => "these rules lead back to each other with no action between them",
@@ -256,7 +274,9 @@ fn describe(review: &Review, rules: &[RuleId]) -> Diagnostic {
     let finding = rules[1..]
         .iter()
         .fold(finding, |finding, rule| finding.also(rule.anchor.whole(), "then this fires"));
-    finding.hint(
-        "Make it remove what it reacts to, or add an action such as `.wait(1)`, or a `COOLDOWN`.",
-    )
+    finding.hint(match rules[0] {
+        rule if rule.until.is_some() => "Put the opposite of its `UNTIL` in its precondition, or give it a `NEXT_STATE`.",
+        rule if rule.precondition.is_some() => "Make it remove what it reacts to, or give it an action such as `.wait(1)`, or a `COOLDOWN`.",
+        _ => "Give it an action such as `.wait(1)`, or a `COOLDOWN`.",
+    })
 }

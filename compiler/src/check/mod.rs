@@ -17,9 +17,12 @@ mod shadowing;
 mod states;
 mod waits;
 
-use loiter_runtime::bytecode::Terminate;
+use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Severity, listed};
+use loiter_runtime::bytecode::Terminate;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Severity, listed};
 use crate::ir::{Action, Rule, Script, members};
 use crate::names::{Names, Word};
 use flow::Flow;
@@ -39,7 +42,45 @@ struct Review<'a> {
     has_found: bool,
 }
 
-pub(crate) fn check(script: &Script, names: &Names) -> Vec<Diagnostic> {
+/// An included script has no findings of its own, so `scripts` are those that nothing includes.
+pub(crate) fn check<'a>(
+    scripts: impl Iterator<Item = &'a Script>,
+    names: &Names,
+) -> Vec<Diagnostic> {
+    let checked: Vec<_> = scripts.map(|script| (script, check_one(script, names))).collect();
+    let key =
+        |finding: &Diagnostic| (Arc::as_ptr(&finding.spot.cell), finding.spot.span, finding.code());
+    let (mut includers, mut votes) =
+        (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
+    for (script, findings) in &checked {
+        script.precedence.iter().for_each(|origin| *includers.entry(&**origin).or_default() += 1);
+        findings
+            .iter()
+            .map(key)
+            .collect::<FxHashSet<_>>()
+            .into_iter()
+            .for_each(|key| *votes.entry(key).or_default() += 1);
+    }
+    let mut kept = Vec::new();
+    for (script, findings) in checked {
+        for finding in findings {
+            // A shared script may have states and hooks that only some of its includers use.
+            let is_unused = matches!(finding.code(), Code::UnreachableState | Code::NeverRaised)
+                && !finding.hints().any(|hint| hint.starts_with("Did you mean"));
+            if script.rank(&finding.spot.cell) == 0 {
+                kept.push(finding);
+            } else if !is_unused || votes[&key(&finding)] >= includers[&*finding.spot.cell.origin] {
+                kept.push(
+                    finding
+                        .hint(format!("This is as `{}` includes it.", names.spelling(script.name))),
+                );
+            }
+        }
+    }
+    kept
+}
+
+fn check_one(script: &Script, names: &Names) -> Vec<Diagnostic> {
     let review = &mut Review { script, names, findings: Vec::new(), has_found: false };
     let mut claims = logic::preconditions(script);
     contradictions::check(review, &mut claims);
@@ -56,6 +97,7 @@ pub(crate) fn check(script: &Script, names: &Names) -> Vec<Diagnostic> {
         cost::check(review, &flow);
     }
     carry_down::check(review);
+    script.misspelt_params.iter().for_each(|finding| review.report(None, finding.clone()));
     std::mem::take(&mut review.findings)
 }
 

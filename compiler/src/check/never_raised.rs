@@ -92,9 +92,9 @@ fn unraised(
     let name = review.spelling(review.script.relations[relation].name);
     let follows = match question.sense {
         Sense::Help => "so this is never true",
-        Sense::Hinder | Sense::Counted => "so this has no effect",
+        Sense::Hinder | Sense::Counted => "so it is never there",
     };
-    if !is_raised_anywhere(flow, relation) {
+    if !is_raised_anywhere(flow, relation) && flow.raised(relation).is_none() {
         let raised = (0..flow.changes.len())
             .filter(|&other| flow.raised(other).is_some() || is_raised_anywhere(flow, other));
         let finding =
@@ -146,10 +146,13 @@ fn alternatives(
     })?;
     let name = review.spelling(review.script.relations[relation].name);
     let Some(constants) = raised.listed() else {
-        return Some((
-            format!("argument {} of `{name}` is never `{}`", position + 1, show(wanted)),
-            None,
-        ));
+        // Where an actor or a prop belongs, a word is a variable that lacks its capital.
+        let word = show(wanted);
+        let variable = word
+            .split_at_checked(1)
+            .filter(|_| raised.has_entities() && matches!(wanted, Constant::Symbol(_)));
+        let meant = variable.map(|(first, rest)| first.to_uppercase() + rest);
+        return Some((format!("argument {} of `{name}` is never `{word}`", position + 1), meant));
     };
     let facts = constants.iter().map(|constant| {
         let args =

@@ -32,8 +32,8 @@ pub(super) enum Sense {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Topic {
     Relation(RelationId),
-    /// Who is in which state, and since when.
     States,
+    Waited,
     Actions,
     Members,
 }
@@ -140,7 +140,7 @@ pub(super) fn topic_of(query: Query) -> Option<Topic> {
 pub(super) fn topic_of_function(function: Function) -> Option<Topic> {
     match function {
         Function::Counter(relation) => Some(Topic::Relation(relation)),
-        Function::Waited => Some(Topic::States),
+        Function::Waited => Some(Topic::Waited),
         _ => None,
     }
 }

@@ -83,12 +83,7 @@ impl<'a> Map<'_, 'a> {
         } else {
             "nobody".into()
         };
-        let mut ways = self
-            .ways_in
-            .get(&state)
-            .into_iter()
-            .flatten()
-            .filter(|way| {
+        let mut ways = self.ways_in.get(&state).into_iter().flatten().filter(|way| {
             let rule = &review.script.rules[way.0];
             rule.roles & roles != 0 && (rule.states.any || rule.states.named != [state])
         });
@@ -96,7 +91,7 @@ impl<'a> Map<'_, 'a> {
             ways.clone().find(|way| self.flow.looking_at(&review.script.rules[way.0]) & roles != 0);
         let (why, blamed) = match (from_outside.or(ways.next()), self.flow.reaching(state)) {
             (Some(&way), _) => self.why_closed(way, roles, &spot),
-            (None, 0) => ("no rule leads to it from outside".into(), None),
+            (None, 0) => ("no rule of another state leads to it".into(), None),
             (None, others) => (format!("only {} is led there", review.roles(others)), None),
         };
         let mut finding = Diagnostic::new(
@@ -106,7 +101,11 @@ impl<'a> Map<'_, 'a> {
         );
         finding = match blamed {
             Some(spot) => finding.also(spot, "the way in"),
-            None => finding.suggest(name, self.entered()),
+            None => match closest(name, self.entered()) {
+                Some(near) => finding
+                    .hint(format!("Actors are led to `{near}`. One of the two may be misspelt.")),
+                None => finding,
+            },
         };
         match rule.cell(Column::State) {
             None if name == "default" => finding.hint("A blank `STATE` at the top of a table is `default`. Write the role's first state here."),

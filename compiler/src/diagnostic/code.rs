@@ -90,6 +90,7 @@ codes! {
     ActionlessLoop "actionless-loop" Warning "Rules fire over and over while no time passes."
     EndlessWait "endless-wait" Warning "Nothing ends a `.wait` that has no time."
     BlankAfterComment "blank-after-comment" Warning "A blank ROLE or STATE stands under a rule that is commented out."
+    UnfilledParam "unfilled-param" Warning "A script misspells a param of what it includes, or gives it no value."
     CostlyMatch "costly-match" Warning "A condition tries every combination of too many things."
 }
 

@@ -33,7 +33,11 @@ use relations::Relations;
 pub(crate) enum Resolved {
     Script(Box<ir::Script>),
     /// It runs only when included, because this param has no value.
-    Template(Spot),
+    Template {
+        param: Spot,
+        /// The warnings for it, unless something does include it.
+        unfilled: Vec<Diagnostic>,
+    },
     Broken,
 }
 
@@ -85,7 +89,7 @@ pub(crate) fn resolve(
         roles: Vec::new(),
         actions: FxHashMap::default(),
     };
-    let open_param = resolver.declare_params(merged);
+    let (open_param, unfilled) = resolver.declare_params(merged);
     resolver.incomplete |= open_param.is_some();
     resolver.declare_names(merged);
     resolver.declare_roles(merged);
@@ -109,12 +113,13 @@ pub(crate) fn resolve(
         cooldown: None,
         precedence: merged.by_precedence.iter().map(|document| document.origin.clone()).collect(),
         allowances: Vec::new(),
+        misspelt_params: unfilled,
     };
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
     script.roles = resolver.roles;
     match open_param {
-        Some(param) => Resolved::Template(param),
+        Some(param) => Resolved::Template { param, unfilled: script.misspelt_params },
         None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,
         None => Resolved::Script(Box::new(script)),
     }

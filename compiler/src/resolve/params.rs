@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::values::Want;
 use super::{Merged, Outcome, Resolver, Stop};
 use crate::cell::{Cell, Spot};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::ir::Constant;
 use crate::names::folded;
 use crate::syntax::{Assignment, Expr, ExprKind, Ident, Item, parse_list};
@@ -21,11 +21,13 @@ struct Param<'a> {
 }
 
 impl Resolver<'_> {
-    /// Gives the first param that has no value, if there is one.
-    pub(super) fn declare_params(&mut self, merged: &Merged) -> Option<Spot> {
+    /// Gives the first param that has no value, if there is one, and the warnings about params.
+    pub(super) fn declare_params(&mut self, merged: &Merged) -> (Option<Spot>, Vec<Diagnostic>) {
         let mut params: Vec<Param> = Vec::new();
         let mut by_name = FxHashMap::default();
-        for param in self.written_params(merged) {
+        let written = self.written_params(merged);
+        let warnings = unfilled(&written, merged);
+        for param in written {
             let at = *by_name.entry(param.key.clone()).or_insert(params.len());
             match params.get_mut(at) {
                 None => params.push(param),
@@ -44,7 +46,7 @@ impl Resolver<'_> {
         }
         self.params = by_name.keys().map(|key| (key.clone(), None)).collect();
         self.work_out(&params, &by_name);
-        params.into_iter().find(|param| param.value.is_none()).map(|param| param.name)
+        (params.into_iter().find(|param| param.value.is_none()).map(|param| param.name), warnings)
     }
 
     pub(super) fn param(&self, name: &Ident, cell: &Arc<Cell>) -> Outcome<Constant> {
@@ -116,6 +118,54 @@ impl Resolver<'_> {
             }
             done.insert(at);
         }
+    }
+}
+
+/// An includer that misses a param becomes a template itself, and drops out of the build unnoticed.
+fn unfilled(written: &[Param], merged: &Merged) -> Vec<Diagnostic> {
+    const MOST_COMPARED: usize = 200;
+    let root = merged.by_precedence[0];
+    let (own, included): (Vec<_>, Vec<_>) =
+        written.iter().take(MOST_COMPARED).partition(|param| param.cell.origin == root.origin);
+    let declares = |params: &[&Param], key: &str| params.iter().any(|param| param.key == key);
+    let left: Vec<&Param> =
+        included.iter().copied().filter(|param| !declares(&own, &param.key)).collect();
+    let cells = || {
+        merged.entries.iter().filter_map(|entry| entry.record()).flat_map(|record| &record.cells)
+    };
+    let slips = own.iter().filter(|param| !declares(&included, &param.key)).filter_map(|param| {
+        let meant = closest(&param.key, left.iter().map(|other| other.name.text()))?;
+        let mention = format!("${}", param.key);
+        cells().all(|(_, cell)| !folded(&cell.text).contains(&mention)).then(|| {
+            let message = format!("nothing uses the param `{}`", param.name.text());
+            Diagnostic::new(Code::UnfilledParam, param.name.clone(), message)
+                .hint(format!("Did you mean `{meant}`?"))
+        })
+    });
+    let slips: Vec<Diagnostic> = slips.collect();
+    let has_value =
+        |key: &str| written.iter().any(|param| param.key == key && param.value.is_some());
+    let is_template = own.iter().any(|param| !has_value(&param.key));
+    let include = root
+        .records()
+        .filter_map(|record| record.declaration())
+        .find(|row| row.0 == Declaration::Include);
+    match left.iter().find(|param| !has_value(&param.key)).zip(include) {
+        Some((open, (_, include))) if slips.is_empty() && !is_template => {
+            let name = open.name.text();
+            let message = format!(
+                "the included param `{name}` gets no value, so this script is a template too, and never runs"
+            );
+            let hint = format!(
+                "Declare `param` with `{name} = ...`, or with just `{name}` if this is meant as a template."
+            );
+            vec![
+                Diagnostic::new(Code::UnfilledParam, include.whole(), message)
+                    .also(open.name.clone(), "it needs this")
+                    .hint(hint),
+            ]
+        }
+        _ => slips,
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::damage::is_error_value;
 use super::{Column, Entry, Heading, Note, Record, Table, unknown_column};
 use crate::cell::{Cell, trim};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::read::Sheet;
 
 struct Header {
@@ -68,7 +68,14 @@ fn is_bracketed(cell: &Arc<Cell>) -> bool {
 /// A row above the first header is a note, and with it a whole table would vanish. So one that is
 /// plainly meant as a header is an error.
 fn misspelt_header(cells: &[Arc<Cell>]) -> Vec<Diagnostic> {
-    if !cells.iter().any(is_bracketed) || !cells.iter().all(|cell| cell.text.starts_with('[')) {
+    let is_known = |cell: &Arc<Cell>| matches!(Heading::of(&cell.text), Heading::Known(_));
+    let is_near = |cell: &Arc<Cell>| {
+        Heading::of(&cell.text) != Heading::Unknown
+            || closest(&cell.text, Column::ALL.iter().flat_map(|column| column.names())).is_some()
+    };
+    let is_bracketed =
+        cells.iter().any(is_bracketed) && cells.iter().all(|cell| cell.text.starts_with('['));
+    if !(is_bracketed || (cells.iter().any(is_known) && cells.iter().all(is_near))) {
         return Vec::new();
     }
     let Header { table, headings, .. } = Header::new(cells);
