@@ -52,7 +52,7 @@ impl<T> Arena<T> {
     }
 
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
-        self.get(key)?;
+        (self.generations.get(key.index as usize) == Some(&key.generation)).then_some(())?;
         self.at_mut(key.index)
     }
 
@@ -94,10 +94,10 @@ impl<T> IndexMut<u32> for Arena<T> {
     }
 }
 
-/// Makes room for `more`, growing by an eighth: doubling would waste up to half of a world's memory.
+/// Makes room for `more`, growing by a sixteenth: doubling would waste up to half of a world's memory.
 pub(crate) fn reserve_frugally<T>(items: &mut Vec<T>, more: usize) {
     if items.capacity() - items.len() < more {
-        items.reserve_exact(more.max(items.len() / 8));
+        items.reserve_exact(more.max(items.len() / 16));
     }
 }
 

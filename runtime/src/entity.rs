@@ -1,9 +1,9 @@
 //! What the world knows about each actor, prop and location.
 
-use crate::arena::Arena;
+use crate::arena::{Arena, reserve_frugally};
 use crate::clock::{AT_ONCE, NEVER, Time};
 use crate::error::Error;
-use crate::geometry::{Point, Pose, distance};
+use crate::geometry::{Facing, Point, distance};
 use crate::handle::{ActorId, LocationId};
 use crate::limits;
 use crate::name::Name;
@@ -26,10 +26,9 @@ pub enum Casting {
 
 #[derive(Clone)]
 pub(crate) struct Actor {
-    pub pose: Pose,
+    pub position: Point,
     /// Counts up over the world's life, and breaks ties in casting.
     pub birth: u64,
-    pub casting: Casting,
     pub whereabouts: Whereabouts,
     pub extras: Option<Box<ActorExtras>>,
 }
@@ -38,8 +37,13 @@ pub(crate) struct Actor {
 pub(crate) enum Whereabouts {
     /// In no scene, and not in the grid.
     Aside,
-    /// Waiting to be cast, at this node of the grid.
-    InGrid(u32),
+    /// Waiting to be cast, with these neighbours in the list of its cube of the grid.
+    InGrid {
+        previous: u32,
+        next: u32,
+        /// How many metres it can still go before it could enter or leave a cube or a location.
+        leeway: f32,
+    },
     /// In the scene at this location.
     InScene(u32),
 }
@@ -47,17 +51,20 @@ pub(crate) enum Whereabouts {
 /// What many actors do without.
 #[derive(Clone, Default)]
 pub(crate) struct ActorExtras {
+    pub casting: Casting,
     pub tags: Vec<Name>,
     pub facts: NamedSpace,
 }
 
 #[derive(Clone)]
 pub(crate) struct Prop {
-    pub pose: Pose,
-    pub location: u32,
+    pub position: Point,
+    pub location: LocationId,
 }
 
+/// The fields down to `scene` are those that every finish reads, so they share cache lines.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Location {
     pub id: LocationId,
     /// Counts up over the world's life. Ticks go by it, and so do random draws.
@@ -107,9 +114,28 @@ pub(crate) struct LocationExtras {
 pub(crate) struct Entities {
     pub actors: Arena<Actor>,
     pub props: Arena<Prop>,
+    /// Those of actors and of props, by index, as far as any was ever faced.
+    facings: [Vec<Facing>; 2],
 }
 
 impl Actor {
+    pub fn set_leeway(&mut self, metres: f64) {
+        if let Whereabouts::InGrid { leeway, .. } = &mut self.whereabouts {
+            // The margin covers the rounding of the furthest positions.
+            *leeway = (metres - 0.05) as f32;
+        }
+    }
+
+    pub fn casting(&self) -> Casting {
+        self.extras.as_ref().map_or(Casting::Nearby, |extras| extras.casting)
+    }
+
+    pub fn set_casting(&mut self, casting: Casting) {
+        if casting != self.casting() {
+            self.extras.get_or_insert_default().casting = casting;
+        }
+    }
+
     pub fn tags(&self) -> &[Name] {
         self.extras.as_ref().map_or(&[], |extras| &extras.tags)
     }
@@ -140,12 +166,13 @@ impl Actor {
     pub fn location(&self) -> Option<u32> {
         match self.whereabouts {
             Whereabouts::InScene(location) => Some(location),
-            Whereabouts::Aside | Whereabouts::InGrid(_) => None,
+            Whereabouts::Aside | Whereabouts::InGrid { .. } => None,
         }
     }
 }
 
 impl Area {
+    #[inline]
     pub fn contains(&self, point: Point) -> bool {
         distance(self.centre, point) <= self.radius
     }
@@ -160,6 +187,12 @@ impl Location {
     #[inline]
     pub fn next_due(&self) -> Time {
         self.cast_at.min(self.scene.wake).min(self.scene.closes_at)
+    }
+
+    /// Reads a word of each cache line that a finish needs.
+    #[inline]
+    pub fn preload(&self) {
+        std::hint::black_box(self.birth ^ self.alarm as u64 ^ self.scene.preload_own());
     }
 
     pub fn recast(&mut self) {
@@ -198,12 +231,29 @@ impl Location {
 }
 
 impl Entities {
-    /// The pose of a living entity, and the location to which it belongs or in whose scene it is.
+    /// Where a living entity is, and the location to which it belongs or in whose scene it is.
     #[inline]
-    pub fn locate(&self, entity: Word) -> Option<(&Pose, Option<u32>)> {
+    pub fn locate(&self, entity: Word) -> Option<(Point, Option<u32>)> {
         if let Some(actor) = entity.as_actor() {
-            return self.actors.get(actor.0).map(|actor| (&actor.pose, actor.location()));
+            return self.actors.get(actor.0).map(|actor| (actor.position, actor.location()));
         }
-        self.props.get(entity.as_prop()?.0).map(|prop| (&prop.pose, Some(prop.location)))
+        self.props.get(entity.as_prop()?.0).map(|prop| (prop.position, Some(prop.location.0.index)))
+    }
+
+    pub fn facing(&self, entity: Word) -> Facing {
+        let facings = &self.facings[usize::from(entity.as_prop().is_some())];
+        facings.get(entity.key().index as usize).copied().unwrap_or_default()
+    }
+
+    pub fn face(&mut self, entity: Word, facing: Facing) {
+        let (facings, index) = (
+            &mut self.facings[usize::from(entity.as_prop().is_some())],
+            entity.key().index as usize,
+        );
+        if index >= facings.len() && facing != Facing::default() {
+            reserve_frugally(facings, index + 1 - facings.len());
+            facings.resize(index + 1, Facing::default());
+        }
+        facings.get_mut(index).into_iter().for_each(|own| *own = facing);
     }
 }

@@ -63,7 +63,12 @@ impl Events {
         self.records.iter().map(|record| self.event(record))
     }
 
-    pub(crate) fn clear(&mut self) {
+    /// Also gives back its memory, if it has room for more than `roomiest` events.
+    #[inline]
+    pub(crate) fn clear(&mut self, roomiest: usize) {
+        if self.records.capacity() > roomiest {
+            *self = Self::default();
+        }
         self.records.clear();
         self.values.clear();
         self.modifiers.clear();
@@ -74,27 +79,26 @@ impl Events {
         self.records.push(Record::Plain(event));
     }
 
+    /// Adds an argument to the action or modifier that is pushed next.
     #[inline]
-    pub(crate) fn push_start<A: Iterator<Item = Value>>(
-        &mut self,
-        start: Start,
-        args: A,
-        modifiers: impl Iterator<Item = (Name, A)>,
-    ) {
-        let args = self.store(args);
-        let first = self.modifiers.len();
-        for (name, args) in modifiers {
-            let args = self.store(args);
-            self.modifiers.push((name, args));
-        }
-        self.records.push(Record::Started { start, args, modifiers: first..self.modifiers.len() });
+    pub(crate) fn push_argument(&mut self, value: Value) {
+        self.values.push(value);
     }
 
+    /// Adds a modifier to the action that is pushed next. Its arguments are the latest.
+    pub(crate) fn push_modifier(&mut self, name: Name, args: usize) {
+        self.modifiers.push((name, self.values.len() - args..self.values.len()));
+    }
+
+    /// Its arguments and modifiers are the latest.
     #[inline]
-    fn store(&mut self, values: impl Iterator<Item = Value>) -> Range<usize> {
-        let first = self.values.len();
-        self.values.extend(values);
-        first..self.values.len()
+    pub(crate) fn push_start(&mut self, start: Start, args: usize, modifiers: usize) {
+        let (values, listed) = (self.values.len(), self.modifiers.len());
+        self.records.push(Record::Started {
+            start,
+            args: values - args..values,
+            modifiers: listed - modifiers..listed,
+        });
     }
 
     #[inline]

@@ -5,35 +5,26 @@ use crate::limits;
 
 pub(crate) type Point = [f64; 3];
 
-/// Where an actor or prop is, and where it faces.
-#[derive(Clone, Copy)]
-pub(crate) struct Pose {
-    pub position: Point,
-    /// All zeros until the game says, which puts everything in front.
-    pub facing: [f32; 3],
+/// All zeros until the game says, which puts everything in front.
+pub(crate) type Facing = [f32; 3];
+
+pub(crate) fn is_in_front(point: Point, of: Point, facing: Facing) -> bool {
+    dot(between(of, point), facing.map(f64::from)) >= 0.0
 }
 
-impl Pose {
-    pub fn at(position: Point) -> Self {
-        Self { position, facing: [0.0; 3] }
-    }
-
-    pub fn has_in_front(&self, point: Point) -> bool {
-        dot(between(self.position, point), self.facing.map(f64::from)) >= 0.0
-    }
-}
-
+#[inline]
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
     let offset = between(a, b);
     dot(offset, offset).sqrt()
 }
 
+#[inline]
 pub(crate) fn checked_position(position: Point) -> Result<Point, Error> {
     let in_range = position.iter().all(|metres| metres.abs() <= limits::COORDINATE);
     in_range.then_some(position).ok_or(Error::OutOfRange { what: "position" })
 }
 
-pub(crate) fn checked_facing(direction: Point) -> Result<[f32; 3], Error> {
+pub(crate) fn checked_facing(direction: Point) -> Result<Facing, Error> {
     if !direction.iter().all(|part| part.is_finite()) {
         return Err(Error::OutOfRange { what: "direction" });
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bytecode::{self, Action, Constant, Relation, Scope};
+use crate::bytecode::{self, Constant, Relation, Scope};
 use crate::error::LoadError;
 use crate::event::Site;
+use crate::machine::{Operation, Shortcut};
 use crate::name::{Name, TextId};
-use crate::scene::frame_width;
+use crate::scene::{Checks, Gate, frame_width};
 use crate::value::Word;
 
 /// Validated bytecode. Cloning is cheap, and any number of worlds and threads can share it.
@@ -30,14 +31,18 @@ struct Linked {
 pub(crate) struct Script {
     image: bytecode::Script,
     pub words: Vec<Word>,
+    /// Both by address.
+    pub operations: Vec<Operation>,
+    pub shortcuts: Vec<Shortcut>,
     /// How many of the relations belong to the scene.
     pub scene_relations: usize,
     /// The most words that any rule keeps while its action runs.
     pub frame_width: usize,
-    /// No rule up to this one can be interrupted.
-    pub first_interrupt: usize,
-    /// Whether any rule has a `.wait`, an `UNTIL` or a `WHILE`.
-    pub ends_actions: bool,
+    /// By rule, what must be looked at while its action runs.
+    pub checks: Vec<Checks>,
+    /// By rule.
+    pub gates: Vec<Gate>,
+    has_any_rules: bool,
     by_name: FxHashMap<Name, u16>,
 }
 
@@ -119,17 +124,25 @@ impl Linked {
         let words = image.constants.iter().map(|constant| self.word(constant));
         let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
         self.by_name.insert(name, self.scripts.len() as u32);
-        self.scripts.push(Script {
+        let mut script = Script {
+            shortcuts: Vec::new(),
+            has_any_rules: (0..image.roles.len())
+                .any(|role| !image.rules_for(role, None).is_empty()),
+            gates: image.rules.iter().map(Gate::of).collect(),
             words,
+            operations: image
+                .code
+                .iter()
+                .map(|&instruction| Operation::new(&image, instruction))
+                .collect(),
             scene_relations: image.relations.partition_point(|r| r.scope == Scope::Scene),
             frame_width: image.rules.iter().map(frame_width).max().unwrap_or(0),
-            first_interrupt: image.rules.iter().position(|r| r.interrupt).unwrap_or(usize::MAX),
-            ends_actions: image.rules.iter().any(|rule| {
-                matches!(rule.action, Action::Wait(_)) || rule.until.or(rule.only_while).is_some()
-            }),
+            checks: Checks::of_rules(&image.rules),
             by_name,
             image,
-        });
+        };
+        script.shortcuts = Shortcut::for_each_operation(&script);
+        self.scripts.push(script);
         Ok(())
     }
 
@@ -156,6 +169,19 @@ impl Script {
         &self.image.relations[usize::from(index)]
     }
 
+    /// A role's rules that name a state, and those of state `any`.
+    #[inline(always)]
+    pub fn rules_in(&self, role: u8, state: u16) -> (&[u16], &[u16]) {
+        let of_any = if self.has_any_rules { self.rules_for(role.into(), None) } else { &[] };
+        (self.rules_for(role.into(), Some(state)), of_any)
+    }
+
+    #[inline]
+    pub fn is_of_the_scene(&self, relation: u16) -> bool {
+        usize::from(relation) < self.scene_relations
+    }
+
+    #[inline]
     pub fn site(&self, cell: u32) -> Site {
         Site { script: self.name, cell }
     }

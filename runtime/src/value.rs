@@ -1,6 +1,8 @@
 //! Values as the game sees them, and the one-word form that the runtime works with.
 
-use crate::handle::{ActorId, Key, PropId};
+use std::num::NonZeroU32;
+
+use crate::handle::{ActorId, KEY_BITS, KEY_MAX, Key, PropId};
 use crate::name::{Name, TextId};
 
 /// An argument of a fact or an action.
@@ -106,8 +108,10 @@ impl Word {
     }
 
     /// The key of an entity.
-    pub const fn key(self) -> Key {
-        Key::from_bits(self.0 & ((1 << PAYLOAD_BITS) - 1))
+    #[inline]
+    pub fn key(self) -> Key {
+        let generation = NonZeroU32::new((self.0 >> KEY_BITS) as u32 & KEY_MAX);
+        Key { index: self.0 as u32 & KEY_MAX, generation: generation.unwrap_or(NonZeroU32::MIN) }
     }
 
     const fn tagged(tag: u64, payload: u64) -> Self {

@@ -71,6 +71,7 @@ impl<T> Agenda<T> {
         }
     }
 
+    #[inline]
     pub fn next(&self) -> Option<Tick> {
         let mut near = (self.first..self.first + NEAR).take_while(|_| self.near_count > 0);
         let near = near.find(|tick| !self.near[(tick % NEAR) as usize].is_empty());
@@ -78,13 +79,18 @@ impl<T> Agenda<T> {
     }
 
     /// Replaces the content of `due`. No tick before this one may have anything left.
+    #[inline]
     pub fn take(&mut self, tick: Tick, due: &mut Vec<T>) {
-        let near = &mut self.near[(tick % NEAR) as usize];
-        self.near_count -= near.len();
         self.first = tick + 1;
         due.clear();
-        due.extend(self.far.remove(&tick).into_iter().flatten());
-        due.append(near);
+        if !self.far.is_empty() {
+            due.extend(self.far.remove(&tick).into_iter().flatten());
+        }
+        if self.near_count > 0 {
+            let near = &mut self.near[(tick % NEAR) as usize];
+            self.near_count -= near.len();
+            due.append(near);
+        }
     }
 }
 

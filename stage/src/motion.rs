@@ -55,6 +55,9 @@ impl Motion {
 
     /// Brings every walk up to `now`, and tells `moved` of each new position.
     pub fn advance(&mut self, now: Time, mut moved: impl FnMut(usize, Point)) {
+        if self.is_still() {
+            return;
+        }
         self.walks.retain(|&actor, walk| {
             let share = (now - walk.starts) as f64 / (walk.ends - walk.starts) as f64;
             self.positions[actor] =

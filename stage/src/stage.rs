@@ -199,6 +199,7 @@ impl Actor {
     }
 }
 
+#[inline]
 pub(crate) fn micros(seconds: f64) -> Time {
-    (seconds * 1e6).round() as Time
+    (seconds * 1e6 + 0.5) as Time
 }

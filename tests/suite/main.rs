@@ -14,6 +14,7 @@ mod generator;
 mod harness;
 mod language;
 mod limits;
+mod memory;
 mod properties;
 mod scenes;
 mod soundness;

@@ -1,11 +1,13 @@
 //! What holds for every script and every order of calls.
 
+use std::time::Duration;
+
 use loiter_compiler::Compiler;
-use loiter_runtime::{Program, Symbols};
+use loiter_runtime::{Name, Program, Symbols, World};
 
 use crate::game::Game;
 use crate::generator::{Scope, script};
-use crate::harness::{load, project, seeds};
+use crate::harness::{Dice, load, program, project, seeds};
 
 /// Two generated scripts as one build.
 fn generated(seed: u64) -> (Program, Symbols) {
@@ -69,4 +71,41 @@ fn a_long_random_run_has_its_committed_hash() {
     let (program, _) = load(&Compiler::new().path(project("tests/fixtures/determinism")).compile());
     let log: Vec<String> = (0..8).flat_map(|seed| play(&program, seed, 10_000, |_| {})).collect();
     assert_eq!((starts(&log), crc32fast::hash(log.join("\n").as_bytes())), (30_132, 2_570_624_917));
+}
+
+/// Small steps are what lets the runtime skip looking for locations.
+#[test]
+fn a_walker_is_cast_at_the_very_step_that_takes_it_into_a_radius() {
+    let program = program("Rule:\n  Action: wave\n");
+    for seed in seeds(60) {
+        let (mut world, dice) = (World::new(program.clone(), seed), &mut Dice::new(seed));
+        let origin = dice.pick(&[0.0, -5e3, 9e11]);
+        let point = |dice: &mut Dice| [(); 3].map(|()| origin + dice.below(1200) as f64 / 10.0);
+        let (mut at, mut areas) = (point(dice), Vec::new());
+        let walker = world.add_actor(at, &[]).unwrap();
+        let mut towards = at;
+        for step in 0..5000 {
+            if step % 300 == 0 {
+                let (centre, radius) = (point(dice), dice.pick(&[0.5, 6.0, 15.0, 17.0, 40.0]));
+                world.add_location(centre, radius, &[Name::new("test")]).unwrap();
+                areas.push((centre, radius));
+                towards = if dice.one_in(3) { centre } else { point(dice) };
+            }
+            at = [0, 1, 2].map(|axis| at[axis] + (towards[axis] - at[axis]).clamp(-0.3, 0.3));
+            world.move_actor(walker, at).unwrap();
+            world.tick(Duration::ZERO);
+            let distance = |centre: [f64; 3]| {
+                (0..3).map(|axis| (centre[axis] - at[axis]).powi(2)).sum::<f64>().sqrt()
+            };
+            let is_inside = areas.iter().any(|&(centre, radius)| distance(centre) <= radius);
+            assert_eq!(
+                world.part(walker).unwrap().is_some(),
+                is_inside,
+                "seed {seed}, step {step}"
+            );
+            if is_inside {
+                break;
+            }
+        }
+    }
 }

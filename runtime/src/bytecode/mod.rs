@@ -203,7 +203,7 @@ impl Span {
     #[inline]
     pub fn range(self) -> Range<usize> {
         let start = self.start as usize;
-        start..start.saturating_add(usize::from(self.len))
+        start..start.wrapping_add(usize::from(self.len))
     }
 }
 

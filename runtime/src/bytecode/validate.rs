@@ -80,7 +80,7 @@ impl Script {
     fn check_index(&self) -> Verdict {
         let lists = self.roles.len() * (self.states.len() + 1);
         require(self.index.len() == lists, "wrong size of rule index")?;
-        let within = |span: &Span| span.range().end <= self.listed.len();
+        let within = |span: &Span| self.listed.get(span.range()).is_some();
         require(self.index.iter().all(within), "rule list out of range")?;
         require(
             self.listed.iter().all(|&rule| usize::from(rule) < self.rules.len()),

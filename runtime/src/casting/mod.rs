@@ -128,7 +128,7 @@ impl Caster {
         let mut cast_at = here.cast_at;
         self.candidates.clear();
         let mut consider = |actor: ActorId, record: &Actor, unassigned: bool| {
-            let metres = distance(here.area.centre, record.pose.position);
+            let metres = distance(here.area.centre, record.position);
             if unassigned && metres > here.area.radius {
                 return;
             }
@@ -150,7 +150,7 @@ impl Caster {
                 consider(actor, record, false);
             }
         }
-        self.grid.actors_near(here.area, |index| {
+        self.grid.actors_near(actors, here.area, |index| {
             consider(ActorId(actors.key(index)), &actors[index], true)
         });
         self.candidates.sort_unstable();
@@ -193,15 +193,18 @@ fn may_start(play: &mut Play, machine: &mut Machine, offer: usize) -> bool {
         && script.when.iter().all(|&when| play.holds(machine, when));
     if !may {
         // Only a running scene is told when something moves.
-        let again =
-            if machine.reads.overlaps(Reads::POSES) { AT_ONCE } else { machine.next_look() };
+        let again = if machine.reads.overlaps(Reads::POSES) {
+            AT_ONCE
+        } else {
+            machine.next_look(play.now())
+        };
         play.here.cast_at = play.here.cast_at.min(again);
     }
     may
 }
 
 fn admit(grid: &mut Grid, play: &mut Play, actor: ActorId, role: u8, reason: JoinReason) {
-    grid.remove_actor(&mut play.commons.entities.actors[actor.0.index]);
+    grid.remove_actor(&mut play.commons.entities.actors, actor.0.index);
     play.join(actor, role, reason);
 }
 

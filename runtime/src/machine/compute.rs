@@ -4,40 +4,48 @@ use super::{Machine, Reads};
 use crate::bytecode::{Comparison, Instruction, Operand};
 use crate::clock;
 use crate::event::FaultKind;
-use crate::geometry::{Pose, distance};
+use crate::geometry::{Point, distance, is_in_front};
 use crate::scene::Play;
 use crate::value::Word;
 
 impl Machine {
     /// Says whether the condition goes on.
-    #[inline]
+    #[inline(never)]
     pub(super) fn compute(
         &mut self,
         play: &Play,
-        instruction: Instruction,
+        instruction: &Instruction,
     ) -> Result<bool, FaultKind> {
         let script = play.script;
         let number = |operand| self.read(script, operand).as_number().ok_or(FaultKind::WrongKind);
         let finite = |number: f64| Word::number(number).ok_or(FaultKind::NotFinite);
-        let (into, value) = match instruction {
+        let (into, value) = match *instruction {
             Instruction::Compare {
                 how: how @ (Comparison::Equal | Comparison::NotEqual),
                 left,
                 right,
             } => {
-                let same = self.read(script, left) == self.read(script, right);
-                return Ok(same == (how == Comparison::Equal));
+                return Ok((self.read(script, left) == self.read(script, right))
+                    == (how == Comparison::Equal));
             }
+            Instruction::CompareClock { how, left, right, slope } => {
+                let (left, right) = (number(left)?, number(right)?);
+                if slope != 0 && how.holds(left, right) != how.holds(slope.into(), 0.0) {
+                    self.wake_before_meeting(play, left, right, slope);
+                }
+                return Ok(how.holds(left, right));
+            }
+            Instruction::Now { into } => (into, finite(play.commons.seconds)?),
             Instruction::Compare { how, left, right } => {
                 return Ok(how.holds(number(left)?, number(right)?));
             }
-            Instruction::CompareClock { how, left, right, slope } => {
-                let sides = [number(left)?, number(right)?];
-                return Ok(self.compare_clock(play, how, sides, slope));
-            }
             Instruction::InFront { entity, of } => {
-                let position = self.pose(play, entity)?.position;
-                return Ok(self.pose(play, of)?.has_in_front(position));
+                let (position, from) = (self.position(play, entity)?, self.position(play, of)?);
+                return Ok(is_in_front(
+                    position,
+                    from,
+                    play.commons.entities.facing(self.read(script, of)),
+                ));
             }
             Instruction::Copy { into, value } => (into, self.read(script, value)),
             Instruction::Clear { slot } => (slot, Word::NOTHING),
@@ -51,8 +59,8 @@ impl Machine {
                 (into, finite(low + (high - low) * play.draws().fraction(draw.into()))?)
             }
             Instruction::Distance { into, from, to } => {
-                let (from, to) = (self.pose(play, from)?, self.pose(play, to)?);
-                (into, finite(distance(from.position, to.position))?)
+                let (from, to) = (self.position(play, from)?, self.position(play, to)?);
+                (into, finite(distance(from, to))?)
             }
             Instruction::Counter { into, relation, args } => {
                 self.reads |= Reads::relation(relation) | Reads::MEMBERS;
@@ -63,7 +71,6 @@ impl Machine {
                     )?,
                 )
             }
-            Instruction::Now { into } => (into, finite(clock::seconds(play.now()))?),
             Instruction::Waited { into } => {
                 (into, finite(clock::seconds(play.now() - self.entered))?)
             }
@@ -73,30 +80,21 @@ impl Machine {
         Ok(true)
     }
 
-    fn pose<'p>(&mut self, play: &'p Play, entity: Operand) -> Result<&'p Pose, FaultKind> {
-        let (pose, moves) =
-            play.pose_of(self.read(play.script, entity)).ok_or(FaultKind::WrongKind)?;
+    fn position(&mut self, play: &Play, entity: Operand) -> Result<Point, FaultKind> {
+        let (position, moves) =
+            play.position_of(self.read(play.script, entity)).ok_or(FaultKind::WrongKind)?;
         self.reads |= moves;
-        Ok(pose)
+        Ok(position)
     }
 
-    /// Compares, and if time will turn the answer round, asks to be woken just before it does.
-    #[inline]
-    fn compare_clock(
-        &mut self,
-        play: &Play,
-        how: Comparison,
-        [left, right]: [f64; 2],
-        slope: i16,
-    ) -> bool {
-        let holds = how.holds(left, right);
-        let slope = f64::from(slope);
-        if slope != 0.0 && holds != how.holds(slope, 0.0) {
-            // Waking early costs one more look, but waking late would change the run.
-            let rounding = (left.abs() + right.abs() + clock::seconds(play.now())) * 1e-14 + 2e-6;
-            let early = clock::after(play.now(), (right - left) / slope - rounding);
-            self.wake = self.wake.min(early.max(play.now() + 1));
+    /// Asks to be woken just before `left`, which gains `slope` on `right` each second, meets it.
+    #[inline(always)]
+    pub(super) fn wake_before_meeting(&mut self, play: &Play, left: f64, right: f64, slope: i16) {
+        // Waking early costs one more look, but waking late would change the run.
+        let rounding = (left.abs() + right.abs() + play.commons.seconds) * 1e-14 + 2e-6;
+        let early = (right - left) / f64::from(slope) - rounding;
+        if early < self.wake_in {
+            self.wake_in = early;
         }
-        holds
     }
 }

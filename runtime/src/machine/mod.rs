@@ -2,13 +2,18 @@
 //! notes what it read, so that the scene can sleep until some of that changes.
 
 mod compute;
+mod lookup;
 mod reads;
 mod search;
+mod shortcuts;
 
+use lookup::Lookup;
+pub(crate) use lookup::Operation;
 pub(crate) use reads::Reads;
+pub(crate) use shortcuts::Shortcut;
 
 use crate::bytecode::{Address, Instruction, ME, Operand, Slot, Span, Term};
-use crate::clock::{AT_ONCE, NEVER, Time};
+use crate::clock::{self, AT_ONCE, NEVER, Time};
 use crate::event::FaultKind;
 use crate::limits;
 use crate::program::Script;
@@ -22,7 +27,8 @@ pub(crate) type Row = [Word; limits::ARGUMENTS];
 /// Working memory. Nothing in it outlives a settling.
 #[derive(Clone)]
 pub(crate) struct Machine {
-    slots: [Word; 1 << Slot::BITS],
+    /// Twice as many as a rule can have, so that an index into them needs no check.
+    slots: [Word; 2 * shortcuts::ZERO_SLOT as usize],
     /// When the actor that is `.me` entered its state.
     entered: Time,
     /// What was read since [`Machine::attend`].
@@ -31,6 +37,8 @@ pub(crate) struct Machine {
     pub order_reads: Reads,
     /// The earliest time at which the clock alone could change a result.
     wake: Time,
+    /// Another such time, as seconds from now. It is rounded only if the actor goes to sleep.
+    wake_in: f64,
     /// The rule being matched, and the slot of its target, if the actor has targets to avoid.
     pub avoid: Option<(u16, Slot)>,
     /// The first fault of the latest run.
@@ -39,28 +47,37 @@ pub(crate) struct Machine {
     pub last_fired: u32,
     /// The matching rules of a weighted group.
     pub weighted: Vec<(u16, f64)>,
-    /// Steps left for this run, and for this settling.
+    /// Steps left for this settling, and how many must be left after this run.
     fuel: isize,
-    budget: isize,
+    floor: isize,
     /// Stacks for the instructions that are under way.
     candidates: Vec<search::Candidate>,
     tallies: Vec<u128>,
 }
 
+/// Where a search goes after an instruction.
+enum Next {
+    At(Address),
+    /// To the latest instruction that has another alternative.
+    Back,
+    Over,
+}
+
 impl Default for Machine {
     fn default() -> Self {
         Self {
-            slots: [Word::NOTHING; _],
+            slots: [Word::ZERO; _],
             entered: 0,
             reads: Reads::NOTHING,
             order_reads: Reads::NOTHING,
             wake: NEVER,
+            wake_in: f64::INFINITY,
             avoid: None,
             fault: None,
             last_fired: 0,
             weighted: Vec::new(),
             fuel: 0,
-            budget: 0,
+            floor: 0,
             candidates: Vec::new(),
             tallies: Vec::new(),
         }
@@ -69,17 +86,17 @@ impl Default for Machine {
 
 impl Machine {
     pub fn refill_budget(&mut self) {
-        self.budget = limits::SETTLING_STEPS as isize;
+        self.fuel = limits::SETTLING_STEPS as isize;
     }
 
     #[inline]
     pub fn spend(&mut self, steps: usize) {
-        self.budget = self.budget.saturating_sub(steps as isize);
+        self.fuel -= steps as isize;
     }
 
     #[inline]
     pub fn is_exhausted(&self) -> bool {
-        self.budget < 0
+        self.fuel < 0
     }
 
     /// Makes `member` the one who is `.me`, and starts a fresh note of what is read.
@@ -88,26 +105,34 @@ impl Machine {
         let (actor, entered) = member.map_or((Word::NOTHING, 0), |m| (m.actor, m.entered));
         self.set(ME, actor);
         self.entered = entered;
-        (self.reads, self.order_reads, self.wake) = (Reads::NOTHING, Reads::NOTHING, NEVER);
+        (self.reads, self.order_reads) = (Reads::NOTHING, Reads::NOTHING);
+        (self.wake, self.wake_in) = (NEVER, f64::INFINITY);
     }
 
     /// When to look again at what was just evaluated, if nothing that it read is changed first.
     #[inline]
-    pub fn next_look(&self) -> Time {
-        if self.reads.overlaps(Reads::OUTSIDE) { AT_ONCE } else { self.wake }
+    pub fn next_look(&self, now: Time) -> Time {
+        match self.wake_in {
+            _ if self.reads.overlaps(Reads::OUTSIDE) => AT_ONCE,
+            f64::INFINITY => self.wake,
+            seconds => self.wake.min(clock::after(now, seconds).max(now + 1)),
+        }
     }
 
     /// Runs code to its first full match, which it leaves in the slots.
-    #[inline]
-    pub fn evaluate(&mut self, play: &Play, entry: Address) -> bool {
-        let fuel = self.budget.min(limits::MATCH_STEPS as isize);
-        self.fuel = fuel;
-        let accepted = self.run(play, entry);
-        self.budget -= fuel - self.fuel;
-        if self.fuel < 0 && !self.is_exhausted() {
+    #[inline(always)]
+    pub fn evaluate(&mut self, play: &Play, entry: Address, inline: bool) -> bool {
+        self.floor = (self.fuel - limits::MATCH_STEPS as isize).max(0);
+        let accepted = if inline { self.run_inline(play, entry) } else { self.run(play, entry) };
+        if self.fuel < self.floor { self.run_away(entry) } else { accepted }
+    }
+
+    #[cold]
+    fn run_away(&mut self, entry: Address) -> bool {
+        if !self.is_exhausted() {
             self.fault = Some((entry, FaultKind::RunawayMatch));
         }
-        accepted && self.fuel >= 0
+        false
     }
 
     #[inline]
@@ -148,77 +173,64 @@ impl Machine {
     /// Takes steps from the fuel, and says whether it has run out.
     #[inline]
     fn burn(&mut self, steps: usize) -> bool {
-        self.fuel -= steps as isize;
-        self.fuel < 0
+        self.spend(steps);
+        self.fuel < self.floor
     }
 
     /// Says whether the search is over: by reaching `Accept`, or by running out of fuel.
-    fn run(&mut self, play: &Play, mut at: Address) -> bool {
-        let script = play.script;
-        loop {
-            if self.burn(1) {
-                return true;
-            }
-            let next = at + 1;
-            let passed = match script.code[at as usize] {
-                Instruction::Accept => return self.avoid.is_none() || self.target_is_free(play),
-                Instruction::Jump { to } => {
-                    at = to;
-                    continue;
-                }
-                Instruction::Either { or } => {
-                    if self.run(play, next) {
-                        return true;
-                    }
-                    at = or;
-                    continue;
-                }
-                Instruction::Not { end } => {
-                    let avoid = self.avoid.take();
-                    let found = self.run(play, next);
-                    self.avoid = avoid;
-                    if found {
-                        return false;
-                    }
-                    at = end;
-                    continue;
-                }
-                Instruction::Count { into, end } => {
-                    self.count(play, into, next);
-                    at = end;
-                    continue;
-                }
-                Instruction::Tally { values } => {
-                    self.tallies.push(fingerprint(self.values(script, values)));
-                    return self.burn(values.len.into());
-                }
-                Instruction::Each { relation, args } => {
-                    return self.each(play, relation, args, next);
-                }
-                Instruction::AnyOf { relation, item, draw } => {
-                    return self.any_of(play, relation, item, draw, next);
-                }
-                Instruction::ClosestOf { relation, item, from } => {
-                    return self.closest_of(play, relation, item, from, at);
-                }
-                Instruction::AnyActor { actor, but_me, draw } => {
-                    return self.any_actor(play, actor, but_me, draw, next);
-                }
-                Instruction::Describe { by, args } => return self.describe(play, by, args, next),
-                Instruction::Unify { slot, value } => {
-                    return self.unify_slot(play, slot, value, next);
-                }
-                Instruction::Has { relation, args, expected } => {
-                    self.has(play, relation, args) == expected
-                }
-                Instruction::Oldest { relation, args } => self.oldest(play, relation, args),
-                other => self.compute(play, other).unwrap_or_else(|kind| self.trip(at, kind)),
-            };
-            if !passed {
-                return false;
-            }
-            at = next;
+    #[inline(never)]
+    fn run(&mut self, play: &Play, at: Address) -> bool {
+        self.run_inline(play, at)
+    }
+
+    /// Runs one instruction in full. One that tries alternatives runs the rest of the condition too.
+    #[inline(never)]
+    fn step(&mut self, play: &Play, at: Address) -> Next {
+        if self.burn(1) {
+            return Next::Over;
         }
+        let (script, next) = (play.script, at + 1);
+        let go_on = |passed, to| if passed { Next::At(to) } else { Next::Back };
+        let Operation { instruction, lookup } = &script.operations[at as usize];
+        let is_over = match *instruction {
+            Instruction::Accept => self.avoid.is_none() || self.target_is_free(play),
+            Instruction::Tally { values } => self.tally(script, values),
+            Instruction::Each { .. } => self.each(play, lookup, next),
+            Instruction::AnyOf { item, draw, .. } => self.any_of(play, lookup, item, draw, next),
+            Instruction::ClosestOf { item, from, .. } => {
+                self.closest_of(play, lookup, item, from, at)
+            }
+            Instruction::AnyActor { actor, but_me, draw } => {
+                self.any_actor(play, actor, but_me, draw, next)
+            }
+            Instruction::Describe { by, args } => self.describe(play, by, args, next),
+            Instruction::Unify { slot, value } => self.unify_slot(play, slot, value, next),
+            Instruction::Jump { to } => return Next::At(to),
+            Instruction::Either { or } => {
+                return if self.run(play, next) { Next::Over } else { Next::At(or) };
+            }
+            Instruction::Not { end } => {
+                let avoid = self.avoid.take();
+                let found = self.run(play, next);
+                self.avoid = avoid;
+                return go_on(!found, end);
+            }
+            Instruction::Count { into, end } => {
+                self.count(play, into, next);
+                return Next::At(end);
+            }
+            Instruction::Has { expected, .. } => {
+                return go_on(self.has(play, lookup) == expected, next);
+            }
+            Instruction::Oldest { .. } => return go_on(self.oldest(play, lookup), next),
+            _ => {
+                return go_on(
+                    self.compute(play, instruction).unwrap_or_else(|kind| self.trip(at, kind)),
+                    next,
+                );
+            }
+        };
+        if is_over { Next::Over } else { Next::Back }
     }
 
     /// Notes a fault, which makes its test false.
@@ -244,6 +256,13 @@ impl Machine {
         until > now
     }
 
+    #[inline(never)]
+    fn tally(&mut self, script: &Script, values: Span) -> bool {
+        self.tallies.push(fingerprint(self.values(script, values)));
+        self.burn(values.len.into())
+    }
+
+    #[inline(never)]
     fn count(&mut self, play: &Play, into: Slot, body: Address) {
         let base = self.tallies.len();
         self.run(play, body);
@@ -254,6 +273,7 @@ impl Machine {
         self.set(into, Word::number(different as f64).unwrap_or(Word::ZERO));
     }
 
+    #[inline(never)]
     fn unify_slot(&mut self, play: &Play, slot: Slot, value: Operand, next: Address) -> bool {
         let (before, value) = (self.get(slot), self.read(play.script, value));
         if before != Word::NOTHING && before != value {

@@ -19,11 +19,17 @@ impl Reads {
     pub const POSES: Self = Self(1 << 59);
     /// The pose of anything else. Nothing tells the scene when that changes, so it must keep looking.
     pub const OUTSIDE: Self = Self(1 << 58);
-    const RELATION_BITS: u16 = 58;
+    pub const RELATION_BITS: u16 = 58;
 
     #[inline]
     pub fn relation(index: u16) -> Self {
         Self(1 << if index < Self::RELATION_BITS { index } else { index % Self::RELATION_BITS })
+    }
+
+    /// That of a relation that has a bit of its own.
+    #[inline]
+    pub fn bit(relation: u8) -> Self {
+        Self(1u64.wrapping_shl(relation.into()))
     }
 
     #[inline]

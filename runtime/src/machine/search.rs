@@ -3,7 +3,7 @@
 //! Those that try alternatives run the rest of the condition for each, and like
 //! [`Machine::run`] say whether the search is over.
 
-use super::{Machine, Reads};
+use super::{Lookup, Machine, Reads};
 use crate::bytecode::{Address, ME, Operand, Scope, Span, Term, Trait};
 use crate::event::FaultKind;
 use crate::geometry::distance;
@@ -21,56 +21,48 @@ pub(super) struct Candidate {
 }
 
 impl Machine {
-    #[inline]
-    pub(super) fn each(&mut self, play: &Play, relation: u16, args: Span, next: Address) -> bool {
-        let terms = &play.script.terms[args.range()];
-        self.scan(play, relation, terms.first(), |machine, row| {
-            machine.unify(play.script, terms, row) && machine.run(play, next)
-        })
+    #[inline(never)]
+    pub(super) fn each(&mut self, play: &Play, lookup: &Lookup, next: Address) -> bool {
+        self.scan(play, lookup, |machine, _| machine.run(play, next))
     }
 
-    #[inline]
-    pub(super) fn has(&mut self, play: &Play, relation: u16, args: Span) -> bool {
-        let terms = &play.script.terms[args.range()];
-        let owner = terms.first().map_or(Word::NOTHING, |term| self.value(play.script, *term));
-        if let Some((space, at)) = play.table(relation, owner)
+    #[inline(never)]
+    pub(super) fn has(&mut self, play: &Play, lookup: &Lookup) -> bool {
+        if lookup.is_exact
+            && let Some((space, at)) = play.table(lookup.relation, self.owner(play.script, lookup))
             && space.is_indexed()
-            && !terms.contains(&Term::Any)
         {
-            self.reads |= Reads::relation(relation) | Reads::MEMBERS;
-            return space.contains(at, self.row(play.script, args, &mut [Word::NOTHING; _]));
+            self.reads |= lookup.reads;
+            return space.contains(at, self.row(play.script, lookup.args, &mut [Word::NOTHING; _]));
         }
-        self.scan(play, relation, terms.first(), |machine, row| {
-            machine.unify(play.script, terms, row)
-        })
+        self.scan(play, lookup, |_, _| true)
     }
 
-    pub(super) fn oldest(&mut self, play: &Play, relation: u16, args: Span) -> bool {
-        let terms = &play.script.terms[args.range()];
-        let mut matched = false;
-        self.scan(play, relation, None, |machine, row| {
+    #[inline(never)]
+    pub(super) fn oldest(&mut self, play: &Play, lookup: &Lookup) -> bool {
+        let (terms, mut matched) = (&play.script.terms[lookup.args.range()], false);
+        self.scan(play, lookup, |machine, row| {
             matched = machine.unify(play.script, terms, row);
             true
         });
         matched
     }
 
+    #[inline(never)]
     pub(super) fn any_of(
         &mut self,
         play: &Play,
-        relation: u16,
+        lookup: &Lookup,
         item: Term,
         draw: u16,
         next: Address,
     ) -> bool {
         let base = self.candidates.len();
-        self.scan(play, relation, Some(&item), |machine, row| {
-            machine.propose(play.script, item, row[0], 0.0);
-            false
-        });
+        self.scan(play, lookup, |machine, row| machine.propose(row[0], 0.0));
         self.try_shuffled(play, base, item, draw, next)
     }
 
+    #[inline(never)]
     pub(super) fn any_actor(
         &mut self,
         play: &Play,
@@ -82,37 +74,36 @@ impl Machine {
         self.reads |= Reads::MEMBERS;
         let (base, members) = (self.candidates.len(), &play.here.scene.members);
         let excluded = if but_me { self.get(ME) } else { Word::NOTHING };
-        for member in members.iter().filter(|member| member.actor != excluded) {
-            self.propose(play.script, actor, member.actor, 0.0);
+        let only = self.value(play.script, actor);
+        for member in members {
+            if member.actor != excluded && (only == Word::NOTHING || only == member.actor) {
+                self.propose(member.actor, 0.0);
+            }
         }
         self.burn(members.len());
         self.try_shuffled(play, base, actor, draw, next)
     }
 
+    #[inline(never)]
     pub(super) fn closest_of(
         &mut self,
         play: &Play,
-        relation: u16,
+        lookup: &Lookup,
         item: Term,
         from: Operand,
         at: Address,
     ) -> bool {
-        let Some((origin, moves)) = play.pose_of(self.read(play.script, from)) else {
+        let Some((origin, moves)) = play.position_of(self.read(play.script, from)) else {
             return self.trip(at, FaultKind::WrongKind);
         };
         self.order_reads |= moves;
         // Its moving changes only the order, but its going away makes the test false.
         self.reads |= if moves == Reads::OUTSIDE { moves } else { Reads::MEMBERS };
         let base = self.candidates.len();
-        self.scan(play, relation, Some(&item), |machine, row| {
-            if let Some((pose, moves)) = play.pose_of(row[0]) {
+        self.scan(play, lookup, |machine, row| {
+            if let Some((position, moves)) = play.position_of(row[0]) {
                 machine.order_reads |= moves;
-                machine.propose(
-                    play.script,
-                    item,
-                    row[0],
-                    distance(origin.position, pose.position),
-                );
+                machine.propose(row[0], distance(origin, position));
             }
             false
         });
@@ -120,6 +111,7 @@ impl Machine {
         self.try_candidates(play, base, item, at + 1, |_, _| 0)
     }
 
+    #[inline(never)]
     pub(super) fn describe(&mut self, play: &Play, by: Trait, args: Span, next: Address) -> bool {
         let script = play.script;
         let terms = &script.terms[args.range()];
@@ -150,61 +142,111 @@ impl Machine {
         })
     }
 
-    /// Visits the facts of a relation in order until `visit` says stop. The first argument, if it
-    /// has a value, spares a look at other actors' facts.
-    #[inline]
+    /// Visits the facts that match, in order, until `visit` says stop.
+    #[inline(always)]
     fn scan(
         &mut self,
         play: &Play,
-        relation: u16,
-        first: Option<&Term>,
+        lookup: &Lookup,
         mut visit: impl FnMut(&mut Self, &[Word]) -> bool,
     ) -> bool {
-        self.reads |= Reads::relation(relation);
-        let mut owners = 0..0;
-        let mut rows = Rows::NONE;
-        if play.script.relation(relation).scope == Scope::Actor {
-            self.reads |= Reads::MEMBERS;
-            let owner = first.map_or(Word::NOTHING, |term| self.value(play.script, *term));
-            if owner == Word::NOTHING {
-                owners = 0..play.here.scene.members.len();
-            } else {
-                rows = play.rows(relation, owner);
-            }
+        self.reads |= lookup.reads;
+        let rows = match lookup.scope {
+            Scope::Scene => play.here.scene.facts.rows_if_any(lookup.relation.into()),
+            Scope::Actor => return self.scan_actors(play, lookup, &mut visit),
+            _ => play.rows(lookup.relation, Word::NOTHING),
+        };
+        self.scan_rows(play.script, lookup, rows, &mut visit)
+    }
+
+    #[inline(never)]
+    fn scan_actors(
+        &mut self,
+        play: &Play,
+        lookup: &Lookup,
+        visit: &mut impl FnMut(&mut Self, &[Word]) -> bool,
+    ) -> bool {
+        let only = self.owner(play.script, lookup);
+        let mut scan = |owner| {
+            self.burn(1)
+                || self.scan_rows(play.script, lookup, play.rows(lookup.relation, owner), visit)
+        };
+        if only == Word::NOTHING {
+            play.here.scene.members.iter().any(|member| scan(member.actor))
         } else {
-            rows = play.rows(relation, Word::NOTHING);
-        }
-        loop {
-            if rows.any(|row| self.burn(1) || visit(self, row)) {
-                return true;
-            }
-            let Some(seat) = owners.next() else { return false };
-            self.burn(1);
-            rows = play.rows(relation, play.here.scene.members[seat].actor);
+            scan(only)
         }
     }
 
-    /// Compares the terms that have values, and gives values to the others.
+    #[inline(always)]
+    fn scan_rows(
+        &mut self,
+        script: &Script,
+        lookup: &Lookup,
+        rows: Rows,
+        visit: &mut impl FnMut(&mut Self, &[Word]) -> bool,
+    ) -> bool {
+        // With no key, the mask makes every fact pass.
+        let (column, key, mask) = lookup
+            .key
+            .map_or((0, 0, 0), |(at, key)| (usize::from(at), self.read(script, key).0, u64::MAX));
+        for row in rows {
+            if self.burn(1)
+                || (row[column].0 & mask == key
+                    && self.unify_rest(script, lookup, row)
+                    && visit(self, row))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The first argument, if it is known beforehand.
     #[inline]
+    fn owner(&self, script: &Script, lookup: &Lookup) -> Word {
+        lookup.key.filter(|key| key.0 == 0).map_or(Word::NOTHING, |key| self.read(script, key.1))
+    }
+
+    #[inline(always)]
+    fn unify_rest(&mut self, script: &Script, lookup: &Lookup, row: &[Word]) -> bool {
+        let mut rest = lookup.rest;
+        while rest != 0 {
+            let at = rest.trailing_zeros() as usize;
+            if !self.unify_one(script, script.terms[lookup.args.start as usize + at], row[at]) {
+                return false;
+            }
+            rest &= rest - 1;
+        }
+        true
+    }
+
     fn unify(&mut self, script: &Script, terms: &[Term], row: &[Word]) -> bool {
-        terms.iter().zip(row).all(|(term, &word)| match *term {
+        terms.iter().zip(row).all(|(&term, &word)| self.unify_one(script, term, word))
+    }
+
+    /// Compares a term that has a value, and gives one to a term that has none.
+    #[inline(always)]
+    fn unify_one(&mut self, script: &Script, term: Term, word: Word) -> bool {
+        match term {
             Term::Any => true,
             Term::Is(operand) => self.read(script, operand) == word,
             Term::Bind(slot) => {
                 self.set(slot, word);
                 true
             }
-        })
-    }
-
-    #[inline]
-    fn propose(&mut self, script: &Script, item: Term, value: Word, distance: f64) {
-        if item.operand().is_none_or(|wanted| self.read(script, wanted) == value) {
-            let age = self.candidates.len();
-            self.candidates.push(Candidate { distance: distance.to_bits(), age, value });
         }
     }
 
+    /// Never ends a scan.
+    #[inline]
+    fn propose(&mut self, value: Word, distance: f64) -> bool {
+        let age = self.candidates.len();
+        self.candidates.push(Candidate { distance: distance.to_bits(), age, value });
+        false
+    }
+
+    #[inline(always)]
     fn try_shuffled(
         &mut self,
         play: &Play,
@@ -215,11 +257,13 @@ impl Machine {
     ) -> bool {
         self.order_reads |= Reads::DRAWS;
         let draws = play.draws();
-        self.try_candidates(play, base, item, next, |nth, left| draws.below(draw.into(), nth, left))
+        self.try_candidates(play, base, item, next, |nth, left| {
+            if left > 1 { draws.below(draw.into(), nth, left) } else { 0 }
+        })
     }
 
     /// Tries and then drops the candidates from `base` on. `pick` chooses the `nth` from those left.
-    #[inline]
+    #[inline(always)]
     fn try_candidates(
         &mut self,
         play: &Play,
@@ -228,14 +272,19 @@ impl Machine {
         next: Address,
         pick: impl Fn(usize, usize) -> usize,
     ) -> bool {
-        let end = self.candidates.len();
-        let over = (base..end).any(|at| {
-            self.candidates.swap(at, at + pick(at - base, end - at));
+        let (end, mut over) = (self.candidates.len(), false);
+        for at in base..end {
+            // The one that is passed over takes the place of the one that is picked.
+            let (passed_over, picked) = (self.candidates[at].value, at + pick(at - base, end - at));
+            let value = std::mem::replace(&mut self.candidates[picked].value, passed_over);
             if let Term::Bind(slot) = item {
-                self.set(slot, self.candidates[at].value);
+                self.set(slot, value);
             }
-            self.run(play, next)
-        });
+            over = self.burn(1) || self.run(play, next);
+            if over {
+                break;
+            }
+        }
         self.candidates.truncate(base);
         over
     }

@@ -1,7 +1,7 @@
 //! The life of an action: its rule fires, and it finishes, fails or is cancelled.
 
 use super::changes::Claims;
-use super::{Member, Play};
+use super::{Checks, Member, Play};
 use crate::bytecode::{Action, Call, ME, Operand, Rule, Seconds, Terminate};
 use crate::clock::{self, NEVER, Time};
 use crate::event::{CancelReason, Event, FailReason, FinishReason};
@@ -21,7 +21,8 @@ pub(crate) fn frame_width(rule: &Rule) -> usize {
 }
 
 fn claim_words(rule: &Rule) -> usize {
-    usize::from(rule.fire.additions.len).div_ceil(64)
+    let additions = usize::from(rule.fire.additions.len);
+    if additions <= u8::BITS as usize { 0 } else { additions.div_ceil(64) }
 }
 
 /// How an action ended.
@@ -34,39 +35,53 @@ enum Outcome {
 
 impl<'a> Play<'a> {
     /// Fires a rule whose match is in the machine.
+    #[inline(always)]
     pub(super) fn fire(&mut self, machine: &mut Machine, seat: usize, number: u16) {
         let rule = self.rule(number);
-        self.here.scene.members[seat].rouse();
         machine.last_fired = rule.cell;
         let Some((cooled_at, waited_at)) = self.prepare_firing(machine, rule) else {
-            // The retry gets fresh draws.
-            self.here.steps_taken += 1;
-            self.here.scene.touch(Reads::DRAWS);
-            return self.pause(machine, seat, number, FailReason::Fault);
+            return self.misfire(machine, seat, number);
         };
-        let (location, member) = (self.here.id, &self.here.scene.members[seat]);
-        if self.commons.tracing {
-            let site = self.script.site(rule.cell);
-            self.commons.events.push(Event::Fired { location, actor: member.id(), site });
+        if self.commons.tracing || rule.cooldown.is_some() {
+            self.note_firing(seat, number, cooled_at);
         }
-        let (me, now) = (member.actor, self.now());
-        self.here.scene.pauses.add((me, number, Word::NOTHING), cooled_at, now);
         let claims = self.commit(machine, &rule.fire);
-        let mark = match rule.action {
-            Action::None => {
-                if !self.conclude(machine, seat, rule) {
-                    self.recover(machine, seat, number, &claims, FailReason::Fault);
-                }
-                return;
-            }
-            Action::Wait(_) => waited_at as u64,
+        let mark = match &rule.action {
+            Action::None => return self.conclude(machine, seat, number, &claims),
+            Action::Wait(_) => waited_at as u64 | Member::WAITS,
             Action::Play(call) => self.announce_start(machine, seat, rule, call).to_bits(),
         };
         self.suspend(machine, seat, rule, &claims);
-        let member = &mut self.here.scene.members[seat];
-        (member.rule, member.mark) = (number, mark);
+        let scene = &mut self.here.scene;
+        let member = &mut scene.members[seat];
+        (member.rule, member.mark, member.claims) = (number, mark, claims[0] as u8);
+        scene.checks |= member.wake_for(self.script.checks[usize::from(number)]);
     }
 
+    #[cold]
+    fn misfire(&mut self, machine: &Machine, seat: usize, number: u16) {
+        self.rouse(seat);
+        // The retry gets fresh draws.
+        self.here.steps_taken += 1;
+        self.here.scene.touch(Reads::DRAWS);
+        self.pause(machine, seat, number, FailReason::Fault);
+    }
+
+    #[inline(never)]
+    fn note_firing(&mut self, seat: usize, number: u16, cooled_at: Time) {
+        let (location, member) = (self.here.id, &self.here.scene.members[seat]);
+        if self.commons.tracing {
+            let site = self.script.site(self.rule(number).cell);
+            self.commons.events.push(Event::Fired { location, actor: member.id(), site });
+        }
+        self.here.scene.pauses.add(
+            (member.actor, number, Word::NOTHING),
+            cooled_at,
+            self.commons.now,
+        );
+    }
+
+    #[inline(always)]
     pub fn finish(&mut self, machine: &mut Machine, seat: usize, reason: FinishReason) {
         let Some(number) = self.resume(machine, seat) else { return };
         let rule = self.rule(number);
@@ -139,10 +154,7 @@ impl<'a> Play<'a> {
     /// The seat of the member whose running action has this ticket.
     #[inline]
     pub fn seat_of_ticket(&self, ticket: Ticket) -> Option<usize> {
-        self.here.scene.members.iter().position(|member| {
-            let plays = |number| matches!(self.rule(number).action, Action::Play(_));
-            member.ticket() == ticket && member.running().is_some_and(plays)
-        })
+        self.here.scene.members.iter().position(|member| member.ticket() == Some(ticket))
     }
 
     #[inline]
@@ -151,13 +163,14 @@ impl<'a> Play<'a> {
     }
 
     /// Puts a busy member's kept values back in the machine, and gives its rule.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resume(&self, machine: &mut Machine, seat: usize) -> Option<u16> {
         let member = &self.here.scene.members[seat];
         let number = member.running()?;
         machine.attend(Some(member));
-        for (&slot, &value) in self.rule(number).kept.iter().zip(self.frame(seat)) {
-            machine.set(slot, value);
+        let first = seat * self.script.frame_width;
+        for (at, &slot) in self.rule(number).kept.iter().enumerate() {
+            machine.set(slot, self.here.scene.frames[first + at]);
         }
         Some(number)
     }
@@ -165,7 +178,7 @@ impl<'a> Play<'a> {
     pub(super) fn enter(&mut self, seat: usize, state: u16) {
         let member = &mut self.here.scene.members[seat];
         (member.state, member.entered) = (state, self.commons.now);
-        member.rouse();
+        self.here.scene.checks |= member.rouse();
         if self.commons.tracing {
             let (location, state) = (self.here.id, self.script.states[usize::from(state)]);
             self.commons.events.push(Event::Entered { location, actor: member.id(), state });
@@ -186,17 +199,25 @@ impl<'a> Play<'a> {
         Some((cooled_at, end_of(seconds)?))
     }
 
-    /// Finishes a rule without an action, unless its deferred effects have a fault.
-    #[inline]
-    fn conclude(&mut self, machine: &mut Machine, seat: usize, rule: &Rule) -> bool {
-        let sound = self.prepare(machine, &rule.finish);
-        if sound {
+    /// Finishes a rule without an action.
+    #[inline(never)]
+    fn conclude(&mut self, machine: &mut Machine, seat: usize, number: u16, claims: &Claims) {
+        let rule = self.rule(number);
+        self.rouse(seat);
+        if self.prepare(machine, &rule.finish) {
             self.complete(machine, seat, rule);
+        } else {
+            self.recover(machine, seat, number, claims, FailReason::Fault);
         }
-        sound
     }
 
-    #[inline]
+    #[inline(always)]
+    fn rouse(&mut self, seat: usize) {
+        let scene = &mut self.here.scene;
+        scene.checks |= scene.members[seat].rouse();
+    }
+
+    #[inline(always)]
     fn complete(&mut self, machine: &mut Machine, seat: usize, rule: &Rule) {
         self.commit(machine, &rule.finish);
         if let Some(state) = rule.next_state {
@@ -204,6 +225,7 @@ impl<'a> Play<'a> {
         }
         if rule.terminate != Terminate::No {
             self.here.scene.members[seat].terminate = rule.terminate;
+            self.here.scene.checks |= Checks::DEPARTURE;
         }
     }
 
@@ -244,22 +266,24 @@ impl<'a> Play<'a> {
     fn release(&mut self, seat: usize) {
         let member = &mut self.here.scene.members[seat];
         member.rule = Member::IDLE;
-        member.rouse();
+        self.here.scene.checks |= member.rouse();
         self.here.scene.touch(Reads::ACTIONS);
     }
 
     #[inline]
     fn suspend(&mut self, machine: &Machine, seat: usize, rule: &Rule, claims: &Claims) {
-        let frame = &mut self.here.scene.frames[seat * self.script.frame_width..];
-        let (kept, rest) = frame.split_at_mut(rule.kept.len());
-        kept.iter_mut().zip(&rule.kept).for_each(|(word, &slot)| *word = machine.get(slot));
-        rest.iter_mut()
-            .zip(&claims[..claim_words(rule)])
-            .for_each(|(word, &bits)| *word = Word(bits));
+        let (frames, first) = (&mut self.here.scene.frames, seat * self.script.frame_width);
+        for (at, &slot) in rule.kept.iter().enumerate() {
+            frames[first + at] = machine.get(slot);
+        }
+        for (at, &bits) in claims.iter().enumerate().take(claim_words(rule)) {
+            frames[first + rule.kept.len() + at] = Word(bits);
+        }
     }
 
     fn claims(&self, seat: usize, rule: &Rule) -> Claims {
         let mut claims = Claims::default();
+        claims[0] = self.here.scene.members[seat].claims.into();
         let words = &self.frame(seat)[rule.kept.len()..][..claim_words(rule)];
         claims.iter_mut().zip(words).for_each(|(bits, word)| *bits = word.0);
         claims
@@ -276,35 +300,40 @@ impl<'a> Play<'a> {
         machine: &Machine,
         seat: usize,
         rule: &Rule,
-        call: Call,
+        call: &Call,
     ) -> Ticket {
         let (script, index) = (self.script, self.here.index());
         self.here.tickets += 1;
         let ticket = Ticket::new(index, self.here.tickets);
-        let actor = self.here.scene.members[seat].id();
-        let site = script.site(rule.cell);
-        let start = Start { ticket, location: self.here.id, actor, action: call.name, site };
-        let values = |call: &Call| machine.values(script, call.args).map(Word::to_value);
-        let modifiers = rule.modifiers.iter().map(|modifier| (modifier.name, values(modifier)));
-        self.commons.events.push_start(start, values(&call), modifiers);
-        for entity in machine.values(script, call.args).filter(|arg| arg.is_entity()) {
-            let is_here = match entity.as_actor() {
-                Some(_) => self.here.scene.seat_of(entity).is_some(),
-                None => self.pose_of(entity).is_some_and(|(_, moves)| moves == Reads::POSES),
-            };
-            if !is_here {
-                self.commons.mentioned.push((entity, Keeper::Location(index)));
+        for modifier in &rule.modifiers {
+            machine
+                .values(script, modifier.args)
+                .for_each(|arg| self.commons.events.push_argument(arg.to_value()));
+            self.commons.events.push_modifier(modifier.name, modifier.args.len.into());
+        }
+        for arg in machine.values(script, call.args) {
+            self.commons.events.push_argument(arg.to_value());
+            if arg.is_entity() && self.here.scene.seat_of(arg).is_none() && !self.has_prop(arg) {
+                self.commons.mentioned.push((arg, Keeper::Location(index)));
             }
         }
+        let (actor, site) = (self.here.scene.members[seat].id(), script.site(rule.cell));
+        let start = Start { ticket, location: self.here.id, actor, action: call.name, site };
+        self.commons.events.push_start(start, call.args.len.into(), rule.modifiers.len());
         self.here.scene.touch(Reads::ACTIONS);
         ticket
     }
 
-    #[inline]
+    #[inline(never)]
+    fn has_prop(&self, entity: Word) -> bool {
+        self.position_of(entity).is_some_and(|(_, moves)| moves == Reads::POSES)
+    }
+
+    #[inline(always)]
     fn announce_end(&mut self, seat: usize, rule: &Rule, outcome: Outcome) {
         let Action::Play(Call { name: action, .. }) = rule.action else { return };
         let member = &self.here.scene.members[seat];
-        let (ticket, actor) = (member.ticket(), member.id());
+        let (ticket, actor) = (Ticket::from_bits(member.mark), member.id());
         self.commons.events.push(match outcome {
             Outcome::Finished(reason) => Event::Finished { ticket, actor, action, reason },
             Outcome::Failed(reason) => Event::Failed { ticket, actor, action, reason },

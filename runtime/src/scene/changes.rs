@@ -18,14 +18,23 @@ const CANNOT_OVERFLOW: f64 = 1e291;
 
 impl Play<'_> {
     /// Works out a step's values, and says whether its changes can all be made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prepare(&mut self, machine: &mut Machine, step: &Step) -> bool {
+        (step.values.is_none() && step.additions.len == 0) || self.work_out_changes(machine, step)
+    }
+
+    #[inline(never)]
+    fn work_out_changes(&mut self, machine: &mut Machine, step: &Step) -> bool {
         if step.values.is_some_and(|values| !self.holds(machine, values)) {
             return false;
         }
         let additions = &self.script.changes[step.additions.range()];
+        let has_room = self.here.scene.facts.has_room_for(additions.len());
         for (position, change) in additions.iter().enumerate() {
-            if let Err(kind) = self.check(machine, additions, position) {
+            let is_harmless = has_room
+                && matches!(change.edit, Edit::Add)
+                && self.script.is_of_the_scene(change.relation);
+            if !is_harmless && let Err(kind) = self.check(machine, additions, position) {
                 self.report(kind, change.cell);
                 return false;
             }
@@ -34,10 +43,20 @@ impl Play<'_> {
     }
 
     /// Makes the changes of a prepared step.
-    #[inline]
+    #[inline(always)]
     pub(super) fn commit(&mut self, machine: &mut Machine, step: &Step) -> Claims {
-        let script = self.script;
         let (mut claims, mut changed) = (Claims::default(), Reads::DRAWS);
+        if step.removals.len | step.additions.len != 0 {
+            changed |= self.make_changes(machine, step, &mut claims);
+        }
+        self.here.steps_taken += 1;
+        self.here.scene.touch(changed);
+        claims
+    }
+
+    #[inline(never)]
+    fn make_changes(&mut self, machine: &mut Machine, step: &Step, claims: &mut Claims) -> Reads {
+        let (script, mut changed) = (self.script, Reads::NOTHING);
         for change in &script.changes[step.removals.range()] {
             if self.remove(machine, change) {
                 changed |= Reads::relation(change.relation);
@@ -49,9 +68,7 @@ impl Play<'_> {
                 claims[position / 64] |= u64::from(claimed) << (position % 64);
             }
         }
-        self.here.steps_taken += 1;
-        self.here.scene.touch(changed);
-        claims
+        changed
     }
 
     pub(super) fn give_back(&mut self, machine: &mut Machine, step: &Step, claims: &Claims) {
@@ -80,6 +97,7 @@ impl Play<'_> {
         }
     }
 
+    #[inline(never)]
     fn check(
         &self,
         machine: &Machine,
@@ -152,32 +170,49 @@ impl Play<'_> {
     }
 
     /// Says whether there was anything to remove.
+    #[inline(always)]
     fn remove(&mut self, machine: &mut Machine, change: &Change) -> bool {
         let mut row: Row = [Word::NOTHING; _];
         let pattern = machine.row(self.script, change.args, &mut row);
         let relation = self.script.relation(change.relation);
         let take = if relation.kind == Kind::Event { Take::Oldest } else { Take::All };
-        let mut remove_from = |play: &mut Self, owner| {
-            play.table_mut(change.relation, owner).is_some_and(|(space, at)| {
-                machine.spend(1 + space.rows(at).size());
-                space.remove(at, take, |fact| fits(pattern, fact))
-            })
-        };
-        if relation.scope != Scope::Actor || owner(pattern) != Word::NOTHING {
-            return remove_from(self, owner(pattern));
+        if relation.scope == Scope::Actor && owner(pattern) == Word::NOTHING {
+            return self.remove_from_everyone(machine, change.relation, pattern);
         }
-        let seats = 0..self.here.scene.members.len();
-        seats.fold(false, |any, seat| remove_from(self, self.here.scene.members[seat].actor) | any)
+        let Some((space, at)) = self.table_mut(change.relation, owner(pattern)) else {
+            return false;
+        };
+        machine.spend(1 + space.rows(at).size());
+        space.remove(at, take, |fact| fits(pattern, fact))
+    }
+
+    #[inline(never)]
+    fn remove_from_everyone(
+        &mut self,
+        machine: &mut Machine,
+        relation: u16,
+        pattern: &[Word],
+    ) -> bool {
+        let mut removed = false;
+        for seat in 0..self.here.scene.members.len() {
+            if let Some((space, at)) = self.table_mut(relation, self.here.scene.members[seat].actor)
+            {
+                machine.spend(1 + space.rows(at).size());
+                removed |= space.remove(at, Take::All, |fact| fits(pattern, fact));
+            }
+        }
+        removed
     }
 
     /// `None` if nothing changed, else whether the change is a claim.
+    #[inline(always)]
     fn add(&mut self, machine: &mut Machine, change: &Change) -> Option<bool> {
         let mut row: Row = [Word::NOTHING; _];
         let args = machine.row(self.script, change.args, &mut row);
         let (relation, me) = (self.script.relation(change.relation), machine.get(ME));
         machine.spend(1);
         self.admit(relation.scope, args, me).then_some(())?;
-        if change.edit == Edit::Add {
+        if matches!(change.edit, Edit::Add) {
             let (space, at) = self.table_mut(change.relation, owner(args))?;
             (relation.kind == Kind::Event || !space.contains(at, args)).then_some(())?;
             space.push(at, args);
@@ -190,11 +225,14 @@ impl Play<'_> {
     }
 
     /// Says whether a fact may name these entities, and notes those that it names away from home.
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, scope: Scope, args: &[Word], me: Word) -> bool {
         let index = self.here.index();
         for &entity in args.iter().filter(|arg| arg.is_entity()) {
-            if scope == Scope::Scene && entity == me {
+            // The first few members are at hand, where the actor itself is far off in memory.
+            let is_member =
+                || self.here.scene.members.iter().take(8).any(|member| member.actor == entity);
+            if scope == Scope::Scene && (entity == me || is_member()) {
                 continue;
             }
             let Some((_, location)) = self.commons.entities.locate(entity) else { return false };

@@ -1,30 +1,61 @@
 //! Finds the rule that an actor would fire.
 
 use super::Play;
-use crate::bytecode::Formula;
+use crate::bytecode::{Address, Formula, Rule};
 use crate::draw::WEIGHTS;
 use crate::machine::Machine;
 use crate::value::Word;
 
+/// The little of a rule that is needed to pass over it, which is what mostly happens.
+#[derive(Clone, Copy)]
+pub(crate) struct Gate {
+    precondition: Option<Address>,
+    is_weighted: bool,
+}
+
+impl Gate {
+    pub fn of(rule: &Rule) -> Self {
+        Self { precondition: rule.precondition, is_weighted: rule.weight.is_some() }
+    }
+}
+
 impl Play<'_> {
-    /// The rule to fire, with its match left in the machine. A busy actor looks only at the
-    /// `INTERRUPT` rules above its running rule.
-    #[inline]
+    /// The rule to fire, with its match left in the machine.
+    #[inline(always)]
     pub(super) fn choose(&mut self, machine: &mut Machine, seat: usize) -> Option<u16> {
         let (script, scene) = (self.script, &self.here.scene);
         let member = &scene.members[seat];
-        let (role, running) = (usize::from(member.role), member.running());
-        let listed = Merged {
-            of_state: script.rules_for(role, Some(member.state)),
-            of_any: if scene.is_closing() { &[] } else { script.rules_for(role, None) },
-        };
+        let (of_state, of_any) = script.rules_in(member.role, member.state);
+        let mut listed = Merged { of_state, of_any: if scene.is_closing() { &[] } else { of_any } };
+        machine.spend(of_state.len() + of_any.len());
+        // As long as there is nothing to merge, interrupt, pause or weigh, the first match wins.
+        if member.running().is_none() && listed.of_any.is_empty() && scene.pauses.is_empty() {
+            loop {
+                let (&number, below) = listed.of_state.split_first()?;
+                match script.gates[usize::from(number)] {
+                    Gate { is_weighted: true, .. } => break,
+                    Gate { precondition: Some(entry), .. }
+                        if !self.evaluate(machine, entry, true) =>
+                    {
+                        listed.of_state = below
+                    }
+                    _ => return Some(number),
+                }
+            }
+        }
+        self.choose_among(machine, seat, listed)
+    }
+
+    /// A busy actor looks only at the `INTERRUPT` rules above its running rule.
+    #[inline(never)]
+    fn choose_among(&mut self, machine: &mut Machine, seat: usize, listed: Merged) -> Option<u16> {
+        let running = self.here.scene.members[seat].running();
         machine.weighted.clear();
         for number in listed.take_while(|&number| running.is_none_or(|running| number < running)) {
-            let rule = &script.rules[usize::from(number)];
+            let rule = self.rule(number);
             if rule.weight.is_none() && !machine.weighted.is_empty() {
                 break;
             }
-            machine.spend(1);
             if (running.is_none() || rule.interrupt) && self.matches(machine, seat, number) {
                 let Some(weight) = &rule.weight else { return Some(number) };
                 self.weigh(machine, number, weight);
@@ -34,7 +65,7 @@ impl Play<'_> {
         self.matches(machine, seat, drawn).then_some(drawn)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn matches(&mut self, machine: &mut Machine, seat: usize, number: u16) -> bool {
         let (rule, scene) = (&self.script.rules[usize::from(number)], &self.here.scene);
         if !scene.pauses.is_empty() {

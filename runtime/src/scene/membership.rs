@@ -1,6 +1,6 @@
 //! How a scene starts, gains and loses actors, closes and ends.
 
-use super::{Member, Play};
+use super::{Checks, Member, Play};
 use crate::bytecode::{CLOSING, Terminate};
 use crate::clock::{self, NEVER};
 use crate::entity::Whereabouts;
@@ -25,7 +25,7 @@ impl Play<'_> {
         scene.script = Some(offers[offer].script);
         scene.facts.reset(&script.relations[..script.scene_relations]);
         scene.members.reserve_exact(actors);
-        scene.frames.reserve_exact(actors * script.frame_width);
+        scene.make_frames(actors * script.frame_width);
         self.commons
             .events
             .push(Event::SceneStarted { location: self.here.id, script: script.name });
@@ -52,14 +52,13 @@ impl Play<'_> {
             rule: Member::IDLE,
             mark: 0,
             terminate: Terminate::No,
-            check_until: true,
-            check_while: true,
-            check_turn: true,
+            checks: Checks::TURN,
+            claims: 0,
             reads: Reads::NOTHING,
             wake: NEVER,
         });
         let seats = scene.members.len();
-        scene.frames.resize(seats * self.script.frame_width, Word::NOTHING);
+        scene.make_frames(seats * self.script.frame_width);
         scene.touch(Reads::MEMBERS);
         self.enter(seats - 1, played.start);
     }
@@ -73,7 +72,7 @@ impl Play<'_> {
 
         let (scene, width) = (&mut self.here.scene, self.script.frame_width);
         let member = scene.members.remove(seat);
-        scene.frames.drain(seat * width..(seat + 1) * width);
+        scene.frames.copy_within((seat + 1) * width.., seat * width);
         scene.facts.purge(leaver);
         scene.pauses.forget(leaver);
         scene.touch(Reads::EVERYTHING);

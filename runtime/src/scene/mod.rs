@@ -2,6 +2,7 @@
 
 mod actions;
 mod changes;
+mod checks;
 mod choose;
 mod membership;
 mod pauses;
@@ -10,6 +11,8 @@ mod settle;
 
 pub(crate) use actions::frame_width;
 pub(crate) use changes::fits;
+pub(crate) use checks::Checks;
+pub(crate) use choose::Gate;
 pub(crate) use play::{Commons, Play};
 
 use crate::bytecode::Terminate;
@@ -27,9 +30,11 @@ pub(crate) struct Scene {
     /// In the order they joined. A member's position here is its *seat*.
     pub members: Vec<Member>,
     pub facts: Space,
-    /// For each seat, what its running rule keeps: some slots, then a bit for each claim.
-    frames: Vec<Word>,
+    /// For each seat, what its running rule keeps: some slots, then the claims if there may be many.
+    frames: Box<[Word]>,
     pub pauses: Pauses,
+    /// Covers the `checks` of every member.
+    checks: Checks,
     /// Covers the `reads` of every member.
     listening: Reads,
     /// No later than the `wake` of any member.
@@ -47,14 +52,13 @@ pub(crate) struct Member {
     pub entered: Time,
     /// The running rule, or [`Member::IDLE`].
     rule: u16,
-    /// The bits of the running action's ticket, or for a `.wait` the time at which it is over.
+    /// The bits of the running action's ticket, or [`Member::WAITS`] and the time at which it is over.
     mark: u64,
     terminate: Terminate,
-    /// Whether its action might finish, or fail, and whether its turn might come to anything. While
-    /// none is so the member sleeps, until something in `reads` changes or the clock reaches `wake`.
-    check_until: bool,
-    check_while: bool,
-    check_turn: bool,
+    /// With none, the member sleeps until something in `reads` changes or the clock reaches `wake`.
+    checks: Checks,
+    /// A bit for each of the running rule's first additions that is a claim.
+    claims: u8,
     reads: Reads,
     wake: Time,
 }
@@ -65,7 +69,8 @@ impl Default for Scene {
             script: None,
             members: Vec::new(),
             facts: Space::default(),
-            frames: Vec::new(),
+            frames: Box::default(),
+            checks: Checks::NONE,
             pauses: Pauses::default(),
             listening: Reads::NOTHING,
             wake: NEVER,
@@ -75,45 +80,83 @@ impl Default for Scene {
 }
 
 impl Scene {
+    #[inline]
     pub fn is_closing(&self) -> bool {
         self.closes_at != NEVER
     }
 
+    #[inline]
     pub fn seat_of(&self, actor: Word) -> Option<usize> {
         self.members.iter().position(|member| member.actor == actor)
     }
 
-    /// Wakes the members that read something that has changed.
-    #[inline]
-    pub fn touch(&mut self, changed: Reads) {
-        if self.listening.overlaps(changed) {
+    /// Wakes the members that read something that has changed, and says whether there may be any.
+    #[inline(always)]
+    pub fn touch(&mut self, changed: Reads) -> bool {
+        let is_heard = self.listening.overlaps(changed);
+        if is_heard {
             self.rouse(|member| member.reads.overlaps(changed));
         }
+        is_heard
     }
 
+    /// Reads a word of each cache line that a settling is likely to need. The memory then fetches them
+    /// all at once, and not each when it is come to.
+    #[inline]
+    pub fn preload(&self) {
+        let mut sum = self.frames.first().map_or(0, |word| word.0) ^ self.facts.preload();
+        self.members
+            .iter()
+            .take(4)
+            .for_each(|member| sum ^= member.actor.0 ^ u64::from(member.rule));
+        std::hint::black_box(sum);
+    }
+
+    #[inline]
+    pub fn preload_own(&self) -> u64 {
+        (self.members.len() ^ self.frames.len() ^ self.facts.len()) as u64
+            ^ (self.wake ^ self.closes_at) as u64
+    }
+
+    #[inline(never)]
     pub fn rouse(&mut self, affected: impl Fn(&Member) -> bool) {
         self.listening = Reads::NOTHING;
         for member in &mut self.members {
             if affected(member) {
-                member.rouse();
+                self.checks |= member.rouse();
             }
             self.listening |= member.reads;
         }
         self.wake = AT_ONCE;
     }
 
+    fn make_frames(&mut self, words: usize) {
+        if self.frames.len() < words {
+            let more = std::iter::repeat_n(
+                Word::NOTHING,
+                (words - self.frames.len()).max(self.frames.len() / 2),
+            );
+            self.frames = self.frames.iter().copied().chain(more).collect();
+        }
+    }
+
     /// Adds what the machine has just read to what would wake the member at `seat`.
     #[inline]
-    fn listen(&mut self, seat: usize, machine: &Machine) {
+    fn listen(&mut self, seat: usize, machine: &Machine, now: Time) {
         let member = &mut self.members[seat];
         member.reads |= machine.reads;
-        member.wake = member.wake.min(machine.next_look());
+        member.wake = member.wake.min(machine.next_look(now));
         self.listening |= machine.reads;
+        if member.wake != NEVER {
+            self.checks |= Checks::TIMER;
+        }
     }
 }
 
 impl Member {
     const IDLE: u16 = u16::MAX;
+    /// A bit of `mark` that no time or ticket has.
+    const WAITS: u64 = 1 << 63;
 
     pub fn id(&self) -> ActorId {
         ActorId(self.actor.key())
@@ -124,14 +167,28 @@ impl Member {
         (self.rule != Self::IDLE).then_some(self.rule)
     }
 
-    /// Meaningful only while it plays one of the game's actions.
-    pub fn ticket(&self) -> Ticket {
-        Ticket::from_bits(self.mark)
+    /// That of the action which the game is playing for it.
+    #[inline]
+    pub fn ticket(&self) -> Option<Ticket> {
+        (self.mark & Self::WAITS == 0 && self.rule != Self::IDLE)
+            .then_some(Ticket::from_bits(self.mark))
+    }
+
+    /// Gives its checks, for the scene to note.
+    #[inline]
+    #[must_use]
+    fn rouse(&mut self) -> Checks {
+        self.wake_for(if self.rule == Self::IDLE {
+            Checks::TURN
+        } else {
+            Checks::TURN | Checks::UNTIL | Checks::WHILE
+        })
     }
 
     #[inline]
-    fn rouse(&mut self) {
-        (self.check_until, self.check_while, self.check_turn) = (true, true, true);
-        (self.reads, self.wake) = (Reads::NOTHING, NEVER);
+    #[must_use]
+    fn wake_for(&mut self, checks: Checks) -> Checks {
+        (self.checks, self.reads, self.wake) = (checks, Reads::NOTHING, NEVER);
+        checks
     }
 }

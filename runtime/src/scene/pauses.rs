@@ -6,37 +6,44 @@ use crate::value::Word;
 /// The actor, the rule, and the target, which is [`Word::NOTHING`] when the whole rule pauses.
 type Key = (Word, u16, Word);
 
-/// Sorted by key.
+/// Most scenes never have any, and spend one word on that.
 #[derive(Clone, Default)]
-pub(crate) struct Pauses(Vec<(Key, Time)>);
+pub(crate) struct Pauses(Option<Box<Sorted>>);
+
+#[derive(Clone, Default)]
+struct Sorted(Vec<(Key, Time)>);
 
 impl Pauses {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.as_ref().is_none_or(|pauses| pauses.0.is_empty())
     }
 
     pub fn until(&self, actor: Word, rule: u16, target: Word) -> Time {
-        self.find((actor, rule, target)).map_or(AT_ONCE, |at| self.0[at].1)
+        let Some(pauses) = &self.0 else { return AT_ONCE };
+        pauses.find((actor, rule, target)).map_or(AT_ONCE, |at| pauses.0[at].1)
     }
 
     pub fn add(&mut self, key: Key, until: Time, now: Time) {
         if until <= now {
             return;
         }
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|pause| pause.1 > now);
+        let pauses = self.0.get_or_insert_default();
+        if pauses.0.len() == pauses.0.capacity() {
+            pauses.0.retain(|pause| pause.1 > now);
         }
-        match self.find(key) {
-            Ok(at) => self.0[at].1 = self.0[at].1.max(until),
-            Err(at) => self.0.insert(at, (key, until)),
+        match pauses.find(key) {
+            Ok(at) => pauses.0[at].1 = pauses.0[at].1.max(until),
+            Err(at) => pauses.0.insert(at, (key, until)),
         }
     }
 
     pub fn forget(&mut self, actor: Word) {
-        self.0.retain(|pause| pause.0.0 != actor);
+        self.0.iter_mut().for_each(|pauses| pauses.0.retain(|pause| pause.0.0 != actor));
     }
+}
 
+impl Sorted {
     fn find(&self, key: Key) -> Result<usize, usize> {
         self.0.binary_search_by_key(&key, |pause| pause.0)
     }

@@ -8,7 +8,7 @@ use crate::draw::Draws;
 use crate::entity::{Actor, Entities, Location};
 use crate::event::{Event, FaultKind, Site};
 use crate::event_buffer::Events;
-use crate::geometry::Pose;
+use crate::geometry::Point;
 use crate::handle::ActorId;
 use crate::machine::{Machine, Reads};
 use crate::program::Script;
@@ -20,6 +20,8 @@ use crate::world::Keeper;
 #[derive(Clone, Default)]
 pub(crate) struct Commons {
     pub now: Time,
+    /// The same, as scripts see it.
+    pub seconds: f64,
     pub seed: u64,
     pub entities: Entities,
     pub facts: NamedSpace,
@@ -54,12 +56,12 @@ impl Play<'_> {
         &self.commons.entities.actors[self.here.scene.members[seat].id().0.index]
     }
 
-    /// The pose of a living entity, and what to listen to in order to learn that it has moved.
+    /// Where a living entity is, and what to listen to in order to learn that it has moved.
     #[inline]
-    pub fn pose_of(&self, entity: Word) -> Option<(&Pose, Reads)> {
-        let (pose, location) = self.commons.entities.locate(entity)?;
+    pub fn position_of(&self, entity: Word) -> Option<(Point, Reads)> {
+        let (position, location) = self.commons.entities.locate(entity)?;
         Some((
-            pose,
+            position,
             if location == Some(self.here.index()) { Reads::POSES } else { Reads::OUTSIDE },
         ))
     }
@@ -95,17 +97,24 @@ impl Play<'_> {
     }
 
     /// Where a relation's rows go. `None` if they are not this scene's to change.
-    #[inline]
+    #[inline(always)]
     pub(super) fn table_mut(&mut self, relation: u16, owner: Word) -> Option<(&mut Space, usize)> {
+        if self.script.is_of_the_scene(relation) {
+            Some((&mut self.here.scene.facts, usize::from(relation)))
+        } else {
+            self.lasting_table_mut(relation, owner)
+        }
+    }
+
+    fn lasting_table_mut(&mut self, relation: u16, owner: Word) -> Option<(&mut Space, usize)> {
         let declared = self.script.relation(relation);
         let named = match declared.scope {
-            Scope::Scene => return Some((&mut self.here.scene.facts, usize::from(relation))),
             Scope::Location => &mut self.here.facts,
             Scope::Actor => {
                 self.own_actor(owner)?;
                 self.commons.entities.actors[owner.key().index].facts_mut()
             }
-            Scope::Prop | Scope::World => return None,
+            Scope::Scene | Scope::Prop | Scope::World => return None,
         };
         let at = named.find_or_add(declared);
         Some((&mut named.0, at))
@@ -119,11 +128,24 @@ impl Play<'_> {
     /// Runs a condition, or the code for some values, and reports any fault in it.
     #[inline]
     pub fn holds(&mut self, machine: &mut Machine, entry: Address) -> bool {
-        let holds = machine.evaluate(self, entry);
+        self.evaluate(machine, entry, false)
+    }
+
+    /// The same. `inline` is for the one place where saving a call is worth a copy of the inner loop.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, machine: &mut Machine, entry: Address, inline: bool) -> bool {
+        let holds = machine.evaluate(self, entry, inline);
+        if machine.fault.is_some() {
+            self.report_trip(machine);
+        }
+        holds
+    }
+
+    #[cold]
+    fn report_trip(&mut self, machine: &mut Machine) {
         if let Some((address, kind)) = machine.fault.take() {
             self.report(kind, self.script.cell_at(address));
         }
-        holds
     }
 
     /// `None` after a fault.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Member, Play};
+use super::{Checks, Member, Play};
 use crate::bytecode::{Action, Rule, Terminate};
 use crate::clock::{NEVER, Time};
 use crate::event::{CancelReason, CloseReason, FailReason, FaultKind, FinishReason, LeaveReason};
@@ -15,15 +15,21 @@ impl Play<'_> {
         if self.here.scene.wake <= now {
             self.here.scene.rouse(|member| member.wake <= now);
         }
-        for _ in 0..limits::ROUNDS {
-            let changed = self.endings(machine) | self.departures(machine) | self.turns(machine);
+        for round in 1..limits::ROUNDS + 1 {
+            let may_end = self.here.scene.checks.has(Checks::ENDINGS);
+            let changed =
+                (may_end && self.endings(machine) | self.departures(machine)) | self.turns(machine);
             if self.here.scene.members.is_empty() {
                 return;
             }
             if machine.is_exhausted() {
                 break;
             }
-            if !changed {
+            // A further round with nothing to look at would change nothing, if there may be one.
+            if !changed
+                || (round < limits::ROUNDS
+                    && !self.here.scene.checks.has(Checks::ENDINGS | Checks::TURN))
+            {
                 return self.rest(machine);
             }
         }
@@ -33,10 +39,10 @@ impl Play<'_> {
     }
 
     /// No action fails by its `WHILE` as long as there is another that can finish.
-    #[inline]
+    #[inline(never)]
     fn endings(&mut self, machine: &mut Machine) -> bool {
         let mut changed = false;
-        while self.script.ends_actions && (self.finish_one(machine) || self.fail_one(machine)) {
+        while self.finish_one(machine) || self.fail_one(machine) {
             changed = true;
         }
         changed
@@ -44,11 +50,11 @@ impl Play<'_> {
 
     fn finish_one(&mut self, machine: &mut Machine) -> bool {
         let is_over = |play: &mut Self, machine: &mut Machine, seat: usize, rule: &Rule| {
-            let until = play.here.scene.members[seat].mark as Time;
+            let until = (play.here.scene.members[seat].mark & !Member::WAITS) as Time;
             (matches!(rule.action, Action::Wait(_)) && !machine.must_wait_for(until, play.now()))
                 || rule.until.is_some_and(|until| play.holds(machine, until))
         };
-        let seat = self.first_busy(machine, |member| &mut member.check_until, is_over);
+        let seat = self.first_busy(machine, Checks::UNTIL, is_over);
         seat.map(|seat| self.finish(machine, seat, FinishReason::Until)).is_some()
     }
 
@@ -56,7 +62,7 @@ impl Play<'_> {
         let is_lost = |play: &mut Self, machine: &mut Machine, _, rule: &Rule| {
             rule.only_while.is_some_and(|condition| !play.holds(machine, condition))
         };
-        let seat = self.first_busy(machine, |member| &mut member.check_while, is_lost);
+        let seat = self.first_busy(machine, Checks::WHILE, is_lost);
         seat.map(|seat| self.fail(machine, seat, FailReason::While)).is_some()
     }
 
@@ -65,26 +71,32 @@ impl Play<'_> {
     fn first_busy(
         &mut self,
         machine: &mut Machine,
-        due: impl Fn(&mut Member) -> &mut bool,
+        check: Checks,
         meets: impl Fn(&mut Self, &mut Machine, usize, &Rule) -> bool,
     ) -> Option<usize> {
-        (0..self.here.scene.members.len()).find(|&seat| {
-            mem::take(due(&mut self.here.scene.members[seat]))
+        self.here.scene.checks.has(check).then_some(())?;
+        let found = (0..self.here.scene.members.len()).find(|&seat| {
+            self.here.scene.members[seat].checks.take(check)
                 && self.resume(machine, seat).is_some_and(|number| {
                     let met = meets(self, machine, seat, self.rule(number));
-                    self.here.scene.listen(seat, machine);
+                    self.here.scene.listen(seat, machine, self.commons.now);
                     met
                 })
-        })
+        });
+        if found.is_none() {
+            self.here.scene.checks.take(check);
+        }
+        found
     }
 
-    #[inline]
+    #[inline(never)]
     fn departures(&mut self, machine: &mut Machine) -> bool {
         let mut changed = false;
         loop {
             let members = &mut self.here.scene.members;
             let Some(seat) = members.iter().position(|member| member.terminate != Terminate::No)
             else {
+                self.here.scene.checks.take(Checks::DEPARTURE);
                 return changed;
             };
             let terminate = mem::replace(&mut members[seat].terminate, Terminate::No);
@@ -100,13 +112,20 @@ impl Play<'_> {
 
     #[inline]
     fn turns(&mut self, machine: &mut Machine) -> bool {
+        if !self.here.scene.checks.take(Checks::TURN) {
+            return false;
+        }
         let (mut seat, mut changed) = (0, false);
-        while let Some(member) = self.here.scene.members.get_mut(seat) {
-            let may_act = |running| usize::from(running) > self.script.first_interrupt;
-            if member.terminate == Terminate::No
-                && mem::take(&mut member.check_turn)
-                && member.running().is_none_or(may_act)
-            {
+        while let Some(skipped) = self.here.scene.members[seat..]
+            .iter()
+            .position(|member| member.checks.has(Checks::TURN))
+        {
+            seat += skipped;
+            let member = &mut self.here.scene.members[seat];
+            member.checks.take(Checks::TURN);
+            // One that is about to leave has no turn. If it closes the scene instead, that wakes it again.
+            let may_act = |running| self.script.checks[usize::from(running)].has(Checks::TURN);
+            if member.terminate == Terminate::No && member.running().is_none_or(may_act) {
                 let seats = self.here.scene.members.len();
                 changed |= self.take_turn(machine, seat);
                 if self.here.scene.members.len() < seats {
@@ -128,7 +147,7 @@ impl Play<'_> {
             if leaves {
                 self.leave(machine, seat, LeaveReason::Closed);
             } else {
-                self.here.scene.listen(seat, machine);
+                self.here.scene.listen(seat, machine, self.commons.now);
             }
             return leaves;
         };
@@ -151,12 +170,19 @@ impl Play<'_> {
     #[inline]
     fn rest(&mut self, machine: &mut Machine) {
         let scene = &mut self.here.scene;
-        scene.wake = scene.members.iter().map(|member| member.wake).min().unwrap_or(NEVER);
-        if self.commons.checking {
+        scene.wake = NEVER;
+        if scene.checks.has(Checks::TIMER) {
+            scene.wake = scene.members.iter().fold(NEVER, |wake, member| wake.min(member.wake));
+            if scene.wake == NEVER {
+                scene.checks.take(Checks::TIMER);
+            }
+        }
+        if self.commons.checking && !self.script.never.is_empty() {
             self.check_nevers(machine);
         }
     }
 
+    #[inline(never)]
     fn check_nevers(&mut self, machine: &mut Machine) {
         let script = self.script;
         machine.attend(None);
@@ -167,6 +193,6 @@ impl Play<'_> {
         }
         let scene = &mut self.here.scene;
         scene.listening |= machine.reads;
-        scene.wake = scene.wake.min(machine.next_look());
+        scene.wake = scene.wake.min(machine.next_look(self.commons.now));
     }
 }

@@ -53,6 +53,10 @@ pub(crate) struct Rows<'a> {
     width: usize,
 }
 
+/// A space's block, to be held in registers while a condition runs.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a>(&'a [Word]);
+
 #[derive(Clone, Copy)]
 struct Header {
     start: usize,
@@ -81,6 +85,7 @@ impl Space {
         relation < self.relations as usize
     }
 
+    #[inline]
     pub fn has_room_for(&self, more: usize) -> bool {
         self.len() + more <= limits::FACTS
     }
@@ -89,6 +94,26 @@ impl Space {
     pub fn rows(&self, relation: usize) -> Rows<'_> {
         let Header { start, len, width, .. } = self.header(relation);
         Rows { words: &self.words[start..start + len], width }
+    }
+
+    /// None, if the space has no relations at all, as while no scene is playing.
+    #[inline(always)]
+    pub fn rows_if_any(&self, relation: usize) -> Rows<'_> {
+        if relation < self.words.len() { self.rows(relation) } else { Rows::NONE }
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        View(&self.words)
+    }
+
+    /// Reads a word of each of its first cache lines.
+    #[inline]
+    pub fn preload(&self) -> u64 {
+        let last = self.words.len().saturating_sub(1);
+        [0, 8, 16, 24]
+            .iter()
+            .fold(0, |sum, &at| sum ^ self.words.get(last.min(at)).map_or(0, |word| word.0))
     }
 
     /// Whether [`Space::contains`] is quick however many facts there are.
@@ -106,9 +131,16 @@ impl Space {
     }
 
     /// Adds a fact as the newest, whether or not it is there.
+    #[inline]
     pub fn push(&mut self, relation: usize, args: &[Word]) {
         let end = self.header(relation).len;
-        self.open_row(relation, end).iter_mut().zip(args).for_each(|(word, arg)| *word = *arg);
+        let row = self.open_row(relation, end);
+        match (row, args) {
+            // Copying so few words in a loop would become a call.
+            ([first], [only]) => *first = *only,
+            ([first, second], [a, b]) => (*first, *second) = (*a, *b),
+            (row, _) => row[..args.len()].copy_from_slice(args),
+        }
         match &mut self.index {
             Some(index) => note(index, relation, args),
             None if self.rows >= INDEXED_FROM => self.build_index(),
@@ -117,6 +149,7 @@ impl Space {
     }
 
     /// Removes facts or counters whose arguments match. Says whether there were any.
+    #[inline]
     pub fn remove(
         &mut self,
         relation: usize,
@@ -207,7 +240,7 @@ impl Space {
     }
 
     /// Makes a row of zeros at `offset` words into the relation.
-    #[inline]
+    #[inline(always)]
     fn open_row(&mut self, relation: usize, offset: usize) -> &mut [Word] {
         let mut header = self.header(relation);
         if header.start + header.len + header.width > self.end_of_room(relation) {
@@ -328,6 +361,15 @@ impl Header {
         let field = |from: u32, size: u32| (bits >> from) as usize & ((1 << size) - 1);
         let shape = Shape { arity: field(58, 5) as u8, counter: field(63, 1) == 1 };
         Self { start: field(0, 28), len: field(28, 24), width: field(52, 6), shape }
+    }
+}
+
+impl<'a> View<'a> {
+    /// The words of a relation's rows, if they are so few that looking at all costs next to nothing.
+    #[inline(always)]
+    pub fn few_words(self, relation: u8) -> Option<&'a [Word]> {
+        let Header { start, len, .. } = Header::unpack(*self.0.get(usize::from(relation))?);
+        self.0.get(start..start + len).filter(|_| len <= 32)
     }
 }
 

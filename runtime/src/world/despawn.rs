@@ -6,6 +6,7 @@ use super::World;
 use crate::entity::Casting;
 use crate::error::Error;
 use crate::event::{FailReason, LeaveReason};
+use crate::geometry::Facing;
 use crate::handle::{ActorId, LocationId, PropId};
 use crate::machine::Reads;
 use crate::scene::Play;
@@ -27,7 +28,6 @@ impl World {
     /// are removed.
     pub fn remove_actor(&mut self, actor: ActorId) -> Result<(), Error> {
         let (home, entity) = (self.actor(actor)?.location(), Word::actor(actor));
-        self.withdraw_from_casting(actor);
         if let Some(index) = home {
             self.play(index, |play, machine| {
                 let seat = play.here.scene.seat_of(entity)?;
@@ -35,6 +35,8 @@ impl World {
                 Some(())
             });
         }
+        // Its leaving has offered it for casting again.
+        self.withdraw_from_casting(actor);
         let disturbed = self.erase(entity, home);
         self.commons.entities.actors.remove(actor.0);
         self.settle_all(disturbed);
@@ -43,7 +45,8 @@ impl World {
 
     /// Despawns a prop. Actions that name it fail, and all facts that name it are removed.
     pub fn remove_prop(&mut self, prop: PropId) -> Result<(), Error> {
-        let home = self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
+        let home =
+            self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location.0.index;
         let disturbed = self.erase(Word::prop(prop), Some(home));
         self.commons.entities.props.remove(prop.0);
         self.settle_all(disturbed);
@@ -60,7 +63,7 @@ impl World {
         self.caster.grid.remove_location(index, gone.area);
         self.retired_tickets = self.retired_tickets.max(gone.tickets);
         for actor in gone.extras.iter().flat_map(|extras| &extras.assigned) {
-            self.commons.entities.actors[actor.0.index].casting = Casting::Never;
+            self.commons.entities.actors[actor.0.index].set_casting(Casting::Never);
         }
         let mut disturbed = Vec::new();
         for prop in gone.facts.props() {
@@ -74,6 +77,7 @@ impl World {
     /// Fails the actions and removes the facts that name an entity. Gives the locations that must
     /// settle: its own, and those where an action failed.
     fn erase(&mut self, entity: Word, home: Option<u32>) -> Vec<u32> {
+        self.commons.entities.face(entity, Facing::default());
         let mut locations: Vec<u32> = home.into_iter().collect();
         locations.extend(self.mentions.get(&entity).into_iter().flatten().filter_map(|keeper| {
             if let Keeper::Location(index) = *keeper { Some(index) } else { None }
@@ -111,7 +115,8 @@ impl World {
                 location.facts.0.purge(entity);
                 location.scene.facts.purge(entity);
                 location.recast();
-                self.touch_scene(index, Reads::EVERYTHING);
+                location.scene.touch(Reads::EVERYTHING);
+                self.reschedule(index);
             }
             Keeper::Actor(index) => {
                 let Some(actor) = self.commons.entities.actors.at_mut(index) else { return };

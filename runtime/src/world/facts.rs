@@ -316,7 +316,7 @@ impl World {
     }
 
     fn checked_word(&self, value: Value) -> Result<Word, Error> {
-        let Entities { actors, props } = &self.commons.entities;
+        let Entities { actors, props, .. } = &self.commons.entities;
         match value {
             Value::Actor(actor) if actors.get(actor.0).is_none() => Err(Error::StaleActor(actor)),
             Value::Prop(prop) if props.get(prop.0).is_none() => Err(Error::StaleProp(prop)),

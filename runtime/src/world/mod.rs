@@ -16,7 +16,7 @@ pub use population::Part;
 
 use crate::arena::Arena;
 use crate::casting::Caster;
-use crate::clock::Time;
+use crate::clock::{self, Time};
 use crate::entity::{Actor, Location};
 use crate::error::Error;
 use crate::event::{CloseReason, FailReason, FinishReason, LeaveReason};
@@ -29,6 +29,9 @@ use crate::scene::{Commons, Play};
 use crate::value::Word;
 use despawn::Mentions;
 use schedule::Schedule;
+
+/// So many locations stay in the processor's cache, and fetching them ahead gains nothing.
+const CACHED_LOCATIONS: usize = 1024;
 
 /// Locations, props and actors, and the scenes that play among them.
 ///
@@ -52,6 +55,11 @@ pub struct World {
     location_births: u64,
     /// The highest ticket serial of any removed location. A new one goes on from there.
     retired_tickets: u64,
+    /// When next to give back memory, and the most events that were taken at once since the last time.
+    trim_at: Time,
+    most_events: usize,
+    /// The most events for which a buffer keeps its room.
+    roomiest: usize,
 }
 
 impl World {
@@ -72,6 +80,9 @@ impl World {
             actor_births: 0,
             location_births: 0,
             retired_tickets: 0,
+            trim_at: 0,
+            most_events: 0,
+            roomiest: usize::MAX,
         }
     }
 
@@ -103,6 +114,10 @@ impl World {
         let elapsed = u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX);
         self.nanoseconds = self.nanoseconds.saturating_add(elapsed);
         self.commons.now = (self.nanoseconds / 1000) as Time;
+        self.commons.seconds = clock::seconds(self.commons.now);
+        if self.commons.now >= self.trim_at {
+            self.trim();
+        }
         self.schedule.begin_tick(&mut self.locations, self.commons.now);
         while let Some(index) = self.schedule.next_visit(&mut self.locations) {
             self.visit(index);
@@ -120,15 +135,41 @@ impl World {
     /// Replaces the content of `events` with all that has happened since the last call.
     #[inline]
     pub fn take_events(&mut self, events: &mut Events) {
-        events.clear();
+        events.clear(self.roomiest);
+        self.most_events = self.most_events.max(self.commons.events.len());
         std::mem::swap(events, &mut self.commons.events);
     }
 
     /// Reports that an action succeeded. Gives `false`, and does nothing, if it was already over.
     pub fn finish(&mut self, ticket: Ticket) -> bool {
+        self.preload(&[ticket]);
+        self.finish_preloaded(ticket)
+    }
+
+    #[inline(never)]
+    fn finish_preloaded(&mut self, ticket: Ticket) -> bool {
         self.report(ticket, |play, machine, seat| {
             play.finish(machine, seat, FinishReason::Reported)
         })
+    }
+
+    /// The same as [`finish`](Self::finish) for each ticket in turn. In a large world it is faster,
+    /// since the scenes are fetched from memory together.
+    pub fn finish_all(&mut self, tickets: &[Ticket]) {
+        for tickets in tickets.chunks(16) {
+            self.preload(tickets);
+            tickets.iter().for_each(|&ticket| _ = self.finish_preloaded(ticket));
+        }
+    }
+
+    #[inline]
+    fn preload(&self, tickets: &[Ticket]) {
+        if self.locations.places() > CACHED_LOCATIONS {
+            let locations =
+                || tickets.iter().filter_map(|ticket| self.locations.at(ticket.location()));
+            locations().for_each(Location::preload);
+            locations().for_each(|location| location.scene.preload());
+        }
     }
 
     /// Reports that an action failed. Gives `false`, and does nothing, if it was already over.
@@ -189,6 +230,15 @@ impl World {
         reported.flatten().is_some()
     }
 
+    /// Gives back the memory of a burst, such as a whole town starting in one tick, once it is well past.
+    #[cold]
+    fn trim(&mut self) {
+        self.trim_at = clock::after(self.commons.now, 4.0);
+        self.roomiest = 8 * std::mem::take(&mut self.most_events).max(512);
+        self.caster.grid.trim();
+        self.schedule.trim();
+    }
+
     /// One location's part of a tick.
     fn visit(&mut self, index: u32) {
         self.play(index, |play, machine| {
@@ -238,6 +288,7 @@ impl World {
         self.commons.entities.actors.get(actor.0).ok_or(Error::StaleActor(actor))
     }
 
+    #[inline]
     fn actor_mut(&mut self, actor: ActorId) -> Result<&mut Actor, Error> {
         self.commons.entities.actors.get_mut(actor.0).ok_or(Error::StaleActor(actor))
     }

@@ -1,11 +1,12 @@
 //! Adding, moving and asking about locations, props and actors.
 
 use super::World;
-use crate::bytecode::{Action, Kind, Relation, Scope};
+use crate::bytecode::{Kind, Relation, Scope};
+use crate::casting::Grid;
 use crate::clock::AT_ONCE;
 use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
 use crate::error::Error;
-use crate::geometry::{Point, Pose, checked_facing, checked_position};
+use crate::geometry::{Point, checked_facing, checked_position, distance};
 use crate::handle::{ActorId, LocationId, PropId, Ticket};
 use crate::limits;
 use crate::machine::Reads;
@@ -47,7 +48,7 @@ impl World {
         let make = |key| Location::new(LocationId(key), birth, tickets, area, offers.into());
         let key = self.locations.insert(make).ok_or(full("locations"))?;
         self.location_births = birth;
-        self.caster.grid.add_location(key.index, area);
+        self.caster.grid.add_location(&mut self.commons.entities.actors, key.index, area);
         self.subscribe_to_world_facts(LocationId(key));
         self.reschedule(key.index);
         Ok(LocationId(key))
@@ -63,7 +64,7 @@ impl World {
         let (before, area) = (self.location(location)?.area, checked_area(position, radius)?);
         let index = location.0.index;
         self.caster.grid.remove_location(index, before);
-        self.caster.grid.add_location(index, area);
+        self.caster.grid.add_location(&mut self.commons.entities.actors, index, area);
         self.locations[index].area = area;
         self.recast(index);
         Ok(())
@@ -82,7 +83,7 @@ impl World {
                 limit: limits::FACTS,
             });
         }
-        let prop = Prop { pose: Pose::at(checked_position(position)?), location: location.0.index };
+        let prop = Prop { position: checked_position(position)?, location };
         let prop = PropId(self.commons.entities.props.insert(|_| prop).ok_or(full("props"))?);
         let facts = &mut self.locations[location.0.index].facts;
         let of_kind =
@@ -96,21 +97,23 @@ impl World {
     /// Sets a prop's position.
     pub fn move_prop(&mut self, prop: PropId, position: [f64; 3]) -> Result<(), Error> {
         let position = checked_position(position)?;
-        self.pose_prop(prop, |pose| pose.position = position)
+        self.disturb_prop(prop)?.position = position;
+        Ok(())
     }
 
     /// Sets the direction in which a prop faces. Until then, everything is in front of it.
     pub fn face_prop(&mut self, prop: PropId, direction: [f64; 3]) -> Result<(), Error> {
         let facing = checked_facing(direction)?;
-        self.pose_prop(prop, |pose| pose.facing = facing)
+        self.disturb_prop(prop)?;
+        self.commons.entities.face(Word::prop(prop), facing);
+        Ok(())
     }
 
     /// Adds an actor, which may be cast from the next tick on.
     pub fn add_actor(&mut self, position: [f64; 3], tags: &[Name]) -> Result<ActorId, Error> {
         let mut actor = Actor {
-            pose: Pose::at(checked_position(position)?),
+            position: checked_position(position)?,
             birth: self.actor_births,
-            casting: Casting::Nearby,
             whereabouts: Whereabouts::Aside,
             extras: None,
         };
@@ -122,24 +125,36 @@ impl World {
     }
 
     /// Sets an actor's position. Walking out of a location's radius is not leaving its scene.
+    #[inline]
     pub fn move_actor(&mut self, actor: ActorId, position: [f64; 3]) -> Result<(), Error> {
         let position = checked_position(position)?;
-        let record =
-            self.commons.entities.actors.get_mut(actor.0).ok_or(Error::StaleActor(actor))?;
-        let before = record.pose.position;
-        if let Whereabouts::InGrid(_) = record.whereabouts {
-            self.caster.grid.move_actor(actor.0.index, record, position);
-            self.recast_around(position, Some(before));
-        } else if before != position {
-            record.pose.position = position;
-            self.touch_scene_of(actor, Reads::POSES);
+        let record = self.actor_mut(actor)?;
+        let before = record.position;
+        match &mut record.whereabouts {
+            Whereabouts::InGrid { leeway, .. } => {
+                // No less than the true distance, and enough more that rounding cannot add up.
+                *leeway -= (0..3).map(|axis| (position[axis] - before[axis]).abs()).sum::<f64>()
+                    as f32
+                    + 1e-5;
+                if *leeway > 0.0 {
+                    record.position = position;
+                } else {
+                    self.move_in_grid(actor.0.index, position);
+                }
+            }
+            &mut Whereabouts::InScene(location) if before != position => {
+                record.position = position;
+                self.touch_scene(location, Reads::POSES);
+            }
+            _ => record.position = position,
         }
         Ok(())
     }
 
     /// Sets the direction in which an actor faces. Until then, everything is in front of it.
     pub fn face_actor(&mut self, actor: ActorId, direction: [f64; 3]) -> Result<(), Error> {
-        self.actor_mut(actor)?.pose.facing = checked_facing(direction)?;
+        self.actor(actor)?;
+        self.commons.entities.face(Word::actor(actor), checked_facing(direction)?);
         self.touch_scene_of(actor, Reads::POSES);
         Ok(())
     }
@@ -154,13 +169,13 @@ impl World {
 
     /// Assigns an actor to a location, keeps it out of casting, or lets it be cast nearby again.
     pub fn set_casting(&mut self, actor: ActorId, casting: Casting) -> Result<(), Error> {
-        let before = self.actor(actor)?.casting;
+        let before = self.actor(actor)?.casting();
         if let Casting::Assigned(location) = casting {
             self.location(location)?;
         }
         if casting != before {
             self.withdraw_from_casting(actor);
-            self.actor_mut(actor)?.casting = casting;
+            self.actor_mut(actor)?.set_casting(casting);
             if let Casting::Assigned(location) = casting {
                 self.locations[location.0.index]
                     .extras
@@ -175,7 +190,7 @@ impl World {
 
     /// Where an actor may be cast.
     pub fn casting(&self, actor: ActorId) -> Result<Casting, Error> {
-        Ok(self.actor(actor)?.casting)
+        Ok(self.actor(actor)?.casting())
     }
 
     /// An actor's part in its scene, or `None` if it is free.
@@ -184,13 +199,12 @@ impl World {
         let Location { id, scene, .. } = &self.locations[index];
         Ok(scene.script.zip(scene.seat_of(Word::actor(actor))).map(|(script, seat)| {
             let (script, member) = (self.program.script(script), &scene.members[seat]);
-            let plays =
-                |&rule: &u16| matches!(script.rules[usize::from(rule)].action, Action::Play(_));
+
             Part {
                 location: *id,
                 role: script.roles[usize::from(member.role)].name,
                 state: script.states[usize::from(member.state)],
-                ticket: member.running().filter(plays).map(|_| member.ticket()),
+                ticket: member.ticket(),
             }
         }))
     }
@@ -210,24 +224,23 @@ impl World {
 
     /// Tells the locations that could cast an actor, if it is free, to have another look.
     pub(super) fn offer_for_casting(&mut self, actor: ActorId) {
-        let record = &mut self.commons.entities.actors[actor.0.index];
-        match (record.casting, record.whereabouts) {
+        let actors = &mut self.commons.entities.actors;
+        let (record, position) = (&actors[actor.0.index], actors[actor.0.index].position);
+        match (record.casting(), record.whereabouts) {
             (Casting::Never, _) | (_, Whereabouts::InScene(_)) => {}
             (Casting::Assigned(location), _) => self.recast(location.0.index),
             (Casting::Nearby, whereabouts) => {
                 if whereabouts == Whereabouts::Aside {
-                    self.caster.grid.add_actor(actor.0.index, record);
+                    self.caster.grid.add_actor(actors, actor.0.index);
                 }
-                let position = record.pose.position;
                 self.recast_around(position, None);
             }
         }
     }
 
     pub(super) fn withdraw_from_casting(&mut self, actor: ActorId) {
-        let record = &mut self.commons.entities.actors[actor.0.index];
-        self.caster.grid.remove_actor(record);
-        if let Casting::Assigned(location) = std::mem::replace(&mut record.casting, Casting::Never)
+        self.caster.grid.remove_actor(&mut self.commons.entities.actors, actor.0.index);
+        if let Casting::Assigned(location) = self.commons.entities.actors[actor.0.index].casting()
             && let Some(extras) = &mut self.locations[location.0.index].extras
         {
             extras.assigned.retain(|&assigned| assigned != actor);
@@ -239,27 +252,45 @@ impl World {
         self.reschedule(index);
     }
 
+    #[inline(never)]
+    fn move_in_grid(&mut self, index: u32, position: Point) {
+        let (grid, actors) = (&mut self.caster.grid, &mut self.commons.entities.actors);
+        let before = actors[index].position;
+        let is_filed_anew = !Grid::keeps_its_place(before, position);
+        if is_filed_anew {
+            grid.remove_actor(actors, index);
+        }
+        actors[index].position = position;
+        if is_filed_anew {
+            grid.add_actor(actors, index);
+        }
+        let leeway =
+            self.recast_around(position, Some(before)).min(self.caster.grid.clearance(position));
+        self.commons.entities.actors[index].set_leeway(leeway);
+    }
+
     /// Whether a cast is possible does not depend on the candidates' order, so a move matters only
-    /// to the locations that it enters.
-    #[inline]
-    fn recast_around(&mut self, position: Point, before: Option<Point>) {
+    /// to the locations that it enters. Gives the distance to the nearest edge of any.
+    fn recast_around(&mut self, position: Point, before: Option<Point>) -> f64 {
+        let mut nearest = f64::INFINITY;
         self.caster.grid.locations_near(position, |index| {
             let location = &mut self.locations[index];
-            if location.area.contains(position)
-                && !before.is_some_and(|at| location.area.contains(at))
-            {
+            let beyond = distance(location.area.centre, position) - location.area.radius;
+            nearest = nearest.min(beyond.abs());
+            if beyond <= 0.0 && !before.is_some_and(|at| location.area.contains(at)) {
                 location.recast();
                 self.schedule.arm(&mut self.locations, index);
             }
         });
+        nearest
     }
 
-    fn pose_prop(&mut self, prop: PropId, change: impl FnOnce(&mut Pose)) -> Result<(), Error> {
-        let record = self.commons.entities.props.get_mut(prop.0).ok_or(Error::StaleProp(prop))?;
-        change(&mut record.pose);
-        let index = record.location;
-        self.touch_scene(index, Reads::POSES);
-        Ok(())
+    /// Wakes whoever reads where a prop is, and gives it to be changed.
+    fn disturb_prop(&mut self, prop: PropId) -> Result<&mut Prop, Error> {
+        let location =
+            self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
+        self.touch_scene(location.0.index, Reads::POSES);
+        Ok(&mut self.commons.entities.props[prop.0.index])
     }
 
     #[inline]
@@ -271,8 +302,9 @@ impl World {
 
     #[inline]
     pub(super) fn touch_scene(&mut self, index: u32, changed: Reads) {
-        self.locations[index].scene.touch(changed);
-        self.reschedule(index);
+        if self.locations[index].scene.touch(changed) {
+            self.reschedule(index);
+        }
     }
 }
 

@@ -16,19 +16,25 @@ pub(super) struct Schedule {
     timers: BinaryHeap<Reverse<(Time, u32)>>,
     /// By birth.
     due: BinaryHeap<Reverse<(u64, u32)>>,
+    /// The most that a tick began with since the last trim.
+    most_timers: usize,
     /// During a tick: its time, and the birth of the location that it has reached.
     visiting: Option<(Time, u64)>,
 }
 
 impl Schedule {
     /// Sees to it that a location is visited no later than it is due.
-    #[inline]
+    #[inline(always)]
     pub fn arm(&mut self, locations: &mut Arena<Location>, index: u32) {
+        let location = &locations[index];
+        if location.next_due() < location.alarm {
+            self.bring_forward(locations, index);
+        }
+    }
+
+    fn bring_forward(&mut self, locations: &mut Arena<Location>, index: u32) {
         let location = &mut locations[index];
         let time = location.next_due();
-        if time >= location.alarm {
-            return;
-        }
         // An actor that one location frees can be cast by a later one in the same tick.
         if self.visiting.is_some_and(|(now, reached)| time <= now && location.birth > reached) {
             return self.make_due(location);
@@ -40,11 +46,20 @@ impl Schedule {
         }
     }
 
+    pub fn trim(&mut self) {
+        let room = 1024 + 2 * std::mem::take(&mut self.most_timers).max(self.timers.len());
+        if self.timers.capacity().max(self.due.capacity()) > 4 * room {
+            self.timers.shrink_to(room);
+            self.due.shrink_to(room);
+        }
+    }
+
     pub fn earliest(&self) -> Option<Time> {
         self.timers.peek().map(|Reverse((time, _))| *time)
     }
 
     pub fn begin_tick(&mut self, locations: &mut Arena<Location>, now: Time) {
+        self.most_timers = self.most_timers.max(self.timers.len());
         while let Some(&Reverse((time, index))) = self.timers.peek().filter(|next| next.0.0 <= now)
         {
             self.timers.pop();

@@ -38,6 +38,9 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
     pub(super) fn run_errands(&mut self, tick: Tick) -> io::Result<()> {
         let mut due = Vec::new();
         self.errands.take(tick, &mut due);
+        if due.is_empty() && tick > 0 {
+            return Ok(());
+        }
         due.sort_by_key(|(actor, _)| *actor);
         for &(actor, errand) in &due {
             match errand {

@@ -57,6 +57,8 @@ pub struct Performance<'a, A> {
     end: Time,
     /// Whether each action will fail, at the tick at which it is over.
     outcomes: Agenda<(Ticket, bool)>,
+    /// Working memory.
+    finished: Vec<Ticket>,
     errands: Agenda<(usize, Errand)>,
     cues: Agenda<usize>,
     visits: Vec<Visit>,
@@ -94,6 +96,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
             ticks: Ticks::new(stage.step),
             end: micros(stage.seconds),
             outcomes: Agenda::default(),
+            finished: Vec::new(),
             errands: Agenda::default(),
             cues: Agenda::default(),
             visits: vec![Visit::default(); stage.actors.len()],
@@ -118,13 +121,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
             self.begin_tick(tick, Duration::from_micros(elapsed))?;
             self.play_cues(tick)?;
             self.outcomes.take(tick, &mut outcomes);
-            for &(ticket, fails) in &outcomes {
-                if fails {
-                    self.view.world.fail(ticket)
-                } else {
-                    self.view.world.finish(ticket)
-                };
-            }
+            self.report(&outcomes);
             self.relay()?;
             if tick == last {
                 return Ok(self.view);
@@ -140,6 +137,17 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
         self.run_errands(tick)?;
         self.view.world.tick(elapsed);
         self.relay()
+    }
+
+    fn report(&mut self, outcomes: &[(Ticket, bool)]) {
+        for run in outcomes.split_inclusive(|&(_, fails)| fails) {
+            self.finished.clear();
+            self.finished.extend(run.iter().filter(|(_, fails)| !fails).map(|(ticket, _)| ticket));
+            self.view.world.finish_all(&self.finished);
+            run.iter()
+                .skip(self.finished.len())
+                .for_each(|&(ticket, _)| _ = self.view.world.fail(ticket));
+        }
     }
 
     /// The ticks before this one would do nothing, and are skipped.
