@@ -80,7 +80,6 @@ pub(crate) struct Location {
     pub scene: Scene,
     /// Its props too.
     pub facts: NamedSpace,
-    pub area: Area,
     /// In the order that the game listed them.
     pub offers: Box<[Offer]>,
     pub extras: Option<Box<LocationExtras>>,
@@ -122,7 +121,7 @@ impl Actor {
     pub fn set_leeway(&mut self, metres: f64) {
         if let Whereabouts::InGrid { leeway, .. } = &mut self.whereabouts {
             // The margin covers the rounding of the furthest positions.
-            *leeway = (metres - 0.05) as f32;
+            *leeway = (metres - 0.005) as f32;
         }
     }
 
@@ -213,7 +212,7 @@ impl Location {
         }
     }
 
-    pub fn new(id: LocationId, birth: u64, tickets: u64, area: Area, offers: Box<[Offer]>) -> Self {
+    pub fn new(id: LocationId, birth: u64, tickets: u64, offers: Box<[Offer]>) -> Self {
         Self {
             id,
             birth,
@@ -223,7 +222,6 @@ impl Location {
             alarm: NEVER,
             scene: Scene::default(),
             facts: NamedSpace::default(),
-            area,
             offers,
             extras: None,
         }

@@ -128,7 +128,7 @@ impl Linked {
             shortcuts: Vec::new(),
             has_any_rules: (0..image.roles.len())
                 .any(|role| !image.rules_for(role, None).is_empty()),
-            gates: image.rules.iter().map(Gate::of).collect(),
+            gates: image.rules.iter().map(|rule| Gate::of(&image, rule)).collect(),
             words,
             operations: image
                 .code

@@ -26,6 +26,8 @@ pub(crate) struct Grid {
     /// The first of each cube's `entries`.
     locations: FxHashMap<Cube, u32>,
     entries: Vec<Entry>,
+    /// By location. They are kept close together, since every walker looks at some.
+    areas: Vec<Area>,
     /// The first of a list of those that are not in use.
     spare: u32,
     /// How many locations each level has, and a bit for each level that has any.
@@ -43,8 +45,8 @@ struct Entry {
 
 impl Default for Grid {
     fn default() -> Self {
-        let (actors, locations, entries, near) = Default::default();
-        Self { actors, locations, entries, spare: NONE, population: [0; _], levels: 0, near }
+        let (actors, locations, entries, areas, near) = Default::default();
+        Self { actors, locations, entries, areas, spare: NONE, population: [0; _], levels: 0, near }
     }
 }
 
@@ -79,6 +81,10 @@ impl Grid {
             actors[index].set_leeway(0.0);
         }
         self.near = near;
+        match self.areas.get_mut(location as usize) {
+            Some(former) => *former = area,
+            None => push_frugally(&mut self.areas, area),
+        }
         let level = level_of(area);
         for cube in cubes(level, area) {
             let at = self.spare.min(self.entries.len() as u32);
@@ -92,7 +98,13 @@ impl Grid {
         self.levels |= 1 << level;
     }
 
-    pub fn remove_location(&mut self, location: u32, area: Area) {
+    #[inline]
+    pub fn area(&self, location: u32) -> Area {
+        self.areas[location as usize]
+    }
+
+    pub fn remove_location(&mut self, location: u32) {
+        let area = self.area(location);
         let level = level_of(area);
         for cube in cubes(level, area) {
             // The first entry takes this one's place, so that no link to it need be found.

@@ -125,11 +125,11 @@ impl Caster {
     /// Lists the candidates in order, and asks to cast again when one that is barred may come back.
     fn gather(&mut self, here: &mut Location, commons: &Commons) {
         let actors = &commons.entities.actors;
-        let mut cast_at = here.cast_at;
+        let (mut cast_at, area) = (here.cast_at, self.grid.area(here.index()));
         self.candidates.clear();
         let mut consider = |actor: ActorId, record: &Actor, unassigned: bool| {
-            let metres = distance(here.area.centre, record.position);
-            if unassigned && metres > here.area.radius {
+            let metres = distance(area.centre, record.position);
+            if unassigned && metres > area.radius {
                 return;
             }
             let (distance, birth) = (metres.to_bits(), record.birth);
@@ -150,7 +150,7 @@ impl Caster {
                 consider(actor, record, false);
             }
         }
-        self.grid.actors_near(actors, here.area, |index| {
+        self.grid.actors_near(actors, area, |index| {
             consider(ActorId(actors.key(index)), &actors[index], true)
         });
         self.candidates.sort_unstable();

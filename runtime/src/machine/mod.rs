@@ -165,6 +165,12 @@ impl Machine {
         &row[..usize::from(terms.len)]
     }
 
+    #[inline(always)]
+    pub fn few<const COUNT: usize>(&self, script: &Script, terms: Span) -> [Word; COUNT] {
+        let terms = &script.terms[terms.start as usize..][..COUNT];
+        std::array::from_fn(|at| self.value(script, terms[at]))
+    }
+
     #[inline]
     fn value(&self, script: &Script, term: Term) -> Word {
         term.operand().map_or(Word::NOTHING, |operand| self.read(script, operand))

@@ -182,7 +182,8 @@ impl Machine {
                     let found = self.find(probe, words, std::mem::take(&mut offset));
                     if let Some(row) = found {
                         self.set(into, words[row + usize::from(column)]);
-                        choice = Some((at, row + usize::from(probe.width)));
+                        let next = row + usize::from(probe.width);
+                        choice = (next < words.len()).then_some((at, next));
                     }
                     found.is_some()
                 }

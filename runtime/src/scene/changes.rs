@@ -6,7 +6,7 @@ use crate::bytecode::{Change, Edit, Kind, ME, Scope, Step};
 use crate::event::FaultKind;
 use crate::limits;
 use crate::machine::{Machine, Reads, Row};
-use crate::space::Take;
+use crate::space::{Take, fits};
 use crate::value::Word;
 use crate::world::Keeper;
 
@@ -57,18 +57,56 @@ impl Play<'_> {
     #[inline(never)]
     fn make_changes(&mut self, machine: &mut Machine, step: &Step, claims: &mut Claims) -> Reads {
         let (script, mut changed) = (self.script, Reads::NOTHING);
+        machine.spend(8 * usize::from(step.removals.len + step.additions.len));
         for change in &script.changes[step.removals.range()] {
-            if self.remove(machine, change) {
+            let removed =
+                match self.small_arity(change) {
+                    1 => self.here.scene.facts.remove_small::<1>(
+                        change.relation.into(),
+                        machine.few(script, change.args),
+                    ),
+                    2 => self.here.scene.facts.remove_small::<2>(
+                        change.relation.into(),
+                        machine.few(script, change.args),
+                    ),
+                    _ => self.remove(machine, change),
+                };
+            if removed {
                 changed |= Reads::relation(change.relation);
             }
         }
         for (position, change) in script.changes[step.additions.range()].iter().enumerate() {
-            if let Some(claimed) = self.add(machine, change) {
+            let added = match self.small_arity(change) {
+                1 => self.add_small::<1>(machine, change),
+                2 => self.add_small::<2>(machine, change),
+                _ => self.add(machine, change),
+            };
+            if let Some(claimed) = added {
                 changed |= Reads::relation(change.relation);
                 claims[position / 64] |= u64::from(claimed) << (position % 64);
             }
         }
         changed
+    }
+
+    /// How many arguments a change has, if it is to a plain fact of a small scene. Else 0.
+    #[inline(always)]
+    fn small_arity(&self, change: &Change) -> u16 {
+        let relation = self.script.relation(change.relation);
+        let is_plain = relation.scope == Scope::Scene && matches!(relation.kind, Kind::Fact);
+        if is_plain && self.here.scene.facts.is_small() { change.args.len } else { 0 }
+    }
+
+    #[inline(always)]
+    fn add_small<const ARITY: usize>(
+        &mut self,
+        machine: &Machine,
+        change: &Change,
+    ) -> Option<bool> {
+        let (args, me) = (machine.few::<ARITY>(self.script, change.args), machine.get(ME));
+        let added = self.admit(Scope::Scene, &args, me)
+            && self.here.scene.facts.insert_small(change.relation.into(), args);
+        added.then(|| args.contains(&me))
     }
 
     pub(super) fn give_back(&mut self, machine: &mut Machine, step: &Step, claims: &Claims) {
@@ -170,7 +208,7 @@ impl Play<'_> {
     }
 
     /// Says whether there was anything to remove.
-    #[inline(always)]
+    #[inline(never)]
     fn remove(&mut self, machine: &mut Machine, change: &Change) -> bool {
         let mut row: Row = [Word::NOTHING; _];
         let pattern = machine.row(self.script, change.args, &mut row);
@@ -205,7 +243,7 @@ impl Play<'_> {
     }
 
     /// `None` if nothing changed, else whether the change is a claim.
-    #[inline(always)]
+    #[inline(never)]
     fn add(&mut self, machine: &mut Machine, change: &Change) -> Option<bool> {
         let mut row: Row = [Word::NOTHING; _];
         let args = machine.row(self.script, change.args, &mut row);
@@ -248,10 +286,4 @@ impl Play<'_> {
         }
         true
     }
-}
-
-/// Whether a fact matches a pattern in which [`Word::NOTHING`] stands for anything.
-#[inline]
-pub(crate) fn fits(pattern: &[Word], fact: &[Word]) -> bool {
-    pattern.iter().zip(fact).all(|(wanted, arg)| wanted == arg || *wanted == Word::NOTHING)
 }

@@ -1,21 +1,64 @@
 //! Finds the rule that an actor would fire.
 
 use super::Play;
-use crate::bytecode::{Address, Formula, Rule};
+use crate::bytecode::{self, Address, Formula, Instruction, Rule, Scope, Term};
 use crate::draw::WEIGHTS;
-use crate::machine::Machine;
+use crate::machine::{Machine, Reads};
+use crate::space::Space;
 use crate::value::Word;
 
 /// The little of a rule that is needed to pass over it, which is what mostly happens.
 #[derive(Clone, Copy)]
 pub(crate) struct Gate {
     precondition: Option<Address>,
+    /// A relation of the scene, and whether the precondition needs it to have some fact or none.
+    needs: Option<(u8, bool)>,
     is_weighted: bool,
 }
 
 impl Gate {
-    pub fn of(rule: &Rule) -> Self {
-        Self { precondition: rule.precondition, is_weighted: rule.weight.is_some() }
+    pub fn of(script: &bytecode::Script, rule: &Rule) -> Self {
+        let code = rule.precondition.map_or(&[][..], |entry| &script.code[entry as usize..]);
+        // Whatever comes before the first of these is on every way to a match.
+        let branches = |instruction: &&Instruction| {
+            use Instruction::{Accept, Count, Either, Jump, Not, Tally};
+            matches!(
+                instruction,
+                Accept | Count { .. } | Either { .. } | Jump { .. } | Not { .. } | Tally { .. }
+            )
+        };
+        let needs =
+            code.iter().take(8).take_while(|next| !branches(next)).filter_map(|instruction| {
+                match *instruction {
+                    Instruction::Has { relation, args, expected: false } => script.terms
+                        [args.range()]
+                    .iter()
+                    .all(|term| *term == Term::Any)
+                    .then_some((relation, false)),
+                    Instruction::Has { relation, .. }
+                    | Instruction::Each { relation, .. }
+                    | Instruction::Oldest { relation, .. }
+                    | Instruction::AnyOf { relation, .. }
+                    | Instruction::ClosestOf { relation, .. } => Some((relation, true)),
+                    _ => None,
+                }
+            });
+        let is_at_hand = |&(relation, _): &(u16, bool)| {
+            relation < Reads::RELATION_BITS
+                && script.relations[usize::from(relation)].scope == Scope::Scene
+        };
+        let needs = needs.filter(is_at_hand).map(|(relation, any)| (relation as u8, any)).next();
+        Self { precondition: rule.precondition, needs, is_weighted: rule.weight.is_some() }
+    }
+
+    #[inline(always)]
+    fn is_shut(&self, machine: &mut Machine, facts: &Space) -> bool {
+        let Some((relation, any)) = self.needs else { return false };
+        let is_shut = facts.view().has_any(relation) != any;
+        if is_shut {
+            machine.reads |= Reads::bit(relation);
+        }
+        is_shut
     }
 }
 
@@ -32,15 +75,15 @@ impl Play<'_> {
         if member.running().is_none() && listed.of_any.is_empty() && scene.pauses.is_empty() {
             loop {
                 let (&number, below) = listed.of_state.split_first()?;
-                match script.gates[usize::from(number)] {
-                    Gate { is_weighted: true, .. } => break,
-                    Gate { precondition: Some(entry), .. }
-                        if !self.evaluate(machine, entry, true) =>
-                    {
-                        listed.of_state = below
+                let gate = &script.gates[usize::from(number)];
+                if !gate.is_shut(machine, &self.here.scene.facts) {
+                    match gate.precondition {
+                        _ if gate.is_weighted => break,
+                        Some(entry) if !self.evaluate(machine, entry, true) => {}
+                        _ => return Some(number),
                     }
-                    _ => return Some(number),
                 }
+                listed.of_state = below;
             }
         }
         self.choose_among(machine, seat, listed)
@@ -56,7 +99,10 @@ impl Play<'_> {
             if rule.weight.is_none() && !machine.weighted.is_empty() {
                 break;
             }
-            if (running.is_none() || rule.interrupt) && self.matches(machine, seat, number) {
+            if (running.is_none() || rule.interrupt)
+                && !self.script.gates[usize::from(number)].is_shut(machine, &self.here.scene.facts)
+                && self.matches(machine, seat, number)
+            {
                 let Some(weight) = &rule.weight else { return Some(number) };
                 self.weigh(machine, number, weight);
             }

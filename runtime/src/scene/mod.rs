@@ -10,7 +10,6 @@ mod play;
 mod settle;
 
 pub(crate) use actions::frame_width;
-pub(crate) use changes::fits;
 pub(crate) use checks::Checks;
 pub(crate) use choose::Gate;
 pub(crate) use play::{Commons, Play};
@@ -88,6 +87,11 @@ impl Scene {
     #[inline]
     pub fn seat_of(&self, actor: Word) -> Option<usize> {
         self.members.iter().position(|member| member.actor == actor)
+    }
+
+    #[inline]
+    pub fn is_listening_to(&self, change: Reads) -> bool {
+        self.listening.overlaps(change)
     }
 
     /// Wakes the members that read something that has changed, and says whether there may be any.

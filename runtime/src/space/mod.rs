@@ -5,6 +5,7 @@
 //! Counters, whose order no rule can see, stay sorted by their arguments.
 
 mod named;
+mod small;
 
 use rustc_hash::FxHashMap;
 
@@ -53,10 +54,6 @@ pub(crate) struct Rows<'a> {
     width: usize,
 }
 
-/// A space's block, to be held in registers while a condition runs.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'a>(&'a [Word]);
-
 #[derive(Clone, Copy)]
 struct Header {
     start: usize,
@@ -102,20 +99,6 @@ impl Space {
         if relation < self.words.len() { self.rows(relation) } else { Rows::NONE }
     }
 
-    #[inline(always)]
-    pub fn view(&self) -> View<'_> {
-        View(&self.words)
-    }
-
-    /// Reads a word of each of its first cache lines.
-    #[inline]
-    pub fn preload(&self) -> u64 {
-        let last = self.words.len().saturating_sub(1);
-        [0, 8, 16, 24]
-            .iter()
-            .fold(0, |sum, &at| sum ^ self.words.get(last.min(at)).map_or(0, |word| word.0))
-    }
-
     /// Whether [`Space::contains`] is quick however many facts there are.
     #[inline]
     pub fn is_indexed(&self) -> bool {
@@ -131,16 +114,9 @@ impl Space {
     }
 
     /// Adds a fact as the newest, whether or not it is there.
-    #[inline]
     pub fn push(&mut self, relation: usize, args: &[Word]) {
         let end = self.header(relation).len;
-        let row = self.open_row(relation, end);
-        match (row, args) {
-            // Copying so few words in a loop would become a call.
-            ([first], [only]) => *first = *only,
-            ([first, second], [a, b]) => (*first, *second) = (*a, *b),
-            (row, _) => row[..args.len()].copy_from_slice(args),
-        }
+        self.open_row(relation, end)[..args.len()].copy_from_slice(args);
         match &mut self.index {
             Some(index) => note(index, relation, args),
             None if self.rows >= INDEXED_FROM => self.build_index(),
@@ -149,7 +125,6 @@ impl Space {
     }
 
     /// Removes facts or counters whose arguments match. Says whether there were any.
-    #[inline]
     pub fn remove(
         &mut self,
         relation: usize,
@@ -251,8 +226,7 @@ impl Space {
         if at < end {
             self.words.copy_within(at..end, at + header.width);
         }
-        header.len += header.width;
-        self.words[relation] = header.pack();
+        self.words[relation].0 += (header.width as u64) << Header::LEN_SHIFT;
         self.rows += 1;
         self.words[at] = Word::ZERO;
         &mut self.words[at..at + header.width]
@@ -324,6 +298,12 @@ pub(crate) fn fingerprint(values: impl ExactSizeIterator<Item = Word>) -> u128 {
     u128::from(high) << 64 | u128::from(low)
 }
 
+/// Whether a fact matches a pattern in which [`Word::NOTHING`] stands for anything.
+#[inline(always)]
+pub(crate) fn fits(pattern: &[Word], fact: &[Word]) -> bool {
+    pattern.iter().zip(fact).all(|(wanted, arg)| wanted == arg || *wanted == Word::NOTHING)
+}
+
 fn note(index: &mut Index, relation: usize, args: &[Word]) {
     *index.entry((relation, fingerprint(args.iter().copied()))).or_default() += 1;
 }
@@ -344,6 +324,8 @@ impl Shape {
 }
 
 impl Header {
+    const LEN_SHIFT: u32 = 28;
+
     fn empty(start: usize, shape: Shape) -> Self {
         let width = usize::from(shape.arity + u8::from(shape.counter)).max(1);
         Self { start, len: 0, width, shape }
@@ -353,23 +335,19 @@ impl Header {
     #[inline]
     fn pack(self) -> Word {
         let shape = u64::from(self.shape.arity) | u64::from(self.shape.counter) << 5;
-        Word(self.start as u64 | (self.len as u64) << 28 | (self.width as u64) << 52 | shape << 58)
+        Word(
+            self.start as u64
+                | (self.len as u64) << Self::LEN_SHIFT
+                | (self.width as u64) << 52
+                | shape << 58,
+        )
     }
 
     #[inline]
     fn unpack(Word(bits): Word) -> Self {
         let field = |from: u32, size: u32| (bits >> from) as usize & ((1 << size) - 1);
         let shape = Shape { arity: field(58, 5) as u8, counter: field(63, 1) == 1 };
-        Self { start: field(0, 28), len: field(28, 24), width: field(52, 6), shape }
-    }
-}
-
-impl<'a> View<'a> {
-    /// The words of a relation's rows, if they are so few that looking at all costs next to nothing.
-    #[inline(always)]
-    pub fn few_words(self, relation: u8) -> Option<&'a [Word]> {
-        let Header { start, len, .. } = Header::unpack(*self.0.get(usize::from(relation))?);
-        self.0.get(start..start + len).filter(|_| len <= 32)
+        Self { start: field(0, 28), len: field(Self::LEN_SHIFT, 24), width: field(52, 6), shape }
     }
 }
 

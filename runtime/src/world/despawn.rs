@@ -60,7 +60,7 @@ impl World {
         let index = location.0.index;
         self.play(index, |play, machine| play.dismiss(machine, LeaveReason::LocationRemoved));
         let Some(gone) = self.locations.remove(location.0) else { return Ok(()) };
-        self.caster.grid.remove_location(index, gone.area);
+        self.caster.grid.remove_location(index);
         self.retired_tickets = self.retired_tickets.max(gone.tickets);
         for actor in gone.extras.iter().flat_map(|extras| &extras.assigned) {
             self.commons.entities.actors[actor.0.index].set_casting(Casting::Never);

@@ -8,8 +8,7 @@ use crate::handle::{ActorId, LocationId};
 use crate::limits;
 use crate::machine::{Reads, Row};
 use crate::name::Name;
-use crate::scene::fits;
-use crate::space::{NamedSpace, Rows, Space, Take};
+use crate::space::{NamedSpace, Rows, Space, Take, fits};
 use crate::value::{Value, Word};
 
 /// Whose facts are meant. A location or an actor turns into one with `into()`.

@@ -22,7 +22,7 @@ use crate::error::Error;
 use crate::event::{CloseReason, FailReason, FinishReason, LeaveReason};
 use crate::event_buffer::Events;
 use crate::handle::{ActorId, LocationId, Ticket};
-use crate::machine::Machine;
+use crate::machine::{Machine, Reads};
 use crate::name::Name;
 use crate::program::Program;
 use crate::scene::{Commons, Play};
@@ -47,6 +47,8 @@ pub struct World {
     caster: Caster,
     schedule: Schedule,
     mentions: Mentions,
+    /// By location, whether its scene may care where its actors are. If not, a move need not visit it.
+    watching_poses: Vec<bool>,
     /// For each world fact, the locations that offer a script that reads it. Some may be gone.
     readers: FxHashMap<Name, Vec<LocationId>>,
     /// The clock before it is rounded down, so that ticks of a 60th of a second do not drift.
@@ -75,6 +77,7 @@ impl World {
             caster: Caster::default(),
             schedule: Schedule::default(),
             mentions: Mentions::default(),
+            watching_poses: Vec::new(),
             readers: FxHashMap::default(),
             nanoseconds: 0,
             actor_births: 0,
@@ -269,6 +272,9 @@ impl World {
         self.machine.refill_budget();
         let result =
             work(&mut Play { script, here, commons: &mut self.commons }, &mut self.machine);
+        if here.scene.is_listening_to(Reads::POSES) {
+            self.watching_poses[index as usize] = true;
+        }
         self.reschedule(index);
         if !self.commons.mentioned.is_empty() {
             self.record_mentions();

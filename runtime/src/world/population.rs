@@ -45,9 +45,10 @@ impl World {
             }
         }
         let (birth, tickets) = (self.location_births + 1, self.retired_tickets);
-        let make = |key| Location::new(LocationId(key), birth, tickets, area, offers.into());
+        let make = |key| Location::new(LocationId(key), birth, tickets, offers.into());
         let key = self.locations.insert(make).ok_or(full("locations"))?;
         self.location_births = birth;
+        self.watching_poses.resize(self.locations.places(), false);
         self.caster.grid.add_location(&mut self.commons.entities.actors, key.index, area);
         self.subscribe_to_world_facts(LocationId(key));
         self.reschedule(key.index);
@@ -61,11 +62,11 @@ impl World {
         position: [f64; 3],
         radius: f64,
     ) -> Result<(), Error> {
-        let (before, area) = (self.location(location)?.area, checked_area(position, radius)?);
+        self.location(location)?;
+        let area = checked_area(position, radius)?;
         let index = location.0.index;
-        self.caster.grid.remove_location(index, before);
+        self.caster.grid.remove_location(index);
         self.caster.grid.add_location(&mut self.commons.entities.actors, index, area);
-        self.locations[index].area = area;
         self.recast(index);
         Ok(())
     }
@@ -132,10 +133,8 @@ impl World {
         let before = record.position;
         match &mut record.whereabouts {
             Whereabouts::InGrid { leeway, .. } => {
-                // No less than the true distance, and enough more that rounding cannot add up.
-                *leeway -= (0..3).map(|axis| (position[axis] - before[axis]).abs()).sum::<f64>()
-                    as f32
-                    + 1e-5;
+                // A little more than the distance, so that rounding cannot add up.
+                *leeway -= distance(before, position) as f32 + 1e-5;
                 if *leeway > 0.0 {
                     record.position = position;
                 } else {
@@ -144,7 +143,7 @@ impl World {
             }
             &mut Whereabouts::InScene(location) if before != position => {
                 record.position = position;
-                self.touch_scene(location, Reads::POSES);
+                self.disturb(location);
             }
             _ => record.position = position,
         }
@@ -155,7 +154,7 @@ impl World {
     pub fn face_actor(&mut self, actor: ActorId, direction: [f64; 3]) -> Result<(), Error> {
         self.actor(actor)?;
         self.commons.entities.face(Word::actor(actor), checked_facing(direction)?);
-        self.touch_scene_of(actor, Reads::POSES);
+        self.actor(actor)?.location().into_iter().for_each(|location| self.disturb(location));
         Ok(())
     }
 
@@ -274,22 +273,30 @@ impl World {
     fn recast_around(&mut self, position: Point, before: Option<Point>) -> f64 {
         let mut nearest = f64::INFINITY;
         self.caster.grid.locations_near(position, |index| {
-            let location = &mut self.locations[index];
-            let beyond = distance(location.area.centre, position) - location.area.radius;
+            let area = self.caster.grid.area(index);
+            let beyond = distance(area.centre, position) - area.radius;
             nearest = nearest.min(beyond.abs());
-            if beyond <= 0.0 && !before.is_some_and(|at| location.area.contains(at)) {
-                location.recast();
+            if beyond <= 0.0 && !before.is_some_and(|at| area.contains(at)) {
+                self.locations[index].recast();
                 self.schedule.arm(&mut self.locations, index);
             }
         });
         nearest
     }
 
+    /// Wakes whoever at a location reads where something there is.
+    #[inline]
+    fn disturb(&mut self, location: u32) {
+        if std::mem::take(&mut self.watching_poses[location as usize]) {
+            self.touch_scene(location, Reads::POSES);
+        }
+    }
+
     /// Wakes whoever reads where a prop is, and gives it to be changed.
     fn disturb_prop(&mut self, prop: PropId) -> Result<&mut Prop, Error> {
         let location =
             self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
-        self.touch_scene(location.0.index, Reads::POSES);
+        self.disturb(location.0.index);
         Ok(&mut self.commons.entities.props[prop.0.index])
     }
 
