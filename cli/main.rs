@@ -8,9 +8,11 @@ mod explain;
 mod findings;
 mod new;
 mod output;
+mod progress;
 mod report;
 mod run;
 mod story;
+mod verify;
 
 use std::io;
 use std::process::ExitCode;
@@ -29,6 +31,8 @@ enum Command {
     Check(check::Arguments),
     /// Explain an error or a warning, with a wrong and a right example
     Explain(explain::Arguments),
+    /// Explore every run of a small cast, to prove that nothing can go wrong
+    Verify(verify::Arguments),
     /// Compile scripts to bytecode, with debug symbols in a file beside it
     Build(build::Arguments),
     /// List what is in a bytecode file
@@ -37,8 +41,7 @@ enum Command {
     Convert(convert::Arguments),
 }
 
-const EXIT_STATUS: &str =
-    "Exit status: 0 fine; 1 a fault in the scripts; 2 a wrong call or an unreadable file.";
+const EXIT_STATUS: &str = "Exit status: 0 fine; 1 a fault in the scripts; 2 a wrong call or an unreadable file; 3 verify could not tell.";
 
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +49,7 @@ enum Status {
     Fine = 0,
     FaultyScripts = 1,
     WrongCall = 2,
+    Unknown = 3,
 }
 
 fn main() -> ExitCode {
@@ -54,6 +58,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Explain(arguments) => explain::explain(&arguments),
+        Command::Verify(arguments) => verify::verify(&arguments),
         Command::Build(arguments) => build::build(&arguments),
         Command::Disasm(arguments) => disasm::disasm(&arguments),
         Command::Convert(arguments) => convert::convert(&arguments),

@@ -13,6 +13,8 @@ const LONGEST_ALIGNED_NAME: usize = 16;
 
 pub struct Story {
     verbose: bool,
+    /// Whether to tell of finishes and of rules without an action, but not of each firing and state.
+    is_of_a_witness: bool,
     who_width: Option<usize>,
 }
 
@@ -24,7 +26,11 @@ struct Line<'a> {
 
 impl Story {
     pub fn new(verbose: bool) -> Self {
-        Self { verbose, who_width: None }
+        Self { verbose, is_of_a_witness: false, who_width: None }
+    }
+
+    pub fn of_a_witness() -> Self {
+        Self { is_of_a_witness: true, ..Self::new(false) }
     }
 
     pub fn tell(
@@ -50,6 +56,7 @@ impl Story {
             }
             Happening::Spawned(name) if view.seconds() > 0.0 => (name, "turns up".to_owned()),
             Happening::Spawned(_) => return Ok(()),
+            Happening::Admitted(name) => (name, "turns up".to_owned()),
             Happening::Despawned(name) => (name, "is gone".to_owned()),
         };
         self.write(out, view, Line { who, what, site: None })
@@ -91,6 +98,12 @@ impl Story {
                     site: Some(site).filter(|_| !self.verbose),
                 });
             }
+            Event::Entered { .. } if self.is_of_a_witness => return None,
+            Event::Fired { site, .. }
+                if self.is_of_a_witness && view.production().is_played(site) =>
+            {
+                return None;
+            }
             Event::Fired { actor, site, .. } => {
                 return Some(Line {
                     who: view.actor(actor),
@@ -122,7 +135,7 @@ impl Story {
                 view.actor(actor),
                 format!("leaves {}{}", view.location(location), why_left(reason)),
             ),
-            Event::Finished { actor, action, .. } if self.verbose => {
+            Event::Finished { actor, action, .. } if self.verbose || self.is_of_a_witness => {
                 (view.actor(actor), format!("finishes {}", view.name(action)))
             }
             Event::Failed { actor, action, reason, .. } => {
@@ -163,7 +176,16 @@ impl Story {
 }
 
 pub fn describe_fault(view: &View, kind: FaultKind, site: Site) -> String {
-    let what = match kind {
+    format!(
+        "{}: {} [{}]",
+        view.production().describe_site(site),
+        explain_fault(kind),
+        kind.as_str()
+    )
+}
+
+pub fn explain_fault(kind: FaultKind) -> String {
+    match kind {
         FaultKind::WrongKind => {
             "a value is of the wrong kind, such as a word where a number is needed".to_owned()
         }
@@ -180,12 +202,7 @@ pub fn describe_fault(view: &View, kind: FaultKind, site: Site) -> String {
         }
         FaultKind::Never => "this should never be true, but it is".to_owned(),
         _ => "something went wrong".to_owned(),
-    };
-    let place = view.cell(site).map_or_else(
-        || format!("cell {} of {}", site.cell, view.name(site.script)),
-        |cell| cell.to_string(),
-    );
-    format!("{place}: {what} [{}]", kind.as_str())
+    }
 }
 
 /// `12:03.5`, or from an hour on `1:12:03.5`.

@@ -159,23 +159,11 @@ impl Listing<'_> {
         }
     }
 
-    /// Lists from `entry` to the first `Accept` that no jump leads past.
     fn code(&mut self, label: &str, entry: Option<Address>) {
         let Some(entry) = entry else { return };
         self.line(2, format!("{label}:{}", self.cell(self.script.cell_at(entry))));
-        let mut furthest = entry;
-        for (address, &instruction) in (entry..).zip(&self.script.code[entry as usize..]) {
+        for (address, instruction) in self.script.code_from(entry) {
             self.line(3, format!("{address:04}  {}", self.instruction(instruction)));
-            match instruction {
-                Instruction::Jump { to }
-                | Instruction::Either { or: to }
-                | Instruction::Not { end: to }
-                | Instruction::Count { end: to, .. } => {
-                    furthest = furthest.max(to);
-                }
-                Instruction::Accept | Instruction::Tally { .. } if address >= furthest => break,
-                _ => {}
-            }
         }
     }
 

@@ -69,6 +69,11 @@ impl<T> Arena<T> {
         Key { index, generation: self.generations[index as usize] }
     }
 
+    #[cfg(feature = "explore")]
+    pub fn has_lost_any(&self) -> bool {
+        !self.free.is_empty()
+    }
+
     /// How many places there are, taken or not.
     pub fn places(&self) -> usize {
         self.items.len()

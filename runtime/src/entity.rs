@@ -170,6 +170,14 @@ impl Actor {
     }
 }
 
+#[cfg(feature = "explore")]
+impl LocationExtras {
+    pub fn clear(&mut self) {
+        self.assigned.clear();
+        self.barred.clear();
+    }
+}
+
 impl Area {
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
@@ -207,7 +215,7 @@ impl Location {
     pub fn bar(&mut self, actor: ActorId, until: Time, now: Time) {
         if until > now {
             let barred = &mut self.extras.get_or_insert_default().barred;
-            barred.retain(|entry| entry.1 > now);
+            barred.retain(|entry| entry.1 > now && entry.0 != actor);
             barred.insert(barred.partition_point(|entry| entry.0 < actor), (actor, until));
         }
     }

@@ -39,6 +39,9 @@ mod entity;
 mod error;
 mod event;
 mod event_buffer;
+#[cfg(feature = "explore")]
+#[doc(hidden)]
+pub mod explore;
 mod geometry;
 mod handle;
 pub mod limits;

@@ -42,6 +42,9 @@ pub(crate) struct Script {
     pub checks: Vec<Checks>,
     /// By rule.
     pub gates: Vec<Gate>,
+    /// How many slots its code uses.
+    #[cfg(feature = "explore")]
+    pub slots: usize,
     has_any_rules: bool,
     by_name: FxHashMap<Name, u16>,
 }
@@ -126,6 +129,13 @@ impl Linked {
         self.by_name.insert(name, self.scripts.len() as u32);
         let mut script = Script {
             shortcuts: Vec::new(),
+            #[cfg(feature = "explore")]
+            slots: (image.terms.iter().filter_map(|term| {
+                if let bytecode::Term::Bind(slot) = *term { Some(slot) } else { None }
+            }))
+            .chain(image.code.iter().filter_map(|instruction| instruction.output()))
+            .max()
+            .map_or(1, |slot| usize::from(slot) + 1),
             has_any_rules: (0..image.roles.len())
                 .any(|role| !image.rules_for(role, None).is_empty()),
             gates: image.rules.iter().map(|rule| Gate::of(&image, rule)).collect(),

@@ -36,7 +36,7 @@ value_from!(Number(f64), Symbol(Name), Text(TextId), Actor(ActorId), Prop(PropId
 /// A value in 64 bits. Numbers are finite, which leaves the bit patterns of NaN for everything else.
 /// Equal values have equal bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Word(pub u64);
+pub struct Word(pub u64);
 
 const PAYLOAD_BITS: u32 = 48;
 const SYMBOL: u64 = 0xfff1;
@@ -44,6 +44,7 @@ const TEXT: u64 = 0xfff2;
 const ACTOR: u64 = 0xfff3;
 const PROP: u64 = 0xfff4;
 
+#[allow(missing_docs, reason = "it is public only for `explore`")]
 impl Word {
     /// No value yet. It is never stored in a fact.
     pub const NOTHING: Self = Self(u64::MAX);
@@ -109,7 +110,7 @@ impl Word {
 
     /// The key of an entity.
     #[inline]
-    pub fn key(self) -> Key {
+    pub(crate) fn key(self) -> Key {
         let generation = NonZeroU32::new((self.0 >> KEY_BITS) as u32 & KEY_MAX);
         Key { index: self.0 as u32 & KEY_MAX, generation: generation.unwrap_or(NonZeroU32::MIN) }
     }

@@ -27,6 +27,30 @@ pub(crate) struct StageFile {
     pub actor: Vec<Actor>,
     #[serde(default)]
     pub event: Vec<Spanned<Event>>,
+    #[serde(default)]
+    pub playback: bool,
+    #[serde(default)]
+    pub draw: Vec<Draw>,
+    #[serde(default)]
+    pub rand: Vec<Rand>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Draw {
+    pub step: u64,
+    pub actor: Text,
+    /// From 1.
+    pub rule: std::num::NonZeroU16,
+    pub values: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rand {
+    pub step: u64,
+    pub address: u32,
+    pub fraction: Option<Loose>,
 }
 
 #[derive(Deserialize)]
@@ -38,8 +62,7 @@ pub(crate) struct Location {
     pub scripts: Option<Vec<Text>>,
     #[serde(default)]
     pub facts: Vec<Text>,
-    #[serde(default)]
-    pub inputs: Vec<Text>,
+    pub inputs: Option<Vec<Text>>,
     #[serde(default)]
     pub props: Vec<Prop>,
 }
@@ -70,6 +93,8 @@ pub(crate) struct Actor {
     pub away: Option<Loose>,
     pub speed: Option<Loose>,
     pub wander: Option<Loose>,
+    #[serde(default)]
+    pub outside: bool,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +106,10 @@ pub(crate) struct Event {
     pub raise: Option<Loose>,
     pub consume: Option<Text>,
     pub fail: Option<Text>,
+    pub finish: Option<Text>,
+    pub admit: Option<Text>,
+    #[serde(default)]
+    pub tick: bool,
     pub remove: Option<Text>,
     pub despawn: Option<Text>,
     pub stop: Option<Text>,

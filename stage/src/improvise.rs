@@ -1,17 +1,18 @@
 //! Makes up a stage for scripts that have none: one location, two of each prop, and a small cast.
 
-use loiter_runtime::bytecode::{Constant, Instruction, Operand, Role, Scope, Script, Term};
-use loiter_runtime::{Name, Program, Symbols, TextId, Value};
+use loiter_runtime::bytecode::{Instruction, Role, Scope, Script};
+use loiter_runtime::{Name, Symbols};
 
-use crate::stage::{Actor, Argument, Holder, Location, Prop, Stage, Statement};
+use crate::guess_inputs::{SOMETHING, inputs};
+use crate::stage::{Actor, Argument, Holder, Location, Prop, Stage, Statement, constant_value};
 
 const NAMES: [&str; 8] = ["ana", "bo", "cy", "di", "eli", "fay", "gus", "hal"];
 const SMALL_CAST: usize = 3;
 
-pub(crate) fn stage(program: &Program, symbols: &Symbols, actors: Option<usize>) -> Stage {
+pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize>) -> Stage {
     let mut kinds: Vec<(String, Name)> = Vec::new();
-    for relation in program
-        .images()
+    for relation in scripts
+        .iter()
         .flat_map(|script| &script.relations)
         .filter(|relation| relation.scope == Scope::Prop)
     {
@@ -34,30 +35,31 @@ pub(crate) fn stage(program: &Program, symbols: &Symbols, actors: Option<usize>)
             facing: None,
         })
     });
-    let actors = cast(program, actors).into_iter().enumerate().map(|(index, role)| {
+    let actors = cast(scripts, actors).into_iter().enumerate().map(|(index, role)| {
         let name = NAMES
             .get(index)
             .map_or_else(|| format!("actor{}", index + 1), |name| (*name).to_owned());
-        let tags = role.tags.iter().filter(|(_, wanted)| *wanted).map(|(tag, _)| *tag);
-        Actor::new(name, [1.0 + index as f64 / 2.0, 0.0, 0.0], tags.collect())
+        Actor::for_role(name, [1.0 + index as f64 / 2.0, 0.0, 0.0], role)
     });
     Stage {
         locations: vec![Location {
             name: "here".into(),
             at: [0.0; 3],
             radius: f64::INFINITY,
-            scripts: program.scripts().collect(),
+            scripts: scripts.iter().map(|script| script.name).collect(),
+            inputs: Some(scripts.iter().flat_map(|script| inputs(script)).collect()),
         }],
         props: props.collect(),
         actors: actors.collect(),
-        facts: program.images().flat_map(preconditions).collect(),
+        facts: scripts.iter().flat_map(|script| preconditions(script)).collect(),
+        names: [(Name::ascii(SOMETHING), SOMETHING.into())].into_iter().collect(),
         ..Stage::default()
     }
 }
 
 /// The role that each actor is made for: the `MIN` places, one for each optional role, then more.
-fn cast(program: &Program, wanted: Option<usize>) -> Vec<&Role> {
-    let roles: Vec<&Role> = program.images().flat_map(|script| &script.roles).collect();
+fn cast<'a>(scripts: &[&'a Script], wanted: Option<usize>) -> Vec<&'a Role> {
+    let roles: Vec<&Role> = scripts.iter().flat_map(|script| &script.roles).collect();
     let mut cast: Vec<&Role> =
         roles.iter().flat_map(|&role| std::iter::repeat_n(role, role.min.into())).collect();
     cast.extend(roles.iter().filter(|role| role.min == 0 && role.max != Some(0)));
@@ -82,14 +84,6 @@ fn cast(program: &Program, wanted: Option<usize>) -> Vec<&Role> {
 
 /// The plain facts that a script's `when` rows begin with, without which it would never start.
 fn preconditions(script: &Script) -> Vec<Statement> {
-    let constant = |term: &Term| {
-        let Term::Is(Operand::Constant(index)) = *term else { return None };
-        Some(Argument::Plain(match &script.constants[index as usize] {
-            Constant::Number(number) => Value::Number(*number),
-            Constant::Symbol(name) => Value::Symbol(*name),
-            Constant::Text(text) => Value::Text(TextId::new(text)),
-        }))
-    };
     let statement = |instruction: &Instruction| {
         let Instruction::Has { relation, args, expected: true } = *instruction else { return None };
         let relation = &script.relations[usize::from(relation)];
@@ -98,7 +92,10 @@ fn preconditions(script: &Script) -> Vec<Statement> {
             Scope::Location => Holder::Location(0),
             _ => return None,
         };
-        let args = script.terms[args.range()].iter().map(constant).collect::<Option<_>>()?;
+        let args = script.terms[args.range()]
+            .iter()
+            .map(|&term| constant_value(script, term).map(Argument::Plain))
+            .collect::<Option<_>>()?;
         Some(Statement { text: String::new(), holder, name: relation.name, args, assignment: None })
     };
     let goes_on =

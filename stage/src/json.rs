@@ -4,6 +4,7 @@ use loiter_runtime::{ActorId, Event, Fact, Name, Site, Ticket, Value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::performance::Happening;
+use crate::production::Production;
 use crate::view::View;
 
 /// One line of `run --format jsonl`, or `None` for what this version has no line for.
@@ -17,6 +18,7 @@ pub fn happening_json(view: &View, happening: Happening) -> Option<Json> {
             ("consume", json!({"fact": fact, "location": location.map(|at| view.location(at))}))
         }
         Happening::Spawned(name) => ("spawn", json!({"name": name})),
+        Happening::Admitted(name) => ("admit", json!({"name": name})),
         Happening::Despawned(name) => ("despawn", json!({"name": name})),
     };
     Some(line(view, event, fields))
@@ -117,17 +119,25 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
 
 fn with_site(view: &View, site: Site, mut fields: Json) -> Json {
     fields["script"] = view.name(site.script).into();
-    if let Some(cell) = view.cell(site) {
-        let place = [
+    site_json(view.production, site).for_each(|(key, value)| fields[key] = value);
+    fields
+}
+
+/// The fields that say where a cell is. Without symbols there are none.
+pub fn site_json(
+    production: &Production,
+    site: Site,
+) -> impl Iterator<Item = (&'static str, Json)> + use<> {
+    let fields = production.symbols.cell(site).map(|cell| {
+        [
             ("rule", json!(cell.rule)),
             ("file", json!(cell.file)),
             ("sheet", json!(cell.sheet)),
             ("line", json!(cell.row)),
             ("cell", json!(cell.address())),
-        ];
-        place.into_iter().for_each(|(key, value)| fields[key] = value);
-    }
-    fields
+        ]
+    });
+    fields.into_iter().flatten().filter(|(_, value)| !value.is_null())
 }
 
 /// Fields that have no value are left out.

@@ -8,18 +8,9 @@ use loiter_runtime::bytecode::PROGRAM;
 use loiter_runtime::{LoadError, Name, Program, Symbols, limits};
 
 use crate::file::StageFile;
+use crate::production::Production;
+use crate::read;
 use crate::stage::{MOST_ACTORS, Stage};
-use crate::{improvise, read};
-
-/// All that a performance needs.
-pub struct Production {
-    /// The scripts.
-    pub program: Program,
-    /// Their symbols, as far as there are any.
-    pub symbols: Symbols,
-    /// What stands in for the game.
-    pub stage: Stage,
-}
 
 /// What came of loading.
 pub struct Loaded<T> {
@@ -57,12 +48,47 @@ pub fn load(path: &Path, actors: Option<usize>) -> Loaded<Production> {
             return loader.refuse(path, format!("a stage has at most {MOST_ACTORS} actors"));
         }
         let path = if path.is_dir() { loader.choose_in(path)? } else { path.to_owned() };
-        let is_toml =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let (scripts, stage) =
-            if is_toml { loader.staged(&path, actors)? } else { loader.bare(&path, actors)? };
-        Some(Production { program: scripts.program, symbols: scripts.symbols, stage })
+        if !is_toml(&path) {
+            let all = loader.bare(&path)?;
+            return Some(all.improvised(&all.program.scripts().collect::<Vec<_>>(), actors));
+        }
+        let mut production = loader.staged(&path)?;
+        actors.into_iter().for_each(|count| production.stage.resize_cast(count));
+        Some(production)
     })
+}
+
+/// Loads every stage among some files and folders, and makes one up for each script that is on none.
+/// `actors` sets the size of a made-up cast, and the least size of any other.
+pub fn load_each(paths: &[PathBuf], actors: Option<usize>) -> Loaded<Vec<Production>> {
+    Loaded::by(|loader| {
+        let mut productions = Vec::new();
+        for path in paths {
+            if actors.is_some_and(|count| count > MOST_ACTORS) {
+                return loader.refuse(path, format!("a stage has at most {MOST_ACTORS} actors"));
+            }
+            for file in if path.is_dir() { loader.playable_in(path)? } else { vec![path.clone()] } {
+                if is_toml(&file) {
+                    let mut production = loader.staged(&file)?;
+                    let size = production.stage.actors.len();
+                    actors
+                        .into_iter()
+                        .for_each(|count| production.stage.resize_cast(count.max(size)));
+                    productions.push(production);
+                } else {
+                    let all = loader.bare(&file)?;
+                    productions.extend(
+                        all.program.scripts().map(|script| all.improvised(&[script], actors)),
+                    );
+                }
+            }
+        }
+        Some(productions)
+    })
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 /// Loads a bytecode file, with the symbols beside it if there are any.
@@ -116,7 +142,35 @@ impl Loader {
         }
     }
 
-    fn staged(&mut self, path: &Path, actors: Option<usize>) -> Option<(Scripts, Stage)> {
+    /// Its stages, and those of its scripts that no stage lists and no script includes.
+    fn playable_in(&mut self, folder: &Path) -> Option<Vec<PathBuf>> {
+        let files = files_in(folder).map_or_else(
+            |error| self.refuse(folder, format!("the folder cannot be read: {error}")),
+            Some,
+        )?;
+        let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let (mut playable, scripts): (Vec<_>, Vec<_>) = files
+            .into_iter()
+            .filter(|file| is_stage(file) || is_script(file))
+            .partition(|file| is_stage(file));
+        let listed = playable.iter().flat_map(|stage| scripts_of(stage).content).flatten();
+        let mut covered: Vec<PathBuf> = listed.map(|path| place(&path)).collect();
+        for script in &scripts {
+            covered.extend(Compiler::new().path(script).compile().files().skip(1).map(place));
+        }
+        playable.extend(
+            scripts
+                .into_iter()
+                .filter(|script| !covered.iter().any(|known| place(script).starts_with(known))),
+        );
+        if playable.is_empty() {
+            self.refuse(folder, "there is no stage or script in this folder")
+        } else {
+            Some(playable)
+        }
+    }
+
+    fn staged(&mut self, path: &Path) -> Option<Production> {
         let (text, file) = self.stage_file(path)?;
         if file.scripts.get_ref().is_empty() {
             self.diagnostics.push(Diagnostic::in_text(
@@ -128,23 +182,28 @@ impl Loader {
             ));
             return None;
         }
-        let scripts = self.scripts(path, &script_paths(path, &file))?;
-        let mut stage = read::read(path, &text, &file, &scripts)
+        let sources = script_paths(path, &file);
+        let scripts = self.scripts(path, &sources)?;
+        let stage = read::read(path, &text, &file, &scripts)
             .map_err(|errors| self.diagnostics.extend(errors))
             .ok()?;
-        actors.into_iter().for_each(|count| stage.resize_cast(count));
         self.remarks.extend(read::unplayed_actions(path, &file, &scripts.program));
-        Some((scripts, stage))
+        Some(Production {
+            program: scripts.program,
+            symbols: scripts.symbols.into(),
+            stage: Stage { sources, ..stage },
+        })
     }
 
-    fn bare(&mut self, path: &Path, actors: Option<usize>) -> Option<(Scripts, Stage)> {
+    /// With an empty stage.
+    fn bare(&mut self, path: &Path) -> Option<Production> {
         let scripts = self.scripts(path, &[path.to_owned()])?;
         if scripts.program.scripts().len() == 0 {
             self.diagnostics.extend(scripts.templates.into_iter().map(|(_, why)| why));
             return None;
         }
-        let stage = improvise::stage(&scripts.program, &scripts.symbols, actors);
-        Some((scripts, stage))
+        let stage = Stage { sources: vec![path.to_owned()], ..Stage::default() };
+        Some(Production { program: scripts.program, symbols: scripts.symbols.into(), stage })
     }
 
     fn stage_file(&mut self, path: &Path) -> Option<(String, StageFile)> {

@@ -43,7 +43,7 @@ impl Motion {
     /// Sets off in a straight line, to stop `gap` metres short. Gives the time of arrival.
     pub fn walk(&mut self, actor: usize, towards: Point, gap: f64, speed: f64, now: Time) -> Time {
         let from = self.positions[actor];
-        let metres = offset(from, towards).iter().map(|part| part * part).sum::<f64>().sqrt();
+        let metres = distance(from, towards);
         if metres <= gap {
             return now;
         }
@@ -72,6 +72,10 @@ pub(crate) fn offset(from: Point, to: Point) -> Point {
     [0, 1, 2].map(|axis| to[axis] - from[axis])
 }
 
-fn part_way(from: Point, to: Point, share: f64) -> Point {
+pub(crate) fn distance(from: Point, to: Point) -> f64 {
+    offset(from, to).iter().map(|part| part * part).sum::<f64>().sqrt()
+}
+
+pub(crate) fn part_way(from: Point, to: Point, share: f64) -> Point {
     [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
 }

@@ -12,13 +12,12 @@ use toml::{Spanned, Value};
 use crate::file::{self, Loose, StageFile, Text};
 use crate::load::Scripts;
 use crate::stage::{
-    Action, Actor, Cue, Deed, Entity, LONGEST_SECONDS, Location, MOST_ACTORS, Point, Prop, Spread,
-    Stage,
+    Action, Actor, Entity, LONGEST_SECONDS, Location, MOST_ACTORS, Point, Prop, Spread, Stage,
 };
 use crate::statements::Purpose;
 
-const TIME: RangeInclusive<f64> = 0.0..=LONGEST_SECONDS;
-const INTERVAL: RangeInclusive<f64> = 1e-6..=LONGEST_SECONDS;
+pub(crate) const TIME: RangeInclusive<f64> = 0.0..=LONGEST_SECONDS;
+pub(crate) const INTERVAL: RangeInclusive<f64> = 1e-6..=LONGEST_SECONDS;
 /// Half of the runtime's limit, so that no stroll leads past it.
 const METRES: f64 = limits::COORDINATE / 2.0;
 const RADIUS: f64 = 15.0;
@@ -51,12 +50,16 @@ pub(crate) fn read(
     for (index, location) in file.location.iter().enumerate() {
         let facts = reader.statements(&location.facts, Some(index), Purpose::Begin);
         reader.stage.facts.extend(facts);
-        reader.statements(&location.inputs, Some(index), Purpose::Raise);
+        reader.stage.locations[index].inputs = location
+            .inputs
+            .as_ref()
+            .map(|inputs| reader.statements(inputs, Some(index), Purpose::Raise));
     }
     for (actor, group) in file.actor.iter().zip(groups) {
         reader.actor_facts(actor, group);
     }
     reader.stage.cues = file.event.iter().filter_map(|event| reader.cue(event)).collect();
+    reader.stage.playback = file.playback.then(|| reader.playback(file));
     if reader.errors.is_empty() { Ok(reader.stage) } else { Err(reader.errors) }
 }
 
@@ -127,7 +130,13 @@ impl Reader<'_> {
             Some(names) => names.iter().map(|name| self.script(name)).collect(),
             None => self.scripts.program.scripts().collect(),
         };
-        self.stage.locations.push(Location { name: name.clone(), at, radius, scripts });
+        self.stage.locations.push(Location {
+            name: name.clone(),
+            at,
+            radius,
+            scripts,
+            inputs: None,
+        });
         for prop in &location.props {
             let (name, kind) = (prop.name.get_ref().clone(), self.name(prop.kind.get_ref()));
             let (at, facing) = (self.point(&prop.at).unwrap_or(at), self.point(&prop.facing));
@@ -189,6 +198,7 @@ impl Reader<'_> {
             away: self.spread(&entry.away, INTERVAL),
             speed: self.number(&entry.speed, 0.01..=1e6).unwrap_or(plain.speed),
             wander: self.number(&entry.wander, 0.0..=METRES).unwrap_or(0.0),
+            outside: entry.outside,
             ..plain
         };
         for number in 1..=count {
@@ -232,71 +242,7 @@ impl Reader<'_> {
         }
     }
 
-    fn cue(&mut self, placed: &Spanned<file::Event>) -> Option<Cue> {
-        let event = placed.get_ref();
-        let (time, every) = (self.number(&event.time, TIME), self.spread(&event.every, INTERVAL));
-        let location = event
-            .location
-            .as_ref()
-            .map(|name| self.location_named(name).ok_or(()))
-            .transpose()
-            .ok()?;
-        let named =
-            [&event.consume, &event.fail, &event.remove, &event.despawn, &event.stop, &event.moved];
-        let problem = match named.into_iter().flatten().count() + usize::from(event.raise.is_some())
-        {
-            1 if event.time.is_none() && event.every.is_none() => {
-                "this event needs a `time`, or `every`"
-            }
-            1 if event.moved.is_some() != event.to.is_some() => "`move` and `to` go together",
-            1 => return Some(Cue { time, every, deed: self.deed(event, location)? }),
-            _ => {
-                "an event has exactly one of `raise`, `consume`, `fail`, `remove`, `despawn`, `stop` and `move`"
-            }
-        };
-        self.complain(placed.span(), problem, |error| error);
-        None
-    }
-
-    fn deed(&mut self, event: &file::Event, location: Option<usize>) -> Option<Deed> {
-        Some(if let Some(raise) = &event.raise {
-            let values = raise
-                .get_ref()
-                .as_array()
-                .map_or(std::slice::from_ref(raise.get_ref()), Vec::as_slice);
-            let texts: Option<Vec<Text>> = values
-                .iter()
-                .map(|value| Some(Spanned::new(raise.span(), value.as_str()?.to_owned())))
-                .collect();
-            let texts = self.or_complain(
-                texts.filter(|texts| !texts.is_empty()),
-                raise.span(),
-                "a fact in quotes, or a list of them",
-            )?;
-            Deed::Raise(self.statements(&texts, location, Purpose::Raise))
-        } else if let Some(fact) = &event.consume {
-            Deed::Consume(
-                self.statements(std::slice::from_ref(fact), location, Purpose::Consume).pop()?,
-            )
-        } else if let Some(name) = &event.stop {
-            Deed::Stop(self.location_named(name)?)
-        } else if let Some(name) = &event.despawn {
-            Deed::Despawn(self.entity_named(name, location)?)
-        } else if let Some(name) = &event.moved {
-            Deed::Move(self.entity_named(name, location)?, self.point(&event.to)?)
-        } else {
-            let name = event.fail.as_ref().or(event.remove.as_ref())?;
-            let actor = if let Entity::Actor(actor) = self.entity_named(name, location)? {
-                Some(actor)
-            } else {
-                None
-            };
-            let actor = self.or_complain(actor, name.span(), "an actor, not a prop")?;
-            if event.fail.is_some() { Deed::Fail(actor) } else { Deed::Remove(actor) }
-        })
-    }
-
-    fn entity_named(&mut self, name: &Text, location: Option<usize>) -> Option<Entity> {
+    pub fn entity_named(&mut self, name: &Text, location: Option<usize>) -> Option<Entity> {
         match self.find_entity(name.get_ref(), location) {
             Ok(Some(entity)) => return Some(entity),
             Err(message) => self.complain(name.span(), message, |error| error),
@@ -333,7 +279,7 @@ impl Reader<'_> {
         }
     }
 
-    fn location_named(&mut self, name: &Text) -> Option<usize> {
+    pub fn location_named(&mut self, name: &Text) -> Option<usize> {
         let found = self.locations.get(&folded(name.get_ref())).copied();
         if found.is_none() {
             let known: Vec<String> = self
@@ -358,7 +304,7 @@ impl Reader<'_> {
         name
     }
 
-    fn number(&mut self, value: &Option<Loose>, range: RangeInclusive<f64>) -> Option<f64> {
+    pub fn number(&mut self, value: &Option<Loose>, range: RangeInclusive<f64>) -> Option<f64> {
         let value = value.as_ref()?;
         let number = as_number(value.get_ref()).filter(|number| range.contains(number));
         self.or_complain(
@@ -368,7 +314,7 @@ impl Reader<'_> {
         )
     }
 
-    fn spread(&mut self, value: &Option<Loose>, range: RangeInclusive<f64>) -> Option<Spread> {
+    pub fn spread(&mut self, value: &Option<Loose>, range: RangeInclusive<f64>) -> Option<Spread> {
         let value = value.as_ref()?;
         let ends = match value.get_ref().as_array().map(Vec::as_slice) {
             Some([low, high]) => as_number(low).zip(as_number(high)),
@@ -384,7 +330,7 @@ impl Reader<'_> {
         self.or_complain(ends.map(Spread::from), value.span(), wanted)
     }
 
-    fn point(&mut self, value: &Option<Loose>) -> Option<Point> {
+    pub fn point(&mut self, value: &Option<Loose>) -> Option<Point> {
         let value = value.as_ref()?;
         let metres = |value| as_number(value).filter(|metres| metres.abs() <= METRES);
         let point = match value.get_ref().as_array().map(Vec::as_slice) {
@@ -395,7 +341,7 @@ impl Reader<'_> {
         self.or_complain(point, value.span(), "two or three finite numbers, such as `[3, 0]`")
     }
 
-    fn or_complain<T>(
+    pub fn or_complain<T>(
         &mut self,
         found: Option<T>,
         span: Range<usize>,

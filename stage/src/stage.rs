@@ -1,6 +1,9 @@
 //! A stage whose every name has been looked up and every number checked.
 
+use std::path::PathBuf;
+
 use loiter_compiler::tooling::Assignment;
+use loiter_runtime::bytecode::{Address, Constant, Operand, Role, Script, Term};
 use loiter_runtime::{Name, TextId, Value};
 use rustc_hash::FxHashMap;
 
@@ -28,6 +31,10 @@ pub struct Stage {
     /// Those of the world and of the locations.
     pub(crate) facts: Vec<Statement>,
     pub(crate) cues: Vec<Cue>,
+    /// With this, nothing happens but the cues, and nothing is left to chance.
+    pub(crate) playback: Option<Playback>,
+    /// The files of its scripts.
+    pub(crate) sources: Vec<PathBuf>,
     /// The spellings that the scripts may not know.
     pub(crate) names: FxHashMap<Name, String>,
     pub(crate) texts: FxHashMap<TextId, String>,
@@ -49,6 +56,8 @@ pub(crate) struct Location {
     pub at: Point,
     pub radius: f64,
     pub scripts: Vec<Name>,
+    /// What `verify` lets the game raise and consume, if the stage says.
+    pub inputs: Option<Vec<Statement>>,
 }
 
 #[derive(Clone)]
@@ -75,6 +84,8 @@ pub(crate) struct Actor {
     pub speed: f64,
     /// How far from `at` it strolls while it is free.
     pub wander: f64,
+    /// In a playback, it cannot be cast until it is admitted.
+    pub outside: bool,
 }
 
 /// A fact to raise or consume, or a counter's change.
@@ -94,7 +105,7 @@ pub(crate) enum Holder {
     Actor(usize),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Argument {
     Plain(Value),
     Entity(Entity),
@@ -102,7 +113,7 @@ pub(crate) enum Argument {
 }
 
 /// An index into the stage's actors or props.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Entity {
     Actor(usize),
     Prop(usize),
@@ -126,6 +137,33 @@ pub(crate) enum Deed {
     Despawn(Entity),
     Stop(usize),
     Move(Entity, Point),
+    Finish(usize),
+    Admit(usize),
+    Tick,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Playback {
+    pub draws: Vec<Draw>,
+    /// The step, the address of a `.rand`, and where between its limits it falls.
+    pub rands: Vec<(u64, Address, f64)>,
+}
+
+/// Which rule an actor draws after so many firings and finishes, and what it draws for its variables.
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub step: u64,
+    pub actor: usize,
+    pub rule: u16,
+    pub values: Vec<Argument>,
+}
+
+impl Statement {
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.args
+            .iter()
+            .filter_map(|arg| if let Argument::Entity(entity) = arg { Some(*entity) } else { None })
+    }
 }
 
 impl Default for Stage {
@@ -141,6 +179,8 @@ impl Default for Stage {
             actors: Vec::new(),
             facts: Vec::new(),
             cues: Vec::new(),
+            playback: None,
+            sources: Vec::new(),
             names: FxHashMap::default(),
             texts: FxHashMap::default(),
         }
@@ -181,7 +221,17 @@ impl Actor {
             away,
             speed: Self::SPEED,
             wander: 0.0,
+            outside: false,
         }
+    }
+
+    /// With the tags that a role needs.
+    pub fn for_role(name: String, at: Point, role: &Role) -> Self {
+        Self::new(
+            name,
+            at,
+            role.tags.iter().filter(|(_, wanted)| *wanted).map(|(tag, _)| *tag).collect(),
+        )
     }
 
     /// A copy of the actor at `index` that is to stand at `new_index`, and whose facts name itself.
@@ -197,6 +247,20 @@ impl Actor {
         }
         copy
     }
+}
+
+pub(crate) fn constant_values(script: &Script) -> impl Iterator<Item = Value> {
+    (0..script.constants.len() as u32)
+        .filter_map(|index| constant_value(script, Term::Is(Operand::Constant(index))))
+}
+
+pub(crate) fn constant_value(script: &Script, term: Term) -> Option<Value> {
+    let Term::Is(Operand::Constant(index)) = term else { return None };
+    Some(match &script.constants[index as usize] {
+        Constant::Number(number) => Value::Number(*number),
+        Constant::Symbol(name) => Value::Symbol(*name),
+        Constant::Text(text) => Value::Text(TextId::new(text)),
+    })
 }
 
 #[inline]

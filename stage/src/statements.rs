@@ -113,7 +113,7 @@ impl Reader<'_> {
         Err(format!("`{name}` {problem}"))
     }
 
-    fn argument(
+    pub fn argument(
         &mut self,
         arg: &tooling::Argument,
         location: Option<usize>,

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use loiter_runtime::{ActorId, Cell, LocationId, Name, PropId, Site, Value, World};
+use loiter_compiler::tooling::Assignment;
+use loiter_runtime::{ActorId, Casting, Cell, Error, LocationId, Name, PropId, Site, Value, World};
 
-use crate::load::Production;
+use crate::production::Production;
 use crate::stage::{self, Argument, Entity, Time};
 
 /// A performance's world, and which of the stage's things each handle is.
+#[derive(Clone)]
 pub struct View<'a> {
     pub(crate) production: &'a Production,
     pub(crate) world: World,
@@ -22,7 +24,33 @@ pub struct View<'a> {
     pub(crate) actor_indices: Vec<usize>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// With the stage's locations and props, and nobody there yet.
+    pub(crate) fn new(production: &'a Production) -> Result<Self, Error> {
+        let stage = &production.stage;
+        let mut world = World::new(production.program.clone(), stage.seed);
+        world.set_checking(true);
+        let locations = stage
+            .locations
+            .iter()
+            .map(|location| world.add_location(location.at, location.radius, &location.scripts));
+        let locations = locations.collect::<Result<Vec<_>, _>>()?;
+        let props = stage.props.iter().map(|prop| {
+            let handle = world.add_prop(locations[prop.location], prop.kind, prop.at)?;
+            prop.facing
+                .map_or(Ok(()), |facing| world.face_prop(handle, facing))
+                .map(|()| Some(handle))
+        });
+        let props = props.collect::<Result<_, _>>()?;
+        let (actors, actor_indices) = (vec![None; stage.actors.len()], vec![0; stage.actors.len()]);
+        Ok(Self { production, world, now: 0, locations, props, actors, actor_indices })
+    }
+
+    /// Its scripts and stage.
+    pub fn production(&self) -> &'a Production {
+        self.production
+    }
+
     /// The stage's clock.
     pub fn seconds(&self) -> f64 {
         self.now as f64 / 1e6
@@ -50,24 +78,17 @@ impl View<'_> {
 
     /// A name's spelling, or its id if nothing says how it is spelt.
     pub fn name(&self, name: Name) -> Cow<'_, str> {
-        let Production { symbols, stage, .. } = self.production;
-        let spelling = symbols.name(name).or_else(|| stage.names.get(&name).map(String::as_str));
-        spelling.map_or_else(|| name.to_string().into(), Cow::from)
+        self.production.name(name)
     }
 
     /// A value in words. A text has no quotes.
     pub fn value(&self, value: Value) -> Cow<'_, str> {
-        let Production { program, stage, .. } = self.production;
         match value {
             Value::Number(number) => number.to_string().into(),
             Value::Symbol(name) => self.name(name),
-            Value::Text(text) => program
-                .text(text)
-                .or_else(|| stage.texts.get(&text).map(String::as_str))
-                .unwrap_or("")
-                .into(),
+            Value::Text(text) => self.production.text(text).into(),
             Value::Actor(actor) => self.actor(actor).into(),
-            Value::Prop(prop) => stage.props[prop.index()].name.as_str().into(),
+            Value::Prop(prop) => self.production.stage.props[prop.index()].name.as_str().into(),
             other => format!("{other:?}").into(),
         }
     }
@@ -77,15 +98,61 @@ impl View<'_> {
         self.production.symbols.cell(site)
     }
 
-    /// `None` if the statement names an entity that is not in the world.
-    pub(crate) fn pattern(&self, statement: &stage::Statement) -> Option<Vec<Option<Value>>> {
-        let value = |arg: &Argument| match *arg {
+    pub(crate) fn spawn(&mut self, index: usize) -> Result<(), Error> {
+        let actor = &self.production.stage.actors[index];
+        let handle = self.world.add_actor(actor.at, &actor.tags)?;
+        actor.facing.map_or(Ok(()), |facing| self.world.face_actor(handle, facing))?;
+        (self.actors[index], self.actor_indices[handle.index()]) = (Some(handle), index);
+        self.admit(index)
+    }
+
+    /// Lets an actor be cast wherever its stage says.
+    pub(crate) fn admit(&mut self, actor: usize) -> Result<(), Error> {
+        let assigned = self.production.stage.actors[actor].assigned;
+        let casting = assigned
+            .map_or(Casting::Nearby, |location| Casting::Assigned(self.locations[location]));
+        self.actors[actor].map_or(Ok(()), |handle| self.world.set_casting(handle, casting))
+    }
+
+    /// Says whether all that the statement names is in the world.
+    pub(crate) fn raise(&mut self, fact: &stage::Statement) -> Result<bool, Error> {
+        let Some((holder, args)) = self.holder(fact.holder).zip(self.pattern(fact)) else {
+            return Ok(false);
+        };
+        let (world, args): (_, Vec<_>) = (&mut self.world, args.into_iter().flatten().collect());
+        let raised = match fact.assignment {
+            None => world.raise(holder, fact.name, &args),
+            Some((Assignment::Set, value)) => world.set_counter(holder, fact.name, &args, value),
+            Some((Assignment::Increase, amount)) => {
+                world.add_to_counter(holder, fact.name, &args, amount)
+            }
+            Some((Assignment::Decrease, amount)) => {
+                world.add_to_counter(holder, fact.name, &args, -amount)
+            }
+        };
+        raised.map(|_| true)
+    }
+
+    /// Says whether there was anything to consume.
+    pub(crate) fn consume(&mut self, fact: &stage::Statement) -> Result<bool, Error> {
+        let Some((holder, pattern)) = self.holder(fact.holder).zip(self.pattern(fact)) else {
+            return Ok(false);
+        };
+        self.world.consume(holder, fact.name, &pattern)
+    }
+
+    /// `None` for an entity that is not in the world, and `Some(None)` for `_`.
+    pub(crate) fn argument(&self, arg: &Argument) -> Option<Option<Value>> {
+        match *arg {
             Argument::Any => Some(None),
             Argument::Plain(value) => Some(Some(value)),
             Argument::Entity(Entity::Actor(actor)) => Some(Some(self.actors[actor]?.into())),
             Argument::Entity(Entity::Prop(prop)) => Some(Some(self.props[prop]?.into())),
-        };
-        statement.args.iter().map(value).collect()
+        }
+    }
+
+    fn pattern(&self, statement: &stage::Statement) -> Option<Vec<Option<Value>>> {
+        statement.args.iter().map(|arg| self.argument(arg)).collect()
     }
 
     pub(crate) fn holder(&self, holder: stage::Holder) -> Option<loiter_runtime::Holder> {

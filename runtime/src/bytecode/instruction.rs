@@ -247,6 +247,41 @@ impl Instruction {
         )
     }
 
+    /// Its arguments in the script's terms.
+    pub fn span(self) -> Span {
+        match self {
+            Self::Each { args, .. }
+            | Self::Has { args, .. }
+            | Self::Oldest { args, .. }
+            | Self::Describe { args, .. }
+            | Self::Counter { args, .. }
+            | Self::Tally { values: args } => args,
+            _ => Span::default(),
+        }
+    }
+
+    /// The slot that it gives a value, but for those in a span of terms.
+    pub fn output(self) -> Option<Slot> {
+        match self {
+            Self::AnyOf { item: Term::Bind(into), .. }
+            | Self::ClosestOf { item: Term::Bind(into), .. }
+            | Self::AnyActor { actor: Term::Bind(into), .. }
+            | Self::Count { into, .. }
+            | Self::Copy { into, .. }
+            | Self::Clear { slot: into }
+            | Self::Unify { slot: into, .. }
+            | Self::Compute { into, .. }
+            | Self::Abs { into, .. }
+            | Self::Floor { into, .. }
+            | Self::Rand { into, .. }
+            | Self::Distance { into, .. }
+            | Self::Counter { into, .. }
+            | Self::Now { into }
+            | Self::Waited { into } => Some(into),
+            _ => None,
+        }
+    }
+
     /// The values that it reads, but for those in a span of terms.
     pub fn operands(self) -> impl Iterator<Item = Operand> {
         let operands = match self {

@@ -219,6 +219,16 @@ impl Relation {
         matches!(self.kind, Kind::Counter { .. })
     }
 
+    /// That of a kind of prop.
+    pub fn of_props(kind: Name) -> Self {
+        Self { name: kind, arity: 1, scope: Scope::Prop, kind: Kind::Fact, declared: true }
+    }
+
+    /// The words of one of its rows: the arguments, and a counter's value. Never none.
+    pub fn width(&self) -> usize {
+        (usize::from(self.arity) + usize::from(self.is_counter())).max(1)
+    }
+
     /// Whether the name means one thing throughout a build.
     pub fn is_shared(&self) -> bool {
         matches!(self.scope, Scope::Location | Scope::Actor | Scope::World)
@@ -237,6 +247,24 @@ impl Script {
     pub fn rules_for(&self, role: usize, state: Option<u16>) -> &[u16] {
         let states = self.states.len();
         &self.listed[self.index[role * (states + 1) + state.map_or(states, usize::from)].range()]
+    }
+
+    /// The instructions from `entry` to the first `Accept` that no jump leads past.
+    pub fn code_from(&self, entry: Address) -> impl Iterator<Item = (Address, Instruction)> {
+        let (mut furthest, mut is_over) = (entry, false);
+        let code = (entry..).zip(self.code[entry as usize..].iter().copied());
+        code.take_while(move |&(address, instruction)| {
+            let goes_on = !is_over;
+            match instruction {
+                Instruction::Jump { to }
+                | Instruction::Either { or: to }
+                | Instruction::Not { end: to }
+                | Instruction::Count { end: to, .. } => furthest = furthest.max(to),
+                Instruction::Accept | Instruction::Tally { .. } => is_over = address >= furthest,
+                _ => {}
+            }
+            goes_on
+        })
     }
 
     /// The number of the cell from which the instruction at `address` was made.

@@ -68,6 +68,12 @@ impl Grid {
         }
     }
 
+    /// Their `whereabouts` are the caller's to set.
+    #[cfg(feature = "explore")]
+    pub fn remove_all_actors(&mut self) {
+        self.actors.clear();
+    }
+
     /// Whether an actor can move so without being filed anew.
     #[inline]
     pub fn keeps_its_place(from: Point, to: Point) -> bool {

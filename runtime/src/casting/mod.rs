@@ -68,7 +68,7 @@ impl Caster {
         commons: &mut Commons,
         machine: &mut Machine,
     ) {
-        self.gather(here, commons);
+        self.gather(here, commons, machine);
         if self.candidates.is_empty() {
             return;
         }
@@ -101,7 +101,7 @@ impl Caster {
         let mut headcount = count(play.here.scene.members.iter().map(|member| member.role));
         let joinable = RoleSet::of(roles, |_, role| role.join);
         if !(joinable & with_room(roles, &headcount)).is_empty() {
-            self.gather(play.here, play.commons);
+            self.gather(play.here, play.commons, machine);
             for &Candidate { actor, .. } in &self.candidates {
                 let open = fitting(play, actor) & joinable & with_room(roles, &headcount);
                 let needed = (open & below_min(roles, &headcount)).first();
@@ -123,7 +123,7 @@ impl Caster {
     }
 
     /// Lists the candidates in order, and asks to cast again when one that is barred may come back.
-    fn gather(&mut self, here: &mut Location, commons: &Commons) {
+    fn gather(&mut self, here: &mut Location, commons: &Commons, machine: &mut Machine) {
         let actors = &commons.entities.actors;
         let (mut cast_at, area) = (here.cast_at, self.grid.area(here.index()));
         self.candidates.clear();
@@ -134,7 +134,7 @@ impl Caster {
             }
             let (distance, birth) = (metres.to_bits(), record.birth);
             match here.barred_until(actor) {
-                until if until > commons.now => cast_at = cast_at.min(until),
+                until if machine.is_ahead(until, commons.now) => cast_at = cast_at.min(until),
                 _ => self.candidates.push(Candidate {
                     unassigned,
                     distance,

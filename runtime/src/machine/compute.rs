@@ -1,7 +1,7 @@
 //! The instructions that work out or compare values.
 
 use super::{Machine, Reads};
-use crate::bytecode::{Comparison, Instruction, Operand};
+use crate::bytecode::{Address, Comparison, Instruction, Operand};
 use crate::clock;
 use crate::event::FaultKind;
 use crate::geometry::{Point, distance, is_in_front};
@@ -15,6 +15,7 @@ impl Machine {
         &mut self,
         play: &Play,
         instruction: &Instruction,
+        _at: Address,
     ) -> Result<bool, FaultKind> {
         let script = play.script;
         let number = |operand| self.read(script, operand).as_number().ok_or(FaultKind::WrongKind);
@@ -30,6 +31,13 @@ impl Machine {
             }
             Instruction::CompareClock { how, left, right, slope } => {
                 let (left, right) = (number(left)?, number(right)?);
+                #[cfg(feature = "explore")]
+                if slope != 0
+                    && let Some(holds) =
+                        self.ask_clock(play.commons.seconds, how, [left, right], slope)
+                {
+                    return Ok(holds);
+                }
                 if slope != 0 && how.holds(left, right) != how.holds(slope.into(), 0.0) {
                     self.wake_before_meeting(play, left, right, slope);
                 }
@@ -56,7 +64,14 @@ impl Machine {
             Instruction::Floor { into, value } => (into, finite(number(value)?.floor())?),
             Instruction::Rand { into, low, high, draw } => {
                 let (low, high) = (number(low)?, number(high)?);
-                (into, finite(low + (high - low) * play.draws().fraction(draw.into()))?)
+                let fraction = play.draws().fraction(draw.into());
+                #[cfg(feature = "explore")]
+                let fraction = self
+                    .guidance
+                    .guide
+                    .as_mut()
+                    .map_or(fraction, |guide| guide.fraction(play.moment(), _at, [low, high]));
+                (into, finite(low + (high - low) * fraction)?)
             }
             Instruction::Distance { into, from, to } => {
                 let (from, to) = (self.position(play, from)?, self.position(play, to)?);

@@ -1,6 +1,8 @@
 //! The interpreter. It runs one condition or formula at a time, changes nothing in the world, and
 //! notes what it read, so that the scene can sleep until some of that changes.
 
+#[cfg(feature = "explore")]
+mod collect;
 mod compute;
 mod lookup;
 mod reads;
@@ -53,6 +55,8 @@ pub(crate) struct Machine {
     /// Stacks for the instructions that are under way.
     candidates: Vec<search::Candidate>,
     tallies: Vec<u128>,
+    #[cfg(feature = "explore")]
+    pub guidance: crate::explore::Guidance,
 }
 
 /// Where a search goes after an instruction.
@@ -80,6 +84,8 @@ impl Default for Machine {
             floor: 0,
             candidates: Vec::new(),
             tallies: Vec::new(),
+            #[cfg(feature = "explore")]
+            guidance: Default::default(),
         }
     }
 }
@@ -217,7 +223,13 @@ impl Machine {
             }
             Instruction::Not { end } => {
                 let avoid = self.avoid.take();
+                #[cfg(feature = "explore")]
+                let collecting = self.guidance.collecting.take();
                 let found = self.run(play, next);
+                #[cfg(feature = "explore")]
+                {
+                    self.guidance.collecting = collecting;
+                }
                 self.avoid = avoid;
                 return go_on(!found, end);
             }
@@ -231,7 +243,7 @@ impl Machine {
             Instruction::Oldest { .. } => return go_on(self.oldest(play, lookup), next),
             _ => {
                 return go_on(
-                    self.compute(play, instruction).unwrap_or_else(|kind| self.trip(at, kind)),
+                    self.compute(play, instruction, at).unwrap_or_else(|kind| self.trip(at, kind)),
                     next,
                 );
             }
@@ -256,10 +268,30 @@ impl Machine {
     /// Says whether `until` is still ahead, and if so asks to be woken then.
     #[inline]
     pub fn must_wait_for(&mut self, until: Time, now: Time) -> bool {
-        if until > now {
+        let is_ahead = self.is_ahead(until, now);
+        if is_ahead {
             self.wake = self.wake.min(until);
         }
+        is_ahead
+    }
+
+    #[inline]
+    pub fn is_ahead(&mut self, until: Time, now: Time) -> bool {
+        #[cfg(feature = "explore")]
+        if let Some(is_over) = self.ask_if_over(until) {
+            return !is_over;
+        }
         until > now
+    }
+
+    /// Timeouts up to this time are over, and can be forgotten.
+    #[inline]
+    pub fn forgettable(&self, now: Time) -> Time {
+        #[cfg(feature = "explore")]
+        if self.guidance.keeps_timeouts {
+            return AT_ONCE;
+        }
+        now
     }
 
     #[inline(never)]

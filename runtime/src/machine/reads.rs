@@ -19,6 +19,9 @@ impl Reads {
     pub const POSES: Self = Self(1 << 59);
     /// The pose of anything else. Nothing tells the scene when that changes, so it must keep looking.
     pub const OUTSIDE: Self = Self(1 << 58);
+    #[cfg(feature = "explore")]
+    pub const ANY_CHANGE: Self = Self(!Self::OUTSIDE.0);
+
     pub const RELATION_BITS: u16 = 58;
 
     #[inline]

@@ -17,7 +17,7 @@ use crate::value::Word;
 pub(super) struct Candidate {
     distance: u64,
     age: usize,
-    value: Word,
+    pub value: Word,
 }
 
 impl Machine {
@@ -256,6 +256,10 @@ impl Machine {
         next: Address,
     ) -> bool {
         self.order_reads |= Reads::DRAWS;
+        #[cfg(feature = "explore")]
+        if let Some(width) = self.guidance.collecting {
+            return self.try_each_first(play, base, item, next, width);
+        }
         let draws = play.draws();
         self.try_candidates(play, base, item, next, |nth, left| {
             if left > 1 { draws.below(draw.into(), nth, left) } else { 0 }

@@ -195,8 +195,9 @@ impl Machine {
                     true
                 }
                 Shortcut::Order { slot, flipped, or_equal, slope, other }
-                    if let (Some(own), Some(other)) =
-                        (self.get(slot).as_number(), self.fetch(other).as_number()) =>
+                    if self.owns_the_clock()
+                        && let (Some(own), Some(other)) =
+                            (self.get(slot).as_number(), self.fetch(other).as_number()) =>
                 {
                     let (less, more) = if flipped { (other, own) } else { (own, other) };
                     let holds = less < more || (or_equal && less == more);
@@ -224,6 +225,14 @@ impl Machine {
             }
             (at, offset) = latest;
         }
+    }
+
+    #[inline(always)]
+    fn owns_the_clock(&self) -> bool {
+        #[cfg(feature = "explore")]
+        return !self.is_guided();
+        #[cfg(not(feature = "explore"))]
+        true
     }
 
     /// The offset of the first fact from `row` on that has the key.

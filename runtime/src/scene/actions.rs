@@ -1,6 +1,7 @@
 //! The life of an action: its rule fires, and it finishes, fails or is cancelled.
 
-use super::changes::Claims;
+use super::frames::Claims;
+use super::pauses::Paused;
 use super::{Checks, Member, Play};
 use crate::bytecode::{Action, Call, ME, Operand, Rule, Seconds, Terminate};
 use crate::clock::{self, NEVER, Time};
@@ -11,19 +12,6 @@ use crate::machine::{Machine, Reads};
 use crate::name::Name;
 use crate::value::Word;
 use crate::world::Keeper;
-
-/// How many words a member needs while this rule's action runs.
-pub(crate) fn frame_width(rule: &Rule) -> usize {
-    match rule.action {
-        Action::None => 0,
-        Action::Wait(_) | Action::Play(_) => rule.kept.len() + claim_words(rule),
-    }
-}
-
-fn claim_words(rule: &Rule) -> usize {
-    let additions = usize::from(rule.fire.additions.len);
-    if additions <= u8::BITS as usize { 0 } else { additions.div_ceil(64) }
-}
 
 /// How an action ended.
 #[derive(Clone, Copy)]
@@ -43,19 +31,18 @@ impl<'a> Play<'a> {
             return self.misfire(machine, seat, number);
         };
         if self.commons.tracing || rule.cooldown.is_some() {
-            self.note_firing(seat, number, cooled_at);
+            self.note_firing(machine, seat, number, cooled_at);
         }
         let claims = self.commit(machine, &rule.fire);
-        let mark = match &rule.action {
+        let end = match &rule.action {
             Action::None => return self.conclude(machine, seat, number, &claims),
-            Action::Wait(_) => waited_at as u64 | Member::WAITS,
-            Action::Play(call) => self.announce_start(machine, seat, rule, call).to_bits(),
+            Action::Wait(_) => Err(waited_at),
+            Action::Play(call) => Ok(self.announce_start(machine, seat, rule, call)),
         };
-        self.suspend(machine, seat, rule, &claims);
-        let scene = &mut self.here.scene;
-        let member = &mut scene.members[seat];
-        (member.rule, member.mark, member.claims) = (number, mark, claims[0] as u8);
-        scene.checks |= member.wake_for(self.script.checks[usize::from(number)]);
+        let kept = rule.kept.iter().map(|&slot| machine.get(slot));
+        self.here.scene.occupy(self.script, seat, number, end, kept, &claims);
+        #[cfg(feature = "explore")]
+        self.look_for_possibles(machine);
     }
 
     #[cold]
@@ -68,17 +55,13 @@ impl<'a> Play<'a> {
     }
 
     #[inline(never)]
-    fn note_firing(&mut self, seat: usize, number: u16, cooled_at: Time) {
+    fn note_firing(&mut self, machine: &Machine, seat: usize, number: u16, cooled_at: Time) {
         let (location, member) = (self.here.id, &self.here.scene.members[seat]);
         if self.commons.tracing {
             let site = self.script.site(self.rule(number).cell);
             self.commons.events.push(Event::Fired { location, actor: member.id(), site });
         }
-        self.here.scene.pauses.add(
-            (member.actor, number, Word::NOTHING),
-            cooled_at,
-            self.commons.now,
-        );
+        self.hold_back(machine, (member.actor, number, Word::NOTHING), cooled_at);
     }
 
     #[inline(always)]
@@ -92,7 +75,13 @@ impl<'a> Play<'a> {
             self.complete(machine, seat, rule);
         } else {
             self.announce_end(seat, rule, Outcome::Failed(FailReason::Fault));
-            self.recover(machine, seat, number, &self.claims(seat, rule), FailReason::Fault);
+            self.recover(
+                machine,
+                seat,
+                number,
+                &self.here.scene.claims(self.script, seat, rule),
+                FailReason::Fault,
+            );
         }
     }
 
@@ -101,7 +90,13 @@ impl<'a> Play<'a> {
         let rule = self.rule(number);
         self.release(seat);
         self.announce_end(seat, rule, Outcome::Failed(reason));
-        self.recover(machine, seat, number, &self.claims(seat, rule), reason);
+        self.recover(
+            machine,
+            seat,
+            number,
+            &self.here.scene.claims(self.script, seat, rule),
+            reason,
+        );
     }
 
     pub(super) fn cancel(&mut self, machine: &mut Machine, seat: usize, reason: CancelReason) {
@@ -109,7 +104,7 @@ impl<'a> Play<'a> {
         let rule = self.rule(number);
         self.release(seat);
         self.announce_end(seat, rule, Outcome::Cancelled(reason));
-        self.give_back(machine, &rule.fire, &self.claims(seat, rule));
+        self.give_back(machine, &rule.fire, &self.here.scene.claims(self.script, seat, rule));
     }
 
     /// Fails every action that has `entity` among its arguments, and says whether there were any.
@@ -144,7 +139,9 @@ impl<'a> Play<'a> {
                 Some(Operand::Constant(index)) => self.script.words[index as usize],
                 Some(Operand::Slot(slot)) => {
                     let position = rule.kept.iter().position(|&kept| kept == slot);
-                    position.map_or(Word::NOTHING, |position| self.frame(seat)[position])
+                    position.map_or(Word::NOTHING, |position| {
+                        self.here.scene.frame(self.script, seat)[position]
+                    })
                 }
                 None => Word::NOTHING,
             });
@@ -204,6 +201,9 @@ impl<'a> Play<'a> {
     fn conclude(&mut self, machine: &mut Machine, seat: usize, number: u16, claims: &Claims) {
         let rule = self.rule(number);
         self.rouse(seat);
+        #[cfg(feature = "explore")]
+        self.look_for_possibles(machine);
+
         if self.prepare(machine, &rule.finish) {
             self.complete(machine, seat, rule);
         } else {
@@ -227,6 +227,8 @@ impl<'a> Play<'a> {
             self.here.scene.members[seat].terminate = rule.terminate;
             self.here.scene.checks |= Checks::DEPARTURE;
         }
+        #[cfg(feature = "explore")]
+        self.look_for_possibles(machine);
     }
 
     /// What follows a failure.
@@ -254,12 +256,17 @@ impl<'a> Play<'a> {
         // Even with no RETRY, a fault must not repeat within one settling.
         let until = clock::after(now, rule.retry_seconds)
             .max(now + Time::from(reason == FailReason::Fault));
-        let scene = &mut self.here.scene;
-        scene.pauses.add(
-            (scene.members[seat].actor, number, target.unwrap_or(Word::NOTHING)),
+        self.hold_back(
+            machine,
+            (self.here.scene.members[seat].actor, number, target.unwrap_or(Word::NOTHING)),
             until,
-            now,
         );
+    }
+
+    fn hold_back(&mut self, machine: &Machine, what: Paused, until: Time) {
+        if until > self.now() {
+            self.here.scene.pauses.add(what, until, machine.forgettable(self.commons.now));
+        }
     }
 
     #[inline]
@@ -268,30 +275,6 @@ impl<'a> Play<'a> {
         member.rule = Member::IDLE;
         self.here.scene.checks |= member.rouse();
         self.here.scene.touch(Reads::ACTIONS);
-    }
-
-    #[inline]
-    fn suspend(&mut self, machine: &Machine, seat: usize, rule: &Rule, claims: &Claims) {
-        let (frames, first) = (&mut self.here.scene.frames, seat * self.script.frame_width);
-        for (at, &slot) in rule.kept.iter().enumerate() {
-            frames[first + at] = machine.get(slot);
-        }
-        for (at, &bits) in claims.iter().enumerate().take(claim_words(rule)) {
-            frames[first + rule.kept.len() + at] = Word(bits);
-        }
-    }
-
-    fn claims(&self, seat: usize, rule: &Rule) -> Claims {
-        let mut claims = Claims::default();
-        claims[0] = self.here.scene.members[seat].claims.into();
-        let words = &self.frame(seat)[rule.kept.len()..][..claim_words(rule)];
-        claims.iter_mut().zip(words).for_each(|(bits, word)| *bits = word.0);
-        claims
-    }
-
-    #[inline]
-    fn frame(&self, seat: usize) -> &[Word] {
-        &self.here.scene.frames[seat * self.script.frame_width..]
     }
 
     #[inline]

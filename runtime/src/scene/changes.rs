@@ -1,17 +1,14 @@
 //! Applies a rule's effects to the facts, all or none, and takes its claims back.
 
 use super::Play;
+use super::frames::Claims;
 use super::play::owner;
 use crate::bytecode::{Change, Edit, Kind, ME, Scope, Step};
 use crate::event::FaultKind;
-use crate::limits;
 use crate::machine::{Machine, Reads, Row};
 use crate::space::{Take, fits};
 use crate::value::Word;
 use crate::world::Keeper;
-
-/// A bit for each of a step's additions that a failure must take back.
-pub(super) type Claims = [u64; limits::LIST_ENTRIES / 64];
 
 /// Adding less than this to the largest number there is leaves it as it was.
 const CANNOT_OVERFLOW: f64 = 1e291;

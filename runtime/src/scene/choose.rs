@@ -71,6 +71,10 @@ impl Play<'_> {
         let (of_state, of_any) = script.rules_in(member.role, member.state);
         let mut listed = Merged { of_state, of_any: if scene.is_closing() { &[] } else { of_any } };
         machine.spend(of_state.len() + of_any.len());
+        #[cfg(feature = "explore")]
+        if machine.is_guided() {
+            return self.choose_guided(machine, seat, listed);
+        }
         // As long as there is nothing to merge, interrupt, pause or weigh, the first match wins.
         if member.running().is_none() && listed.of_any.is_empty() && scene.pauses.is_empty() {
             loop {
@@ -112,7 +116,7 @@ impl Play<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn matches(&mut self, machine: &mut Machine, seat: usize, number: u16) -> bool {
+    pub(crate) fn matches(&mut self, machine: &mut Machine, seat: usize, number: u16) -> bool {
         let (rule, scene) = (&self.script.rules[usize::from(number)], &self.here.scene);
         if !scene.pauses.is_empty() {
             let (me, now) = (scene.members[seat].actor, self.now());
@@ -127,6 +131,21 @@ impl Play<'_> {
         };
         machine.avoid = None;
         matches
+    }
+
+    /// Whether a rule still matches, now that the action that it interrupts is cancelled.
+    #[inline(never)]
+    pub(super) fn still_matches(
+        &mut self,
+        machine: &mut Machine,
+        seat: usize,
+        number: u16,
+    ) -> bool {
+        #[cfg(feature = "explore")]
+        if machine.is_guided() {
+            return self.choose_guided(machine, seat, [number].into_iter()).is_some();
+        }
+        self.matches(machine, seat, number)
     }
 
     fn weigh(&mut self, machine: &mut Machine, number: u16, weight: &Formula) {

@@ -1,13 +1,12 @@
 //! How a scene starts, gains and loses actors, closes and ends.
 
-use super::{Checks, Member, Play};
-use crate::bytecode::{CLOSING, Terminate};
-use crate::clock::{self, NEVER};
+use super::Play;
+use crate::bytecode::CLOSING;
+use crate::clock;
 use crate::entity::Whereabouts;
 use crate::event::{CancelReason, CloseReason, Event, FailReason, JoinReason, LeaveReason};
 use crate::handle::ActorId;
 use crate::machine::{Machine, Reads};
-use crate::value::Word;
 
 const CLOSING_SECONDS: f64 = 30.0;
 
@@ -44,21 +43,8 @@ impl Play<'_> {
             Whereabouts::InScene(self.here.index());
         self.commons.events.push(Event::Joined { location, actor, role: played.name, reason });
         let scene = &mut self.here.scene;
-        scene.members.push(Member {
-            actor: Word::actor(actor),
-            role,
-            state: played.start,
-            entered: self.commons.now,
-            rule: Member::IDLE,
-            mark: 0,
-            terminate: Terminate::No,
-            checks: Checks::TURN,
-            claims: 0,
-            reads: Reads::NOTHING,
-            wake: NEVER,
-        });
+        scene.seat(self.script, actor, role, played.start, self.commons.now);
         let seats = scene.members.len();
-        scene.make_frames(seats * self.script.frame_width);
         scene.touch(Reads::MEMBERS);
         self.enter(seats - 1, played.start);
     }
@@ -79,7 +65,10 @@ impl Play<'_> {
 
         let (actor, now) = (member.id(), self.now());
         let rejoin = self.script.roles[usize::from(member.role)].rejoin_seconds;
-        self.here.bar(actor, clock::after(now, rejoin), now);
+        let until = clock::after(now, rejoin);
+        if until > now {
+            self.here.bar(actor, until, machine.forgettable(now));
+        }
         self.here.recast();
         self.commons.entities.actors[actor.0.index].whereabouts = Whereabouts::Aside;
         self.commons.freed.push(actor);
@@ -111,12 +100,11 @@ impl Play<'_> {
         let cooldown = script.cooldown.as_ref().and_then(|formula| self.work_out(machine, formula));
         let ready_at = clock::after(self.now(), cooldown.unwrap_or(0.0));
         let scene = &mut self.here.scene;
-        let played = scene.script.take();
+        let played = scene.script;
         for offer in self.here.offers.iter_mut().filter(|offer| Some(offer.script) == played) {
             offer.ready_at = ready_at;
         }
-        scene.facts.reset(&[]);
-        (scene.listening, scene.wake, scene.closes_at) = (Reads::NOTHING, NEVER, NEVER);
+        scene.clear();
         self.commons.events.push(Event::SceneEnded { location: self.here.id, script: script.name });
     }
 }

@@ -4,20 +4,22 @@ mod actions;
 mod changes;
 mod checks;
 mod choose;
+mod frames;
 mod membership;
 mod pauses;
 mod play;
 mod settle;
 
-pub(crate) use actions::frame_width;
 pub(crate) use checks::Checks;
 pub(crate) use choose::Gate;
+pub(crate) use frames::frame_width;
 pub(crate) use play::{Commons, Play};
 
 use crate::bytecode::Terminate;
 use crate::clock::{AT_ONCE, NEVER, Time};
 use crate::handle::{ActorId, Ticket};
 use crate::machine::{Machine, Reads};
+use crate::program::Script;
 use crate::space::Space;
 use crate::value::Word;
 use pauses::Pauses;
@@ -134,14 +136,32 @@ impl Scene {
         self.wake = AT_ONCE;
     }
 
-    fn make_frames(&mut self, words: usize) {
-        if self.frames.len() < words {
-            let more = std::iter::repeat_n(
-                Word::NOTHING,
-                (words - self.frames.len()).max(self.frames.len() / 2),
-            );
-            self.frames = self.frames.iter().copied().chain(more).collect();
-        }
+    /// Adds an idle member, last in order and awake.
+    pub fn seat(&mut self, script: &Script, actor: ActorId, role: u8, state: u16, entered: Time) {
+        self.members.push(Member {
+            actor: Word::actor(actor),
+            role,
+            state,
+            entered,
+            rule: Member::IDLE,
+            mark: 0,
+            terminate: Terminate::No,
+            checks: Checks::TURN,
+            claims: 0,
+            reads: Reads::NOTHING,
+            wake: NEVER,
+        });
+        self.checks |= Checks::TURN;
+        self.make_frames(self.members.len() * script.frame_width);
+    }
+
+    /// Leaves nothing playing, and tells nobody.
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.facts.reset(&[]);
+        self.pauses.clear();
+        (self.script, self.listening, self.checks) = (None, Reads::NOTHING, Checks::NONE);
+        (self.wake, self.closes_at) = (NEVER, NEVER);
     }
 
     /// Adds what the machine has just read to what would wake the member at `seat`.
@@ -176,6 +196,13 @@ impl Member {
     pub fn ticket(&self) -> Option<Ticket> {
         (self.mark & Self::WAITS == 0 && self.rule != Self::IDLE)
             .then_some(Ticket::from_bits(self.mark))
+    }
+
+    /// The end of its `.wait`, if that is what it is doing.
+    #[inline]
+    pub fn waits_until(&self) -> Option<Time> {
+        (self.mark & Self::WAITS != 0 && self.rule != Self::IDLE)
+            .then_some((self.mark & !Self::WAITS) as Time)
     }
 
     /// Gives its checks, for the scene to note.

@@ -4,14 +4,14 @@ use crate::clock::{AT_ONCE, Time};
 use crate::value::Word;
 
 /// The actor, the rule, and the target, which is [`Word::NOTHING`] when the whole rule pauses.
-type Key = (Word, u16, Word);
+pub(crate) type Paused = (Word, u16, Word);
 
 /// Most scenes never have any, and spend one word on that.
 #[derive(Clone, Default)]
 pub(crate) struct Pauses(Option<Box<Sorted>>);
 
 #[derive(Clone, Default)]
-struct Sorted(Vec<(Key, Time)>);
+struct Sorted(Vec<(Paused, Time)>);
 
 impl Pauses {
     #[inline]
@@ -24,7 +24,7 @@ impl Pauses {
         pauses.find((actor, rule, target)).map_or(AT_ONCE, |at| pauses.0[at].1)
     }
 
-    pub fn add(&mut self, key: Key, until: Time, now: Time) {
+    pub fn add(&mut self, key: Paused, until: Time, now: Time) {
         if until <= now {
             return;
         }
@@ -38,13 +38,22 @@ impl Pauses {
         }
     }
 
+    #[cfg(feature = "explore")]
+    pub fn iter(&self) -> impl Iterator<Item = &(Paused, Time)> {
+        self.0.iter().flat_map(|pauses| &pauses.0)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(|pauses| pauses.0.clear());
+    }
+
     pub fn forget(&mut self, actor: Word) {
         self.0.iter_mut().for_each(|pauses| pauses.0.retain(|pause| pause.0.0 != actor));
     }
 }
 
 impl Sorted {
-    fn find(&self, key: Key) -> Result<usize, usize> {
+    fn find(&self, key: Paused) -> Result<usize, usize> {
         self.0.binary_search_by_key(&key, |pause| pause.0)
     }
 }

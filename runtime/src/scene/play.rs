@@ -32,7 +32,7 @@ pub(crate) struct Commons {
     pub freed: Vec<ActorId>,
     /// Entities that have been named away from home, for the world to remember.
     pub mentioned: Vec<(Word, Keeper)>,
-    reported: FxHashSet<(Site, FaultKind)>,
+    pub reported: FxHashSet<(Site, FaultKind)>,
 }
 
 pub(crate) struct Play<'a> {
@@ -149,7 +149,7 @@ impl Play<'_> {
     }
 
     /// `None` after a fault.
-    pub(super) fn work_out(&mut self, machine: &mut Machine, formula: &Formula) -> Option<f64> {
+    pub fn work_out(&mut self, machine: &mut Machine, formula: &Formula) -> Option<f64> {
         formula.code.is_none_or(|code| self.holds(machine, code)).then_some(())?;
         self.number(machine.read(self.script, formula.result), formula.cell)
     }

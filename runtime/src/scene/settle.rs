@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use super::{Checks, Member, Play};
+use super::{Checks, Play};
 use crate::bytecode::{Action, Rule, Terminate};
-use crate::clock::{NEVER, Time};
+use crate::clock::NEVER;
 use crate::event::{CancelReason, CloseReason, FailReason, FaultKind, FinishReason, LeaveReason};
 use crate::limits;
 use crate::machine::Machine;
@@ -50,8 +50,9 @@ impl Play<'_> {
 
     fn finish_one(&mut self, machine: &mut Machine) -> bool {
         let is_over = |play: &mut Self, machine: &mut Machine, seat: usize, rule: &Rule| {
-            let until = (play.here.scene.members[seat].mark & !Member::WAITS) as Time;
-            (matches!(rule.action, Action::Wait(_)) && !machine.must_wait_for(until, play.now()))
+            play.here.scene.members[seat]
+                .waits_until()
+                .is_some_and(|until| !machine.must_wait_for(until, play.now()))
                 || rule.until.is_some_and(|until| play.holds(machine, until))
         };
         let seat = self.first_busy(machine, Checks::UNTIL, is_over);
@@ -159,7 +160,7 @@ impl Play<'_> {
         };
         if busy && !only_effects() {
             self.cancel(machine, seat, CancelReason::Interrupted);
-            if !self.matches(machine, seat, number) {
+            if !self.still_matches(machine, seat, number) {
                 return true;
             }
         }
@@ -177,6 +178,8 @@ impl Play<'_> {
                 scene.checks.take(Checks::TIMER);
             }
         }
+        #[cfg(feature = "explore")]
+        self.look_for_possibles(machine);
         if self.commons.checking && !self.script.never.is_empty() {
             self.check_nevers(machine);
         }

@@ -5,6 +5,8 @@
 //! Counters, whose order no rule can see, stay sorted by their arguments.
 
 mod named;
+#[cfg(feature = "explore")]
+mod refill;
 mod small;
 
 use rustc_hash::FxHashMap;
@@ -121,6 +123,14 @@ impl Space {
             Some(index) => note(index, relation, args),
             None if self.rows >= INDEXED_FROM => self.build_index(),
             None => {}
+        }
+    }
+
+    /// Adds a row as the newest, or for a counter in its place.
+    pub fn put(&mut self, at: usize, relation: &Relation, row: &[Word]) {
+        match row.split_at(relation.arity.into()) {
+            (args, &[value]) if relation.is_counter() => self.set_counter(at, args, value),
+            (args, _) => self.push(at, args),
         }
     }
 
@@ -353,6 +363,11 @@ impl Header {
 
 impl Rows<'_> {
     pub const NONE: Self = Self { words: &[], width: 1 };
+
+    #[cfg(feature = "explore")]
+    pub fn words(&self) -> &[Word] {
+        self.words
+    }
 
     /// An upper bound on how many rows there are.
     pub fn size(&self) -> usize {

@@ -33,14 +33,20 @@ impl NamedSpace {
         })
     }
 
+    /// Adds a row as the newest, or for a counter in its place.
+    pub fn put(&mut self, relation: &Relation, row: &[Word]) {
+        let at = self.find_or_add(relation);
+        self.0.put(at, relation, row);
+    }
+
     /// Every relation but the props, by name.
     pub fn facts(&self) -> impl Iterator<Item = (Name, Rows<'_>)> {
         self.listed(false)
     }
 
     /// Every prop.
-    pub fn props(&self) -> impl Iterator<Item = Word> {
-        self.listed(true).flat_map(|(_, rows)| rows.map(|row| row[0]))
+    pub fn props_by_kind(&self) -> impl Iterator<Item = (Name, Word)> {
+        self.listed(true).flat_map(|(kind, rows)| rows.map(move |row| (kind, row[0])))
     }
 
     fn listed(&self, props: bool) -> impl Iterator<Item = (Name, Rows<'_>)> {

@@ -21,7 +21,7 @@ pub(crate) enum Keeper {
 
 /// For each entity, who may be naming it away from its own location or scene. It spares a removal
 /// from searching the whole world. A keeper that no longer names it does no harm.
-pub(super) type Mentions = FxHashMap<Word, Vec<Keeper>>;
+pub(crate) type Mentions = FxHashMap<Word, Vec<Keeper>>;
 
 impl World {
     /// Despawns an actor. It leaves its scene, actions that name it fail, and all facts that name it
@@ -66,7 +66,7 @@ impl World {
             self.commons.entities.actors[actor.0.index].set_casting(Casting::Never);
         }
         let mut disturbed = Vec::new();
-        for prop in gone.facts.props() {
+        for (_, prop) in gone.facts.props_by_kind() {
             disturbed.extend(self.erase(prop, None));
             self.commons.entities.props.remove(prop.key());
         }

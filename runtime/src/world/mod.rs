@@ -40,13 +40,13 @@ const CACHED_LOCATIONS: usize = 1024;
 /// at the next settling. Events pile up until the game [takes](Self::take_events) them.
 #[derive(Clone)]
 pub struct World {
-    program: Program,
-    locations: Arena<Location>,
-    commons: Commons,
-    machine: Box<Machine>,
-    caster: Caster,
+    pub(crate) program: Program,
+    pub(crate) locations: Arena<Location>,
+    pub(crate) commons: Commons,
+    pub(crate) machine: Box<Machine>,
+    pub(crate) caster: Caster,
     schedule: Schedule,
-    mentions: Mentions,
+    pub(crate) mentions: Mentions,
     /// By location, whether its scene may care where its actors are. If not, a move need not visit it.
     watching_poses: Vec<bool>,
     /// For each world fact, the locations that offer a script that reads it. Some may be gone.
@@ -67,12 +67,10 @@ pub struct World {
 impl World {
     /// An empty world at time 0. The same program, seed and calls give the same events.
     pub fn new(program: Program, seed: u64) -> Self {
-        let mut commons = Commons::default();
-        commons.seed = seed;
         Self {
             program,
             locations: Arena::default(),
-            commons,
+            commons: Commons { seed, ..Commons::default() },
             machine: Box::default(),
             caster: Caster::default(),
             schedule: Schedule::default(),
@@ -243,9 +241,9 @@ impl World {
     }
 
     /// One location's part of a tick.
-    fn visit(&mut self, index: u32) {
+    pub(crate) fn visit(&mut self, index: u32) {
         self.play(index, |play, machine| {
-            if play.here.scene.closes_at <= play.now() {
+            if !machine.is_ahead(play.here.scene.closes_at, play.now()) {
                 play.dismiss(machine, LeaveReason::TimedOut);
             } else {
                 play.settle(machine);
@@ -262,7 +260,7 @@ impl World {
 
     /// Works on the scene at a location, if there is one, and then on what follows for the world.
     #[inline]
-    fn play<T>(
+    pub(crate) fn play<T>(
         &mut self,
         index: u32,
         work: impl FnOnce(&mut Play, &mut Machine) -> T,

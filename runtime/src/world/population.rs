@@ -1,7 +1,7 @@
 //! Adding, moving and asking about locations, props and actors.
 
 use super::World;
-use crate::bytecode::{Kind, Relation, Scope};
+use crate::bytecode::Relation;
 use crate::casting::Grid;
 use crate::clock::AT_ONCE;
 use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
@@ -87,10 +87,7 @@ impl World {
         let prop = Prop { position: checked_position(position)?, location };
         let prop = PropId(self.commons.entities.props.insert(|_| prop).ok_or(full("props"))?);
         let facts = &mut self.locations[location.0.index].facts;
-        let of_kind =
-            Relation { name: kind, arity: 1, scope: Scope::Prop, kind: Kind::Fact, declared: true };
-        let at = facts.find_or_add(&of_kind);
-        facts.0.push(at, &[Word::prop(prop)]);
+        facts.put(&Relation::of_props(kind), &[Word::prop(prop)]);
         self.announce_change(location.0.index, kind);
         Ok(prop)
     }

@@ -2,8 +2,6 @@
 
 use std::io;
 
-use loiter_runtime::Casting;
-
 use super::{Happening, Performance, refused};
 use crate::agenda::Tick;
 use crate::stage::{Spread, Time, micros};
@@ -90,14 +88,8 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
     }
 
     fn spawn(&mut self, index: usize) -> io::Result<()> {
-        let (actor, View { world, locations, .. }) = (&self.stage.actors[index], &mut self.view);
-        let handle = world.add_actor(actor.at, &actor.tags).map_err(refused)?;
-        actor.facing.map_or(Ok(()), |facing| world.face_actor(handle, facing)).map_err(refused)?;
-        if let Some(location) = actor.assigned {
-            world.set_casting(handle, Casting::Assigned(locations[location])).map_err(refused)?;
-        }
-        self.view.actors[index] = Some(handle);
-        self.view.actor_indices[handle.index()] = index;
+        let actor = &self.stage.actors[index];
+        self.view.spawn(index).map_err(refused)?;
         self.motion.place(index, actor.at);
         self.waiting_facts.extend(&actor.facts);
         self.visits[index].over_at =

@@ -3,8 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use loiter_compiler::tooling::Assignment;
-use loiter_runtime::{Error, LocationId};
+use loiter_runtime::{Error, LocationId, World};
 
 use super::{Happening, Performance, refused};
 use crate::agenda::Tick;
@@ -37,23 +36,7 @@ impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
 
     /// Says whether all that the statement names is in the world.
     pub(super) fn raise(&mut self, fact: &Statement) -> io::Result<bool> {
-        let Some((holder, args)) = self.view.holder(fact.holder).zip(self.view.pattern(fact))
-        else {
-            return Ok(false);
-        };
-        let (world, args): (_, Vec<_>) =
-            (&mut self.view.world, args.into_iter().flatten().collect());
-        let raised = match fact.assignment {
-            None => world.raise(holder, fact.name, &args),
-            Some((Assignment::Set, value)) => world.set_counter(holder, fact.name, &args, value),
-            Some((Assignment::Increase, amount)) => {
-                world.add_to_counter(holder, fact.name, &args, amount)
-            }
-            Some((Assignment::Decrease, amount)) => {
-                world.add_to_counter(holder, fact.name, &args, -amount)
-            }
-        };
-        raised.map(|_| true).map_err(|error| refused_fact(fact, error))
+        self.view.raise(fact).map_err(|error| refused_fact(fact, error))
     }
 
     fn plan_repeat(&mut self, index: usize) {
@@ -70,7 +53,7 @@ impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
     }
 
     /// A deed that names someone who is not in the world does nothing.
-    fn perform(&mut self, deed: &Deed) -> io::Result<()> {
+    pub(super) fn perform(&mut self, deed: &Deed) -> io::Result<()> {
         let (stage, View { world, actors, props, locations, .. }) = (self.stage, &mut self.view);
         let done = match *deed {
             Deed::Raise(ref choices) => {
@@ -83,11 +66,17 @@ impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
                 world.remove_prop(handle).map_err(refused)?;
                 return self.tell(Happening::Despawned(&stage.props[prop].name));
             }
-            Deed::Fail(actor) => actors[actor].map(|actor| {
+            Deed::Fail(actor) | Deed::Finish(actor) => actors[actor].map(|actor| {
+                let report = if let Deed::Fail(_) = deed { World::fail } else { World::finish };
                 world.part(actor).map(|part| {
-                    _ = part.and_then(|part| part.ticket).map(|ticket| world.fail(ticket))
+                    _ = part.and_then(|part| part.ticket).map(|ticket| report(world, ticket))
                 })
             }),
+            Deed::Admit(actor) => {
+                self.view.admit(actor).map_err(refused)?;
+                return self.tell(Happening::Admitted(&stage.actors[actor].name));
+            }
+            Deed::Tick => None,
             Deed::Remove(actor) => actors[actor].map(|actor| world.take_out(actor).map(drop)),
             Deed::Stop(location) => Some(world.stop(locations[location]).map(drop)),
             Deed::Move(Entity::Actor(actor), to) => actors[actor].map(|handle| {
@@ -110,16 +99,7 @@ impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
     }
 
     fn consume(&mut self, fact: &Statement) -> io::Result<()> {
-        let Some((holder, pattern)) = self.view.holder(fact.holder).zip(self.view.pattern(fact))
-        else {
-            return Ok(());
-        };
-        if self
-            .view
-            .world
-            .consume(holder, fact.name, &pattern)
-            .map_err(|error| refused_fact(fact, error))?
-        {
+        if self.view.consume(fact).map_err(|error| refused_fact(fact, error))? {
             self.tell(Happening::Consumed { fact: &fact.text, location: self.location_of(fact) })?;
         }
         Ok(())

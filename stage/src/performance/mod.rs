@@ -2,20 +2,22 @@
 
 mod crowd;
 mod cues;
+mod playback;
 
 use std::io;
 use std::mem;
 use std::time::Duration;
 
-use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value, World};
+use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value};
 
 use crate::agenda::{Agenda, Tick, Ticks};
 use crate::dice::Dice;
-use crate::load::Production;
 use crate::motion::{Motion, offset};
+use crate::production::Production;
 use crate::stage::{Point, Stage, Statement, Time, micros};
 use crate::view::View;
 use crowd::{Errand, Visit};
+pub(crate) use playback::drawn_slots;
 
 /// How close, in metres, an actor walks up to another.
 const PERSONAL_SPACE: f64 = 0.8;
@@ -41,6 +43,8 @@ pub enum Happening<'a> {
     },
     /// The stage spawned an actor.
     Spawned(&'a str),
+    /// In a playback, an actor came near enough to be cast.
+    Admitted(&'a str),
     /// The stage despawned an actor or a prop.
     Despawned(&'a str),
 }
@@ -74,22 +78,11 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
     /// Sets the stage. With `tracing`, the audience also hears of every rule and state.
     pub fn new(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
         let stage = &production.stage;
-        let mut world = World::new(production.program.clone(), stage.seed);
-        world.set_checking(true);
-        world.set_tracing(tracing);
-        let (locations, props) = build_set(stage, &mut world).map_err(refused)?;
-        let actors = vec![None; stage.actors.len()];
+        let mut view = View::new(production).map_err(refused)?;
+        view.world.set_tracing(tracing);
         let mut performance = Self {
             stage,
-            view: View {
-                production,
-                world,
-                now: 0,
-                locations,
-                props,
-                actors,
-                actor_indices: vec![0; stage.actors.len()],
-            },
+            view,
             audience,
             events: Events::new(),
             dice: Dice::new(stage.seed),
@@ -113,6 +106,9 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
 
     /// Plays to the stage's end, and gives what is left.
     pub fn play(mut self) -> io::Result<View<'a>> {
+        if let Some(playback) = &self.stage.playback {
+            return self.play_back(playback);
+        }
         let last = self.ticks.reaching(self.end + 1) - 1;
         let (mut tick, mut outcomes) = (0, Vec::new());
         loop {
@@ -231,22 +227,6 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
     fn tell(&mut self, happening: Happening) -> io::Result<()> {
         (self.audience)(&self.view, happening)
     }
-}
-
-type Set = (Vec<LocationId>, Vec<Option<loiter_runtime::PropId>>);
-
-fn build_set(stage: &Stage, world: &mut World) -> Result<Set, Error> {
-    let locations = stage
-        .locations
-        .iter()
-        .map(|location| world.add_location(location.at, location.radius, &location.scripts));
-    let locations = locations.collect::<Result<Vec<_>, _>>()?;
-    let props = stage.props.iter().map(|prop| {
-        let handle = world.add_prop(locations[prop.location], prop.kind, prop.at)?;
-        prop.facing.map_or(Ok(()), |facing| world.face_prop(handle, facing)).map(|()| Some(handle))
-    });
-    let props = props.collect::<Result<_, _>>()?;
-    Ok((locations, props))
 }
 
 /// A stage is checked before it plays, so only a limit or an overflowing counter gets this far.

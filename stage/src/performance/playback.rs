@@ -1,0 +1,134 @@
+//! Plays a stage that lists every move and draw of one run, as `loiter verify` writes it.
+
+use std::io;
+use std::time::Duration;
+
+use loiter_runtime::bytecode::{Address, Instruction, Script, Slot};
+use loiter_runtime::explore::{Guide, Moment, Options, Word};
+use loiter_runtime::{Casting, Name, Program};
+use rustc_hash::FxHashMap;
+
+use super::{Happening, Performance, refused};
+use crate::stage::{Deed, Playback, micros};
+use crate::verify::deciding_code;
+use crate::view::View;
+
+/// A rule, and what its drawn variables are as far as that is known.
+type Drawn = (u16, Vec<Option<Word>>);
+
+/// Makes the draws come out as listed.
+struct Prompter {
+    program: Program,
+    /// By step and actor.
+    draws: FxHashMap<(u64, Word), Drawn>,
+    rands: FxHashMap<(u64, Address), f64>,
+    options: Options,
+    possibles: Vec<(Name, usize, u64)>,
+}
+
+impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
+    pub(super) fn play_back(mut self, playback: &Playback) -> io::Result<View<'a>> {
+        self.run_errands(0)?;
+        let (stage, view) = (self.stage, &mut self.view);
+        let word = |arg| Word::from_value(view.argument(arg)??);
+        let draws = playback.draws.iter().filter_map(|draw| {
+            Some((
+                (draw.step, Word::actor(view.actors[draw.actor]?)),
+                (draw.rule, draw.values.iter().map(word).collect()),
+            ))
+        });
+        let prompter = Prompter {
+            program: view.production.program.clone(),
+            draws: draws.collect(),
+            rands: playback
+                .rands
+                .iter()
+                .map(|&(step, address, fraction)| ((step, address), fraction))
+                .collect(),
+            options: Options::default(),
+            possibles: Vec::new(),
+        };
+        view.world.set_guide(prompter);
+        for (_, handle) in stage.actors.iter().zip(&view.actors).filter(|(actor, _)| actor.outside)
+        {
+            handle
+                .map_or(Ok(()), |handle| view.world.set_casting(handle, Casting::Never))
+                .map_err(refused)?;
+        }
+        let end = self.end;
+        for cue in
+            stage.cues.iter().take_while(|cue| cue.time.is_some_and(|time| micros(time) <= end))
+        {
+            self.view.now = self.view.now.max(cue.time.map_or(0, micros));
+            if let Deed::Tick = cue.deed {
+                // A `possible` row can come true by the clock alone, and wakes nobody.
+                self.view.world.wake_everything();
+                self.view.world.tick(Duration::from_micros(self.view.now) - self.view.world.now());
+            }
+            self.perform(&cue.deed)?;
+            self.relay()?;
+        }
+        Ok(self.view)
+    }
+}
+
+impl View<'_> {
+    /// After a playback: each `possible` row that came true, and how many actions had started by then.
+    pub(crate) fn possibles(mut self) -> Vec<(Name, usize, u64)> {
+        self.world
+            .guide::<Prompter>()
+            .map(|prompter| std::mem::take(&mut prompter.possibles))
+            .unwrap_or_default()
+    }
+}
+
+/// The variables of a rule that are drawn at random.
+pub(crate) fn drawn_slots(script: &Script, rule: u16) -> impl Iterator<Item = Slot> {
+    let entry = script.rules.get(usize::from(rule)).and_then(|rule| rule.precondition);
+    let code = entry
+        .into_iter()
+        .flat_map(|entry| deciding_code(script, entry))
+        .map(|(_, instruction)| instruction);
+    code.filter(|next| matches!(next, Instruction::AnyOf { .. } | Instruction::AnyActor { .. }))
+        .filter_map(Instruction::output)
+}
+
+impl Guide for Prompter {
+    fn has_come(&mut self, _: f64, _: bool) -> Option<bool> {
+        None
+    }
+
+    fn recalls(&mut self) -> bool {
+        false
+    }
+
+    fn offer(&mut self, options: &Options) {
+        self.options.copy_from(options);
+    }
+
+    /// Where the scripts have been edited since, it takes the nearest thing that there is.
+    fn pick(&mut self, moment: Moment, actor: Word) -> Option<(u16, &[Word])> {
+        let script = self.program.images().find(|script| script.name == moment.script)?;
+        let listed = self.draws.get(&(moment.step, actor)).and_then(|(wanted, values)| {
+            let options =
+                (0..self.options.count()).rev().filter_map(|index| self.options.get(index));
+            options.filter(|(rule, _)| rule == wanted).max_by_key(|(rule, slots)| {
+                drawn_slots(script, *rule)
+                    .zip(values)
+                    .filter(|&(slot, value)| Some(slots[usize::from(slot)]) == *value)
+                    .count()
+            })
+        });
+        listed.or(self.options.get(0).filter(|_| !self.options.may_pass))
+    }
+
+    fn fraction(&mut self, moment: Moment, address: Address, _: [f64; 2]) -> f64 {
+        self.rands.get(&(moment.step, address)).copied().unwrap_or(0.5)
+    }
+
+    fn notice(&mut self, script: Name, row: usize, started: u64) {
+        if !self.possibles.iter().any(|seen| (seen.0, seen.1) == (script, row)) {
+            self.possibles.push((script, row, started));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A stage together with its scripts.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use loiter_runtime::{Name, Program, Site, Symbols, TextId};
+
+use crate::improvise;
+use crate::stage::Stage;
+
+/// All that a performance needs.
+#[derive(Clone)]
+pub struct Production {
+    /// The scripts.
+    pub program: Program,
+    /// Their symbols, as far as there are any.
+    pub symbols: Arc<Symbols>,
+    /// What stands in for the game.
+    pub stage: Stage,
+}
+
+impl Production {
+    /// A name's spelling, or its id if nothing says how it is spelt.
+    pub fn name(&self, name: Name) -> Cow<'_, str> {
+        let spelling =
+            self.symbols.name(name).or_else(|| self.stage.names.get(&name).map(String::as_str));
+        spelling.map_or_else(|| name.to_string().into(), Cow::from)
+    }
+
+    /// Such as `cafe.xlsx C9`.
+    pub fn describe_site(&self, site: Site) -> String {
+        let unnamed = || format!("cell {} of {}", site.cell, self.name(site.script));
+        self.symbols.cell(site).map_or_else(unnamed, |cell| cell.to_string())
+    }
+
+    /// Whether this is the cell of a rule whose action the game plays.
+    pub fn is_played(&self, site: Site) -> bool {
+        let mut rules = self
+            .program
+            .images()
+            .filter(|script| script.name == site.script)
+            .flat_map(|script| &script.rules);
+        rules.any(|rule| rule.cell == site.cell && rule.action.name().is_some())
+    }
+
+    pub(crate) fn text(&self, text: TextId) -> &str {
+        self.program
+            .text(text)
+            .or_else(|| self.stage.texts.get(&text).map(String::as_str))
+            .unwrap_or("")
+    }
+
+    pub(crate) fn with_stage(&self, stage: Stage) -> Self {
+        Self { program: self.program.clone(), symbols: self.symbols.clone(), stage }
+    }
+
+    /// With a made-up stage for some of its scripts.
+    pub(crate) fn improvised(&self, scripts: &[Name], actors: Option<usize>) -> Self {
+        let scripts: Vec<_> =
+            self.program.images().filter(|script| scripts.contains(&script.name)).collect();
+        let stage = improvise::stage(&scripts, &self.symbols, actors);
+        let mut production =
+            self.with_stage(Stage { sources: self.stage.sources.clone(), ..stage });
+        let mut inputs = production.stage.locations[0].inputs.take().unwrap_or_default();
+        inputs.retain(|input| {
+            input.entities().next().is_none() || !production.stage.actors.is_empty()
+        });
+        inputs.iter_mut().for_each(|input| input.text = production.statement_text(input));
+        production.stage.locations[0].inputs = Some(inputs);
+        production
+    }
+}

@@ -1,0 +1,123 @@
+//! Checks what a stage file says is to happen: its events, and the draws of a playback.
+
+use loiter_compiler::tooling;
+use toml::Spanned;
+
+use crate::file::{self, StageFile, Text};
+use crate::read::{INTERVAL, Reader, TIME};
+use crate::stage::{Argument, Cue, Deed, Draw, Entity, Playback};
+use crate::statements::Purpose;
+
+impl Reader<'_> {
+    pub fn playback(&mut self, file: &StageFile) -> Playback {
+        let draws = file.draw.iter().filter_map(|draw| {
+            let values = draw.values.iter().map(|text| self.drawn_value(text)).collect();
+            Some(Draw {
+                step: draw.step,
+                actor: self.actor_named(&draw.actor, None)?,
+                rule: draw.rule.get() - 1,
+                values,
+            })
+        });
+        let draws = draws.collect();
+        let rands = file.rand.iter().filter_map(|rand| {
+            Some((rand.step, rand.address, self.number(&rand.fraction, 0.0..=1.0)?))
+        });
+        Playback { draws, rands: rands.collect() }
+    }
+
+    /// What it cannot make sense of is left to be any value.
+    fn drawn_value(&mut self, text: &str) -> Argument {
+        let parsed = tooling::Statement::parse(&format!("drawn({text})"))
+            .ok()
+            .and_then(|mut drawn| drawn.args.pop());
+        let named = self.find_entity(text, None).ok().flatten().map(Argument::Entity);
+        named.or_else(|| self.argument(&parsed?, None).ok()).unwrap_or(Argument::Any)
+    }
+
+    fn actor_named(&mut self, name: &Text, location: Option<usize>) -> Option<usize> {
+        let actor = if let Entity::Actor(actor) = self.entity_named(name, location)? {
+            Some(actor)
+        } else {
+            None
+        };
+        self.or_complain(actor, name.span(), "an actor, not a prop")
+    }
+
+    pub fn cue(&mut self, placed: &Spanned<file::Event>) -> Option<Cue> {
+        let event = placed.get_ref();
+        let (time, every) = (self.number(&event.time, TIME), self.spread(&event.every, INTERVAL));
+        let location = event
+            .location
+            .as_ref()
+            .map(|name| self.location_named(name).ok_or(()))
+            .transpose()
+            .ok()?;
+        let named = [
+            &event.consume,
+            &event.fail,
+            &event.remove,
+            &event.despawn,
+            &event.stop,
+            &event.moved,
+            &event.finish,
+            &event.admit,
+        ];
+        let problem = match named.into_iter().flatten().count()
+            + usize::from(event.raise.is_some())
+            + usize::from(event.tick)
+        {
+            1 if event.time.is_none() && event.every.is_none() => {
+                "this event needs a `time`, or `every`"
+            }
+            1 if event.moved.is_some() != event.to.is_some() => "`move` and `to` go together",
+            1 => return Some(Cue { time, every, deed: self.deed(event, location)? }),
+            _ => {
+                "an event has exactly one of `raise`, `consume`, `fail`, `finish`, `remove`, `despawn`, `stop` and `move`"
+            }
+        };
+        self.complain(placed.span(), problem, |error| error);
+        None
+    }
+
+    fn deed(&mut self, event: &file::Event, location: Option<usize>) -> Option<Deed> {
+        Some(if let Some(raise) = &event.raise {
+            let values = raise
+                .get_ref()
+                .as_array()
+                .map_or(std::slice::from_ref(raise.get_ref()), Vec::as_slice);
+            let texts: Option<Vec<Text>> = values
+                .iter()
+                .map(|value| Some(Spanned::new(raise.span(), value.as_str()?.to_owned())))
+                .collect();
+            let texts = self.or_complain(
+                texts.filter(|texts| !texts.is_empty()),
+                raise.span(),
+                "a fact in quotes, or a list of them",
+            )?;
+            Deed::Raise(self.statements(&texts, location, Purpose::Raise))
+        } else if let Some(fact) = &event.consume {
+            Deed::Consume(
+                self.statements(std::slice::from_ref(fact), location, Purpose::Consume).pop()?,
+            )
+        } else if let Some(name) = &event.stop {
+            Deed::Stop(self.location_named(name)?)
+        } else if let Some(name) = &event.despawn {
+            Deed::Despawn(self.entity_named(name, location)?)
+        } else if let Some(name) = &event.moved {
+            Deed::Move(self.entity_named(name, location)?, self.point(&event.to)?)
+        } else if event.tick {
+            Deed::Tick
+        } else {
+            let deeds = [
+                (&event.fail, Deed::Fail as fn(_) -> _),
+                (&event.finish, Deed::Finish),
+                (&event.remove, Deed::Remove),
+                (&event.admit, Deed::Admit),
+            ];
+            let (name, deed) =
+                deeds.into_iter().find_map(|(name, deed)| Some((name.as_ref()?, deed)))?;
+            deed(self.actor_named(name, location)?)
+        })
+    }
+}

@@ -1,0 +1,446 @@
+//! Follows values through the bytecode: which hold a time or a random number, and which can change
+//! what happens.
+
+use loiter_runtime::bytecode::{
+    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Relation, Rule,
+    Scope, Script, Slot, Step, Term, Trait,
+};
+use loiter_runtime::{Name, Site};
+use rustc_hash::FxHashMap;
+
+pub(super) type NodeId = usize;
+
+/// A relation's name, and the script that it belongs to unless it outlasts scenes.
+pub(super) type TableId = (Option<Name>, Name);
+
+/// A moment: `.now`, give or take some seconds.
+pub(super) const TIME: u8 = 1;
+/// Made from the clock in any other way.
+const VAGUE: u8 = 2;
+const RANDOM: u8 = 4;
+pub(super) const ACTOR: u8 = 8;
+
+#[derive(Default)]
+pub(super) struct Dataflow {
+    nodes: Vec<Node>,
+    columns: FxHashMap<(TableId, usize), NodeId>,
+    uses: Vec<(NodeId, Use, Site)>,
+    clock_comparisons: Vec<([NodeId; 2], i16, Site)>,
+    /// By script and address.
+    pub rands: FxHashMap<(Name, Address), NodeId>,
+    /// By script and rule, what each slot holds once it has fired.
+    pub kept: FxHashMap<(Name, usize), Vec<NodeId>>,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    operation: Operation,
+    inputs: Vec<NodeId>,
+    pub kinds: u8,
+    /// Whether it can change what happens, and whether then its exact value counts.
+    pub is_live: bool,
+    pub is_exact: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Operation {
+    #[default]
+    Either,
+    Add,
+    Subtract,
+    Other,
+    /// The whole number below a `.rand`, of which there are few enough to try them all.
+    Die,
+    Now,
+    Waited,
+    Rand,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Number,
+    /// It is matched against an argument.
+    Key,
+    /// It is a length of time, which only has to pass.
+    Seconds,
+}
+
+/// The work on one rule or declaration.
+struct Walk<'a> {
+    flow: &'a mut Dataflow,
+    script: &'a Script,
+    slots: FxHashMap<Slot, NodeId>,
+}
+
+pub(super) fn table_id(script: &Script, relation: &Relation) -> TableId {
+    ((relation.scope == Scope::Scene).then_some(script.name), relation.name)
+}
+
+impl Dataflow {
+    pub fn add_script(&mut self, script: &Script) {
+        for (number, rule) in script.rules.iter().enumerate() {
+            self.walk(script).rule(number, rule);
+        }
+        script.start.iter().for_each(|step| self.walk(script).step(step, false));
+        for &entry in script.when.iter().chain(&script.never).chain(&script.possible) {
+            self.walk(script).code(Some(entry));
+        }
+        script.cooldown.iter().for_each(|formula| self.walk(script).formula(formula, Use::Seconds));
+    }
+
+    pub fn column(&mut self, table: TableId, position: usize) -> NodeId {
+        *self.columns.entry((table, position)).or_insert_with(|| {
+            self.nodes.push(Node::default());
+            self.nodes.len() - 1
+        })
+    }
+
+    pub fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id]
+    }
+
+    /// Gives the places where time or chance is used in a way that cannot be followed, and why.
+    pub fn solve(&mut self) -> Vec<(Site, &'static str)> {
+        self.spread_kinds();
+        let mut doubts = Vec::new();
+        for (sides, slope, site) in std::mem::take(&mut self.clock_comparisons) {
+            let mut terms = Vec::new();
+            sides.iter().for_each(|&side| self.addends(side, &mut terms));
+            let is_stored = |id: &NodeId| {
+                self.nodes[*id].operation == Operation::Waited
+                    || (self.nodes[*id].operation != Operation::Now
+                        && self.nodes[*id].kinds & TIME != 0)
+            };
+            if slope.abs() != 1 || terms.iter().filter(|id| is_stored(id)).count() > 1 {
+                doubts.push((site, "compares more than one moment with the clock"));
+            }
+            terms.retain(|&id| self.nodes[id].operation != Operation::Waited);
+            self.uses.extend(terms.into_iter().map(|id| (id, Use::Key, site)));
+        }
+        for (id, how, site) in std::mem::take(&mut self.uses) {
+            let kinds = self.nodes[id].kinds;
+            if kinds & VAGUE != 0 || (kinds & TIME != 0 && how != Use::Key) {
+                doubts.push((site, "uses a stored time other than by comparing it with `.now`"));
+            } else if kinds & RANDOM != 0 && how != Use::Seconds {
+                doubts.push((
+                    site,
+                    "depends on a number from `.rand`, of which only a few can be tried",
+                ));
+            }
+            self.mark_live(id, how != Use::Seconds);
+        }
+        doubts
+    }
+
+    fn walk<'a>(&'a mut self, script: &'a Script) -> Walk<'a> {
+        let me = self.add(Operation::Either, Vec::new());
+        self.nodes[me].kinds = ACTOR;
+        Walk { flow: self, script, slots: [(ME, me)].into_iter().collect() }
+    }
+
+    fn add(&mut self, operation: Operation, inputs: Vec<NodeId>) -> NodeId {
+        self.nodes.push(Node { operation, inputs, ..Node::default() });
+        self.nodes.len() - 1
+    }
+
+    fn spread_kinds(&mut self) {
+        let mut readers = vec![Vec::new(); self.nodes.len()];
+        for (id, node) in self.nodes.iter().enumerate() {
+            node.inputs.iter().for_each(|&input| readers[input].push(id));
+        }
+        let mut open: Vec<NodeId> = (0..self.nodes.len()).rev().collect();
+        while let Some(id) = open.pop() {
+            let kinds = self.nodes[id].kinds | self.kinds_from_inputs(&self.nodes[id]);
+            if std::mem::replace(&mut self.nodes[id].kinds, kinds) != kinds {
+                open.extend(&readers[id]);
+            }
+        }
+    }
+
+    fn kinds_from_inputs(&self, node: &Node) -> u8 {
+        let input = |position: usize| self.nodes[node.inputs[position]].kinds;
+        let all = node.inputs.iter().fold(0, |all, &id| all | self.nodes[id].kinds);
+        let blurred = all & (VAGUE | RANDOM) | if all & TIME != 0 { VAGUE } else { 0 };
+        match node.operation {
+            Operation::Either => all,
+            Operation::Now => TIME,
+            Operation::Waited => VAGUE,
+            Operation::Rand => blurred | RANDOM,
+            Operation::Die => {
+                self.nodes[node.inputs[0]]
+                    .inputs
+                    .iter()
+                    .fold(0, |all, &id| all | self.nodes[id].kinds)
+                    & RANDOM
+                    | all & VAGUE
+            }
+            // A random while from now is just another moment.
+            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => all & (TIME | VAGUE),
+            Operation::Subtract if input(0) & !input(1) & TIME != 0 => all & (TIME | VAGUE),
+            Operation::Add | Operation::Subtract | Operation::Other => blurred,
+        }
+    }
+
+    fn addends(&self, id: NodeId, found: &mut Vec<NodeId>) {
+        match &self.nodes[id] {
+            Node { operation: Operation::Add | Operation::Subtract, inputs, .. }
+                if found.len() < 256 =>
+            {
+                inputs.iter().for_each(|&input| self.addends(input, found));
+            }
+            _ => found.push(id),
+        }
+    }
+
+    fn mark_live(&mut self, id: NodeId, is_exact: bool) {
+        let mut open = vec![(id, is_exact)];
+        while let Some((id, is_exact)) = open.pop() {
+            let node = &mut self.nodes[id];
+            if !node.is_live || (is_exact && !node.is_exact) {
+                (node.is_live, node.is_exact) = (true, node.is_exact || is_exact);
+                let is_a_moment = node.operation != Operation::Either && node.kinds & TIME != 0;
+                open.extend(node.inputs.iter().map(|&input| (input, is_exact && !is_a_moment)));
+            }
+        }
+    }
+}
+
+impl Walk<'_> {
+    fn rule(&mut self, number: usize, rule: &Rule) {
+        self.code(rule.precondition);
+        rule.weight.iter().for_each(|weight| self.formula(weight, Use::Number));
+        self.step(&rule.fire, rule.action != Action::None);
+        let wait = if let Action::Wait(seconds) = rule.action { seconds } else { None };
+        for seconds in wait.iter().chain(&rule.cooldown) {
+            self.note_use(seconds.value, Use::Seconds, seconds.cell);
+        }
+        // From here on each is a new node, so that one that was needed only for firing is not live.
+        let kept: Vec<NodeId> = rule
+            .kept
+            .iter()
+            .map(|&slot| {
+                let before = self.read(Operand::Slot(slot));
+                self.set(slot, Operation::Either, vec![before])
+            })
+            .collect();
+        self.flow.kept.insert((self.script.name, number), kept);
+        if let Action::Play(call) = rule.action
+            && let Some(target) =
+                self.script.terms[call.args.range()].first().and_then(|term| term.operand())
+        {
+            let (target, column) = (self.read(target), self.targets());
+            self.flow.nodes[column].inputs.push(target);
+        }
+        // Giving claims back reads the firing's values again.
+        for change in &self.script.changes[rule.fire.additions.range()] {
+            self.change(change, rule.action != Action::None);
+        }
+        self.code(rule.until);
+        self.code(rule.only_while);
+        self.step(&rule.finish, false);
+    }
+
+    fn formula(&mut self, formula: &Formula, how: Use) {
+        self.code(formula.code);
+        self.note_use(formula.result, how, formula.cell);
+    }
+
+    fn step(&mut self, step: &Step, may_be_undone: bool) {
+        self.code(step.values);
+        let changes = &self.script.changes;
+        for change in changes[step.removals.range()].iter().chain(&changes[step.additions.range()])
+        {
+            self.change(change, may_be_undone);
+        }
+    }
+
+    fn change(&mut self, change: &Change, may_be_undone: bool) {
+        let terms = &self.script.terms[change.args.range()];
+        let is_claim = may_be_undone
+            && self.script.relations[usize::from(change.relation)].scope == Scope::Scene;
+        if change.edit != Edit::Add || is_claim {
+            self.look_up(change.relation, terms, change.cell);
+        }
+        for (position, term) in terms.iter().enumerate().filter(|_| change.edit != Edit::Remove) {
+            let (value, column) = (
+                term.operand().map(|operand| self.read(operand)),
+                self.column(change.relation, position),
+            );
+            self.flow.nodes[column].inputs.extend(value);
+        }
+        let (operation, amount) = match change.edit {
+            Edit::Add | Edit::Remove => return,
+            Edit::Set(amount) => (Operation::Either, amount),
+            Edit::Increase(amount) => (Operation::Add, amount),
+            Edit::Decrease(amount) => (Operation::Subtract, amount),
+        };
+        let (counter, amount) = (self.column(change.relation, terms.len()), self.read(amount));
+        let value = if operation == Operation::Either {
+            amount
+        } else {
+            self.flow.add(operation, vec![counter, amount])
+        };
+        self.flow.nodes[counter].inputs.push(value);
+    }
+
+    fn code(&mut self, entry: Option<Address>) {
+        for (address, instruction) in
+            entry.into_iter().flat_map(|entry| self.script.code_from(entry))
+        {
+            self.instruction(address, instruction);
+        }
+    }
+
+    fn instruction(&mut self, address: Address, instruction: Instruction) {
+        use Instruction as I;
+        let (script, cell) = (self.script, self.script.cell_at(address));
+        let terms = &script.terms[instruction.span().range()];
+        let inputs: Vec<NodeId> =
+            instruction.operands().map(|operand| self.read(operand)).collect();
+        let operation = match instruction {
+            I::Each { relation, .. } | I::Has { relation, .. } | I::Oldest { relation, .. } => {
+                return self.look_up(relation, terms, cell);
+            }
+            I::AnyOf { relation, item, .. } | I::ClosestOf { relation, item, .. } => {
+                return self.look_up(relation, &[item], cell);
+            }
+            I::AnyActor { actor, .. } => return self.match_term(actor, self.slots[&ME], cell),
+            I::Describe { by, .. } => {
+                let target = (by == Trait::Action).then(|| self.targets());
+                let word = self.flow.add(Operation::Either, Vec::new());
+                let sources = [self.slots[&ME], word].into_iter().chain(target);
+                return terms
+                    .iter()
+                    .zip(sources)
+                    .for_each(|(&term, source)| self.match_term(term, source, cell));
+            }
+            I::Compare { left, right, .. } => {
+                return [left, right]
+                    .into_iter()
+                    .for_each(|side| self.note_use(side, Use::Number, cell));
+            }
+            I::CompareClock { slope, .. } => {
+                return self.flow.clock_comparisons.push((
+                    [inputs[0], inputs[1]],
+                    slope,
+                    Site::new(script.name, cell),
+                ));
+            }
+            I::Tally { .. } => {
+                return terms
+                    .iter()
+                    .filter_map(|term| term.operand())
+                    .for_each(|value| self.note_use(value, Use::Key, cell));
+            }
+            I::Counter { into, relation, .. } => {
+                self.look_up(relation, terms, cell);
+                let value = self.column(relation, terms.len());
+                self.set(into, Operation::Either, vec![value]);
+                return;
+            }
+            I::Copy { into, .. } => return self.bind(into, inputs[0]),
+            I::Unify { slot, value } => {
+                [Operand::Slot(slot), value]
+                    .into_iter()
+                    .for_each(|side| self.note_use(side, Use::Key, cell));
+                return self.bind(slot, inputs[0]);
+            }
+            I::Compute { how: Arithmetic::Add, .. } => Operation::Add,
+            I::Compute { how: Arithmetic::Subtract, .. } => Operation::Subtract,
+            I::Compute { how: Arithmetic::Divide | Arithmetic::Remainder, right, .. } => {
+                // Dividing by zero is a fault, whatever becomes of the result.
+                self.note_use(right, Use::Seconds, cell);
+                Operation::Other
+            }
+            I::Floor { .. }
+                if address.checked_sub(1).is_some_and(|before| is_die(script, before)) =>
+            {
+                Operation::Die
+            }
+            I::Compute { .. }
+            | I::Abs { .. }
+            | I::Floor { .. }
+            | I::Count { .. }
+            | I::Distance { .. } => Operation::Other,
+            I::Rand { .. } => Operation::Rand,
+            I::Now { .. } => Operation::Now,
+            I::Waited { .. } => Operation::Waited,
+            I::Accept
+            | I::Jump { .. }
+            | I::Either { .. }
+            | I::Not { .. }
+            | I::Clear { .. }
+            | I::InFront { .. } => return,
+        };
+        if let Some(node) = instruction
+            .output()
+            .map(|slot| self.set(slot, operation, inputs))
+            .filter(|_| operation == Operation::Rand)
+        {
+            self.flow.rands.insert((script.name, address), node);
+        }
+    }
+
+    fn look_up(&mut self, relation: u16, terms: &[Term], cell: u32) {
+        for (position, &term) in terms.iter().enumerate() {
+            let column = self.column(relation, position);
+            self.match_term(term, column, cell);
+        }
+    }
+
+    fn match_term(&mut self, term: Term, source: NodeId, cell: u32) {
+        match term {
+            Term::Any => {}
+            Term::Bind(slot) => self.bind(slot, source),
+            Term::Is(operand) => {
+                self.note_use(operand, Use::Key, cell);
+                self.flow.uses.push((source, Use::Key, Site::new(self.script.name, cell)));
+            }
+        }
+    }
+
+    /// Another branch may have given the variable another value.
+    fn bind(&mut self, slot: Slot, value: NodeId) {
+        let earlier = self
+            .slots
+            .get(&slot)
+            .copied()
+            .filter(|&id| self.flow.nodes[id].operation == Operation::Either);
+        self.set(slot, Operation::Either, earlier.into_iter().chain([value]).collect());
+    }
+
+    fn set(&mut self, slot: Slot, operation: Operation, inputs: Vec<NodeId>) -> NodeId {
+        let node = self.flow.add(operation, inputs);
+        self.slots.insert(slot, node);
+        node
+    }
+
+    fn read(&mut self, operand: Operand) -> NodeId {
+        let known =
+            if let Operand::Slot(slot) = operand { self.slots.get(&slot).copied() } else { None };
+        known.unwrap_or_else(|| self.flow.add(Operation::Either, Vec::new()))
+    }
+
+    fn note_use(&mut self, operand: Operand, how: Use, cell: u32) {
+        let node = self.read(operand);
+        self.flow.uses.push((node, how, Site::new(self.script.name, cell)));
+    }
+
+    fn column(&mut self, relation: u16, position: usize) -> NodeId {
+        self.flow
+            .column(table_id(self.script, &self.script.relations[usize::from(relation)]), position)
+    }
+
+    /// The first arguments of running actions, which `.doing` reads as if they were facts.
+    fn targets(&mut self) -> NodeId {
+        self.flow.column((Some(self.script.name), Name::default()), 0)
+    }
+}
+
+/// Whether there is a `.rand` at this address whose result is rounded down at once.
+pub(super) fn is_die(script: &Script, address: Address) -> bool {
+    matches!(
+        script.code[address as usize..],
+        [Instruction::Rand { into, .. }, Instruction::Floor { value, .. }, ..] if value == Operand::Slot(into)
+    )
+}

@@ -1,0 +1,311 @@
+//! From what the search saw to a verdict on each property.
+
+use loiter_runtime::bytecode::Script;
+use loiter_runtime::{FaultKind, Site};
+
+use super::key::decode;
+use super::model::Model;
+use super::retrace::{Goal, Run, retrace};
+use super::search::{Gap, Graph, StateId};
+use super::state::{MOST_TIMERS, State};
+use super::steps::{Seats, Sighting, Stepper};
+use super::waiting::{self, Standstills};
+use super::witness::{Witness, confirm};
+use super::{Finding, Property, Verdict};
+
+const UNCONFIRMED: &str =
+    "a run leads there if timers may run out in any order, but none was found on the real clock";
+
+struct Judge<'a> {
+    model: &'a Model<'a>,
+    graph: &'a Graph,
+    stepper: Stepper<'a>,
+    /// Why not having seen something is no proof.
+    doubt: Option<String>,
+    findings: Vec<Finding>,
+}
+
+pub(super) fn judge(model: &Model, graph: &Graph) -> Vec<Finding> {
+    let mut judge = Judge {
+        model,
+        graph,
+        stepper: Stepper::new(model),
+        doubt: doubt(model, graph),
+        findings: Vec::new(),
+    };
+    let standstills = waiting::find(graph, &mut judge.stepper);
+    for (script, standstills) in model.scripts.iter().zip(standstills) {
+        for &entry in &script.never {
+            let site = Site::new(script.name, script.cell_at(entry));
+            judge.sighting(
+                script,
+                Property::Never,
+                Some(site),
+                Sighting::Fault(FaultKind::Never, site),
+            );
+        }
+        for (row, &entry) in script.possible.iter().enumerate() {
+            judge.sighting(
+                script,
+                Property::Possible,
+                Some(Site::new(script.name, script.cell_at(entry))),
+                Sighting::Possible(script.name, row),
+            );
+        }
+        judge.standstills(script, &standstills);
+        judge.faults(script);
+        judge.coverage(script);
+    }
+    judge.findings
+}
+
+impl Judge<'_> {
+    fn sighting(
+        &mut self,
+        script: &Script,
+        property: Property,
+        site: Option<Site>,
+        sighting: Sighting,
+    ) {
+        let (if_seen, if_not) = if property == Property::Possible {
+            (Verdict::Holds, Verdict::Fails)
+        } else {
+            (Verdict::Fails, Verdict::Holds)
+        };
+        let mut finding = match self.graph.sightings.get(&sighting) {
+            Some(sources) => {
+                let witness = self.witness(&Goal::Sighting(sighting), sources).map(|found| found.0);
+                self.seen(script, property, if_seen, witness)
+            }
+            None => self.unseen(script, property, if_not),
+        };
+        finding.site = site;
+        finding.fault =
+            if let (Sighting::Fault(kind, _), Verdict::Fails) = (sighting, finding.verdict) {
+                Some(kind)
+            } else {
+                None
+            };
+        self.findings.push(finding);
+    }
+
+    fn standstills(
+        &mut self,
+        script: &Script,
+        Standstills { deadlocks, stuck, is_unsure }: &Standstills,
+    ) {
+        for (property, found) in [(Property::Deadlock, deadlocks), (Property::Stuck, stuck)] {
+            let (ids, mut finding): (Vec<StateId>, _) = (
+                found.iter().map(|found| found.0).collect(),
+                self.unseen(script, property, Verdict::Holds),
+            );
+            if !found.is_empty() {
+                let (witness, run) = self
+                    .witness(
+                        &Goal::States(ids.iter().map(|&id| self.graph.key(id)).collect()),
+                        &ids,
+                    )
+                    .unzip();
+                finding = self.seen(script, property, Verdict::Fails, witness);
+                let seats = run.as_ref().and_then(|run| {
+                    found.iter().find(|found| self.graph.key(found.0) == run.last_key)
+                });
+                finding.waiting = run
+                    .zip(seats)
+                    .map(|(run, seats)| self.waiters(script, &run.last, seats.1))
+                    .unwrap_or_default();
+                finding.site = finding.waiting.iter().find_map(|waiter| waiter.site);
+            } else if *is_unsure && finding.verdict == Verdict::Holds {
+                (finding.verdict, finding.reason) = (
+                    Verdict::Unknown,
+                    Some("it took too long to tell whether one more actor would help".into()),
+                );
+            }
+            self.findings.push(finding);
+        }
+    }
+
+    fn waiters(&self, script: &Script, state: &State, seats: Seats) -> Vec<super::Waiter> {
+        let players =
+            state.snapshot.players.iter().enumerate().filter(|(seat, _)| seats >> seat & 1 == 1);
+        let waiter = |(_, player): (usize, &loiter_runtime::explore::Player)| {
+            let first = [Some(player.state), None]
+                .into_iter()
+                .find_map(|state| script.rules_for(player.role.into(), state).first().copied());
+            super::Waiter {
+                actor: self.model.cut.production.stage.actors[player.actor].name.clone(),
+                state: script.states[usize::from(player.state)],
+                is_busy: player.rule.is_some(),
+                site: player
+                    .rule
+                    .or(first)
+                    .map(|rule| Site::new(script.name, script.rules[usize::from(rule)].cell)),
+            }
+        };
+        players.map(waiter).collect()
+    }
+
+    fn faults(&mut self, script: &Script) {
+        let seen = self.graph.sightings.iter().filter_map(|(sighting, sources)| match *sighting {
+            Sighting::Fault(kind, site)
+                if site.script == script.name && kind != FaultKind::Never =>
+            {
+                Some((sources[0], site, kind.as_str(), kind))
+            }
+            _ => None,
+        });
+        let mut seen: Vec<_> = seen.collect();
+        seen.sort_by_key(|&(source, site, word, _)| (source, site, word));
+        for property in [Property::Spinning, Property::Fault] {
+            let (before, is_its) = (self.findings.len(), |kind| {
+                (kind == FaultKind::Spinning) == (property == Property::Spinning)
+            });
+            for &(_, site, _, kind) in seen.iter().filter(|fault| is_its(fault.3)).take(8) {
+                self.sighting(script, property, Some(site), Sighting::Fault(kind, site));
+            }
+            // One line says it all: the first that is confirmed, if any is.
+            let first = self
+                .findings
+                .drain(before..)
+                .min_by_key(|finding| finding.verdict != Verdict::Fails);
+            self.findings
+                .push(first.unwrap_or_else(|| self.unseen(script, property, Verdict::Holds)));
+        }
+    }
+
+    fn coverage(&mut self, script: &Script) {
+        let (site, is_seen) = (
+            |rule: usize| Site::new(script.name, script.rules[rule].cell),
+            |sighting| self.graph.sightings.contains_key(&sighting),
+        );
+        let first_rule = |state: u16| {
+            (0..script.roles.len())
+                .filter_map(|role| script.rules_for(role, Some(state)).first())
+                .min()
+                .copied()
+        };
+        let states = (0..script.states.len() as u16).filter(|&state| {
+            !is_seen(Sighting::Entered(script.name, script.states[usize::from(state)]))
+        });
+        let states = states.filter_map(|state| {
+            Some((Some(script.states[usize::from(state)]), site(first_rule(state)?.into())))
+        });
+        let rules = (0..script.rules.len())
+            .map(site)
+            .filter(|&site| !is_seen(Sighting::Fired(site)))
+            .map(|site| (None, site));
+        for (property, missed) in [
+            (Property::UnreachableState, states.collect::<Vec<_>>()),
+            (Property::UnfiredRule, rules.collect()),
+        ] {
+            let finding = match missed.first() {
+                Some(&(_, site)) => Finding {
+                    site: Some(site),
+                    missed,
+                    ..self.unseen(script, property, Verdict::Fails)
+                },
+                None => Finding::new(script.name, property, Verdict::Holds),
+            };
+            self.findings.push(finding);
+        }
+    }
+
+    fn witness(&mut self, goal: &Goal, sources: &[StateId]) -> Option<(Witness, Run)> {
+        let ways: Vec<Vec<&[u8]>> = sources.iter().map(|&id| self.graph.way_to(id)).collect();
+        // A longer abstract run is tried last, since the clock may allow a shorter one off these ways.
+        let (shortest, longer) =
+            ways.split_at(ways.partition_point(|way| way.len() == ways[0].len()));
+        let tries = shortest
+            .iter()
+            .map(|way| Some(&way[..]))
+            .chain([None])
+            .chain(longer.iter().map(|way| Some(&way[..])));
+        tries.into_iter().find_map(|way| {
+            let run = retrace(&mut self.stepper, goal, way, self.graph.reads_the_date)?;
+            Some((confirm(self.model, &run, goal)?, run))
+        })
+    }
+
+    fn seen(
+        &self,
+        script: &Script,
+        property: Property,
+        verdict: Verdict,
+        witness: Option<Witness>,
+    ) -> Finding {
+        match witness {
+            Some(_) => Finding { witness, ..Finding::new(script.name, property, verdict) },
+            None => Finding {
+                reason: Some(UNCONFIRMED.into()),
+                ..Finding::new(script.name, property, Verdict::Unknown)
+            },
+        }
+    }
+
+    fn unseen(&self, script: &Script, property: Property, verdict: Verdict) -> Finding {
+        let verdict = if self.doubt.is_some() { Verdict::Unknown } else { verdict };
+        Finding { reason: self.doubt.clone(), ..Finding::new(script.name, property, verdict) }
+    }
+}
+
+fn doubt(model: &Model, graph: &Graph) -> Option<String> {
+    let place = |site: Site| model.cut.production.describe_site(site);
+    let runaway = graph.sightings.keys().filter_map(|sighting| match *sighting {
+        Sighting::Fault(FaultKind::RunawayMatch, site) => Some(site),
+        _ => None,
+    });
+    Some(match (graph.gap, model.usage.doubts.first(), runaway.min()) {
+        (Some(Gap::States), ..) => format!("the budget of states is spent{}", growth(model, graph)),
+        (Some(Gap::Memory), ..) => format!("the budget of memory is spent{}", growth(model, graph)),
+        (Some(Gap::Timers), ..) => {
+            format!("the scene comes to hold more than {MOST_TIMERS} times at once")
+        }
+        (None, Some(&(site, why)), _) => format!("{} {why}", place(site)),
+        (None, None, Some(site)) => format!("{} has too many matches to try them all", place(site)),
+        (None, None, None) if graph.has_sampled => {
+            "a `.rand` has too many values to try them all".into()
+        }
+        (None, None, None) => return None,
+    })
+}
+
+/// Names a counter or fact that looks as if it had no bound.
+fn growth(model: &Model, graph: &Graph) -> String {
+    let sizes = |id: usize| {
+        let mut state = State::default();
+        decode(model, graph.key(id as StateId), &mut state);
+        let tables = state
+            .snapshot
+            .tables
+            .iter()
+            .zip(model.tables(state.snapshot.offer))
+            .filter(|(_, table)| table.fixed.is_none() && table.times == 0);
+        let size = |rows: &[loiter_runtime::explore::Word]| {
+            rows.iter()
+                .filter_map(|word| word.as_number())
+                .fold(rows.len() as f64, |size, n| size.max(n.abs()))
+        };
+        tables.map(|(rows, table)| (table.relation.name, size(rows))).collect::<Vec<_>>()
+    };
+    let largest = |share: usize| {
+        let ids = (0..graph.len() * share / 4).rev().take(500);
+        ids.flat_map(sizes).fold(std::collections::BTreeMap::new(), |mut largest, (name, size)| {
+            largest
+                .entry(name)
+                .and_modify(|known: &mut f64| *known = known.max(size))
+                .or_insert(size);
+            largest
+        })
+    };
+    let [early, middle, late] = [1, 2, 4].map(largest);
+    let grows = |&(name, &size): &(_, &f64)| {
+        size >= 12.0
+            && middle.get(name).is_some_and(|before| {
+                *before < size && early.get(name).is_some_and(|first| first < before)
+            })
+    };
+    late.iter()
+        .find(grows)
+        .map(|(&name, _)| format!("; `{}` seems to grow without bound", model.view.name(name)))
+        .unwrap_or_default()
+}
