@@ -38,7 +38,7 @@ pub(super) struct Table {
     pub relation: Relation,
     /// Its rows, if they are the same in every state or nothing reads them.
     pub fixed: Option<Vec<Word>>,
-    /// A bit for each column whose numbers nothing reads, that may hold times, and by which its rows
+    /// A bit for each column whose numbers and words nothing reads, that may hold times, and by which its rows
     /// can be sorted unnoticed.
     pub dead: u32,
     pub times: u32,
