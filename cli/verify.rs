@@ -30,16 +30,16 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "max_faults")]
     no_faults: bool,
     /// How many such faults a run may have
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=15))]
+    #[arg(long, value_name = "N", default_value_t = Bounds::default().most_faults, value_parser = clap::value_parser!(u8).range(..=15))]
     max_faults: u8,
     /// How many events of one name the game may let wait at once
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(long, value_name = "N", default_value_t = Bounds::default().most_events)]
     max_events: usize,
     /// Give up on a location after so many states
-    #[arg(long, value_name = "N", default_value_t = 3_000_000)]
+    #[arg(long, value_name = "N", default_value_t = Bounds::default().most_states)]
     max_states: usize,
     /// Give up on a location once its states take so many megabytes
-    #[arg(long, value_name = "MB", default_value_t = 1000)]
+    #[arg(long, value_name = "MB", default_value_t = Bounds::default().most_bytes / 1_000_000)]
     max_memory: usize,
     /// Write each run that is shown into this folder, as a stage that `loiter run` replays
     #[arg(long, value_name = "DIR")]
@@ -62,6 +62,7 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
         most_events: arguments.max_events,
         most_states: arguments.max_states,
         most_bytes: arguments.max_memory.saturating_mul(1_000_000),
+        ..Bounds::default()
     };
     let productions = match report::loaded(load_each(&arguments.paths, arguments.actors)) {
         Ok(productions) => productions,

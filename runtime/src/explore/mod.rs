@@ -189,6 +189,15 @@ impl Play<'_> {
         picked
     }
 
+    /// Whether a paused rule would not match without its pause, so that the clock need not be asked.
+    fn is_out_anyway(&self, machine: &mut Machine, seat: usize, number: u16) -> bool {
+        let (scene, rule) = (&self.here.scene, &self.script.rules[usize::from(number)]);
+        let is_paused = scene.pauses.until(scene.members[seat].actor, number, Word::NOTHING) > 0;
+        rule.precondition.filter(|_| is_paused).is_some_and(|entry| {
+            !machine.evaluate(self, entry, false) & machine.fault.take().is_none()
+        })
+    }
+
     fn list_options(
         &mut self,
         machine: &mut Machine,
@@ -203,7 +212,7 @@ impl Play<'_> {
             if rule.weight.is_none() && !options.may_pass {
                 break;
             }
-            if running.is_some() && !rule.interrupt {
+            if (running.is_some() && !rule.interrupt) || self.is_out_anyway(machine, seat, number) {
                 continue;
             }
             machine.guidance.collecting = Some(script.slots);

@@ -18,8 +18,8 @@ pub(super) struct Chooser {
     made: usize,
     /// How many of them this run must make as they are.
     fixed: usize,
-    /// While it is looking at a scene at rest, it lets nothing happen that need not.
-    pub is_probing: bool,
+    /// While it is looking at a scene at rest: whether every time that could have come has, or none.
+    pub probe: Option<bool>,
     /// Whether the clock has been asked about since the turn began.
     has_asked: bool,
     /// For the world's start and then each timer: what has elapsed at least, and what has not.
@@ -147,8 +147,9 @@ impl Guide for Chooser {
         let (anchor, after) = locate(time);
         let (at, threshold) = (self.place(anchor)?, 2 * after + Elapsed::from(strictly));
         self.has_asked = true;
-        let is_open = !self.is_probing && threshold < self.ceilings[at];
-        let has_come = threshold <= self.elapsed[at] || (is_open && self.choose_plainly(2) == 1);
+        let is_open = threshold < self.ceilings[at];
+        let has_come = threshold <= self.elapsed[at]
+            || (is_open && self.probe.unwrap_or_else(|| self.choose_plainly(2) == 1));
         if has_come {
             self.elapsed[at] = self.elapsed[at].max(threshold);
         } else {

@@ -123,7 +123,11 @@ impl Encoder {
             rows.extend(row.iter().enumerate().map(|(column, &value)| {
                 self.renamed(
                     model,
-                    if table.dead >> column & 1 == 1 && !value.is_entity() { erased(value) } else { value },
+                    if table.dead >> column & 1 == 1 && !value.is_entity() {
+                        erased(value)
+                    } else {
+                        value
+                    },
                 )
             }));
             let (earlier, row) = rows.split_at(last);

@@ -5,6 +5,7 @@ mod chooser;
 mod dataflow;
 mod key;
 mod model;
+mod plan;
 mod retrace;
 mod search;
 mod state;
@@ -26,7 +27,6 @@ pub use witness::Witness;
 use crate::production::Production;
 use cast::{Cut, MOST_ACTORS};
 use model::Model;
-use search::Graph;
 
 /// How much to explore.
 #[derive(Clone, Copy)]
@@ -41,6 +41,21 @@ pub struct Bounds {
     pub most_states: usize,
     /// The same, in memory.
     pub most_bytes: usize,
+    /// A location with more states than this also gets a coarse search. It changes no proven verdict.
+    pub exact_states: usize,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self {
+            actors: None,
+            most_faults: 2,
+            most_events: 2,
+            most_states: 2_000_000,
+            most_bytes: 1_000_000_000,
+            exact_states: 10_000,
+        }
+    }
 }
 
 /// How far a search has got.
@@ -149,12 +164,13 @@ impl Subject {
             );
             return Err(io::Error::other(message));
         }
-        let model = Model::new(&self.cut, bounds.most_faults).map_err(io::Error::other)?;
-        let graph = Graph::explore(&model, bounds, progress);
+        let model = || Model::new(&self.cut, bounds.most_faults).map_err(io::Error::other);
+        let (exact, coarse) = (model()?, Model { is_coarse: true, ..model()? });
+        let found = plan::explore(&exact, &coarse, bounds, progress);
         Ok(Report {
-            findings: verdicts::judge(&model, &graph),
-            states: graph.len().min(bounds.most_states),
-            bytes: graph.bytes(),
+            findings: verdicts::judge(&exact, &found),
+            states: found.states,
+            bytes: found.bytes,
         })
     }
 

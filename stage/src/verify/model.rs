@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cast::Cut;
 use super::state::State;
-use super::usage::{Table, Usage};
+use super::usage::{ScriptUsage, Table, Usage};
 use crate::motion::distance;
 use crate::stage::{Actor, Argument, Entity, Stage, constant_values};
 use crate::view::View;
@@ -21,6 +21,8 @@ pub(super) struct Model<'a> {
     pub scripts: Vec<&'a Script>,
     pub usage: Usage,
     pub most_faults: u8,
+    /// Whether states are [blurred](State::blur), and do not count their faults.
+    pub is_coarse: bool,
     pub actor_words: Vec<Word>,
     pub prop_words: Vec<Word>,
     /// The values that have a short code.
@@ -89,10 +91,19 @@ impl<'a> Model<'a> {
             scripts,
             usage,
             most_faults,
+            is_coarse: false,
             actor_words,
             prop_words,
             vocabulary,
         })
+    }
+
+    /// A lone actor that nothing makes wait or fail has no fewer states when they are blurred.
+    pub fn is_worth_blurring(&self) -> bool {
+        let has_timers = |script: &ScriptUsage| {
+            !script.waiting.is_empty() || script.cooling.iter().any(|rules| !rules.is_empty())
+        };
+        self.most_faults > 0 || self.cut.size > 1 || self.usage.scripts.iter().any(has_timers)
     }
 
     pub fn world(&self) -> &World {
@@ -106,6 +117,9 @@ impl<'a> Model<'a> {
             self.cut.production.stage.actors.iter().zip(&mut state.snapshot.actors)
         {
             *presence = if actor.outside { Presence::Away } else { Presence::Here };
+        }
+        if self.is_coarse {
+            state.blur(self);
         }
         state
     }

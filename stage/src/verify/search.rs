@@ -39,6 +39,16 @@ pub(super) struct Graph {
     pub reads_the_date: bool,
 }
 
+/// What a graph grows by.
+pub(super) struct Search<'a, 'p> {
+    pub model: &'a Model<'a>,
+    pub budget: Bounds,
+    /// The states of other searches, for the progress report.
+    pub earlier: usize,
+    pub progress: &'p mut dyn FnMut(Progress),
+    pub steppers: Mutex<Vec<Stepper<'a>>>,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Gap {
     States,
@@ -80,32 +90,67 @@ struct Successor {
 }
 
 impl Graph {
-    pub fn explore(model: &Model, bounds: &Bounds, progress: &mut dyn FnMut(Progress)) -> Self {
+    /// With only the first state.
+    pub fn new(model: &Model) -> Self {
         let (mut graph, mut start) = (Self::default(), Encoder::default());
         start.encode(model, &model.start());
         graph.intern(&start.bytes, 0);
-        let steppers = Mutex::new(Vec::new());
-        while graph.waiting.len() < graph.len() && graph.gap.is_none() {
-            let batch = graph.waiting.len()..graph.len().min(graph.waiting.len() + BATCH);
-            let expand = |first: usize| {
-                let spare = steppers.lock().ok().and_then(|mut spare| spare.pop());
-                let mut stepper = spare.unwrap_or_else(|| Stepper::new(model));
-                let finds = graph.expand(&mut stepper, first..batch.end.min(first + CHUNK));
-                if let Ok(mut spare) = steppers.lock() {
-                    spare.push(stepper);
-                }
-                finds
-            };
-            let finds: Vec<Finds> = match batch.len() {
-                ..=CHUNK => vec![expand(batch.start)],
-                _ => batch.clone().into_par_iter().step_by(CHUNK).map(expand).collect(),
-            };
-            for finds in finds {
-                graph.take_in(finds, bounds);
-            }
-            progress(Progress { states: graph.len(), waiting: graph.len() - graph.waiting.len() });
-        }
         graph
+    }
+
+    /// Goes on, nearest states first, until it is complete, has `enough` states or is out of budget.
+    pub fn grow(&mut self, search: &mut Search, enough: usize) {
+        let leave = if search.model.is_coarse { Leave::Calm } else { Leave::Usual };
+        while !self.is_complete() && self.gap.is_none() && self.len() < enough {
+            self.expand_batch(search, self.waiting.len()..self.len(), leave);
+        }
+    }
+
+    /// Takes all the runs with one fault before any with two. So a state is first found with the fewest
+    /// faults that lead there, and never needs to be looked at again.
+    pub fn grow_fault_by_fault(&mut self, search: &mut Search) {
+        let mut done = 0;
+        self.grow(search, usize::MAX);
+        for _ in 0..search.model.most_faults {
+            let layer = std::mem::replace(&mut done, self.len())..self.len();
+            for first in layer.clone().step_by(BATCH) {
+                self.expand_batch(search, first..layer.end, Leave::Faults);
+            }
+            self.grow(search, usize::MAX);
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.waiting.len() == self.len() && self.gap.is_none()
+    }
+
+    /// Expands the first of these states.
+    fn expand_batch(&mut self, search: &mut Search, ids: Range<usize>, leave: Leave) {
+        if self.gap.is_some() {
+            return;
+        }
+        let Search { model, steppers, .. } = search;
+        let batch = ids.start..ids.end.min(ids.start + BATCH);
+        let expand = |first: usize| {
+            let spare = steppers.lock().ok().and_then(|mut spare| spare.pop());
+            let mut stepper = spare.unwrap_or_else(|| Stepper::new(model));
+            let finds = self.expand(&mut stepper, first..batch.end.min(first + CHUNK), leave);
+            if let Ok(mut spare) = steppers.lock() {
+                spare.push(stepper);
+            }
+            finds
+        };
+        let finds: Vec<Finds> = match batch.len() {
+            ..=CHUNK => vec![expand(batch.start)],
+            _ => batch.clone().into_par_iter().step_by(CHUNK).map(expand).collect(),
+        };
+        for finds in finds {
+            self.take_in(finds, &search.budget);
+        }
+        (search.progress)(Progress {
+            states: search.earlier + self.len(),
+            waiting: self.len() - self.waiting.len(),
+        });
     }
 
     pub fn len(&self) -> usize {
@@ -134,14 +179,14 @@ impl Graph {
         way
     }
 
-    fn expand(&self, stepper: &mut Stepper, ids: Range<usize>) -> Finds {
+    fn expand(&self, stepper: &mut Stepper, ids: Range<usize>, leave: Leave) -> Finds {
         let (mut finds, mut state, mut seen) =
             (Finds::default(), State::default(), FxHashSet::default());
         for from in ids.map(|id| id as StateId) {
             decode(stepper.model, self.key(from), &mut state);
             let (first, mut waiting) =
                 (finds.successors.len(), expected_to_act(stepper.model, &state));
-            stepper.expand(&state, Leave::Usual, |stepper, next| {
+            stepper.expand(&state, leave, |stepper, next| {
                 stepper.sightings(&state, |sighting| {
                     let is_coverage =
                         matches!(sighting, Sighting::Fired(_) | Sighting::Entered(..));
@@ -153,8 +198,8 @@ impl Graph {
                         finds.sightings.push((sighting, from));
                     }
                 });
-                let (moved, left) = stepper.progress(&state);
-                waiting &= !if next.is_fault() { 0 } else { moved };
+                let (moved, left) = stepper.way_out(&state, next);
+                waiting &= !moved;
                 finds.has_too_many_timers |= stepper.next.timers.len() > MOST_TIMERS;
                 finds.reads_the_date |= stepper.next.age != 0;
                 let key = &stepper.key.bytes[..];
@@ -167,17 +212,13 @@ impl Graph {
                         finds.keys.len() - key.len()..finds.keys.len()
                     });
                 if to != Ok(from) {
-                    finds.successors.push(Successor {
-                        from,
-                        to,
-                        left: (!next.is_fault()).then_some(left),
-                    });
+                    finds.successors.push(Successor { from, to, left });
                 }
             });
             if waiting == 0 {
                 finds.successors[first..].iter_mut().for_each(|successor| successor.left = None);
             }
-            finds.waiting.push(waiting);
+            finds.waiting.extend((leave != Leave::Faults).then_some(waiting));
         }
         finds.has_sampled = stepper.chooser().record.has_sampled;
         finds

@@ -143,6 +143,48 @@ impl State {
             }
         }
     }
+
+    /// Forgets which cooldowns and `REJOIN`s are running, who has yet to arrive, and how long anyone has
+    /// waited. What is left can do all that any of the states that it stands for can, and more.
+    pub fn blur(&mut self, model: &Model) {
+        let Self { snapshot, timers, faults, .. } = self;
+        *faults = 0;
+        for player in &snapshot.players {
+            if let (Anchor::Timer(timer), _) = locate(player.entered as f64 / 1e6) {
+                timers[timer].elapsed = 0;
+            }
+        }
+        let mut times = Renumbering { before: &[], timers, values: Vec::new() };
+        let mut pending = || times.deadline(Some(NOW + 1));
+        for (actor, (presence, barred)) in
+            snapshot.actors.iter_mut().enumerate().take(model.cut.size)
+        {
+            if *presence != Presence::Gone
+                && snapshot.players.iter().all(|player| player.actor != actor)
+            {
+                (*presence, *barred) = (Presence::Here, barred.or_else(&mut pending));
+            }
+        }
+        for ((_, ready), _) in snapshot
+            .offers
+            .iter_mut()
+            .zip(&model.scripts)
+            .filter(|(_, script)| script.cooldown.is_some())
+        {
+            *ready = ready.or_else(&mut pending);
+        }
+        for (player, &offer) in snapshot.players.iter().zip(snapshot.offer.iter().cycle()) {
+            for &rule in &model.usage.scripts[offer].cooling[usize::from(player.role)] {
+                if snapshot
+                    .pauses
+                    .iter()
+                    .all(|pause| (pause.0, pause.1, pause.2) != (player.actor, rule, Word::NOTHING))
+                {
+                    snapshot.pauses.push((player.actor, rule, Word::NOTHING, pending()));
+                }
+            }
+        }
+    }
 }
 
 impl Renumbering<'_> {

@@ -45,8 +45,11 @@ pub(super) enum Sighting {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Leave {
-    /// Every move of the cast, faults included.
+    /// Every move of the cast, and faults as long as the run may have more.
     Usual,
+    /// The two halves of that, for a search that counts the faults itself.
+    Calm,
+    Faults,
     /// No faults, but the despawned are replaced, and one more actor than the cast has may come.
     Rescue,
 }
@@ -62,6 +65,8 @@ pub(super) struct Stepper<'a> {
     pub at_rest: Vec<Answer>,
     /// Whether a tick would change something at once, so that no time can pass before it.
     pub is_unsettled: bool,
+    /// In a coarse model: whether all time can run out with nothing happening.
+    can_idle: bool,
     arrived: Snapshot,
 }
 
@@ -76,7 +81,17 @@ impl<'a> Stepper<'a> {
         let mut view = model.view.clone();
         view.world.set_guide(Chooser::new(model.usage.exact_rands.clone()));
         let (key, next, events, at_rest, arrived) = Default::default();
-        Self { model, view, key, next, events, at_rest, is_unsettled: false, arrived }
+        Self {
+            model,
+            view,
+            key,
+            next,
+            events,
+            at_rest,
+            is_unsettled: false,
+            can_idle: false,
+            arrived,
+        }
     }
 
     pub fn chooser(&mut self) -> &mut Chooser {
@@ -85,7 +100,8 @@ impl<'a> Stepper<'a> {
 
     /// Runs every move in every way. After each, `visit` finds the outcome in the stepper.
     pub fn expand(&mut self, state: &State, leave: Leave, mut visit: impl FnMut(&mut Self, Move)) {
-        let may_wake = self.probe(state);
+        let may_wake =
+            if self.model.is_coarse { self.probe_idling(state) } else { self.probe(state) };
         for next in self.moves(state, leave) {
             if next == (Move::Tick { arriving: 0 }) && !may_wake {
                 continue;
@@ -153,14 +169,33 @@ impl<'a> Stepper<'a> {
             self.next.renumber(model, elapsed);
             (self.next.age, self.next.faults) = (age, state.faults + u8::from(next.is_fault()));
         }
+        if model.is_coarse {
+            self.next.blur(model);
+        }
+    }
+
+    /// What the latest run does for those who wait: the seats whose actor surely moves and, if the run is
+    /// a way on that they can count on, the seats that it empties.
+    pub fn way_out(&mut self, state: &State, next: Move) -> (Seats, Option<Seats>) {
+        // Of a blurred timer it is only certain that it runs out if one waits long enough.
+        let is_sure = !self.model.is_coarse
+            || ((self.can_idle || matches!(next, Move::Tick { .. }))
+                && self.chooser().record.answers.iter().all(|answer| answer.has_come));
+        match next {
+            _ if next.is_fault() => (0, None),
+            _ if is_sure => {
+                let (moved, left) = self.progress(state);
+                (moved, Some(left))
+            }
+            Move::Finish(actor) => (SCENE | seat_of(state, actor), None),
+            _ => (0, None),
+        }
     }
 
     /// The seats whose actor did something in the latest run, and those whose actor left.
-    pub fn progress(&self, state: &State) -> (Seats, Seats) {
+    fn progress(&self, state: &State) -> (Seats, Seats) {
         let players = &state.snapshot.players;
-        let seat = |actor: usize| {
-            players.iter().position(|player| player.actor == actor).map_or(0, |seat| 1 << seat)
-        };
+        let seat = |actor| seat_of(state, actor);
         let (mut moved, mut left) = (0, 0);
         for event in self.events.iter() {
             match event {
@@ -209,7 +244,7 @@ impl<'a> Stepper<'a> {
     /// Looks at the state with no time passing. Says whether a tick could come to anything.
     fn probe(&mut self, state: &State) -> bool {
         let mut may_wake = false;
-        self.chooser().is_probing = true;
+        self.chooser().probe = Some(false);
         for casts in [true, false] {
             self.view.world.restore(&self.model.set, &state.snapshot, NOW);
             self.chooser().start_step(&[]);
@@ -227,11 +262,24 @@ impl<'a> Stepper<'a> {
         }
         let mut at_rest = std::mem::take(&mut self.at_rest);
         let chooser = self.chooser();
-        chooser.is_probing = false;
+        chooser.probe = None;
         at_rest
             .splice(.., chooser.record.answers.iter().copied().filter(|answer| !answer.has_come));
         self.at_rest = at_rest;
         may_wake || !self.at_rest.is_empty()
+    }
+
+    /// The same for a coarse model, in which no timer is known to be still running.
+    fn probe_idling(&mut self, state: &State) -> bool {
+        self.chooser().probe = Some(true);
+        self.chooser().start_step(&[]);
+        self.run(state, Move::Tick { arriving: 0 });
+        self.chooser().probe = None;
+        let has_choices = self.chooser().next_run();
+        self.can_idle = self.events.is_empty() && self.progress(state).0 == 0 && !has_choices;
+        !self.can_idle
+            || !self.chooser().record.answers.is_empty()
+            || !self.chooser().record.possibles.is_empty()
     }
 
     fn moves(&self, state: &State, leave: Leave) -> Vec<Move> {
@@ -282,7 +330,10 @@ impl<'a> Stepper<'a> {
             moves.extend((input.is_consumed && !rows.is_empty()).then_some(Move::Consume(index)));
         }
 
-        if leave == Leave::Usual && state.faults < model.most_faults {
+        if leave == Leave::Faults {
+            moves.clear();
+        }
+        if leave == Leave::Faults || (leave == Leave::Usual && state.faults < model.most_faults) {
             moves.extend(acting().map(Move::Fail));
             moves.extend(snapshot.players.iter().map(|player| Move::TakeOut(player.actor)));
             // Unless something remembers it, a free actor that is despawned is one that never comes back.
@@ -302,4 +353,13 @@ impl<'a> Stepper<'a> {
         }
         moves
     }
+}
+
+fn seat_of(state: &State, actor: usize) -> Seats {
+    state
+        .snapshot
+        .players
+        .iter()
+        .position(|player| player.actor == actor)
+        .map_or(0, |seat| 1 << seat)
 }

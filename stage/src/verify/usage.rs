@@ -1,5 +1,7 @@
 //! What the scripts of a location can tell apart. All else is left out of a state.
 
+use std::collections::BTreeSet;
+
 use loiter_runtime::bytecode::{
     Action, Address, Edit, Instruction, Kind, ME, Operand, Relation, Rule, Scope, Script, Step,
     Term, Trait,
@@ -32,6 +34,8 @@ pub(super) struct ScriptUsage {
     pub waiting: FxHashSet<(u8, u16)>,
     /// A bit for each role that has no rules, and so is not meant to do anything.
     pub passive_roles: u64,
+    /// For each role, its rules that have a `COOLDOWN`.
+    pub cooling: Vec<Vec<u16>>,
 }
 
 pub(super) struct Table {
@@ -214,11 +218,18 @@ impl ScriptUsage {
                 .any(|(_, next)| matches!(next, Instruction::Waited { .. }))
         };
         let reads_waited: Vec<bool> = script.rules.iter().map(reads_waited).collect();
-        let (mut waiting, mut passive_roles) = (FxHashSet::default(), 0);
+        let (mut waiting, mut passive_roles, mut cooling) = (FxHashSet::default(), 0, Vec::new());
         for role in 0..script.roles.len() {
             let lists = (0..script.states.len())
                 .map(|state| [Some(state as u16), None].map(|state| script.rules_for(role, state)));
             passive_roles |= u64::from(lists.clone().flatten().all(<[u16]>::is_empty)) << role;
+            let rules: BTreeSet<u16> = lists.clone().flatten().flatten().copied().collect();
+            cooling.push(
+                rules
+                    .into_iter()
+                    .filter(|&rule| script.rules[usize::from(rule)].cooldown.is_some())
+                    .collect(),
+            );
             let states = (0..).zip(lists).filter(|(_, lists)| {
                 lists.iter().copied().flatten().any(|&rule| reads_waited[usize::from(rule)])
             });
@@ -254,6 +265,7 @@ impl ScriptUsage {
             rules: (0..=u16::MAX).zip(&script.rules).map(rule_usage).collect(),
             waiting,
             passive_roles,
+            cooling,
         }
     }
 }

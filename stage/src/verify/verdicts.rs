@@ -5,11 +5,12 @@ use loiter_runtime::{FaultKind, Site};
 
 use super::key::decode;
 use super::model::Model;
+use super::plan::{Exploration, Outline};
 use super::retrace::{Goal, Run, retrace};
 use super::search::{Gap, Graph, StateId};
 use super::state::{MOST_TIMERS, State};
 use super::steps::{Seats, Sighting, Stepper};
-use super::waiting::{self, Standstills};
+use super::waiting::Standstills;
 use super::witness::{Witness, confirm};
 use super::{Finding, Property, Verdict};
 
@@ -19,22 +20,27 @@ const UNCONFIRMED: &str =
 struct Judge<'a> {
     model: &'a Model<'a>,
     graph: &'a Graph,
+    outline: Option<&'a Outline>,
     stepper: Stepper<'a>,
-    /// Why not having seen something is no proof.
+    /// Why not having seen something is no proof: in any search, and in the exact one.
     doubt: Option<String>,
+    gap: Option<String>,
     findings: Vec<Finding>,
 }
 
-pub(super) fn judge(model: &Model, graph: &Graph) -> Vec<Finding> {
+pub(super) fn judge(model: &Model, found: &Exploration) -> Vec<Finding> {
+    let (graph, outline) = (&found.graph, found.outline.as_ref());
+    let (doubt, gap) = (doubt(model, found), gap(model, graph));
     let mut judge = Judge {
         model,
         graph,
+        outline,
         stepper: Stepper::new(model),
-        doubt: doubt(model, graph),
+        doubt,
+        gap,
         findings: Vec::new(),
     };
-    let standstills = waiting::find(graph, &mut judge.stepper);
-    for (script, standstills) in model.scripts.iter().zip(standstills) {
+    for (offer, (script, standstills)) in model.scripts.iter().zip(&found.standstills).enumerate() {
         for &entry in &script.never {
             let site = Site::new(script.name, script.cell_at(entry));
             judge.sighting(
@@ -52,7 +58,7 @@ pub(super) fn judge(model: &Model, graph: &Graph) -> Vec<Finding> {
                 Sighting::Possible(script.name, row),
             );
         }
-        judge.standstills(script, &standstills);
+        judge.standstills(offer, standstills);
         judge.faults(script);
         judge.coverage(script);
     }
@@ -77,7 +83,8 @@ impl Judge<'_> {
                 let witness = self.witness(&Goal::Sighting(sighting), sources).map(|found| found.0);
                 self.seen(script, property, if_seen, witness)
             }
-            None => self.unseen(script, property, if_not),
+            None => self
+                .unseen(script, property, if_not, |outline| !outline.sightings.contains(&sighting)),
         };
         finding.site = site;
         finding.fault =
@@ -91,13 +98,16 @@ impl Judge<'_> {
 
     fn standstills(
         &mut self,
-        script: &Script,
+        offer: usize,
         Standstills { deadlocks, stuck, is_unsure }: &Standstills,
     ) {
+        let script = self.model.scripts[offer];
         for (property, found) in [(Property::Deadlock, deadlocks), (Property::Stuck, stuck)] {
             let (ids, mut finding): (Vec<StateId>, _) = (
                 found.iter().map(|found| found.0).collect(),
-                self.unseen(script, property, Verdict::Holds),
+                self.unseen(script, property, Verdict::Holds, |outline| {
+                    outline.rules_out(offer, property)
+                }),
             );
             if !found.is_empty() {
                 let (witness, run) = self
@@ -168,15 +178,25 @@ impl Judge<'_> {
                 .findings
                 .drain(before..)
                 .min_by_key(|finding| finding.verdict != Verdict::Fails);
-            self.findings
-                .push(first.unwrap_or_else(|| self.unseen(script, property, Verdict::Holds)));
+            let is_one = |sighting: &Sighting| matches!(*sighting, Sighting::Fault(kind, site) if site.script == script.name && kind != FaultKind::Never && is_its(kind));
+            self.findings.push(first.unwrap_or_else(|| {
+                self.unseen(script, property, Verdict::Holds, |outline| {
+                    !outline.sightings.iter().any(is_one)
+                })
+            }));
         }
     }
 
     fn coverage(&mut self, script: &Script) {
         let (site, is_seen) = (
             |rule: usize| Site::new(script.name, script.rules[rule].cell),
-            |sighting| self.graph.sightings.contains_key(&sighting),
+            |sighting| {
+                // These are warnings, and one that may be false is better not given.
+                self.graph.sightings.contains_key(&sighting)
+                    || self.outline.is_some_and(|outline| {
+                        !self.graph.is_complete() && outline.sightings.contains(&sighting)
+                    })
+            },
         );
         let first_rule = |state: u16| {
             (0..script.roles.len())
@@ -202,7 +222,7 @@ impl Judge<'_> {
                 Some(&(_, site)) => Finding {
                     site: Some(site),
                     missed,
-                    ..self.unseen(script, property, Verdict::Fails)
+                    ..self.unseen(script, property, Verdict::Fails, |_| true)
                 },
                 None => Finding::new(script.name, property, Verdict::Holds),
             };
@@ -242,31 +262,50 @@ impl Judge<'_> {
         }
     }
 
-    fn unseen(&self, script: &Script, property: Property, verdict: Verdict) -> Finding {
-        let verdict = if self.doubt.is_some() { Verdict::Unknown } else { verdict };
-        Finding { reason: self.doubt.clone(), ..Finding::new(script.name, property, verdict) }
+    fn unseen(
+        &self,
+        script: &Script,
+        property: Property,
+        verdict: Verdict,
+        rules_it_out: impl Fn(&Outline) -> bool,
+    ) -> Finding {
+        let reason = self
+            .gap
+            .clone()
+            .filter(|_| !self.outline.is_some_and(rules_it_out))
+            .or(self.doubt.clone());
+        let verdict = if reason.is_some() { Verdict::Unknown } else { verdict };
+        Finding { reason, ..Finding::new(script.name, property, verdict) }
     }
 }
 
-fn doubt(model: &Model, graph: &Graph) -> Option<String> {
+fn gap(model: &Model, graph: &Graph) -> Option<String> {
+    Some(match graph.gap {
+        Some(Gap::States) => format!("the budget of states is spent{}", growth(model, graph)),
+        Some(Gap::Memory) => format!("the budget of memory is spent{}", growth(model, graph)),
+        Some(Gap::Timers) => {
+            format!("the scene comes to hold more than {MOST_TIMERS} times at once")
+        }
+        None if graph.is_complete() => return None,
+        None => "the search stopped after another failure, so mend that first".into(),
+    })
+}
+
+fn doubt(model: &Model, Exploration { graph, outline, .. }: &Exploration) -> Option<String> {
     let place = |site: Site| model.cut.production.describe_site(site);
-    let runaway = graph.sightings.keys().filter_map(|sighting| match *sighting {
+    let sightings =
+        graph.sightings.keys().chain(outline.iter().flat_map(|outline| &outline.sightings));
+    let runaway = sightings.filter_map(|sighting| match *sighting {
         Sighting::Fault(FaultKind::RunawayMatch, site) => Some(site),
         _ => None,
     });
-    Some(match (graph.gap, model.usage.doubts.first(), runaway.min()) {
-        (Some(Gap::States), ..) => format!("the budget of states is spent{}", growth(model, graph)),
-        (Some(Gap::Memory), ..) => format!("the budget of memory is spent{}", growth(model, graph)),
-        (Some(Gap::Timers), ..) => {
-            format!("the scene comes to hold more than {MOST_TIMERS} times at once")
-        }
-        (None, Some(&(site, why)), _) => format!("{} {why}", place(site)),
-        (None, None, Some(site)) => format!("{} has too many matches to try them all", place(site)),
-        (None, None, None) if graph.has_sampled => {
-            "a `.rand` has too many values to try them all".into()
-        }
-        (None, None, None) => return None,
-    })
+    let has_sampled =
+        graph.has_sampled || outline.as_ref().is_some_and(|outline| outline.has_sampled);
+    match (model.usage.doubts.first(), runaway.min()) {
+        (Some(&(site, why)), _) => Some(format!("{} {why}", place(site))),
+        (None, Some(site)) => Some(format!("{} has too many matches to try them all", place(site))),
+        (None, None) => has_sampled.then(|| "a `.rand` has too many values to try them all".into()),
+    }
 }
 
 /// Names a counter or fact that looks as if it had no bound.

@@ -114,9 +114,10 @@ impl Rescuer {
                 self.steps_left =
                     self.steps_left.checked_sub(1).filter(|_| reached.len() < MOST_STATES)?;
                 decode(stepper.model, key, &mut state);
-                stepper.expand(&state, Leave::Rescue, |stepper, _| {
-                    let (moved, left) = stepper.progress(&state);
+                stepper.expand(&state, Leave::Rescue, |stepper, next| {
+                    let (moved, left) = stepper.way_out(&state, next);
                     is_rescued |= moved >> seat & 1 == 1;
+                    let Some(left) = left else { return };
                     let next = (
                         stepper.key.bytes[..].into(),
                         seat - (left & ((1 << seat) - 1)).count_ones() as usize,
