@@ -19,3 +19,5 @@ mod properties;
 mod scenes;
 mod soundness;
 mod stages;
+mod verify;
+mod verify_soundness;

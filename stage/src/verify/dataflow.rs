@@ -5,8 +5,10 @@ use loiter_runtime::bytecode::{
     Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Relation, Rule,
     Scope, Script, Slot, Step, Term, Trait,
 };
-use loiter_runtime::{Name, Site};
+use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashMap;
+
+use crate::stage::constant_value;
 
 pub(super) type NodeId = usize;
 
@@ -228,8 +230,10 @@ impl Walk<'_> {
             && let Some(target) =
                 self.script.terms[call.args.range()].first().and_then(|term| term.operand())
         {
-            let (target, column) = (self.read(target), self.targets());
-            self.flow.nodes[column].inputs.push(target);
+            let target = self.read(target);
+            for column in [self.targets(None), self.targets(Some(call.name))] {
+                self.flow.nodes[column].inputs.push(target);
+            }
         }
         // Giving claims back reads the firing's values again.
         for change in &self.script.changes[rule.fire.additions.range()] {
@@ -306,7 +310,12 @@ impl Walk<'_> {
             }
             I::AnyActor { actor, .. } => return self.match_term(actor, self.slots[&ME], cell),
             I::Describe { by, .. } => {
-                let target = (by == Trait::Action).then(|| self.targets());
+                let action = if let Some(Value::Symbol(name)) = constant_value(script, terms[1]) {
+                    Some(name)
+                } else {
+                    None
+                };
+                let target = (by == Trait::Action).then(|| self.targets(action));
                 let word = self.flow.add(Operation::Either, Vec::new());
                 let sources = [self.slots[&ME], word].into_iter().chain(target);
                 return terms
@@ -431,9 +440,9 @@ impl Walk<'_> {
             .column(table_id(self.script, &self.script.relations[usize::from(relation)]), position)
     }
 
-    /// The first arguments of running actions, which `.doing` reads as if they were facts.
-    fn targets(&mut self) -> NodeId {
-        self.flow.column((Some(self.script.name), Name::default()), 0)
+    /// The first arguments of one action or of all, which `.doing` reads as if they were facts.
+    fn targets(&mut self, action: Option<Name>) -> NodeId {
+        self.flow.column((Some(self.script.name), action.unwrap_or_default()), usize::MAX)
     }
 }
 

@@ -101,8 +101,12 @@ impl State {
         };
         snapshot.offers.iter_mut().for_each(|(_, ready)| *ready = times.deadline(*ready));
         snapshot.closes_at = times.deadline(snapshot.closes_at);
-        snapshot.pauses.retain_mut(|(_, _, target, until)| {
-            *until = times.deadline(until.filter(|_| !is_gone(*target)));
+        snapshot.pauses.retain_mut(|(actor, rule, target, until)| {
+            let player = snapshot.players.iter().find(|player| player.actor == *actor);
+            let matters = player.zip(snapshot.offer).is_some_and(|(player, offer)| {
+                model.usage.scripts[offer].may_come_to(player, *rule)
+            });
+            *until = times.deadline(until.filter(|_| matters && !is_gone(*target)));
             until.is_some()
         });
         let mut kept = &mut snapshot.kept[..];
@@ -174,7 +178,11 @@ impl State {
             *ready = ready.or_else(&mut pending);
         }
         for (player, &offer) in snapshot.players.iter().zip(snapshot.offer.iter().cycle()) {
-            for &rule in &model.usage.scripts[offer].cooling[usize::from(player.role)] {
+            let script = &model.usage.scripts[offer];
+            for &rule in script.cooling[usize::from(player.role)]
+                .iter()
+                .filter(|&&rule| script.may_come_to(player, rule))
+            {
                 if snapshot
                     .pauses
                     .iter()

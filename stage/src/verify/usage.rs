@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use loiter_runtime::bytecode::{
-    Action, Address, Edit, Instruction, Kind, ME, Operand, Relation, Rule, Scope, Script, Step,
-    Term, Trait,
+    Action, Address, CLOSING, Edit, Instruction, Kind, ME, Operand, Relation, Rule, Scope, Script,
+    Step, Term, Trait,
 };
-use loiter_runtime::explore::Word;
+use loiter_runtime::explore::{Player, Word};
 use loiter_runtime::{Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,6 +36,8 @@ pub(super) struct ScriptUsage {
     pub passive_roles: u64,
     /// For each role, its rules that have a `COOLDOWN`.
     pub cooling: Vec<Vec<u16>>,
+    /// By role and state: the rules that an actor there may yet come to. Not worked out for a huge script.
+    ahead: FxHashMap<(u8, u16), FxHashSet<u16>>,
 }
 
 pub(super) struct Table {
@@ -202,6 +204,11 @@ impl Table {
 }
 
 impl ScriptUsage {
+    /// If not, it makes no difference whether the rule is paused for that player.
+    pub fn may_come_to(&self, player: &Player, rule: u16) -> bool {
+        self.ahead.get(&(player.role, player.state)).is_none_or(|rules| rules.contains(&rule))
+    }
+
     fn of(script: &Script, tables: Vec<Table>, flow: &mut Dataflow) -> Self {
         let reads_waited = |rule: &Rule| {
             let entries = [
@@ -266,6 +273,7 @@ impl ScriptUsage {
             waiting,
             passive_roles,
             cooling,
+            ahead: rules_ahead(script),
         }
     }
 }
@@ -319,6 +327,37 @@ pub(crate) fn deciding_code(
         }
         is_outside
     })
+}
+
+fn rules_ahead(script: &Script) -> FxHashMap<(u8, u16), FxHashSet<u16>> {
+    const MOST_WORK: usize = 100_000_000;
+    let from = |role: u8, first: u16| {
+        let (mut states, mut rules) = (vec![first, CLOSING], FxHashSet::default());
+        while let Some(state) = states.pop() {
+            let of_any = (state != CLOSING).then_some(None);
+            for &number in [Some(state)]
+                .into_iter()
+                .chain(of_any)
+                .flat_map(|state| script.rules_for(role.into(), state))
+            {
+                let rule = &script.rules[usize::from(number)];
+                states.extend(
+                    rules
+                        .insert(number)
+                        .then_some([rule.next_state, rule.fail_state])
+                        .into_iter()
+                        .flatten()
+                        .flatten(),
+                );
+            }
+        }
+        ((role, first), rules)
+    };
+    let roles = (0..script.roles.len() as u8)
+        .filter(|_| script.index.len() * script.rules.len().pow(2) < MOST_WORK);
+    roles
+        .flat_map(|role| (0..script.states.len() as u16).map(move |state| from(role, state)))
+        .collect()
 }
 
 /// Those that `.doing` asks about. `None` if it could be any.

@@ -1,0 +1,156 @@
+//! `verify` misses nothing that a run can do, and shows no run that cannot be.
+
+use std::collections::BTreeMap;
+
+use loiter_stage::load;
+use loiter_stage::verify::{Bounds, Subject, Verdict};
+use serde_json::Value as Json;
+
+use crate::generator::{DISHES, Scope, script};
+use crate::harness::{Desk, Dice, seeds};
+use crate::verify::replay;
+
+const ACTORS: [&str; 2] = ["ana", "bo"];
+
+/// With one fault, and some of the inputs, at random times.
+fn desk(seed: u64) -> (Desk, String) {
+    let dice = &mut Dice::new(seed);
+    let rules = script(seed, if dice.one_in(4) { Scope::Everything } else { Scope::Small });
+    let mut stage = format!(
+        "scripts = ['test.rules']\nseed = {seed}\nseconds = {}\nactions = {{ wave = [0.1, 4], sit = [0.1, 4], eat = 2, talk = [1, 2] }}
+        [[location]]\nname = 'here'\nprops = [{{ name = 'c1', kind = 'chair' }}, {{ name = 'c2', kind = 'chair', at = [{}, 0] }}]
+        [[actor]]\nname = 'ana'\ntags = ['{}']\n[[actor]]\nname = 'bo'\narrives = {}\ntags = ['guest']\n",
+        1 + dice.below(20), dice.below(2), dice.pick(&["staff", "guest"]), dice.pick(&[0, 0, 3]),
+    );
+    let fault = dice.pick(&[
+        "fail = 'ana'",
+        "fail = 'bo'",
+        "remove = 'ana'",
+        "despawn = 'bo'",
+        "despawn = 'c1'",
+        "stop = 'here'",
+    ]);
+    let input =
+        format!("raise = '{}({})'", dice.pick(&["bell", "weather", "note"]), dice.pick(&DISHES));
+    for deed in [fault, &input] {
+        stage += &format!("[[event]]\ntime = {}\n{deed}\n", dice.below(12));
+    }
+    (Desk::with(&[("test.rules", &rules), ("test.stage.toml", &stage)]), rules)
+}
+
+/// A condition that says how a run ended: its facts, and each actor's role, state and action.
+fn ending(events: &[Json]) -> Option<String> {
+    let term = |value: &Json| match value.as_str() {
+        Some(name) if ["ana", "bo", "c1", "c2"].contains(&name) => name.to_uppercase(),
+        Some(word) => word.to_owned(),
+        None => value.to_string(),
+    };
+    let mut parts = BTreeMap::new();
+    for event in events {
+        let (who, word) = (term(&event["actor"]), |key| term(&event[key]));
+        match event["event"].as_str()? {
+            "state" => {
+                _ = parts.insert((who.clone(), 0), format!(".stateOf({who}, {})", word("state")))
+            }
+            "start" => {
+                _ = parts.insert((who.clone(), 1), format!(".doing({who}, {})", word("action")))
+            }
+            "finish" | "fail" | "cancel" => {
+                _ = parts.insert((who.clone(), 1), format!("!.doing({who}, _)"))
+            }
+            "leave" => parts.retain(|key, _| key.0 != who),
+            _ => {}
+        }
+    }
+    let is_playing = |name: &str| parts.contains_key(&(name.to_uppercase(), 0));
+    let facts = events.last()?["facts"]["here"].as_array()?.iter().filter_map(|fact| {
+        let words: Vec<String> = fact.as_array()?.iter().map(term).collect();
+        match (words[0].as_str(), &words[1..]) {
+            ("due", _) => None,
+            (name @ ("cups" | "stock"), [args @ .., value]) => {
+                Some(format!("{name}({}) = {value}", args.join(", ")))
+            }
+            (name, args) => Some(format!("{name}({})", args.join(", "))),
+        }
+    });
+    let both = ACTORS.into_iter().all(is_playing).then(|| "ANA != BO".to_owned());
+    let all: Vec<String> = parts.values().cloned().chain(facts).chain(both).collect();
+    (!parts.is_empty()).then(|| all.join(" & "))
+}
+
+#[test]
+fn whatever_a_run_reaches_verify_reaches_and_every_witness_replays() {
+    let (mut reached, mut witnesses) = (0, 0);
+    for seed in seeds(60) {
+        let (desk, rules) = desk(seed);
+        let ran = desk.loiter("run . -v --format jsonl");
+        let Some(ending) = ending(&ran.json()) else { continue };
+        desk.write("test.rules", format!("{rules}possible {ending}\n"));
+        let verified =
+            desk.loiter("verify . --max-faults 1 --max-states 3000 --format json --save runs");
+        assert!(!verified.out.is_empty(), "seed {seed}: {}", verified.err);
+        for finding in verified.json() {
+            let (property, verdict) =
+                (finding["property"].as_str().unwrap(), finding["verdict"].as_str().unwrap());
+            let missed = |key: &'static str| {
+                finding["missed"].as_array().into_iter().flatten().map(move |entry| &entry[key])
+            };
+            let is_refuted = match (property, verdict) {
+                ("possible", "fails") => true,
+                ("unfired-rule", "fails") => ran
+                    .events("fire")
+                    .iter()
+                    .any(|fired| missed("line").any(|line| *line == fired["line"])),
+                ("unreachable-state", "fails") => ran
+                    .events("state")
+                    .iter()
+                    .any(|entered| missed("state").any(|state| *state == entered["state"])),
+                ("spinning" | "fault", "holds") => ran
+                    .events("fault")
+                    .iter()
+                    .any(|fault| (fault["why"] == "spinning") == (property == "spinning")),
+                _ => false,
+            };
+            assert!(!is_refuted, "seed {seed}: {finding}\n{ending}\n{rules}");
+            reached += usize::from((property, verdict) == ("possible", "holds"));
+            if finding["trace"].is_array() {
+                replay(&desk, &finding);
+                witnesses += 1;
+            }
+        }
+    }
+    assert!(reached > 20 && witnesses > 40, "{reached} {witnesses}");
+}
+
+#[test]
+fn the_coarse_search_proves_nothing_that_the_exact_one_refutes() {
+    let mut agreed = 0;
+    for seed in seeds(60) {
+        let (desk, rules) = desk(seed);
+        desk.write(
+            "test.rules",
+            format!(
+                "{rules}never lamp & ready(_)\nnever .stateOf(_, done) & open\npossible dish(pie)\n"
+            ),
+        );
+        let production = load(&desk.path("test.stage.toml"), None).content.unwrap();
+        let [exact, coarse] = [usize::MAX, 0].map(|exact_states| {
+            let bounds =
+                Bounds { most_faults: 1, most_states: 2000, exact_states, ..Bounds::default() };
+            Subject::all_of(&production, &bounds)[0].verify(&bounds, &mut |_| {}).unwrap().findings
+        });
+        for (exact, coarse) in
+            exact.iter().zip(&coarse).filter(|(exact, _)| !exact.property.is_only_a_warning())
+        {
+            if ![exact.verdict, coarse.verdict].contains(&Verdict::Unknown) {
+                assert_eq!(
+                    exact.verdict, coarse.verdict,
+                    "seed {seed}: {:?}\n{rules}",
+                    exact.property
+                );
+                agreed += 1;
+            }
+        }
+    }
+    assert!(agreed > 200, "{agreed}");
+}
