@@ -29,6 +29,9 @@ pub struct Arguments {
     actors: Option<usize>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Save the world, drop it and restore it this often. The output is the same
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    resave_every: Option<f64>,
     /// Also tell of every rule that fires, state that is entered and action that finishes
     #[arg(short, long)]
     verbose: bool,
@@ -62,6 +65,7 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     };
     production.stage.seed = arguments.seed.unwrap_or(production.stage.seed);
     production.stage.seconds = arguments.seconds.unwrap_or(production.stage.seconds);
+    production.stage.resave_every = arguments.resave_every;
     let mut out = BufWriter::new(io::stdout().lock());
     let totals = tell(&production, arguments, &mut out)?;
     out.flush()?;

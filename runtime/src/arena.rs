@@ -74,6 +74,41 @@ impl<T> Arena<T> {
         !self.free.is_empty()
     }
 
+    /// Each place's generation, and the order in which the free ones will be taken.
+    pub fn layout(&self) -> (Vec<u32>, Vec<u32>) {
+        (self.generations.iter().map(|generation| generation.get()).collect(), self.free.clone())
+    }
+
+    /// `None` if the layout and the items do not go together.
+    pub fn rebuild(
+        (generations, free): &(Vec<u32>, Vec<u32>),
+        items: Vec<(Key, T)>,
+    ) -> Option<Self> {
+        (generations.len() <= limits::ENTITIES).then_some(())?;
+        let generations = generations
+            .iter()
+            .map(|&generation| NonZeroU32::new(generation).filter(|_| generation <= KEY_MAX));
+        let generations: Vec<NonZeroU32> = generations.collect::<Option<_>>()?;
+        let mut is_taken = vec![false; generations.len()];
+        for index in free.iter().copied().chain(items.iter().map(|item| item.0.index)) {
+            (!std::mem::replace(is_taken.get_mut(index as usize)?, true)).then_some(())?;
+        }
+        let mut arena = Self {
+            items: generations.iter().map(|_| None).collect(),
+            generations,
+            free: free.clone(),
+        };
+        for (key, item) in items {
+            (arena.key(key.index) == key).then_some(())?;
+            arena.items[key.index as usize] = Some(item);
+        }
+        Some(arena)
+    }
+
+    pub fn has_room_for(&self, more: usize) -> bool {
+        self.places() - self.free.len() + more <= limits::ENTITIES
+    }
+
     /// How many places there are, taken or not.
     pub fn places(&self) -> usize {
         self.items.len()

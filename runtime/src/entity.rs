@@ -106,6 +106,8 @@ pub(crate) struct LocationExtras {
     pub assigned: Vec<ActorId>,
     /// Who may not come back until when, sorted by actor.
     pub barred: Vec<(ActorId, Time)>,
+    /// Scripts that it offered and that the program has lost. It offers them again if they come back.
+    pub missing: Vec<Name>,
 }
 
 /// All actors and props.

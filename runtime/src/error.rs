@@ -60,7 +60,7 @@ pub enum Error {
     },
 }
 
-/// Why bytecode or debug symbols were refused.
+/// Why a file was refused: bytecode, symbols, a save or a recording.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -80,13 +80,13 @@ pub enum LoadError {
         /// The latest that this release reads.
         supported: u32,
     },
-    /// The file is larger than [`limits::FILE_BYTES`](crate::limits::FILE_BYTES).
-    #[error("the file is larger than the limit of {} MiB", crate::limits::FILE_BYTES >> 20)]
+    /// The file is larger than the [limit](crate::limits) for its kind.
+    #[error("the file is larger than any that Loiter writes")]
     TooLarge,
     /// The file was cut short or changed after it was written.
     #[error("the file is damaged: its checksum does not match")]
     Damaged,
-    /// The checksum is right, but the content is not something that the compiler writes.
+    /// The checksum is right, but the content is not something that Loiter writes.
     #[error("the file is not valid: {0}")]
     Invalid(String),
     /// Two builds that are loaded together mean different things by this name.

@@ -87,6 +87,10 @@ macro_rules! reasons {
         }
 
         impl $name {
+            /// Files number them by their place here, so a new one goes last. Not part of the public API.
+            #[doc(hidden)]
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             /// A word for logs, the same that `loiter run --format jsonl` prints.
             pub const fn as_str(self) -> &'static str {
                 match self {
@@ -128,6 +132,8 @@ reasons! {
         LocationRemoved = "location-removed",
         /// The scene would not come to rest.
         Fault = "fault",
+        /// The scripts were edited, and its scene's script or one of the roles is gone.
+        Reloaded = "reloaded",
     }
 }
 
@@ -178,6 +184,8 @@ reasons! {
         Closing = "closing",
         /// Its actor is leaving. The `Left` event that follows says why.
         Leaving = "leaving",
+        /// The scripts were edited, and its rule is changed or gone.
+        Reloaded = "reloaded",
     }
 }
 

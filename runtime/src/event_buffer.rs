@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::event::{Event, Site};
 use crate::handle::{ActorId, LocationId, Ticket};
 use crate::name::Name;
-use crate::value::Value;
+use crate::value::{Value, Word};
 
 /// A batch of events, filled by [`World::take_events`](crate::World::take_events).
 ///
@@ -98,6 +98,26 @@ impl Events {
             start,
             args: values - args..values,
             modifiers: listed - modifiers..listed,
+        });
+    }
+
+    pub(crate) fn push_whole_start<A: Iterator<Item = Word>>(
+        &mut self,
+        start: Start,
+        args: A,
+        modifiers: impl Iterator<Item = (Name, A)>,
+    ) {
+        let first = self.modifiers.len();
+        let mut push = |args: A| {
+            let first = self.values.len();
+            self.values.extend(args.map(Word::to_value));
+            first..self.values.len()
+        };
+        self.modifiers.extend(modifiers.map(|(name, args)| (name, push(args))));
+        self.records.push(Record::Started {
+            start,
+            args: push(args),
+            modifiers: first..self.modifiers.len(),
         });
     }
 

@@ -54,6 +54,7 @@ mod symbols;
 mod value;
 mod world;
 
+pub use casting::Vacancy;
 pub use entity::Casting;
 pub use error::{Error, LoadError};
 pub use event::{
@@ -66,4 +67,4 @@ pub use name::{Name, TextId};
 pub use program::Program;
 pub use symbols::{Cell, Symbols};
 pub use value::Value;
-pub use world::{Fact, Holder, Part, World};
+pub use world::{Adjustment, Fact, Holder, Part, Replay, Restored, World};

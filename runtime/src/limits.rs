@@ -2,6 +2,8 @@
 
 /// Bytes in a bytecode or symbol file.
 pub const FILE_BYTES: usize = 64 << 20;
+/// Bytes in a save.
+pub const SAVE_BYTES: usize = 1024 << 20;
 /// Rules in a script, with those that it includes.
 pub const RULES: usize = 65_535;
 /// Roles in a script.

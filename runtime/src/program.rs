@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -46,6 +46,7 @@ pub(crate) struct Script {
     #[cfg(feature = "explore")]
     pub slots: usize,
     has_any_rules: bool,
+    fingerprints: OnceLock<Vec<u64>>,
     by_name: FxHashMap<Name, u16>,
 }
 
@@ -77,10 +78,25 @@ impl Program {
         self.0.texts.get(&text).map(String::as_str)
     }
 
+    /// Each tag that a role asks about, and whether an actor must have it or lack it.
+    pub fn role_tags(&self, script: Name, role: Name) -> Option<&[(Name, bool)]> {
+        let roles = &self.script(self.find_script(script)?).roles;
+        roles.iter().find(|other| other.name == role).map(|role| &role.tags[..])
+    }
+
     /// Its scripts as they were in the file. Not part of the public API.
     #[doc(hidden)]
     pub fn images(&self) -> impl Iterator<Item = &bytecode::Script> {
         self.0.scripts.iter().map(|script| &script.image)
+    }
+
+    /// Files from which [`Program::load_all`] makes the same program.
+    pub(crate) fn to_builds(&self) -> Vec<Vec<u8>> {
+        self.images()
+            .map(|script| {
+                bytecode::PROGRAM.write(&bytecode::Image { scripts: vec![script.clone()] })
+            })
+            .collect()
     }
 
     #[inline]
@@ -129,6 +145,7 @@ impl Linked {
         self.by_name.insert(name, self.scripts.len() as u32);
         let mut script = Script {
             shortcuts: Vec::new(),
+            fingerprints: OnceLock::new(),
             #[cfg(feature = "explore")]
             slots: (image.terms.iter().filter_map(|term| {
                 if let bytecode::Term::Bind(slot) = *term { Some(slot) } else { None }
@@ -170,6 +187,12 @@ impl Linked {
 }
 
 impl Script {
+    /// By rule. Only saving and restoring need them.
+    pub fn fingerprints(&self) -> &[u64] {
+        self.fingerprints
+            .get_or_init(|| self.rules.iter().map(|rule| self.rule_fingerprint(rule)).collect())
+    }
+
     pub fn find_relation(&self, name: Name) -> Option<u16> {
         self.by_name.get(&name).copied()
     }

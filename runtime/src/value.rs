@@ -82,6 +82,11 @@ impl Word {
         }
     }
 
+    /// Whether these bits stand for anything.
+    pub(crate) fn is_sound(self) -> bool {
+        self == Self::NOTHING || Self::from_value(self.to_value()) == Some(self)
+    }
+
     pub fn to_value(self) -> Value {
         match self.tag() {
             SYMBOL => Value::Symbol(Name::from_bits(self.0 as u32)),

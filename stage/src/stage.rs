@@ -22,6 +22,8 @@ pub struct Stage {
     pub seed: u64,
     /// How long to play it.
     pub seconds: f64,
+    /// How often to save the world, drop it and restore it, which must change nothing.
+    pub resave_every: Option<f64>,
     pub(crate) step: f64,
     pub(crate) unlisted_action: Action,
     pub(crate) actions: FxHashMap<Name, Action>,
@@ -171,6 +173,7 @@ impl Default for Stage {
         Self {
             seed: 1,
             seconds: 120.0,
+            resave_every: None,
             step: 0.1,
             unlisted_action: Action { seconds: [1.0; 2], walk: false, fail_rate: 0.0 },
             actions: FxHashMap::default(),

@@ -44,11 +44,16 @@ fn story(events: &[Json]) -> Vec<Json> {
 }
 
 #[test]
-fn every_case_gives_its_expected_events() {
+fn every_case_gives_its_expected_events_even_if_saved_and_restored_at_every_step() {
     for case in listing("tests/conformance") {
         let stage = fs::read_to_string(case.join("case.stage.toml")).unwrap();
         let seconds = stage.strip_prefix("# for ").unwrap().split(':').next().unwrap();
         let ran = loiter_in(&case, &format!("run case.stage.toml --for {seconds} --format jsonl"));
+        let resaved = loiter_in(
+            &case,
+            &format!("run case.stage.toml --for {seconds} --format jsonl --resave-every 0.1"),
+        );
+        assert_eq!((&resaved.out, &resaved.err), (&ran.out, &ran.err), "{}", case.display());
         let expected = json_lines(&fs::read_to_string(case.join("expected.jsonl")).unwrap());
         let (got, expected) = (story(&ran.json()), story(&expected));
         for at in 0..got.len().max(expected.len()) {

@@ -9,7 +9,7 @@
 
 use std::marker::PhantomData;
 
-use bincode::config::{self, Config};
+use bincode::config;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,67 +17,99 @@ use super::{Image, SymbolImage};
 use crate::error::LoadError;
 use crate::limits;
 
-/// One kind of file, with a version of its own.
-pub struct Format<T> {
+/// One kind of file, with a version of its own. Decoding stops once it has made `DECODED` bytes.
+pub struct Format<T, const DECODED: usize = { 4 * limits::FILE_BYTES }> {
     what: &'static str,
     magic: &'static [u8; 8],
     version: u32,
+    most_bytes: usize,
     body: PhantomData<T>,
 }
 
-pub const PROGRAM: Format<Image> =
-    Format { what: "bytecode", magic: b"\0LOITERB", version: 1, body: PhantomData };
-pub const SYMBOLS: Format<SymbolImage> =
-    Format { what: "symbol", magic: b"\0LOITERS", version: 1, body: PhantomData };
+/// bincode counts a number at its size in memory, which is up to eight times its size in the file.
+pub(crate) type LargeFormat<T> = Format<T, { limits::SAVE_BYTES.saturating_mul(8) }>;
 
-/// bincode counts numbers at their size in memory, which is a few times their size in the file.
-const DECODED_BYTES: usize = 4 * limits::FILE_BYTES;
+pub const PROGRAM: Format<Image> = Format::new("bytecode", b"\0LOITERB", 1, limits::FILE_BYTES);
+pub const SYMBOLS: Format<SymbolImage> = Format::new("symbol", b"\0LOITERS", 1, limits::FILE_BYTES);
 
-impl<T: Serialize + DeserializeOwned> Format<T> {
+impl<T: Serialize + DeserializeOwned, const DECODED: usize> Format<T, DECODED> {
+    pub(crate) const fn new(
+        what: &'static str,
+        magic: &'static [u8; 8],
+        version: u32,
+        most_bytes: usize,
+    ) -> Self {
+        Self { what, magic, version, most_bytes, body: PhantomData }
+    }
+
     /// Whether `bytes` claim to be a file of this kind.
     pub fn recognises(&self, bytes: &[u8]) -> bool {
         bytes.starts_with(self.magic)
     }
 
     pub fn write(&self, content: &T) -> Vec<u8> {
-        let body = encode(content);
-        let checksum = crc32fast::hash(&body).to_le_bytes();
-        [self.magic.as_slice(), &self.version.to_le_bytes(), &checksum, &body].concat()
+        let mut body = Vec::new();
+        append(content, &mut body);
+        [&self.heading()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
 
     pub fn read(&self, bytes: &[u8]) -> Result<T, LoadError> {
-        let rest = bytes.strip_prefix(self.magic);
-        let rest = rest.ok_or(LoadError::WrongKind { expected: self.what })?;
-        if bytes.len() > limits::FILE_BYTES {
+        let rest = self.skip_heading(bytes)?;
+        if bytes.len() > self.most_bytes {
             return Err(LoadError::TooLarge);
         }
-        let (version, rest) = split_number(rest)?;
-        if version > self.version {
-            return Err(LoadError::NewerVersion { found: version, supported: self.version });
+        let mut body = checked(rest)?;
+        let content = self.read_next(&mut body)?;
+        if body.is_empty() {
+            Ok(content)
+        } else {
+            Err(LoadError::Invalid("there are bytes after its end".into()))
         }
-        let (checksum, body) = split_number(rest)?;
-        if version == 0 || checksum != crc32fast::hash(body) {
-            return Err(LoadError::Damaged);
+    }
+
+    /// The magic number and the version.
+    pub(crate) fn heading(&self) -> Vec<u8> {
+        [self.magic.as_slice(), &self.version.to_le_bytes()].concat()
+    }
+
+    pub(crate) fn skip_heading<'b>(&self, bytes: &'b [u8]) -> Result<&'b [u8], LoadError> {
+        let rest =
+            bytes.strip_prefix(self.magic).ok_or(LoadError::WrongKind { expected: self.what })?;
+        match split_number(rest)? {
+            (0, _) => Err(LoadError::Damaged),
+            (found, _) if found > self.version => {
+                Err(LoadError::NewerVersion { found, supported: self.version })
+            }
+            (_, rest) => Ok(rest),
         }
-        match bincode::serde::decode_from_slice(body, configuration()) {
-            Ok((content, read)) if read == body.len() => Ok(content),
-            Ok(_) => Err(LoadError::Invalid("there are bytes after its end".into())),
-            Err(error) => Err(LoadError::Invalid(format!("it cannot be decoded ({error})"))),
-        }
+    }
+
+    /// Takes one item off the front of `bytes`.
+    pub(crate) fn read_next(&self, bytes: &mut &[u8]) -> Result<T, LoadError> {
+        let (content, read) =
+            bincode::serde::decode_from_slice(bytes, config::standard().with_limit::<DECODED>())
+                .map_err(|error| LoadError::Invalid(format!("it cannot be decoded ({error})")))?;
+        *bytes = &bytes[read..];
+        Ok(content)
     }
 }
 
 /// The checksum of a part of a file, by which symbols know their script.
 pub fn checksum(content: &impl Serialize) -> u32 {
-    crc32fast::hash(&encode(content))
+    let mut bytes = Vec::new();
+    append(content, &mut bytes);
+    crc32fast::hash(&bytes)
 }
 
-fn configuration() -> impl Config {
-    config::standard().with_limit::<DECODED_BYTES>()
+pub(crate) fn append(content: &impl Serialize, bytes: &mut Vec<u8>) {
+    bincode::serde::encode_into_std_write(content, bytes, config::standard())
+        .expect("plain data always encodes");
 }
 
-fn encode(content: &impl Serialize) -> Vec<u8> {
-    bincode::serde::encode_to_vec(content, configuration()).expect("plain data always encodes")
+/// The body that follows a checksum, if the two agree.
+pub(crate) fn checked(bytes: &[u8]) -> Result<&[u8], LoadError> {
+    let (checksum, body) = split_number(bytes)?;
+    if checksum == crc32fast::hash(body) { Ok(body) } else { Err(LoadError::Damaged) }
 }
 
 fn split_number(bytes: &[u8]) -> Result<(u32, &[u8]), LoadError> {

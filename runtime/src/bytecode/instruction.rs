@@ -260,6 +260,19 @@ impl Instruction {
         }
     }
 
+    /// The facts or the counter that it reads.
+    pub fn relation(self) -> Option<u16> {
+        match self {
+            Self::Each { relation, .. }
+            | Self::Has { relation, .. }
+            | Self::Oldest { relation, .. }
+            | Self::AnyOf { relation, .. }
+            | Self::ClosestOf { relation, .. }
+            | Self::Counter { relation, .. } => Some(relation),
+            _ => None,
+        }
+    }
+
     /// The slot that it gives a value, but for those in a span of terms.
     pub fn output(self) -> Option<Slot> {
         match self {

@@ -7,15 +7,18 @@
 
 mod container;
 mod debug;
+mod fingerprint;
 mod instruction;
 mod validate;
 
+use std::mem::discriminant;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 pub use crate::name::fold_case;
 pub use container::{Format, PROGRAM, SYMBOLS, checksum};
+pub(crate) use container::{LargeFormat, append, checked};
 pub use debug::{CellSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place};
 pub use instruction::{Address, Arithmetic, Comparison, Instruction, Operand, Slot, Term, Trait};
 pub(crate) use validate::validate;
@@ -234,10 +237,15 @@ impl Relation {
         matches!(self.scope, Scope::Location | Scope::Actor | Scope::World)
     }
 
+    /// Whether the rows of one would do for the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.scope, self.arity, discriminant(&self.kind))
+            == (other.scope, other.arity, discriminant(&other.kind))
+    }
+
     /// Whether two scripts may both use this name, one as `self` and one as `other`.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let shape = |relation: &Self| (relation.scope, relation.arity, relation.is_counter());
-        !(self.is_shared() || other.is_shared()) || shape(self) == shape(other)
+        !(self.is_shared() || other.is_shared()) || self.is_like(other)
     }
 }
 

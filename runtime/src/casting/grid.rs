@@ -87,10 +87,10 @@ impl Grid {
             actors[index].set_leeway(0.0);
         }
         self.near = near;
-        match self.areas.get_mut(location as usize) {
-            Some(former) => *former = area,
-            None => push_frugally(&mut self.areas, area),
+        while self.areas.len() <= location as usize {
+            push_frugally(&mut self.areas, area);
         }
+        self.areas[location as usize] = area;
         let level = level_of(area);
         for cube in cubes(level, area) {
             let at = self.spare.min(self.entries.len() as u32);
@@ -156,6 +156,18 @@ impl Grid {
             self.list(cube(levels.trailing_zeros() as u8, point))
                 .for_each(|(_, location)| visit(location));
             levels &= levels - 1;
+        }
+    }
+
+    /// Visits every location whose centre is within the area, and some others, perhaps several times.
+    pub fn locations_within(&self, area: Area, mut visit: impl FnMut(u32)) {
+        let across = 2.0 * area.radius / SIDE + 1.0;
+        let mut visit_cube = |cube| self.list(cube).for_each(|(_, location)| visit(location));
+        if across * across * across <= 27.0_f64.max(self.locations.len() as f64) {
+            let levels = (0..LEVELS as u8).filter(|level| self.levels >> level & 1 == 1);
+            levels.flat_map(|level| cubes(level, area)).for_each(visit_cube);
+        } else {
+            self.locations.keys().for_each(|&cube| visit_cube(cube));
         }
     }
 

@@ -2,8 +2,10 @@
 
 mod grid;
 mod places;
+mod vacancies;
 
 pub(crate) use grid::Grid;
+pub use vacancies::Vacancy;
 
 use crate::bytecode::{Role, Scope};
 use crate::clock::{AT_ONCE, NEVER};
@@ -13,6 +15,7 @@ use crate::geometry::distance;
 use crate::handle::ActorId;
 use crate::limits;
 use crate::machine::{Machine, Reads};
+use crate::name::Name;
 use crate::program::Program;
 use crate::scene::{Commons, Play};
 use crate::value::Word;
@@ -26,6 +29,8 @@ pub(crate) struct Caster {
     places: Places,
     /// The recency and position of each offer.
     turn_order: Vec<(u32, usize)>,
+    /// The distance, birth and index of locations.
+    near: Vec<(u64, u64, u32)>,
 }
 
 /// Sorts in the order of casting.
@@ -185,10 +190,7 @@ impl Caster {
 fn may_start(play: &mut Play, machine: &mut Machine, offer: usize) -> bool {
     let script = play.script;
     machine.attend(None);
-    let has_props = (0..=u16::MAX).zip(&script.relations).all(|(index, relation)| {
-        relation.scope != Scope::Prop || play.rows(index, Word::NOTHING).next().is_some()
-    });
-    let may = has_props
+    let may = has_props(play)
         && !machine.must_wait_for(play.here.offers[offer].ready_at, play.now())
         && script.when.iter().all(|&when| play.holds(machine, when));
     if !may {
@@ -201,6 +203,16 @@ fn may_start(play: &mut Play, machine: &mut Machine, offer: usize) -> bool {
         play.here.cast_at = play.here.cast_at.min(again);
     }
     may
+}
+
+fn has_props(play: &Play) -> bool {
+    (0..=u16::MAX).zip(&play.script.relations).all(|(index, relation)| {
+        relation.scope != Scope::Prop || play.rows(index, Word::NOTHING).next().is_some()
+    })
+}
+
+fn has_tags(tags: &[Name], role: &Role) -> bool {
+    role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted)
 }
 
 fn admit(grid: &mut Grid, play: &mut Play, actor: ActorId, role: u8, reason: JoinReason) {
@@ -217,8 +229,7 @@ fn has_seat(play: &mut Play, taken: usize, role: u8) -> bool {
 
 fn fitting(play: &Play, actor: ActorId) -> RoleSet {
     let tags = play.commons.entities.actors[actor.0.index].tags();
-    let fits = |_, role: &Role| role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted);
-    RoleSet::of(&play.script.roles, fits)
+    RoleSet::of(&play.script.roles, |_, role| has_tags(tags, role))
 }
 
 fn with_room(roles: &[Role], headcount: &Headcount) -> RoleSet {

@@ -62,6 +62,11 @@ impl Places {
         Some(&self.kept)
     }
 
+    /// After [`Places::fill`], even one that failed: the role of each candidate that was kept.
+    pub fn roles_held(&self) -> impl Iterator<Item = u8> {
+        self.kept.iter().map(|kept| kept.role)
+    }
+
     /// Moves one kept actor to the first role that leaves those after it placeable.
     fn take_first_role(&mut self, turn: usize) {
         let Kept { fits, role: held, .. } = self.kept[turn];

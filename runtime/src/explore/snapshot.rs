@@ -191,7 +191,7 @@ impl World {
     }
 
     /// Everyone is awake afterwards, and casting is due. Ticks are played by [`World::look`].
-    pub fn restore(&mut self, set: &Set, snapshot: &Snapshot, now: Time) {
+    pub fn return_to(&mut self, set: &Set, snapshot: &Snapshot, now: Time) {
         (self.commons.now, self.commons.seconds) = (now, clock::seconds(now));
         self.machine.guidance.keeps_timeouts = true;
         self.commons.reported.clear();

@@ -3,7 +3,7 @@
 use super::frames::Claims;
 use super::pauses::Paused;
 use super::{Checks, Member, Play};
-use crate::bytecode::{Action, Call, ME, Operand, Rule, Seconds, Terminate};
+use crate::bytecode::{Action, Call, Rule, Seconds, Terminate};
 use crate::clock::{self, NEVER, Time};
 use crate::event::{CancelReason, Event, FailReason, FinishReason};
 use crate::event_buffer::Start;
@@ -130,22 +130,11 @@ impl<'a> Play<'a> {
 
     /// The action that the game is playing for a member, and its arguments.
     pub fn game_action(&self, seat: usize) -> Option<(Name, impl Iterator<Item = Word>)> {
-        let member = &self.here.scene.members[seat];
-        let rule = self.rule(member.running()?);
-        let Action::Play(call) = rule.action else { return None };
-        let args =
-            self.script.terms[call.args.range()].iter().map(move |term| match term.operand() {
-                Some(Operand::Slot(ME)) => member.actor,
-                Some(Operand::Constant(index)) => self.script.words[index as usize],
-                Some(Operand::Slot(slot)) => {
-                    let position = rule.kept.iter().position(|&kept| kept == slot);
-                    position.map_or(Word::NOTHING, |position| {
-                        self.here.scene.frame(self.script, seat)[position]
-                    })
-                }
-                None => Word::NOTHING,
-            });
-        Some((call.name, args))
+        let scene = &self.here.scene;
+        let Action::Play(call) = self.rule(scene.members[seat].running()?).action else {
+            return None;
+        };
+        Some((call.name, scene.kept_values(self.script, seat, call.args)))
     }
 
     /// The seat of the member whose running action has this ticket.

@@ -1,7 +1,7 @@
 //! What a scene holds for a member while its action runs.
 
 use super::{Member, Scene};
-use crate::bytecode::{Action, Rule};
+use crate::bytecode::{Action, ME, Operand, Rule, Span};
 use crate::clock::Time;
 use crate::handle::Ticket;
 use crate::limits;
@@ -55,6 +55,33 @@ impl Scene {
     #[inline]
     pub fn frame(&self, script: &Script, seat: usize) -> &[Word] {
         &self.frames[seat * script.frame_width..]
+    }
+
+    /// The values of some terms of the rule that a member is running, as they were when it fired.
+    pub fn kept_values(
+        &self,
+        script: &Script,
+        seat: usize,
+        terms: Span,
+    ) -> impl Iterator<Item = Word> {
+        let terms = script.terms[terms.range()].iter();
+        terms.map(move |term| {
+            term.operand().map_or(Word::NOTHING, |operand| self.kept_value(script, seat, operand))
+        })
+    }
+
+    pub fn kept_value(&self, script: &Script, seat: usize, operand: Operand) -> Word {
+        let member = &self.members[seat];
+        match operand {
+            Operand::Slot(ME) => member.actor,
+            Operand::Constant(index) => script.words[index as usize],
+            Operand::Slot(slot) => {
+                let position = member.running().and_then(|rule| {
+                    script.rules[usize::from(rule)].kept.iter().position(|&kept| kept == slot)
+                });
+                position.map_or(Word::NOTHING, |position| self.frame(script, seat)[position])
+            }
+        }
     }
 
     pub fn claims(&self, script: &Script, seat: usize, rule: &Rule) -> Claims {

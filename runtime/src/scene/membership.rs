@@ -1,7 +1,7 @@
 //! How a scene starts, gains and loses actors, closes and ends.
 
 use super::Play;
-use crate::bytecode::CLOSING;
+use crate::bytecode::{CLOSING, Step};
 use crate::clock;
 use crate::entity::Whereabouts;
 use crate::event::{CancelReason, CloseReason, Event, FailReason, JoinReason, LeaveReason};
@@ -28,8 +28,16 @@ impl Play<'_> {
         self.commons
             .events
             .push(Event::SceneStarted { location: self.here.id, script: script.name });
+        self.raise_start_facts(machine, script.start.iter());
+    }
+
+    pub fn raise_start_facts<'s>(
+        &mut self,
+        machine: &mut Machine,
+        steps: impl Iterator<Item = &'s Step>,
+    ) {
         machine.attend(None);
-        for step in &script.start {
+        for step in steps {
             if !machine.is_exhausted() && self.prepare(machine, step) {
                 self.commit(machine, step);
             }

@@ -12,7 +12,7 @@ mod settle;
 
 pub(crate) use checks::Checks;
 pub(crate) use choose::Gate;
-pub(crate) use frames::frame_width;
+pub(crate) use frames::{Claims, frame_width};
 pub(crate) use play::{Commons, Play};
 
 use crate::bytecode::Terminate;

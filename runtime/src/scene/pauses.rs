@@ -38,7 +38,6 @@ impl Pauses {
         }
     }
 
-    #[cfg(feature = "explore")]
     pub fn iter(&self) -> impl Iterator<Item = &(Paused, Time)> {
         self.0.iter().flat_map(|pauses| &pauses.0)
     }

@@ -34,7 +34,7 @@ pub(crate) struct Space {
 type Index = FxHashMap<(usize, u128), u32>;
 
 /// What the rows of a relation look like.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Shape {
     arity: u8,
     counter: bool,
@@ -364,7 +364,6 @@ impl Header {
 impl Rows<'_> {
     pub const NONE: Self = Self { words: &[], width: 1 };
 
-    #[cfg(feature = "explore")]
     pub fn words(&self) -> &[Word] {
         self.words
     }

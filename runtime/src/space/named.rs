@@ -2,7 +2,7 @@
 //! by name, and has only those that were ever used.
 
 use super::{Rows, Shape, Space};
-use crate::bytecode::{Relation, Scope};
+use crate::bytecode::{Kind, Relation, Scope};
 use crate::name::Name;
 use crate::value::Word;
 
@@ -30,6 +30,25 @@ impl NamedSpace {
             // The directory does not count against the limit on facts.
             self.0.rows -= 1;
             self.0.add_relation(Shape::of(relation))
+        })
+    }
+
+    /// `None` if it has other facts of that name, which no valid program can bring about.
+    pub fn find_or_add_alike(&mut self, relation: &Relation) -> Option<usize> {
+        Some(self.find_or_add(relation))
+            .filter(|&at| self.0.header(at).shape == Shape::of(relation))
+    }
+
+    /// Every relation, with as much as the space knows of it.
+    pub fn relations(&self, scope: Scope) -> impl Iterator<Item = (Relation, Rows<'_>)> {
+        self.directory().map(|row| row[0].0).zip(1..).map(move |(key, at)| {
+            let Shape { arity, counter } = self.0.header(at).shape;
+            let kind = if counter { Kind::Counter { unchanged: 0.0 } } else { Kind::Fact };
+            let scope = if key & PROP_KEY == 0 { scope } else { Scope::Prop };
+            (
+                Relation { name: Name::from_bits(key as u32), arity, scope, kind, declared: true },
+                self.0.rows(at),
+            )
         })
     }
 

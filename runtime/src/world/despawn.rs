@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::World;
+use super::record::{Call, Id};
 use crate::entity::Casting;
 use crate::error::Error;
 use crate::event::{FailReason, LeaveReason};
@@ -27,6 +28,7 @@ impl World {
     /// Despawns an actor. It leaves its scene, actions that name it fail, and all facts that name it
     /// are removed.
     pub fn remove_actor(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.record(|| Some(Call::RemoveActor(Id::of(actor.to_bits()))));
         let (home, entity) = (self.actor(actor)?.location(), Word::actor(actor));
         if let Some(index) = home {
             self.play(index, |play, machine| {
@@ -45,6 +47,7 @@ impl World {
 
     /// Despawns a prop. Actions that name it fail, and all facts that name it are removed.
     pub fn remove_prop(&mut self, prop: PropId) -> Result<(), Error> {
+        self.record(|| Some(Call::RemoveProp(Id::of(prop.to_bits()))));
         let home =
             self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location.0.index;
         let disturbed = self.erase(Word::prop(prop), Some(home));
@@ -56,6 +59,7 @@ impl World {
     /// Removes a location with its props and facts. The actors of its scene leave at once. Those that
     /// were assigned to it are kept out of casting until the game says otherwise.
     pub fn remove_location(&mut self, location: LocationId) -> Result<(), Error> {
+        self.record(|| Some(Call::RemoveLocation(Id::of(location.to_bits()))));
         self.location(location)?;
         let index = location.0.index;
         self.play(index, |play, machine| play.dismiss(machine, LeaveReason::LocationRemoved));

@@ -1,5 +1,6 @@
 //! The game's own access to facts and counters.
 
+use super::record::{Call, Subject};
 use super::{Keeper, World};
 use crate::bytecode::{Kind, Relation, Scope};
 use crate::entity::Entities;
@@ -97,7 +98,9 @@ impl World {
         name: Name,
         args: &[Value],
     ) -> Result<bool, Error> {
-        let request = self.request(holder.into(), name, exact(args), Access::Write)?.for_fact()?;
+        let holder = holder.into();
+        self.record(|| Some(Call::Raise(Subject::of(holder, name, args)?)));
+        let request = self.request(holder, name, exact(args), Access::Write)?.for_fact()?;
         let repeats = request.relation.kind == Kind::Event;
         if !repeats
             && self.table(&request).is_some_and(|(space, at)| space.contains(at, request.args()))
@@ -115,9 +118,10 @@ impl World {
         name: Name,
         pattern: &[Option<Value>],
     ) -> Result<bool, Error> {
-        let request = self
-            .request(holder.into(), name, pattern.iter().copied(), Access::Write)?
-            .for_fact()?;
+        let holder = holder.into();
+        self.record(|| Some(Call::Consume(Subject::of(holder, name, pattern)?)));
+        let request =
+            self.request(holder, name, pattern.iter().copied(), Access::Write)?.for_fact()?;
         let take = if request.relation.kind == Kind::Event { Take::Oldest } else { Take::All };
         let table = self.table_mut(&request);
         let removed = table
@@ -162,7 +166,9 @@ impl World {
         args: &[Value],
         value: f64,
     ) -> Result<bool, Error> {
-        self.change_counter(holder.into(), name, args, |_| value)
+        let holder = holder.into();
+        self.record(|| Some(Call::SetCounter(Subject::of(holder, name, args)?, value)));
+        self.change_counter(holder, name, args, |_| value)
     }
 
     /// Adds to a counter, or takes from it. Gives `false` as [`set_counter`](Self::set_counter) does.
@@ -173,7 +179,9 @@ impl World {
         args: &[Value],
         amount: f64,
     ) -> Result<bool, Error> {
-        self.change_counter(holder.into(), name, args, |value| value + amount)
+        let holder = holder.into();
+        self.record(|| Some(Call::AddToCounter(Subject::of(holder, name, args)?, amount)));
+        self.change_counter(holder, name, args, |value| value + amount)
     }
 
     /// All of a holder's facts and events, and its counters that differ from their declared value. A

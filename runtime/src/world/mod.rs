@@ -3,7 +3,11 @@
 mod despawn;
 mod facts;
 mod population;
+mod record;
+mod replay;
+mod save;
 mod schedule;
+mod survey;
 
 use std::fmt;
 use std::time::Duration;
@@ -12,7 +16,10 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use despawn::Keeper;
 pub use facts::{Fact, Holder};
-pub use population::Part;
+pub(crate) use population::checked_area;
+pub use replay::Replay;
+pub use save::{Adjustment, Restored};
+pub use survey::Part;
 
 use crate::arena::Arena;
 use crate::casting::Caster;
@@ -28,6 +35,7 @@ use crate::program::Program;
 use crate::scene::{Commons, Play};
 use crate::value::Word;
 use despawn::Mentions;
+use record::{Call, Id, Recorder};
 use schedule::Schedule;
 
 /// So many locations stay in the processor's cache, and fetching them ahead gains nothing.
@@ -46,6 +54,7 @@ pub struct World {
     pub(crate) machine: Box<Machine>,
     pub(crate) caster: Caster,
     schedule: Schedule,
+    recorder: Option<Box<Recorder>>,
     pub(crate) mentions: Mentions,
     /// By location, whether its scene may care where its actors are. If not, a move need not visit it.
     watching_poses: Vec<bool>,
@@ -74,6 +83,7 @@ impl World {
             machine: Box::default(),
             caster: Caster::default(),
             schedule: Schedule::default(),
+            recorder: None,
             mentions: Mentions::default(),
             watching_poses: Vec::new(),
             readers: FxHashMap::default(),
@@ -99,12 +109,14 @@ impl World {
 
     /// Whether to give the events `Fired` and `Entered`. Off at first.
     pub fn set_tracing(&mut self, tracing: bool) {
+        self.record(|| Some(Call::SetTracing(tracing)));
         self.commons.tracing = tracing;
     }
 
     /// Whether to test the scripts' `never` rows each time a scene comes to rest, and give a fault
     /// for one that is true. Off at first. It costs time, and changes nothing else.
     pub fn set_checking(&mut self, checking: bool) {
+        self.record(|| Some(Call::SetChecking(checking)));
         self.commons.checking = checking;
     }
 
@@ -113,6 +125,7 @@ impl World {
     /// A tick of no length is a way to have new facts and positions seen at once.
     pub fn tick(&mut self, elapsed: Duration) {
         let elapsed = u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX);
+        self.record(|| Some(Call::Tick(elapsed)));
         self.nanoseconds = self.nanoseconds.saturating_add(elapsed);
         self.commons.now = (self.nanoseconds / 1000) as Time;
         self.commons.seconds = clock::seconds(self.commons.now);
@@ -149,6 +162,7 @@ impl World {
 
     #[inline(never)]
     fn finish_preloaded(&mut self, ticket: Ticket) -> bool {
+        self.record(|| Some(Call::Finish(Id::of(ticket.to_bits()))));
         self.report(ticket, |play, machine, seat| {
             play.finish(machine, seat, FinishReason::Reported)
         })
@@ -175,12 +189,14 @@ impl World {
 
     /// Reports that an action failed. Gives `false`, and does nothing, if it was already over.
     pub fn fail(&mut self, ticket: Ticket) -> bool {
+        self.record(|| Some(Call::Fail(Id::of(ticket.to_bits()))));
         self.report(ticket, |play, machine, seat| play.fail(machine, seat, FailReason::Reported))
     }
 
     /// Makes an actor leave its scene, and says whether it was in one. To keep it from being cast
     /// somewhere else at the next tick, also [set its casting](Self::set_casting).
     pub fn take_out(&mut self, actor: ActorId) -> Result<bool, Error> {
+        self.record(|| Some(Call::TakeOut(Id::of(actor.to_bits()))));
         let Some(location) = self.actor(actor)?.location() else { return Ok(false) };
         self.play(location, |play, machine| {
             if let Some(seat) = play.here.scene.seat_of(Word::actor(actor)) {
@@ -194,6 +210,7 @@ impl World {
     /// Begins closing the scene at a location, or if it is closing already, makes everyone leave.
     /// Says whether there was a scene.
     pub fn stop(&mut self, location: LocationId) -> Result<bool, Error> {
+        self.record(|| Some(Call::Stop(Id::of(location.to_bits()))));
         self.location(location)?;
         let stopped = self.play(location.0.index, |play, machine| {
             if play.here.scene.is_closing() {
@@ -288,7 +305,7 @@ impl World {
         self.schedule.arm(&mut self.locations, index);
     }
 
-    fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
+    pub(crate) fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
         self.commons.entities.actors.get(actor.0).ok_or(Error::StaleActor(actor))
     }
 
@@ -297,7 +314,7 @@ impl World {
         self.commons.entities.actors.get_mut(actor.0).ok_or(Error::StaleActor(actor))
     }
 
-    fn location(&self, location: LocationId) -> Result<&Location, Error> {
+    pub(crate) fn location(&self, location: LocationId) -> Result<&Location, Error> {
         self.locations.get(location.0).ok_or(Error::StaleLocation(location))
     }
 }

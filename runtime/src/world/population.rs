@@ -1,31 +1,18 @@
-//! Adding, moving and asking about locations, props and actors.
+//! Adding and moving locations, props and actors.
 
 use super::World;
+use super::record::{Call, Id};
 use crate::bytecode::Relation;
 use crate::casting::Grid;
 use crate::clock::AT_ONCE;
 use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
 use crate::error::Error;
 use crate::geometry::{Point, checked_facing, checked_position, distance};
-use crate::handle::{ActorId, LocationId, PropId, Ticket};
+use crate::handle::{ActorId, LocationId, PropId};
 use crate::limits;
 use crate::machine::Reads;
 use crate::name::Name;
 use crate::value::Word;
-
-/// An actor's part in a scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Part {
-    /// Where the scene plays.
-    pub location: LocationId,
-    /// The actor's role.
-    pub role: Name,
-    /// Its state.
-    pub state: Name,
-    /// The action that the game should be playing for it, if any.
-    pub ticket: Option<Ticket>,
-}
 
 impl World {
     /// Adds a location that offers `scripts` to the actors within `radius`. Positions are in metres,
@@ -36,6 +23,7 @@ impl World {
         radius: f64,
         scripts: &[Name],
     ) -> Result<LocationId, Error> {
+        self.record(|| Some(Call::AddLocation(position, radius, scripts.to_vec())));
         let area = checked_area(position, radius)?;
         let mut offers: Vec<Offer> = Vec::with_capacity(scripts.len());
         for &name in scripts {
@@ -62,6 +50,7 @@ impl World {
         position: [f64; 3],
         radius: f64,
     ) -> Result<(), Error> {
+        self.record(|| Some(Call::MoveLocation(Id::of(location.to_bits()), position, radius)));
         self.location(location)?;
         let area = checked_area(position, radius)?;
         let index = location.0.index;
@@ -78,6 +67,7 @@ impl World {
         kind: Name,
         position: [f64; 3],
     ) -> Result<PropId, Error> {
+        self.record(|| Some(Call::AddProp(Id::of(location.to_bits()), kind, position)));
         if !self.location(location)?.facts.0.has_room_for(1) {
             return Err(Error::Full {
                 what: "facts and props of a location",
@@ -94,6 +84,7 @@ impl World {
 
     /// Sets a prop's position.
     pub fn move_prop(&mut self, prop: PropId, position: [f64; 3]) -> Result<(), Error> {
+        self.record(|| Some(Call::MoveProp(Id::of(prop.to_bits()), position)));
         let position = checked_position(position)?;
         self.disturb_prop(prop)?.position = position;
         Ok(())
@@ -101,6 +92,7 @@ impl World {
 
     /// Sets the direction in which a prop faces. Until then, everything is in front of it.
     pub fn face_prop(&mut self, prop: PropId, direction: [f64; 3]) -> Result<(), Error> {
+        self.record(|| Some(Call::FaceProp(Id::of(prop.to_bits()), direction)));
         let facing = checked_facing(direction)?;
         self.disturb_prop(prop)?;
         self.commons.entities.face(Word::prop(prop), facing);
@@ -109,6 +101,7 @@ impl World {
 
     /// Adds an actor, which may be cast from the next tick on.
     pub fn add_actor(&mut self, position: [f64; 3], tags: &[Name]) -> Result<ActorId, Error> {
+        self.record(|| Some(Call::AddActor(position, tags.to_vec())));
         let mut actor = Actor {
             position: checked_position(position)?,
             birth: self.actor_births,
@@ -125,6 +118,9 @@ impl World {
     /// Sets an actor's position. Walking out of a location's radius is not leaving its scene.
     #[inline]
     pub fn move_actor(&mut self, actor: ActorId, position: [f64; 3]) -> Result<(), Error> {
+        if self.recorder.is_some() {
+            self.record_move(actor, position);
+        }
         let position = checked_position(position)?;
         let record = self.actor_mut(actor)?;
         let before = record.position;
@@ -149,6 +145,7 @@ impl World {
 
     /// Sets the direction in which an actor faces. Until then, everything is in front of it.
     pub fn face_actor(&mut self, actor: ActorId, direction: [f64; 3]) -> Result<(), Error> {
+        self.record(|| Some(Call::FaceActor(Id::of(actor.to_bits()), direction)));
         self.actor(actor)?;
         self.commons.entities.face(Word::actor(actor), checked_facing(direction)?);
         self.actor(actor)?.location().into_iter().for_each(|location| self.disturb(location));
@@ -157,6 +154,7 @@ impl World {
 
     /// Replaces an actor's tags. It keeps a role that it already has.
     pub fn set_tags(&mut self, actor: ActorId, tags: &[Name]) -> Result<(), Error> {
+        self.record(|| Some(Call::SetTags(Id::of(actor.to_bits()), tags.to_vec())));
         self.actor_mut(actor)?.set_tags(tags)?;
         self.touch_scene_of(actor, Reads::MEMBERS);
         self.offer_for_casting(actor);
@@ -165,6 +163,7 @@ impl World {
 
     /// Assigns an actor to a location, keeps it out of casting, or lets it be cast nearby again.
     pub fn set_casting(&mut self, actor: ActorId, casting: Casting) -> Result<(), Error> {
+        self.record(|| Some(Call::SetCasting(Id::of(actor.to_bits()), casting.into())));
         let before = self.actor(actor)?.casting();
         if let Casting::Assigned(location) = casting {
             self.location(location)?;
@@ -182,40 +181,6 @@ impl World {
             self.offer_for_casting(actor);
         }
         Ok(())
-    }
-
-    /// Where an actor may be cast.
-    pub fn casting(&self, actor: ActorId) -> Result<Casting, Error> {
-        Ok(self.actor(actor)?.casting())
-    }
-
-    /// An actor's part in its scene, or `None` if it is free.
-    pub fn part(&self, actor: ActorId) -> Result<Option<Part>, Error> {
-        let Some(index) = self.actor(actor)?.location() else { return Ok(None) };
-        let Location { id, scene, .. } = &self.locations[index];
-        Ok(scene.script.zip(scene.seat_of(Word::actor(actor))).map(|(script, seat)| {
-            let (script, member) = (self.program.script(script), &scene.members[seat]);
-
-            Part {
-                location: *id,
-                role: script.roles[usize::from(member.role)].name,
-                state: script.states[usize::from(member.state)],
-                ticket: member.ticket(),
-            }
-        }))
-    }
-
-    /// The script that a location is playing, if any.
-    pub fn playing(&self, location: LocationId) -> Result<Option<Name>, Error> {
-        Ok(self.location(location)?.scene.script.map(|script| self.program.script(script).name))
-    }
-
-    /// The actors of the scene at a location, in the order they joined.
-    pub fn cast(
-        &self,
-        location: LocationId,
-    ) -> Result<impl ExactSizeIterator<Item = ActorId>, Error> {
-        Ok(self.location(location)?.scene.members.iter().map(|member| member.id()))
     }
 
     /// Tells the locations that could cast an actor, if it is free, to have another look.
@@ -312,7 +277,7 @@ impl World {
     }
 }
 
-fn checked_area(position: Point, radius: f64) -> Result<Area, Error> {
+pub(crate) fn checked_area(position: Point, radius: f64) -> Result<Area, Error> {
     if radius.is_nan() || radius < 0.0 {
         return Err(Error::OutOfRange { what: "radius" });
     }

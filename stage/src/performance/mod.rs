@@ -8,7 +8,7 @@ use std::io;
 use std::mem;
 use std::time::Duration;
 
-use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value};
+use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value, World};
 
 use crate::agenda::{Agenda, Tick, Ticks};
 use crate::dice::Dice;
@@ -54,6 +54,7 @@ pub struct Performance<'a, A> {
     stage: &'a Stage,
     view: View<'a>,
     audience: A,
+    tracing: bool,
     events: Events,
     dice: Dice,
     ticks: Ticks,
@@ -84,6 +85,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
             stage,
             view,
             audience,
+            tracing,
             events: Events::new(),
             dice: Dice::new(stage.seed),
             ticks: Ticks::new(stage.step),
@@ -114,6 +116,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
         loop {
             let elapsed = self.ticks.time(tick) - self.view.now;
             self.view.now += elapsed;
+            self.resave_if_due(elapsed)?;
             self.begin_tick(tick, Duration::from_micros(elapsed))?;
             self.play_cues(tick)?;
             self.outcomes.take(tick, &mut outcomes);
@@ -133,6 +136,21 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
         self.run_errands(tick)?;
         self.view.world.tick(elapsed);
         self.relay()
+    }
+
+    /// Of several that fall in ticks that were skipped, one does for all.
+    fn resave_if_due(&mut self, elapsed: Time) -> io::Result<()> {
+        let (now, every) =
+            (self.view.now, self.stage.resave_every.map(|seconds| micros(seconds).max(1)));
+        if every.is_some_and(|every| now / every > (now - elapsed) / every) {
+            let save = self.view.world.save().map_err(refused)?;
+            let mut world = World::new(self.view.world.program().clone(), 0);
+            world.set_tracing(self.tracing);
+            world.set_checking(true);
+            world.restore(&save).map_err(io::Error::other)?;
+            self.view.world = world;
+        }
+        Ok(())
     }
 
     fn report(&mut self, outcomes: &[(Ticket, bool)]) {

@@ -132,7 +132,7 @@ impl<'a> Stepper<'a> {
             snapshot = &self.arrived;
         }
         let (set, world) = (&model.set, &mut self.view.world);
-        world.restore(set, snapshot, NOW);
+        world.return_to(set, snapshot, NOW);
         let at_rest = std::mem::take(&mut self.at_rest);
         self.chooser()
             .start_run(state, if matches!(next, Move::Tick { .. }) { &[] } else { &at_rest });
@@ -246,7 +246,7 @@ impl<'a> Stepper<'a> {
         let mut may_wake = false;
         self.chooser().probe = Some(false);
         for casts in [true, false] {
-            self.view.world.restore(&self.model.set, &state.snapshot, NOW);
+            self.view.world.return_to(&self.model.set, &state.snapshot, NOW);
             self.chooser().start_step(&[]);
             self.chooser().start_run(state, &[]);
             self.view.world.look(&self.model.set, casts);

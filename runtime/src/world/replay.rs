@@ -1,0 +1,169 @@
+//! Makes a recording's calls again.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::record::{Call, RECORDING, Subject, moved};
+use super::save::SavedCasting;
+use super::{Holder, World};
+use crate::bytecode::checked;
+use crate::entity::Casting;
+use crate::error::{Error, LoadError};
+use crate::event_buffer::Events;
+use crate::handle::{ActorId, LocationId, PropId, Ticket};
+use crate::program::Program;
+use crate::value::{Value, Word};
+
+/// Plays what [`World::start_recording`] recorded, call by call, to the same events.
+#[derive(Clone)]
+pub struct Replay<'a> {
+    world: World,
+    calls: Calls<'a>,
+}
+
+#[derive(Clone)]
+struct Calls<'a> {
+    block: &'a [u8],
+    rest: &'a [u8],
+}
+
+impl<'a> Replay<'a> {
+    /// Whether `bytes` claim to be a recording.
+    pub fn recognises(bytes: &[u8]) -> bool {
+        RECORDING.recognises(bytes)
+    }
+
+    /// With the world as it was when the recording began.
+    pub fn new(recording: &'a [u8]) -> Result<Self, LoadError> {
+        let mut calls = Calls { block: &[], rest: RECORDING.skip_heading(recording)? };
+        let Some(Call::Begin(builds, save)) = calls.next()? else {
+            return Err(LoadError::Invalid("it has no beginning".into()));
+        };
+        let mut world = World::new(program(&builds)?, 0);
+        world.restore(&save)?;
+        Ok(Self { world, calls })
+    }
+
+    /// Makes the next call, and replaces the content of `events` with what came of it. Gives `false` at the
+    /// end. A file that is cut short or damaged plays up to that point, and then gives an error.
+    pub fn step(&mut self, events: &mut Events) -> Result<bool, LoadError> {
+        let call = self.calls.next()?;
+        let goes_on = call.is_some();
+        match call {
+            Some(Call::Begin(..)) => return Err(LoadError::Invalid("it begins twice".into())),
+            Some(Call::Restore(save)) => _ = self.world.restore(&save)?,
+            Some(Call::RestorePart(save)) => _ = self.world.restore_part(&save)?,
+            Some(Call::Reload(builds)) => _ = self.world.reload(program(&builds)?)?,
+            // One that is refused now was refused then.
+            Some(call) => _ = make(&mut self.world, call),
+            None => {}
+        }
+        self.world.take_events(events);
+        Ok(goes_on)
+    }
+
+    /// The world as it is after the calls so far. Clone it to play on from there.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+}
+
+impl fmt::Debug for Replay<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Replay").field("world", &self.world).finish_non_exhaustive()
+    }
+}
+
+impl Calls<'_> {
+    fn next(&mut self) -> Result<Option<Call>, LoadError> {
+        while self.block.is_empty() {
+            if self.rest.is_empty() {
+                return Ok(None);
+            }
+            let (length, rest) = self.rest.split_first_chunk().ok_or(LoadError::Damaged)?;
+            let length = usize::try_from(u64::from_le_bytes(*length))
+                .ok()
+                .and_then(|length| length.checked_add(size_of::<u32>()));
+            let (block, rest) = length
+                .and_then(|length| rest.split_at_checked(length))
+                .ok_or(LoadError::Damaged)?;
+            (self.block, self.rest) = (checked(block)?, rest);
+        }
+        RECORDING.read_next(&mut self.block).map(Some)
+    }
+}
+
+fn program(builds: &[Vec<u8>]) -> Result<Program, LoadError> {
+    Program::load_all(&builds.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
+fn make(world: &mut World, call: Call) -> Result<(), Error> {
+    let (actor, prop, location) = (ActorId::from_bits, PropId::from_bits, LocationId::from_bits);
+    match call {
+        Call::Tick(nanoseconds) => world.tick(Duration::from_nanos(nanoseconds)),
+        Call::Finish(id) => _ = world.finish(Ticket::from_bits(id.bits())),
+        Call::Fail(id) => _ = world.fail(Ticket::from_bits(id.bits())),
+        Call::MoveActor(id, difference) => world.move_actor(
+            actor(id.bits()),
+            moved(world.actor_position(actor(id.bits()))?, difference),
+        )?,
+        Call::FaceActor(id, direction) => world.face_actor(actor(id.bits()), direction)?,
+        Call::AddActor(position, tags) => _ = world.add_actor(position, &tags)?,
+        Call::RemoveActor(id) => world.remove_actor(actor(id.bits()))?,
+        Call::SetTags(id, tags) => world.set_tags(actor(id.bits()), &tags)?,
+        Call::SetCasting(id, casting) => world.set_casting(
+            actor(id.bits()),
+            match casting {
+                SavedCasting::Nearby => Casting::Nearby,
+                SavedCasting::Assigned(bits) => Casting::Assigned(location(bits)),
+                SavedCasting::Never => Casting::Never,
+            },
+        )?,
+        Call::TakeOut(id) => _ = world.take_out(actor(id.bits()))?,
+        Call::AddLocation(position, radius, scripts) => {
+            _ = world.add_location(position, radius, &scripts)?
+        }
+        Call::MoveLocation(id, position, radius) => {
+            world.move_location(location(id.bits()), position, radius)?
+        }
+        Call::RemoveLocation(id) => world.remove_location(location(id.bits()))?,
+        Call::Stop(id) => _ = world.stop(location(id.bits()))?,
+        Call::AddProp(id, kind, position) => {
+            _ = world.add_prop(location(id.bits()), kind, position)?
+        }
+        Call::MoveProp(id, position) => world.move_prop(prop(id.bits()), position)?,
+        Call::FaceProp(id, direction) => world.face_prop(prop(id.bits()), direction)?,
+        Call::RemoveProp(id) => world.remove_prop(prop(id.bits()))?,
+        Call::Raise(fact) => _ = world.raise(fact.holder(), fact.name, &fact.values())?,
+        Call::Consume(fact) => {
+            _ = world.consume(fact.holder(), fact.name, &fact.pattern().collect::<Vec<_>>())?
+        }
+        Call::SetCounter(counter, value) => {
+            _ = world.set_counter(counter.holder(), counter.name, &counter.values(), value)?
+        }
+        Call::AddToCounter(counter, amount) => {
+            _ = world.add_to_counter(counter.holder(), counter.name, &counter.values(), amount)?
+        }
+        Call::SetTracing(tracing) => world.set_tracing(tracing),
+        Call::SetChecking(checking) => world.set_checking(checking),
+        Call::Begin(..) | Call::Restore(_) | Call::RestorePart(_) | Call::Reload(_) => {}
+    }
+    Ok(())
+}
+
+impl Subject {
+    fn holder(&self) -> Holder {
+        let location = self.location.map(|id| LocationId::from_bits(id.bits()).into());
+        location
+            .or(self.actor.map(|id| ActorId::from_bits(id.bits()).into()))
+            .unwrap_or(Holder::World)
+    }
+
+    fn pattern(&self) -> impl Iterator<Item = Option<Value>> {
+        self.args.iter().map(|&bits| (Word(bits) != Word::NOTHING).then(|| Word(bits).to_value()))
+    }
+
+    fn values(&self) -> Vec<Value> {
+        self.pattern().flatten().collect()
+    }
+}

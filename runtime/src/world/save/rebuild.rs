@@ -1,0 +1,311 @@
+//! From a valid image to locations, props, actors and their facts, under whatever program there is now.
+
+use rustc_hash::FxHashMap;
+
+use super::image::{self, Bits, Table, Things, WorldImage};
+use super::validate::Verdict;
+use super::{Adjustment, Restored, events};
+use crate::arena::Arena;
+use crate::bytecode::{Relation, Scope, checksum};
+use crate::clock::{self, Time};
+use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
+use crate::event::FaultKind;
+use crate::handle::{ActorId, Key, LocationId, PropId};
+use crate::program::Program;
+use crate::space::NamedSpace;
+use crate::value::Word;
+use crate::world::{Holder, Keeper, World};
+
+pub(super) struct Rebuilding<'a> {
+    pub world: &'a mut World,
+    pub adjustments: Vec<Adjustment>,
+    /// The entities and locations that have come back under a new handle.
+    entities: FxHashMap<Word, Word>,
+    locations: FxHashMap<Bits, LocationId>,
+}
+
+impl World {
+    pub(super) fn rebuild(
+        program: Program,
+        image: &WorldImage,
+    ) -> Verdict<(Self, Vec<Adjustment>)> {
+        image.validate()?;
+        let (mut world, things, misfit) =
+            (Self::new(program, image.seed), &image.things, "a handle does not fit");
+        (world.nanoseconds, world.retired_tickets) = (image.nanoseconds, image.retired_tickets);
+        (world.actor_births, world.location_births) = (image.actor_births, image.location_births);
+        world.commons.now = (image.nanoseconds / 1000) as Time;
+        world.commons.seconds = clock::seconds(world.commons.now);
+
+        let locations = things.locations.iter().map(|saved| {
+            let id = LocationId::from_bits(saved.id);
+            (
+                id.0,
+                Location {
+                    steps_taken: saved.steps_taken,
+                    ..Location::new(id, saved.birth, saved.tickets, Box::default())
+                },
+            )
+        });
+        world.locations = Arena::rebuild(&image.layouts[0], locations.collect()).ok_or(misfit)?;
+        let props = things.props.iter().map(|saved| {
+            (
+                Key::from_bits(saved.id),
+                Prop { position: saved.position, location: LocationId::from_bits(saved.location) },
+            )
+        });
+        world.commons.entities.props =
+            Arena::rebuild(&image.layouts[1], props.collect()).ok_or(misfit)?;
+        let actors = things
+            .actors
+            .iter()
+            .map(|saved| (Key::from_bits(saved.id), bare_actor(saved, saved.birth)));
+        world.commons.entities.actors =
+            Arena::rebuild(&image.layouts[2], actors.collect()).ok_or(misfit)?;
+        image
+            .events
+            .iter()
+            .try_for_each(|saved| events::rebuild(saved, &mut world.commons.events))
+            .ok_or("an event is of no kind")?;
+
+        let mut work = Rebuilding::of(&mut world);
+        work.furnish(things);
+        work.world.commons.facts = work.space(Holder::World, &image.facts);
+        image.scripts.iter().for_each(|script| work.remember_faults(script));
+        let starts: FxHashMap<_, _> =
+            image.scripts.iter().map(|script| (script.name, &script.start[..])).collect();
+        image.scenes.iter().for_each(|scene| {
+            work.scene(scene, starts.get(&scene.script).copied().unwrap_or_default())
+        });
+        let adjustments = work.finish(things);
+        Ok((world, adjustments))
+    }
+
+    /// `None`, with nothing changed, if there is no room.
+    pub(super) fn rebuild_part(&mut self, things: &Things) -> Option<Restored> {
+        let entities = &self.commons.entities;
+        (self.locations.has_room_for(things.locations.len())
+            && entities.props.has_room_for(things.props.len())
+            && entities.actors.has_room_for(things.actors.len()))
+        .then_some(())?;
+        let (mut work, mut restored) = (Rebuilding::of(self), Restored::default());
+        for saved in &things.locations {
+            work.world.location_births += 1;
+            let (birth, tickets) = (work.world.location_births, work.world.retired_tickets);
+            let id =
+                LocationId(work.world.locations.insert(|key| {
+                    Location::new(LocationId(key), birth, tickets, Box::default())
+                })?);
+            work.locations.insert(saved.id, id);
+            restored.locations.push((LocationId::from_bits(saved.id), id));
+        }
+        for saved in &things.props {
+            let prop = Prop { position: saved.position, location: work.location(saved.location) };
+            restored.props.push((
+                PropId::from_bits(saved.id),
+                PropId(work.world.commons.entities.props.insert(|_| prop)?),
+            ));
+        }
+        for saved in &things.actors {
+            let actor = bare_actor(saved, work.world.actor_births);
+            work.world.actor_births += 1;
+            restored.actors.push((
+                ActorId::from_bits(saved.id),
+                ActorId(work.world.commons.entities.actors.insert(|_| actor)?),
+            ));
+        }
+        work.entities
+            .extend(restored.props.iter().map(|&(old, new)| (Word::prop(old), Word::prop(new))));
+        work.entities
+            .extend(restored.actors.iter().map(|&(old, new)| (Word::actor(old), Word::actor(new))));
+        work.furnish(things);
+        Some(Restored { adjustments: work.finish(things), ..restored })
+    }
+}
+
+impl<'a> Rebuilding<'a> {
+    fn of(world: &'a mut World) -> Self {
+        Self {
+            world,
+            adjustments: Vec::new(),
+            entities: FxHashMap::default(),
+            locations: FxHashMap::default(),
+        }
+    }
+
+    /// Gives the things, which are in their arenas by now, all else that they had.
+    fn furnish(&mut self, things: &Things) {
+        self.world.watching_poses.resize(self.world.locations.places(), false);
+        things.locations.iter().for_each(|saved| self.furnish_location(saved));
+        for saved in &things.props {
+            let prop = self.entity(Word::prop(PropId::from_bits(saved.id)));
+            self.world.commons.entities.face(prop, saved.facing.unwrap_or_default());
+        }
+        for saved in &things.actors {
+            let id = self.actor(saved.id);
+            let facts = self.space(id.into(), &saved.facts);
+            let casting = match saved.casting {
+                image::Casting::Nearby => Casting::Nearby,
+                image::Casting::Assigned(bits)
+                    if self.world.location(self.location(bits)).is_ok() =>
+                {
+                    let location = self.location(bits);
+                    self.world.locations[location.0.index]
+                        .extras
+                        .get_or_insert_default()
+                        .assigned
+                        .push(id);
+                    Casting::Assigned(location)
+                }
+                image::Casting::Assigned(_) | image::Casting::Never => Casting::Never,
+            };
+            let entities = &mut self.world.commons.entities;
+            entities.face(Word::actor(id), saved.facing.unwrap_or_default());
+            entities.actors[id.0.index].set_casting(casting);
+            if !saved.facts.is_empty() {
+                *entities.actors[id.0.index].facts_mut() = facts;
+            }
+        }
+    }
+
+    fn furnish_location(&mut self, saved: &image::Location) {
+        let id = self.location(saved.id);
+        let facts = self.space(id.into(), &saved.facts);
+        let mut barred: Vec<_> =
+            saved.barred.iter().map(|&(actor, until)| (self.actor(actor), until)).collect();
+        barred.sort_unstable();
+        let World { locations, program, caster, commons, .. } = &mut *self.world;
+        let (here, mut offers) =
+            (&mut locations[id.0.index], Vec::with_capacity(saved.offers.len()));
+        for &(name, recency, ready_at) in &saved.offers {
+            if let Some(script) = program.find_script(name) {
+                offers.push(Offer { script, recency, ready_at });
+            } else {
+                here.extras.get_or_insert_default().missing.push(name);
+                self.adjustments.push(Adjustment::ScriptMissing { location: id, script: name });
+            }
+        }
+        // A script that starts is given the number of offers, which must be the highest.
+        let played: Vec<u32> = offers.iter().map(|offer| offer.recency).collect();
+        for offer in offers.iter_mut().filter(|offer| offer.recency > 0) {
+            offer.recency = played.iter().filter(|&&other| other <= offer.recency).count() as u32;
+        }
+        (here.offers, here.facts) = (offers.into(), facts);
+        if !barred.is_empty() {
+            here.extras.get_or_insert_default().barred = barred;
+        }
+        caster.grid.add_location(
+            &mut commons.entities.actors,
+            id.0.index,
+            Area { centre: saved.centre, radius: saved.radius },
+        );
+        self.world.subscribe_to_world_facts(id);
+    }
+
+    /// Everything is awake afterwards, and will be looked at in the next tick.
+    fn finish(self, things: &Things) -> Vec<Adjustment> {
+        for saved in &things.locations {
+            let index = self.location(saved.id).0.index;
+            self.world.recast(index);
+        }
+        for saved in &things.actors {
+            let actor = self.actor(saved.id);
+            self.world.offer_for_casting(actor);
+        }
+        self.world.record_mentions();
+        self.adjustments
+    }
+
+    /// Facts that no script speaks of any more are kept, in case one does again.
+    fn space(&mut self, holder: Holder, tables: &[Table]) -> NamedSpace {
+        let mut space = NamedSpace::default();
+        for table in tables {
+            if self.still_means(&table.relation) {
+                let at = space.find_or_add(&table.relation);
+                self.each_row(holder, table, |row| space.0.put(at, &table.relation, row));
+            } else if !table.words.is_empty() {
+                self.adjustments
+                    .push(Adjustment::FactsDropped { holder, name: table.relation.name });
+            }
+        }
+        space
+    }
+
+    pub fn still_means(&self, saved: &Relation) -> bool {
+        saved.scope == Scope::Prop
+            || self.world.program.relations_named(saved.name).iter().all(|now| now.is_like(saved))
+    }
+
+    /// Those that name only what is there.
+    pub fn each_row(
+        &mut self,
+        holder: Holder,
+        Table { relation, words }: &Table,
+        mut put: impl FnMut(&[Word]),
+    ) {
+        let mut row = Vec::new();
+        for saved in words.chunks(relation.width()) {
+            row.splice(.., saved.iter().map(|&bits| self.entity(Word(bits))));
+            if self.admit(holder, relation.scope, &row[..relation.arity.into()]) {
+                put(&row);
+            }
+        }
+    }
+
+    /// Says whether a fact may name these, and notes those that it names away from home.
+    pub fn admit(&mut self, holder: Holder, scope: Scope, args: &[Word]) -> bool {
+        let (keeper, here, owner) = match holder {
+            Holder::World => (None, None, None),
+            Holder::Location(location) => {
+                (Some(Keeper::Location(location.0.index)), Some(location.0.index), None)
+            }
+            Holder::Actor(actor) => {
+                (Some(Keeper::Actor(actor.0.index)), None, Some(Word::actor(actor)))
+            }
+        };
+        let commons = &mut self.world.commons;
+        owner.is_none_or(|owner| args[0] == owner)
+            && args.iter().filter(|&&arg| arg.is_entity() && Some(arg) != owner).all(|&entity| {
+                let Some((_, location)) = commons.entities.locate(entity) else { return false };
+                let (is_here, is_actor) =
+                    (here.is_some() && location == here, entity.as_actor().is_some());
+                if !is_here || (is_actor && scope != Scope::Scene) {
+                    commons.mentioned.extend(keeper.map(|keeper| (entity, keeper)));
+                }
+                is_here || !is_actor || scope != Scope::Scene
+            })
+    }
+
+    /// Cells are numbered anew by every edit, so an edited script reports its faults again.
+    fn remember_faults(&mut self, saved: &image::Script) {
+        let World { program, commons, .. } = &mut *self.world;
+        let script = program.find_script(saved.name).map(|script| program.script(script));
+        if let Some(script) = script
+            .filter(|script| !saved.reported.is_empty() && checksum(&***script) == saved.checksum)
+        {
+            commons.reported.extend(saved.reported.iter().filter_map(|&(cell, kind)| {
+                Some((script.site(cell), *FaultKind::ALL.get(usize::from(kind))?))
+            }));
+        }
+    }
+
+    fn entity(&self, saved: Word) -> Word {
+        self.entities.get(&saved).copied().unwrap_or(saved)
+    }
+
+    fn actor(&self, saved: Bits) -> ActorId {
+        ActorId(self.entity(Word::actor(ActorId::from_bits(saved))).key())
+    }
+
+    fn location(&self, saved: Bits) -> LocationId {
+        self.locations.get(&saved).copied().unwrap_or(LocationId::from_bits(saved))
+    }
+}
+
+fn bare_actor(saved: &image::Actor, birth: u64) -> Actor {
+    let mut actor =
+        Actor { position: saved.position, birth, whereabouts: Whereabouts::Aside, extras: None };
+    // Validation has counted them.
+    _ = actor.set_tags(&saved.tags);
+    actor
+}
