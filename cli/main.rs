@@ -3,15 +3,20 @@
 mod build;
 mod check;
 mod convert;
+mod debug;
 mod disasm;
 mod explain;
 mod findings;
+mod lsp;
 mod new;
 mod output;
 mod progress;
+mod rehearse;
+mod replay;
 mod report;
 mod run;
 mod story;
+mod strings;
 mod verify;
 
 use std::io;
@@ -39,6 +44,16 @@ enum Command {
     Disasm(disasm::Arguments),
     /// Turn a script into another format, or print it as text
     Convert(convert::Arguments),
+    /// Export lines for translators, and merge their work back
+    Strings(strings::Arguments),
+    /// Serve an editor as the language server for .rules files
+    Lsp(lsp::Arguments),
+    /// Play a game's recording again
+    Replay(replay::Arguments),
+    /// Play many seeds, and report what happened and what never did
+    Rehearse(rehearse::Arguments),
+    /// Watch a scene in the browser, and ask why someone is standing still
+    Debug(debug::Arguments),
 }
 
 const EXIT_STATUS: &str = "Exit status: 0 fine; 1 a fault in the scripts; 2 a wrong call or an unreadable file; 3 verify could not tell.";
@@ -54,6 +69,11 @@ enum Status {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Debug(arguments) => debug::debug(&arguments),
+        Command::Rehearse(arguments) => rehearse::rehearse(&arguments),
+        Command::Replay(arguments) => replay::replay(&arguments),
+        Command::Lsp(arguments) => lsp::lsp(&arguments),
+        Command::Strings(arguments) => strings::strings(&arguments),
         Command::New(arguments) => new::new(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::check(&arguments),

@@ -17,6 +17,8 @@ mod check;
 mod compile;
 mod diagnostic;
 mod disassemble;
+#[doc(hidden)]
+pub mod editing;
 mod emit;
 mod ir;
 pub mod limits;

@@ -1,0 +1,12 @@
+//! `loiter rehearse`
+
+use std::io;
+
+use crate::Status;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn rehearse(_: &Arguments) -> io::Result<Status> {
+    Err(io::Error::other("this command is not ready"))
+}

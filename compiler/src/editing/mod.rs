@@ -1,0 +1,1 @@
+//! What an editor needs to know about a script.

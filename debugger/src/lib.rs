@@ -1,0 +1,1 @@
+//! The visual debugger behind `loiter debug`.
