@@ -13,6 +13,11 @@ impl Meter {
         Self::styled(ProgressBar::new_spinner(), "{spinner} {prefix}: {msg} ({elapsed})", title)
     }
 
+    /// For work of so many steps.
+    pub fn of_steps(title: &str, steps: u64) -> Self {
+        Self::styled(ProgressBar::new(steps), "{prefix} {bar:30} {pos}/{len} ({eta} left)", title)
+    }
+
     fn styled(bar: ProgressBar, template: &str, title: &str) -> Self {
         ProgressStyle::with_template(template).into_iter().for_each(|style| bar.set_style(style));
         bar.set_prefix(printable(title));
@@ -20,6 +25,10 @@ impl Meter {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
         Self(bar)
+    }
+
+    pub fn step(&self) {
+        self.0.inc(1);
     }
 
     pub fn tell(&self, message: impl FnOnce() -> String) {

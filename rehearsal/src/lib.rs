@@ -1,1 +1,18 @@
-//! The reports behind `loiter rehearse`.
+//! Plays a stage with many seeds, and reports what happened and what never did.
+//!
+//! This crate serves the `loiter` command of the same version. Its API is not a promise; the JSON
+//! that it gives is.
+
+mod fingerprints;
+mod heat;
+mod json;
+mod observe;
+mod plan;
+mod report;
+mod roles;
+mod tally;
+mod text;
+mod wording;
+
+pub use plan::Plan;
+pub use report::Report;

@@ -1,5 +1,7 @@
 //! A stage together with its scripts.
 
+mod survey;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 

@@ -1,0 +1,130 @@
+//! For each role: the states that its rules lead to, and what the runs made of them.
+
+use std::collections::BTreeMap;
+
+use loiter_runtime::Name;
+use loiter_runtime::bytecode::{CLOSING, Script, Terminate};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::tally::{Micros, Passage, Spell, Tally};
+
+pub(crate) struct RoleUse {
+    pub script: Name,
+    pub role: Name,
+    /// From the one in which it starts, roughly in the order of play.
+    pub states: Vec<StateUse>,
+    /// Those that were taken, and with a count of 0 those that the rules only allow.
+    pub passages: BTreeMap<Passage, u64>,
+    pub idling: Micros,
+    pub longest_idle: Option<Spell>,
+}
+
+pub(crate) struct StateUse {
+    pub state: Name,
+    pub entered: u64,
+    pub time: Micros,
+}
+
+impl RoleUse {
+    pub fn all_of(script: &Script, tally: &Tally) -> Vec<Self> {
+        let mut charts: Vec<_> = (0..script.roles.len()).map(|at| Chart::of(script, at)).collect();
+        // A state that nothing leads to belongs to whichever roles have rules for it.
+        let reached: FxHashSet<u16> = charts.iter().flat_map(|chart| chart.known.clone()).collect();
+        for state in (0..=u16::MAX).take(script.states.len()).filter(|at| !reached.contains(at)) {
+            for chart in charts.iter_mut().filter(|chart| chart.has_rules(state)) {
+                chart.explore(state);
+            }
+        }
+        charts.into_iter().map(|chart| chart.filled_in(tally)).collect()
+    }
+
+    /// How long actors had this role.
+    pub fn time(&self) -> Micros {
+        self.states.iter().map(|state| state.time).sum()
+    }
+}
+
+/// What a role's rules allow, whatever their conditions.
+struct Chart<'a> {
+    script: &'a Script,
+    role: usize,
+    states: Vec<u16>,
+    known: FxHashSet<u16>,
+    passages: Vec<(Option<u16>, Option<u16>)>,
+}
+
+impl<'a> Chart<'a> {
+    fn of(script: &'a Script, role: usize) -> Self {
+        let start = script.roles[role].start;
+        let (states, known, passages) = (vec![], FxHashSet::default(), vec![(None, Some(start))]);
+        let mut chart = Self { script, role, states, known, passages };
+        chart.explore(start);
+        for &rule in script.rules_for(role, None) {
+            let rule = &script.rules[usize::from(rule)];
+            rule.next_state.into_iter().chain(rule.fail_state).for_each(|to| chart.explore(to));
+        }
+        if chart.has_rules(CLOSING) {
+            chart.explore(CLOSING);
+        }
+        chart
+    }
+
+    fn has_rules(&self, state: u16) -> bool {
+        !self.script.rules_for(self.role, Some(state)).is_empty()
+    }
+
+    /// Adds a state, and all that it leads to.
+    fn explore(&mut self, first: u16) {
+        let mut next = self.states.len();
+        self.add(first);
+        while let Some(&from) = self.states.get(next) {
+            next += 1;
+            for &rule in self.script.rules_for(self.role, Some(from)) {
+                let rule = &self.script.rules[usize::from(rule)];
+                for to in rule.next_state.into_iter().chain(rule.fail_state) {
+                    self.passages.push((Some(from), Some(to)));
+                    self.add(to);
+                }
+                if rule.terminate == Terminate::Actor {
+                    self.passages.push((Some(rule.next_state.unwrap_or(from)), None));
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, state: u16) {
+        if self.known.insert(state) {
+            self.states.push(state);
+        }
+    }
+
+    fn filled_in(mut self, tally: &Tally) -> RoleUse {
+        let script = self.script;
+        let key = (script.name, script.roles[self.role].name);
+        let name = |state: u16| script.states[usize::from(state)];
+        let allowed = self.passages.iter().map(|&(from, to)| ((from.map(name), to.map(name)), 0));
+        let mut passages: BTreeMap<Passage, u64> = allowed.collect();
+        let mut entries = FxHashMap::<Option<Name>, u64>::default();
+        for (&(_, passage), &count) in tally.passages.iter().filter(|((of, _), _)| *of == key) {
+            passages.insert(passage, count);
+            *entries.entry(passage.1).or_default() += count;
+        }
+        // Every scene can close, so that state is worth a mention only if it has rules or was seen.
+        if entries.contains_key(&Some(name(CLOSING))) {
+            self.add(CLOSING);
+        }
+        let states = self.states.iter().map(|&state| name(state)).map(|state| StateUse {
+            state,
+            entered: entries.get(&Some(state)).copied().unwrap_or(0),
+            time: tally.states.get(&(key, state)).copied().unwrap_or(0),
+        });
+        RoleUse {
+            script: key.0,
+            role: key.1,
+            states: states.collect(),
+            passages,
+            idling: tally.idling.get(&key).copied().unwrap_or(0),
+            longest_idle: tally.longest_idle.get(&key).cloned(),
+        }
+    }
+}

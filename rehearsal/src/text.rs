@@ -1,0 +1,141 @@
+//! A report for the terminal. What needs mending comes last, where the eye is.
+
+use loiter_compiler::tooling::{counted, printable};
+use unicode_width::UnicodeWidthStr;
+
+use crate::report::Report;
+use crate::wording::{cosine, duration, grouped, percent, share};
+
+/// A longer entry pushes the rest of its own row along, and no other.
+const WIDEST_COLUMN: usize = 40;
+
+type Row = Vec<String>;
+
+impl Report<'_> {
+    /// All of it in lines for a person to read.
+    pub fn text(&self) -> String {
+        let sections = [
+            vec![format!("{}: {}", self.plan.path.display(), self.extent())],
+            self.rule_lines(),
+            self.state_lines(),
+            self.action_lines(),
+            self.similarity_lines(),
+            self.idle_lines(),
+            self.unseen_lines(),
+            self.fault_lines(),
+            vec![self.verdict()],
+        ];
+        let sections = sections.iter().filter(|lines| !lines.is_empty()).map(|lines| {
+            lines.iter().map(|line| printable(line.trim_end()) + "\n").collect::<String>()
+        });
+        sections.collect::<Vec<_>>().join("\n")
+    }
+
+    fn rule_lines(&self) -> Vec<String> {
+        let scripts = self.rules.chunk_by(|a, b| a.site.script == b.site.script).map(|rules| {
+            let rows = rules.iter().map(|rule| {
+                vec![
+                    self.production.describe_site(rule.site),
+                    self.rule_title(rule.site).to_owned(),
+                    grouped(rule.fired.times),
+                    percent(share(rule.fired.runs, self.plan.runs)),
+                ]
+            });
+            let title = format!("Rules{}", self.in_script(rules[0].site.script));
+            table(&[&title, "", "fired", "of runs"], 2, rows)
+        });
+        scripts.collect::<Vec<_>>().join(&String::new())
+    }
+
+    fn state_lines(&self) -> Vec<String> {
+        let rows = self.roles.iter().flat_map(|role| {
+            let whole = role.time();
+            role.states.iter().map(move |state| {
+                vec![
+                    self.role_title(role),
+                    self.name(state.state).into(),
+                    grouped(state.entered),
+                    duration(state.time),
+                    percent(share(state.time, whole)),
+                ]
+            })
+        });
+        table(&["States", "", "entered", "time", "of role"], 2, rows)
+    }
+
+    fn action_lines(&self) -> Vec<String> {
+        let rows = self.actions.iter().map(|&(action, sum)| {
+            let counts = [sum.started, sum.failed, sum.cancelled].map(grouped);
+            [self.name(action).into()]
+                .into_iter()
+                .chain(counts)
+                .chain([duration(sum.time)])
+                .collect()
+        });
+        table(&["Actions", "started", "failed", "cancelled", "time"], 1, rows)
+    }
+
+    fn similarity_lines(&self) -> Vec<String> {
+        let all = &self.fingerprints;
+        let tags = all.iter().map(|fingerprint| fingerprint.tag.as_str());
+        let rows = all.iter().filter(|_| all.len() > 1 && self.plan.runs > 1).map(|a| {
+            [a.tag.clone()].into_iter().chain(all.iter().map(|b| cosine(a.similarity(b)))).collect()
+        });
+        table(&["Similarity"].into_iter().chain(tags).collect::<Vec<_>>(), 1, rows)
+    }
+
+    fn idle_lines(&self) -> Vec<String> {
+        let rows = self.idle_spells().into_iter().map(|(role, spell)| {
+            let story = format!("{}, seed {}", self.spell_story(spell), self.plan.seed(spell.run));
+            vec![self.role_title(role), duration(spell.length), story]
+        });
+        table(&["Longest idle", "", ""], 3, rows)
+    }
+
+    fn unseen_lines(&self) -> Vec<String> {
+        let rows = self.unseen().into_iter().map(|(kind, what)| vec![kind.to_owned(), what]);
+        table(&["Never seen", ""], 2, rows)
+    }
+
+    fn fault_lines(&self) -> Vec<String> {
+        let faults = self.faults.iter().flat_map(|fault| {
+            [
+                format!("FAULT: {}", self.fault_title(fault)),
+                format!("  {}", self.fault_extent(fault)),
+                format!("  {}", self.plan.command(fault.first.run)),
+            ]
+        });
+        faults.collect()
+    }
+
+    fn verdict(&self) -> String {
+        let ((fired, rules), (seen, states)) = (self.rule_coverage(), self.state_coverage());
+        format!(
+            "{fired} of {} fired, {seen} of {} seen, {}.",
+            counted(rules, "rule"),
+            counted(states, "state"),
+            counted(self.faults.len(), "fault")
+        )
+    }
+}
+
+/// The first `words` columns are set to the left, and the figures after them to the right. Without
+/// rows there is no heading either.
+fn table(heading: &[&str], words: usize, rows: impl Iterator<Item = Row>) -> Vec<String> {
+    let indented = rows.map(|mut row| {
+        row[0].insert_str(0, "  ");
+        row
+    });
+    let heading = heading.iter().map(|&title| title.to_owned()).collect();
+    let rows: Vec<Row> = [heading].into_iter().chain(indented).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(|at| width(at).min(WIDEST_COLUMN)).collect();
+    let line = |row: &Row| {
+        let entries = row.iter().zip(&widths).enumerate().map(|(column, (entry, width))| {
+            let gap = " ".repeat(width.saturating_sub(entry.width()));
+            if column < words { format!("{entry}{gap}  ") } else { format!("{gap}{entry}  ") }
+        });
+        entries.collect()
+    };
+    if rows.len() > 1 { rows.iter().map(line).collect() } else { Vec::new() }
+}

@@ -1,0 +1,171 @@
+//! The words and figures that the terminal's report and the page have in common.
+
+use loiter_compiler::tooling::counted;
+use loiter_runtime::{Name, Site};
+
+use crate::report::{Fault, Report};
+use crate::roles::RoleUse;
+use crate::tally::{Micros, Spell, seconds};
+
+impl Report<'_> {
+    /// Such as `100 runs of 6 min with 9 actors, seeds 1 to 100`.
+    pub(crate) fn extent(&self) -> String {
+        let (runs, first) = (self.plan.runs, self.plan.seed(0));
+        let seeds = match runs {
+            0 | 1 => format!("seed {first}"),
+            _ => format!("seeds {first} to {}", self.plan.seed(runs - 1)),
+        };
+        format!(
+            "{} of {} with {}, {seeds}",
+            counted(runs as usize, "run"),
+            duration((self.production.stage.seconds * 1e6) as Micros),
+            counted(self.actor_count(), "actor"),
+        )
+    }
+
+    /// How many rules fired, and how many there are.
+    pub(crate) fn rule_coverage(&self) -> (usize, usize) {
+        (self.rules.iter().filter(|rule| rule.fired.times > 0).count(), self.rules.len())
+    }
+
+    /// How many states were seen, and how many there are.
+    pub(crate) fn state_coverage(&self) -> (usize, usize) {
+        let states = || self.roles.iter().flat_map(|role| &role.states);
+        (states().filter(|state| state.entered > 0).count(), states().count())
+    }
+
+    /// What kind of thing was never seen, and which. A script that never started stands for all of its
+    /// rules and states, and a role that nobody had for its states.
+    pub(crate) fn unseen(&self) -> Vec<(&'static str, String)> {
+        let mut unseen = Vec::new();
+        for &(script, scenes) in &self.scenes {
+            if scenes == 0 {
+                unseen.push(("script", self.name(script).into()));
+                continue;
+            }
+            let rules = self.rules.iter().filter(|rule| rule.site.script == script);
+            for site in rules.filter(|rule| rule.fired.times == 0).map(|rule| rule.site) {
+                let (title, place) = (self.rule_title(site), self.production.describe_site(site));
+                unseen.push(("rule", format!("{title}{} ({place})", self.in_script(script))));
+            }
+            for role in self.roles.iter().filter(|role| role.script == script) {
+                let states: Vec<_> = role.states.iter().filter(|it| it.entered == 0).collect();
+                let title = self.role_title(role);
+                if states.len() == role.states.len() {
+                    unseen.push(("role", title));
+                } else {
+                    let names = states.iter().map(|state| self.name(state.state));
+                    unseen.extend(names.map(|state| ("state", format!("{state}, for {title}"))));
+                }
+            }
+        }
+        unseen
+    }
+
+    /// A rule's name, or else what its cell holds.
+    pub(crate) fn rule_title(&self, site: Site) -> &str {
+        self.production.symbols.cell(site).map_or("", |cell| cell.rule.unwrap_or(cell.text))
+    }
+
+    /// Nothing if there is only the one script.
+    pub(crate) fn in_script(&self, script: Name) -> String {
+        if self.scenes.len() > 1 { format!(" in {}", self.name(script)) } else { String::new() }
+    }
+
+    pub(crate) fn role_title(&self, role: &RoleUse) -> String {
+        let name = self.name(role.role);
+        let name = if role.role == Name::ascii("any") { "anyone" } else { &name };
+        format!("{name}{}", self.in_script(role.script))
+    }
+
+    pub(crate) fn fault_title(&self, Fault { site, kind, .. }: &Fault) -> String {
+        let place = self.production.describe_site(*site);
+        let meaning = (self.plan.explain)(*kind);
+        format!("{place}{}: {meaning} [{}]", self.in_script(site.script), kind.as_str())
+    }
+
+    pub(crate) fn fault_extent(&self, Fault { first, .. }: &Fault) -> String {
+        format!(
+            "In {} of {}. With seed {}, after {} at {}.",
+            first.runs,
+            counted(self.plan.runs as usize, "run"),
+            self.plan.seed(first.run),
+            duration(first.at),
+            first.location
+        )
+    }
+
+    pub(crate) fn spell_story(&self, Spell { actor, state, from, .. }: &Spell) -> String {
+        format!("{actor}, in the state {}, from {}", self.name(*state), clock(*from))
+    }
+}
+
+/// Such as `4.5 s`, `2 min 5 s` or `31 h 20 min`.
+pub(crate) fn duration(time: Micros) -> String {
+    let (tenths, whole) = ((time + 50_000) / 100_000, (time + 500_000) / 1_000_000);
+    let minutes = (whole + 30) / 60;
+    let two = |large: u128, unit: &str, small: u128, subunit: &str| match small {
+        0 => format!("{} {unit}", grouped(large)),
+        _ => format!("{} {unit} {small} {subunit}", grouped(large)),
+    };
+    match whole {
+        _ if tenths == 0 => format!("{} s", seconds(time)),
+        0..60 => format!("{} s", tenths as f64 / 10.0),
+        60..3600 => two(whole / 60, "min", whole % 60, "s"),
+        _ => two(minutes / 60, "h", minutes % 60, "min"),
+    }
+}
+
+/// A moment of a run, to the second, as `loiter run` shows it.
+fn clock(time: Micros) -> String {
+    let whole = time / 1_000_000;
+    match whole / 3600 {
+        0 => format!("{}:{:02}", whole / 60, whole % 60),
+        hours => format!("{hours}:{:02}:{:02}", whole / 60 % 60, whole % 60),
+    }
+}
+
+/// Such as `12,500`.
+pub(crate) fn grouped(count: impl Into<u128>) -> String {
+    let count = count.into();
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+/// From 0 to 1, and 0 of nothing.
+pub(crate) fn share(part: impl Into<u128>, whole: impl Into<u128>) -> f64 {
+    part.into() as f64 / whole.into().max(1) as f64
+}
+
+/// Only nothing is `0%`, and only everything `100%`.
+pub(crate) fn percent(share: f64) -> String {
+    match (share * 100.0).round() {
+        0.0 if share > 0.0 => "<1%".into(),
+        100.0 if share < 1.0 => ">99%".into(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
+pub(crate) fn cosine(similarity: Option<f64>) -> String {
+    similarity.map_or_else(|| "-".into(), |cosine| format!("{cosine:.2}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_carries_into_the_larger_unit() {
+        let times = [0.0, 0.02, 4.54, 59.96, 125.0, 3599.7, 7190.0, 4_500_000.0];
+        let expected = ["0 s", "0.02 s", "4.5 s", "1 min", "2 min 5 s", "1 h", "2 h", "1,250 h"];
+        assert_eq!(times.map(|seconds: f64| duration((seconds * 1e6) as Micros)), expected);
+    }
+
+    #[test]
+    fn rounding_hides_neither_the_rare_case_nor_the_exception() {
+        let expected = ["0%", "<1%", "50%", ">99%", "100%"];
+        assert_eq!([0.0, 0.001, 0.5, 0.999, 1.0].map(percent), expected);
+    }
+}
