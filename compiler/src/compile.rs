@@ -13,6 +13,7 @@ use crate::ir::Script;
 use crate::names::{Names, folded, id_of};
 use crate::read::{files_in, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
+use crate::sources::{SourceLine, lines_of};
 
 /// A list of sources to compile as one build.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,7 @@ pub struct Build {
     output: Option<Output>,
     files: Vec<PathBuf>,
     templates: Vec<(Name, Diagnostic)>,
+    lines: Vec<SourceLine>,
 }
 
 /// The files of a build that had no errors. The same sources always give the same bytes.
@@ -77,6 +79,7 @@ impl Compiler {
             output: is_sound.then_some(Output { bytecode, symbols }),
             files: library.files,
             templates,
+            lines: lines_of(&scripts, &names),
         }
     }
 
@@ -115,6 +118,12 @@ impl Build {
     #[doc(hidden)]
     pub fn templates(&self) -> &[(Name, Diagnostic)] {
         &self.templates
+    }
+
+    /// The lines of its scripts. Not part of the public API.
+    #[doc(hidden)]
+    pub fn lines(&self) -> &[SourceLine] {
+        &self.lines
     }
 }
 

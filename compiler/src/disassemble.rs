@@ -1,10 +1,10 @@
 //! Lists bytecode for a person to read, with names and cells if there are symbols.
 
 use loiter_runtime::bytecode::{
-    Action, Address, Call, Comparison, Constant, Edit, Formula, Instruction, Kind, ME, Operand,
-    Role, Rule, Script, Slot, Span, Step, Term, Terminate,
+    Action, Address, Call, Comparison, Constant, Edit, Formula, Instruction, Kind, ME, MOODS,
+    Operand, Prompt, Role, Rule, Script, Slot, Span, Step, Temper, Term, Terminate,
 };
-use loiter_runtime::{Name, Program, Site, Symbols};
+use loiter_runtime::{Emotion, Name, Program, Site, Symbols};
 
 use crate::diagnostic::printable;
 use crate::syntax::quote;
@@ -49,6 +49,26 @@ impl Listing<'_> {
             conditions.iter().for_each(|&entry| self.code(label, Some(entry)));
         }
         script.cooldown.iter().for_each(|formula| self.formula("cooldown", formula));
+        for (number, line) in script.lines.iter().enumerate() {
+            let text = self.operand(Operand::Constant(line.text));
+            self.line(
+                1,
+                format!(
+                    "line {number} {text}: specificity {}, cooldown {}",
+                    line.specificity, line.cooldown_seconds
+                ),
+            );
+            self.code("if", line.condition);
+        }
+        let Temper { goals, liking, fading } = &script.temper;
+        let goals = goals.iter().map(|&(goal, is_maintained)| {
+            format!("{} {}", if is_maintained { "maintain" } else { "goal" }, self.relation(goal))
+        });
+        let temper: Vec<String> = goals
+            .chain(liking.map(|liking| format!("liking {}", self.relation(liking))))
+            .chain(fading.map(|factor| format!("fading {factor}")))
+            .collect();
+        temper.into_iter().for_each(|note| self.line(1, note));
         let described = self.symbols.script(script.name).map_or(&[][..], |symbols| &symbols.rules);
         for (number, rule) in script.rules.iter().enumerate() {
             self.variables = described.get(number).map_or(&[], |rule| &rule.variables);
@@ -97,6 +117,18 @@ impl Listing<'_> {
         self.line(1, format!("rule {number}{name}{interrupt}{}", self.cell(rule.cell)));
         self.code("if", rule.precondition);
         rule.weight.iter().for_each(|weight| self.formula("weight", weight));
+        rule.score.iter().for_each(|score| self.formula("score", score));
+        if let Some(Prompt { group, lines, args, into }) = rule.prompt {
+            self.line(
+                2,
+                format!(
+                    "{} <- one of lines {:?}, {}",
+                    self.slot(into),
+                    lines.range(),
+                    self.call(&Call { name: group, args })
+                ),
+            );
+        }
         self.step("on firing", &rule.fire);
         let mut notes = Vec::new();
         notes.extend(
@@ -147,6 +179,11 @@ impl Listing<'_> {
                 match change.edit {
                     Edit::Remove => format!("{label}: remove {fact}"),
                     Edit::Add => format!("{label}: add {fact}"),
+                    Edit::Appraise { details, is_absolute } => format!(
+                        "{label}: {}appraise {fact} {}",
+                        if is_absolute { "re" } else { "" },
+                        self.terms(details)
+                    ),
                     Edit::Set(amount) => format!("{label}: {fact} = {}", self.operand(amount)),
                     Edit::Increase(amount) => {
                         format!("{label}: {fact} += {}", self.operand(amount))
@@ -216,6 +253,18 @@ impl Listing<'_> {
             I::Counter { into: slot, relation, args } => {
                 ("counter", into(slot, &self.fact(relation, args)))
             }
+            I::Feeling { into: slot, which, args } => {
+                let name = Emotion::ALL
+                    .iter()
+                    .map(|emotion| emotion.as_str())
+                    .chain(MOODS)
+                    .nth(which.into());
+                (
+                    "feeling",
+                    into(slot, &format!("{}{}", name.unwrap_or_default(), self.terms(args))),
+                )
+            }
+            I::Fading { sides } => ("fading", self.terms(sides)),
             I::Now { into: slot } => ("now", self.slot(slot)),
             I::Waited { into: slot } => ("waited", self.slot(slot)),
         };
@@ -255,6 +304,7 @@ impl Listing<'_> {
                 Constant::Number(number) => number.to_string(),
                 Constant::Symbol(name) => self.name(*name),
                 Constant::Text(text) => quote(text),
+                Constant::Line { id, text } => format!("{id} {}", quote(text)),
             },
         }
     }

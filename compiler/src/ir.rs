@@ -31,11 +31,47 @@ pub(crate) struct Script {
     pub never: Vec<Scoped<Condition>>,
     pub possible: Vec<Scoped<Condition>>,
     pub cooldown: Option<Scoped<Formula>>,
+    pub lines: Vec<Line>,
+    pub temper: Temper,
     pub closing: Word,
     /// Its own file or sheet, then those that it includes, each before those that it wins over.
     pub precedence: Vec<Arc<Origin>>,
     pub allowances: Vec<Allowance>,
     pub misspelt_params: Vec<Diagnostic>,
+}
+
+pub(crate) struct Line {
+    pub id: String,
+    /// Whether the writer gave it that id.
+    pub is_named: bool,
+    pub group: Word,
+    /// The cell that names the group, here or above.
+    pub group_cell: Arc<Cell>,
+    /// So many of its first variables are the group's arguments.
+    pub arity: usize,
+    pub variables: Vec<Variable>,
+    pub condition: Option<Condition>,
+    pub cooldown: f64,
+    pub text: String,
+    pub cell: Arc<Cell>,
+    pub comments: Vec<String>,
+}
+
+/// A rule's `.line`.
+pub(crate) struct Prompt {
+    pub group: Word,
+    pub args: Vec<Value>,
+    /// The variable that stands for the line.
+    pub into: VariableId,
+}
+
+/// What a script declares about feelings.
+#[derive(Default)]
+pub(crate) struct Temper {
+    /// Each with whether it is a maintenance goal.
+    pub goals: Vec<(RelationId, bool)>,
+    pub liking: Option<RelationId>,
+    pub fading: Option<(f64, Spot)>,
 }
 
 /// A warning that the writer does not want.
@@ -88,6 +124,8 @@ pub(crate) struct Rule {
     /// The variables to which the precondition gives values.
     pub bound: VariableSet,
     pub weight: Option<Formula>,
+    pub score: Option<Formula>,
+    pub prompt: Option<Prompt>,
     pub interrupt: bool,
     pub action: Action,
     pub modifiers: Vec<Call>,
@@ -155,6 +193,11 @@ pub(crate) enum Edit {
     Remove,
     Add,
     Count(Assignment, Value),
+    /// Of a goal: the congruence, the cause and the certainty.
+    Appraise {
+        details: Vec<Value>,
+        is_absolute: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -191,6 +234,8 @@ pub(crate) enum Function {
     Counter(RelationId),
     Now,
     Waited,
+    /// As the instruction numbers them.
+    Feeling(u8),
 }
 
 #[derive(Clone, Debug)]
@@ -243,9 +288,14 @@ impl Script {
         self.roles.iter().position(|role| role.name == name).map_or(0, |role| 1 << role)
     }
 
-    /// Those of its declarations.
+    /// Those of its declarations and lines.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.when.iter().chain(&self.never).chain(&self.possible).map(|scoped| &scoped.content)
+        self.when
+            .iter()
+            .chain(&self.never)
+            .chain(&self.possible)
+            .map(|scoped| &scoped.content)
+            .chain(self.lines.iter().flat_map(|line| &line.condition))
     }
 }
 
@@ -361,6 +411,11 @@ impl Value {
         }
     }
 
+    /// Whether a feeling is in it, other than in a `.count`.
+    pub fn fades(&self) -> bool {
+        matches!(&self.kind, ValueKind::Apply(function, args) if matches!(function, Function::Feeling(_)) || args.iter().any(Self::fades))
+    }
+
     /// How much it grows each second, if the clock is only added and subtracted in it.
     pub fn slope(&self) -> Option<i32> {
         let ValueKind::Apply(function, args) = &self.kind else { return None };
@@ -395,10 +450,10 @@ impl Test {
 
 impl Change {
     pub fn values(&self) -> impl Iterator<Item = &Value> {
-        self.args.iter().chain(if let Edit::Count(_, amount) = &self.edit {
-            Some(amount)
-        } else {
-            None
+        self.args.iter().chain(match &self.edit {
+            Edit::Count(_, amount) => std::slice::from_ref(amount),
+            Edit::Appraise { details, .. } => details,
+            Edit::Add | Edit::Remove => &[],
         })
     }
 }

@@ -25,6 +25,7 @@ pub mod limits;
 mod names;
 mod read;
 mod resolve;
+mod sources;
 mod statement;
 mod syntax;
 mod table;
@@ -40,6 +41,7 @@ pub mod tooling {
     pub use crate::disassemble::disassemble;
     pub use crate::names::{folded, id_of};
     pub use crate::read::{decode, files_in, is_script, read_file};
+    pub use crate::sources::{SheetText, SourceLine, sheets_of};
     pub use crate::statement::{Argument, Statement};
     pub use crate::syntax::{Assignment, quote};
     pub use crate::write::{annotate, as_text, convert};

@@ -42,8 +42,10 @@ mod event_buffer;
 #[cfg(feature = "explore")]
 #[doc(hidden)]
 pub mod explore;
+mod feelings;
 mod geometry;
 mod handle;
+mod language;
 pub mod limits;
 mod machine;
 mod name;
@@ -62,9 +64,13 @@ pub use event::{
     Site,
 };
 pub use event_buffer::{Events, Modifier, Modifiers};
+pub use feelings::{Appraisal, Emotion, Mood};
 pub use handle::{ActorId, LocationId, PropId, Ticket};
+pub use language::Language;
 pub use name::{Name, TextId};
 pub use program::Program;
 pub use symbols::{Cell, Symbols};
 pub use value::Value;
-pub use world::{Adjustment, Fact, Holder, Part, Replay, Restored, World};
+pub use world::{
+    Adjustment, Explanation, Fact, Holder, Obstacle, Part, Replay, Restored, Standing, World,
+};

@@ -12,6 +12,8 @@ pub const ROLES: usize = 64;
 pub const STATES: usize = 65_535;
 /// Different names of facts and counters in a script.
 pub const FACT_NAMES: usize = 65_535;
+/// Lines in a script.
+pub const LINES: usize = 65_535;
 /// Arguments of a fact, counter, action or modifier.
 pub const ARGUMENTS: usize = 16;
 /// Variables in a rule.

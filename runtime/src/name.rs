@@ -87,7 +87,16 @@ pub struct TextId(u64);
 impl TextId {
     /// The id of `text`.
     pub const fn new(text: &str) -> Self {
-        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        Self::hashed(0xcbf2_9ce4_8422_2325, text)
+    }
+
+    /// The id of the line with this `ID`, whatever its words are. Letter case counts.
+    pub const fn of_line(id: &str) -> Self {
+        // The hash after the byte 0xff, with which no text begins.
+        Self::hashed(0xaf64_724c_8602_eb6e, id)
+    }
+
+    const fn hashed(mut hash: u64, text: &str) -> Self {
         let mut bytes = text.as_bytes();
         while let [byte, rest @ ..] = bytes {
             hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);

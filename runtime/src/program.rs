@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::bytecode::{self, Constant, Relation, Scope};
+use crate::bytecode::{self, Address, Constant, Instruction, Relation, Scope};
 use crate::error::LoadError;
 use crate::event::Site;
+use crate::feelings::{Goal, Nature, RESERVED};
 use crate::machine::{Operation, Shortcut};
 use crate::name::{Name, TextId};
 use crate::scene::{Checks, Gate, frame_width};
@@ -24,10 +25,15 @@ struct Linked {
     by_name: FxHashMap<Name, u32>,
     /// For each name of a fact or counter, how each script uses it, in the scripts' order.
     relations: FxHashMap<Name, Vec<Relation>>,
-    texts: FxHashMap<TextId, String>,
+    /// The words, and for a line its id.
+    texts: FxHashMap<TextId, (String, Option<String>)>,
+    /// As the first script to declare each has it.
+    goals: FxHashMap<Name, Goal>,
+    nature: Nature,
 }
 
 /// A valid script, with what the runtime works out about it once.
+#[derive(Clone)]
 pub(crate) struct Script {
     image: bytecode::Script,
     pub words: Vec<Word>,
@@ -43,8 +49,9 @@ pub(crate) struct Script {
     /// By rule.
     pub gates: Vec<Gate>,
     /// How many slots its code uses.
-    #[cfg(feature = "explore")]
     pub slots: usize,
+    /// An `Accept` after the code, which stands in for a blank precondition.
+    pub accept: Address,
     has_any_rules: bool,
     fingerprints: OnceLock<Vec<u64>>,
     by_name: FxHashMap<Name, u16>,
@@ -73,9 +80,14 @@ impl Program {
         self.0.scripts.iter().map(|script| script.name)
     }
 
-    /// The words of a text that one of its scripts holds.
+    /// The words of a text or a line that one of its scripts holds.
     pub fn text(&self, text: TextId) -> Option<&str> {
-        self.0.texts.get(&text).map(String::as_str)
+        self.0.texts.get(&text).map(|(words, _)| words.as_str())
+    }
+
+    /// The `ID` of a line, such as to find its recording by. `None` for a text that is no line.
+    pub fn line_id(&self, text: TextId) -> Option<&str> {
+        self.0.texts.get(&text)?.1.as_deref()
     }
 
     /// Each tag that a role asks about, and whether an actor must have it or lack it.
@@ -102,6 +114,14 @@ impl Program {
     #[inline]
     pub(crate) fn script(&self, index: u32) -> &Script {
         &self.0.scripts[index as usize]
+    }
+
+    pub(crate) fn goal(&self, name: Name) -> Option<Goal> {
+        self.0.goals.get(&name).copied()
+    }
+
+    pub(crate) fn nature(&self) -> Nature {
+        self.0.nature
     }
 
     pub(crate) fn find_script(&self, name: Name) -> Option<u32> {
@@ -135,24 +155,34 @@ impl Linked {
                 return Err(invalid("a fact is listed twice"));
             }
             let uses = self.relations.entry(relation.name).or_default();
-            if uses.first().is_some_and(|first| !first.agrees_with(relation)) {
+            if uses.first().is_some_and(|first| !first.agrees_with(relation))
+                || RESERVED.iter().any(|own| own.name == relation.name)
+            {
                 return Err(LoadError::Conflict(relation.name));
             }
             uses.push(*relation);
         }
+        self.add_temper(&image)?;
         let words = image.constants.iter().map(|constant| self.word(constant));
         let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
         self.by_name.insert(name, self.scripts.len() as u32);
         let mut script = Script {
             shortcuts: Vec::new(),
             fingerprints: OnceLock::new(),
-            #[cfg(feature = "explore")]
             slots: (image.terms.iter().filter_map(|term| {
                 if let bytecode::Term::Bind(slot) = *term { Some(slot) } else { None }
             }))
             .chain(image.code.iter().filter_map(|instruction| instruction.output()))
+            .chain(
+                image
+                    .rules
+                    .iter()
+                    .filter_map(|rule| rule.prompt)
+                    .flat_map(|prompt| [prompt.into, prompt.args.len as u8]),
+            )
             .max()
             .map_or(1, |slot| usize::from(slot) + 1),
+            accept: image.code.len() as Address,
             has_any_rules: (0..image.roles.len())
                 .any(|role| !image.rules_for(role, None).is_empty()),
             gates: image.rules.iter().map(|rule| Gate::of(&image, rule)).collect(),
@@ -160,6 +190,7 @@ impl Linked {
             operations: image
                 .code
                 .iter()
+                .chain(&[Instruction::Accept])
                 .map(|&instruction| Operation::new(&image, instruction))
                 .collect(),
             scene_relations: image.relations.partition_point(|r| r.scope == Scope::Scene),
@@ -173,16 +204,37 @@ impl Linked {
         Ok(())
     }
 
-    fn word(&mut self, constant: &Constant) -> Option<Word> {
-        match constant {
-            Constant::Number(number) => Word::number(*number),
-            Constant::Symbol(name) => Some(Word::symbol(*name)),
-            Constant::Text(text) => {
-                let id = TextId::new(text);
-                let known = self.texts.entry(id).or_insert_with(|| text.clone());
-                (known == text).then_some(Word::text(id))
-            }
+    /// Feelings travel from scene to scene, so a program has one liking and one rate of fading.
+    fn add_temper(&mut self, script: &bytecode::Script) -> Result<(), LoadError> {
+        for &(goal, is_maintained) in &script.temper.goals {
+            let relation = script.relations[usize::from(goal)];
+            self.goals.entry(relation.name).or_insert(Goal { relation, is_maintained });
         }
+        if let Some(liking) =
+            script.temper.liking.map(|liking| script.relations[usize::from(liking)])
+            && self.nature.liking.get_or_insert(liking).name != liking.name
+        {
+            return Err(LoadError::Conflict(liking.name));
+        }
+        let disagrees = script
+            .temper
+            .fading
+            .is_some_and(|factor| *self.nature.fading.get_or_insert(factor) != factor);
+        if disagrees { Err(LoadError::Conflict(Name::ascii("fading"))) } else { Ok(()) }
+    }
+
+    fn word(&mut self, constant: &Constant) -> Option<Word> {
+        let entry = match constant {
+            Constant::Text(text) => Some((TextId::new(text), (text.clone(), None))),
+            Constant::Line { id, text } => {
+                Some((TextId::of_line(id), (text.clone(), Some(id.clone()))))
+            }
+            Constant::Number(_) | Constant::Symbol(_) => None,
+        };
+        let is_unique = entry.is_none_or(|(id, entry)| {
+            *self.texts.entry(id).or_insert_with(|| entry.clone()) == entry
+        });
+        Word::from_value(constant.value()).filter(|_| is_unique)
     }
 }
 

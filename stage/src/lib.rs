@@ -21,6 +21,7 @@ mod statements;
 pub mod verify;
 mod view;
 mod watch;
+mod why;
 mod write;
 
 pub use inspect::{Inspection, inspect};
@@ -31,6 +32,7 @@ pub use production::Production;
 pub use stage::{LONGEST_SECONDS, Stage};
 pub use view::View;
 pub use watch::Watch;
+pub use why::{explanation_json, explanation_text};
 
 /// This crate has both the compiler and the runtime, so the manual's Rust examples are tested here.
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use loiter_compiler::tooling::Assignment;
-use loiter_runtime::bytecode::{Address, Constant, Operand, Role, Script, Term};
+use loiter_runtime::bytecode::{Address, Operand, Role, Script, Term};
 use loiter_runtime::{Name, TextId, Value};
 use rustc_hash::FxHashMap;
 
@@ -259,11 +259,7 @@ pub(crate) fn constant_values(script: &Script) -> impl Iterator<Item = Value> {
 
 pub(crate) fn constant_value(script: &Script, term: Term) -> Option<Value> {
     let Term::Is(Operand::Constant(index)) = term else { return None };
-    Some(match &script.constants[index as usize] {
-        Constant::Number(number) => Value::Number(*number),
-        Constant::Symbol(name) => Value::Symbol(*name),
-        Constant::Text(text) => Value::Text(TextId::new(text)),
-    })
+    Some(script.constants[index as usize].value())
 }
 
 #[inline]

@@ -107,8 +107,12 @@ impl Walk<'_, '_> {
     /// Gives its next state, or `None` if time passes or the actor leaves.
     fn fire(&mut self, id: RuleId) -> Option<Option<Word>> {
         let rule = &self.review.script.rules[id];
-        (rule.terminate == Terminate::No && !rule.cools_down() && rule.weight.is_none())
-            .then_some(())?;
+        (rule.terminate == Terminate::No
+            && !rule.cools_down()
+            && !rule.competes()
+            && rule.prompt.is_none()
+            && !rule.has_feelings())
+        .then_some(())?;
         rule.immediate.iter().for_each(|change| self.apply(change));
         let is_over = |until: &Condition| {
             // Only the first rule's variables are the ones that `known` speaks of.
@@ -153,7 +157,7 @@ impl Walk<'_, '_> {
             Edit::Remove if !is_event => {
                 self.known.push(Claim::Not(Block { own, claims: vec![Claim::Ask(query, terms)] }))
             }
-            Edit::Remove | Edit::Count(..) => {}
+            Edit::Remove | Edit::Count(..) | Edit::Appraise { .. } => {}
         }
     }
 

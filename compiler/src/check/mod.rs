@@ -23,9 +23,10 @@ use loiter_runtime::bytecode::Terminate;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
-use crate::ir::{Action, Rule, Script, members};
+use crate::ir::{Action, Edit, Function, Rule, Script, members};
 use crate::names::{Names, Word};
 use flow::Flow;
+use questions::Reading;
 
 /// An index into a script's rules.
 type RuleId = usize;
@@ -146,6 +147,19 @@ impl Rule {
     /// As an `INTERRUPT`, such a rule leaves the running action alone.
     fn has_only_effects(&self) -> bool {
         !self.has_action() && self.next_state.is_none() && self.terminate == Terminate::No
+    }
+
+    /// Whether it is chosen together with its neighbours, and not for standing first.
+    fn competes(&self) -> bool {
+        self.weight.is_some() || self.score.is_some()
+    }
+
+    fn has_feelings(&self) -> bool {
+        self.changes().any(|change| matches!(change.edit, Edit::Appraise { .. }))
+            || Reading::of_rule(self)
+                .functions
+                .iter()
+                .any(|read| matches!(read.1, Function::Feeling(_)))
     }
 
     fn has_action(&self) -> bool {

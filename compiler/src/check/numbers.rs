@@ -55,7 +55,8 @@ impl Search<'_, '_> {
         }
         values_of(rule).for_each(|(cell, value)| self.sums_in(cell, value, &bindings));
         let wait = if let Action::Wait(seconds) = &rule.action { seconds.as_ref() } else { None };
-        for formula in wait.into_iter().chain(&rule.weight).chain(&rule.cooldown) {
+        for formula in wait.into_iter().chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown)
+        {
             self.require_number(&formula.cell, &formula.value, &bindings);
         }
         for change in rule.changes() {
@@ -90,7 +91,10 @@ impl Search<'_, '_> {
         match &value.kind {
             ValueKind::Apply(function, args) => {
                 args.iter().for_each(|arg| self.sums_in(cell, arg, bindings));
-                if !matches!(function, Function::Distance | Function::Counter(_)) {
+                if !matches!(
+                    function,
+                    Function::Distance | Function::Counter(_) | Function::Feeling(_)
+                ) {
                     args.iter().for_each(|arg| self.require_number(cell, arg, bindings));
                 }
             }

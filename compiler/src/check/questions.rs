@@ -153,7 +153,8 @@ pub(super) fn values_of(rule: &Rule) -> impl Iterator<Item = (&Arc<Cell>, &Value
         Action::Play(call) => &call.args,
     };
     let modifiers = rule.modifiers.iter().flat_map(|modifier| &modifier.args);
-    let formulas = action.iter().chain(modifiers).chain(&rule.weight).chain(&rule.cooldown);
+    let formulas =
+        action.iter().chain(modifiers).chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown);
     let changed =
         rule.changes().flat_map(|change| change.values().map(|value| (&change.spot.cell, value)));
     formulas.map(|formula| (&formula.cell, &formula.value)).chain(changed)

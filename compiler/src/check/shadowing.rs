@@ -30,7 +30,7 @@ struct Above<'a> {
     script: &'a Script,
     /// The rules that could shadow others, each under the rarest of its features.
     filed: FxHashMap<(List, Feature), Vec<RuleId>>,
-    /// By list and role, the latest rule with no weight: where a weighted group begins.
+    /// By list and role, the latest rule with no weight or score: where a group of those begins.
     unweighted: FxHashMap<(List, usize), RuleId>,
     /// The states that an actor can be in while its scene is closing, and `any` does not apply.
     closing_states: FxHashSet<Word>,
@@ -94,7 +94,7 @@ impl Above<'_> {
         if is_override || (second.interrupt && !first.interrupt) {
             return 0;
         }
-        if first.weight.is_none() || second.weight.is_none() {
+        if !first.competes() || !second.competes() {
             return first.roles;
         }
         let any_applies = list.is_some_and(|state| !self.closing_states.contains(&state));
@@ -110,7 +110,7 @@ impl Above<'_> {
         let rule = &self.script.rules[id];
         let features = precondition.filter(|_| always_fires(rule)).map(features_needed_by);
         for list in lists_of(rule) {
-            if rule.weight.is_none() {
+            if !rule.competes() {
                 self.unweighted.extend(members(rule.roles.into()).map(|role| ((list, role), id)));
             }
             let keys = features.iter().flatten().map(|feature| (list, feature.clone()));
@@ -129,7 +129,10 @@ fn always_fires(rule: &Rule) -> bool {
         .weight
         .as_ref()
         .is_none_or(|weight| weight.number().is_some_and(|weight| weight > 0.0));
-    has_weight && !rule.cools_down() && (rule.only_while.is_none() || rule.fail_state.is_some())
+    has_weight
+        && rule.prompt.is_none()
+        && !rule.cools_down()
+        && (rule.only_while.is_none() || rule.fail_state.is_some())
 }
 
 fn lists_of(rule: &Rule) -> impl Iterator<Item = List> {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{self, Address, Instruction, ME, Operand, Slot, Span, Term};
-use loiter_runtime::{TextId, limits};
+use loiter_runtime::bytecode::{
+    self, Address, Instruction, ME, Operand, PartSymbol, Slot, Span, Term,
+};
+use loiter_runtime::{Value as Plain, limits};
 use rustc_hash::FxHashMap;
 
 use crate::cell::Cell;
@@ -11,10 +13,16 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{
     Constant, Function, RelationId, Script, Value, ValueKind, Variable, VariableId, VariableSet,
 };
-use crate::names::Names;
+use crate::names::{Names, Word};
 
 /// By cell number: the cell, and the number of its rule.
 pub(super) type Cells = Vec<(Arc<Cell>, Option<u16>)>;
+
+pub(super) struct Assembled {
+    pub image: bytecode::Script,
+    pub cells: Cells,
+    pub parts: Vec<PartSymbol>,
+}
 
 pub(super) struct Assembler<'a> {
     pub script: &'a Script,
@@ -29,6 +37,9 @@ pub(super) struct Assembler<'a> {
     /// rules give the same bytes however they were laid out.
     cell: Option<(Arc<Cell>, Option<u32>)>,
     pub frame: Frame,
+    /// Where each group's lines are.
+    pub groups: FxHashMap<Word, Span>,
+    pub parts: Vec<PartSymbol>,
 }
 
 /// The slots of the rule or declaration being compiled. Variables come first.
@@ -65,12 +76,24 @@ impl<'a> Assembler<'a> {
             relations: sorted.into_iter().map(|(_, relation)| relation).collect(),
             ..Default::default()
         };
-        let (constants, cells, frame) = Default::default();
-        Self { script, names, report, image, relation_numbers, constants, cells, cell: None, frame }
+        let (constants, cells, frame, groups, parts) = Default::default();
+        Self {
+            script,
+            names,
+            report,
+            image,
+            relation_numbers,
+            constants,
+            cells,
+            cell: None,
+            frame,
+            groups,
+            parts,
+        }
     }
 
-    pub fn finish(self) -> (bytecode::Script, Cells) {
-        (self.image, self.cells)
+    pub fn finish(self) -> Assembled {
+        Assembled { image: self.image, cells: self.cells, parts: self.parts }
     }
 
     pub fn begin_frame(&mut self, rule: Option<u16>, variables: &[Variable]) {
@@ -210,6 +233,11 @@ impl<'a> Assembler<'a> {
             Function::Distance => Instruction::Distance { into, from: args[0], to: args[1] },
             Function::Now => Instruction::Now { into },
             Function::Waited => Instruction::Waited { into },
+            Function::Feeling(which) => Instruction::Feeling {
+                into,
+                which,
+                args: self.terms(args.iter().copied().map(Term::Is).collect()),
+            },
             Function::Counter(id) => {
                 let args = self.terms(args.iter().copied().map(Term::Is).collect());
                 Instruction::Counter { into, relation: self.relation(id), args }
@@ -218,28 +246,34 @@ impl<'a> Assembler<'a> {
     }
 
     fn constant(&mut self, constant: &Constant) -> Operand {
-        let (key, stored) = match constant {
-            Constant::Number(number) => {
-                ((0, number.to_bits()), bytecode::Constant::Number(*number))
-            }
-            &Constant::Symbol(word) => (
-                (1, self.names.id(word).to_bits().into()),
-                bytecode::Constant::Symbol(self.names.id(word)),
-            ),
-            Constant::Text(text) => {
-                ((2, TextId::new(text).to_bits()), bytecode::Constant::Text(text.to_string()))
-            }
+        Operand::Constant(self.store(match constant {
+            Constant::Number(number) => bytecode::Constant::Number(*number),
+            &Constant::Symbol(word) => bytecode::Constant::Symbol(self.names.id(word)),
+            Constant::Text(text) => bytecode::Constant::Text(text.to_string()),
+        }))
+    }
+
+    /// Gives its place among the constants.
+    pub fn store(&mut self, stored: bytecode::Constant) -> u32 {
+        let key = match stored.value() {
+            Plain::Number(number) => (0, number.to_bits()),
+            Plain::Symbol(name) => (1, name.to_bits().into()),
+            Plain::Text(text) => (2, text.to_bits()),
+            _ => (3, 0),
         };
         let index = *self.constants.entry(key).or_insert(self.image.constants.len() as u32);
         match self.image.constants.get(index as usize) {
             None => self.image.constants.push(stored),
+            // Two lines with one id have been reported.
+            Some(bytecode::Constant::Line { .. })
+                if matches!(stored, bytecode::Constant::Line { .. }) => {}
             Some(known) if *known != stored => self.complain(
                 Code::NameCollision,
                 "a text here happens to get the same id as another".into(),
             ),
             Some(_) => {}
         }
-        Operand::Constant(index)
+        index
     }
 
     pub fn complain(&mut self, code: Code, message: String) {

@@ -1,11 +1,12 @@
 //! Emits the code of a condition whose parts are in running order.
 
-use loiter_runtime::bytecode::{Address, Comparison, Instruction, Operand, Slot, Term};
+use loiter_runtime::bytecode::{Address, Comparison, Instruction, Operand, PartSymbol, Slot, Term};
 
 use super::assembler::{Assembler, Frame, slot_of};
 use crate::diagnostic::Code;
 use crate::ir::{
-    Condition, Inner, Query, Test, TestKind, Value, ValueKind, VariableId, VariableSet, members,
+    Condition, Constant, Function, Inner, Query, Test, TestKind, Value, ValueKind, VariableId,
+    VariableSet, members,
 };
 
 impl Assembler<'_> {
@@ -13,7 +14,21 @@ impl Assembler<'_> {
     pub fn condition(&mut self, condition: &Condition) -> Address {
         self.enter(&condition.cell);
         let (start, before) = (self.here(), self.frame);
-        self.test(&condition.test);
+        for part in condition.test.parts() {
+            let (first, inputs) =
+                (self.here(), members(part.variables() & self.frame.bound).map(slot_of).collect());
+            self.test(part);
+            let (text, is_comparison) = (
+                part.span.start as u32..part.span.end as u32,
+                matches!(part.kind, TestKind::Ask(Query::Compare(_), _)),
+            );
+            self.parts.extend(self.frame.rule.map(|_| PartSymbol {
+                code: first..self.image.code.len() as Address,
+                text,
+                inputs,
+                is_comparison,
+            }));
+        }
         self.push(Instruction::Accept);
         self.restore(before);
         start
@@ -111,7 +126,9 @@ impl Assembler<'_> {
             self.give(id, value);
         } else {
             let slopes = (left.slope(), right.slope());
+            let sides = [left, right];
             let (left, right) = (self.value(left), self.value(right));
+            self.watch_fading(sides, [left, right]);
             let instruction = match i16::try_from(slopes.0.unwrap_or(0) - slopes.1.unwrap_or(0)) {
                 Ok(0) => Instruction::Compare { how, left, right },
                 Ok(slope) => Instruction::CompareClock { how, left, right, slope },
@@ -125,6 +142,16 @@ impl Assembler<'_> {
             self.push(instruction);
         }
         self.frame.top = top;
+    }
+
+    /// `now` is where the two sides of a comparison have been worked out.
+    pub fn watch_fading(&mut self, sides: [&Value; 2], now: [Operand; 2]) {
+        if sides.iter().any(|side| side.fades()) {
+            let at_last = [0, 1]
+                .map(|at| if sides[at].fades() { self.value(&faded(sides[at])) } else { now[at] });
+            let sides = self.terms(now.into_iter().chain(at_last).map(Term::Is).collect());
+            self.push(Instruction::Fading { sides });
+        }
     }
 
     fn give(&mut self, id: VariableId, value: Operand) {
@@ -193,6 +220,18 @@ impl Assembler<'_> {
         (frame.bound, frame.maybe_bound) = (before.bound, before.maybe_bound);
         (frame.top, frame.depth) = (before.top, before.depth);
     }
+}
+
+/// A value as it will be once nobody feels anything.
+fn faded(value: &Value) -> Value {
+    let kind = match &value.kind {
+        ValueKind::Apply(Function::Feeling(_), _) => ValueKind::Constant(Constant::Number(0.0)),
+        ValueKind::Apply(function, args) => {
+            ValueKind::Apply(*function, args.iter().map(faded).collect())
+        }
+        other => other.clone(),
+    };
+    Value { span: value.span, kind }
 }
 
 /// The variables that have values after a test, whichever way it holds.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Condition, Scoped, Script};
 use crate::names::{Names, Word};
-use assembler::Assembler;
+use assembler::{Assembled, Assembler};
 use symbols::Paths;
 
 /// The bytes of the bytecode and of the symbols.
@@ -23,16 +23,16 @@ pub(crate) fn emit(
 ) -> (Vec<u8>, Vec<u8>) {
     let assembled: Vec<_> = scripts.iter().map(|script| assemble(script, names, report)).collect();
     let paths =
-        Paths::of(assembled.iter().flat_map(|(_, cells)| cells).map(|(cell, _)| &cell.origin));
+        Paths::of(assembled.iter().flat_map(|script| &script.cells).map(|(cell, _)| &cell.origin));
     let described = scripts
         .iter()
         .zip(&assembled)
-        .map(|(script, (image, cells))| paths.describe(script, image, cells, names));
+        .map(|(script, assembled)| paths.describe(script, assembled, names));
     let symbols = SymbolImage {
         names: names.spellings().map(str::to_owned).collect(),
         scripts: described.collect(),
     };
-    let image = Image { scripts: assembled.into_iter().map(|(image, _)| image).collect() };
+    let image = Image { scripts: assembled.into_iter().map(|script| script.image).collect() };
     let (bytecode, symbols) = (PROGRAM.write(&image), SYMBOLS.write(&symbols));
     if let Some(last) =
         scripts.last().filter(|_| bytecode.len().max(symbols.len()) > limits::FILE_BYTES)
@@ -46,11 +46,7 @@ pub(crate) fn emit(
     (bytecode, symbols)
 }
 
-fn assemble(
-    script: &Script,
-    names: &Names,
-    report: &mut Vec<Diagnostic>,
-) -> (bytecode::Script, assembler::Cells) {
+fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Assembled {
     let states = States::of(script);
     let mut assembler = Assembler::new(script, names, report);
     let roles = script.roles.iter().map(|role| bytecode::Role {
@@ -74,20 +70,31 @@ fn assemble(
         (when, never, possible);
     assembler.image.cooldown =
         script.cooldown.as_ref().map(|cooldown| assembler.script_cooldown(cooldown));
+    assembler.lines(&script.lines);
+    assembler.image.temper = bytecode::Temper {
+        goals: script
+            .temper
+            .goals
+            .iter()
+            .map(|&(id, is_maintained)| (assembler.relation(id), is_maintained))
+            .collect(),
+        liking: script.temper.liking.map(|id| assembler.relation(id)),
+        fading: script.temper.fading.as_ref().map(|fading| fading.0),
+    };
     assembler.image.rules = (0..=u16::MAX)
         .zip(&script.rules)
         .map(|(number, rule)| assembler.rule(number, rule, &states))
         .collect();
-    let (mut image, cells) = assembler.finish();
-    image.states = states.all.iter().map(|&state| names.id(state)).collect();
-    if let Err(what) = index_rules(script, &states, &mut image) {
+    let mut assembled = assembler.finish();
+    assembled.image.states = states.all.iter().map(|&state| names.id(state)).collect();
+    if let Err(what) = index_rules(script, &states, &mut assembled.image) {
         report.push(Diagnostic::new(
             Code::OverLimit,
             script.origin.whole(),
             format!("this script has too many {what}"),
         ));
     }
-    (image, cells)
+    assembled
 }
 
 /// On failure, what there is too much of.

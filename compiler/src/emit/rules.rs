@@ -1,17 +1,26 @@
 //! Emits a rule, or a declaration that has code.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use loiter_runtime::bytecode::{
-    self, Address, ME, Operand, Scope, Seconds, Slot, Span, Step, Term,
+    self, Address, Arithmetic, Instruction, ME, Operand, Scope, Seconds, Slot, Span, Step, Term,
 };
 
 use super::States;
 use super::assembler::{Assembler, slot_of};
 use crate::ir::{
-    Action, Call, Change, Condition, Edit, Formula, Rule, Scoped, ValueKind, members, variables_of,
+    Action, Call, Change, Condition, Constant, Edit, Formula, Line, Rule, Scoped, Value, ValueKind,
+    members, variables_of,
 };
 use crate::syntax::Assignment;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Weight,
+    Score,
+    Seconds,
+}
 
 impl Assembler<'_> {
     pub fn rule(&mut self, number: u16, rule: &Rule, states: &States) -> bytecode::Rule {
@@ -19,7 +28,20 @@ impl Assembler<'_> {
         let cell = self.mark(&rule.anchor);
         let precondition = rule.precondition.as_ref().map(|condition| self.condition(condition));
         self.frame.bound = rule.bound;
-        let weight = rule.weight.as_ref().map(|weight| self.formula(weight));
+        let weight = rule.weight.as_ref().map(|weight| self.formula(weight, Purpose::Weight));
+        let score = rule.score.as_ref().map(|score| self.formula(score, Purpose::Score));
+        let prompt = rule.prompt.as_ref().map(|prompt| {
+            let (args, lines) = (
+                self.value_terms(&prompt.args),
+                self.groups.get(&prompt.group).copied().unwrap_or_default(),
+            );
+            bytecode::Prompt {
+                group: self.names.id(prompt.group),
+                lines,
+                args: self.terms(args),
+                into: slot_of(prompt.into),
+            }
+        });
 
         let start = self.here();
         let action = match &rule.action {
@@ -38,6 +60,8 @@ impl Assembler<'_> {
             precondition,
             target: target(rule),
             weight,
+            score,
+            prompt,
             interrupt: rule.interrupt,
             fire,
             cooldown,
@@ -54,6 +78,35 @@ impl Assembler<'_> {
         }
     }
 
+    /// Before the rules, which say where their group is.
+    pub fn lines(&mut self, lines: &[Line]) {
+        let specificity = |line: &Line| {
+            line.condition
+                .as_ref()
+                .map_or(0, |condition| condition.test.parts().len().min(u16::MAX.into()) as u16)
+        };
+        let mut lines: Vec<&Line> = lines.iter().collect();
+        lines.sort_by_key(|line| (self.names.id(line.group), Reverse(specificity(line))));
+        for line in lines {
+            self.groups
+                .entry(line.group)
+                .or_insert(Span { start: self.image.lines.len() as u32, len: 0 })
+                .len += 1;
+            self.begin_frame(None, &line.variables);
+            self.frame.bound = (1 << line.arity) - 1;
+            self.enter(&line.cell);
+            let text = self
+                .store(bytecode::Constant::Line { id: line.id.clone(), text: line.text.clone() });
+            let condition = line.condition.as_ref().map(|condition| self.condition(condition));
+            self.image.lines.push(bytecode::Line {
+                text,
+                condition,
+                specificity: specificity(line),
+                cooldown_seconds: line.cooldown,
+            });
+        }
+    }
+
     pub fn start_fact(&mut self, fact: &Scoped<Change>) -> Step {
         self.begin_frame(None, &fact.variables);
         self.step(self.here(), std::slice::from_ref(&fact.content))
@@ -66,7 +119,7 @@ impl Assembler<'_> {
 
     pub fn script_cooldown(&mut self, cooldown: &Scoped<Formula>) -> bytecode::Formula {
         self.begin_frame(None, &cooldown.variables);
-        self.formula(&cooldown.content)
+        self.formula(&cooldown.content, Purpose::Seconds)
     }
 
     /// The slots that are read while the action runs, when it ends, or to give its claims back.
@@ -118,6 +171,13 @@ impl Assembler<'_> {
             let edit = match &change.edit {
                 Edit::Remove => bytecode::Edit::Remove,
                 Edit::Add => bytecode::Edit::Add,
+                Edit::Appraise { details, is_absolute } => {
+                    let details = self.value_terms(details);
+                    bytecode::Edit::Appraise {
+                        details: self.terms(details),
+                        is_absolute: *is_absolute,
+                    }
+                }
                 Edit::Count(Assignment::Set, amount) => bytecode::Edit::Set(self.value(amount)),
                 Edit::Count(Assignment::Increase, amount) => {
                     bytecode::Edit::Increase(self.value(amount))
@@ -150,9 +210,20 @@ impl Assembler<'_> {
         Seconds { value: self.operand(seconds), cell: self.cell_number() }
     }
 
-    fn formula(&mut self, formula: &Formula) -> bytecode::Formula {
+    fn formula(&mut self, formula: &Formula, purpose: Purpose) -> bytecode::Formula {
         let (start, top) = (self.here(), self.frame.top);
-        let result = self.operand(formula);
+        let mut result = self.operand(formula);
+        let zero =
+            Value { span: formula.value.span, kind: ValueKind::Constant(Constant::Number(0.0)) };
+        if purpose == Purpose::Weight && formula.value.fades() {
+            let nothing = self.value(&zero);
+            self.watch_fading([&formula.value, &zero], [result, nothing]);
+        } else if purpose == Purpose::Score && formula.value.variable().is_some() {
+            // A score that is no number needs an instruction to be blamed on.
+            let (into, right) = (self.temporary(), self.value(&zero));
+            self.push(Instruction::Compute { how: Arithmetic::Add, into, left: result, right });
+            result = Operand::Slot(into);
+        }
         self.frame.top = top;
         bytecode::Formula { code: self.end_values(start), result, cell: self.cell_number() }
     }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{self, CellSymbol, RuleSymbol, ScriptSymbols, checksum};
+use loiter_runtime::bytecode::{CellSymbol, RuleSymbol, ScriptSymbols, checksum};
 use rustc_hash::FxHashMap;
 
-use super::assembler::Cells;
+use super::assembler::Assembled;
 use crate::cell::Origin;
 use crate::ir::Script;
 use crate::names::Names;
@@ -36,8 +36,7 @@ impl<'a> Paths<'a> {
     pub fn describe(
         &self,
         script: &Script,
-        image: &bytecode::Script,
-        cells: &Cells,
+        Assembled { image, cells, parts }: &Assembled,
         names: &Names,
     ) -> ScriptSymbols {
         let (mut sources, mut numbers) = (Vec::new(), FxHashMap::default());
@@ -70,6 +69,7 @@ impl<'a> Paths<'a> {
             sources,
             cells,
             rules: rules.collect(),
+            parts: parts.clone(),
         }
     }
 }

@@ -98,9 +98,11 @@ impl Reader<'_> {
     }
 
     fn begin(&mut self, kind: Option<Cell>, title: Option<Cell>, line: &Cell) {
-        let is_role = kind.is_some_and(|kind| kind.text.eq_ignore_ascii_case("role"));
-        let (table, column) =
-            if is_role { (Table::Roles, Column::Role) } else { (Table::Rules, Column::Rule) };
+        let (table, column) = match kind.map(|kind| kind.text.to_ascii_lowercase()).as_deref() {
+            Some("role") => (Table::Roles, Column::Role),
+            Some("line") => (Table::Lines, Column::Id),
+            _ => (Table::Rules, Column::Rule),
+        };
         let record =
             self.open(table, Arc::new(Cell::on_line(&line.origin, line.row, "", trim(&line.text))));
         self.record = Some(record);

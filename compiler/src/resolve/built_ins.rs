@@ -7,15 +7,16 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, counted};
 use crate::ir::{Function, Query};
 use crate::syntax::Call;
 
-pub(super) struct BuiltIn {
+pub(crate) struct BuiltIn {
     pub name: &'static str,
     /// Its arguments as the manual writes them. One that starts with `?` may be left out.
-    parameters: &'static [&'static str],
+    pub parameters: &'static [&'static str],
     pub meaning: Meaning,
+    pub help: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     Me,
     Number(f64),
     Function(Function),
@@ -25,42 +26,97 @@ pub(super) enum Meaning {
     ClosestOf,
     Oldest,
     Wait,
+    Curve(Curve),
+    Line,
+    Feels,
+    Mood,
+    Appraise { is_absolute: bool },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Curve {
+    Clamp,
+    Linear,
+    Logistic,
 }
 
 const fn built_in(
     name: &'static str,
     parameters: &'static [&'static str],
     meaning: Meaning,
+    help: &'static str,
 ) -> BuiltIn {
-    BuiltIn { name, parameters, meaning }
+    BuiltIn { name, parameters, meaning, help }
 }
 
 #[rustfmt::skip]
-const BUILT_INS: &[BuiltIn] = &[
-    built_in("me",        &[],                       Meaning::Me),
-    built_in("now",       &[],                       Meaning::Function(Function::Now)),
-    built_in("second",    &[],                       Meaning::Number(1.0)),
-    built_in("minute",    &[],                       Meaning::Number(60.0)),
-    built_in("hour",      &[],                       Meaning::Number(3600.0)),
-    built_in("waited",    &[],                       Meaning::Function(Function::Waited)),
-    built_in("any",       &["X"],                    Meaning::Query(Query::AnyActor { but_me: false })),
-    built_in("anyOther",  &["X"],                    Meaning::Query(Query::AnyActor { but_me: true })),
-    built_in("anyOf",     &["kind", "X"],            Meaning::AnyOf),
-    built_in("closestOf", &["kind", "X", "From"],    Meaning::ClosestOf),
-    built_in("oldest",    &["fact"],                 Meaning::Oldest),
-    built_in("roleOf",    &["X", "Role"],            Meaning::Query(Query::Describe(Trait::Role))),
-    built_in("stateOf",   &["X", "State"],           Meaning::Query(Query::Describe(Trait::State))),
-    built_in("hasTag",    &["X", "Tag"],             Meaning::Query(Query::Describe(Trait::Tag))),
-    built_in("doing",     &["X", "Action", "?Target"], Meaning::Query(Query::Describe(Trait::Action))),
-    built_in("infrontOf", &["A", "B"],               Meaning::Query(Query::InFront)),
-    built_in("distance",  &["A", "B"],               Meaning::Function(Function::Distance)),
-    built_in("count",     &["condition"],            Meaning::Count),
-    built_in("min",       &["a", "b"],               Meaning::Function(Function::Compute(Arithmetic::Min))),
-    built_in("max",       &["a", "b"],               Meaning::Function(Function::Compute(Arithmetic::Max))),
-    built_in("abs",       &["a"],                    Meaning::Function(Function::Abs)),
-    built_in("floor",     &["a"],                    Meaning::Function(Function::Floor)),
-    built_in("rand",      &["a", "b"],               Meaning::Function(Function::Rand)),
-    built_in("wait",      &["?seconds"],             Meaning::Wait),
+pub(crate) const BUILT_INS: &[BuiltIn] = &[
+    built_in("me",        &[],                       Meaning::Me,
+        "The actor whose rule this is."),
+    built_in("now",       &[],                       Meaning::Function(Function::Now),
+        "Seconds on the world's clock."),
+    built_in("second",    &[],                       Meaning::Number(1.0),
+        "1."),
+    built_in("minute",    &[],                       Meaning::Number(60.0),
+        "60 seconds."),
+    built_in("hour",      &[],                       Meaning::Number(3600.0),
+        "3,600 seconds."),
+    built_in("waited",    &[],                       Meaning::Function(Function::Waited),
+        "Seconds since this actor joined or last entered a state."),
+    built_in("any",       &["X"],                    Meaning::Query(Query::AnyActor { but_me: false }),
+        "Each actor of the scene, in random order."),
+    built_in("anyOther",  &["X"],                    Meaning::Query(Query::AnyActor { but_me: true }),
+        "Each actor of the scene but this one, in random order."),
+    built_in("anyOf",     &["kind", "X"],            Meaning::AnyOf,
+        "Each X for which kind(X) is a fact, in random order."),
+    built_in("closestOf", &["kind", "X", "From"],    Meaning::ClosestOf,
+        "Each X for which kind(X) is a fact, nearest to From first."),
+    built_in("oldest",    &["fact"],                 Meaning::Oldest,
+        "Matches only the oldest fact of that name."),
+    built_in("roleOf",    &["X", "Role"],            Meaning::Query(Query::Describe(Trait::Role)),
+        "X is in the scene, and has that role."),
+    built_in("stateOf",   &["X", "State"],           Meaning::Query(Query::Describe(Trait::State)),
+        "X is in the scene, and in that state."),
+    built_in("hasTag",    &["X", "Tag"],             Meaning::Query(Query::Describe(Trait::Tag)),
+        "X is in the scene, and has that tag."),
+    built_in("doing",     &["X", "Action", "?Target"], Meaning::Query(Query::Describe(Trait::Action)),
+        "The game is playing that action for X, with that first argument."),
+    built_in("infrontOf", &["A", "B"],               Meaning::Query(Query::InFront),
+        "A is within 90 degrees of where B faces."),
+    built_in("distance",  &["A", "B"],               Meaning::Function(Function::Distance),
+        "Metres between A and B."),
+    built_in("count",     &["condition"],            Meaning::Count,
+        "How many different matches the condition has."),
+    built_in("min",       &["a", "b"],               Meaning::Function(Function::Compute(Arithmetic::Min)),
+        "The smaller of the two."),
+    built_in("max",       &["a", "b"],               Meaning::Function(Function::Compute(Arithmetic::Max)),
+        "The larger of the two."),
+    built_in("abs",       &["a"],                    Meaning::Function(Function::Abs),
+        "The number without its sign."),
+    built_in("floor",     &["a"],                    Meaning::Function(Function::Floor),
+        "The number rounded down."),
+    built_in("rand",      &["a", "b"],               Meaning::Function(Function::Rand),
+        "A random number from a up to b."),
+    built_in("wait",      &["?seconds"],             Meaning::Wait,
+        "An action that the game never hears of. Without a time, something else must end it."),
+    built_in("clamp",     &["x", "low", "high"], Meaning::Curve(Curve::Clamp),
+        "x, but no less than low and no more than high."),
+    built_in("linear",    &["x", "from", "to"], Meaning::Curve(Curve::Linear),
+        "0 where x is at from, 1 where it is at to, and a straight line between."),
+    built_in("power",     &["x", "exponent"], Meaning::Function(Function::Compute(Arithmetic::Power)),
+        "x raised to a power."),
+    built_in("logistic",  &["x", "middle", "steepness"], Meaning::Curve(Curve::Logistic),
+        "An S from 0 to 1 that is 0.5 where x is at the middle."),
+    built_in("line",      &["group"], Meaning::Line,
+        "The best line of a group. A rule with none to say does not match."),
+    built_in("feels",     &["Who", "emotion", "?Toward"], Meaning::Feels,
+        "How strongly Who feels an emotion, or the part of it that is toward someone."),
+    built_in("mood",      &["Who", "measure"], Meaning::Mood,
+        "The pleasure, arousal or dominance that Who's emotions add up to."),
+    built_in("appraise",  &["goal(Who)", "congruence", "?Cause", "?certainty"], Meaning::Appraise { is_absolute: false },
+        "Under ADD: makes a goal more likely, or below 0 less, and stirs feelings."),
+    built_in("reappraise", &["goal(Who)", "congruence", "?Cause", "?certainty"], Meaning::Appraise { is_absolute: true },
+        "Under ADD: sets how likely a goal is, from -1 for lost to 1 for won, and stirs feelings."),
 ];
 
 /// Only these may go without their dot, ever, so that a new built-in never takes a writer's name.
@@ -95,7 +151,11 @@ impl BuiltIn {
         if (least..=most).contains(&given) {
             return Ok(());
         }
-        let or = if least < most { format!("{least} or ") } else { String::new() };
+        let or = if least < most {
+            format!("{least} {} ", if least + 1 == most { "or" } else { "to" })
+        } else {
+            String::new()
+        };
         let message =
             format!("`.{}` takes {or}{}, not {given}", self.name, counted(most, "argument"));
         let list = if most > 0 {
@@ -104,7 +164,7 @@ impl BuiltIn {
             String::new()
         };
         Err(Diagnostic::new(Code::ArgumentCount, spot.clone(), message)
-            .hint(format!("Write `.{}{list}`.", self.name)))
+            .hint(format!("Write `.{}{list}`. {}", self.name, self.help)))
     }
 }
 

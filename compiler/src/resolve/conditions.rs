@@ -79,6 +79,9 @@ impl Lowering<'_, '_> {
             ExprKind::Call(call) => self.question(call, expr.span)?,
             _ => return Err(self.not_a_condition(expr.span)),
         };
+        if let TestKind::Ask(query, args) = &kind {
+            self.check_fading(args, matches!(query, Query::Compare(how) if !matches!(how, Comparison::Equal | Comparison::NotEqual)))?;
+        }
         Ok(Test { span: expr.span, kind })
     }
 

@@ -130,6 +130,11 @@ impl<'r> Resolver<'r> {
             Declaration::Action => {
                 return self.each_declared(cell, |cell, item| cell.declare_action(item));
             }
+            Declaration::Goal | Declaration::Maintain | Declaration::Liking => {
+                return self
+                    .each_declared(cell, |cell, item| cell.declare_feeling_counter(item, kind));
+            }
+            Declaration::Fading => return self.declare_fading(cell),
             _ => return Ok(()),
         };
         self.each_declared(cell, |cell, item| cell.declare_relation(item, scope, fact))
@@ -162,7 +167,7 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    fn declare_relation(&mut self, item: &Item, scope: Scope, fact: Kind) -> Outcome<()> {
+    pub fn declare_relation(&mut self, item: &Item, scope: Scope, fact: Kind) -> Outcome<()> {
         let spot = self.spot(item.span());
         let bad =
             |message: &str, hint: &str| Err(bad_value(spot.clone(), message).hint(hint).into());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use loiter_runtime::limits;
 
-use super::built_ins::Meaning;
+use super::built_ins::{BuiltIn, Meaning};
 use super::order::Planner;
 use super::values::{Lowering, Setting, Want};
 use super::variables::Variables;
@@ -47,6 +47,13 @@ impl<'r> Lowering<'_, 'r> {
     }
 
     pub fn addition(&mut self, item: &Item) -> Outcome<Change> {
+        if let ExprKind::Call(call) = &item.head.kind
+            && let Some(built_in @ &BuiltIn { meaning: Meaning::Appraise { is_absolute }, .. }) =
+                self.built_in(call)?
+        {
+            built_in.check_arguments(call.args.len(), &self.spot(item.span()))?;
+            return self.appraisal(item, call, is_absolute);
+        }
         let edit = match &item.assignment {
             Some((how, amount)) => Edit::Count(*how, self.finished(amount, Want::Number)?),
             None => Edit::Add,
@@ -124,11 +131,23 @@ impl<'r> Lowering<'_, 'r> {
     }
 
     fn formula(&mut self, expr: &Expr, want: Want) -> Outcome<Formula> {
-        Ok(Formula { cell: self.cell.clone(), value: self.finished(expr, want)? })
+        let value = match &expr.kind {
+            // Only the arguments of actions and modifiers are formulas that may be anything.
+            ExprKind::Call(call)
+                if want == Want::Anything
+                    && let Some(built_in @ &BuiltIn { meaning: Meaning::Line, .. }) =
+                        self.built_in(call)? =>
+            {
+                built_in.check_arguments(call.args.len(), &self.spot(expr.span))?;
+                self.prompt(&call.args[0], expr.span)?
+            }
+            _ => self.finished(expr, want)?,
+        };
+        Ok(Formula { cell: self.cell.clone(), value })
     }
 
     /// A value with any `.count` in it put in running order.
-    fn finished(&mut self, expr: &Expr, want: Want) -> Outcome<Value> {
+    pub fn finished(&mut self, expr: &Expr, want: Want) -> Outcome<Value> {
         let value = self.value(expr, want)?;
         Planner::default()
             .value(&value, self.variables.bound)

@@ -3,9 +3,12 @@
 mod allowances;
 mod built_ins;
 mod conditions;
+mod curves;
 mod declarations;
 mod effects;
+mod feelings;
 mod library;
+mod lines;
 mod order;
 mod params;
 mod plain_cells;
@@ -19,8 +22,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+#[allow(unused_imports)]
+pub(crate) use built_ins::{BUILT_INS, BuiltIn};
 pub(crate) use library::{DocumentId, Library, Merged, identity};
-pub(crate) use relations::check_agreement;
 
 use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic};
@@ -54,6 +58,9 @@ struct Resolver<'a> {
     roles: Vec<ir::Role>,
     /// The declared actions, each with its numbers of arguments.
     actions: FxHashMap<Word, Vec<(usize, Spot)>>,
+    /// The groups of lines, likewise.
+    groups: FxHashMap<Word, (usize, Spot)>,
+    temper: ir::Temper,
 }
 
 /// Why a part of a script could not be resolved.
@@ -88,6 +95,8 @@ pub(crate) fn resolve(
         relations: Relations::default(),
         roles: Vec::new(),
         actions: FxHashMap::default(),
+        groups: FxHashMap::default(),
+        temper: ir::Temper::default(),
     };
     let (open_param, unfilled) = resolver.declare_params(merged);
     resolver.incomplete |= open_param.is_some();
@@ -103,6 +112,8 @@ pub(crate) fn resolve(
             .map(|d| d.origin.clone())
             .collect(),
         closing: resolver.names.intern("closing", &root.origin.whole()),
+        lines: resolver.lines(merged),
+        temper: ir::Temper::default(),
         rules: resolver.rules(merged),
         relations: Vec::new(),
         roles: Vec::new(),
@@ -117,12 +128,19 @@ pub(crate) fn resolve(
     };
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
-    script.roles = resolver.roles;
+    (script.roles, script.temper) = (resolver.roles, resolver.temper);
     match open_param {
         Some(param) => Resolved::Template { param, unfilled: script.misspelt_params },
         None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,
         None => Resolved::Script(Box::new(script)),
     }
+}
+
+/// What outlasts a scene must mean the same in every script of a build.
+pub(crate) fn check_agreement(scripts: &[ir::Script], names: &Names, report: &mut Vec<Diagnostic>) {
+    relations::check_agreement(scripts, names, report);
+    feelings::check_agreement(scripts, names, report);
+    lines::check_agreement(scripts, report);
 }
 
 impl Resolver<'_> {

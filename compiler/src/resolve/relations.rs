@@ -230,7 +230,7 @@ impl Lowering<'_, '_> {
 }
 
 /// A location, actor or world name must mean the same in every script of a build.
-pub(crate) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Vec<Diagnostic>) {
+pub(super) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Vec<Diagnostic>) {
     let relations = || scripts.iter().flat_map(|script| &script.relations);
     let mut shared: FxHashMap<Word, &Relation> = FxHashMap::default();
     for relation in

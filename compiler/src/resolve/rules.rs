@@ -91,7 +91,21 @@ impl<'r> Resolver<'r> {
             deferred: self.changes(record, [Column::DelDeferred, Column::AddDeferred], variables),
             until: self.part(record, Column::Until, variables, |cell| cell.condition()),
             only_while: self.part(record, Column::While, variables, |cell| cell.condition()),
-            weight: self.part(record, Column::Weight, variables, |cell| cell.number()),
+            weight: self.part(record, Column::Weight, variables, |cell| {
+                let weight = cell.number()?;
+                cell.check_fading(std::slice::from_ref(&weight.value), true).map(|()| weight)
+            }),
+            score: self.part(record, Column::Score, variables, |cell| {
+                match record.get(Column::Weight) {
+                    Some(_) => Err(cell.misplaced(
+                        cell.cell.whole().span,
+                        "a rule has a `WEIGHT` or a `SCORE`, not both",
+                        "A weight is a chance, and the highest score always wins.",
+                    )),
+                    None => cell.number(),
+                }
+            }),
+            prompt: variables.prompt.take(),
             cooldown: self.part(record, Column::Cooldown, variables, |cell| cell.number()),
             interrupt: self
                 .optional(record, Column::Interrupt, |_, cell| Ok(yes_or_no(cell)?))
@@ -115,7 +129,11 @@ impl<'r> Resolver<'r> {
         variables: &mut Variables,
         resolve: impl FnOnce(&mut Lowering<'_, 'r>) -> Outcome<T>,
     ) -> Option<T> {
-        let setting = if column == Column::Weight { Setting::Weight } else { Setting::Rule };
+        let setting = if matches!(column, Column::Weight | Column::Score) {
+            Setting::Weight
+        } else {
+            Setting::Rule
+        };
         self.optional(record, column, |resolver, cell| {
             resolve(&mut resolver.lowering(cell, setting, variables))
         })

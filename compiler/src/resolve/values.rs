@@ -23,6 +23,7 @@ pub(super) enum Setting {
     /// Of a scene, but of no actor.
     Scene,
     Rule,
+    /// A score too.
     Weight,
 }
 
@@ -198,6 +199,18 @@ impl Lowering<'_, '_> {
                     if function == Function::Distance { Want::Anything } else { Want::Number };
                 Ok(apply(function, self.values(&call.args, want)?))
             }
+            Meaning::Curve(curve) => self.curve(curve, &call.args, span),
+            Meaning::Feels | Meaning::Mood => self.feeling(built_in.meaning, call, span),
+            Meaning::Line => Err(self.misplaced(
+                span,
+                "`.line` can only be an argument of an action or a modifier",
+                "Write, say, `say(.line(greeting))`.",
+            )),
+            Meaning::Appraise { .. } => Err(self.misplaced(
+                span,
+                "an appraisal is no value",
+                "It goes under `ADD` or `ADD_DEFERRED`.",
+            )),
             Meaning::Wait => {
                 Err(self.misplaced(span, "`.wait` is an action", "It goes under `ACTION`."))
             }
@@ -217,11 +230,14 @@ impl Lowering<'_, '_> {
             (matches!(function, Function::Now | Function::Waited), self.setting == Setting::Weight);
         let (message, hint) = if function == Function::Rand && (self.in_condition || in_weight) {
             (
-                "`.rand` cannot be used in a condition or a weight",
+                "`.rand` cannot be used in a condition, a weight or a score",
                 "To choose at random, give the rules a `WEIGHT`, or store a number with `ADD` first.",
             )
         } else if is_clock && in_weight {
-            ("the clock cannot be used in a weight", "Compare it in the precondition instead.")
+            (
+                "the clock cannot be used in a weight or a score",
+                "Compare it in the precondition instead.",
+            )
         } else if is_clock && self.in_condition && want != Want::NumberOrClock {
             (
                 "in a condition, the clock may only be added, subtracted and compared with `<`, `<=`, `>` or `>=`",
@@ -343,7 +359,7 @@ impl Lowering<'_, '_> {
 }
 
 /// Works the result out now if it can. One that is not finite is left to be a fault in the game.
-fn apply(function: Function, args: Vec<Value>) -> ValueKind {
+pub(super) fn apply(function: Function, args: Vec<Value>) -> ValueKind {
     let number = |at: usize| {
         if let Constant::Number(number) = args[at].constant()? { Some(*number) } else { None }
     };

@@ -9,7 +9,7 @@ use super::built_ins::{BuiltIn, Meaning};
 use super::{Outcome, Stop, over_limit};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Variable, VariableId, VariableSet};
+use crate::ir::{Prompt, Variable, VariableId, VariableSet};
 use crate::names::folded;
 use crate::syntax::{Expr, ExprKind, Ident};
 
@@ -23,6 +23,8 @@ pub(super) struct Variables {
     pub partly_bound: VariableSet,
     /// The precondition has a mistake, so nothing is known about them.
     pub in_doubt: bool,
+    /// The rule's `.line`, once it has been met.
+    pub prompt: Option<Prompt>,
 }
 
 impl Variables {

@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use crate::cell::Span;
+use crate::cell::{Span, trim};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[\s\u{200b}\u{200e}\u{200f}\u{2060}\u{feff}]+")]
@@ -118,6 +118,14 @@ pub(super) fn unquote(token: &str) -> String {
         while letter == '\n' && letters.next_if(|next| matches!(next, ' ' | '\t')).is_some() {}
     }
     text
+}
+
+/// What a line says: its cell without indents or, if that is one text in quotes, that text.
+pub(crate) fn words_of(cell: &str) -> String {
+    match tokens(cell)[..] {
+        [Token { kind: Kind::Text, span, .. }, _] => unquote(&cell[span.start..span.end]),
+        _ => cell.lines().map(trim).collect::<Vec<_>>().join("\n"),
+    }
 }
 
 /// A text as a writer would type it in a cell.

@@ -6,8 +6,8 @@ mod parser;
 
 use loiter_runtime::bytecode::{Arithmetic, Comparison};
 
-pub(crate) use lexer::escape_breaks_in_texts;
 pub use lexer::quote;
+pub(crate) use lexer::{escape_breaks_in_texts, words_of};
 pub(crate) use parser::{parse_condition, parse_list, parse_value};
 
 use crate::cell::Span;

@@ -6,6 +6,7 @@ pub(crate) enum Table {
     Rules,
     Roles,
     Declarations,
+    Lines,
 }
 
 macro_rules! columns {
@@ -54,8 +55,9 @@ columns! {
     Until Rules ["UNTIL"] "A condition that finishes the action early, as a success."
     While Rules ["WHILE"] "A condition without which the action fails."
     Interrupt Rules ["INTERRUPT"] "yes lets this rule cancel a running action that was started by a rule below it."
-    Cooldown Rules ["COOLDOWN"] "Seconds from firing until this actor may fire the rule again."
+    Cooldown Rules ["COOLDOWN"] "Seconds from firing until this actor may fire the rule again. For a line: until anyone may say it again."
     Weight Rules ["WEIGHT"] "A number. Of neighbouring rules that all have one, one that matches is drawn in proportion to it."
+    Score Rules ["SCORE"] "A number. Of neighbouring rules that all have one, the match with the highest fires."
     Min Roles ["MIN"] "How many actors the role needs to start, and to go on. Blank is 1."
     Max Roles ["MAX"] "How many actors the role takes: a number, or any. Blank is MIN, and at least 1."
     Tags Roles ["TAGS"] "Tags that an actor must have. Write !child for one that it must lack."
@@ -64,6 +66,10 @@ columns! {
     Rejoin Roles ["REJOIN"] "Seconds after leaving until the actor may enter this location again. Blank is 60."
     Declare Declarations ["DECLARE"] "The kind of declaration, such as prop, location, world, event, start, param or include."
     Value Declarations ["VALUE"] "What is declared, such as chair, or stock(item) = 5."
+    Id Lines ["ID"] "The name by which the game and translators know the line. Blank makes one from the group and the text."
+    Group Lines ["GROUP"] "What a rule asks for with .line, such as greeting(Guest). Blank repeats the line above."
+    Condition Lines ["CONDITION"] "What must be true for the line to be said. The line with the most parts joined by & wins."
+    Text Lines ["TEXT"] "The words, as they are to be shown. They need no quotes."
 }
 
 /// What a cell in a header row says about its column.
@@ -80,7 +86,8 @@ impl Column {
     }
 
     pub fn is_in(self, table: Table) -> bool {
-        self.table() == table || (self == Self::Role && table == Table::Roles)
+        self.table() == table
+            || matches!((self, table), (Self::Role, Table::Roles) | (Self::Cooldown, Table::Lines))
     }
 }
 
@@ -89,7 +96,7 @@ impl Table {
     pub fn with(columns: impl Iterator<Item = Column> + Clone) -> Self {
         let own =
             |table| columns.clone().filter(|&c| c != Column::Role && c.table() == table).count();
-        let kinds = [Self::Declarations, Self::Rules, Self::Roles];
+        let kinds = [Self::Lines, Self::Declarations, Self::Rules, Self::Roles];
         kinds.into_iter().max_by_key(|&table| own(table)).unwrap_or(Self::Roles)
     }
 
@@ -98,6 +105,7 @@ impl Table {
             Self::Rules => "rules",
             Self::Roles => "roles",
             Self::Declarations => "declarations",
+            Self::Lines => "lines",
         }
     }
 }
@@ -117,7 +125,7 @@ impl Heading {
 }
 
 macro_rules! declarations {
-    ($($variant:ident $word:literal)*) => {
+    ($($variant:ident $word:literal $help:literal)*) => {
         /// A word under `DECLARE`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Declaration {
@@ -125,30 +133,45 @@ macro_rules! declarations {
         }
 
         impl Declaration {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
             pub const WORDS: &[&str] = &[$($word),*];
 
-            pub fn of(word: &str) -> Option<Self> {
-                $(if word.eq_ignore_ascii_case($word) { return Some(Self::$variant); })*
-                None
+            /// What it declares.
+            pub fn help(self) -> &'static str {
+                match self { $(Self::$variant => $help,)* }
             }
         }
     };
 }
 
 declarations! {
-    Prop "prop"
-    Scene "scene"
-    Location "location"
-    Actor "actor"
-    World "world"
-    Event "event"
-    Action "action"
-    Start "start"
-    When "when"
-    Cooldown "cooldown"
-    Param "param"
-    Include "include"
-    Never "never"
-    Possible "possible"
-    Allow "allow"
+    Prop "prop" "A kind of prop, such as chair. The script starts only where there is one."
+    Scene "scene" "A fact or counter that ends with the scene, such as cups = 3."
+    Location "location" "A fact or counter that stays at the location, such as stock(item) = 5."
+    Actor "actor" "A fact or counter that travels with the actor named first, such as knows(who, topic)."
+    World "world" "A fact or counter that every scene reads and only the game changes, such as weather(kind)."
+    Event "event" "A scene fact that the game raises, and that may repeat, such as bought(item)."
+    Action "action" "An action that the game can play, such as sit(chair). Once one is declared, all must be."
+    Start "start" "Facts with which the scene begins, such as menu(soup)."
+    When "when" "A condition on world and location facts that must hold for the scene to start."
+    Cooldown "cooldown" "Seconds from the end of a scene until the script may start there again."
+    Param "param" "A constant, such as price = 3, used as $price. Without a value it makes the script a template."
+    Include "include" "Another script, whose rules go where this stands."
+    Never "never" "A condition that must be false whenever the scene is at rest."
+    Possible "possible" "A condition that some run must make true."
+    Allow "allow" "A warning to keep quiet about, and after a colon perhaps the one rule that is meant."
+    Goal "goal" "Something that actors want, or below 0 dread, such as win(who) = 0.8. Once won or lost it stays so."
+    Maintain "maintain" "A goal that is never settled for good, such as dignity(who) = 0.6."
+    Liking "liking" "The counter that says how much one actor likes another, from -1 to 1, such as likes(who, whom) = 0."
+    Fading "fading" "How much of a feeling is left after a second. Without this, 0.8."
+}
+
+impl Declaration {
+    pub fn of(word: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| word.eq_ignore_ascii_case(kind.word()))
+    }
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
 }

@@ -39,7 +39,7 @@ pub(super) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     }
     let in_table = cell.column.is_some();
     if cell.flaw == Some(Flaw::Date)
-        || (in_table && column != Column::Rule && looks_like_a_date(text))
+        || (in_table && !matches!(column, Column::Rule | Column::Text) && looks_like_a_date(text))
     {
         return Err(error(
             Code::DateCell,

@@ -136,8 +136,8 @@ impl Header {
         if record.cells.is_empty() && !record.damaged {
             return note(cells, None);
         }
-        let telling =
-            [Column::Action, Column::Precondition, Column::Value].map(|column| record.get(column));
+        let telling = [Column::Action, Column::Precondition, Column::Value, Column::Text]
+            .map(|column| record.get(column));
         let first = record.cells.first().map(|(_, cell)| cell);
         let anchor =
             telling.into_iter().chain([first]).flatten().next().unwrap_or(&cells[0]).clone();

@@ -27,7 +27,7 @@ pub(crate) enum Entry {
     Note(Note),
 }
 
-/// A rule, a role or a declaration.
+/// A rule, a role, a declaration or a line.
 pub(crate) struct Record {
     pub table: Table,
     /// Blank `ROLE` and `STATE` start afresh here.
@@ -108,7 +108,13 @@ pub(crate) fn unknown_column(name: &Arc<Cell>, table: Table) -> Diagnostic {
     let message = format!("a table of {} has no column `{}`", table.describe(), name.text);
     let diagnostic = Diagnostic::new(Code::UnknownColumn, name.whole(), message);
     if let Heading::Known(_) = Heading::of(&name.text) {
-        return diagnostic.hint("Rules, roles and declarations each go in a table of their own.");
+        let is_a_slip =
+            table == Table::Rules && Heading::of(&name.text) == Heading::Known(Column::Condition);
+        return diagnostic.hint(if is_a_slip {
+            "Did you mean `PRECONDITION`?"
+        } else {
+            "Rules, roles, declarations and lines each go in a table of their own."
+        });
     }
     let own =
         Column::ALL.iter().filter(|column| column.is_in(table)).flat_map(|column| column.names());

@@ -12,7 +12,7 @@ pub(super) enum Row {
 }
 
 pub(super) fn arrange(document: &Document) -> Vec<Row> {
-    let tables = [Table::Rules, Table::Roles, Table::Declarations]
+    let tables = [Table::Rules, Table::Roles, Table::Declarations, Table::Lines]
         .map(|table| (table, columns(document, table)));
     let (mut rows, mut notes) = (Vec::new(), Vec::new());
     for entry in &document.entries {
@@ -51,12 +51,16 @@ fn columns(document: &Document, table: Table) -> Vec<Option<Column>> {
         Column::Max,
         Column::Declare,
         Column::Value,
+        Column::Group,
+        Column::Condition,
+        Column::Text,
     ];
     let is_wanted = |&column: &Column| {
         column.is_in(table)
             && (usual.contains(&column) || records().any(|r| r.get(column).is_some()))
     };
     let mut columns: Vec<_> = Column::ALL.iter().copied().filter(is_wanted).map(Some).collect();
+    columns.sort_by_key(|&column| table == Table::Lines && column == Some(Column::Cooldown));
     // In front, a name such as `#1` would turn its row into a note.
     if records()
         .any(|record| record.get(Column::Rule).is_some_and(|name| name.text.starts_with('#')))

@@ -13,7 +13,7 @@ use crate::cell::{Cell, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::names::folded;
 use crate::read::{self, Format, stem, unreadable};
-use crate::syntax::escape_breaks_in_texts;
+use crate::syntax::{escape_breaks_in_texts, quote, words_of};
 use crate::table::{Column, Document, ERROR_VALUES, Entry, Note, Record, Table};
 
 /// The bytes of the file `to`, with the scripts and comments of `from`, or of one sheet of it.
@@ -166,6 +166,12 @@ fn blanks() -> [(Column, String); 2] {
 
 /// A cell's text, with no indents and no empty lines.
 fn content(column: Column, cell: &Cell) -> String {
+    if column == Column::Text {
+        let words = words_of(&cell.text);
+        let is_plain =
+            !words.contains(['#', '\n']) && words_of(&words) == words && !words.is_empty();
+        return if is_plain { words } else { quote(&words) };
+    }
     let separator = if column == Column::Rule { " " } else { "\n" };
     let text =
         if column == Column::Rule { cell.text.clone() } else { escape_breaks_in_texts(&cell.text) };

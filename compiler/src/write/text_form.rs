@@ -40,6 +40,7 @@ fn write_record(record: &Record, starts_afresh: bool, lines: &mut Vec<String>) {
     let (first, shown) = match record.table {
         Table::Rules => (titled("Rule", Column::Rule), [Column::Rule; 2]),
         Table::Roles => (titled("Role", Column::Role), [Column::Role; 2]),
+        Table::Lines => (titled("Line", Column::Id), [Column::Id; 2]),
         Table::Declarations => {
             let both = [Column::Declare, Column::Value];
             (both.into_iter().filter_map(text).collect::<Vec<_>>().join(" "), both)

@@ -32,6 +32,10 @@ pub(crate) type LargeFormat<T> = Format<T, { limits::SAVE_BYTES.saturating_mul(8
 pub const PROGRAM: Format<Image> = Format::new("bytecode", b"\0LOITERB", 1, limits::FILE_BYTES);
 pub const SYMBOLS: Format<SymbolImage> = Format::new("symbol", b"\0LOITERS", 1, limits::FILE_BYTES);
 
+/// Each line's id and words.
+pub const LANGUAGE: Format<Vec<(String, String)>> =
+    Format::new("language", b"\0LOITERL", 1, limits::FILE_BYTES);
+
 impl<T: Serialize + DeserializeOwned, const DECODED: usize> Format<T, DECODED> {
     pub(crate) const fn new(
         what: &'static str,

@@ -1,7 +1,10 @@
 //! The content of a debug-symbol file.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
+use super::{Address, Slot};
 use crate::name::Name;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,20 @@ pub struct ScriptSymbols {
     pub cells: Vec<CellSymbol>,
     /// By rule number.
     pub rules: Vec<RuleSymbol>,
+    /// Those of the rules' conditions, ascending by address.
+    pub parts: Vec<PartSymbol>,
+}
+
+/// One of the parts that `&` joins at the top of a condition.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartSymbol {
+    /// Where its code is.
+    pub code: Range<Address>,
+    /// Where it is in its cell's text, in bytes.
+    pub text: Range<u32>,
+    /// The variables in it that have values before it runs.
+    pub inputs: Vec<Slot>,
+    pub is_comparison: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

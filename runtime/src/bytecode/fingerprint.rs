@@ -22,7 +22,9 @@ impl Script {
         [rule.precondition, rule.until, rule.only_while]
             .into_iter()
             .for_each(|entry| writer.code(entry));
-        writer.formula(rule.weight);
+        [rule.weight, rule.score].into_iter().for_each(|formula| writer.formula(formula));
+        writer.plain(rule.prompt.map(|prompt| (prompt.group, prompt.into)));
+        rule.prompt.iter().for_each(|prompt| writer.terms(prompt.args));
         [rule.fire, rule.finish].iter().for_each(|step| writer.step(step));
         let wait =
             if let Action::Wait(seconds) = rule.action { Some(seconds.is_some()) } else { None };
@@ -69,6 +71,10 @@ impl Writer<'_> {
                 Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount) => {
                     self.operand(amount)
                 }
+                Edit::Appraise { details, is_absolute } => {
+                    self.terms(details);
+                    self.plain(is_absolute);
+                }
                 Edit::Add | Edit::Remove => {}
             }
         }
@@ -101,6 +107,7 @@ impl Writer<'_> {
                 I::Has { expected: flag, .. } | I::AnyActor { but_me: flag, .. } => {
                     self.plain(flag)
                 }
+                I::Feeling { which, .. } => self.plain(which),
                 I::Describe { by, .. } => self.plain(by),
                 I::Compare { how, .. } | I::CompareClock { how, .. } => self.plain(how),
                 I::Compute { how, .. } => self.plain(how),

@@ -159,6 +159,16 @@ pub enum Instruction {
     Waited {
         into: Slot,
     },
+    /// An emotion, or after those one of the [`MOODS`](super::MOODS): of an actor, and perhaps toward another.
+    Feeling {
+        into: Slot,
+        which: u8,
+        args: Span,
+    },
+    /// Asks to be woken when fading could turn a comparison: its two sides, then the two with all faded.
+    Fading {
+        sides: Span,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -189,6 +199,9 @@ pub enum Arithmetic {
     Remainder,
     Min,
     Max,
+    Power,
+    /// Of the distance from the middle, and the steepness.
+    Logistic,
 }
 
 impl Comparison {
@@ -220,6 +233,8 @@ impl Arithmetic {
             },
             Self::Min => left.min(right),
             Self::Max => left.max(right),
+            Self::Power => libm::pow(left, right),
+            Self::Logistic => 1.0 / (1.0 + libm::exp(-(left * right))),
         }
     }
 }
@@ -255,6 +270,8 @@ impl Instruction {
             | Self::Oldest { args, .. }
             | Self::Describe { args, .. }
             | Self::Counter { args, .. }
+            | Self::Feeling { args, .. }
+            | Self::Fading { sides: args }
             | Self::Tally { values: args } => args,
             _ => Span::default(),
         }
@@ -289,6 +306,7 @@ impl Instruction {
             | Self::Rand { into, .. }
             | Self::Distance { into, .. }
             | Self::Counter { into, .. }
+            | Self::Feeling { into, .. }
             | Self::Now { into }
             | Self::Waited { into } => Some(into),
             _ => None,
@@ -322,6 +340,8 @@ impl Instruction {
             | Self::Describe { .. }
             | Self::Clear { .. }
             | Self::Counter { .. }
+            | Self::Feeling { .. }
+            | Self::Fading { .. }
             | Self::Now { .. }
             | Self::Waited { .. } => [None, None],
         };

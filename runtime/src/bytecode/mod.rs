@@ -16,14 +16,18 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::feelings::MOODS;
 pub use crate::name::fold_case;
-pub use container::{Format, PROGRAM, SYMBOLS, checksum};
+pub use container::{Format, LANGUAGE, PROGRAM, SYMBOLS, checksum};
 pub(crate) use container::{LargeFormat, append, checked};
-pub use debug::{CellSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place};
+pub use debug::{
+    CellSymbol, PartSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place,
+};
 pub use instruction::{Address, Arithmetic, Comparison, Instruction, Operand, Slot, Term, Trait};
 pub(crate) use validate::validate;
 
-use crate::name::Name;
+use crate::name::{Name, TextId};
+use crate::value::Value;
 
 /// The slot that holds `.me`.
 pub const ME: Slot = 0;
@@ -55,6 +59,9 @@ pub struct Script {
     pub never: Vec<Address>,
     pub possible: Vec<Address>,
     pub cooldown: Option<Formula>,
+    /// Group by group, and in each the most specific first.
+    pub lines: Vec<Line>,
+    pub temper: Temper,
     pub code: Vec<Instruction>,
     pub terms: Vec<Term>,
     pub changes: Vec<Change>,
@@ -67,6 +74,40 @@ pub enum Constant {
     Number(f64),
     Symbol(Name),
     Text(String),
+    /// A text that is known by its id, and not by its words.
+    Line {
+        id: String,
+        text: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// Among the constants.
+    pub text: u32,
+    /// It finds the group's arguments in slots 1, 2, ...
+    pub condition: Option<Address>,
+    pub specificity: u16,
+    pub cooldown_seconds: f64,
+}
+
+/// A rule's call for one of the lines of a group.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prompt {
+    pub group: Name,
+    pub lines: Span,
+    pub args: Span,
+    pub into: Slot,
+}
+
+/// What a script says about feelings. Its relations are counters of actors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Temper {
+    /// Each goal's utility, and whether it is a maintenance goal.
+    pub goals: Vec<(u16, bool)>,
+    pub liking: Option<u16>,
+    /// What is left of a feeling after a second.
+    pub fading: Option<f64>,
 }
 
 /// All the facts, or all the values of a counter, that share a name.
@@ -117,6 +158,8 @@ pub struct Rule {
     /// The slot of the action's first argument, if that could be an entity.
     pub target: Option<Slot>,
     pub weight: Option<Formula>,
+    pub score: Option<Formula>,
+    pub prompt: Option<Prompt>,
     pub interrupt: bool,
     /// Its values include those of the action, the modifiers and the cooldown.
     pub fire: Step,
@@ -193,6 +236,11 @@ pub enum Edit {
     Set(Operand),
     Increase(Operand),
     Decrease(Operand),
+    /// Of a goal. The terms are the congruence, the cause and the certainty.
+    Appraise {
+        details: Span,
+        is_absolute: bool,
+    },
 }
 
 /// A stretch of one of a script's arrays.
@@ -207,6 +255,23 @@ impl Span {
     pub fn range(self) -> Range<usize> {
         let start = self.start as usize;
         start..start.wrapping_add(usize::from(self.len))
+    }
+}
+
+impl Constant {
+    pub fn value(&self) -> Value {
+        match self {
+            Self::Number(number) => Value::Number(*number),
+            Self::Symbol(name) => Value::Symbol(*name),
+            Self::Text(text) => Value::Text(TextId::new(text)),
+            Self::Line { id, .. } => Value::Text(TextId::of_line(id)),
+        }
+    }
+}
+
+impl Line {
+    pub fn is_always_ready(&self) -> bool {
+        self.condition.is_none() && self.cooldown_seconds == 0.0
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::{
     Action, Address, Call, Change, Constant, Edit, Formula, Instruction, Kind, Operand, Relation,
-    Role, Rule, Scope, Script, Span, Step, Term, Trait,
+    Role, Rule, Scope, Script, Span, Step, Temper, Term, Trait,
 };
+use crate::feelings::{Emotion, MOODS};
 use crate::limits;
 
 /// On failure, what is wrong.
@@ -31,6 +32,8 @@ pub(crate) fn validate(script: &Script) -> Verdict {
     script.start.iter().try_for_each(|step| script.check_step(step))?;
     script.cooldown.iter().try_for_each(|formula| script.check_formula(formula))?;
     script.check_entries(script.when.iter().chain(&script.never).chain(&script.possible))?;
+    script.check_lines()?;
+    script.check_temper()?;
     script.check_index()?;
     script.check_code()
 }
@@ -61,7 +64,15 @@ impl Script {
 
     fn check_rule(&self, rule: &Rule) -> Verdict {
         self.check_entries([rule.precondition, rule.until, rule.only_while].iter().flatten())?;
-        rule.weight.iter().try_for_each(|weight| self.check_formula(weight))?;
+        rule.weight
+            .iter()
+            .chain(&rule.score)
+            .try_for_each(|formula| self.check_formula(formula))?;
+        require(rule.weight.is_none() || rule.score.is_none(), "both a weight and a score")?;
+        if let Some(prompt) = rule.prompt {
+            require(self.lines.get(prompt.lines.range()).is_some(), "lines out of range")?;
+            self.check_call(&Call { name: prompt.group, args: prompt.args })?;
+        }
         rule.cooldown.iter().try_for_each(|seconds| self.check_operand(seconds.value))?;
         self.check_step(&rule.fire)?;
         self.check_step(&rule.finish)?;
@@ -75,6 +86,27 @@ impl Script {
         require(rule.kept.len() <= limits::VALUES, "too many values")?;
         require(rule.retry_seconds >= 0.0, "bad time")?;
         rule.next_state.iter().chain(&rule.fail_state).try_for_each(|&s| self.check_state(s))
+    }
+
+    fn check_lines(&self) -> Verdict {
+        self.lines.iter().try_for_each(|line| {
+            self.check_operand(Operand::Constant(line.text))?;
+            require(line.cooldown_seconds >= 0.0, "bad time")?;
+            self.check_entries(&line.condition)
+        })
+    }
+
+    fn check_temper(&self) -> Verdict {
+        let Temper { goals, liking, fading } = &self.temper;
+        require(fading.is_none_or(|factor| factor > 0.0 && factor <= 1.0), "bad fading")?;
+        let mut counters =
+            goals.iter().map(|goal| (goal.0, 1)).chain(liking.map(|liking| (liking, 2)));
+        counters.try_for_each(|(relation, arity)| {
+            require(
+                self.check_use(relation, arity, true)?.scope == Scope::Actor,
+                "a goal or liking is nobody's",
+            )
+        })
     }
 
     fn check_index(&self) -> Verdict {
@@ -102,6 +134,14 @@ impl Script {
     fn check_change(&self, change: &Change) -> Verdict {
         let of_counter = match change.edit {
             Edit::Remove | Edit::Add => false,
+            Edit::Appraise { details, .. } => {
+                require(
+                    details.len == 3
+                        && self.temper.goals.iter().any(|goal| goal.0 == change.relation),
+                    "bad appraisal",
+                )?;
+                self.check_values(details, true).map(|()| true)?
+            }
             Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount) => {
                 self.check_operand(amount)?;
                 true
@@ -171,6 +211,16 @@ impl Script {
                 require(fits, "wrong number of arguments")?;
                 self.terms_in(args).map(drop)
             }
+            Instruction::Feeling { which, args, .. } => {
+                require(
+                    usize::from(which) < Emotion::ALL.len() + MOODS.len()
+                        && (1..=2).contains(&args.len),
+                    "no such feeling",
+                )?;
+                self.check_values(args, false)
+            }
+            Instruction::Fading { sides } => require(sides.len == 4, "wrong number of arguments")
+                .and(self.check_values(sides, false)),
             Instruction::Tally { values } => {
                 require(usize::from(values.len) <= limits::VALUES, "too many values")?;
                 self.check_values(values, false)

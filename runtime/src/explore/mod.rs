@@ -1,13 +1,15 @@
-//! The hooks by which `loiter verify` drives a world through every run.
+//! The hooks by which `loiter verify` drives a world through every run, and the debugger looks into one.
 //!
 //! **Not part of the public API**, and compiled only with the feature `explore`, which a game leaves off.
 
 #![allow(missing_docs, reason = "fields are documented where their names do not suffice")]
 
+mod journal;
 mod snapshot;
 
 use std::any::Any;
 
+pub use journal::{JournalEntry, JournalFact};
 pub use snapshot::{Player, Presence, Set, Snapshot, Timeout};
 
 use crate::bytecode::{Address, Comparison};
@@ -65,8 +67,9 @@ pub(crate) struct Guidance {
     /// A stack of slots to go back to.
     pub saved: Vec<Word>,
     pub options: Options,
-    /// Timeouts that look earlier than the clock may not be over, and must not be tidied away.
-    pub keeps_timeouts: bool,
+    /// Whether the world is a snapshot's. Then timeouts that look earlier than the clock may not be over, and
+    /// must not be tidied away, and one line is as good as another.
+    pub is_searching: bool,
 }
 
 /// A copy of a world is unguided.
@@ -207,7 +210,15 @@ impl Play<'_> {
     ) {
         let (script, running) = (self.script, Member::running(&self.here.scene.members[seat]));
         options.clear();
-        for number in rules.take_while(|&number| running.is_none_or(|running| number < running)) {
+        let mut rules =
+            rules.take_while(|&number| running.is_none_or(|running| number < running)).peekable();
+        while let Some(mut number) = rules.next() {
+            if script.rules[usize::from(number)].score.is_some() && options.may_pass {
+                let Some(best) = self.best_scored(machine, seat, number, &mut rules) else {
+                    continue;
+                };
+                number = best;
+            }
             let rule = &script.rules[usize::from(number)];
             if rule.weight.is_none() && !options.may_pass {
                 break;

@@ -193,7 +193,8 @@ impl World {
     /// Everyone is awake afterwards, and casting is due. Ticks are played by [`World::look`].
     pub fn return_to(&mut self, set: &Set, snapshot: &Snapshot, now: Time) {
         (self.commons.now, self.commons.seconds) = (now, clock::seconds(now));
-        self.machine.guidance.keeps_timeouts = true;
+        self.machine.guidance.is_searching = true;
+        self.commons.heard = Default::default();
         self.commons.reported.clear();
         self.restore_entities(set, snapshot);
         self.restore_lasting_facts(set, snapshot);

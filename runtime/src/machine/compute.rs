@@ -1,9 +1,10 @@
 //! The instructions that work out or compare values.
 
 use super::{Machine, Reads};
-use crate::bytecode::{Address, Comparison, Instruction, Operand};
+use crate::bytecode::{Address, Comparison, Instruction, Operand, Span};
 use crate::clock;
 use crate::event::FaultKind;
+use crate::feelings::Emotion;
 use crate::geometry::{Point, distance, is_in_front};
 use crate::scene::Play;
 use crate::value::Word;
@@ -89,10 +90,54 @@ impl Machine {
             Instruction::Waited { into } => {
                 (into, finite(clock::seconds(play.now() - self.entered))?)
             }
+            Instruction::Feeling { into, which, args } => {
+                (into, finite(self.feeling(play, which.into(), args))?)
+            }
+            Instruction::Fading { sides } => {
+                if let [Some(left), Some(right), Some(left_at_last), Some(right_at_last)] =
+                    self.few(script, sides).map(Word::as_number)
+                {
+                    self.wake_before_turning(play, left - right, left_at_last - right_at_last);
+                }
+                return Ok(true);
+            }
             _ => unreachable!("`run` deals with the instructions that search or jump"),
         };
         self.set(into, value);
         Ok(true)
+    }
+
+    /// An actor outside the scene seems to feel nothing.
+    fn feeling(&mut self, play: &Play, which: usize, args: Span) -> f64 {
+        self.spend(32);
+        self.reads |= Reads::FEELINGS;
+        let mut row = [Word::NOTHING; _];
+        let args = self.row(play.script, args, &mut row);
+        let feelings = play.commons.feelings(args[0], play.own_actor(args[0]));
+        let toward =
+            args.get(1).map(|&other| if other.is_entity() { other } else { Word::NOTHING });
+        let emotions = Emotion::ALL.get(which).map_or(Emotion::ALL, std::slice::from_ref);
+        let felt = emotions
+            .iter()
+            .map(|&emotion| feelings.intensity(emotion, toward))
+            .filter(|&intensity| intensity > 0.0);
+        self.faintest = felt.fold(self.faintest, f64::min);
+        match emotions {
+            [emotion] => feelings.intensity(*emotion, toward),
+            _ => feelings.mood(which - emotions.len()),
+        }
+    }
+
+    /// The gap between two sides goes from what it is `now` to what it is `at_last`, as a feeling fades.
+    fn wake_before_turning(&mut self, play: &Play, now: f64, at_last: f64) {
+        let (nature, faintest) =
+            (play.commons.nature, std::mem::replace(&mut self.faintest, f64::INFINITY));
+        if faintest.is_finite() && at_last.abs() < 1e-6 {
+            self.wake_in = self.wake_in.min(nature.time_to_vanish(faintest));
+        }
+        if at_last != 0.0 && now * at_last.signum() <= 0.0 {
+            self.wake_in = self.wake_in.min(nature.time_to_fade_to(at_last / (at_last - now)));
+        }
     }
 
     fn position(&mut self, play: &Play, entity: Operand) -> Result<Point, FaultKind> {

@@ -4,6 +4,7 @@ use super::Reads;
 use crate::bytecode::{Instruction, Operand, Scope, Script, Span, Term};
 
 /// An instruction, ready to run.
+#[derive(Clone)]
 pub(crate) struct Operation {
     pub instruction: Instruction,
     /// Meaningful only if the instruction looks for facts.

@@ -8,11 +8,13 @@ mod lookup;
 mod reads;
 mod search;
 mod shortcuts;
+mod sieve;
 
 use lookup::Lookup;
 pub(crate) use lookup::Operation;
 pub(crate) use reads::Reads;
 pub(crate) use shortcuts::Shortcut;
+pub(crate) use sieve::{Scoring, Sieve};
 
 use crate::bytecode::{Address, Instruction, ME, Operand, Slot, Span, Term};
 use crate::clock::{self, AT_ONCE, NEVER, Time};
@@ -41,8 +43,12 @@ pub(crate) struct Machine {
     wake: Time,
     /// Another such time, as seconds from now. It is rounded only if the actor goes to sleep.
     wake_in: f64,
-    /// The rule being matched, and the slot of its target, if the actor has targets to avoid.
-    pub avoid: Option<(u16, Slot)>,
+    /// The faintest feeling that has been read for the comparison under way. One left over only wakes early.
+    faintest: f64,
+    /// For the rule being matched, if its precondition is not all that counts.
+    pub sieve: Option<Sieve>,
+    pub best_score: Option<f64>,
+    set_aside: Vec<Word>,
     /// The first fault of the latest run.
     pub fault: Option<(Address, FaultKind)>,
     /// The cell of the rule that fired last, to blame for spinning.
@@ -76,7 +82,10 @@ impl Default for Machine {
             order_reads: Reads::NOTHING,
             wake: NEVER,
             wake_in: f64::INFINITY,
-            avoid: None,
+            faintest: f64::INFINITY,
+            sieve: None,
+            best_score: None,
+            set_aside: Vec::new(),
             fault: None,
             last_fired: 0,
             weighted: Vec::new(),
@@ -205,7 +214,7 @@ impl Machine {
         let go_on = |passed, to| if passed { Next::At(to) } else { Next::Back };
         let Operation { instruction, lookup } = &script.operations[at as usize];
         let is_over = match *instruction {
-            Instruction::Accept => self.avoid.is_none() || self.target_is_free(play),
+            Instruction::Accept => self.sieve.is_none() || self.passes_sieve(play),
             Instruction::Tally { values } => self.tally(script, values),
             Instruction::Each { .. } => self.each(play, lookup, next),
             Instruction::AnyOf { item, draw, .. } => self.any_of(play, lookup, item, draw, next),
@@ -222,7 +231,7 @@ impl Machine {
                 return if self.run(play, next) { Next::Over } else { Next::At(or) };
             }
             Instruction::Not { end } => {
-                let avoid = self.avoid.take();
+                let sieve = self.sieve.take();
                 #[cfg(feature = "explore")]
                 let collecting = self.guidance.collecting.take();
                 let found = self.run(play, next);
@@ -230,7 +239,7 @@ impl Machine {
                 {
                     self.guidance.collecting = collecting;
                 }
-                self.avoid = avoid;
+                self.sieve = sieve;
                 return go_on(!found, end);
             }
             Instruction::Count { into, end } => {
@@ -258,13 +267,6 @@ impl Machine {
         false
     }
 
-    #[cold]
-    pub fn target_is_free(&mut self, play: &Play) -> bool {
-        let Some((rule, slot)) = self.avoid else { return true };
-        let until = play.here.scene.pauses.until(self.get(ME), rule, self.get(slot));
-        !self.must_wait_for(until, play.now())
-    }
-
     /// Says whether `until` is still ahead, and if so asks to be woken then.
     #[inline]
     pub fn must_wait_for(&mut self, until: Time, now: Time) -> bool {
@@ -288,7 +290,7 @@ impl Machine {
     #[inline]
     pub fn forgettable(&self, now: Time) -> Time {
         #[cfg(feature = "explore")]
-        if self.guidance.keeps_timeouts {
+        if self.guidance.is_searching {
             return AT_ONCE;
         }
         now

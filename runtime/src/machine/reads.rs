@@ -12,6 +12,8 @@ impl Reads {
     pub const EVERYTHING: Self = Self(u64::MAX);
     /// Who is in the scene, in which role and with which tags.
     pub const MEMBERS: Self = Self(1 << 63);
+    /// They change seldom enough to share a bit.
+    pub const FEELINGS: Self = Self::MEMBERS;
     pub const STATES: Self = Self(1 << 62);
     pub const ACTIONS: Self = Self(1 << 61);
     pub const DRAWS: Self = Self(1 << 60);

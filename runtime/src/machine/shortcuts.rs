@@ -165,7 +165,7 @@ impl Machine {
         loop {
             let passed = match shortcuts[at as usize] {
                 Shortcut::Accept => {
-                    if self.avoid.is_none() || self.target_is_free(play) {
+                    if self.sieve.is_none() || self.passes_sieve(play) {
                         return true;
                     }
                     false

@@ -30,7 +30,7 @@ impl<'a> Play<'a> {
         let Some((cooled_at, waited_at)) = self.prepare_firing(machine, rule) else {
             return self.misfire(machine, seat, number);
         };
-        if self.commons.tracing || rule.cooldown.is_some() {
+        if self.commons.tracing || rule.cooldown.is_some() || rule.prompt.is_some() {
             self.note_firing(machine, seat, number, cooled_at);
         }
         let claims = self.commit(machine, &rule.fire);
@@ -60,6 +60,9 @@ impl<'a> Play<'a> {
         if self.commons.tracing {
             let site = self.script.site(self.rule(number).cell);
             self.commons.events.push(Event::Fired { location, actor: member.id(), site });
+        }
+        if let Some(prompt) = self.rule(number).prompt {
+            self.commons.heard.note(machine.get(prompt.into), self.commons.now);
         }
         self.hold_back(machine, (member.actor, number, Word::NOTHING), cooled_at);
     }
@@ -150,7 +153,7 @@ impl<'a> Play<'a> {
 
     /// Puts a busy member's kept values back in the machine, and gives its rule.
     #[inline(always)]
-    pub(super) fn resume(&self, machine: &mut Machine, seat: usize) -> Option<u16> {
+    pub fn resume(&self, machine: &mut Machine, seat: usize) -> Option<u16> {
         let member = &self.here.scene.members[seat];
         let number = member.running()?;
         machine.attend(Some(member));

@@ -3,8 +3,9 @@
 use super::Play;
 use super::frames::Claims;
 use super::play::owner;
-use crate::bytecode::{Change, Edit, Kind, ME, Scope, Step};
+use crate::bytecode::{Change, Edit, Kind, ME, Scope, Span, Step};
 use crate::event::FaultKind;
+use crate::feelings::{Appraisal, Goal};
 use crate::machine::{Machine, Reads, Row};
 use crate::space::{Take, fits};
 use crate::value::Word;
@@ -53,6 +54,14 @@ impl Play<'_> {
 
     #[inline(never)]
     fn make_changes(&mut self, machine: &mut Machine, step: &Step, claims: &mut Claims) -> Reads {
+        #[cfg(feature = "explore")]
+        if self.commons.journal.is_some() {
+            let first = if step.removals.len > 0 { step.removals } else { step.additions };
+            let cell = self.script.changes[first.start as usize].cell;
+            return self.journaled(machine.get(ME), Some(cell), |play| {
+                play.make_changes(machine, step, claims)
+            });
+        }
         let (script, mut changed) = (self.script, Reads::NOTHING);
         machine.spend(8 * usize::from(step.removals.len + step.additions.len));
         for change in &script.changes[step.removals.range()] {
@@ -107,6 +116,13 @@ impl Play<'_> {
     }
 
     pub(super) fn give_back(&mut self, machine: &mut Machine, step: &Step, claims: &Claims) {
+        #[cfg(feature = "explore")]
+        if self.commons.journal.is_some() {
+            let cell =
+                self.script.changes[step.additions.range()].first().map(|change| change.cell);
+            return self
+                .journaled(machine.get(ME), cell, |play| play.give_back(machine, step, claims));
+        }
         let script = self.script;
         let mut row: Row = [Word::NOTHING; _];
         for (position, change) in script.changes[step.additions.range()].iter().enumerate() {
@@ -121,6 +137,7 @@ impl Play<'_> {
                 Edit::Decrease(amount) => {
                     self.add(machine, &Change { edit: Edit::Increase(amount), ..*change });
                 }
+                Edit::Appraise { .. } => {}
                 Edit::Add | Edit::Set(_) | Edit::Remove => {
                     if let Some((space, at)) = self.table_mut(change.relation, owner(args)) {
                         machine.spend(space.rows(at).size());
@@ -143,6 +160,12 @@ impl Play<'_> {
         let owner = machine.values(script, change.args).next().unwrap_or(Word::NOTHING);
         if script.relation(change.relation).scope == Scope::Actor && owner.as_actor().is_none() {
             return Err(FaultKind::WrongKind);
+        }
+        if let Edit::Appraise { details, is_absolute } = change.edit {
+            return self
+                .appraisal(machine, details, is_absolute)
+                .map(drop)
+                .ok_or(FaultKind::WrongKind);
         }
         let has_room = match self.table(change.relation, owner) {
             Some((space, _)) => space.has_room_for(additions.len()),
@@ -200,7 +223,7 @@ impl Play<'_> {
             Edit::Set(amount) => number(amount),
             Edit::Increase(amount) => value + number(amount),
             Edit::Decrease(amount) => value - number(amount),
-            Edit::Add | Edit::Remove => value,
+            Edit::Add | Edit::Remove | Edit::Appraise { .. } => value,
         }
     }
 
@@ -247,6 +270,15 @@ impl Play<'_> {
         let (relation, me) = (self.script.relation(change.relation), machine.get(ME));
         machine.spend(1);
         self.admit(relation.scope, args, me).then_some(())?;
+        if let Edit::Appraise { details, is_absolute } = change.edit {
+            self.appraise(
+                machine,
+                change.relation,
+                args[0],
+                self.appraisal(machine, details, is_absolute)?,
+            );
+            return None;
+        }
         if matches!(change.edit, Edit::Add) {
             let (space, at) = self.table_mut(change.relation, owner(args))?;
             (relation.kind == Kind::Event || !space.contains(at, args)).then_some(())?;
@@ -257,6 +289,43 @@ impl Play<'_> {
         let (space, at) = self.table_mut(change.relation, owner(args))?;
         space.set_counter(at, args, Word::number(value)?);
         Some(!matches!(change.edit, Edit::Set(_)))
+    }
+
+    /// `None` if a number is none. A cause that is no actor is nobody.
+    fn appraisal(&self, machine: &Machine, details: Span, is_absolute: bool) -> Option<Appraisal> {
+        let [congruence, cause, certainty] = machine.few(self.script, details);
+        Some(Appraisal {
+            congruence: congruence.as_number()?,
+            certainty: certainty.as_number()?,
+            cause: cause.as_actor(),
+            is_absolute,
+        })
+    }
+
+    /// As with its facts, only an actor's own scene can change its feelings.
+    #[cold]
+    fn appraise(&mut self, machine: &mut Machine, goal: u16, owner: Word, event: Appraisal) {
+        let (script, members) = (self.script, &self.here.scene.members);
+        if let Some(owner) = self.own_actor(owner).and(owner.as_actor()) {
+            machine.spend(64 * members.len());
+            let liking = script
+                .temper
+                .liking
+                .map(|liking| *script.relation(liking))
+                .or(self.commons.nature.liking);
+            let goal = Goal {
+                relation: *script.relation(goal),
+                is_maintained: script.temper.goals.contains(&(goal, true)),
+            };
+            self.commons.appraise(
+                owner,
+                goal,
+                event,
+                liking,
+                members.iter().map(|member| member.id()),
+            );
+            self.here.scene.touch(Reads::FEELINGS);
+        }
     }
 
     /// Says whether a fact may name these entities, and notes those that it names away from home.

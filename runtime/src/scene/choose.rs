@@ -1,9 +1,11 @@
 //! Finds the rule that an actor would fire.
 
+use std::iter::Peekable;
+
 use super::Play;
 use crate::bytecode::{self, Address, Formula, Instruction, Rule, Scope, Term};
 use crate::draw::WEIGHTS;
-use crate::machine::{Machine, Reads};
+use crate::machine::{Machine, Reads, Scoring, Sieve};
 use crate::space::Space;
 use crate::value::Word;
 
@@ -13,7 +15,8 @@ pub(crate) struct Gate {
     precondition: Option<Address>,
     /// A relation of the scene, and whether the precondition needs it to have some fact or none.
     needs: Option<(u8, bool)>,
-    is_weighted: bool,
+    /// Whether it takes more than the precondition to choose it.
+    is_special: bool,
 }
 
 impl Gate {
@@ -48,7 +51,11 @@ impl Gate {
                 && script.relations[usize::from(relation)].scope == Scope::Scene
         };
         let needs = needs.filter(is_at_hand).map(|(relation, any)| (relation as u8, any)).next();
-        Self { precondition: rule.precondition, needs, is_weighted: rule.weight.is_some() }
+        Self {
+            precondition: rule.precondition,
+            needs,
+            is_special: rule.weight.is_some() || rule.score.is_some() || rule.prompt.is_some(),
+        }
     }
 
     #[inline(always)]
@@ -75,14 +82,14 @@ impl Play<'_> {
         if machine.is_guided() {
             return self.choose_guided(machine, seat, listed);
         }
-        // As long as there is nothing to merge, interrupt, pause or weigh, the first match wins.
+        // As long as there is nothing to merge, interrupt, pause, weigh or say, the first match wins.
         if member.running().is_none() && listed.of_any.is_empty() && scene.pauses.is_empty() {
             loop {
                 let (&number, below) = listed.of_state.split_first()?;
                 let gate = &script.gates[usize::from(number)];
                 if !gate.is_shut(machine, &self.here.scene.facts) {
                     match gate.precondition {
-                        _ if gate.is_weighted => break,
+                        _ if gate.is_special => break,
                         Some(entry) if !self.evaluate(machine, entry, true) => {}
                         _ => return Some(number),
                     }
@@ -98,10 +105,18 @@ impl Play<'_> {
     fn choose_among(&mut self, machine: &mut Machine, seat: usize, listed: Merged) -> Option<u16> {
         let running = self.here.scene.members[seat].running();
         machine.weighted.clear();
-        for number in listed.take_while(|&number| running.is_none_or(|running| number < running)) {
+        let mut listed =
+            listed.take_while(|&number| running.is_none_or(|running| number < running)).peekable();
+        while let Some(number) = listed.next() {
             let rule = self.rule(number);
             if rule.weight.is_none() && !machine.weighted.is_empty() {
                 break;
+            }
+            if rule.score.is_some() {
+                let Some(best) = self.best_scored(machine, seat, number, &mut listed) else {
+                    continue;
+                };
+                return self.matches(machine, seat, best).then_some(best);
             }
             if (running.is_none() || rule.interrupt)
                 && !self.script.gates[usize::from(number)].is_shut(machine, &self.here.scene.facts)
@@ -115,21 +130,101 @@ impl Play<'_> {
         self.matches(machine, seat, drawn).then_some(drawn)
     }
 
+    /// Takes a run of scored rules off the list, and gives the one with the highest score. A tie goes to the upper.
+    pub(crate) fn best_scored(
+        &mut self,
+        machine: &mut Machine,
+        seat: usize,
+        first: u16,
+        rest: &mut Peekable<impl Iterator<Item = u16>>,
+    ) -> Option<u16> {
+        let (rules, is_idle) =
+            (&self.script.rules, self.here.scene.members[seat].running().is_none());
+        let others = std::iter::from_fn(|| {
+            rest.next_if(|&number| rules[usize::from(number)].score.is_some())
+        });
+        let eligible = [first]
+            .into_iter()
+            .chain(others)
+            .filter(|&number| is_idle || rules[usize::from(number)].interrupt);
+        let scored =
+            eligible.filter_map(|number| Some((number, self.best_score(machine, seat, number)?)));
+        scored.reduce(|best, other| if other.1 > best.1 { other } else { best }).map(|best| best.0)
+    }
+
+    /// Across all of a rule's matches.
+    #[inline(never)]
+    pub(crate) fn best_score(
+        &mut self,
+        machine: &mut Machine,
+        seat: usize,
+        number: u16,
+    ) -> Option<f64> {
+        #[cfg(feature = "explore")]
+        let collecting = machine.guidance.collecting.take();
+        machine.best_score = None;
+        self.has_match(machine, seat, number, Scoring::Seeking);
+        #[cfg(feature = "explore")]
+        {
+            machine.guidance.collecting = collecting;
+        }
+        machine.best_score
+    }
+
     #[inline(always)]
     pub(crate) fn matches(&mut self, machine: &mut Machine, seat: usize, number: u16) -> bool {
-        let (rule, scene) = (&self.script.rules[usize::from(number)], &self.here.scene);
-        if !scene.pauses.is_empty() {
-            let (me, now) = (scene.members[seat].actor, self.now());
-            if machine.must_wait_for(scene.pauses.until(me, number, Word::NOTHING), now) {
-                return false;
-            }
-            machine.avoid = rule.target.map(|slot| (number, slot));
+        let scoring =
+            match self.rule(number).score.is_some().then(|| self.best_score(machine, seat, number))
+            {
+                None => Scoring::Ignored,
+                Some(Some(best)) => Scoring::AtLeast(best),
+                Some(None) => return false,
+            };
+        self.has_match(machine, seat, number, scoring)
+    }
+
+    #[inline(always)]
+    fn has_match(
+        &mut self,
+        machine: &mut Machine,
+        seat: usize,
+        number: u16,
+        scoring: Scoring,
+    ) -> bool {
+        let (rule, scene) = (self.rule(number), &self.here.scene);
+        let minds_pauses = !scene.pauses.is_empty();
+        if minds_pauses
+            && machine.must_wait_for(
+                scene.pauses.until(scene.members[seat].actor, number, Word::NOTHING),
+                self.now(),
+            )
+        {
+            return false;
         }
+        let is_sifted = (minds_pauses && rule.target.is_some())
+            || rule.prompt.is_some()
+            || rule.score.is_some();
+        self.sifted(
+            machine,
+            rule,
+            is_sifted.then_some(Sieve { rule: number, minds_pauses, minds_lines: true, scoring }),
+        )
+    }
+
+    /// Whether the precondition has a match that passes the sieve.
+    #[inline(always)]
+    pub(crate) fn sifted(
+        &mut self,
+        machine: &mut Machine,
+        rule: &Rule,
+        sieve: Option<Sieve>,
+    ) -> bool {
+        machine.sieve = sieve;
         let matches = match rule.precondition {
             Some(precondition) => self.holds(machine, precondition),
-            None => machine.avoid.is_none() || machine.target_is_free(self),
+            None => sieve.is_none() || self.holds(machine, self.script.accept),
         };
-        machine.avoid = None;
+        machine.sieve = None;
         matches
     }
 

@@ -64,6 +64,10 @@ impl Play<'_> {
         let why = if despawned { FailReason::ArgumentDespawned } else { FailReason::ArgumentLeft };
         self.fail_actions_naming(machine, leaver, why);
 
+        #[cfg(feature = "explore")]
+        if self.commons.journal.is_some() {
+            self.journaled(leaver, None, |play| play.here.scene.facts.purge(leaver));
+        }
         let (scene, width) = (&mut self.here.scene, self.script.frame_width);
         let member = scene.members.remove(seat);
         scene.frames.copy_within((seat + 1) * width.., seat * width);

@@ -5,6 +5,7 @@ mod changes;
 mod checks;
 mod choose;
 mod frames;
+mod heard;
 mod membership;
 mod pauses;
 mod play;

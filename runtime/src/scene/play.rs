@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::heard::Heard;
 use crate::bytecode::{Address, Formula, Kind, Scope};
 use crate::clock::Time;
 use crate::draw::Draws;
 use crate::entity::{Actor, Entities, Location};
 use crate::event::{Event, FaultKind, Site};
 use crate::event_buffer::Events;
+use crate::feelings::Nature;
 use crate::geometry::Point;
 use crate::handle::ActorId;
 use crate::machine::{Machine, Reads};
@@ -33,6 +35,10 @@ pub(crate) struct Commons {
     /// Entities that have been named away from home, for the world to remember.
     pub mentioned: Vec<(Word, Keeper)>,
     pub reported: FxHashSet<(Site, FaultKind)>,
+    pub heard: Heard,
+    pub nature: Nature,
+    #[cfg(feature = "explore")]
+    pub journal: Option<Vec<crate::explore::JournalEntry>>,
 }
 
 pub(crate) struct Play<'a> {
@@ -120,7 +126,7 @@ impl Play<'_> {
         Some((&mut named.0, at))
     }
 
-    fn own_actor(&self, actor: Word) -> Option<&Actor> {
+    pub fn own_actor(&self, actor: Word) -> Option<&Actor> {
         let actor = self.commons.entities.actors.get(actor.as_actor()?.0)?;
         (actor.location() == Some(self.here.index())).then_some(actor)
     }

@@ -200,6 +200,28 @@ impl Space {
         self.words[start + row + args.len()] = value;
     }
 
+    /// Multiplies all of a counter's values by a share, and forgets those that are then below `least`.
+    pub fn scale_counters(&mut self, relation: usize, share: f64, least: f64) {
+        let header @ Header { start, len, width, .. } = self.header(relation);
+        let mut end = start;
+        for row in (start..start + len).step_by(width) {
+            match self.words[row + width - 1]
+                .as_number()
+                .map(|value| value * share)
+                .filter(|&value| value >= least)
+                .and_then(Word::number)
+            {
+                Some(value) => {
+                    self.words.copy_within(row..row + width, end);
+                    end += width;
+                    self.words[end - 1] = value;
+                }
+                None => self.rows -= 1,
+            }
+        }
+        self.words[relation] = Header { len: end - start, ..header }.pack();
+    }
+
     /// The offset of the counter's row within its relation, or of where that row would go.
     fn find_counter(&self, relation: usize, args: &[Word]) -> Result<usize, usize> {
         let Rows { words, width } = self.rows(relation);

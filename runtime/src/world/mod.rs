@@ -2,12 +2,14 @@
 
 mod despawn;
 mod facts;
+mod feelings;
 mod population;
 mod record;
 mod replay;
 mod save;
 mod schedule;
 mod survey;
+mod why;
 
 use std::fmt;
 use std::time::Duration;
@@ -20,6 +22,7 @@ pub(crate) use population::checked_area;
 pub use replay::Replay;
 pub use save::{Adjustment, Restored};
 pub use survey::Part;
+pub use why::{Explanation, Obstacle, Standing};
 
 use crate::arena::Arena;
 use crate::casting::Caster;
@@ -77,9 +80,9 @@ impl World {
     /// An empty world at time 0. The same program, seed and calls give the same events.
     pub fn new(program: Program, seed: u64) -> Self {
         Self {
+            commons: Commons { seed, nature: program.nature(), ..Commons::default() },
             program,
             locations: Arena::default(),
-            commons: Commons { seed, ..Commons::default() },
             machine: Box::default(),
             caster: Caster::default(),
             schedule: Schedule::default(),

@@ -53,6 +53,8 @@ pub(super) enum Call {
     Restore(Vec<u8>),
     RestorePart(Vec<u8>),
     Reload(Vec<Vec<u8>>),
+    /// The goal; the congruence and certainty; the cause; whether it is absolute.
+    Appraise(Id, Name, [f64; 2], Option<Id>, bool),
 }
 
 /// A fact or counter, and whose it is.

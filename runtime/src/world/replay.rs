@@ -10,6 +10,7 @@ use crate::bytecode::checked;
 use crate::entity::Casting;
 use crate::error::{Error, LoadError};
 use crate::event_buffer::Events;
+use crate::feelings::Appraisal;
 use crate::handle::{ActorId, LocationId, PropId, Ticket};
 use crate::program::Program;
 use crate::value::{Value, Word};
@@ -143,6 +144,14 @@ fn make(world: &mut World, call: Call) -> Result<(), Error> {
         }
         Call::AddToCounter(counter, amount) => {
             _ = world.add_to_counter(counter.holder(), counter.name, &counter.values(), amount)?
+        }
+        Call::Appraise(id, goal, [congruence, certainty], cause, is_absolute) => {
+            let cause = cause.map(|id| actor(id.bits()));
+            world.appraise(
+                actor(id.bits()),
+                goal,
+                Appraisal { congruence, certainty, cause, is_absolute },
+            )?;
         }
         Call::SetTracing(tracing) => world.set_tracing(tracing),
         Call::SetChecking(checking) => world.set_checking(checking),

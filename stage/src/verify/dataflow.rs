@@ -2,8 +2,8 @@
 //! what happens.
 
 use loiter_runtime::bytecode::{
-    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Relation, Rule,
-    Scope, Script, Slot, Step, Term, Trait,
+    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, Line, ME, Operand, Prompt,
+    Relation, Rule, Scope, Script, Slot, Step, Term, Trait,
 };
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,8 @@ pub(super) const TIME: u8 = 1;
 const VAGUE: u8 = 2;
 const RANDOM: u8 = 4;
 pub(super) const ACTOR: u8 = 8;
+/// Made from a feeling or a line, which no state holds.
+const UNTRACKED: u8 = 16;
 
 #[derive(Default)]
 pub(super) struct Dataflow {
@@ -28,6 +30,7 @@ pub(super) struct Dataflow {
     columns: FxHashMap<(TableId, usize), NodeId>,
     uses: Vec<(NodeId, Use, Site)>,
     clock_comparisons: Vec<([NodeId; 2], i16, Site)>,
+    doubts: Vec<(Site, &'static str)>,
     /// By script and address.
     pub rands: FxHashMap<(Name, Address), NodeId>,
     /// By script and rule, what each slot holds once it has fired.
@@ -104,7 +107,7 @@ impl Dataflow {
     /// Gives the places where time or chance is used in a way that cannot be followed, and why.
     pub fn solve(&mut self) -> Vec<(Site, &'static str)> {
         self.spread_kinds();
-        let mut doubts = Vec::new();
+        let mut doubts = std::mem::take(&mut self.doubts);
         for (sides, slope, site) in std::mem::take(&mut self.clock_comparisons) {
             let mut terms = Vec::new();
             sides.iter().for_each(|&side| self.addends(side, &mut terms));
@@ -121,7 +124,9 @@ impl Dataflow {
         }
         for (id, how, site) in std::mem::take(&mut self.uses) {
             let kinds = self.nodes[id].kinds;
-            if kinds & VAGUE != 0 || (kinds & TIME != 0 && how != Use::Key) {
+            if kinds & UNTRACKED != 0 {
+                doubts.push((site, "depends on feelings or on which line is said, and the search does not follow those"));
+            } else if kinds & VAGUE != 0 || (kinds & TIME != 0 && how != Use::Key) {
                 doubts.push((site, "uses a stored time other than by comparing it with `.now`"));
             } else if kinds & RANDOM != 0 && how != Use::Seconds {
                 doubts.push((
@@ -162,7 +167,7 @@ impl Dataflow {
     fn kinds_from_inputs(&self, node: &Node) -> u8 {
         let input = |position: usize| self.nodes[node.inputs[position]].kinds;
         let all = node.inputs.iter().fold(0, |all, &id| all | self.nodes[id].kinds);
-        let blurred = all & (VAGUE | RANDOM) | if all & TIME != 0 { VAGUE } else { 0 };
+        let blurred = all & (VAGUE | RANDOM | UNTRACKED) | if all & TIME != 0 { VAGUE } else { 0 };
         match node.operation {
             Operation::Either => all,
             Operation::Now => TIME,
@@ -174,11 +179,13 @@ impl Dataflow {
                     .iter()
                     .fold(0, |all, &id| all | self.nodes[id].kinds)
                     & RANDOM
-                    | all & VAGUE
+                    | all & (VAGUE | UNTRACKED)
             }
             // A random while from now is just another moment.
-            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => all & (TIME | VAGUE),
-            Operation::Subtract if input(0) & !input(1) & TIME != 0 => all & (TIME | VAGUE),
+            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => all & (TIME | VAGUE | UNTRACKED),
+            Operation::Subtract if input(0) & !input(1) & TIME != 0 => {
+                all & (TIME | VAGUE | UNTRACKED)
+            }
             Operation::Add | Operation::Subtract | Operation::Other => blurred,
         }
     }
@@ -210,7 +217,11 @@ impl Dataflow {
 impl Walk<'_> {
     fn rule(&mut self, number: usize, rule: &Rule) {
         self.code(rule.precondition);
-        rule.weight.iter().for_each(|weight| self.formula(weight, Use::Number));
+        rule.weight
+            .iter()
+            .chain(&rule.score)
+            .for_each(|formula| self.formula(formula, Use::Number));
+        rule.prompt.iter().for_each(|prompt| self.prompt(prompt, rule.cell));
         self.step(&rule.fire, rule.action != Action::None);
         let wait = if let Action::Wait(seconds) = rule.action { seconds } else { None };
         for seconds in wait.iter().chain(&rule.cooldown) {
@@ -244,6 +255,25 @@ impl Walk<'_> {
         self.step(&rule.finish, false);
     }
 
+    /// Which line is said makes no difference, so the conditions count only if all of them could fail.
+    fn prompt(&mut self, prompt: &Prompt, cell: u32) {
+        let args: Vec<NodeId> = self.script.terms[prompt.args.range()]
+            .iter()
+            .filter_map(|term| term.operand())
+            .map(|arg| self.read(arg))
+            .collect();
+        for line in deciding_lines(self.script, prompt) {
+            let mut walk = self.flow.walk(self.script);
+            walk.slots.extend((1..).zip(args.iter().copied()));
+            walk.code(line.condition);
+            if line.cooldown_seconds > 0.0 {
+                self.flow.doubts.push((Site::new(self.script.name, cell), "asks for a line that may be cooling down; give its group one with no condition or cooldown"));
+            }
+        }
+        let line = self.set(prompt.into, Operation::Either, Vec::new());
+        self.flow.nodes[line].kinds = UNTRACKED;
+    }
+
     fn formula(&mut self, formula: &Formula, how: Use) {
         self.code(formula.code);
         self.note_use(formula.result, how, formula.cell);
@@ -273,7 +303,7 @@ impl Walk<'_> {
             self.flow.nodes[column].inputs.extend(value);
         }
         let (operation, amount) = match change.edit {
-            Edit::Add | Edit::Remove => return,
+            Edit::Add | Edit::Remove | Edit::Appraise { .. } => return,
             Edit::Set(amount) => (Operation::Either, amount),
             Edit::Increase(amount) => (Operation::Add, amount),
             Edit::Decrease(amount) => (Operation::Subtract, amount),
@@ -347,6 +377,11 @@ impl Walk<'_> {
                 self.set(into, Operation::Either, vec![value]);
                 return;
             }
+            I::Feeling { into, .. } => {
+                let feeling = self.set(into, Operation::Either, Vec::new());
+                self.flow.nodes[feeling].kinds = UNTRACKED;
+                return;
+            }
             I::Copy { into, .. } => return self.bind(into, inputs[0]),
             I::Unify { slot, value } => {
                 [Operand::Slot(slot), value]
@@ -356,7 +391,11 @@ impl Walk<'_> {
             }
             I::Compute { how: Arithmetic::Add, .. } => Operation::Add,
             I::Compute { how: Arithmetic::Subtract, .. } => Operation::Subtract,
-            I::Compute { how: Arithmetic::Divide | Arithmetic::Remainder, right, .. } => {
+            I::Compute {
+                how: Arithmetic::Divide | Arithmetic::Remainder | Arithmetic::Power,
+                right,
+                ..
+            } => {
                 // Dividing by zero is a fault, whatever becomes of the result.
                 self.note_use(right, Use::Seconds, cell);
                 Operation::Other
@@ -379,6 +418,7 @@ impl Walk<'_> {
             | I::Either { .. }
             | I::Not { .. }
             | I::Clear { .. }
+            | I::Fading { .. }
             | I::InFront { .. } => return,
         };
         if let Some(node) = instruction
@@ -444,6 +484,13 @@ impl Walk<'_> {
     fn targets(&mut self, action: Option<Name>) -> NodeId {
         self.flow.column((Some(self.script.name), action.unwrap_or_default()), usize::MAX)
     }
+}
+
+/// Those on which it depends whether there is anything to say.
+pub(super) fn deciding_lines<'a>(script: &'a Script, prompt: &Prompt) -> &'a [Line] {
+    Some(&script.lines[prompt.lines.range()])
+        .filter(|lines| !lines.iter().any(Line::is_always_ready))
+        .unwrap_or_default()
 }
 
 /// Whether there is a `.rand` at this address whose result is rounded down at once.

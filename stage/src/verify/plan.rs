@@ -46,7 +46,8 @@ pub(super) fn explore(
         &mut search,
         if coarse.is_worth_blurring() { bounds.exact_states } else { usize::MAX },
     );
-    if !graph.is_complete() && graph.gap.is_none() {
+    let can_be_proved = exact.usage.doubts.is_empty();
+    if !graph.is_complete() && graph.gap.is_none() && can_be_proved {
         let budget = Bounds {
             most_states: (bounds.most_states - graph.len()) / 4 * 3,
             most_bytes: bounds.most_bytes.saturating_sub(graph.bytes()),
@@ -81,6 +82,7 @@ pub(super) fn explore(
         if graph.is_complete()
             || graph.gap.is_some()
             || is_decided
+            || !can_be_proved
             || (has_failure && graph.len() >= PATIENCE)
         {
             let (states, bytes) =

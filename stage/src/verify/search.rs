@@ -129,7 +129,7 @@ impl Graph {
         if self.gap.is_some() {
             return;
         }
-        let Search { model, steppers, .. } = search;
+        let Search { model, steppers, .. } = &*search;
         let batch = ids.start..ids.end.min(ids.start + BATCH);
         let expand = |first: usize| {
             let spare = steppers.lock().ok().and_then(|mut spare| spare.pop());

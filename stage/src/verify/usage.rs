@@ -10,7 +10,7 @@ use loiter_runtime::explore::{Player, Word};
 use loiter_runtime::{Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dataflow::{ACTOR, Dataflow, TIME, TableId, is_die, table_id};
+use super::dataflow::{ACTOR, Dataflow, TIME, TableId, deciding_lines, is_die, table_id};
 use crate::stage::{Argument, Entity, Statement, constant_value};
 
 pub(super) struct Usage {
@@ -218,8 +218,10 @@ impl ScriptUsage {
                 rule.fire.values,
                 rule.finish.values,
             ];
+            let lines = rule.prompt.iter().flat_map(|prompt| deciding_lines(script, prompt));
             entries
                 .into_iter()
+                .chain(lines.map(|line| line.condition))
                 .flatten()
                 .flat_map(|entry| script.code_from(entry))
                 .any(|(_, next)| matches!(next, Instruction::Waited { .. }))

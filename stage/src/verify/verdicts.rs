@@ -270,10 +270,9 @@ impl Judge<'_> {
         rules_it_out: impl Fn(&Outline) -> bool,
     ) -> Finding {
         let reason = self
-            .gap
+            .doubt
             .clone()
-            .filter(|_| !self.outline.is_some_and(rules_it_out))
-            .or(self.doubt.clone());
+            .or(self.gap.clone().filter(|_| !self.outline.is_some_and(rules_it_out)));
         let verdict = if reason.is_some() { Verdict::Unknown } else { verdict };
         Finding { reason, ..Finding::new(script.name, property, verdict) }
     }

@@ -236,7 +236,7 @@ impl<'a> Flow<'a> {
 
     fn apply(&mut self, change: &Change, bindings: &Bindings) {
         let value = match &change.edit {
-            Edit::Remove => return,
+            Edit::Remove | Edit::Appraise { .. } => return,
             Edit::Add => {
                 let fact: Vec<Values> =
                     change.args.iter().map(|arg| self.values(arg, bindings)).collect();

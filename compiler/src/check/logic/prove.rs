@@ -233,7 +233,8 @@ fn decided(how: Comparison, sides: &[Term]) -> Option<bool> {
 fn cannot_fault(term: &Term) -> bool {
     match term {
         Term::Apply(
-            Function::Compute(Arithmetic::Divide | Arithmetic::Remainder) | Function::Distance,
+            Function::Compute(Arithmetic::Divide | Arithmetic::Remainder | Arithmetic::Power)
+            | Function::Distance,
             _,
         ) => false,
         Term::Apply(Function::Counter(_), args) => args.iter().all(cannot_fault),

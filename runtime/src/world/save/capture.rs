@@ -29,6 +29,7 @@ impl World {
             facts: tables(&self.commons.facts, Scope::World),
             scenes: locations().filter_map(|location| self.capture_scene(location)).collect(),
             scripts: self.capture_scripts(),
+            heard: self.commons.heard.entries(),
             events: self.commons.events.iter().map(events::capture).collect(),
         }
     }

@@ -32,6 +32,8 @@ pub(super) struct WorldImage {
     pub facts: Vec<Table>,
     pub scenes: Vec<Scene>,
     pub scripts: Vec<Script>,
+    /// Each line that has been said, with its turn among them all and its time.
+    pub heard: Vec<(Bits, (u64, Time))>,
     /// Those that the game had not yet taken.
     pub events: Vec<Event>,
 }

@@ -118,6 +118,8 @@ impl World {
         (world.commons.tracing, world.commons.checking) =
             (self.commons.tracing, self.commons.checking);
         world.recorder = self.recorder.take();
+        #[cfg(feature = "explore")]
+        world.set_journal(self.commons.journal.is_some());
         *self = world;
         Ok(adjustments)
     }

@@ -10,6 +10,7 @@ use crate::bytecode::{Relation, Scope, checksum};
 use crate::clock::{self, Time};
 use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
 use crate::event::FaultKind;
+use crate::feelings::RESERVED;
 use crate::handle::{ActorId, Key, LocationId, PropId};
 use crate::program::Program;
 use crate::space::NamedSpace;
@@ -36,6 +37,7 @@ impl World {
         (world.actor_births, world.location_births) = (image.actor_births, image.location_births);
         world.commons.now = (image.nanoseconds / 1000) as Time;
         world.commons.seconds = clock::seconds(world.commons.now);
+        world.commons.heard = image.heard.iter().copied().collect();
 
         let locations = things.locations.iter().map(|saved| {
             let id = LocationId::from_bits(saved.id);
@@ -233,7 +235,13 @@ impl<'a> Rebuilding<'a> {
 
     pub fn still_means(&self, saved: &Relation) -> bool {
         saved.scope == Scope::Prop
-            || self.world.program.relations_named(saved.name).iter().all(|now| now.is_like(saved))
+            || self
+                .world
+                .program
+                .relations_named(saved.name)
+                .iter()
+                .chain(RESERVED.iter().filter(|own| own.name == saved.name))
+                .all(|now| now.is_like(saved))
     }
 
     /// Those that name only what is there.

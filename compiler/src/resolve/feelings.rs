@@ -1,0 +1,202 @@
+//! Resolves goals, appraisals, and the reading of emotions and moods.
+
+use std::sync::Arc;
+
+use loiter_runtime::Emotion;
+use loiter_runtime::bytecode::{Arithmetic, Kind, MOODS, Scope};
+
+use super::built_ins::Meaning;
+use super::plain_cells::bad_value;
+use super::values::{Lowering, Setting, Want};
+use super::{Outcome, Resolver};
+use crate::cell::{Cell, Span};
+use crate::diagnostic::{Code, Diagnostic, listed};
+use crate::ir::{Change, Constant, Edit, Function, Script, Value, ValueKind};
+use crate::names::{Names, folded};
+use crate::syntax::{Call, Expr, ExprKind, Item, parse_value};
+use crate::table::Declaration;
+
+impl Resolver<'_> {
+    /// The first one wins, as the includer's does.
+    pub(super) fn declare_fading(&mut self, cell: &Arc<Cell>) -> Outcome<()> {
+        let factor = self.constant_number(cell, &parse_value(cell)?)?;
+        if factor <= 0.0 || factor > 1.0 {
+            let hint = "It is what is left after a second: 0.8 halves a feeling in 3 seconds, and 0.99 in 69.";
+            return Err(bad_value(cell.whole(), "`fading` must be above 0, and at most 1")
+                .hint(hint)
+                .into());
+        }
+        self.temper.fading.get_or_insert((factor, cell.whole()));
+        Ok(())
+    }
+}
+
+impl Lowering<'_, '_> {
+    /// A goal or the liking, each of which is an actor's counter too.
+    pub fn declare_feeling_counter(&mut self, item: &Item, kind: Declaration) -> Outcome<()> {
+        let (arity, example) = if kind == Declaration::Liking {
+            (2, "likes(who, whom) = 0")
+        } else {
+            (1, "win(who) = 0.8")
+        };
+        let (call, spot) =
+            (self.own_name(item, &format!("like `{example}`"))?, self.spot(item.span()));
+        let wrong = |message: &str| {
+            Err(bad_value(spot.clone(), message).hint(format!("Write, say, `{example}`.")).into())
+        };
+        if call.args.len() != arity || item.assignment.is_none() {
+            return wrong(if arity == 1 {
+                "a goal names its owner, and has a number"
+            } else {
+                "a liking names two actors, and has a number"
+            });
+        }
+        self.declare_relation(item, Scope::Actor, Kind::Fact)?;
+        let Some(id) = self.resolver.counter_named(&call.name.text) else { return Ok(()) };
+        let temper = &mut self.resolver.temper;
+        if matches!(self.resolver.relations[id].kind, Kind::Counter { unchanged } if unchanged.abs() > 1.0)
+        {
+            return wrong("this number must be from -1 to 1");
+        } else if kind == Declaration::Liking && *temper.liking.get_or_insert(id) != id {
+            return Err(
+                Diagnostic::new(Code::Duplicate, spot, "there can be only one `liking`").into()
+            );
+        } else if kind != Declaration::Liking && temper.goals.iter().all(|goal| goal.0 != id) {
+            temper.goals.push((id, kind == Declaration::Maintain));
+        }
+        Ok(())
+    }
+
+    /// `.feels` or `.mood`.
+    pub fn feeling(&mut self, meaning: Meaning, call: &Call, span: Span) -> Outcome<ValueKind> {
+        if matches!(self.setting, Setting::Constant | Setting::When) {
+            return Err(self.misplaced(
+                span,
+                "there are no actors yet to feel anything",
+                "Use it in a rule or a line.",
+            ));
+        }
+        let emotions: Vec<&str> = Emotion::ALL.iter().map(|emotion| emotion.as_str()).collect();
+        let (known, first, what) = if meaning == Meaning::Mood {
+            (&MOODS[..], emotions.len(), "a measure of mood")
+        } else {
+            (&emotions[..], 0, "an emotion")
+        };
+        let spot = self.spot(call.args[1].span);
+        let name = self
+            .resolver
+            .name(self.cell, &call.args[1])
+            .ok()
+            .map_or(spot.text(), |name| self.resolver.names.spelling(name));
+        let Some(which) = known.iter().position(|&known| folded(name) == known) else {
+            let error =
+                bad_value(spot.clone(), format!("`{name}` is not {what}")).suggest(name, known);
+            return Err(error.or_hint(format!("There are {}.", listed(known))).into());
+        };
+        let actors = call.args.iter().step_by(2).map(|arg| self.actor(arg));
+        Ok(ValueKind::Apply(
+            Function::Feeling((first + which) as u8),
+            actors.collect::<Outcome<_>>()?,
+        ))
+    }
+
+    pub fn appraisal(&mut self, item: &Item, call: &Call, is_absolute: bool) -> Outcome<Change> {
+        let (spot, first) = (self.spot(item.span()), &call.args[0]);
+        let goal = match &first.kind {
+            ExprKind::Call(goal) if !goal.dotted => {
+                self.resolver.counter_named(&goal.name.text).zip(goal.args.first())
+            }
+            _ => None,
+        };
+        let Some((relation, owner)) = goal.filter(|(id, _)| {
+            item.assignment.is_none() && self.resolver.temper.goals.iter().any(|goal| goal.0 == *id)
+        }) else {
+            return Err(self.resolver.undeclared(|| {
+                let (spot, resolver) = (self.spot(first.span), &self.resolver);
+                let goals = resolver.temper.goals.iter().map(|goal| resolver.names.spelling(resolver.relations[goal.0].name));
+                bad_value(spot.clone(), "this is not a goal with its owner")
+                    .suggest(spot.text().split('(').next().unwrap_or(""), goals)
+                    .or_hint("Declare `goal` with `win(who) = 0.8`, and write, say, `.appraise(win(.me), 0.5)`.")
+            }));
+        };
+        self.use_relation(relation, first.children().len(), first.span)?;
+        let plain = |kind| Ok(Value { span: item.span(), kind });
+        let cause = call.args.get(2).filter(|cause| !matches!(cause.kind, ExprKind::Wildcard));
+        let details = vec![
+            self.finished(&call.args[1], Want::Number)?,
+            cause.map_or(plain(ValueKind::Wildcard), |cause| self.actor(cause))?,
+            call.args
+                .get(3)
+                .map_or(plain(ValueKind::Constant(Constant::Number(1.0))), |certainty| {
+                    self.finished(certainty, Want::Number)
+                })?,
+        ];
+        Ok(Change {
+            spot,
+            relation,
+            args: vec![self.actor(owner)?],
+            edit: Edit::Appraise { details, is_absolute },
+        })
+    }
+
+    /// Sees to it that the runtime can tell when fading will turn a comparison of these, or a weight.
+    pub fn check_fading(&self, sides: &[Value], is_order: bool) -> Outcome<()> {
+        let Some(fading) = sides.iter().find(|side| side.fades()) else { return Ok(()) };
+        if is_order && sides.iter().all(|side| is_linear(side) && side.slope().is_none()) {
+            return Ok(());
+        }
+        Err(self.misplaced(
+            fading.span,
+            "in a condition or a weight, feelings may only be added, subtracted, scaled, and compared with `<`, `<=`, `>` or `>=`",
+            "Otherwise there is no telling when to wake the scene. Keep the clock and `.count` out of it too. A `SCORE` can use feelings in any way.",
+        ))
+    }
+
+    fn actor(&mut self, expr: &Expr) -> Outcome<Value> {
+        let value = self.value(expr, Want::Anything)?;
+        if matches!(value.kind, ValueKind::Me | ValueKind::Variable(_)) {
+            return Ok(value);
+        }
+        Err(bad_value(self.spot(expr.span), "this is never an actor")
+            .hint("Write `.me` or a variable.")
+            .into())
+    }
+}
+
+fn is_linear(value: &Value) -> bool {
+    let ValueKind::Apply(function, args) = &value.kind else {
+        return !matches!(value.kind, ValueKind::Count(_));
+    };
+    args.iter().all(is_linear)
+        && match function {
+            Function::Compute(Arithmetic::Add | Arithmetic::Subtract) => true,
+            Function::Compute(Arithmetic::Multiply) => !args.iter().all(Value::fades),
+            Function::Compute(Arithmetic::Divide) => !args[1].fades(),
+            _ => !args.iter().any(Value::fades),
+        }
+}
+
+/// Feelings travel from scene to scene, so a build has one liking and one rate of fading.
+pub(super) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Vec<Diagnostic>) {
+    let likings =
+        scripts.iter().filter_map(|script| Some(&script.relations[script.temper.liking?]));
+    let likings =
+        likings.map(|liking| (names.spelling(liking.name).to_owned(), &liking.spot)).collect();
+    let fadings = scripts
+        .iter()
+        .filter_map(|script| script.temper.fading.as_ref())
+        .map(|(factor, spot)| (factor.to_string(), spot))
+        .collect();
+    for (word, all) in [("liking", likings), ("fading", fadings)] {
+        let all: Vec<_> = all;
+        report.extend(all.iter().filter(|other| other.0 != all[0].0).map(|&(ref value, spot)| {
+            Diagnostic::new(
+                Code::ScopeConflict,
+                spot.clone(),
+                format!("`{word}` is `{value}` here, but `{}` elsewhere", all[0].0),
+            )
+            .also(all[0].1.clone(), "the other")
+            .hint("Feelings travel from scene to scene, so all scripts of a build must agree.")
+        }));
+    }
+}

@@ -1,0 +1,210 @@
+//! Resolves the tables of lines, and the rules' calls for them.
+
+use std::sync::Arc;
+
+use loiter_runtime::{TextId, limits};
+use rustc_hash::FxHashMap;
+
+use super::plain_cells::bad_value;
+use super::values::{Lowering, Setting, Want};
+use super::variables::Variables;
+use super::{Merged, Outcome, Resolver, Stop, over_limit};
+use crate::cell::{Cell, Span, Spot};
+use crate::diagnostic::{Code, Diagnostic, counted};
+use crate::ir::{Line, Prompt, Script, Value, ValueKind};
+use crate::names::{Word, folded};
+use crate::syntax::{Call, Expr, ExprKind, parse_value, words_of};
+use crate::table::{Column, Record, Table};
+
+impl Resolver<'_> {
+    pub(super) fn lines(&mut self, merged: &Merged) -> Vec<Line> {
+        let records = merged
+            .entries
+            .iter()
+            .filter_map(|entry| entry.record())
+            .filter(|record| record.table == Table::Lines);
+        let (mut lines, mut group) = (Vec::new(), None);
+        for (count, record) in records.enumerate() {
+            if count == limits::LINES {
+                self.report.push(over_limit(
+                    record.anchor.whole(),
+                    limits::LINES,
+                    "lines in this script",
+                ));
+                break;
+            }
+            group = record.get(Column::Group).or(group.filter(|_| !record.starts_table));
+            let line = self.line(record, group);
+            lines.extend(self.recover(line));
+        }
+        lines
+    }
+
+    fn line(&mut self, record: &Record, group_cell: Option<&Arc<Cell>>) -> Outcome<Line> {
+        let lacks = |what| {
+            if record.damaged {
+                Stop::Quietly
+            } else {
+                bad_value(record.anchor.whole(), format!("this line has no `{what}`")).into()
+            }
+        };
+        let (group_cell, variables) =
+            (group_cell.ok_or_else(|| lacks("GROUP"))?, &mut Variables::default());
+        let (group, arity) = self.group(group_cell, variables)?;
+        let condition = self.optional(record, Column::Condition, |resolver, cell| {
+            resolver.lowering(cell, Setting::Rule, variables).condition()
+        });
+        let cooldown = self.optional(record, Column::Cooldown, Self::seconds).unwrap_or(0.0);
+        let cell = record.get(Column::Text).ok_or_else(|| lacks("TEXT"))?;
+        let text = words_of(&cell.text);
+        let id = match record.get(Column::Id) {
+            Some(id)
+                if id.text.starts_with(char::is_alphanumeric)
+                    && id
+                        .text
+                        .chars()
+                        .all(|letter| letter.is_alphanumeric() || "_-.".contains(letter)) =>
+            {
+                id.text.clone()
+            }
+            Some(id) => return Err(bad_value(
+                id.whole(),
+                "an id begins with a letter or a digit, and goes on with those, `_`, `-` and `.`",
+            )
+            .into()),
+            None => format!(
+                "{}_{:08x}",
+                folded(self.names.spelling(group)),
+                TextId::new(&text).to_bits() as u32
+            ),
+        };
+        Ok(Line {
+            id,
+            is_named: record.get(Column::Id).is_some(),
+            group,
+            group_cell: group_cell.clone(),
+            arity,
+            variables: std::mem::take(&mut variables.all),
+            condition,
+            cooldown,
+            text,
+            cell: cell.clone(),
+            comments: record.comments.clone(),
+        })
+    }
+
+    /// Its name and how many arguments it has, which become the line's first variables.
+    fn group(&mut self, cell: &Arc<Cell>, variables: &mut Variables) -> Outcome<(Word, usize)> {
+        let (expr, spot) = (parse_value(cell)?, cell.whole());
+        let wrong = || {
+            bad_value(spot.clone(), "this is not a group").hint("Write a name, perhaps with different variables for what the rule tells it: `greeting(Guest)`.")
+        };
+        let ExprKind::Call(Call { dotted: false, name, args }) = &expr.kind else {
+            return Err(wrong().into());
+        };
+        let group = self.names.intern(&name.text, &spot);
+        let first = self.groups.entry(group).or_insert((args.len(), spot.clone()));
+        check_arity(&name.text, args.len(), &spot, first)?;
+        variables.open(&expr, false, &spot)?;
+        if variables.all.len() != args.len()
+            || args.len() > limits::ARGUMENTS
+            || args.iter().any(|arg| arg.variable().is_none())
+        {
+            return Err(wrong().into());
+        }
+        variables.all.iter_mut().for_each(|variable| variable.uses += 1);
+        variables.bound = (1 << args.len()) - 1;
+        Ok((group, args.len()))
+    }
+}
+
+impl Lowering<'_, '_> {
+    /// The argument of a `.line`. Gives the variable that will hold the line.
+    pub fn prompt(&mut self, asked: &Expr, span: Span) -> Outcome<Value> {
+        if self.variables.prompt.is_some() {
+            return Err(self.misplaced(
+                span,
+                "a rule can ask for only one line",
+                "Give the next one a rule of its own.",
+            ));
+        }
+        let (group, args) = match &asked.kind {
+            ExprKind::Call(Call { dotted: false, name, args }) => {
+                (self.resolver.names.intern(&name.text, &self.cell.spot(name.span)), &args[..])
+            }
+            _ => (self.resolver.name(self.cell, asked)?, &[][..]),
+        };
+        let (resolver, spot) = (&self.resolver, self.spot(asked.span));
+        let name = resolver.names.spelling(group);
+        let first = resolver.groups.get(&group).ok_or_else(|| {
+            resolver.undeclared(|| {
+                let mut known: Vec<&str> = resolver
+                    .groups
+                    .keys()
+                    .take(1000)
+                    .map(|&group| resolver.names.spelling(group))
+                    .collect();
+                known.sort_unstable();
+                Diagnostic::new(
+                    Code::UnknownGroup,
+                    spot.clone(),
+                    format!("there is no line in a group `{name}`"),
+                )
+                .suggest(name, known)
+                .or_hint("Add a table with the columns `GROUP` and `TEXT`.")
+            })
+        })?;
+        check_arity(name, args.len(), &spot, first)?;
+        let args = self.values(args, Want::Anything)?;
+        if let Some(sum) =
+            args.iter().find(|arg| matches!(arg.kind, ValueKind::Apply(..) | ValueKind::Count(_)))
+        {
+            return Err(self.misplaced(
+                sum.span,
+                "a group is given plain values only",
+                "Give it a name in the precondition first, as in `Left = stock(bun)`.",
+            ));
+        }
+        let into = self.variables.add("_", false, &spot)?;
+        self.variables.bound |= 1 << into;
+        self.variables.prompt = Some(Prompt { group, args, into });
+        Ok(Value { span, kind: ValueKind::Variable(into) })
+    }
+}
+
+fn check_arity(
+    name: &str,
+    given: usize,
+    spot: &Spot,
+    (arity, first): &(usize, Spot),
+) -> Outcome<()> {
+    if given == *arity {
+        return Ok(());
+    }
+    let expected = counted(*arity, "argument");
+    let message = format!(
+        "the group `{name}` has {} here, but {expected} elsewhere",
+        counted(given, "argument")
+    );
+    Err(Diagnostic::new(Code::ArgumentCount, spot.clone(), message)
+        .also(first.clone(), expected)
+        .into())
+}
+
+/// An id means the same words throughout a build.
+pub(super) fn check_agreement(scripts: &[Script], report: &mut Vec<Diagnostic>) {
+    let mut by_id: FxHashMap<TextId, &Line> = FxHashMap::default();
+    for line in scripts.iter().flat_map(|script| &script.lines) {
+        let first = *by_id.entry(TextId::of_line(&line.id)).or_insert(line);
+        if first.text != line.text {
+            report.push(
+                Diagnostic::new(
+                    Code::Duplicate,
+                    line.cell.whole(),
+                    format!("another line has the id `{}` too", line.id),
+                )
+                .also(first.cell.whole(), "the first"),
+            );
+        }
+    }
+}

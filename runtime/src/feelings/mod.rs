@@ -1,0 +1,147 @@
+//! What actors feel. It is kept among their own counters, under names that no script can write, so it is
+//! saved, travels and is forgotten just as those are.
+//!
+//! All of an actor's intensities are as they were at one moment, and fade from there when they are read.
+
+mod appraisal;
+mod emotion;
+
+pub use appraisal::Appraisal;
+pub(crate) use appraisal::Goal;
+pub use emotion::{Emotion, MOODS, Mood};
+
+use crate::bytecode::{Kind, Relation, Scope};
+use crate::clock::{self, Time};
+use crate::entity::Actor;
+use crate::name::Name;
+use crate::scene::Commons;
+use crate::space::NamedSpace;
+use crate::value::Word;
+use crate::world::Keeper;
+
+/// By actor, emotion, and whom it is toward, which is 0 for the whole of it.
+const INTENSITY: Relation = counter(".intensity", 3, 0.0);
+/// The moment of the intensities, in microseconds.
+const FELT_AT: Relation = counter(".felt_at", 1, 0.0);
+/// By actor and goal.
+const LIKELIHOOD: Relation = counter(".likelihood", 2, 0.5);
+pub(crate) const RESERVED: [Relation; 3] = [INTENSITY, FELT_AT, LIKELIHOOD];
+
+/// A feeling that has faded below this is gone.
+const FAINTEST: f64 = 1e-12;
+
+/// What the scripts of a program agree on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nature {
+    pub liking: Option<Relation>,
+    pub fading: Option<f64>,
+}
+
+/// One actor's feelings as they are now.
+pub(crate) struct Feelings<'a> {
+    actor: Word,
+    facts: Option<&'a NamedSpace>,
+    /// How much is left of what is stored.
+    share: f64,
+}
+
+const fn counter(name: &str, arity: u8, unchanged: f64) -> Relation {
+    Relation {
+        name: Name::ascii(name),
+        arity,
+        scope: Scope::Actor,
+        kind: Kind::Counter { unchanged },
+        declared: false,
+    }
+}
+
+fn read(facts: Option<&NamedSpace>, relation: &Relation, args: &[Word]) -> f64 {
+    let changed = facts.and_then(|facts| facts.0.counter(facts.find(relation)?, args)?.as_number());
+    changed.unwrap_or(if let Kind::Counter { unchanged } = relation.kind { unchanged } else { 0.0 })
+}
+
+/// A number that is not finite, or that there is no room for, is not written.
+fn write(facts: &mut NamedSpace, relation: &Relation, args: &[Word], value: f64) {
+    let at = facts.find_or_add(relation);
+    if let Some(value) = Word::number(value)
+        .filter(|_| facts.0.has_room_for(1) || facts.0.counter(at, args).is_some())
+    {
+        facts.0.set_counter(at, args, value);
+    }
+}
+
+fn key(actor: Word, emotion: Emotion, toward: Word) -> [Word; 3] {
+    [actor, Word(f64::from(emotion as u8).to_bits()), toward]
+}
+
+impl Nature {
+    fn factor(self) -> f64 {
+        self.fading.unwrap_or(0.8)
+    }
+
+    /// Seconds until only this share of a feeling is left, rounded well down. Waking early costs one more
+    /// look, but waking late would change the run.
+    pub fn time_to_fade_to(self, share: f64) -> f64 {
+        if self.factor() == 1.0 {
+            f64::INFINITY
+        } else {
+            libm::log(share) / libm::log(self.factor()) * (1.0 - 1e-6) - 1e-4
+        }
+    }
+
+    /// The same, until a feeling of this intensity is gone.
+    pub fn time_to_vanish(self, intensity: f64) -> f64 {
+        self.time_to_fade_to(FAINTEST / intensity)
+    }
+}
+
+impl Feelings<'_> {
+    /// With no `toward`, the whole of it.
+    pub fn intensity(&self, emotion: Emotion, toward: Option<Word>) -> f64 {
+        let faded = self.share
+            * read(self.facts, &INTENSITY, &key(self.actor, emotion, toward.unwrap_or(Word::ZERO)));
+        if faded < FAINTEST { 0.0 } else { faded }
+    }
+
+    /// One of the [`MOODS`].
+    pub fn mood(&self, measure: usize) -> f64 {
+        Emotion::ALL.iter().fold(0.0, |sum, &emotion| {
+            sum + self.intensity(emotion, None) * emotion.mood()[measure]
+        })
+    }
+
+    pub fn likelihood(&self, goal: Name) -> f64 {
+        read(self.facts, &LIKELIHOOD, &[self.actor, Word::symbol(goal)])
+    }
+}
+
+impl Commons {
+    /// `record` is `None` for an actor whose feelings cannot be seen.
+    pub fn feelings<'a>(&self, actor: Word, record: Option<&'a Actor>) -> Feelings<'a> {
+        let facts = record.and_then(Actor::facts);
+        let since = (read(facts, &FELT_AT, &[actor]) as Time).clamp(0, self.now);
+        Feelings {
+            actor,
+            facts,
+            share: libm::pow(self.nature.factor(), clock::seconds(self.now - since)),
+        }
+    }
+
+    /// Adds to the whole of an emotion, and to its part toward someone.
+    fn stir(&mut self, actor: Word, emotion: Emotion, toward: Option<Word>, amount: f64) {
+        if amount < FAINTEST {
+            return;
+        }
+        let index = actor.key().index;
+        let share = self.feelings(actor, self.entities.actors.at(index)).share;
+        let facts = self.entities.actors[index].facts_mut();
+        let at = facts.find_or_add(&INTENSITY);
+        facts.0.scale_counters(at, share, FAINTEST);
+        write(facts, &FELT_AT, &[actor], self.now as f64);
+        for key in [Word::ZERO].into_iter().chain(toward).map(|toward| key(actor, emotion, toward))
+        {
+            write(facts, &INTENSITY, &key, read(Some(facts), &INTENSITY, &key) + amount);
+        }
+        self.mentioned.extend(toward.map(|other| (other, Keeper::Actor(index))));
+    }
+}

@@ -1,0 +1,106 @@
+//! Puts names to the runtime's answer to "Why not?".
+
+use loiter_compiler::tooling::quote;
+use loiter_runtime::{Explanation, Obstacle, Standing, Value};
+use serde_json::{Map, Value as Json, json};
+
+use crate::json::{number_json, site_json};
+use crate::view::View;
+
+/// What keeps a rule from firing, in a few words.
+pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
+    let left = explanation
+        .time_left
+        .map(|time| format!(" for {} s more", rounded(time.as_secs_f64())))
+        .unwrap_or_default();
+    let obstacle = explanation.obstacle.as_ref().map(|obstacle| obstacle_text(view, obstacle));
+    let numbers = [("score", explanation.score), ("weight", explanation.weight)];
+    let number: String = numbers
+        .iter()
+        .filter_map(|(what, number)| Some(format!(", with {what} {}", rounded((*number)?))))
+        .collect();
+    match explanation.standing {
+        Standing::Running => format!(
+            "is running{left}{}",
+            obstacle.map(|text| format!(", and goes on since {text}")).unwrap_or_default()
+        ),
+        Standing::Matches => format!("matches{number}"),
+        Standing::OtherState => "is for another state".into(),
+        Standing::Paused => format!("would match, but is paused{left}"),
+        Standing::NoLine => "would match, but has no line to say".into(),
+        Standing::NoWeight if number.is_empty() => {
+            "would match, but its weight or score has a fault".into()
+        }
+        Standing::NoWeight => format!("would match{number}, but needs more than 0"),
+        _ => obstacle.unwrap_or_else(|| "its precondition is false".into()),
+    }
+}
+
+/// Tools rely on this shape: fields may be added, but never changed. Those without a value are left out.
+pub fn explanation_json(view: &View, explanation: &Explanation) -> Json {
+    let place = |site| {
+        site_json(view.production(), site)
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect::<Map<_, _>>()
+    };
+    let obstacle = explanation.obstacle.as_ref().map(|obstacle| {
+        let values: Map<_, _> = obstacle.values.iter().map(|(name, value)| (name.clone(), view.value(*value).into())).collect();
+        with(place(obstacle.site), json!({"part": part(view, obstacle), "span": [obstacle.span.start, obstacle.span.end], "values": values}))
+    });
+    with(
+        place(explanation.site),
+        json!({
+            "standing": explanation.standing.as_str(),
+            "message": explanation_text(view, explanation),
+            "obstacle": obstacle,
+            "score": explanation.score.map(number_json),
+            "weight": explanation.weight.map(number_json),
+            "seconds_left": explanation.time_left.map(|time| number_json(time.as_secs_f64())),
+        }),
+    )
+}
+
+fn with(mut fields: Map<String, Json>, more: Json) -> Json {
+    fields.extend(
+        more.as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), value.clone())),
+    );
+    fields.into()
+}
+
+fn obstacle_text(view: &View, obstacle: &Obstacle) -> String {
+    let shown = |value: &Value| match *value {
+        Value::Number(number) => rounded(number),
+        Value::Text(_) => quote(&view.value(*value)),
+        _ => view.value(*value).into_owned(),
+    };
+    let values: Vec<String> =
+        obstacle.values.iter().map(|(name, value)| format!("{name} = {}", shown(value))).collect();
+    let values =
+        if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
+    let sides = obstacle
+        .sides
+        .map(|[left, right]| format!(": it compares {} with {}", shown(&left), shown(&right)));
+    let fact = obstacle.fact.as_ref().map(|(name, args)| {
+        let args: Vec<String> = args.iter().map(shown).collect();
+        format!(
+            ": there is {}{}",
+            view.name(*name),
+            if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) }
+        )
+    });
+    format!("`{}` is false{values}{}", part(view, obstacle), sides.or(fact).unwrap_or_default())
+}
+
+fn part(view: &View, obstacle: &Obstacle) -> String {
+    let text = view.cell(obstacle.site).and_then(|cell| cell.text.get(obstacle.span.clone()));
+    text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn rounded(number: f64) -> String {
+    if (0.001..1e12).contains(&number.abs()) { (number * 1000.0).round() / 1000.0 } else { number }
+        .to_string()
+}
