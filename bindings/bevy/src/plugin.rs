@@ -1,0 +1,113 @@
+//! Puts the resources and systems into an app.
+
+use bevy_app::{App, FixedPostUpdate, Plugin, PostUpdate, PreUpdate};
+use bevy_asset::{AssetApp, AssetPath, AssetServer, AssetTrackingSystems};
+use bevy_ecs::schedule::{IntoScheduleConfigs, SystemSet};
+use bevy_ecs::system::{Res, ResMut};
+use bevy_time::Time;
+use bevy_transform::TransformSystems;
+
+use crate::asset::{Scripts, ScriptsLoader};
+use crate::components::{Actor, Location, Prop};
+use crate::messages::{Notice, SceneMessage};
+use crate::publish::publish;
+use crate::reload::{ActiveScripts, reload};
+use crate::resource::Loiter;
+use crate::sync::{SyncState, note_disabling, note_removal, sync};
+
+/// Plays Loiter scenes. It needs Bevy's task pool, asset, time and transform plugins, and must be
+/// added after the first two. `DefaultPlugins` has them all.
+#[derive(Clone, Debug)]
+pub struct LoiterPlugin {
+    paths: Vec<AssetPath<'static>>,
+    seed: u64,
+    forward: [f32; 3],
+    is_fixed: bool,
+}
+
+/// The plugin's systems, in their order within a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SystemSet)]
+#[non_exhaustive]
+pub enum LoiterSystems {
+    /// In `PreUpdate`: plays new or changed scripts.
+    Load,
+    /// In `PostUpdate`, after transforms propagate: passes components and transforms on.
+    Sync,
+    /// Advances the world by Bevy's `Time`.
+    Tick,
+    /// Writes [`SceneMessage`]s, and keeps `InScene` and `Action` on the actors.
+    Publish,
+}
+
+impl LoiterPlugin {
+    /// A plugin that loads these assets as the [`ActiveScripts`]. The default loads none.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<AssetPath<'static>>>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Sets the seed of the world's random draws, which is otherwise 0.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the direction in which an unrotated actor or prop faces, which is otherwise Bevy's -Z.
+    #[must_use]
+    pub fn with_forward(self, forward: impl Into<[f32; 3]>) -> Self {
+        Self { forward: forward.into(), ..self }
+    }
+
+    /// Ticks in `FixedPostUpdate`, so that every tick is equally long.
+    #[must_use]
+    pub fn with_fixed_ticks(self) -> Self {
+        Self { is_fixed: true, ..self }
+    }
+}
+
+impl Default for LoiterPlugin {
+    fn default() -> Self {
+        Self { paths: Vec::new(), seed: 0, forward: [0.0, 0.0, -1.0], is_fixed: false }
+    }
+}
+
+impl Plugin for LoiterPlugin {
+    fn build(&self, app: &mut App) {
+        use LoiterSystems::{Load, Publish, Sync, Tick};
+        let server = app.world().get_resource::<AssetServer>().cloned();
+        let server = server.expect("LoiterPlugin must be added after AssetPlugin");
+        let loader = ScriptsLoader {
+            #[cfg(feature = "source")]
+            sources: crate::source::Sources::of(app),
+        };
+        app.init_asset::<Scripts>()
+            .register_asset_loader(loader)
+            .insert_resource(ActiveScripts(self.paths.iter().map(|it| server.load(it)).collect()))
+            .insert_resource(Loiter::new(self.seed))
+            .insert_resource(SyncState::new(self.forward))
+            .register_type::<Location>()
+            .register_type::<Prop>()
+            .register_type::<Actor>()
+            .add_message::<SceneMessage>()
+            .add_message::<Notice>()
+            .add_observer(note_removal)
+            .add_observer(note_disabling)
+            .configure_sets(PreUpdate, Load.after(AssetTrackingSystems))
+            .configure_sets(
+                PostUpdate,
+                (Sync, Tick, Publish).chain().after(TransformSystems::Propagate),
+            )
+            .add_systems(PreUpdate, reload.in_set(Load))
+            .add_systems(PostUpdate, (sync.in_set(Sync), publish.in_set(Publish)));
+        if self.is_fixed {
+            app.add_systems(FixedPostUpdate, tick.in_set(Tick));
+        } else {
+            app.add_systems(PostUpdate, tick.in_set(Tick));
+        }
+    }
+}
+
+fn tick(mut loiter: ResMut<Loiter>, time: Res<Time>) {
+    if loiter.is_loaded {
+        loiter.tick(time.delta());
+    }
+}
