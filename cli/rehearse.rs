@@ -1,11 +1,13 @@
 //! `loiter rehearse`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use loiter_compiler::tooling::is_script;
 use loiter_rehearsal::Plan;
-use loiter_stage::{LONGEST_SECONDS, load};
+use loiter_stage::{LONGEST_SECONDS, is_stage, load};
 
+use crate::output::{spare_sources, write_files};
 use crate::progress::Meter;
 use crate::story::explain_fault;
 use crate::{Status, report};
@@ -29,6 +31,9 @@ pub struct Arguments {
     actors: Option<usize>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Also write the report as a page, with the tables, charts and a map
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -41,11 +46,16 @@ enum Format {
 }
 
 pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
-    let Arguments { ref path, runs, seconds, seed, actors, format } = *arguments;
+    let Arguments { ref path, runs, seconds, seed, actors, format, ref html } = *arguments;
+    html.as_deref().map_or(Ok(()), check_page_name)?;
     let mut production = match report::loaded(load(path, actors)) {
         Ok(production) => production,
         Err(status) => return Ok(status),
     };
+    if let Some(file) = html {
+        let sources = production.loaded_from().iter().chain([path]);
+        spare_sources(file, sources.map(PathBuf::as_path))?;
+    }
     let stage = &mut production.stage;
     (stage.seed, stage.seconds) = (seed.unwrap_or(stage.seed), seconds.unwrap_or(stage.seconds));
     let options = [
@@ -68,10 +78,27 @@ pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error),
         _ => {}
     }
+    if let Some(file) = html {
+        write_files(&[(file, findings.page().as_bytes())])?;
+        report::remark(&format!("Wrote {}.", file.display()));
+    }
     if findings.scene_count() == 0 {
         report::remark("note: no scene started in any run; `loiter run` says what a scene needs.");
     }
     Ok(if findings.has_faults() { Status::FaultyScripts } else { Status::Fine })
+}
+
+/// Before the runs, so that nobody waits for a page that cannot be written.
+fn check_page_name(file: &Path) -> io::Result<()> {
+    let place = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let why = if place.is_dir() {
+        "is a folder"
+    } else if is_script(&place) || is_stage(&place) {
+        "is named like a script or a stage"
+    } else {
+        return Ok(());
+    };
+    Err(io::Error::other(format!("{} {why}; name the page like report.html", file.display())))
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -39,8 +39,12 @@ impl Grid {
     }
 
     /// Squares are centred on round numbers, where props tend to stand.
-    pub fn square_at(self, [x, y, _]: [f64; 3]) -> Square {
-        [x, y].map(|part| (part / self.metres + 0.5).floor() as i64)
+    pub fn square_at(self, at: [f64; 2]) -> Square {
+        at.map(|part| (part / self.metres + 0.5).floor() as i64)
+    }
+
+    pub fn centre(self, square: Square) -> [f64; 2] {
+        square.map(|part| part as f64 * self.metres)
     }
 }
 

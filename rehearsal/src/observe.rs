@@ -184,8 +184,9 @@ impl Books {
         outcomes.time += self.now - since;
         count(outcomes);
         // An action that begins with a walk happens where the walk ends.
-        if let Some(at) = track.handle.and_then(|actor| view.standing_at(actor)).or(begun_at) {
-            *self.tally.heat.entry((action, self.grid.square_at(at))).or_default() += 1;
+        let ended_at = track.handle.and_then(|actor| view.standing_at(actor));
+        if let Some([x, y, _]) = ended_at.or(begun_at) {
+            *self.tally.heat.entry((action, self.grid.square_at([x, y]))).or_default() += 1;
         }
         track.begin_idling(self.now);
     }

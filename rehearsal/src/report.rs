@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 
 use loiter_runtime::{FaultKind, Name, Site};
 use loiter_stage::Production;
+use rustc_hash::FxHashMap;
 
 use crate::fingerprints::Fingerprint;
-use crate::heat::Grid;
+use crate::heat::{Grid, Square};
 use crate::plan::Plan;
 use crate::roles::RoleUse;
 use crate::tally::{Firings, Outcomes, Sighting, Spell, Tally};
@@ -26,6 +27,9 @@ pub struct Report<'a> {
     /// As they first occurred.
     pub(crate) faults: Vec<Fault>,
     pub(crate) fingerprints: Vec<Fingerprint>,
+    pub(crate) grid: Grid,
+    /// How often each action was played in each square.
+    pub(crate) heat: FxHashMap<(Name, Square), u64>,
 }
 
 pub(crate) struct RuleUse {
@@ -41,7 +45,7 @@ pub(crate) struct Fault {
 }
 
 impl<'a> Report<'a> {
-    pub(crate) fn new(plan: &'a Plan<'a>, mut tally: Tally, _grid: Grid) -> Self {
+    pub(crate) fn new(plan: &'a Plan<'a>, mut tally: Tally, grid: Grid) -> Self {
         let production = plan.production;
         let scripts = || production.program.images();
         let rules =
@@ -73,6 +77,8 @@ impl<'a> Report<'a> {
             actions,
             faults,
             fingerprints: Fingerprint::all(production, &tally),
+            grid,
+            heat: tally.heat,
         }
     }
 

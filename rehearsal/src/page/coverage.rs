@@ -1,0 +1,196 @@
+//! The writer's own sheets, with a count beside each rule.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use loiter_runtime::bytecode::cell_address;
+use maud::{Markup, html};
+
+use super::bar;
+use crate::report::{Report, RuleUse};
+use crate::sheets::{Content, Rows, Sheet};
+use crate::wording::{grouped, percent, share};
+
+/// A cell with more letters than this may wrap.
+const SHORT_CELL: usize = 24;
+
+type Row<'a> = (&'a u32, &'a BTreeMap<u32, String>);
+
+pub(super) fn draw(report: &Report) -> Option<Markup> {
+    let sheets = report.sheets();
+    (!sheets.is_empty()).then(|| {
+        html! { @for sheet in &sheets { (Drawing::of(report, sheet).card()) } }
+    })
+}
+
+struct Drawing<'a> {
+    report: &'a Report<'a>,
+    sheet: &'a Sheet<'a>,
+    /// The firings of the busiest row.
+    most: u64,
+    /// The rows and columns of the cells that had a fault.
+    faulty: BTreeSet<(u32, u32)>,
+}
+
+impl<'a> Drawing<'a> {
+    fn of(report: &'a Report, sheet: &'a Sheet) -> Self {
+        let symbols = &report.production.symbols;
+        let own = sheet.rules.values().flatten().find_map(|rule| symbols.cell(rule.site));
+        let faulty = report.faults.iter().filter_map(|fault| symbols.cell(fault.site));
+        let faulty = faulty
+            .filter(|cell| own.is_some_and(|own| (own.file, own.sheet) == (cell.file, cell.sheet)))
+            .map(|cell| (cell.row, cell.column.unwrap_or(1)));
+        let most = sheet.rules.values().map(|uses| fired(uses)).max().unwrap_or(0);
+        Self { report, sheet, most, faulty: faulty.collect() }
+    }
+
+    fn card(&self) -> Markup {
+        let rules = &self.sheet.rules;
+        let seen = rules.values().filter(|uses| fired(uses) > 0).count();
+        html! {
+            details.card open {
+                summary {
+                    h3 { (self.sheet.title) }
+                    span.note { (seen) " of " (rules.len()) " fired" }
+                }
+                @match &self.sheet.content {
+                    Content::Tables(rows) => (self.tables(rows)),
+                    Content::Lines(rows) => (self.lines(rows)),
+                    Content::Unavailable => (self.remembered()),
+                }
+            }
+        }
+    }
+
+    /// Each table has only the columns that it uses, so that they need not line up with the others'.
+    fn tables(&self, rows: &Rows) -> Markup {
+        let rows: Vec<Row> = rows.iter().collect();
+        let tables = rows.chunk_by(|above, row| !self.is_header(*above.0, *row));
+        html! { @for table in tables { .scrolls tabindex="0" { (self.table(table)) } } }
+    }
+
+    /// Close enough for choosing a typeface: it follows a gap or has brackets, and is no rule or note.
+    fn is_header(&self, above: u32, row @ (number, cells): Row) -> bool {
+        let is_name = |text: &String| {
+            text.starts_with('#') || text.chars().all(|c| c.is_alphabetic() || "[]_- ".contains(c))
+        };
+        let is_marked =
+            cells.values().all(|text| text.to_uppercase() == *text || text.starts_with('['));
+        (is_marked || *number > above + 1 || above == 0)
+            && !is_note(row)
+            && !self.sheet.rules.contains_key(number)
+            && cells.values().all(is_name)
+    }
+
+    fn table(&self, rows: &[Row]) -> Markup {
+        let filled = rows.iter().filter(|row| !is_note(**row)).flat_map(|row| row.1.keys());
+        let columns: BTreeSet<u32> = filled.copied().collect();
+        let has_rules = rows.iter().any(|row| self.sheet.rules.contains_key(row.0));
+        html! { table.sheet.plain[!has_rules] {
+            @for (at, &row) in rows.iter().enumerate() {
+                @let (&number, cells) = row;
+                @let uses = self.sheet.rules.get(&number);
+                @let is_header = at == 0 && self.is_header(0, row);
+                tr.heading[is_header].never[uses.is_some_and(|uses| fired(uses) == 0)] {
+                    th.number scope="row" { (number) }
+                    @if has_rules && is_header { th.count { "Fired" } }
+                    @else if has_rules { (self.count(uses, 1)) }
+                    @if is_note(row) {
+                        td.remark colspan=(columns.len().max(1)) {
+                            @for text in cells.values() { (text) " " }
+                        }
+                    } @else {
+                        @for &column in &columns {
+                            (self.cell((number, column), cells.get(&column), is_header))
+                        }
+                    }
+                }
+            }
+        } }
+    }
+
+    fn cell(&self, place: (u32, u32), text: Option<&String>, is_header: bool) -> Markup {
+        let text = text.map_or("", String::as_str);
+        let address = cell_address(place.0, place.1);
+        html! {
+            @if is_header {
+                th scope="col" {
+                    small { (address.trim_end_matches(char::is_numeric)) }
+                    (text.trim_matches(['[', ']']))
+                }
+            } @else {
+                td.long[text.chars().count() > SHORT_CELL].faulty[self.faulty.contains(&place)]
+                    title=[(!text.is_empty()).then_some(address)] { (text) }
+            }
+        }
+    }
+
+    /// A record is an unindented line and the indented ones below it. A rule's count stands by all.
+    fn lines(&self, rows: &Rows) -> Markup {
+        let lines: Vec<(u32, &str)> =
+            rows.iter().filter_map(|(&number, row)| Some((number, &**row.get(&1)?))).collect();
+        let records = lines.chunk_by(|_, (_, line)| line.starts_with(char::is_whitespace));
+        let mut above = 0;
+        html! { .scrolls tabindex="0" { table.lines {
+            @for record in records {
+                @let uses = record.iter().find_map(|(number, _)| self.sheet.rules.get(number));
+                @let is_apart = record[0].0 > std::mem::replace(&mut above, record[record.len() - 1].0) + 1;
+                tbody.rule[uses.is_some()].never[uses.is_some_and(|uses| fired(uses) == 0)].apart[is_apart] {
+                    @for (at, &(number, line)) in record.iter().enumerate() {
+                        tr {
+                            th.number scope="row" { (number) }
+                            @if at == 0 { (self.count(uses, record.len())) }
+                            td.line.remark[line.trim_start().starts_with('#')]
+                                .faulty[self.faulty.contains(&(number, 1))] { (line) }
+                        }
+                    }
+                }
+            }
+        } } }
+    }
+
+    /// What the symbols know of each rule, if there are any.
+    fn remembered(&self) -> Markup {
+        let production = self.report.production;
+        html! { .scrolls tabindex="0" { table.sheet {
+            tr.heading { th.number {} th.count { "Fired" } th { "Rule" } th { "Cell" } th { "Holds" } }
+            @for (number, uses) in &self.sheet.rules {
+                @let cell = production.symbols.cell(uses[0].site);
+                tr.never[fired(uses) == 0] {
+                    th.number scope="row" { (number) }
+                    (self.count(Some(uses), 1))
+                    td { (cell.and_then(|cell| cell.rule).unwrap_or("")) }
+                    td { (production.describe_site(uses[0].site)) }
+                    td.long { (cell.map_or("", |cell| cell.text)) }
+                }
+            }
+        } } }
+    }
+
+    /// With a line for each script, if several share the rule.
+    fn count(&self, uses: Option<&Vec<&RuleUse>>, rows: usize) -> Markup {
+        let uses = uses.map_or(&[][..], Vec::as_slice);
+        let in_runs = |rule: &RuleUse| percent(share(rule.fired.runs, self.report.plan.runs));
+        html! { td.count rowspan=[(rows > 1).then_some(rows)] {
+            @if !uses.is_empty() && fired(uses) == 0 { b.flag { "never" } }
+            @else if let [first, others @ ..] = uses {
+                .gauge title=[others.is_empty().then(|| format!("in {} of the runs", in_runs(first)))] {
+                    b { (grouped(fired(uses))) }
+                    span.track { (bar(share(fired(uses), self.most), "finished")) }
+                }
+                @for rule in uses.iter().filter(|_| !others.is_empty()) {
+                    small.flag[rule.fired.times == 0] title={ "in " (in_runs(rule)) " of the runs" } {
+                        b { (grouped(rule.fired.times)) } (self.report.name(rule.site.script))
+                    }
+                }
+            }
+        } }
+    }
+}
+
+fn fired(uses: &[&RuleUse]) -> u64 {
+    uses.iter().map(|rule| rule.fired.times).sum()
+}
+
+fn is_note((_, cells): Row) -> bool {
+    cells.values().next().is_some_and(|text| text.starts_with('#'))
+}
