@@ -36,7 +36,7 @@ impl Report<'_> {
             let rows = rules.iter().map(|rule| {
                 vec![
                     self.production.describe_site(rule.site),
-                    self.rule_title(rule.site).to_owned(),
+                    self.rule_title(rule).into(),
                     grouped(rule.fired.times),
                     percent(share(rule.fired.runs, self.plan.runs)),
                 ]

@@ -1,9 +1,11 @@
 //! The words and figures that the terminal's report and the page have in common.
 
-use loiter_compiler::tooling::counted;
-use loiter_runtime::{Name, Site};
+use std::borrow::Cow;
 
-use crate::report::{Fault, Report};
+use loiter_compiler::tooling::counted;
+use loiter_runtime::Name;
+
+use crate::report::{Fault, Report, RuleUse};
 use crate::roles::RoleUse;
 use crate::tally::{Micros, Spell, seconds};
 
@@ -44,8 +46,9 @@ impl Report<'_> {
                 continue;
             }
             let rules = self.rules.iter().filter(|rule| rule.site.script == script);
-            for site in rules.filter(|rule| rule.fired.times == 0).map(|rule| rule.site) {
-                let (title, place) = (self.rule_title(site), self.production.describe_site(site));
+            for rule in rules.filter(|rule| rule.fired.times == 0) {
+                let (title, place) =
+                    (self.rule_title(rule), self.production.describe_site(rule.site));
                 unseen.push(("rule", format!("{title}{} ({place})", self.in_script(script))));
             }
             for role in self.roles.iter().filter(|role| role.script == script) {
@@ -62,9 +65,11 @@ impl Report<'_> {
         unseen
     }
 
-    /// A rule's name, or else what its cell holds.
-    pub(crate) fn rule_title(&self, site: Site) -> &str {
-        self.production.symbols.cell(site).map_or("", |cell| cell.rule.unwrap_or(cell.text))
+    /// A rule's name, or else its action's.
+    pub(crate) fn rule_title(&self, rule: &RuleUse) -> Cow<'_, str> {
+        let name = self.production.symbols.cell(rule.site).and_then(|cell| cell.rule);
+        let action = || rule.action.map_or("(unnamed)".into(), |action| self.name(action));
+        name.map_or_else(action, Cow::from)
     }
 
     /// Nothing if there is only the one script.

@@ -31,7 +31,7 @@ const SHIFT_STAGE: &str = "scripts = ['shift.rules']\nseconds = 20\n\
 /// Only some seeds break the `never` row, and only with more actors and time than the stage has.
 const RISKY: &str = "\
 location luck = 0
-never luck > 0.97 & .count(.any(_)) > 1 & .now > 4
+never luck > 0.85 & .count(.any(_)) > 1 & .now > 4
 
 Rule gamble:
   Action: roll

@@ -11,7 +11,8 @@ use crate::sheets::{Content, Rows, Sheet};
 use crate::wording::{grouped, percent, share};
 
 /// A cell with more letters than this may wrap.
-const SHORT_CELL: usize = 24;
+const SHORT_CELL: usize = 22;
+const WIDEST_CELL: usize = 56;
 
 type Row<'a> = (&'a u32, &'a BTreeMap<u32, String>);
 
@@ -71,7 +72,8 @@ impl<'a> Drawing<'a> {
     /// Close enough for choosing a typeface: it follows a gap or has brackets, and is no rule or note.
     fn is_header(&self, above: u32, row @ (number, cells): Row) -> bool {
         let is_name = |text: &String| {
-            text.starts_with('#') || text.chars().all(|c| c.is_alphabetic() || "[]_- ".contains(c))
+            text.starts_with('#')
+                || text.chars().all(|c| c.is_ascii_alphabetic() || "[]_- ".contains(c))
         };
         let is_marked =
             cells.values().all(|text| text.to_uppercase() == *text || text.starts_with('['));
@@ -111,6 +113,9 @@ impl<'a> Drawing<'a> {
     fn cell(&self, place: (u32, u32), text: Option<&String>, is_header: bool) -> Markup {
         let text = text.map_or("", String::as_str);
         let address = cell_address(place.0, place.1);
+        // Room for two lines, since a table too wide for the page gives each column its least.
+        let letters = text.chars().count();
+        let width = (letters > SHORT_CELL).then(|| (letters / 2 + 8).min(WIDEST_CELL));
         html! {
             @if is_header {
                 th scope="col" {
@@ -118,7 +123,8 @@ impl<'a> Drawing<'a> {
                     (text.trim_matches(['[', ']']))
                 }
             } @else {
-                td.long[text.chars().count() > SHORT_CELL].faulty[self.faulty.contains(&place)]
+                td.long[width.is_some()].faulty[self.faulty.contains(&place)]
+                    style=[width.map(|width| format!("min-width:{width}ch"))]
                     title=[(!text.is_empty()).then_some(address)] { (text) }
             }
         }
@@ -129,12 +135,12 @@ impl<'a> Drawing<'a> {
         let lines: Vec<(u32, &str)> =
             rows.iter().filter_map(|(&number, row)| Some((number, &**row.get(&1)?))).collect();
         let records = lines.chunk_by(|_, (_, line)| line.starts_with(char::is_whitespace));
-        let mut above = 0;
         html! { .scrolls tabindex="0" { table.lines {
             @for record in records {
                 @let uses = record.iter().find_map(|(number, _)| self.sheet.rules.get(number));
-                @let is_apart = record[0].0 > std::mem::replace(&mut above, record[record.len() - 1].0) + 1;
-                tbody.rule[uses.is_some()].never[uses.is_some_and(|uses| fired(uses) == 0)].apart[is_apart] {
+                @let is_apart = !rows.contains_key(&(record[0].0 - 1));
+                @let is_unseen = uses.is_some_and(|uses| fired(uses) == 0);
+                tbody.rule[uses.is_some()].never[is_unseen].apart[is_apart] {
                     @for (at, &(number, line)) in record.iter().enumerate() {
                         tr {
                             th.number scope="row" { (number) }
@@ -152,15 +158,14 @@ impl<'a> Drawing<'a> {
     fn remembered(&self) -> Markup {
         let production = self.report.production;
         html! { .scrolls tabindex="0" { table.sheet {
-            tr.heading { th.number {} th.count { "Fired" } th { "Rule" } th { "Cell" } th { "Holds" } }
+            tr.heading { th.number {} th.count { "Fired" } th { "Rule" } th { "Cell" } th { "Action" } }
             @for (number, uses) in &self.sheet.rules {
-                @let cell = production.symbols.cell(uses[0].site);
                 tr.never[fired(uses) == 0] {
                     th.number scope="row" { (number) }
                     (self.count(Some(uses), 1))
-                    td { (cell.and_then(|cell| cell.rule).unwrap_or("")) }
+                    td { (self.report.rule_title(uses[0])) }
                     td { (production.describe_site(uses[0].site)) }
-                    td.long { (cell.map_or("", |cell| cell.text)) }
+                    td { @if let Some(action) = uses[0].action { (self.report.name(action)) } }
                 }
             }
         } } }
@@ -169,16 +174,18 @@ impl<'a> Drawing<'a> {
     /// With a line for each script, if several share the rule.
     fn count(&self, uses: Option<&Vec<&RuleUse>>, rows: usize) -> Markup {
         let uses = uses.map_or(&[][..], Vec::as_slice);
-        let in_runs = |rule: &RuleUse| percent(share(rule.fired.runs, self.report.plan.runs));
+        let in_runs = |rule: &RuleUse| {
+            format!("in {} of the runs", percent(share(rule.fired.runs, self.report.plan.runs)))
+        };
         html! { td.count rowspan=[(rows > 1).then_some(rows)] {
             @if !uses.is_empty() && fired(uses) == 0 { b.flag { "never" } }
             @else if let [first, others @ ..] = uses {
-                .gauge title=[others.is_empty().then(|| format!("in {} of the runs", in_runs(first)))] {
+                .gauge title=[others.is_empty().then(|| in_runs(first))] {
                     b { (grouped(fired(uses))) }
                     span.track { (bar(share(fired(uses), self.most), "finished")) }
                 }
                 @for rule in uses.iter().filter(|_| !others.is_empty()) {
-                    small.flag[rule.fired.times == 0] title={ "in " (in_runs(rule)) " of the runs" } {
+                    small.flag[rule.fired.times == 0] title=(in_runs(rule)) {
                         b { (grouped(rule.fired.times)) } (self.report.name(rule.site.script))
                     }
                 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use loiter_runtime::Name;
 use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
 
 use super::more;
 use crate::heat::{Bounds, Grid, Square};
@@ -11,17 +12,17 @@ use crate::report::Report;
 use crate::wording::grouped;
 
 /// In the drawing's own units.
-const WIDTH: f64 = 1120.0;
+const WIDTH: f64 = 720.0;
 const LETTER_WIDTH: f64 = 6.6;
 const LINE_HEIGHT: f64 = 14.0;
 /// In squares.
 const MOST_ACROSS: f64 = 48.0;
-const LEAST_ACROSS: f64 = 36.0;
+const LEAST_ACROSS: f64 = 30.0;
 const MARGIN: f64 = 3.0;
 /// How much wider than high the map is, at least.
-const ASPECT: f64 = 2.0;
+const ASPECT: f64 = 1.25;
 const SHADES: u8 = 6;
-const MOST_SMALL_MAPS: usize = 24;
+const MOST_SMALL_MAPS: usize = 32;
 const MOST_MARKS: usize = 500;
 
 type Counts = BTreeMap<Square, u64>;
@@ -49,13 +50,16 @@ pub(super) fn draw(report: &Report) -> Option<Markup> {
     }
     let played = report.actions.iter().filter_map(|(it, _)| Some((it, by_action.get(it)?)));
     Some(html! { .card.places {
-        (frame.map("All actions", &all, marks(report, &frame)))
-        p.note.key {
-            span { "A square is " (frame.grid.metres) " m wide." }
-            span {
-                "1 " @for shade in 1..=SHADES { i.{ "shade" (shade) } {} } " "
-                (grouped(most(&all))) " actions"
+        div {
+            (frame.map("All actions", &all, marks(report, &frame, &all)))
+            p.note.key {
+                span { "A square is " (frame.grid.metres) " m wide." }
+                span {
+                    "1 " @for shade in 1..=SHADES { i.{ "shade" (shade) } {} } " "
+                    (grouped(most(&all))) " actions"
+                }
             }
+            (more(by_action.len(), MOST_SMALL_MAPS, "rarer action"))
         }
         .small-maps {
             @for (&action, counts) in played.take(MOST_SMALL_MAPS) {
@@ -63,7 +67,6 @@ pub(super) fn draw(report: &Report) -> Option<Markup> {
                 figure { (frame.map(&name, counts, html! {})) figcaption { (name) } }
             }
         }
-        (more(by_action.len(), MOST_SMALL_MAPS, "rarer action"))
     } })
 }
 
@@ -82,13 +85,18 @@ impl Frame {
         Self { grid, corner, scale: side / grid.metres, height: tenths(down * side) }
     }
 
-    /// North is up.
+    /// The y axis points up.
     fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         [x - self.corner[0], self.corner[1] - y].map(|metres| tenths(metres * self.scale))
     }
 
+    /// That of a square.
+    fn side(&self) -> f64 {
+        self.grid.metres * self.scale
+    }
+
     fn map(&self, title: &str, counts: &Counts, marks: Markup) -> Markup {
-        let (side, most) = (tenths(self.grid.metres * self.scale * 0.94), most(counts));
+        let (side, most) = (tenths(self.side() * 0.94), most(counts));
         html! {
             svg.map viewBox={ "0 0 " (WIDTH) " " (self.height) } role="img" aria-label=(title) {
                 @for (&square, &count) in counts {
@@ -104,31 +112,59 @@ impl Frame {
     }
 }
 
-/// Locations and props. A name is left out where it would cover another.
-fn marks(report: &Report, frame: &Frame) -> Markup {
-    let mut taken: Vec<([f64; 2], f64)> = Vec::new();
-    let mut label = |name: &str, [x, y]: [f64; 2], class: &str| {
-        let half = name.chars().count() as f64 * LETTER_WIDTH / 2.0 + 2.0;
-        let covers = |y: f64, &(at, other): &([f64; 2], f64)| {
-            (at[0] - x).abs() < half + other && (at[1] - y).abs() < LINE_HEIGHT
-        };
-        let heights = [y + 1.5 * LINE_HEIGHT, y - 0.9 * LINE_HEIGHT].map(tenths);
-        let free = heights.into_iter().find(|&y| !taken.iter().any(|other| covers(y, other)));
-        taken.extend(free.map(|y| ([x, y], half)));
-        html! { @if let Some(y) = free { text.(class) x=(x) y=(y) { (name) } } }
-    };
+/// Locations and props.
+fn marks(report: &Report, frame: &Frame, counts: &Counts) -> Markup {
+    let mut labels = Labels { frame, counts, taken: Vec::new() };
     let bounded = report.production.location_marks().filter(|(_, _, radius)| radius.is_finite());
     html! {
         @for (name, [x, y, _], radius) in bounded.take(MOST_MARKS) {
             @let ([x, y], radius) = (frame.place([x, y]), tenths(radius * frame.scale));
             circle.reach cx=(x) cy=(y) r=(radius) {}
-            (label(name, [x, (y - radius).max(0.0)], "location"))
+            (labels.near([x, (y - radius).max(0.0)], name, "location"))
         }
         @for (name, [x, y, _]) in report.production.prop_marks().take(MOST_MARKS) {
             @let [x, y] = frame.place([x, y]);
-            circle.prop cx=(x) cy=(y) r="3.5" { title { (name) } }
-            (label(name, [x, y], "name"))
+            circle.prop cx=(x) cy=(y) r="2.5" { title { (name) } }
+            (labels.near([x, y], name, "name"))
         }
+    }
+}
+
+struct Labels<'a> {
+    frame: &'a Frame,
+    counts: &'a Counts,
+    /// The middle of each so far, and half its width.
+    taken: Vec<([f64; 2], f64)>,
+}
+
+impl Labels<'_> {
+    /// On the side where it hides the fewest actions. It is left out rather than cover another.
+    fn near(&mut self, [x, y]: [f64; 2], name: &str, class: &str) -> Markup {
+        let Self { frame, counts, taken } = self;
+        let (half, square) = (name.width() as f64 * LETTER_WIDTH / 2.0, frame.side() / 2.0);
+        let (aside, apart) = (half + square + 2.0, LINE_HEIGHT / 2.0 + square);
+        let is_within = |a: [f64; 2], b: [f64; 2], [across, down]: [f64; 2]| {
+            (a[0] - b[0]).abs() < across - 1.0 && (a[1] - b[1]).abs() < down - 1.0
+        };
+        let is_free = |&at: &[f64; 2]| {
+            is_within(
+                at,
+                [WIDTH / 2.0, frame.height / 2.0],
+                [WIDTH / 2.0 - half, frame.height / 2.0],
+            ) && !taken.iter().any(|&(it, other)| is_within(at, it, [half + other, LINE_HEIGHT]))
+        };
+        let hidden = |&at: &[f64; 2]| -> u64 {
+            let placed =
+                counts.iter().map(|(&it, count)| (frame.place(frame.grid.centre(it)), count));
+            placed
+                .filter(|&(it, _)| is_within(at, it, [aside, apart]))
+                .map(|(_, count)| count)
+                .sum()
+        };
+        let sides = [[x, y + apart], [x, y - apart], [x + aside, y], [x - aside, y]];
+        let best = sides.into_iter().filter(is_free).min_by_key(hidden);
+        taken.extend(best.map(|at| (at, half)));
+        html! { @if let Some([x, y]) = best { text.(class) x=(tenths(x)) y=(tenths(y)) { (name) } } }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The state graph of each role. States stand in a column; arrows that skip ahead go round on the
-//! right, and those that lead back on the left, so that none ever crosses a state.
+//! right, and those that lead back or to `closing` on the left, so that none ever crosses a state.
+
+use std::cmp::Reverse;
 
 use loiter_runtime::Name;
 use maud::{Markup, html};
@@ -22,6 +24,7 @@ struct Arrow {
     from: usize,
     to: usize,
     count: u64,
+    closes: bool,
     title: String,
 }
 
@@ -34,9 +37,12 @@ struct Graph<'a> {
 }
 
 pub(super) fn draw(report: &Report) -> Option<Markup> {
-    (!report.roles.is_empty()).then(|| {
+    // Graphs of a height then share a row.
+    let mut roles: Vec<_> = report.roles.iter().collect();
+    roles.sort_by_key(|role| Reverse(role.states.len()));
+    (!roles.is_empty()).then(|| {
         html! { .graphs {
-            @for role in &report.roles {
+            @for role in roles {
                 .card.scrolls { h3 { (report.role_title(role)) } (Graph::of(report, role).svg()) }
             }
         } }
@@ -52,9 +58,10 @@ impl<'a> Graph<'a> {
             None => Some((level, word.into())),
         };
         let arrows = role.passages.iter().filter_map(|(&(from, to), &count)| {
+            let closes = to == Some(Name::ascii("closing"));
             let (from, to) = (end(from, (0, "joins"))?, end(to, (levels.len() + 1, "leaves"))?);
             let title = format!("{} → {}: {}", from.1, to.1, grouped(count));
-            Some(Arrow { from: from.0, to: to.0, count, title })
+            Some(Arrow { from: from.0, to: to.0, count, closes, title })
         });
         let letters = role.states.iter().map(|state| report.name(state.state).chars().count());
         let width = letters.max().unwrap_or(0) as f64 * LETTER_WIDTH + 64.0;
@@ -151,6 +158,7 @@ impl Arrow {
         match self.to.checked_sub(self.from) {
             Some(1) => 0.0,
             Some(0) => -swing(1),
+            Some(levels) if self.closes => -swing(levels - 1).round() - 8.0,
             Some(levels) => swing(levels - 1).round() + 8.0,
             None => -swing(self.from - self.to + 1).round(),
         }
