@@ -91,11 +91,11 @@ impl Report<'_> {
 
     pub(crate) fn fault_extent(&self, Fault { first, .. }: &Fault) -> String {
         format!(
-            "In {} of {}. With seed {}, after {} at {}.",
+            "In {} of {}. First with seed {}, at {} in the location {}.",
             first.runs,
             counted(self.plan.runs as usize, "run"),
             self.plan.seed(first.run),
-            duration(first.at),
+            clock(first.at),
             first.location
         )
     }

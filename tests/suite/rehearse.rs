@@ -255,6 +255,33 @@ fn the_page_shows_the_table_and_keeps_text_as_text() {
 }
 
 #[test]
+fn each_script_of_a_workbook_is_shown_on_its_own_sheet() {
+    let desk = Desk::with(&[]);
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for name in ["north", "south"] {
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        sheet.write_row(0, 0, ["ACTION", "COMMENT"]).unwrap();
+        sheet.write_row(1, 0, ["wave", &format!("Only in the {name}")]).unwrap();
+    }
+    workbook.save(desk.path("gates.xlsx")).unwrap();
+    let page = page(&desk, "gates.xlsx");
+    let order = ["· north", "Only in the north", "· south", "Only in the south"];
+    assert!(order.map(|words| page.find(words).unwrap()).is_sorted());
+    let rules = &report(&desk, "gates.xlsx --runs 1")["rules"];
+    assert_eq!(column(rules, "sheet"), json!(["north", "south"]));
+    assert_eq!(column(rules, "cell"), json!(["A2", "A2"]));
+}
+
+#[test]
+fn a_stage_that_cannot_be_played_names_the_first_such_run() {
+    let stage = "scripts = ['risky.rules']\nlocation = [{ name = 'den' }]\n\
+        event = [{ every = 1, raise = 'luck += 1e308' }]";
+    let desk = Desk::with(&[("risky.rules", RISKY), ("risky.stage.toml", stage)]);
+    desk.loiter("rehearse . --seed 30 --html page.html").refused(2, "loiter run . --seed 30");
+    assert!(!desk.path("page.html").exists());
+}
+
+#[test]
 fn the_map_puts_an_action_where_its_walk_ends() {
     let rules = "prop well\nRule fetch:\n  Pre: well(W)\n  Action: draw(W)\n  Terminate: yes\n";
     let stage = "scripts = ['well.rules']\nseconds = 30\nactions.draw.walk = true\n\

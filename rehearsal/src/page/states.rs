@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use loiter_runtime::Name;
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
+use unicode_width::UnicodeWidthStr;
 
 use crate::report::Report;
 use crate::roles::{RoleUse, StateUse};
@@ -63,9 +64,12 @@ impl<'a> Graph<'a> {
             let title = format!("{} → {}: {}", from.1, to.1, grouped(count));
             Some(Arrow { from: from.0, to: to.0, count, closes, title })
         });
-        let letters = role.states.iter().map(|state| report.name(state.state).chars().count());
+        // Where arrowheads meet, that of the commonest way lies on top.
+        let mut arrows: Vec<_> = arrows.collect();
+        arrows.sort_by_key(|arrow| arrow.count);
+        let letters = role.states.iter().map(|state| report.name(state.state).width());
         let width = letters.max().unwrap_or(0) as f64 * LETTER_WIDTH + 64.0;
-        Self { report, role, arrows: arrows.collect(), half: width.max(LEAST_BOX_WIDTH) / 2.0 }
+        Self { report, role, arrows, half: width.max(LEAST_BOX_WIDTH) / 2.0 }
     }
 
     fn svg(&self) -> Markup {
@@ -143,6 +147,8 @@ impl<'a> Graph<'a> {
 
     fn figure(&self, arrow: &Arrow) -> Markup {
         let (bulge, y) = (arrow.bulge(), (middle(arrow.from) + middle(arrow.to)) / 2.0);
+        // A loop is too small to hold its figure.
+        let y = if arrow.from == arrow.to { y - 16.0 } else { y };
         let is_straight = bulge == 0.0;
         let x = if is_straight { 9.0 } else { self.half * bulge.signum() + bulge };
         html! { @if arrow.count > 0 {
