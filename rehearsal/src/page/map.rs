@@ -21,6 +21,8 @@ const LEAST_ACROSS: f64 = 30.0;
 const MARGIN: f64 = 3.0;
 /// How much wider than high the map is, at least.
 const ASPECT: f64 = 1.25;
+/// With larger squares than this, the names of props would bury the map.
+const CLOSE_UP_METRES: f64 = 1.0;
 const SHADES: u8 = 6;
 const MOST_SMALL_MAPS: usize = 32;
 const MOST_MARKS: usize = 500;
@@ -125,7 +127,7 @@ fn marks(report: &Report, frame: &Frame, counts: &Counts) -> Markup {
         @for (name, [x, y, _]) in report.production.prop_marks().take(MOST_MARKS) {
             @let [x, y] = frame.place([x, y]);
             circle.prop cx=(x) cy=(y) r="2.5" { title { (name) } }
-            (labels.near([x, y], name, "name"))
+            @if frame.grid.metres <= CLOSE_UP_METRES { (labels.near([x, y], name, "name")) }
         }
     }
 }
