@@ -77,7 +77,7 @@ impl Plugin for LoiterPlugin {
         let server = server.expect("LoiterPlugin must be added after AssetPlugin");
         let loader = ScriptsLoader {
             #[cfg(feature = "source")]
-            sources: crate::source::Sources::of(app),
+            asset_folder: crate::source::asset_folder(app),
         };
         app.init_asset::<Scripts>()
             .register_asset_loader(loader)
@@ -98,6 +98,8 @@ impl Plugin for LoiterPlugin {
             )
             .add_systems(PreUpdate, reload.in_set(Load))
             .add_systems(PostUpdate, (sync.in_set(Sync), publish.in_set(Publish)));
+        #[cfg(feature = "source")]
+        app.add_systems(PreUpdate, crate::source::watch.in_set(Load));
         if self.is_fixed {
             app.add_systems(FixedPostUpdate, tick.in_set(Tick));
         } else {

@@ -22,6 +22,7 @@ pub(crate) fn reload(
     active: Res<ActiveScripts>,
     assets: Res<Assets<Scripts>>,
     mut tried: Local<Vec<Scripts>>,
+    mut has_failed: Local<bool>,
     mut failures: MessageReader<AssetLoadFailedEvent<Scripts>>,
     mut notices: MessageWriter<Notice>,
 ) {
@@ -29,14 +30,22 @@ pub(crate) fn reload(
         if active.0.iter().any(|handle| handle.id() == failure.id) {
             // Bevy has logged it.
             notices.write(Notice::ScriptsRefused { why: failure.error.to_string() });
+            // So that the game hears of it when the file is back, even unchanged.
+            *has_failed = true;
         }
     }
     let loaded = || active.0.iter().filter_map(|handle| assets.get(handle));
-    let identity = |scripts: &Scripts| Arc::as_ptr(&scripts.0);
+    let identity = |scripts: &Scripts| Arc::as_ptr(&scripts.build);
     if loaded().count() < active.0.len() || loaded().map(identity).eq(tried.iter().map(identity)) {
         return;
     }
+    // One save can be noticed twice.
+    let is_the_same = !std::mem::take(&mut *has_failed)
+        && loaded().map(|it| &it.build).eq(tried.iter().map(|it| &it.build));
     *tried = loaded().cloned().collect();
+    if is_the_same {
+        return;
+    }
     notices.write(match play(&mut loiter, &active.0, &tried) {
         Ok(adjustments) => Notice::ScriptsLoaded { adjustments },
         Err(why) => {
@@ -51,7 +60,8 @@ fn play(
     handles: &[Handle<Scripts>],
     scripts: &[Scripts],
 ) -> Result<Vec<Adjustment>, String> {
-    let builds = scripts.iter().map(|scripts| scripts.0.as_ref().as_ref().map_err(String::clone));
+    let builds =
+        scripts.iter().map(|scripts| scripts.build.as_ref().as_ref().map_err(String::clone));
     let builds: Vec<&Build> = builds.collect::<Result<_, _>>()?;
     let bytecodes: Vec<&[u8]> = builds.iter().map(|build| &build.bytecode[..]).collect();
     let program = Program::load_all(&bytecodes).map_err(|error| blame(error, handles, &builds))?;

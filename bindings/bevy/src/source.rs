@@ -1,80 +1,102 @@
-//! Compiles script files as they load.
+//! Compiles script files as they load, and again when they or their includes change.
+//!
+//! Bevy's watcher is not enough. It misses a file that is written slowly and then renamed into
+//! place, as spreadsheets are, and it overflows its stack on assets that include each other.
 
-use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
 
 use bevy_app::App;
 use bevy_asset::io::AssetSourceId;
 use bevy_asset::io::file::FileAssetReader;
-use bevy_asset::{AssetPlugin, LoadContext};
+use bevy_asset::{AssetId, AssetPath, AssetPlugin, AssetServer, Assets};
+use bevy_ecs::system::{Local, Res};
+use bevy_platform::collections::HashMap;
 use loiter_compiler::Compiler;
 
-use crate::asset::Build;
+use crate::asset::{Build, Scripts};
+use crate::reload::ActiveScripts;
 
-/// The compiler finds includes on disk, so it must know where the assets are.
-pub(crate) struct Sources {
-    root: PathBuf,
-    /// Each asset with each file that it has ever included. Bevy does not forget them either.
-    watched: Mutex<BTreeSet<(PathBuf, PathBuf)>>,
+const POLL: Duration = Duration::from_millis(250);
+
+/// When a file was last changed, and its length. `None` if it is not there.
+pub(crate) type Stamp = Option<(SystemTime, u64)>;
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    polled_at: Option<Instant>,
+    files: HashMap<(AssetId<Scripts>, PathBuf), Watched>,
 }
 
-impl Sources {
-    pub fn of(app: &App) -> Self {
-        let plugins = app.get_added_plugins::<AssetPlugin>();
-        let folder = plugins.first().map_or("assets", |plugin| &plugin.file_path);
-        Self { root: FileAssetReader::get_base_path().join(folder), watched: Mutex::default() }
-    }
+struct Watched {
+    loaded: Stamp,
+    polled: Stamp,
+}
 
-    /// On failure, the compiler's messages.
-    pub async fn compile(
-        &self,
-        bytes: Vec<u8>,
-        context: &mut LoadContext<'_>,
-    ) -> Result<Build, String> {
-        let path = match context.path().source() {
-            AssetSourceId::Default => self.root.join(context.path().path()),
-            AssetSourceId::Name(_) => context.path().to_string().into(),
-        };
-        let build = Compiler::new().source(&path, bytes).compile();
-        for included in build.files().filter_map(|file| self.asset_path(file)) {
-            if self.may_watch(context.path().path(), &included) {
-                // Reading a file is how to have it watched.
-                _ = context.read_asset_bytes(included).await;
-            }
-        }
-        let messages: Vec<_> = build.diagnostics().iter().map(|it| it.render(false)).collect();
-        let output = build.output().ok_or_else(|| messages.join("\n"))?;
+/// The compiler finds includes on disk, so it must know where the assets are.
+pub(crate) fn asset_folder(app: &App) -> PathBuf {
+    let plugins = app.get_added_plugins::<AssetPlugin>();
+    let folder = plugins.first().map_or("assets", |plugin| &plugin.file_path);
+    FileAssetReader::get_base_path().join(folder)
+}
+
+pub(crate) fn compile(folder: &Path, asset: &AssetPath, bytes: Vec<u8>) -> Scripts {
+    let path = match asset.source() {
+        AssetSourceId::Default => folder.join(asset.path()),
+        AssetSourceId::Name(_) => asset.to_string().into(),
+    };
+    let compiled = Compiler::new().source(path, bytes).compile();
+    let messages: Vec<_> = compiled.diagnostics().iter().map(|it| it.render(false)).collect();
+    let mut files: Vec<&Path> = compiled.files().collect();
+    let build = if let Some(output) = compiled.output() {
         messages.iter().for_each(|warning| log::warn!("{warning}"));
         Ok(Build { bytecode: output.bytecode().into(), symbols: Some(output.symbols().into()) })
-    }
+    } else {
+        // The mistake may be an include that has yet to be written.
+        files.extend(compiled.files().filter_map(Path::parent));
+        Err(messages.join("\n"))
+    };
+    files.sort_unstable();
+    files.dedup();
+    let files = files.into_iter().map(|file| (file.to_owned(), stamp(file))).collect();
+    Scripts { build: build.into(), files }
+}
 
-    /// Not if that closes a circle of assets, which Bevy would follow until its stack overflows.
-    fn may_watch(&self, asset: &Path, included: &Path) -> bool {
-        let mut watched = self.watched.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut reached, mut open) = (BTreeSet::new(), vec![included]);
-        while let Some(file) = open.pop() {
-            if reached.insert(file) {
-                open.extend(watched.iter().filter(|(from, _)| from == file).map(|(_, to)| &**to));
-            }
-        }
-        let is_circle = reached.contains(asset);
-        if !is_circle {
-            watched.insert((asset.to_owned(), included.to_owned()));
-        }
-        !is_circle
+pub(crate) fn watch(
+    server: Res<AssetServer>,
+    active: Res<ActiveScripts>,
+    assets: Res<Assets<Scripts>>,
+    mut watch: Local<Watch>,
+) {
+    if !server.watching_for_changes() || watch.polled_at.is_some_and(|at| at.elapsed() < POLL) {
+        return;
     }
+    watch.polled_at = Some(Instant::now());
+    let mut known = std::mem::take(&mut watch.files);
+    for handle in &active.0 {
+        let Some((scripts, path)) = assets.get(handle).zip(handle.path()) else { continue };
+        let mut is_stale = false;
+        for &(ref file, loaded) in &scripts.files {
+            let key = (handle.id(), file.clone());
+            let mut watched = known.remove(&key).unwrap_or(Watched { loaded, polled: loaded });
+            is_stale |= watched.has_changed(stamp(file));
+            watch.files.insert(key, watched);
+        }
+        if is_stale {
+            server.reload(path);
+        }
+    }
+}
 
-    /// A file's path as the watcher spells it, if it is among the assets.
-    fn asset_path(&self, file: &Path) -> Option<PathBuf> {
-        let mut path = PathBuf::new();
-        for part in file.strip_prefix(&self.root).ok()?.components() {
-            match part {
-                Component::ParentDir => path.pop().then_some(())?,
-                Component::Normal(name) => path.push(name),
-                _ => {}
-            }
-        }
-        Some(path)
+impl Watched {
+    /// A change counts once it has lasted from one poll to the next, so that the writing is over.
+    fn has_changed(&mut self, now: Stamp) -> bool {
+        let is_at_rest = std::mem::replace(&mut self.polled, now) == now;
+        is_at_rest && std::mem::replace(&mut self.loaded, now) != now
     }
+}
+
+fn stamp(file: &Path) -> Stamp {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

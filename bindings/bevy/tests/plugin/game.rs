@@ -78,6 +78,8 @@ impl Game {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, content).unwrap();
         }
+        // A clock too coarse to tell these writes from a test's next would hide the change.
+        std::thread::sleep(Duration::from_millis(20));
         Self::start(LoiterPlugin::new(files[..loaded].iter().map(|file| file.0)), folder, true)
     }
 
@@ -89,6 +91,10 @@ impl Game {
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::write(self.folder.path().join(name), content).unwrap();
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.folder.path().join(from), self.folder.path().join(to)).unwrap();
     }
 
     pub fn frame(&mut self) -> Vec<SceneMessage> {

@@ -1,7 +1,5 @@
 //! Built files load, and reload when they change on disk.
 
-use std::fs;
-
 use loiter_bevy::runtime::{Adjustment, Name};
 use loiter_bevy::{Actor, LoiterPlugin, Notice};
 use tempfile::TempDir;
@@ -29,7 +27,7 @@ fn a_rebuild_disturbs_only_those_whose_rule_changed() {
     let edited = build(&PARK.replace("Action: read", "Action: doze"));
     for (name, content) in [("a.loiter", edited.bytecode()), ("a.loiter.sym", edited.symbols())] {
         game.write("new", content);
-        fs::rename(game.folder.path().join("new"), game.folder.path().join(name)).unwrap();
+        game.rename("new", name);
     }
     game.until_doing(reader, "doze");
     let Notice::ScriptsLoaded { adjustments, .. } = &game.take()[0] else { panic!() };

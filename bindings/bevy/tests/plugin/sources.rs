@@ -37,6 +37,25 @@ fn an_include_is_watched_even_if_it_never_compiled() {
 }
 
 #[test]
+fn a_file_that_is_renamed_into_place_reloads() {
+    let bow = WAVE.replace("wave", "bow");
+    let mut game = Game::watching(&[("park.rules", WAVE.as_bytes()), ("draft", bow.as_bytes())], 1);
+    let [_, _, actor] = game.spawn_park();
+    game.until_doing(actor, "wave");
+    game.rename("draft", "park.rules");
+    game.until_doing(actor, "bow");
+}
+
+#[test]
+fn a_missing_include_is_found_once_it_is_written() {
+    let mut game = Game::watching(&[("park.rules", b"include manners\n")], 1);
+    let [_, _, actor] = game.spawn_park();
+    assert!(game.until_refused().contains("no script `manners`"));
+    game.write("manners.rules", WAVE);
+    game.until_doing(actor, "wave");
+}
+
+#[test]
 fn two_assets_that_include_each_other_are_only_a_mistake() {
     let files: [(_, &[u8]); 2] =
         [("park.rules", b"include yard\n"), ("yard.rules", WAVE.as_bytes())];
