@@ -86,3 +86,14 @@ fn fixed_ticks_follow_the_fixed_clock() {
     assert_eq!(game.loiter().now(), Duration::from_millis(500));
     assert!(game.is_doing(actor, "sit"));
 }
+
+#[test]
+fn a_line_arrives_as_a_text() {
+    let script = "Rule cheer:\n  Action: say(.line(thanks))
+Line ta:\n  Group: thanks\n  Text: Lovely!\n";
+    let mut game = Game::playing(script);
+    let [_, _, actor] = game.spawn_park();
+    game.frame();
+    assert_eq!(game.action(actor).args, [Arg::Text(TextId::of_line("ta"))]);
+    assert_eq!(game.loiter().program().text(TextId::of_line("ta")), Some("Lovely!"));
+}

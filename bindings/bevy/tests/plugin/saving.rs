@@ -1,7 +1,12 @@
 //! Saves go together with entities.
 
+use std::any::TypeId;
+
 use bevy_ecs::entity::{Entity, EntityHashMap};
-use loiter_bevy::{Action, Actor, Arg, Error, InScene, LoiterPlugin, Save, SceneMessage};
+use bevy_ecs::prelude::{AppTypeRegistry, Component, ReflectComponent};
+use loiter_bevy::{
+    Action, Actor, Arg, Casting, Error, InScene, Location, LoiterPlugin, Prop, Save, SceneMessage,
+};
 use tempfile::TempDir;
 
 use crate::game::{Game, PARK};
@@ -141,4 +146,19 @@ fn a_restart_forgets_scenes_and_facts() {
     assert_eq!(game.frame()[0], SceneMessage::Reset);
     assert!(game.is_doing(actor, "sit"));
     assert_eq!(game.visits(park), 0.0);
+}
+
+#[test]
+fn the_components_are_reflected_and_map_their_entities() {
+    let mut game = Game::playing(PARK);
+    let registry = game.app.world().resource::<AppTypeRegistry>().clone();
+    for id in [TypeId::of::<Location>(), TypeId::of::<Prop>(), TypeId::of::<Actor>()] {
+        assert!(registry.read().get_type_data::<ReflectComponent>(id).is_some());
+    }
+    let (then, now) = (game.spawn(()), game.spawn(()));
+    let mut prop = Prop::new("seat").at(then);
+    let mut actor = Actor::default().with_casting(Casting::Assigned(then));
+    Component::map_entities(&mut prop, &mut (then, now));
+    Component::map_entities(&mut actor, &mut (then, now));
+    assert_eq!((prop.location, actor.casting), (Some(now), Casting::Assigned(now)));
 }
