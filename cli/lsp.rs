@@ -1,12 +1,27 @@
 //! `loiter lsp`
 
-use std::io;
+use std::io::{self, IsTerminal};
 
-use crate::Status;
+use loiter_lsp::{Ending, serve};
+
+use crate::{Status, report};
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Talk over standard input and output, as it always does. Some editors pass this
+    #[arg(long)]
+    stdio: bool,
+}
 
 pub fn lsp(_: &Arguments) -> io::Result<Status> {
-    Err(io::Error::other("this command is not ready"))
+    if io::stdin().is_terminal() {
+        report::remark(
+            "Waiting for an editor, which should start this command itself. Ctrl+C ends it.",
+        );
+    }
+    Ok(match serve()? {
+        Ending::Orderly => Status::Fine,
+        // The protocol asks for 1.
+        Ending::Abrupt => Status::FaultyScripts,
+    })
 }

@@ -1,1 +1,12 @@
-//! The language server behind `loiter lsp`.
+//! The language server behind `loiter lsp`. It has no stable API of its own.
+//!
+//! This crate knows the protocol. What it says of the language comes from the compiler.
+
+mod answers;
+mod documents;
+mod position;
+mod server;
+mod transport;
+mod uri;
+
+pub use server::{Ending, serve};

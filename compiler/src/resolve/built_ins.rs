@@ -132,9 +132,11 @@ impl BuiltIn {
     /// The built-in that `call` means, if any, whatever its arguments.
     pub fn meant_by(call: &Call) -> Option<&'static Self> {
         let name = call.name.text.as_str();
-        if call.dotted {
-            return Self::named(name);
-        }
+        if call.dotted { Self::named(name) } else { Self::dotless(name) }
+    }
+
+    /// The built-in that this name means without a dot.
+    pub fn dotless(name: &str) -> Option<&'static Self> {
         DOTLESS
             .iter()
             .find(|dotless| dotless.eq_ignore_ascii_case(name))

@@ -24,7 +24,7 @@ pub(crate) struct Library<'a> {
     /// Every file that was asked for, as it was named.
     pub files: Vec<PathBuf>,
     /// For each document that has been linked, what each of its `include` rows means.
-    includes: Vec<Vec<Option<DocumentId>>>,
+    pub includes: Vec<Vec<Option<DocumentId>>>,
     listings: FxHashMap<PathBuf, Vec<PathBuf>>,
 }
 

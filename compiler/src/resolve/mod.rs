@@ -23,7 +23,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 #[allow(unused_imports)]
-pub(crate) use built_ins::{BUILT_INS, BuiltIn};
+pub(crate) use built_ins::{BUILT_INS, BuiltIn, Meaning};
 pub(crate) use library::{DocumentId, Library, Merged, identity};
 
 use crate::cell::{Cell, Spot};

@@ -6,7 +6,7 @@ use crate::cell::{Span, trim};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[\s\u{200b}\u{200e}\u{200f}\u{2060}\u{feff}]+")]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?")]
     Number,
     #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
@@ -68,14 +68,14 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub span: Span,
     pub starts_line: bool,
 }
 
 /// The last token is [`Kind::End`]. What cannot be read is a [`Kind::Stray`].
-pub(super) fn tokens(text: &str) -> Vec<Token> {
+pub(crate) fn tokens(text: &str) -> Vec<Token> {
     let mut end = 0;
     let lexed = Kind::lexer(text).spanned().map(|(kind, span)| (kind.unwrap_or(Kind::Stray), span));
     let all = lexed.chain([(Kind::End, text.len()..text.len())]).map(|(kind, span)| {

@@ -7,7 +7,7 @@ mod parser;
 use loiter_runtime::bytecode::{Arithmetic, Comparison};
 
 pub use lexer::quote;
-pub(crate) use lexer::{escape_breaks_in_texts, words_of};
+pub(crate) use lexer::{Kind as TokenKind, Token, escape_breaks_in_texts, tokens, words_of};
 pub(crate) use parser::{parse_condition, parse_list, parse_value};
 
 use crate::cell::Span;

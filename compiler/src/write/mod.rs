@@ -8,6 +8,7 @@ mod workbook;
 use std::path::Path;
 
 pub use annotate::annotate;
+pub(crate) use text_form::key;
 
 use crate::cell::{Cell, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};

@@ -61,7 +61,7 @@ fn write_record(record: &Record, starts_afresh: bool, lines: &mut Vec<String>) {
 }
 
 /// `NEXT_STATE` is `Next-State`.
-fn key(column: Column) -> String {
+pub(crate) fn key(column: Column) -> String {
     let name = if column == Column::Precondition { "PRE" } else { column.name() };
     let words = name.split('_').map(|word| format!("{}{}", &word[..1], word[1..].to_lowercase()));
     words.collect::<Vec<_>>().join("-")

@@ -1,0 +1,70 @@
+//! Finds the scripts around the open ones, and notices when that may have changed.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::canonical;
+use crate::read::is_script;
+
+/// An editor may be started in a home folder, or among a game's assets and data tables.
+const MOST_ENTRIES: usize = 20_000;
+const LARGEST_BYTES: u64 = 2 << 20;
+
+/// It differs once a file or folder has been changed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp(Option<(SystemTime, u64)>);
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub scripts: BTreeSet<PathBuf>,
+    /// The folders in which a new script is likely.
+    watched: BTreeMap<PathBuf, Stamp>,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        Self(path.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len()))))
+    }
+}
+
+impl Survey {
+    /// Looks beside each open file, and in and below each root, nearest first.
+    pub fn of<'a>(roots: &[PathBuf], open: impl Iterator<Item = &'a PathBuf>) -> Self {
+        let mut survey = Self::default();
+        for folder in open.filter_map(|file| file.parent()).collect::<BTreeSet<_>>() {
+            survey.watched.insert(folder.to_owned(), Stamp::of(folder));
+            survey.list(folder, &mut VecDeque::new());
+        }
+        survey.watched.extend(roots.iter().map(|root| (root.clone(), Stamp::of(root))));
+        let (mut waiting, mut entries) = (VecDeque::from(roots.to_vec()), 0);
+        while let Some(folder) = waiting.pop_front().filter(|_| entries < MOST_ENTRIES) {
+            entries += survey.list(&folder, &mut waiting);
+        }
+        survey
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.watched.iter().any(|(folder, stamp)| Stamp::of(folder) != *stamp)
+    }
+
+    /// Passes over what a build does. Gives the number of entries.
+    fn list(&mut self, folder: &Path, below: &mut VecDeque<PathBuf>) -> usize {
+        let (stamp, mut entries) = (Stamp::of(folder), 0);
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            entries += 1;
+            let (path, name) = (entry.path(), entry.file_name());
+            if [".", "~$"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
+                continue;
+            }
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                below.extend(Some(path).filter(|path| !path.join("CACHEDIR.TAG").exists()));
+            } else if is_script(&path) && path.metadata().is_ok_and(|it| it.len() <= LARGEST_BYTES)
+            {
+                self.scripts.insert(canonical(&path));
+                self.watched.entry(folder.to_owned()).or_insert(stamp);
+            }
+        }
+        entries
+    }
+}
