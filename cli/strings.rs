@@ -1,12 +1,93 @@
 //! `loiter strings`
 
-use std::io;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use crate::Status;
+use loiter_compiler::Compiler;
+use loiter_compiler::tooling::{Strings, counted, is_script};
+use loiter_stage::{is_stage, scripts_of};
+
+use crate::output::{spare_sources, write_files};
+use crate::{Status, report};
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Scripts, folders of scripts, or stages
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The file for translators, such as fr.strings.csv. What it holds is kept [default: print it]
+    #[arg(short, long, value_name = "FILE.csv")]
+    output: Option<PathBuf>,
+    /// A file that has come back from a translator
+    #[arg(long, value_name = "FILE")]
+    merge: Vec<PathBuf>,
+    /// Also write the translations for the game to load, such as fr.lang
+    #[arg(long, value_name = "FILE")]
+    language: Option<PathBuf>,
+}
 
-pub fn strings(_: &Arguments) -> io::Result<Status> {
-    Err(io::Error::other("this command is not ready"))
+pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::Result<Status> {
+    let is_csv = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
+    if output.as_deref().is_some_and(|path| !is_csv(path)) {
+        return Err(io::Error::other(
+            "the file for translators is a CSV; name it, say, fr.strings.csv",
+        ));
+    }
+    if language.as_deref().is_some_and(|path| is_csv(path) || is_script(path) || is_stage(path)) {
+        return Err(io::Error::other(
+            "the language would pass for a source; name it, say, fr.lang",
+        ));
+    }
+    let mut compiler = Compiler::new();
+    for path in paths {
+        match if is_stage(path) { report::loaded(scripts_of(path)) } else { Ok(vec![path.clone()]) }
+        {
+            Ok(scripts) => compiler = scripts.into_iter().fold(compiler, Compiler::path),
+            Err(status) => return Ok(status),
+        }
+    }
+    let build = compiler.compile();
+    let status = report::diagnostics(build.diagnostics());
+    if build.output().is_none() {
+        return Ok(status);
+    }
+    output.iter().try_for_each(|file| spare_sources(file, build.files()))?;
+    language.iter().try_for_each(|file| spare_sources(file, merge.iter().map(PathBuf::as_path)))?;
+
+    let mut strings = Strings::default();
+    if let Err(error) = output
+        .iter()
+        .filter(|file| file.exists())
+        .chain(merge)
+        .try_for_each(|file| strings.merge(file))
+    {
+        return Ok(report::diagnostics(&[error]));
+    }
+    strings.update(build.lines());
+    let (csv, translations) = (strings.csv()?, strings.language());
+    let files = [(output, &csv), (language, &translations)];
+    write_files(
+        &files
+            .iter()
+            .filter_map(|(path, bytes)| Some((path.as_deref()?, &bytes[..])))
+            .collect::<Vec<_>>(),
+    )?;
+    if output.is_none() && language.is_none() {
+        io::stdout().write_all(&csv)?;
+    }
+    let [done, new, changed, obsolete] =
+        ["", "new", "changed", "obsolete"].map(|status| strings.count(status));
+    let obsolete = if obsolete > 0 {
+        format!(
+            " The translations of {} that are gone stand at the end.",
+            counted(obsolete, "line")
+        )
+    } else {
+        String::new()
+    };
+    report::remark(&format!(
+        "{}: {done} translated, {new} new, {changed} changed since their translation.{obsolete}",
+        counted(build.lines().len(), "line")
+    ));
+    Ok(Status::Fine)
 }

@@ -44,5 +44,5 @@ pub mod tooling {
     pub use crate::sources::{SheetText, SourceLine, sheets_of};
     pub use crate::statement::{Argument, Statement};
     pub use crate::syntax::{Assignment, quote};
-    pub use crate::write::{annotate, as_text, convert};
+    pub use crate::write::{Strings, annotate, as_text, convert};
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Script, members};
 use crate::limits;
 use crate::names::Names;
@@ -40,8 +40,7 @@ pub struct SourceLine {
     pub file: PathBuf,
     pub sheet: Option<String>,
     pub row: u32,
-    /// Such as `C9`, in a table.
-    pub cell: Option<String>,
+    pub column: Option<u32>,
 }
 
 /// Every sheet of a file, script or not.
@@ -78,7 +77,6 @@ pub(crate) fn lines_of(scripts: &[Script], names: &Names) -> Vec<SourceLine> {
     let lines =
         scripts.iter().flat_map(|script| &script.lines).filter(|line| seen.insert(&line.id));
     let described = lines.map(|line| {
-        let spot = line.cell.whole();
         let [roles, rules] = [0, 1].map(|which| {
             askers
                 .get(&line.group)
@@ -99,7 +97,7 @@ pub(crate) fn lines_of(scripts: &[Script], names: &Names) -> Vec<SourceLine> {
             file: line.cell.origin.path.clone(),
             sheet: line.cell.origin.sheet.clone(),
             row: line.cell.row,
-            cell: Place(&spot).cell(),
+            column: line.cell.column,
         }
     });
     described.collect()

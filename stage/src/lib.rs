@@ -37,4 +37,5 @@ pub use why::{explanation_json, explanation_text};
 /// This crate has both the compiler and the runtime, so the manual's Rust examples are tested here.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/saves.md")]
 struct EmbeddingGuide;

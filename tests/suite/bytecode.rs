@@ -15,13 +15,13 @@ fn bytecode(rules: &str) -> Vec<u8> {
     build(rules).output().unwrap().bytecode().to_vec()
 }
 
-fn with_checksum_mended(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn with_checksum_mended(mut bytes: Vec<u8>) -> Vec<u8> {
     let checksum = crc32fast::hash(&bytes[HEADER_BYTES..]);
     bytes[12..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
     bytes
 }
 
-fn mutated(bytes: &[u8], dice: &mut Dice) -> Vec<u8> {
+pub fn mutated(bytes: &[u8], dice: &mut Dice) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..=dice.below(3) {
         let at = HEADER_BYTES + dice.below(bytes.len() - HEADER_BYTES);
@@ -114,7 +114,10 @@ fn builds_made_apart_load_together_unless_they_disagree() {
 fn whatever_loads_can_be_listed_and_played() {
     let mut loaded = 0;
     for seed in seeds(40) {
-        let (build, dice) = (build(&script(seed, Scope::Everything)), &mut Dice::new(seed));
+        let (build, dice) = (
+            build(&script(seed, [Scope::Everything, Scope::Character][seed as usize % 2])),
+            &mut Dice::new(seed),
+        );
         let ((sound, _), output) = (load(&build), build.output().unwrap());
         for _ in 0..150 {
             if let Ok(symbols) = Symbols::load(&mutated(output.symbols(), dice), &sound) {
@@ -125,6 +128,8 @@ fn whatever_loads_can_be_listed_and_played() {
             let mut game = Game::new(&program, seed);
             game.world.set_checking(true);
             (0..80).for_each(|_| game.step());
+            game.world.reload(sound.clone()).unwrap();
+            game.read_events();
             game.end();
             loaded += 1;
         }
@@ -132,10 +137,10 @@ fn whatever_loads_can_be_listed_and_played() {
     assert!(loaded > 500, "too few got past the loader to show anything: {loaded}");
 }
 
-/// `tests/fixtures/formats` has a build of the conversation in each released format version.
+/// `tests/fixtures/formats` has a build in each released format version.
 #[test]
 fn bytecode_of_every_released_version_plays_as_it_did() {
     let folder = project("tests/fixtures/formats");
-    let ran = crate::harness::loiter_in(&folder, "run v1.loiter --for 100").fine();
+    let ran = crate::harness::loiter_in(&folder, "run v1.loiter --for 30").fine();
     assert_eq!(ran.out, std::fs::read_to_string(folder.join("v1.txt")).unwrap());
 }

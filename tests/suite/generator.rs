@@ -21,6 +21,10 @@ const DECLARATIONS: &str = "prop chair\nworld weather(dish)\nevent bell(dish)\nl
 const COUNTERS: &str =
     "scene cups = 2\nlocation stock(dish) = 1\nactor mood(who) = 0\nworld hour = 12\n";
 
+const CHARACTER: &str = "maintain calm(who) = 0.8\ngoal rain(who) = -0.5\nliking likes(who, whom) = 0.3\nfading 0.6
+Line:\n Group: hello(Who)\n Text: Hi.\n Cooldown: 3\nLine:\n Text: Hey.\n Cooldown: 5
+Line:\n Condition: ready(Who) & .mood(.me, pleasure) < -0.1\n Text: Hm.\nLine:\n Condition: lamp\n Text: Light!\n";
+
 /// Those that rules may change come first, and of those the scene's own.
 const FACTS: [(&str, &[Sort]); 13] = [
     ("lamp", &[]),
@@ -50,6 +54,8 @@ pub enum Scope {
     Everything,
     /// Few names and no numbers, so that rules often overlap and every run stays among few states.
     Small,
+    /// Everything, and lines, scores and feelings too.
+    Character,
 }
 
 struct Writer {
@@ -70,6 +76,7 @@ pub fn script(seed: u64, scope: Scope) -> String {
         enclosures: 0,
     };
     let mut text = DECLARATIONS.to_owned() + if writer.is_full() { COUNTERS } else { "" };
+    text += if scope == Scope::Character { CHARACTER } else { "" };
     text += &writer.declarations();
     text += &writer.roles();
     (0..2 + writer.dice.below(8)).for_each(|number| text += &writer.rule(number));
@@ -78,7 +85,7 @@ pub fn script(seed: u64, scope: Scope) -> String {
 
 impl Writer {
     fn is_full(&self) -> bool {
-        self.scope == Scope::Everything
+        self.scope != Scope::Small
     }
 
     /// A line that is there one time in `odds`.
@@ -137,7 +144,32 @@ impl Writer {
             + &self.choice(8, "  Terminate:", &["yes", "yes", "scene"])
             + &self.choice(7, "  Interrupt:", &["yes"])
             + &self.choice(if has_action { 6 } else { 2 }, "  Cooldown:", &["1", "2.5"])
-            + &self.line(5, "  Weight:", |writer| writer.known(Number))
+            + &self.rivalry()
+    }
+
+    fn rivalry(&mut self) -> String {
+        if self.has_character(2) {
+            format!("  Score: {} + .logistic({}, 0.2, 5)\n", self.known(Number), self.feeling())
+        } else if self.has_character(4) {
+            format!("  Weight: 0.1 - {}\n", self.feeling())
+        } else {
+            self.line(5, "  Weight:", |writer| writer.known(Number))
+        }
+    }
+
+    fn has_character(&mut self, odds: usize) -> bool {
+        self.scope == Scope::Character && self.dice.one_in(odds)
+    }
+
+    fn feeling(&mut self) -> String {
+        let who = self.known(Actor);
+        match self.dice.below(4) {
+            0 => format!(".mood({who}, pleasure)"),
+            1 => format!(".feels(.me, anger, {who})"),
+            _ => {
+                format!(".feels({who}, {})", self.dice.pick(&["fear", "hope", "pity", "distress"]))
+            }
+        }
     }
 
     fn own_condition(&mut self) -> String {
@@ -164,6 +196,14 @@ impl Writer {
     }
 
     fn part(&mut self) -> String {
+        if self.has_character(3) {
+            let other = if self.dice.one_in(3) {
+                self.feeling()
+            } else {
+                self.dice.pick(&["0", "0.05", "-0.02"]).into()
+            };
+            return format!("2 * {} {} {other}", self.feeling(), self.order());
+        }
         match self.dice.below(if self.is_full() { 24 } else { 19 }) {
             0..=5 => self.fact(FACTS.len(), Self::pattern),
             6..=8 => {
@@ -260,6 +300,9 @@ impl Writer {
 
     fn action(&mut self) -> String {
         let name = self.dice.pick(&ACTIONS);
+        if self.has_character(4) {
+            return format!("{name}(.line(hello({})))", self.known(Actor));
+        }
         match self.dice.below(8) {
             0 => self.dice.pick(&[".wait", ".wait(1)", ".wait(2.5)"]).into(),
             1..=3 => name.into(),
@@ -282,6 +325,18 @@ impl Writer {
 
     fn additions(&mut self) -> String {
         let addition = |_| match self.dice.below(8) {
+            _ if self.has_character(2) => {
+                let (how, goal, owner) = (
+                    self.dice.pick(&[".appraise", ".reappraise"]),
+                    self.dice.pick(&["calm", "calm", "rain"]),
+                    self.known(Actor),
+                );
+                format!(
+                    "{how}({goal}({owner}), {}, {})",
+                    self.dice.pick(&[-0.6, -0.2, 0.3]),
+                    self.known(Actor)
+                )
+            }
             0 | 1 if self.is_full() => {
                 format!(
                     "{} {} {}",

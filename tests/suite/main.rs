@@ -3,6 +3,7 @@
 
 mod api;
 mod bytecode;
+mod character;
 mod check;
 mod command;
 mod conditions;
@@ -19,8 +20,11 @@ mod limits;
 mod lsp;
 mod memory;
 mod properties;
+mod questions;
 mod rehearse;
+mod reload;
 mod replay;
+mod saves;
 mod scenes;
 mod soundness;
 mod stages;

@@ -10,13 +10,14 @@ use crate::generator::{Scope, script};
 use crate::harness::{Dice, load, program, project, seeds};
 
 /// Two generated scripts as one build.
-fn generated(seed: u64) -> (Program, Symbols) {
-    let other = if seed.is_multiple_of(4) { Scope::Small } else { Scope::Everything };
+pub fn generated(seed: u64) -> (Program, Symbols) {
+    let other =
+        [Scope::Small, Scope::Character, Scope::Everything, Scope::Character][seed as usize % 4];
     let [one, two] = [script(2 * seed, Scope::Everything), script(2 * seed + 1, other)];
     load(&Compiler::new().source("one.rules", one).source("two.rules", two).compile())
 }
 
-fn play(
+pub fn play(
     program: &Program,
     seed: u64,
     steps: usize,

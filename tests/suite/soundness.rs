@@ -13,8 +13,11 @@ use crate::harness::{build, load, seeds};
 fn nothing_unreachable_shadowed_or_contradictory_happens_in_a_run_without_failures() {
     let (mut claims, mut firings) = (BTreeMap::new(), 0);
     for seed in seeds(1200) {
-        let text =
-            script(seed, if seed.is_multiple_of(3) { Scope::Everything } else { Scope::Small });
+        let text = script(
+            seed,
+            [Scope::Everything, Scope::Small, Scope::Small, Scope::Character, Scope::Small]
+                [seed as usize % 5],
+        );
         let (build, lines) = (build(&text), text.lines().collect::<Vec<_>>());
         let (program, symbols) = load(&build);
         let rule_at = |line: u32| {

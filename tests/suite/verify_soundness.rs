@@ -15,7 +15,14 @@ const ACTORS: [&str; 2] = ["ana", "bo"];
 /// With one fault, and some of the inputs, at random times.
 fn desk(seed: u64) -> (Desk, String) {
     let dice = &mut Dice::new(seed);
-    let rules = script(seed, if dice.one_in(4) { Scope::Everything } else { Scope::Small });
+    let rules = script(
+        seed,
+        if dice.one_in(4) {
+            [Scope::Everything, Scope::Character][seed as usize % 2]
+        } else {
+            Scope::Small
+        },
+    );
     let mut stage = format!(
         "scripts = ['test.rules']\nseed = {seed}\nseconds = {}\nactions = {{ wave = [0.1, 4], sit = [0.1, 4], eat = 2, talk = [1, 2] }}
         [[location]]\nname = 'here'\nprops = [{{ name = 'c1', kind = 'chair' }}, {{ name = 'c2', kind = 'chair', at = [{}, 0] }}]

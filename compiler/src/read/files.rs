@@ -26,9 +26,9 @@ impl Format {
     }
 }
 
-/// Whether a file's name says that it holds scripts.
+/// Whether a file's name says that it holds scripts. One like `fr.strings.csv` is a translator's.
 pub fn is_script(path: &Path) -> bool {
-    Format::of(path).is_some()
+    Format::of(path).is_some() && !stem(path).to_ascii_lowercase().ends_with(".strings")
 }
 
 pub(crate) fn stem(path: &Path) -> String {

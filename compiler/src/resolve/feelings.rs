@@ -39,18 +39,15 @@ impl Lowering<'_, '_> {
         } else {
             (1, "win(who) = 0.8")
         };
-        let (call, spot) =
-            (self.own_name(item, &format!("like `{example}`"))?, self.spot(item.span()));
+        let spot = self.spot(item.span());
         let wrong = |message: &str| {
             Err(bad_value(spot.clone(), message).hint(format!("Write, say, `{example}`.")).into())
         };
-        if call.args.len() != arity || item.assignment.is_none() {
-            return wrong(if arity == 1 {
-                "a goal names its owner, and has a number"
-            } else {
-                "a liking names two actors, and has a number"
-            });
-        }
+        let call = match &item.head.kind {
+            ExprKind::Call(call) if call.args.len() == arity && item.assignment.is_some() => call,
+            _ if arity == 1 => return wrong("a goal names its owner, and has a number"),
+            _ => return wrong("a liking names two actors, and has a number"),
+        };
         self.declare_relation(item, Scope::Actor, Kind::Fact)?;
         let Some(id) = self.resolver.counter_named(&call.name.text) else { return Ok(()) };
         let temper = &mut self.resolver.temper;

@@ -25,7 +25,7 @@ pub(super) fn is_error_value(cell: &Cell) -> bool {
         || cell.text.strip_prefix("Err:").is_some_and(is_code)
 }
 
-pub(super) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
+pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     let error = |code, message: String| Diagnostic::new(code, cell.whole(), message);
     let text = &cell.text;
     if is_error_value(cell) {

@@ -7,7 +7,7 @@ mod layout;
 use std::sync::Arc;
 
 pub(crate) use column::{Column, Declaration, Heading, Table};
-pub(crate) use damage::ERROR_VALUES;
+pub(crate) use damage::{ERROR_VALUES, inspect};
 pub(crate) use layout::{header_strength, lay_out};
 
 use crate::cell::{Cell, Origin};
@@ -79,7 +79,7 @@ impl Record {
 
     /// Takes in a cell, unless there is something wrong with it.
     pub fn put(&mut self, column: Column, cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) {
-        let problem = damage::inspect(column, cell).err().or_else(|| {
+        let problem = inspect(column, cell).err().or_else(|| {
             let message = format!("`{}` is given twice", column.name());
             let diagnostic = Diagnostic::new(Code::Duplicate, cell.whole(), message);
             Some(

@@ -2,12 +2,14 @@
 
 mod annotate;
 mod grid;
+mod strings;
 mod text_form;
 mod workbook;
 
 use std::path::Path;
 
 pub use annotate::annotate;
+pub use strings::Strings;
 pub(crate) use text_form::key;
 
 use crate::cell::{Cell, Origin, trim};
