@@ -77,7 +77,12 @@ fn outside_emotions() {
         }
         for event in list(&case["events"]) {
             world.tick(Duration::from_secs_f64(number(&event["seconds"])));
-            for (at, touched) in event["goals"].as_array().into_iter().flatten().enumerate() {
+            // The original ignores an event whose two lists differ in length, which ours cannot express.
+            let is_whole =
+                |touched: &&Vec<Json>| touched.len() == list(&event["congruences"]).len();
+            for (at, touched) in
+                event["goals"].as_array().filter(is_whole).into_iter().flatten().enumerate()
+            {
                 let mut appraisal = Appraisal::new(number(&event["congruences"][at]));
                 (appraisal.certainty, appraisal.cause, appraisal.is_absolute) = (
                     number(&event["likelihood"]),
