@@ -1,15 +1,20 @@
 //! `loiter build`
 
-use std::io;
+#[path = "constants/mod.rs"]
+mod constants;
+
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::{fs, io};
 
 use loiter_compiler::Compiler;
 use loiter_compiler::tooling::{counted, is_script};
-use loiter_runtime::Program;
+use loiter_runtime::{Program, Symbols};
 use loiter_stage::{is_stage, scripts_of, symbols_path};
 
 use crate::output::{spare_sources, write_files};
 use crate::{Status, report};
+use constants::Host;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,9 +24,12 @@ pub struct Arguments {
     /// The bytecode file. The symbols go in FILE.sym
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Also write constants for the names, in FILE.rs, FILE.h or FILE.cs. Separate several by commas
+    #[arg(long, value_name = "LANGUAGE", value_delimiter = ',')]
+    emit: Vec<Host>,
 }
 
-pub fn build(Arguments { paths, output }: &Arguments) -> io::Result<Status> {
+pub fn build(Arguments { paths, output, emit }: &Arguments) -> io::Result<Status> {
     if is_script(output) || is_stage(output) {
         return Err(io::Error::other(format!(
             "{} would pass for a source; name it, say, scenes.loiter",
@@ -39,7 +47,8 @@ pub fn build(Arguments { paths, output }: &Arguments) -> io::Result<Status> {
     let build = compiler.compile();
     let status = report::diagnostics(build.diagnostics());
     let Some(built) = build.output() else { return Ok(status) };
-    let scripts = Program::load(built.bytecode()).map_err(io::Error::other)?.scripts().len();
+    let program = Program::load(built.bytecode()).map_err(io::Error::other)?;
+    let scripts = program.scripts().len();
     if scripts == 0 {
         let templates: Vec<_> = build.templates().iter().map(|(_, why)| why.clone()).collect();
         report::diagnostics(&templates);
@@ -47,8 +56,18 @@ pub fn build(Arguments { paths, output }: &Arguments) -> io::Result<Status> {
         return Ok(Status::FaultyScripts);
     }
     let symbols = symbols_path(output);
-    [output, &symbols].into_iter().try_for_each(|file| spare_sources(file, build.files()))?;
-    write_files(&[(&symbols, built.symbols()), (output, built.bytecode())])?;
+    let names = Symbols::load(built.symbols(), &program).map_err(io::Error::other)?;
+    let constants: Vec<(PathBuf, String)> = BTreeSet::from_iter(emit)
+        .into_iter()
+        .map(|host| (host.path(output), host.constants(output, &program, &names)))
+        .collect();
+    // Writing the same constants again would have the game compiled again.
+    let mut files: Vec<_> = (constants.iter().map(|(path, code)| (&**path, code.as_bytes())))
+        .filter(|&(path, code)| !(path.is_file() && fs::read(path).is_ok_and(|old| old == code)))
+        .collect();
+    files.extend([(&*symbols, built.symbols()), (output, built.bytecode())]);
+    files.iter().try_for_each(|(file, _)| spare_sources(file, build.files()))?;
+    write_files(&files)?;
     let size = counted(built.bytecode().len(), "byte");
     report::remark(&format!(
         "Built {} into {} ({size}), with symbols in {}.",
@@ -56,5 +75,8 @@ pub fn build(Arguments { paths, output }: &Arguments) -> io::Result<Status> {
         output.display(),
         symbols.display()
     ));
+    for (path, _) in &constants {
+        report::remark(&format!("The constants are in {}.", path.display()));
+    }
     Ok(Status::Fine)
 }

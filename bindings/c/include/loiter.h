@@ -1,0 +1,766 @@
+// The Loiter runtime for C99 and C++11. docs/hosts.md is the guide, and this file is the contract.
+// It is made by cbindgen from bindings/c/src: edit that, and run `LOITER_RENEW=1 cargo test` there.
+//
+// Errors
+//   A function that can fail returns a LoiterStatus. After any but LOITER_STATUS_OK, nothing has
+//   changed, no output has been written, and loiter_error_message says what was wrong. No panic or
+//   exception leaves the library, and it never calls back. It aborts only if memory runs out.
+//
+// Pointers that you pass
+//   They stay yours, and are not kept after the call. NULL is an error unless the function allows
+//   it, or the pointer is to an array of count 0. Any other pointer must be valid. Strings are UTF-8
+//   and end with a 0.
+//
+// Pointers that you get
+//   Programs, languages, worlds and buffers are yours. Free each once, in any order, with its own
+//   function. All else is lent: do not change it or free it.
+//   - What a program or a language lends is good until that is freed.
+//   - What a world lends, with all that it points to, is good until the same function is next called
+//     on that world, or the world is freed. So you can make any other call as you read.
+//   - An array of count 0 is lent as NULL.
+//
+// Threads
+//   Any number of threads may use a program or a language at once. A world may be used by any thread,
+//   but by one at a time. Worlds share nothing that changes.
+//
+// Later releases
+//   They keep every function, layout and number here. They may add functions, give `reserved` fields a
+//   meaning, and add values to any enum: pass over events and values of a kind that you do not know,
+//   and take an unknown status as an error.
+
+#ifndef LOITER_H
+#define LOITER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The version of this header. It goes up by one in each release that adds to it.
+#define LOITER_ABI_VERSION 1
+
+// A time that never comes.
+#define LOITER_NEVER 9223372036854775807
+
+// How a call ended.
+enum LoiterStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    LOITER_STATUS_OK = 0,
+    // An error that has no status of its own.
+    LOITER_STATUS_OTHER = 1,
+    // A bug in Loiter. If the call was on a world, that refuses all further calls: free it.
+    LOITER_STATUS_PANIC = 2,
+    LOITER_STATUS_NULL_POINTER = 3,
+    // An unknown enum value, a handle of the wrong kind or of none, or a string that is not UTF-8.
+    LOITER_STATUS_BAD_ARGUMENT = 4,
+    // It was removed, or never was in this world.
+    LOITER_STATUS_STALE_HANDLE = 5,
+    LOITER_STATUS_UNKNOWN_SCRIPT = 6,
+    // No script declares the name.
+    LOITER_STATUS_UNDECLARED = 7,
+    // The name belongs to another kind of holder, or to the actor that is its first argument.
+    LOITER_STATUS_WRONG_HOLDER = 8,
+    LOITER_STATUS_NOT_A_COUNTER = 9,
+    LOITER_STATUS_NOT_A_FACT = 10,
+    LOITER_STATUS_WRONG_ARGUMENT_COUNT = 11,
+    // A number is not finite, a radius is negative, or a position is past the limit.
+    LOITER_STATUS_OUT_OF_RANGE = 12,
+    // One of the language's limits has been reached.
+    LOITER_STATUS_FULL = 13,
+    // The bytes are not the kind of file that the function reads.
+    LOITER_STATUS_WRONG_FILE_KIND = 32,
+    // The file is from a later release.
+    LOITER_STATUS_NEWER_FILE = 33,
+    LOITER_STATUS_FILE_TOO_LARGE = 34,
+    // The file was cut short or changed.
+    LOITER_STATUS_DAMAGED_FILE = 35,
+    // The file is whole but makes no sense here, such as the symbols of another build.
+    LOITER_STATUS_INVALID_FILE = 36,
+    // Two builds mean different things by one name.
+    LOITER_STATUS_CONFLICTING_BUILDS = 37,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterStatus LoiterStatus;
+#else
+typedef uint32_t LoiterStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What happened. Each kind lists the fields of LoiterEvent that it sets. The others are 0.
+enum LoiterEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A location began to play a script: location, name (the script).
+    LOITER_EVENT_KIND_SCENE_STARTED = 1,
+    // A scene began closing: location, reason.
+    LOITER_EVENT_KIND_SCENE_CLOSING = 2,
+    // A scene's last actor has left: location, name (the script).
+    LOITER_EVENT_KIND_SCENE_ENDED = 3,
+    // An actor was cast, so suspend its own behaviour: location, actor, name (the role), reason.
+    LOITER_EVENT_KIND_JOINED = 4,
+    // An actor is free again: location, actor, reason.
+    LOITER_EVENT_KIND_LEFT = 5,
+    // Play an action, then report on its ticket: ticket, location, actor, name (the action), site,
+    // args, modifiers. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
+    LOITER_EVENT_KIND_STARTED = 6,
+    // An action succeeded, so stop it if it is still playing: ticket, actor, name (the action), reason.
+    LOITER_EVENT_KIND_FINISHED = 7,
+    // An action failed. The rest is as for FINISHED.
+    LOITER_EVENT_KIND_FAILED = 8,
+    // The scene no longer wants an action. The rest is as for FINISHED.
+    LOITER_EVENT_KIND_CANCELLED = 9,
+    // A script went wrong, and play goes on: location, reason, site.
+    LOITER_EVENT_KIND_FAULT = 10,
+    // A rule fired, while tracing: location, actor, site.
+    LOITER_EVENT_KIND_FIRED = 11,
+    // An actor entered a state, while tracing: location, actor, name (the state).
+    LOITER_EVENT_KIND_ENTERED = 12,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterEventKind LoiterEventKind;
+#else
+typedef uint32_t LoiterEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why something happened.
+enum LoiterReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // This kind of event has none.
+    LOITER_REASON_NONE = 0,
+    // The game said so.
+    LOITER_REASON_REPORTED = 1,
+    // The rule's UNTIL came true.
+    LOITER_REASON_UNTIL = 2,
+    // The rule's WHILE turned false.
+    LOITER_REASON_WHILE = 3,
+    // An actor among the action's arguments left the scene.
+    LOITER_REASON_ARGUMENT_LEFT = 4,
+    // An actor or prop among them was removed.
+    LOITER_REASON_ARGUMENT_DESPAWNED = 5,
+    // An INTERRUPT rule took over.
+    LOITER_REASON_INTERRUPTED = 6,
+    // The scene began closing.
+    LOITER_REASON_CLOSING = 7,
+    // The actor is leaving. The LEFT that follows says why.
+    LOITER_REASON_LEAVING = 8,
+    // The scripts were edited.
+    LOITER_REASON_RELOADED = 9,
+    // The script had a fault.
+    LOITER_REASON_FAULT = 10,
+    // The actor is in the cast with which the scene starts.
+    LOITER_REASON_OPENING = 11,
+    // It fills a role that had fallen below its MIN.
+    LOITER_REASON_REPLACEMENT = 12,
+    // It came to a running scene that had room.
+    LOITER_REASON_ARRIVAL = 13,
+    // A rule's TERMINATE.
+    LOITER_REASON_TERMINATED = 14,
+    // The scene was closing, and had no rule for the actor.
+    LOITER_REASON_CLOSED = 15,
+    // The scene had been closing for 30 seconds.
+    LOITER_REASON_TIMED_OUT = 16,
+    // The game stopped the scene.
+    LOITER_REASON_STOPPED = 17,
+    // The game took the actor out.
+    LOITER_REASON_TAKEN_OUT = 18,
+    // The game removed the actor.
+    LOITER_REASON_DESPAWNED = 19,
+    // The game removed the location.
+    LOITER_REASON_LOCATION_REMOVED = 20,
+    // A role was below its MIN, and nobody could fill it.
+    LOITER_REASON_BELOW_MIN = 21,
+    // This and those below are kinds of FAULT, which the language reference explains.
+    LOITER_REASON_WRONG_KIND = 64,
+    LOITER_REASON_NOT_FINITE = 65,
+    LOITER_REASON_TOO_MANY_FACTS = 66,
+    LOITER_REASON_TOO_MANY_ACTORS = 67,
+    LOITER_REASON_RUNAWAY_MATCH = 68,
+    LOITER_REASON_SPINNING = 69,
+    LOITER_REASON_NEVER = 70,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterReason LoiterReason;
+#else
+typedef uint32_t LoiterReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where an actor may be cast.
+enum LoiterCasting
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // At any location within whose radius it is. So it is at first.
+    LOITER_CASTING_NEARBY = 0,
+    // At one location only, from any distance, and ahead of those who are merely near.
+    LOITER_CASTING_ASSIGNED = 1,
+    LOITER_CASTING_NEVER = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterCasting LoiterCasting;
+#else
+typedef uint32_t LoiterCasting;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What could not go on as it was, because the scripts have been edited.
+enum LoiterAdjustmentKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The rule of an actor's action is changed or gone. `name` is the action, or 0 for a `.wait`.
+    LOITER_ADJUSTMENT_KIND_ACTION_CANCELLED = 1,
+    // An actor's state `name` is gone, so it is in `new_name`.
+    LOITER_ADJUSTMENT_KIND_STATE_RESET = 2,
+    // A location was playing the script `name`, which is gone or has lost a role that someone had.
+    LOITER_ADJUSTMENT_KIND_SCENE_ENDED = 3,
+    // A location offers the script `name`, which the program lacks.
+    LOITER_ADJUSTMENT_KIND_SCRIPT_MISSING = 4,
+    // A holder has lost its facts called `name`, which now means something else.
+    LOITER_ADJUSTMENT_KIND_FACTS_DROPPED = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterAdjustmentKind LoiterAdjustmentKind;
+#else
+typedef uint32_t LoiterAdjustmentKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which member of a LoiterPayload holds the value.
+enum LoiterValueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // None does. In a pattern, it matches anything.
+    LOITER_VALUE_KIND_ANY = 0,
+    LOITER_VALUE_KIND_NUMBER = 1,
+    LOITER_VALUE_KIND_SYMBOL = 2,
+    LOITER_VALUE_KIND_TEXT = 3,
+    LOITER_VALUE_KIND_ACTOR = 4,
+    LOITER_VALUE_KIND_PROP = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterValueKind LoiterValueKind;
+#else
+typedef uint32_t LoiterValueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What loiter_world_set_option turns on and off. All are off at first.
+enum LoiterOption
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Give the events FIRED and ENTERED.
+    LOITER_OPTION_TRACING = 1,
+    // Test the scripts' `never` rows, and give a FAULT for one that is true.
+    LOITER_OPTION_CHECKING = 2,
+    // Record every call for `loiter replay`. Turning it on begins a new recording, and turning it off
+    // drops what loiter_world_take_recording has not taken.
+    LOITER_OPTION_RECORDING = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterOption LoiterOption;
+#else
+typedef uint32_t LoiterOption;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Validated bytecode, and perhaps its symbols. It never changes, and can serve many worlds.
+typedef struct LoiterProgram LoiterProgram;
+
+// Locations, props and actors, and the scenes that play among them.
+typedef struct LoiterWorld LoiterWorld;
+
+// A script, role, state, action, modifier, fact, tag, kind of prop or symbol. It depends on the
+// spelling alone. `loiter build --emit c` writes a constant for each.
+typedef uint32_t LoiterName;
+
+// A text in quotes, or a line. It is the same in every build.
+typedef uint64_t LoiterText;
+
+// The content of the files that one `loiter build` wrote.
+typedef struct LoiterBuild {
+    const uint8_t *bytecode;
+    size_t bytecode_size;
+    // Optional: a size of 0 means none. They put names in error messages, and change nothing in play.
+    const uint8_t *symbols;
+    size_t symbols_size;
+} LoiterBuild;
+
+// A cell of a script. It is good for one build only.
+typedef struct LoiterSite {
+    LoiterName script;
+    uint32_t cell;
+} LoiterSite;
+
+// Both are in nanoseconds since the world began, rounded down to a microsecond.
+typedef struct LoiterClock {
+    uint64_t now;
+    // Until then a tick does nothing, unless another call comes first. It may be LOITER_NEVER.
+    uint64_t next_due;
+} LoiterClock;
+
+// One started action. It is never 0, and is never given out twice.
+typedef uint64_t LoiterTicket;
+
+// Something in one world. It is never 0, is never given out twice, and is below 2^53. It knows its
+// kind, so passing a prop for an actor is an error.
+typedef uint64_t LoiterHandle;
+
+typedef LoiterHandle LoiterLocation;
+
+typedef LoiterHandle LoiterActor;
+
+typedef LoiterHandle LoiterProp;
+
+typedef union LoiterPayload {
+    double number;
+    LoiterName symbol;
+    LoiterText text;
+    LoiterActor actor;
+    LoiterProp prop;
+} LoiterPayload;
+
+// An argument of an action, a modifier or a fact. The functions at the end of this file make them.
+typedef struct LoiterValue {
+    // A LoiterValueKind.
+    uint32_t kind;
+    uint32_t reserved;
+    union LoiterPayload as;
+} LoiterValue;
+
+// One term of a rule's ACTION_MODIFIER, such as `slowly` or `volume(2)`.
+typedef struct LoiterModifier {
+    LoiterName name;
+    uint32_t reserved;
+    const struct LoiterValue *args;
+    size_t arg_count;
+} LoiterModifier;
+
+// Something that happened in a world. Its handles may have been removed since.
+typedef struct LoiterEvent {
+    LoiterEventKind kind;
+    LoiterReason reason;
+    LoiterTicket ticket;
+    LoiterLocation location;
+    LoiterActor actor;
+    struct LoiterSite site;
+    LoiterName name;
+    uint32_t reserved[5];
+    const struct LoiterValue *args;
+    size_t arg_count;
+    const struct LoiterModifier *modifiers;
+    size_t modifier_count;
+} LoiterEvent;
+
+// A position in metres, or a direction. Any axis may be up.
+typedef struct LoiterVector {
+    double x;
+    double y;
+    double z;
+} LoiterVector;
+
+// All that is in a world. Props are listed by their locations.
+typedef struct LoiterContents {
+    const LoiterLocation *locations;
+    size_t location_count;
+    const LoiterActor *actors;
+    size_t actor_count;
+} LoiterContents;
+
+typedef struct LoiterActorInfo {
+    struct LoiterVector position;
+    // Where its scene plays. If it is free, this and the next three are 0.
+    LoiterLocation location;
+    LoiterName role;
+    LoiterName state;
+    // The action that the game should be playing for it, or 0.
+    LoiterTicket ticket;
+    // The location to which it is assigned, or 0.
+    LoiterLocation assigned;
+    LoiterCasting casting;
+    uint32_t reserved;
+    const LoiterName *tags;
+    size_t tag_count;
+} LoiterActorInfo;
+
+typedef struct LoiterPropInfo {
+    struct LoiterVector position;
+    LoiterProp prop;
+    LoiterName kind;
+    uint32_t reserved;
+} LoiterPropInfo;
+
+typedef struct LoiterLocationInfo {
+    struct LoiterVector position;
+    double radius;
+    // 1 if it has a scene, and then that scene's script. Otherwise both are 0.
+    uint32_t is_playing;
+    LoiterName script;
+    // The scene's actors, in the order they joined.
+    const LoiterActor *cast;
+    size_t cast_count;
+    const struct LoiterPropInfo *props;
+    size_t prop_count;
+} LoiterLocationInfo;
+
+// A role that could take one more actor.
+typedef struct LoiterVacancy {
+    LoiterLocation location;
+    // Metres from the position that was asked about. 0 from loiter_world_shortages.
+    double distance;
+    // The script that is playing there, or that could start.
+    LoiterName script;
+    LoiterName role;
+    // How many more it needs to reach its MIN, and how many more it has room for.
+    uint32_t needed;
+    uint32_t room;
+    // 1 if the scene is playing, and 0 if it starts once no role needs anyone.
+    uint32_t is_playing;
+    uint32_t reserved;
+    // The tags that an actor must have for the role, and those that it must lack.
+    const LoiterName *required_tags;
+    size_t required_tag_count;
+    const LoiterName *forbidden_tags;
+    size_t forbidden_tag_count;
+} LoiterVacancy;
+
+// Whose facts are meant: a location, an actor or LOITER_HOLDER_WORLD.
+typedef LoiterHandle LoiterHolder;
+
+// A name with its arguments, such as `stock(bun)`. As in a script, an actor's own facts and counters
+// have the actor as their first argument.
+typedef struct LoiterTerm {
+    LoiterName name;
+    const struct LoiterValue *args;
+    size_t arg_count;
+} LoiterTerm;
+
+// A fact, an event, or a counter that differs from its declared value.
+typedef struct LoiterFact {
+    // A counter's value. Otherwise 0.
+    double value;
+    // 1 or 0.
+    uint32_t is_counter;
+    uint32_t reserved;
+    struct LoiterTerm term;
+} LoiterFact;
+
+// Bytes that are yours. Leave its fields as they are, and free it with loiter_buffer_free.
+typedef struct LoiterBuffer {
+    uint8_t *data;
+    size_t size;
+} LoiterBuffer;
+
+// For logs. Whatever the game must act on also comes as an event.
+typedef struct LoiterAdjustment {
+    LoiterAdjustmentKind kind;
+    LoiterName name;
+    // The actor, location or holder.
+    LoiterHandle subject;
+    LoiterName new_name;
+    uint32_t reserved[3];
+} LoiterAdjustment;
+
+// Something's handle when it was saved, and its handle now.
+typedef struct LoiterRenewal {
+    LoiterHandle before;
+    LoiterHandle now;
+} LoiterRenewal;
+
+// What a restore or a reload has done. The arrays are lent.
+typedef struct LoiterReport {
+    const struct LoiterAdjustment *adjustments;
+    size_t adjustment_count;
+    // Only from loiter_world_restore_part: its locations, then their props, then its actors.
+    const struct LoiterRenewal *renewals;
+    size_t renewal_count;
+} LoiterReport;
+
+// The holder of the names that are declared `world`.
+#define LOITER_HOLDER_WORLD 1125899906842624
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The LOITER_ABI_VERSION of the library. It serves any game whose header has that or a lower one.
+uint32_t loiter_abi_version(void);
+
+// What was wrong with this thread's latest failed call, in English, or "" if there was none. It is
+// good until the thread's next failure, or its end. The wording may change between releases.
+const char *loiter_error_message(void);
+
+// The name with this spelling, in any letter case. Accented letters must be composed (NFC).
+LoiterStatus loiter_name(const char *spelling, LoiterName *name);
+
+// The text that a script has as these words in quotes.
+LoiterStatus loiter_text(const char *words, LoiterText *text);
+
+// Loads one build, or several as one. Free the program with loiter_program_free.
+LoiterStatus loiter_program_load(const struct LoiterBuild *builds, size_t count, struct LoiterProgram **program);
+
+// Worlds that play it go on undisturbed. NULL is allowed.
+void loiter_program_free(struct LoiterProgram *program);
+
+// Lends the names of its scripts.
+LoiterStatus loiter_program_scripts(const struct LoiterProgram *program, const LoiterName **scripts, size_t *count);
+
+// Lends the words of a text or a line, or gives NULL if the program has no such text.
+LoiterStatus loiter_program_text(const struct LoiterProgram *program, LoiterText text, const char **words);
+
+// Lends a name as the scripts spell it, or gives NULL if the symbols lack it.
+LoiterStatus loiter_program_spelling(const struct LoiterProgram *program, LoiterName name, const char **spelling);
+
+// Lends where a cell is, such as "cafe.xlsx C9", or gives NULL if the symbols lack it.
+LoiterStatus loiter_program_place(const struct LoiterProgram *program, struct LoiterSite site, const char **place);
+
+// Makes an empty world at time 0. Free it with loiter_world_free. The same bytecode, seed and calls
+// give the same events.
+LoiterStatus loiter_world_new(const struct LoiterProgram *program, uint64_t seed, struct LoiterWorld **world);
+
+// NULL is allowed.
+void loiter_world_free(struct LoiterWorld *world);
+
+// Turns a LoiterOption on with a `value` of 1, or off with 0.
+LoiterStatus loiter_world_set_option(struct LoiterWorld *world, uint32_t option, uint32_t value);
+
+// Advances the clock, and lets scenes settle and cast. A tick of 0 has new facts and positions seen
+// at once. One of 2^63 or more, which a negative number turns into, is out of range.
+LoiterStatus loiter_world_tick(struct LoiterWorld *world, uint64_t nanoseconds);
+
+// Reads the clock.
+LoiterStatus loiter_world_clock(struct LoiterWorld *world, struct LoiterClock *clock);
+
+// Reports that an action succeeded. A late report is no error, since a scene can end an action
+// itself: it does nothing, and sets `was_running` to false. That may be NULL.
+LoiterStatus loiter_world_finish(struct LoiterWorld *world, LoiterTicket ticket, bool *was_running);
+
+// The same as loiter_world_finish for each ticket in turn, and faster in a large world.
+LoiterStatus loiter_world_finish_all(struct LoiterWorld *world, const LoiterTicket *tickets, size_t count);
+
+// Reports that an action failed. `was_running` is as for loiter_world_finish.
+LoiterStatus loiter_world_fail(struct LoiterWorld *world, LoiterTicket ticket, bool *was_running);
+
+// Lends all that has happened since the last call, in order. Events pile up until they are taken.
+LoiterStatus loiter_world_take_events(struct LoiterWorld *world, const struct LoiterEvent **events, size_t *count);
+
+// Lends the STARTED event of each action that the game should be playing, such as after a restore.
+LoiterStatus loiter_world_running_actions(struct LoiterWorld *world, const struct LoiterEvent **events, size_t *count);
+
+// Adds a location that offers `scripts` to the actors within `radius`.
+LoiterStatus loiter_world_add_location(struct LoiterWorld *world,
+                                       struct LoiterVector position,
+                                       double radius,
+                                       const LoiterName *scripts,
+                                       size_t count,
+                                       LoiterLocation *location);
+
+// Gives a location a prop.
+LoiterStatus loiter_world_add_prop(struct LoiterWorld *world,
+                                   LoiterLocation location,
+                                   LoiterName kind,
+                                   struct LoiterVector position,
+                                   LoiterProp *prop);
+
+// Adds an actor, which may be cast from the next tick on.
+LoiterStatus loiter_world_add_actor(struct LoiterWorld *world,
+                                    struct LoiterVector position,
+                                    const LoiterName *tags,
+                                    size_t count,
+                                    LoiterActor *actor);
+
+// Sets the position of an actor or a prop. Walking away does not take an actor out of its scene.
+LoiterStatus loiter_world_move(struct LoiterWorld *world, LoiterHandle actor_or_prop, struct LoiterVector position);
+
+// Sets the direction in which an actor or a prop faces. Until then, everything is in front of it.
+LoiterStatus loiter_world_face(struct LoiterWorld *world, LoiterHandle actor_or_prop, struct LoiterVector direction);
+
+// Moves a location and sets its radius. Its props stay where they are.
+LoiterStatus loiter_world_move_location(struct LoiterWorld *world,
+                                        LoiterLocation location,
+                                        struct LoiterVector position,
+                                        double radius);
+
+// Removes an actor, a prop, or a location with its props. Actions and facts that name it go too.
+LoiterStatus loiter_world_remove(struct LoiterWorld *world, LoiterHandle handle);
+
+// Replaces an actor's tags. It keeps a role that it already has.
+LoiterStatus loiter_world_set_tags(struct LoiterWorld *world, LoiterActor actor, const LoiterName *tags, size_t count);
+
+// Sets an actor's LoiterCasting. `location` must be 0 unless that is ASSIGNED. A scene that the actor
+// is in goes on.
+LoiterStatus loiter_world_set_casting(struct LoiterWorld *world,
+                                      LoiterActor actor,
+                                      uint32_t casting,
+                                      LoiterLocation location);
+
+// Makes an actor leave its scene. Set its casting too, or the next tick may cast it elsewhere.
+// `was_cast` may be NULL.
+LoiterStatus loiter_world_take_out(struct LoiterWorld *world, LoiterActor actor, bool *was_cast);
+
+// Begins closing the scene at a location, or if it is closing, makes everyone leave. `was_playing`
+// may be NULL.
+LoiterStatus loiter_world_stop(struct LoiterWorld *world, LoiterLocation location, bool *was_playing);
+
+// The word that `loiter run --format jsonl` prints for a LoiterReason, or "" for any other number. It
+// is good for ever.
+const char *loiter_reason_word(uint32_t reason);
+
+// Lists every location and actor. The arrays are lent.
+LoiterStatus loiter_world_contents(struct LoiterWorld *world, struct LoiterContents *contents);
+
+// Describes an actor. The tags are lent.
+LoiterStatus loiter_world_actor_info(struct LoiterWorld *world, LoiterActor actor, struct LoiterActorInfo *info);
+
+// Describes a location. The arrays are lent.
+LoiterStatus loiter_world_location_info(struct LoiterWorld *world,
+                                        LoiterLocation location,
+                                        struct LoiterLocationInfo *info);
+
+// Lends the roles that an actor with these tags could take within `range` metres, nearest first.
+LoiterStatus loiter_world_vacancies(struct LoiterWorld *world,
+                                    struct LoiterVector position,
+                                    double range,
+                                    const LoiterName *tags,
+                                    size_t tag_count,
+                                    const struct LoiterVacancy **vacancies,
+                                    size_t *count);
+
+// Lends the roles that are below their MIN at a location: those of its scene, or if it has none, of
+// each script that lacks nothing but actors.
+LoiterStatus loiter_world_shortages(struct LoiterWorld *world,
+                                    LoiterLocation location,
+                                    const struct LoiterVacancy **shortages,
+                                    size_t *count);
+
+// Adds a declared fact or event. `changed`, which may be NULL, is false if the fact was there, or if it
+// is a scene's and no such scene runs or it names an actor outside that scene.
+LoiterStatus loiter_world_raise(struct LoiterWorld *world, LoiterHolder holder, struct LoiterTerm fact, bool *changed);
+
+// Removes the facts that match, or an event's oldest match. `changed` may be NULL.
+LoiterStatus loiter_world_consume(struct LoiterWorld *world,
+                                  LoiterHolder holder,
+                                  struct LoiterTerm pattern,
+                                  bool *changed);
+
+// Says whether any fact matches. A scene's facts need not be declared.
+LoiterStatus loiter_world_holds(struct LoiterWorld *world, LoiterHolder holder, struct LoiterTerm pattern, bool *holds);
+
+// Reads a counter.
+LoiterStatus loiter_world_counter(struct LoiterWorld *world,
+                                  LoiterHolder holder,
+                                  struct LoiterTerm counter,
+                                  double *value);
+
+// Sets a declared counter. `stored`, which may be NULL, is false if it is a scene's and no such scene
+// runs or it names an actor outside that scene.
+LoiterStatus loiter_world_set_counter(struct LoiterWorld *world,
+                                      LoiterHolder holder,
+                                      struct LoiterTerm counter,
+                                      double value,
+                                      bool *stored);
+
+// Adds to a declared counter, or takes from it. `stored` is as for loiter_world_set_counter.
+LoiterStatus loiter_world_add_to_counter(struct LoiterWorld *world,
+                                         LoiterHolder holder,
+                                         struct LoiterTerm counter,
+                                         double amount,
+                                         bool *stored);
+
+// Lends all of a holder's facts. A location's include its scene's, but not its props.
+LoiterStatus loiter_world_facts(struct LoiterWorld *world,
+                                LoiterHolder holder,
+                                const struct LoiterFact **facts,
+                                size_t *count);
+
+// Saves all that a world is, with the events that have not been taken.
+LoiterStatus loiter_world_save(struct LoiterWorld *world, struct LoiterBuffer *save);
+
+// Saves some locations, with their props, and some actors, each with its facts but without any scene.
+// Save together those whose facts name each other.
+LoiterStatus loiter_world_save_part(struct LoiterWorld *world,
+                                    const LoiterLocation *locations,
+                                    size_t location_count,
+                                    const LoiterActor *actors,
+                                    size_t actor_count,
+                                    struct LoiterBuffer *save);
+
+// Frees the bytes, and sets both fields to 0. NULL is allowed, and so is a buffer that is all 0.
+void loiter_buffer_free(struct LoiterBuffer *buffer);
+
+// Makes a world the one that was saved, with the same handles and tickets. It keeps its options and its
+// own program, which may have been edited since. `report` may be NULL.
+LoiterStatus loiter_world_restore(struct LoiterWorld *world,
+                                  const uint8_t *save,
+                                  size_t size,
+                                  struct LoiterReport *report);
+
+// Adds what loiter_world_save_part saved, under new handles.
+LoiterStatus loiter_world_restore_part(struct LoiterWorld *world,
+                                       const uint8_t *save,
+                                       size_t size,
+                                       struct LoiterReport *report);
+
+// Goes on under another program. What the edit does not touch is undisturbed. `report` may be NULL.
+LoiterStatus loiter_world_reload(struct LoiterWorld *world,
+                                 const struct LoiterProgram *program,
+                                 struct LoiterReport *report);
+
+// Lends what has been recorded since the last call. The pieces, one after another, are the file that
+// `loiter replay` reads. They pile up until they are taken.
+LoiterStatus loiter_world_take_recording(struct LoiterWorld *world, const uint8_t **bytes, size_t *count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+// The value that matches anything in a pattern.
+static inline LoiterValue loiter_value_any(void) {
+    LoiterValue value = {LOITER_VALUE_KIND_ANY, 0, {0}};
+    return value;
+}
+
+#define LOITER_VALUE_MAKER(member, Type, KIND) \
+    static inline LoiterValue loiter_value_##member(Type member) { \
+        LoiterValue value = {KIND, 0, {0}}; \
+        value.as.member = member; \
+        return value; \
+    }
+
+// loiter_value_number(2.5), loiter_value_symbol(name), and so on.
+LOITER_VALUE_MAKER(number, double, LOITER_VALUE_KIND_NUMBER)
+LOITER_VALUE_MAKER(symbol, LoiterName, LOITER_VALUE_KIND_SYMBOL)
+LOITER_VALUE_MAKER(text, LoiterText, LOITER_VALUE_KIND_TEXT)
+LOITER_VALUE_MAKER(actor, LoiterActor, LOITER_VALUE_KIND_ACTOR)
+LOITER_VALUE_MAKER(prop, LoiterProp, LOITER_VALUE_KIND_PROP)
+
+#undef LOITER_VALUE_MAKER
+
+// An index for your own arrays. No other living handle of its kind has it, but it is used again after
+// a removal.
+static inline uint32_t loiter_index(LoiterHandle handle) {
+    return handle & 0xffffff;
+}
+
+#endif // LOITER_H

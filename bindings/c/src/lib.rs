@@ -1,0 +1,26 @@
+//! The runtime as a C library. It translates calls and results, and decides nothing.
+//!
+//! The comments on public items become `include/loiter.h`, so they speak C. The opening of that header
+//! (in `cbindgen.toml`) is the safety contract of every function.
+
+// The header lists the functions in this order.
+mod status;
+
+mod ids;
+mod program;
+
+mod world;
+
+mod events;
+mod population;
+mod reason;
+mod survey;
+mod vacancies;
+
+mod facts;
+
+mod saves;
+
+mod pointers;
+mod strings;
+mod value;

@@ -1,0 +1,239 @@
+//! Saves, edited scripts and recordings.
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use loiter_runtime::{ActorId, Adjustment, LocationId, Name, Restored};
+
+use crate::ids::{Handle, LoiterActor, LoiterHandle, LoiterLocation, LoiterName, holder_to_c};
+use crate::pointers::{answer, answer_list, array, lent, offer, refill, required};
+use crate::program::LoiterProgram;
+use crate::status::{LoiterStatus, Outcome};
+use crate::world::{LoiterWorld, call};
+
+/// Bytes that are yours. Leave its fields as they are, and free it with loiter_buffer_free.
+#[repr(C)]
+pub struct LoiterBuffer {
+    pub data: *mut u8,
+    pub size: usize,
+}
+
+/// What could not go on as it was, because the scripts have been edited.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum LoiterAdjustmentKind {
+    /// The rule of an actor's action is changed or gone. `name` is the action, or 0 for a `.wait`.
+    ActionCancelled = 1,
+    /// An actor's state `name` is gone, so it is in `new_name`.
+    StateReset = 2,
+    /// A location was playing the script `name`, which is gone or has lost a role that someone had.
+    SceneEnded = 3,
+    /// A location offers the script `name`, which the program lacks.
+    ScriptMissing = 4,
+    /// A holder has lost its facts called `name`, which now means something else.
+    FactsDropped = 5,
+}
+
+/// For logs. Whatever the game must act on also comes as an event.
+#[repr(C)]
+pub struct LoiterAdjustment {
+    pub kind: LoiterAdjustmentKind,
+    pub name: LoiterName,
+    /// The actor, location or holder.
+    pub subject: LoiterHandle,
+    pub new_name: LoiterName,
+    pub reserved: [u32; 3],
+}
+
+/// Something's handle when it was saved, and its handle now.
+#[repr(C)]
+pub struct LoiterRenewal {
+    pub before: LoiterHandle,
+    pub now: LoiterHandle,
+}
+
+/// What a restore or a reload has done. The arrays are lent.
+#[repr(C)]
+pub struct LoiterReport {
+    pub adjustments: *const LoiterAdjustment,
+    pub adjustment_count: usize,
+    /// Only from loiter_world_restore_part: its locations, then their props, then its actors.
+    pub renewals: *const LoiterRenewal,
+    pub renewal_count: usize,
+}
+
+/// Saves all that a world is, with the events that have not been taken.
+#[unsafe(no_mangle)]
+pub extern "C" fn loiter_world_save(
+    world: Option<&mut LoiterWorld>,
+    save: Option<&mut MaybeUninit<LoiterBuffer>>,
+) -> LoiterStatus {
+    call(world, |it| answer(save, "save", || Ok(it.world.save()?.into())))
+}
+
+/// Saves some locations, with their props, and some actors, each with its facts but without any scene.
+/// Save together those whose facts name each other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn loiter_world_save_part(
+    world: Option<&mut LoiterWorld>,
+    locations: *const LoiterLocation,
+    location_count: usize,
+    actors: *const LoiterActor,
+    actor_count: usize,
+    save: Option<&mut MaybeUninit<LoiterBuffer>>,
+) -> LoiterStatus {
+    call(world, |it| {
+        // SAFETY: the header's contract.
+        let (locations, actors) = unsafe {
+            (array(locations, location_count, "locations")?, array(actors, actor_count, "actors")?)
+        };
+        let (locations, actors) = (handles::<LocationId>(locations)?, handles::<ActorId>(actors)?);
+        answer(save, "save", || Ok(it.world.save_part(&locations, &actors)?.into()))
+    })
+}
+
+/// Frees the bytes, and sets both fields to 0. NULL is allowed, and so is a buffer that is all 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn loiter_buffer_free(buffer: Option<&mut LoiterBuffer>) {
+    if let Some(buffer) = buffer.filter(|buffer| !buffer.data.is_null()) {
+        // SAFETY: by the header's contract, the fields are those of a box that has not been freed.
+        drop(unsafe { Box::from_raw(ptr::slice_from_raw_parts_mut(buffer.data, buffer.size)) });
+        *buffer = LoiterBuffer { data: ptr::null_mut(), size: 0 };
+    }
+}
+
+/// Makes a world the one that was saved, with the same handles and tickets. It keeps its options and its
+/// own program, which may have been edited since. `report` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn loiter_world_restore(
+    world: Option<&mut LoiterWorld>,
+    save: *const u8,
+    size: usize,
+    report: Option<&mut MaybeUninit<LoiterReport>>,
+) -> LoiterStatus {
+    call(world, |it| {
+        // SAFETY: the header's contract.
+        let adjustments = it.world.restore(unsafe { array(save, size, "save") }?)?;
+        offer(report, LoiterReport::lend(&mut it.lists.saves.restored, &adjustments, &[]))
+    })
+}
+
+/// Adds what loiter_world_save_part saved, under new handles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn loiter_world_restore_part(
+    world: Option<&mut LoiterWorld>,
+    save: *const u8,
+    size: usize,
+    report: Option<&mut MaybeUninit<LoiterReport>>,
+) -> LoiterStatus {
+    call(world, |it| {
+        // SAFETY: the header's contract.
+        let save = unsafe { array(save, size, "save") }?;
+        answer(report, "report", || {
+            let Restored { locations, props, actors, adjustments, .. } =
+                it.world.restore_part(save)?;
+            let all = renewals(locations).chain(renewals(props)).chain(renewals(actors));
+            let lists = &mut it.lists.saves;
+            Ok(LoiterReport::lend(&mut lists.part, &adjustments, refill(&mut lists.renewals, all)))
+        })
+    })
+}
+
+/// Goes on under another program. What the edit does not touch is undisturbed. `report` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn loiter_world_reload(
+    world: Option<&mut LoiterWorld>,
+    program: Option<&LoiterProgram>,
+    report: Option<&mut MaybeUninit<LoiterReport>>,
+) -> LoiterStatus {
+    call(world, |it| {
+        let program = required(program, "program")?;
+        let adjustments = it.world.reload(program.program.clone())?;
+        it.symbols = program.symbols.clone();
+        offer(report, LoiterReport::lend(&mut it.lists.saves.reloaded, &adjustments, &[]))
+    })
+}
+
+/// Lends what has been recorded since the last call. The pieces, one after another, are the file that
+/// `loiter replay` reads. They pile up until they are taken.
+#[unsafe(no_mangle)]
+pub extern "C" fn loiter_world_take_recording(
+    world: Option<&mut LoiterWorld>,
+    bytes: Option<&mut MaybeUninit<*const u8>>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> LoiterStatus {
+    call(world, |it| {
+        let piece = &mut it.lists.saves.recording;
+        answer_list((bytes, count), "bytes", || {
+            piece.clear();
+            it.world.take_recording(piece);
+            Ok(piece)
+        })
+    })
+}
+
+#[derive(Default)]
+pub(crate) struct SaveLists {
+    restored: Vec<LoiterAdjustment>,
+    reloaded: Vec<LoiterAdjustment>,
+    part: Vec<LoiterAdjustment>,
+    renewals: Vec<LoiterRenewal>,
+    recording: Vec<u8>,
+}
+
+fn handles<H: Handle>(handles: &[LoiterHandle]) -> Outcome<Vec<H>> {
+    handles.iter().copied().map(H::from_c).collect()
+}
+
+fn renewals<H: Handle>(pairs: Vec<(H, H)>) -> impl Iterator<Item = LoiterRenewal> {
+    pairs.into_iter().map(|(before, now)| LoiterRenewal { before: before.to_c(), now: now.to_c() })
+}
+
+impl From<Vec<u8>> for LoiterBuffer {
+    fn from(bytes: Vec<u8>) -> Self {
+        let bytes = Box::into_raw(bytes.into_boxed_slice());
+        Self { data: bytes.cast(), size: bytes.len() }
+    }
+}
+
+impl LoiterReport {
+    fn lend(
+        room: &mut Vec<LoiterAdjustment>,
+        adjustments: &[Adjustment],
+        renewals: &[LoiterRenewal],
+    ) -> Self {
+        let adjustments = refill(room, adjustments.iter().filter_map(LoiterAdjustment::of));
+        Self {
+            adjustments: lent(adjustments),
+            adjustment_count: adjustments.len(),
+            renewals: lent(renewals),
+            renewal_count: renewals.len(),
+        }
+    }
+}
+
+impl LoiterAdjustment {
+    fn of(adjustment: &Adjustment) -> Option<Self> {
+        use LoiterAdjustmentKind as Kind;
+        let (kind, subject, name, new_name) = match *adjustment {
+            Adjustment::ActionCancelled { actor, action, .. } => {
+                (Kind::ActionCancelled, actor.to_c(), action, None)
+            }
+            Adjustment::StateReset { actor, from, to, .. } => {
+                (Kind::StateReset, actor.to_c(), Some(from), Some(to))
+            }
+            Adjustment::SceneEnded { location, script, .. } => {
+                (Kind::SceneEnded, location.to_c(), Some(script), None)
+            }
+            Adjustment::ScriptMissing { location, script, .. } => {
+                (Kind::ScriptMissing, location.to_c(), Some(script), None)
+            }
+            Adjustment::FactsDropped { holder, name, .. } => {
+                (Kind::FactsDropped, holder_to_c(holder), Some(name), None)
+            }
+            _ => return None,
+        };
+        let [name, new_name] = [name, new_name].map(|name| name.map_or(0, Name::to_bits));
+        Some(Self { kind, name, subject, new_name, reserved: [0; _] })
+    }
+}
