@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use loiter_compiler::tooling::folded;
-use loiter_runtime::bytecode::{Constant, Relation, Scope, Script};
-use loiter_runtime::{Name, Program, Symbols};
+use loiter_runtime::bytecode::{Constant, Instruction, Operand, Relation, Scope, Script, Term, Trait};
+use loiter_runtime::{Name, Program, Symbols, TextId};
 
 pub struct Group {
     /// One word, which takes an s in the plural.
@@ -18,6 +18,7 @@ pub struct Group {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Id {
     Name(Name),
+    Line(TextId),
 }
 
 pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
@@ -41,16 +42,32 @@ pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
         group("fact", "Declared facts and events.", |script| {
             declared(script, |it| it.scope != Scope::Prop && !it.is_counter())
         }),
-        group("counter", "Declared counters.", |script| declared(script, Relation::is_counter)),
+        group("counter", "Declared counters, with goals and likings.", |script| declared(script, Relation::is_counter)),
         group("symbol", "Bare words among the arguments.", |script| {
-            let symbol = |it: &Constant| if let Constant::Symbol(name) = *it { Some(name) } else { None };
             script.constants.iter().filter_map(symbol).collect()
         }),
+        Group { noun: "line", about: "Lines, by their IDs.", names: program.images().flat_map(lines).collect() },
     ]
 }
 
+fn lines(script: &Script) -> impl Iterator<Item = (String, Id)> {
+    script.constants.iter().filter_map(|constant| match constant {
+        Constant::Line { id, .. } => Some((id.clone(), Id::Line(TextId::of_line(id)))),
+        _ => None,
+    })
+}
+
+fn symbol(constant: &Constant) -> Option<Name> {
+    if let Constant::Symbol(name) = *constant { Some(name) } else { None }
+}
+
 fn tags(script: &Script) -> Vec<Name> {
-    script.roles.iter().flat_map(|role| &role.tags).map(|tag| tag.0).collect()
+    let in_conditions = script.code.iter().filter_map(|instruction| {
+        let Instruction::Describe { by: Trait::Tag, args } = instruction else { return None };
+        let [_, Term::Is(Operand::Constant(tag))] = script.terms[args.range()] else { return None };
+        symbol(&script.constants[tag as usize])
+    });
+    script.roles.iter().flat_map(|role| &role.tags).map(|tag| tag.0).chain(in_conditions).collect()
 }
 
 fn declared(script: &Script, wanted: fn(&Relation) -> bool) -> Vec<Name> {
@@ -85,6 +102,7 @@ impl Id {
     pub fn type_name(self) -> &'static str {
         match self {
             Self::Name(_) => "Name",
+            Self::Line(_) => "TextId",
         }
     }
 }
@@ -93,6 +111,7 @@ impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(name) => write!(f, "{:08X}", name.to_bits()),
+            Self::Line(line) => write!(f, "{:012X}", line.to_bits()),
         }
     }
 }

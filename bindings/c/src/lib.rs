@@ -9,6 +9,8 @@ mod status;
 mod ids;
 mod program;
 
+mod language;
+
 mod world;
 
 mod events;
@@ -18,7 +20,7 @@ mod survey;
 mod vacancies;
 
 mod facts;
-
+mod feelings;
 mod saves;
 
 mod pointers;

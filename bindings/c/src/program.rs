@@ -112,7 +112,7 @@ pub extern "C" fn loiter_program_place(
     look_up(program, place, "place", |it| it.symbols.cell(site).map(|cell| cell.to_string()))
 }
 
-fn look_up<'a, S: AsRef<str>>(
+pub(crate) fn look_up<'a, S: AsRef<str>>(
     program: Option<&'a LoiterProgram>,
     output: Option<&mut MaybeUninit<*const c_char>>,
     parameter: &str,

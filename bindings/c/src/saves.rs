@@ -6,7 +6,7 @@ use std::ptr;
 use loiter_runtime::{ActorId, Adjustment, LocationId, Name, Restored};
 
 use crate::ids::{Handle, LoiterActor, LoiterHandle, LoiterLocation, LoiterName, holder_to_c};
-use crate::pointers::{answer, answer_list, array, lent, offer, refill, required};
+use crate::pointers::{answer, answer_list, array, lend_next, lent, offer, refill, required};
 use crate::program::LoiterProgram;
 use crate::status::{LoiterStatus, Outcome};
 use crate::world::{LoiterWorld, call};
@@ -52,14 +52,23 @@ pub struct LoiterRenewal {
     pub now: LoiterHandle,
 }
 
-/// What a restore or a reload has done. The arrays are lent.
+/// What a restore or a reload had to adjust. The array is lent.
 #[repr(C)]
 pub struct LoiterReport {
     pub adjustments: *const LoiterAdjustment,
     pub adjustment_count: usize,
-    /// Only from loiter_world_restore_part: its locations, then their props, then its actors.
-    pub renewals: *const LoiterRenewal,
-    pub renewal_count: usize,
+}
+
+/// What loiter_world_restore_part has added, in the order in which it was saved. The arrays are lent.
+#[repr(C)]
+pub struct LoiterRestored {
+    pub locations: *const LoiterRenewal,
+    pub location_count: usize,
+    pub props: *const LoiterRenewal,
+    pub prop_count: usize,
+    pub actors: *const LoiterRenewal,
+    pub actor_count: usize,
+    pub report: LoiterReport,
 }
 
 /// Saves all that a world is, with the events that have not been taken.
@@ -114,7 +123,7 @@ pub unsafe extern "C" fn loiter_world_restore(
     call(world, |it| {
         // SAFETY: the header's contract.
         let adjustments = it.world.restore(unsafe { array(save, size, "save") }?)?;
-        offer(report, LoiterReport::lend(&mut it.lists.saves.restored, &adjustments, &[]))
+        offer(report, LoiterReport::lend(&mut it.lists.saves.restored, &adjustments))
     })
 }
 
@@ -124,18 +133,12 @@ pub unsafe extern "C" fn loiter_world_restore_part(
     world: Option<&mut LoiterWorld>,
     save: *const u8,
     size: usize,
-    report: Option<&mut MaybeUninit<LoiterReport>>,
+    restored: Option<&mut MaybeUninit<LoiterRestored>>,
 ) -> LoiterStatus {
     call(world, |it| {
         // SAFETY: the header's contract.
         let save = unsafe { array(save, size, "save") }?;
-        answer(report, "report", || {
-            let Restored { locations, props, actors, adjustments, .. } =
-                it.world.restore_part(save)?;
-            let all = renewals(locations).chain(renewals(props)).chain(renewals(actors));
-            let lists = &mut it.lists.saves;
-            Ok(LoiterReport::lend(&mut lists.part, &adjustments, refill(&mut lists.renewals, all)))
-        })
+        answer(restored, "restored", || Ok(it.lists.saves.lend_part(&it.world.restore_part(save)?)))
     })
 }
 
@@ -150,7 +153,7 @@ pub extern "C" fn loiter_world_reload(
         let program = required(program, "program")?;
         let adjustments = it.world.reload(program.program.clone())?;
         it.symbols = program.symbols.clone();
-        offer(report, LoiterReport::lend(&mut it.lists.saves.reloaded, &adjustments, &[]))
+        offer(report, LoiterReport::lend(&mut it.lists.saves.reloaded, &adjustments))
     })
 }
 
@@ -181,12 +184,28 @@ pub(crate) struct SaveLists {
     recording: Vec<u8>,
 }
 
+impl SaveLists {
+    fn lend_part(&mut self, Restored { locations, props, actors, adjustments, .. }: &Restored) -> LoiterRestored {
+        let all = renewals(locations).chain(renewals(props)).chain(renewals(actors));
+        let mut rest = refill(&mut self.renewals, all);
+        LoiterRestored {
+            locations: lend_next(&mut rest, locations.len()),
+            location_count: locations.len(),
+            props: lend_next(&mut rest, props.len()),
+            prop_count: props.len(),
+            actors: lend_next(&mut rest, actors.len()),
+            actor_count: actors.len(),
+            report: LoiterReport::lend(&mut self.part, adjustments),
+        }
+    }
+}
+
 fn handles<H: Handle>(handles: &[LoiterHandle]) -> Outcome<Vec<H>> {
     handles.iter().copied().map(H::from_c).collect()
 }
 
-fn renewals<H: Handle>(pairs: Vec<(H, H)>) -> impl Iterator<Item = LoiterRenewal> {
-    pairs.into_iter().map(|(before, now)| LoiterRenewal { before: before.to_c(), now: now.to_c() })
+fn renewals<H: Handle>(pairs: &[(H, H)]) -> impl Iterator<Item = LoiterRenewal> {
+    pairs.iter().map(|(before, now)| LoiterRenewal { before: before.to_c(), now: now.to_c() })
 }
 
 impl From<Vec<u8>> for LoiterBuffer {
@@ -200,14 +219,11 @@ impl LoiterReport {
     fn lend(
         room: &mut Vec<LoiterAdjustment>,
         adjustments: &[Adjustment],
-        renewals: &[LoiterRenewal],
     ) -> Self {
         let adjustments = refill(room, adjustments.iter().filter_map(LoiterAdjustment::of));
         Self {
             adjustments: lent(adjustments),
             adjustment_count: adjustments.len(),
-            renewals: lent(renewals),
-            renewal_count: renewals.len(),
         }
     }
 }

@@ -43,6 +43,7 @@ pub union LoiterPayload {
 pub struct LoiterValue {
     /// A LoiterValueKind.
     pub kind: u32,
+    /// Set it to 0.
     pub reserved: u32,
     pub r#as: LoiterPayload,
 }

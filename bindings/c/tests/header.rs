@@ -17,3 +17,12 @@ fn the_header_is_up_to_date() {
     }
     assert!(fs::read(&header).unwrap() == made, "run this again with LOITER_RENEW=1");
 }
+
+#[test]
+fn the_header_numbers_emotions_as_the_runtime_does() {
+    let header = include_str!("../include/loiter.h");
+    for (number, emotion) in loiter_runtime::Emotion::ALL.iter().enumerate() {
+        let line = format!("LOITER_EMOTION_{} = {number},", emotion.as_str().to_uppercase());
+        assert!(header.contains(&line), "{line}");
+    }
+}

@@ -1,0 +1,201 @@
+namespace Loiter
+{
+    // The numbers are those of loiter.h.
+
+    /// <summary>How a call ended.</summary>
+    public enum Status : uint
+    {
+        Ok = 0,
+        /// <summary>An error that has no status of its own.</summary>
+        Other = 1,
+        /// <summary>A bug in Loiter. If the call was on a world, that refuses all further calls: dispose of it.</summary>
+        Panic = 2,
+        NullPointer = 3,
+        /// <summary>An unknown enum value, a handle of the wrong kind or of none, or a string that is not UTF-8.</summary>
+        BadArgument = 4,
+        /// <summary>It was removed, or never was in this world.</summary>
+        StaleHandle = 5,
+        UnknownScript = 6,
+        /// <summary>No script declares the name.</summary>
+        Undeclared = 7,
+        /// <summary>The name belongs to another kind of holder, or to the actor that is its first argument.</summary>
+        WrongHolder = 8,
+        NotACounter = 9,
+        NotAFact = 10,
+        WrongArgumentCount = 11,
+        /// <summary>A number is not finite, a radius is negative, or a position is past the limit.</summary>
+        OutOfRange = 12,
+        /// <summary>One of the language's limits has been reached.</summary>
+        Full = 13,
+        /// <summary>The bytes are not the kind of file that the function reads.</summary>
+        WrongFileKind = 32,
+        /// <summary>The file is from a later release.</summary>
+        NewerFile = 33,
+        FileTooLarge = 34,
+        /// <summary>The file was cut short or changed.</summary>
+        DamagedFile = 35,
+        /// <summary>The file is whole but makes no sense here, such as the symbols of another build.</summary>
+        InvalidFile = 36,
+        /// <summary>Two builds mean different things by one name.</summary>
+        ConflictingBuilds = 37,
+    }
+
+    /// <summary>What happened. Each kind lists the properties that it sets. Later releases may add kinds.</summary>
+    public enum EventKind : uint
+    {
+        /// <summary>A location began to play a script: Location, Name (the script).</summary>
+        SceneStarted = 1,
+        /// <summary>A scene began closing: Location, Reason.</summary>
+        SceneClosing = 2,
+        /// <summary>A scene's last actor has left: Location, Name (the script).</summary>
+        SceneEnded = 3,
+        /// <summary>An actor was cast, so suspend its own behaviour: Location, Actor, Name (the role), Reason.</summary>
+        Joined = 4,
+        /// <summary>An actor is free again: Location, Actor, Reason.</summary>
+        Left = 5,
+        /// <summary>
+        /// Play an action, then report on its ticket: Ticket, Location, Actor, Name (the action), Site, Args,
+        /// Modifiers. Exactly one Finished, Failed or Cancelled follows, sooner or later.
+        /// </summary>
+        Started = 6,
+        /// <summary>
+        /// An action succeeded, so stop it if it is still playing: Ticket, Actor, Name (the action), Reason.
+        /// </summary>
+        Finished = 7,
+        /// <summary>An action failed. The rest is as for Finished.</summary>
+        Failed = 8,
+        /// <summary>The scene no longer wants an action. The rest is as for Finished.</summary>
+        Cancelled = 9,
+        /// <summary>A script went wrong, and play goes on: Location, Reason, Site.</summary>
+        Fault = 10,
+        /// <summary>A rule fired, while tracing: Location, Actor, Site.</summary>
+        Fired = 11,
+        /// <summary>An actor entered a state, while tracing: Location, Actor, Name (the state).</summary>
+        Entered = 12,
+    }
+
+    /// <summary>Why something happened.</summary>
+    public enum Reason : uint
+    {
+        /// <summary>This kind of event has none.</summary>
+        None = 0,
+        /// <summary>The game said so.</summary>
+        Reported = 1,
+        /// <summary>The rule's UNTIL came true.</summary>
+        Until = 2,
+        /// <summary>The rule's WHILE turned false.</summary>
+        While = 3,
+        /// <summary>An actor among the action's arguments left the scene.</summary>
+        ArgumentLeft = 4,
+        /// <summary>An actor or prop among them was removed.</summary>
+        ArgumentDespawned = 5,
+        /// <summary>An INTERRUPT rule took over.</summary>
+        Interrupted = 6,
+        /// <summary>The scene began closing.</summary>
+        Closing = 7,
+        /// <summary>The actor is leaving. The Left that follows says why.</summary>
+        Leaving = 8,
+        /// <summary>The scripts were edited.</summary>
+        Reloaded = 9,
+        /// <summary>The script had a fault.</summary>
+        Fault = 10,
+        /// <summary>The actor is in the cast with which the scene starts.</summary>
+        Opening = 11,
+        /// <summary>It fills a role that had fallen below its MIN.</summary>
+        Replacement = 12,
+        /// <summary>It came to a running scene that had room.</summary>
+        Arrival = 13,
+        /// <summary>A rule's TERMINATE.</summary>
+        Terminated = 14,
+        /// <summary>The scene was closing, and had no rule for the actor.</summary>
+        Closed = 15,
+        /// <summary>The scene had been closing for 30 seconds.</summary>
+        TimedOut = 16,
+        /// <summary>The game stopped the scene.</summary>
+        Stopped = 17,
+        /// <summary>The game took the actor out.</summary>
+        TakenOut = 18,
+        /// <summary>The game removed the actor.</summary>
+        Despawned = 19,
+        /// <summary>The game removed the location.</summary>
+        LocationRemoved = 20,
+        /// <summary>A role was below its MIN, and nobody could fill it.</summary>
+        BelowMin = 21,
+        /// <summary>This and those below are kinds of Fault, which the language reference explains.</summary>
+        WrongKind = 64,
+        NotFinite = 65,
+        TooManyFacts = 66,
+        TooManyActors = 67,
+        RunawayMatch = 68,
+        Spinning = 69,
+        Never = 70,
+    }
+
+    /// <summary>What a Value is.</summary>
+    public enum ValueKind : uint
+    {
+        /// <summary>In a pattern, it matches anything.</summary>
+        Any = 0,
+        Number = 1,
+        Symbol = 2,
+        Text = 3,
+        Actor = 4,
+        Prop = 5,
+    }
+
+    /// <summary>Where an actor may be cast.</summary>
+    public enum Casting : uint
+    {
+        /// <summary>At any location within whose radius it is. So it is at first.</summary>
+        Nearby = 0,
+        /// <summary>At one location only, from any distance, and ahead of those who are merely near.</summary>
+        Assigned = 1,
+        Never = 2,
+    }
+
+    /// <summary>Something that an actor can feel.</summary>
+    public enum Emotion : uint
+    {
+        Joy = 0,
+        Distress = 1,
+        Hope = 2,
+        Fear = 3,
+        Satisfaction = 4,
+        FearConfirmed = 5,
+        Relief = 6,
+        Disappointment = 7,
+        HappyFor = 8,
+        Resentment = 9,
+        Pity = 10,
+        Gloating = 11,
+        Gratitude = 12,
+        Anger = 13,
+        Gratification = 14,
+        Remorse = 15,
+    }
+
+    /// <summary>What could not go on as it was, because the scripts have been edited.</summary>
+    public enum AdjustmentKind : uint
+    {
+        /// <summary>
+        /// The rule of an actor's action is changed or gone. Name is the action, or None for a <c>.wait</c>.
+        /// </summary>
+        ActionCancelled = 1,
+        /// <summary>An actor's state Name is gone, so it is in NewName.</summary>
+        StateReset = 2,
+        /// <summary>A location was playing the script Name, which is gone or has lost a role that someone had.</summary>
+        SceneEnded = 3,
+        /// <summary>A location offers the script Name, which the program lacks.</summary>
+        ScriptMissing = 4,
+        /// <summary>A holder has lost its facts called Name, which now means something else.</summary>
+        FactsDropped = 5,
+    }
+
+    /// <summary>What can be turned on and off.</summary>
+    internal enum Option : uint
+    {
+        Tracing = 1,
+        Checking = 2,
+        Recording = 3,
+    }
+}

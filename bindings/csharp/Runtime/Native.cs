@@ -1,0 +1,162 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Loiter
+{
+    /// <summary>The functions of loiter.h.</summary>
+    internal static unsafe class Native
+    {
+#if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
+        // These platforms link the static library into the game.
+        const string Library = "__Internal";
+#else
+        const string Library = "loiter";
+#endif
+        const CallingConvention Cdecl = CallingConvention.Cdecl;
+        const uint AbiVersion = 1;
+
+        public static void CheckVersion()
+        {
+            if (loiter_abi_version() < AbiVersion)
+            {
+                throw new LoiterException(Status.Other, "the native library is older than this package");
+            }
+        }
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern uint loiter_abi_version();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr loiter_error_message();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr loiter_reason_word(Reason reason);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_name(byte[] spelling, out Name name);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_text(byte[] words, out TextId text);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_line(byte[] id, out TextId line);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_load(RawBuild[] builds, UIntPtr count, out IntPtr program);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void loiter_program_free(IntPtr program);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_scripts(IntPtr program, Name** scripts, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_text(IntPtr program, TextId text, out IntPtr words);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_line_id(IntPtr program, TextId line, out IntPtr id);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_spelling(IntPtr program, Name name, out IntPtr spelling);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_place(IntPtr program, Site site, out IntPtr place);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_language_load(byte[] bytes, UIntPtr size, out IntPtr language);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void loiter_language_free(IntPtr language);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_language_text(IntPtr language, TextId line, out IntPtr words);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_new(IntPtr program, ulong seed, out IntPtr world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void loiter_world_free(IntPtr world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_option(IntPtr world, Option option, uint value);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_tick(IntPtr world, ulong nanoseconds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_clock(IntPtr world, out RawClock clock);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_finish(IntPtr world, Ticket ticket, out byte wasRunning);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_finish_all(IntPtr world, Ticket* tickets, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_fail(IntPtr world, Ticket ticket, out byte wasRunning);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_take_events(IntPtr world, RawEvent** events, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_running_actions(IntPtr world, RawEvent** events, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_add_location(
+            IntPtr world, Vec3 position, double radius, Name* scripts, UIntPtr count, out LocationId location);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_add_prop(
+            IntPtr world, LocationId location, Name kind, Vec3 position, out PropId prop);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_add_actor(
+            IntPtr world, Vec3 position, Name* tags, UIntPtr count, out ActorId actor);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_move(IntPtr world, ulong actorOrProp, Vec3 position);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_face(IntPtr world, ulong actorOrProp, Vec3 direction);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_move_location(
+            IntPtr world, LocationId location, Vec3 position, double radius);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_remove(IntPtr world, ulong handle);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_tags(IntPtr world, ActorId actor, Name* tags, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_casting(
+            IntPtr world, ActorId actor, Casting casting, LocationId location);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_take_out(IntPtr world, ActorId actor, out byte wasCast);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_stop(IntPtr world, LocationId location, out byte wasPlaying);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_contents(IntPtr world, out RawContents contents);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_actor_info(IntPtr world, ActorId actor, out RawActorInfo info);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_location_info(
+            IntPtr world, LocationId location, out RawLocationInfo info);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_vacancies(
+            IntPtr world, Vec3 position, double range, Name* tags, UIntPtr tagCount, RawVacancy** vacancies, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_shortages(
+            IntPtr world, LocationId location, RawVacancy** shortages, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_raise(IntPtr world, ulong holder, RawTerm fact, out byte changed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_consume(IntPtr world, ulong holder, RawTerm pattern, out byte changed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_holds(IntPtr world, ulong holder, RawTerm pattern, out byte holds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_counter(IntPtr world, ulong holder, RawTerm counter, out double value);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_counter(
+            IntPtr world, ulong holder, RawTerm counter, double value, out byte stored);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_add_to_counter(
+            IntPtr world, ulong holder, RawTerm counter, double amount, out byte stored);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_facts(IntPtr world, ulong holder, RawFact** facts, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_appraise(
+            IntPtr world, ActorId actor, Name goal, RawAppraisal appraisal);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_feeling(
+            IntPtr world, ActorId actor, Emotion emotion, ActorId toward, out double intensity);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_mood(IntPtr world, ActorId actor, out Mood mood);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_likelihood(
+            IntPtr world, ActorId actor, Name goal, out double likelihood);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_save(IntPtr world, out RawBuffer save);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_save_part(
+            IntPtr world, LocationId* locations, UIntPtr locationCount, ActorId* actors, UIntPtr actorCount, out RawBuffer save);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void loiter_buffer_free(ref RawBuffer buffer);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_restore(IntPtr world, byte[] save, UIntPtr size, out RawReport report);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_restore_part(
+            IntPtr world, byte[] save, UIntPtr size, out RawRestored restored);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_reload(IntPtr world, IntPtr program, out RawReport report);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_take_recording(IntPtr world, out IntPtr bytes, out UIntPtr count);
+    }
+}
