@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use loiter_compiler::tooling::folded;
-use loiter_runtime::bytecode::{Constant, Instruction, Operand, Relation, Scope, Script, Term, Trait};
+use loiter_runtime::bytecode::{
+    Constant, Instruction, Operand, Relation, Scope, Script, Term, Trait,
+};
 use loiter_runtime::{Name, Program, Symbols, TextId};
 
 pub struct Group {
@@ -42,11 +44,17 @@ pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
         group("fact", "Declared facts and events.", |script| {
             declared(script, |it| it.scope != Scope::Prop && !it.is_counter())
         }),
-        group("counter", "Declared counters, with goals and likings.", |script| declared(script, Relation::is_counter)),
+        group("counter", "Declared counters, with goals and likings.", |script| {
+            declared(script, Relation::is_counter)
+        }),
         group("symbol", "Bare words among the arguments.", |script| {
             script.constants.iter().filter_map(symbol).collect()
         }),
-        Group { noun: "line", about: "Lines, by their IDs.", names: program.images().flat_map(lines).collect() },
+        Group {
+            noun: "line",
+            about: "Lines, by their IDs.",
+            names: program.images().flat_map(lines).collect(),
+        },
     ]
 }
 

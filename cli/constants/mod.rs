@@ -75,7 +75,10 @@ fn c(code: &mut String, stem: &str, groups: &[Group]) -> fmt::Result {
     // C keeps names that begin with an underscore for itself.
     let prefix = identifier(stem, Case::Upper);
     let prefix = if prefix.starts_with('_') { format!("N{prefix}") } else { prefix };
-    writeln!(code, "\n#ifndef {prefix}_LOITER_H\n#define {prefix}_LOITER_H\n\n#include <stdint.h>")?;
+    writeln!(
+        code,
+        "\n#ifndef {prefix}_LOITER_H\n#define {prefix}_LOITER_H\n\n#include <stdint.h>"
+    )?;
     for group in groups.iter().filter(|group| !group.names.is_empty()) {
         writeln!(code, "\n// {}", group.about)?;
         let in_full = |it: &str| {

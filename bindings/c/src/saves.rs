@@ -185,7 +185,10 @@ pub(crate) struct SaveLists {
 }
 
 impl SaveLists {
-    fn lend_part(&mut self, Restored { locations, props, actors, adjustments, .. }: &Restored) -> LoiterRestored {
+    fn lend_part(
+        &mut self,
+        Restored { locations, props, actors, adjustments, .. }: &Restored,
+    ) -> LoiterRestored {
         let all = renewals(locations).chain(renewals(props)).chain(renewals(actors));
         let mut rest = refill(&mut self.renewals, all);
         LoiterRestored {
@@ -216,15 +219,9 @@ impl From<Vec<u8>> for LoiterBuffer {
 }
 
 impl LoiterReport {
-    fn lend(
-        room: &mut Vec<LoiterAdjustment>,
-        adjustments: &[Adjustment],
-    ) -> Self {
+    fn lend(room: &mut Vec<LoiterAdjustment>, adjustments: &[Adjustment]) -> Self {
         let adjustments = refill(room, adjustments.iter().filter_map(LoiterAdjustment::of));
-        Self {
-            adjustments: lent(adjustments),
-            adjustment_count: adjustments.len(),
-        }
+        Self { adjustments: lent(adjustments), adjustment_count: adjustments.len() }
     }
 }
 
