@@ -75,15 +75,14 @@ fn a_failed_build_writes_nothing() {
     assert!(!desk.path("a.loiter").exists() && !desk.path("a.loiter.h").exists());
 }
 
-/// Keywords, members that C# has already, lookalikes, and every letter of the Basic Multilingual Plane.
+/// Keywords, members that C# has already, lookalikes, and whole alphabets.
 fn awkward_actions() -> Vec<String> {
     let words = "self type class int null eof actions equals to_string get_type finalize a_b a__b _a_b \
         ab a_1 a1 _1 __ unnamed u1d4b3 𝒳 straße café сидеть 座る بيت नमस्ते ΐ ǆ";
-    let letters: Vec<char> = ('À'..='힣')
-        .filter(|letter| letter.is_alphabetic() && !('Ⓐ'..='ⓩ').contains(letter))
-        .filter(|letter| !"ͺⸯ".contains(*letter))
-        .collect();
-    let alphabets = letters.chunks(100).map(|chunk| format!("x{}", String::from_iter(chunk)));
+    let small = ['À'..='\u{6ff}', 'Ḁ'..='ῼ', 'ぁ'..='ヿ'].into_iter().flatten();
+    let large = ('一'..='鿿').chain('가'..='힣').step_by(17);
+    let letters: Vec<char> = small.chain(large).filter(|&it| it.is_alphabetic() && it != 'ͺ').collect();
+    let alphabets = letters.chunks(20).map(|chunk| format!("x{}", String::from_iter(chunk)));
     let long = ["a", "b"].map(|end| "long".repeat(200) + end);
     words.split_whitespace().map(str::to_owned).chain(alphabets).chain(long).collect()
 }

@@ -285,6 +285,40 @@ typedef uint32_t LoiterOption;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Something that an actor can feel.
+enum LoiterEmotion
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    LOITER_EMOTION_JOY = 0,
+    LOITER_EMOTION_DISTRESS = 1,
+    LOITER_EMOTION_HOPE = 2,
+    LOITER_EMOTION_FEAR = 3,
+    LOITER_EMOTION_SATISFACTION = 4,
+    LOITER_EMOTION_FEAR_CONFIRMED = 5,
+    LOITER_EMOTION_RELIEF = 6,
+    LOITER_EMOTION_DISAPPOINTMENT = 7,
+    LOITER_EMOTION_HAPPY_FOR = 8,
+    LOITER_EMOTION_RESENTMENT = 9,
+    LOITER_EMOTION_PITY = 10,
+    LOITER_EMOTION_GLOATING = 11,
+    LOITER_EMOTION_GRATITUDE = 12,
+    LOITER_EMOTION_ANGER = 13,
+    LOITER_EMOTION_GRATIFICATION = 14,
+    LOITER_EMOTION_REMORSE = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterEmotion LoiterEmotion;
+#else
+typedef uint32_t LoiterEmotion;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The lines in another language. It never changes, and serves any build, since lines are known by ID.
+typedef struct LoiterLanguage LoiterLanguage;
+
 // Validated bytecode, and perhaps its symbols. It never changes, and can serve many worlds.
 typedef struct LoiterProgram LoiterProgram;
 
@@ -324,7 +358,8 @@ typedef struct LoiterClock {
 typedef uint64_t LoiterTicket;
 
 // Something in one world. It is never 0, is never given out twice, and is below 2^53. It knows its
-// kind, so passing a prop for an actor is an error.
+// kind, so passing a prop for an actor is an error: `handle >> 48` is 1 for an actor, 2 for a prop and
+// 3 for a location.
 typedef uint64_t LoiterHandle;
 
 typedef LoiterHandle LoiterLocation;
@@ -345,6 +380,7 @@ typedef union LoiterPayload {
 typedef struct LoiterValue {
     // A LoiterValueKind.
     uint32_t kind;
+    // Set it to 0.
     uint32_t reserved;
     union LoiterPayload as;
 } LoiterValue;
@@ -466,6 +502,27 @@ typedef struct LoiterFact {
     struct LoiterTerm term;
 } LoiterFact;
 
+// How an event bears on one goal.
+typedef struct LoiterAppraisal {
+    // From -1 to 1. Above 0 it brings the goal nearer, whether its owner wants that or dreads it.
+    double congruence;
+    // 1 for an event that is sure. At 0 it counts for nothing.
+    double certainty;
+    // Who did it, or 0.
+    LoiterActor cause;
+    // 1 if it replaces the goal's likelihood, and 0 if it moves it.
+    uint32_t is_absolute;
+    // Set it to 0.
+    uint32_t reserved;
+} LoiterAppraisal;
+
+// The sum of an actor's emotions.
+typedef struct LoiterMood {
+    double pleasure;
+    double arousal;
+    double dominance;
+} LoiterMood;
+
 // Bytes that are yours. Leave its fields as they are, and free it with loiter_buffer_free.
 typedef struct LoiterBuffer {
     uint8_t *data;
@@ -482,20 +539,28 @@ typedef struct LoiterAdjustment {
     uint32_t reserved[3];
 } LoiterAdjustment;
 
+// What a restore or a reload had to adjust. The array is lent.
+typedef struct LoiterReport {
+    const struct LoiterAdjustment *adjustments;
+    size_t adjustment_count;
+} LoiterReport;
+
 // Something's handle when it was saved, and its handle now.
 typedef struct LoiterRenewal {
     LoiterHandle before;
     LoiterHandle now;
 } LoiterRenewal;
 
-// What a restore or a reload has done. The arrays are lent.
-typedef struct LoiterReport {
-    const struct LoiterAdjustment *adjustments;
-    size_t adjustment_count;
-    // Only from loiter_world_restore_part: its locations, then their props, then its actors.
-    const struct LoiterRenewal *renewals;
-    size_t renewal_count;
-} LoiterReport;
+// What loiter_world_restore_part has added, in the order in which it was saved. The arrays are lent.
+typedef struct LoiterRestored {
+    const struct LoiterRenewal *locations;
+    size_t location_count;
+    const struct LoiterRenewal *props;
+    size_t prop_count;
+    const struct LoiterRenewal *actors;
+    size_t actor_count;
+    struct LoiterReport report;
+} LoiterRestored;
 
 // The holder of the names that are declared `world`.
 #define LOITER_HOLDER_WORLD 1125899906842624
@@ -534,6 +599,21 @@ LoiterStatus loiter_program_spelling(const struct LoiterProgram *program, Loiter
 
 // Lends where a cell is, such as "cafe.xlsx C9", or gives NULL if the symbols lack it.
 LoiterStatus loiter_program_place(const struct LoiterProgram *program, struct LoiterSite site, const char **place);
+
+// The line with this ID. Letter case counts.
+LoiterStatus loiter_line(const char *id, LoiterText *line);
+
+// Lends a line's ID, such as to find its audio by, or gives NULL for a text that is no line.
+LoiterStatus loiter_program_line_id(const struct LoiterProgram *program, LoiterText line, const char **id);
+
+// Loads a language file that `loiter strings` wrote. Free it with loiter_language_free.
+LoiterStatus loiter_language_load(const uint8_t *bytes, size_t size, struct LoiterLanguage **language);
+
+// NULL is allowed.
+void loiter_language_free(struct LoiterLanguage *language);
+
+// Lends a line's translation, or gives NULL if it has none. loiter_program_text has the writer's words.
+LoiterStatus loiter_language_text(const struct LoiterLanguage *language, LoiterText line, const char **words);
 
 // Makes an empty world at time 0. Free it with loiter_world_free. The same bytecode, seed and calls
 // give the same events.
@@ -694,6 +774,25 @@ LoiterStatus loiter_world_facts(struct LoiterWorld *world,
                                 const struct LoiterFact **facts,
                                 size_t *count);
 
+// Tells an actor of an event that bears on one of its goals. Goals and likings are its counters.
+LoiterStatus loiter_world_appraise(struct LoiterWorld *world,
+                                   LoiterActor actor,
+                                   LoiterName goal,
+                                   struct LoiterAppraisal appraisal);
+
+// How strongly an actor feels a LoiterEmotion toward another, or in all if `toward` is 0.
+LoiterStatus loiter_world_feeling(struct LoiterWorld *world,
+                                  LoiterActor actor,
+                                  uint32_t emotion,
+                                  LoiterActor toward,
+                                  double *intensity);
+
+// What an actor's emotions add up to now.
+LoiterStatus loiter_world_mood(struct LoiterWorld *world, LoiterActor actor, struct LoiterMood *mood);
+
+// How likely an actor thinks one of its goals, from 0 to 1.
+LoiterStatus loiter_world_likelihood(struct LoiterWorld *world, LoiterActor actor, LoiterName goal, double *likelihood);
+
 // Saves all that a world is, with the events that have not been taken.
 LoiterStatus loiter_world_save(struct LoiterWorld *world, struct LoiterBuffer *save);
 
@@ -720,7 +819,7 @@ LoiterStatus loiter_world_restore(struct LoiterWorld *world,
 LoiterStatus loiter_world_restore_part(struct LoiterWorld *world,
                                        const uint8_t *save,
                                        size_t size,
-                                       struct LoiterReport *report);
+                                       struct LoiterRestored *restored);
 
 // Goes on under another program. What the edit does not touch is undisturbed. `report` may be NULL.
 LoiterStatus loiter_world_reload(struct LoiterWorld *world,

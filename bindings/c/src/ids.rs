@@ -14,7 +14,8 @@ pub type LoiterName = u32;
 /// A text in quotes, or a line. It is the same in every build.
 pub type LoiterText = u64;
 /// Something in one world. It is never 0, is never given out twice, and is below 2^53. It knows its
-/// kind, so passing a prop for an actor is an error.
+/// kind, so passing a prop for an actor is an error: `handle >> 48` is 1 for an actor, 2 for a prop and
+/// 3 for a location.
 pub type LoiterHandle = u64;
 pub type LoiterActor = LoiterHandle;
 pub type LoiterProp = LoiterHandle;

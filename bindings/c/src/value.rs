@@ -84,6 +84,9 @@ impl LoiterValue {
         use LoiterValueKind::{Actor, Any, Number, Prop, Symbol, Text};
         let kind = [Any, Number, Symbol, Text, Actor, Prop].get(self.kind as usize);
         let kind = kind.ok_or_else(|| Failure::unknown(self.kind, "LoiterValueKind"))?;
+        if self.reserved != 0 {
+            return Err(Failure::bad_argument("a value's `reserved` must be 0".into()));
+        }
         // SAFETY: the kind says which member the game has set, and any bits will do for any member.
         Ok(Some(unsafe {
             match kind {

@@ -81,9 +81,9 @@ static void options_bring_more_events(Stall stall) {
     LoiterValue bun = loiter_value_symbol(STALL_SYMBOL_BUN);
     LoiterClock clock;
     OK(loiter_world_set_option(stall.world, LOITER_OPTION_TRACING, 1));
+    OK(loiter_world_set_option(stall.world, LOITER_OPTION_CHECKING, 1));
     OK(loiter_world_finish_all(stall.world, &ticket, 1));
     EXPECT(take(stall.world, LOITER_EVENT_KIND_FIRED).actor == stall.seller);
-    OK(loiter_world_set_option(stall.world, LOITER_OPTION_CHECKING, 1));
     OK(loiter_world_set_counter(stall.world, stall.location, (LoiterTerm){STALL_COUNTER_STOCK, &bun, 1}, 101, NULL));
     OK(loiter_world_tick(stall.world, 2500));
     EXPECT(take(stall.world, LOITER_EVENT_KIND_FAULT).reason == LOITER_REASON_NEVER);
@@ -180,7 +180,7 @@ static void a_part_comes_back_under_new_handles(Stall stall) {
 
 static void expect_a_reset(Stall stall, LoiterReport report) {
     EXPECT(report.adjustment_count == 2);
-    LoiterAdjustment cancelled = report.adjustments[0], reset = report.adjustments[1];
+    LoiterAdjustment reset = report.adjustments[0], cancelled = report.adjustments[1];
     EXPECT(cancelled.kind == LOITER_ADJUSTMENT_KIND_ACTION_CANCELLED && cancelled.name == STALL_ACTION_OFFER);
     EXPECT(reset.kind == LOITER_ADJUSTMENT_KIND_STATE_RESET && reset.subject == stall.seller);
     EXPECT(reset.name == STALL_STATE_SELLING && reset.new_name != 0);
@@ -200,7 +200,7 @@ static void an_edit_is_reported_by_a_reload_and_by_a_restore(Stall stall) {
     loiter_buffer_free(&save);
 }
 
-// .ci/bindings replays the file.
+// The tests of the C# wrapper read the file.
 static void a_recording_comes_in_pieces(Stall stall) {
     FILE *file = fopen("c.recording", "wb");
     const uint8_t *bytes;

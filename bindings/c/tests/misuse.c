@@ -99,6 +99,8 @@ static void stale_handles(Stall stall, LoiterActor gone) {
 static void numbers_that_mean_nothing(Stall stall) {
     const LoiterValue odd = {99, 0, {0}}, any = loiter_value_any();
     const LoiterTerm odd_order = {STALL_FACT_ORDERED, &odd, 1}, any_order = {STALL_FACT_ORDERED, &any, 1};
+    const LoiterValue unset = {LOITER_VALUE_KIND_NUMBER, 7, {0}};
+    const LoiterTerm unset_order = {STALL_FACT_ORDERED, &unset, 1};
     const LoiterAppraisal odd_appraisal = {1, 1, 0, 2, 0};
     LoiterWorld *world = stall.world;
     REFUSED(loiter_world_set_option(world, 99, 1), BAD_ARGUMENT, "99 is not a LoiterOption");
@@ -108,6 +110,7 @@ static void numbers_that_mean_nothing(Stall stall) {
     REFUSED(loiter_world_feeling(world, stall.seller, 99, 0, OUT), BAD_ARGUMENT, "LoiterEmotion");
     REFUSED(loiter_world_appraise(world, stall.seller, STALL_COUNTER_PAID, odd_appraisal), BAD_ARGUMENT, "0 or 1");
     REFUSED(loiter_world_holds(world, stall.location, odd_order, OUT), BAD_ARGUMENT, "LoiterValueKind");
+    REFUSED(loiter_world_raise(world, stall.location, unset_order, OUT), BAD_ARGUMENT, "`reserved`");
     REFUSED(loiter_world_raise(world, stall.location, any_order, OUT), BAD_ARGUMENT, "only a pattern");
     REFUSED(loiter_world_set_tags(world, stall.seller, &STAFF, SIZE_MAX), BAD_ARGUMENT, "cannot be an array");
     REFUSED(loiter_name("caf\xe9", OUT), BAD_ARGUMENT, "not UTF-8 at byte 3");

@@ -8,10 +8,14 @@ namespace Loiter
         Ok = 0,
         /// <summary>An error that has no status of its own.</summary>
         Other = 1,
-        /// <summary>A bug in Loiter. If the call was on a world, that refuses all further calls: dispose of it.</summary>
+        /// <summary>
+        /// A bug in Loiter. If the call was on a world, that refuses all further calls: dispose of it.
+        /// </summary>
         Panic = 2,
         NullPointer = 3,
-        /// <summary>An unknown enum value, a handle of the wrong kind or of none, or a string that is not UTF-8.</summary>
+        /// <summary>
+        /// An unknown enum value, a handle of the wrong kind or of none, or a string that is not UTF-8.
+        /// </summary>
         BadArgument = 4,
         /// <summary>It was removed, or never was in this world.</summary>
         StaleHandle = 5,
@@ -49,7 +53,9 @@ namespace Loiter
         SceneClosing = 2,
         /// <summary>A scene's last actor has left: Location, Name (the script).</summary>
         SceneEnded = 3,
-        /// <summary>An actor was cast, so suspend its own behaviour: Location, Actor, Name (the role), Reason.</summary>
+        /// <summary>
+        /// An actor was cast, so suspend its own behaviour: Location, Actor, Name (the role), Reason.
+        /// </summary>
         Joined = 4,
         /// <summary>An actor is free again: Location, Actor, Reason.</summary>
         Left = 5,
@@ -183,7 +189,9 @@ namespace Loiter
         ActionCancelled = 1,
         /// <summary>An actor's state Name is gone, so it is in NewName.</summary>
         StateReset = 2,
-        /// <summary>A location was playing the script Name, which is gone or has lost a role that someone had.</summary>
+        /// <summary>
+        /// A location was playing the script Name, which is gone or has lost a role that someone had.
+        /// </summary>
         SceneEnded = 3,
         /// <summary>A location offers the script Name, which the program lacks.</summary>
         ScriptMissing = 4,

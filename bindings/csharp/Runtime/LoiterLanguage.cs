@@ -12,7 +12,8 @@ namespace Loiter
         public LoiterLanguage(byte[] bytes)
         {
             Native.CheckVersion();
-            Native.loiter_language_load(Checks.NotNull(bytes, nameof(bytes)), bytes.Size(), out IntPtr language).Check();
+            Native.loiter_language_load(
+                Checks.NotNull(bytes, nameof(bytes)), bytes.Size(), out IntPtr language).Check();
             resource = new Resource(language, Native.loiter_language_free, nameof(LoiterLanguage));
         }
 

@@ -29,7 +29,9 @@ namespace Loiter
             return changed != 0;
         }
 
-        /// <summary>Removes the facts that match, or an event's oldest match, and says whether there were any.</summary>
+        /// <summary>
+        /// Removes the facts that match, or an event's oldest match, and says whether there were any.
+        /// </summary>
         public bool Consume(Holder holder, Term pattern)
         {
             byte changed;
@@ -67,7 +69,8 @@ namespace Loiter
             byte stored;
             lock (resource) fixed (Value* args = Spread(counter))
             {
-                Native.loiter_world_set_counter(Pointer, holder.Handle, new RawTerm(counter, args), value, out stored).Check();
+                Native.loiter_world_set_counter(
+                    Pointer, holder.Handle, new RawTerm(counter, args), value, out stored).Check();
             }
             return stored != 0;
         }
@@ -78,7 +81,8 @@ namespace Loiter
             byte stored;
             lock (resource) fixed (Value* args = Spread(counter))
             {
-                Native.loiter_world_add_to_counter(Pointer, holder.Handle, new RawTerm(counter, args), amount, out stored).Check();
+                Native.loiter_world_add_to_counter(
+                    Pointer, holder.Handle, new RawTerm(counter, args), amount, out stored).Check();
             }
             return stored != 0;
         }

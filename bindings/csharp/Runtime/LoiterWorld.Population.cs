@@ -7,9 +7,10 @@ namespace Loiter
         public LocationId AddLocation(Vec3 position, double radius, params Name[] scripts)
         {
             LocationId location;
-            fixed (Name* first = scripts)
+            lock (resource) fixed (Name* first = scripts)
             {
-                lock (resource) Native.loiter_world_add_location(Pointer, position, radius, first, scripts.Size(), out location).Check();
+                Native.loiter_world_add_location(
+                    Pointer, position, radius, first, scripts.Size(), out location).Check();
             }
             return location;
         }
@@ -26,9 +27,9 @@ namespace Loiter
         public ActorId AddActor(Vec3 position, params Name[] tags)
         {
             ActorId actor;
-            fixed (Name* first = tags)
+            lock (resource) fixed (Name* first = tags)
             {
-                lock (resource) Native.loiter_world_add_actor(Pointer, position, first, tags.Size(), out actor).Check();
+                Native.loiter_world_add_actor(Pointer, position, first, tags.Size(), out actor).Check();
             }
             return actor;
         }
@@ -60,9 +61,9 @@ namespace Loiter
         /// <summary>Replaces an actor's tags. It keeps a role that it already has.</summary>
         public void SetTags(ActorId actor, params Name[] tags)
         {
-            fixed (Name* first = tags)
+            lock (resource) fixed (Name* first = tags)
             {
-                lock (resource) Native.loiter_world_set_tags(Pointer, actor, first, tags.Size()).Check();
+                Native.loiter_world_set_tags(Pointer, actor, first, tags.Size()).Check();
             }
         }
 
@@ -80,7 +81,9 @@ namespace Loiter
             return wasCast != 0;
         }
 
-        /// <summary>Begins closing a scene, or if it is closing, makes everyone leave. False if there is none.</summary>
+        /// <summary>
+        /// Begins closing a scene, or if it is closing, makes everyone leave. False if there is none.
+        /// </summary>
         public bool Stop(LocationId location)
         {
             byte wasPlaying;

@@ -5,7 +5,9 @@ using System.Runtime.InteropServices;
 
 namespace Loiter
 {
-    /// <summary>What an edit of the scripts has disturbed. For logs: what the game must act on is an event too.</summary>
+    /// <summary>
+    /// What an edit of the scripts has disturbed. For logs: what the game must act on is an event too.
+    /// </summary>
     public struct Adjustment
     {
         internal ulong Subject;
@@ -43,12 +45,15 @@ namespace Loiter
             return Take(save);
         }
 
-        /// <summary>Becomes the world that was saved, with the same handles and tickets, under its own program.</summary>
+        /// <summary>
+        /// Becomes the world that was saved, with the same handles and tickets, under its own program.
+        /// </summary>
         public IReadOnlyList<Adjustment> Restore(byte[] save)
         {
             lock (resource)
             {
-                Native.loiter_world_restore(Pointer, Checks.NotNull(save, nameof(save)), save.Size(), out RawReport report).Check();
+                Native.loiter_world_restore(
+                    Pointer, Checks.NotNull(save, nameof(save)), save.Size(), out RawReport report).Check();
                 return Adjustments(report);
             }
         }
@@ -69,7 +74,8 @@ namespace Loiter
             RawBuffer save;
             lock (resource) fixed (LocationId* places = locations) fixed (ActorId* people = actors)
             {
-                Native.loiter_world_save_part(Pointer, places, locations.Size(), people, actors.Size(), out save).Check();
+                Native.loiter_world_save_part(
+                    Pointer, places, locations.Size(), people, actors.Size(), out save).Check();
             }
             return Take(save);
         }
@@ -79,7 +85,8 @@ namespace Loiter
         {
             lock (resource)
             {
-                Native.loiter_world_restore_part(Pointer, Checks.NotNull(save, nameof(save)), save.Size(), out RawRestored raw).Check();
+                Native.loiter_world_restore_part(
+                    Pointer, Checks.NotNull(save, nameof(save)), save.Size(), out RawRestored raw).Check();
                 return new Restored
                 {
                     Locations = Renewals(raw.Locations, raw.LocationCount, handle => (LocationId)handle),
@@ -131,7 +138,8 @@ namespace Loiter
             for (int i = 0; i < adjustments.Length; i++)
             {
                 RawAdjustment raw = report.Adjustments[i];
-                adjustments[i] = new Adjustment { Kind = raw.Kind, Name = raw.Name, NewName = raw.NewName, Subject = raw.Subject };
+                adjustments[i] =
+                    new Adjustment { Kind = raw.Kind, Name = raw.Name, NewName = raw.NewName, Subject = raw.Subject };
             }
             return adjustments;
         }

@@ -34,7 +34,8 @@ namespace Loiter
                 lock (resource)
                 {
                     RawVacancy* found;
-                    Native.loiter_world_vacancies(Pointer, position, range, first, tags.Size(), &found, out UIntPtr count).Check();
+                    Native.loiter_world_vacancies(
+                        Pointer, position, range, first, tags.Size(), &found, out UIntPtr count).Check();
                     return vacancies.Copy(found, count);
                 }
             }

@@ -48,7 +48,10 @@ namespace Loiter
         public void Tick(double seconds)
         {
             double nanoseconds = Math.Round(seconds * 1e9);
-            if (!(nanoseconds >= 0 && nanoseconds < long.MaxValue)) throw new ArgumentOutOfRangeException(nameof(seconds));
+            if (!(nanoseconds >= 0 && nanoseconds < long.MaxValue))
+            {
+                throw new ArgumentOutOfRangeException(nameof(seconds));
+            }
             lock (resource) Native.loiter_world_tick(Pointer, (ulong)nanoseconds).Check();
         }
 
@@ -73,7 +76,9 @@ namespace Loiter
             }
         }
 
-        /// <summary>The Started event of each action that the game should be playing, such as after a restore.</summary>
+        /// <summary>
+        /// The Started event of each action that the game should be playing, such as after a restore.
+        /// </summary>
         public Slice<LoiterEvent> RunningActions()
         {
             lock (resource)
@@ -99,9 +104,9 @@ namespace Loiter
             {
                 throw new ArgumentOutOfRangeException(nameof(count));
             }
-            fixed (Ticket* first = tickets)
+            lock (resource) fixed (Ticket* first = tickets)
             {
-                lock (resource) Native.loiter_world_finish_all(Pointer, first, (UIntPtr)(uint)count).Check();
+                Native.loiter_world_finish_all(Pointer, first, (UIntPtr)(uint)count).Check();
             }
         }
 

@@ -45,12 +45,14 @@ namespace Loiter
         public PropId Prop => (PropId)As(ValueKind.Prop).bits;
 
         // Adding zero turns -0 into 0, so that equal values have equal bits.
-        public static implicit operator Value(double number) => new Value { kind = ValueKind.Number, number = number + 0.0 };
+        public static implicit operator Value(double number) =>
+            new Value { kind = ValueKind.Number, number = number + 0.0 };
         // Without this, a literal 0 could be taken for an id.
         public static implicit operator Value(int number) => (double)number;
         public static implicit operator Value(Name symbol) => new Value { kind = ValueKind.Symbol, symbol = symbol };
         public static implicit operator Value(TextId text) => new Value { kind = ValueKind.Text, bits = (ulong)text };
-        public static implicit operator Value(ActorId actor) => new Value { kind = ValueKind.Actor, bits = (ulong)actor };
+        public static implicit operator Value(ActorId actor) =>
+            new Value { kind = ValueKind.Actor, bits = (ulong)actor };
         public static implicit operator Value(PropId prop) => new Value { kind = ValueKind.Prop, bits = (ulong)prop };
 
         public static bool operator ==(Value left, Value right) => left.Equals(right);

@@ -49,9 +49,9 @@ sealed class Calls : Stall
     public void OptionsBringMoreEvents()
     {
         world.SetTracing(true);
+        world.SetChecking(true);
         world.FinishAll(new[] { Take(EventKind.Started).Ticket, Ticket.None }, 1);
         Expect(Take(EventKind.Fired).Actor == seller);
-        world.SetChecking(true);
         world.SetCounter(location, new Term(Counters.Stock, Symbols.Bun), 101);
         world.Tick(0.25);
         world.Tick(TimeSpan.FromSeconds(1));
