@@ -81,7 +81,8 @@ fn awkward_actions() -> Vec<String> {
         ab a_1 a1 _1 __ unnamed u1d4b3 𝒳 straße café сидеть 座る بيت नमस्ते ΐ ǆ";
     let small = ['À'..='\u{6ff}', 'Ḁ'..='ῼ', 'ぁ'..='ヿ'].into_iter().flatten();
     let large = ('一'..='鿿').chain('가'..='힣').step_by(17);
-    let letters: Vec<char> = small.chain(large).filter(|&it| it.is_alphabetic() && it != 'ͺ').collect();
+    let letters: Vec<char> =
+        small.chain(large).filter(|&it| it.is_alphabetic() && it != 'ͺ').collect();
     let alphabets = letters.chunks(20).map(|chunk| format!("x{}", String::from_iter(chunk)));
     let long = ["a", "b"].map(|end| "long".repeat(200) + end);
     words.split_whitespace().map(str::to_owned).chain(alphabets).chain(long).collect()

@@ -79,8 +79,7 @@ pub extern "C" fn loiter_world_take_events(
 ) -> LoiterStatus {
     call(world, |it| {
         answer_list((events, count), "events", || {
-            it.world.take_events(&mut it.lists.taken.source);
-            Ok(it.lists.taken.translate())
+            Ok(it.lists.taken.fill(|list| it.world.take_events(list)))
         })
     })
 }
@@ -94,8 +93,7 @@ pub extern "C" fn loiter_world_running_actions(
 ) -> LoiterStatus {
     call(world, |it| {
         answer_list((events, count), "events", || {
-            it.world.running_actions(&mut it.lists.running.source);
-            Ok(it.lists.running.translate())
+            Ok(it.lists.running.fill(|list| it.world.running_actions(list)))
         })
     })
 }
@@ -110,7 +108,8 @@ pub(crate) struct EventList {
 }
 
 impl EventList {
-    fn translate(&mut self) -> &[LoiterEvent] {
+    fn fill(&mut self, ask: impl FnOnce(&mut Events)) -> &[LoiterEvent] {
+        ask(&mut self.source);
         self.events.clear();
         self.args.clear();
         self.modifiers.clear();

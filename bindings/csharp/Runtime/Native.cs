@@ -111,7 +111,8 @@ namespace Loiter
             IntPtr world, LocationId location, out RawLocationInfo info);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_vacancies(
-            IntPtr world, Vec3 position, double range, Name* tags, UIntPtr tagCount, RawVacancy** vacancies, out UIntPtr count);
+            IntPtr world, Vec3 position, double range, Name* tags, UIntPtr tagCount,
+            RawVacancy** vacancies, out UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_shortages(
             IntPtr world, LocationId location, RawVacancy** shortages, out UIntPtr count);
@@ -146,7 +147,8 @@ namespace Loiter
         public static extern Status loiter_world_save(IntPtr world, out RawBuffer save);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_save_part(
-            IntPtr world, LocationId* locations, UIntPtr locationCount, ActorId* actors, UIntPtr actorCount, out RawBuffer save);
+            IntPtr world, LocationId* locations, UIntPtr locationCount, ActorId* actors, UIntPtr actorCount,
+            out RawBuffer save);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern void loiter_buffer_free(ref RawBuffer buffer);
         [DllImport(Library, CallingConvention = Cdecl)]

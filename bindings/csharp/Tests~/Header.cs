@@ -25,7 +25,8 @@ sealed class Header : Stall
     public void EveryEnumHasTheSameValues()
     {
         var enums = Matches(@"(?m)^enum Loiter(\w+)").Select(it => Package.GetType("Loiter." + it[1]));
-        var wrapped = enums.SelectMany(type => Enum.GetValues(type).Cast<Enum>().Select(it => $"{type.Name}{it} {it:D}"));
+        var wrapped =
+            enums.SelectMany(type => Enum.GetValues(type).Cast<Enum>().Select(it => $"{type.Name}{it} {it:D}"));
         var declared = Matches(@"LOITER_(\w+) = (\d+),").Select(it => $"{it[1].Replace("_", "")} {it[2]}");
         ExpectTheSame(declared, wrapped.Select(it => it.ToUpperInvariant()));
     }
@@ -42,7 +43,8 @@ sealed class Header : Stall
     }
 
     IEnumerable<string[]> Matches(string pattern) =>
-        Regex.Matches(header, pattern).Cast<Match>().Select(it => it.Groups.Cast<Group>().Select(g => g.Value).ToArray());
+        Regex.Matches(header, pattern).Cast<Match>()
+            .Select(it => it.Groups.Cast<Group>().Select(g => g.Value).ToArray());
 
     static void ExpectTheSame(IEnumerable<string> left, IEnumerable<string> right)
     {

@@ -39,7 +39,8 @@ sealed class Safety : Stall
         int seen = world.Facts(location).Count + world.Vacancies(Origin, 9).Count + world.Shortages(location).Count;
         seen += world.Contents().Actors.Count + world.LocationInfo(location).Props.Count + world.RunningActions().Count;
         Expect(seen > 0 && world.Holds(location, order) && world.Consume(location, order));
-        Expect(world.Feeling(seller, Emotion.Hope) >= 0 && world.Now.Ticks > 0 && world.ActorInfo(seller).Tags.Count == 1);
+        Expect(world.Feeling(seller, Emotion.Hope) >= 0 && world.Now.Ticks > 0);
+        Expect(world.ActorInfo(seller).Tags.Count == 1);
         int letters = 0;
         foreach (LoiterEvent happened in world.TakeEvents())
         {
@@ -64,7 +65,8 @@ sealed class Safety : Stall
         Expect(StatusOf(() => world.Remove(ActorId.None)) == Status.BadArgument);
         Expect(StatusOf(() => world.Facts(default(Holder))) == Status.BadArgument);
         Expect(StatusOf(() => world.Feeling(seller, (Emotion)99)) == Status.BadArgument);
-        Expect(StatusOf(() => world.Holds(location, new Term(Facts.Ordered, new Value[99]))) == Status.WrongArgumentCount);
+        var overlong = new Term(Facts.Ordered, new Value[99]);
+        Expect(StatusOf(() => world.Holds(location, overlong)) == Status.WrongArgumentCount);
         Expect(StatusOf(() => world.Restore(new byte[0])) == Status.WrongFileKind);
         Expect(StatusOf(() => new LoiterProgram(new byte[0])) == Status.WrongFileKind);
         Expect(StatusOf(() => new LoiterLanguage(world.Save())) == Status.WrongFileKind);
