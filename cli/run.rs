@@ -1,17 +1,19 @@
 //! `loiter run`
 
-use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+pub mod telling;
 
-use loiter_runtime::Event;
-use loiter_stage::{
-    Happening, LONGEST_SECONDS, Performance, Production, View, end_json, happening_json, load,
-    number_json,
-};
-use serde_json::json;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use crate::story::{Story, describe_fault};
+use loiter_compiler::tooling::is_script;
+use loiter_stage::{LONGEST_SECONDS, Performance, is_stage, load, symbols_path};
+
+use crate::output::{spare_sources, write_files};
 use crate::{Status, report};
+use telling::{Manner, Teller};
+
+/// A recording that is cut short plays up to the last whole block.
+const TICKS_IN_A_BLOCK: usize = 64;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,111 +29,72 @@ pub struct Arguments {
     /// The size of the cast. Of a stage's actors, the first N play, or copies are added
     #[arg(long, value_name = "N")]
     actors: Option<usize>,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    manner: Manner,
     /// Save the world, drop it and restore it this often. The output is the same
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     resave_every: Option<f64>,
-    /// Also tell of every rule that fires, state that is entered and action that finishes
-    #[arg(short, long)]
-    verbose: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// The story, in readable lines
-    #[default]
-    Text,
-    /// One JSON object for each event
-    Jsonl,
-    /// One JSON object with totals, at the end
-    Summary,
-}
-
-#[derive(Default)]
-struct Totals {
-    actions: u64,
-    finished: u64,
-    failed: u64,
-    cancelled: u64,
-    scenes: u64,
-    faults: u64,
+    /// Write a recording for `loiter replay`, and its symbols in FILE.sym
+    #[arg(long, value_name = "FILE", conflicts_with = "resave_every")]
+    record: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> io::Result<Status> {
-    let mut production = match report::loaded(load(&arguments.path, arguments.actors)) {
+    let loaded = load(&arguments.path, arguments.actors);
+    let record = match &arguments.record {
+        Some(path) => Some((checked_output(path, &loaded.files)?, loaded.symbol_file())),
+        None => None,
+    };
+    let mut production = match report::loaded(loaded) {
         Ok(production) => production,
         Err(status) => return Ok(status),
     };
     production.stage.seed = arguments.seed.unwrap_or(production.stage.seed);
     production.stage.seconds = arguments.seconds.unwrap_or(production.stage.seconds);
     production.stage.resave_every = arguments.resave_every;
-    let mut out = BufWriter::new(io::stdout().lock());
-    let totals = tell(&production, arguments, &mut out)?;
-    out.flush()?;
-    if totals.scenes == 0 {
+
+    // A replay can tell of firings only if the recorded world did.
+    let tracing = arguments.manner.verbose || record.is_some();
+    let mut performance = Performance::before(&production, tracing, Teller::new(arguments.manner))?;
+    let mut recording = Vec::new();
+    if record.is_some() {
+        performance.start_recording()?;
+    }
+    play(&mut performance, u64::MAX, &mut recording)?;
+    if let Some((path, symbols)) = record {
+        write_files(&[(path, &recording), (&symbols_path(path), &symbols)])?;
+    }
+    let (view, teller) = performance.parts();
+    let status = teller.end(view)?;
+    if !teller.has_seen_a_scene() {
         report::remark(
             "note: no scene started. A script starts where there are enough free actors with the tags \
              of its roles, a prop of each of its kinds, and every `when` holds.",
         );
     }
-    Ok(if totals.faults > 0 { Status::FaultyScripts } else { Status::Fine })
+    Ok(status)
 }
 
-fn tell(
-    production: &Production,
-    &Arguments { format, verbose, .. }: &Arguments,
-    out: &mut impl Write,
-) -> io::Result<Totals> {
-    let (mut totals, mut story) = (Totals::default(), Story::new(verbose));
-    let audience = |view: &View, happening: Happening| {
-        totals.count(happening);
-        if let Happening::Event(Event::Fault { kind, site, .. }) = happening
-            && format != Format::Text
-        {
-            report::remark(&format!(
-                "fault at {} s: {}",
-                view.seconds(),
-                describe_fault(view, kind, site)
-            ));
-        }
-        match format {
-            Format::Text => story.tell(out, view, happening),
-            Format::Jsonl => {
-                happening_json(view, happening).map_or(Ok(()), |line| writeln!(out, "{line}"))
-            }
-            Format::Summary => Ok(()),
-        }
-    };
-    let view = Performance::new(production, verbose, audience)?.play()?;
-    match format {
-        Format::Text => story.end(out, &view, totals.actions, totals.faults)?,
-        Format::Jsonl => writeln!(out, "{}", end_json(&view))?,
-        Format::Summary => {
-            let Totals { actions, finished, failed, cancelled, scenes, faults } = totals;
-            let summary = json!({
-                "t": number_json(view.seconds()), "event": "summary", "actions": actions, "finished": finished,
-                "failed": failed, "cancelled": cancelled, "scenes": scenes, "faults": faults,
-            });
-            writeln!(out, "{summary}")?;
+fn play(performance: &mut Performance<Teller>, until: u64, recording: &mut Vec<u8>) -> io::Result<()> {
+    let mut ticks = 0;
+    while performance.step(until)? {
+        ticks += 1;
+        if ticks % TICKS_IN_A_BLOCK == 0 {
+            performance.take_recording(recording);
         }
     }
-    Ok(totals)
+    performance.take_recording(recording);
+    Ok(())
 }
 
-impl Totals {
-    #[inline]
-    fn count(&mut self, happening: Happening) {
-        match happening {
-            Happening::Event(Event::Started { .. }) => self.actions += 1,
-            Happening::Event(Event::Finished { .. }) => self.finished += 1,
-            Happening::Event(Event::Failed { .. }) => self.failed += 1,
-            Happening::Event(Event::Cancelled { .. }) => self.cancelled += 1,
-            Happening::Event(Event::SceneStarted { .. }) => self.scenes += 1,
-            Happening::Event(Event::Fault { .. }) => self.faults += 1,
-            _ => {}
-        }
+fn checked_output<'a>(path: &'a Path, sources: &[PathBuf]) -> io::Result<&'a Path> {
+    if is_script(path) || is_stage(path) {
+        return Err(io::Error::other(format!(
+            "{} is named like a script or a stage; a name such as run.rec will do",
+            path.display()
+        )));
     }
+    spare_sources(path, sources.iter().map(PathBuf::as_path)).map(|()| path)
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

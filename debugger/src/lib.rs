@@ -1,1 +1,102 @@
-//! The visual debugger behind `loiter debug`.
+//! The visual debugger behind `loiter debug`: a page, and the server that plays a scene for it.
+//!
+//! The run is played ahead and logged. To show a moment, it is played again from the checkpoint before.
+//! Meddling and saved scripts are inputs at a time, so they too are played again.
+//!
+//! This crate serves the `loiter` command of the same version. Neither its API nor the page's routes
+//! are a promise.
+
+mod breaks;
+mod frame;
+mod http;
+mod log;
+mod page;
+mod player;
+mod questions;
+mod session;
+mod table;
+mod timeline;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Instant;
+
+use loiter_stage::{Recording, Watch};
+use typed_arena::Arena;
+
+use session::Session;
+
+/// The port that is tried when none is asked for.
+const USUAL_PORT: u16 = 5648;
+
+/// What to show.
+pub enum Subject {
+    /// A stage, a script or a built file, which is loaded again whenever it is saved.
+    Files(Files),
+    /// A game's recording, and where it is from.
+    Recording(PathBuf, Recording),
+}
+
+/// What `loiter run` would be given.
+#[derive(Clone)]
+pub struct Files {
+    /// A file, or a folder with one stage.
+    pub path: PathBuf,
+    /// In place of the stage's.
+    pub seed: Option<u64>,
+    /// The size of the cast.
+    pub actors: Option<usize>,
+}
+
+/// Has its port, but answers nothing yet.
+pub struct Server {
+    listener: TcpListener,
+    port: u16,
+}
+
+impl Server {
+    /// Listens on loopback. Without a port it takes the usual one, or else any that is free.
+    pub fn bind(port: Option<u16>) -> io::Result<Self> {
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = match port {
+            Some(port) => bind(port).map_err(|error| {
+                io::Error::other(format!("cannot listen on port {port}: {error}"))
+            })?,
+            None => bind(USUAL_PORT).or_else(|_| bind(0))?,
+        };
+        Ok(Self { port: listener.local_addr()?.port(), listener })
+    }
+
+    /// Where the page is.
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
+    }
+
+    /// Opens the page in the user's browser.
+    pub fn open_browser(&self) -> io::Result<()> {
+        open::that_detached(self.url())
+    }
+
+    /// Answers the page until the process is ended.
+    pub fn serve(self, subject: &Subject) -> io::Result<()> {
+        let (asker, questions) = mpsc::channel();
+        thread::Builder::new().spawn(move || http::accept(&self.listener, self.port, &asker))?;
+        let productions = Arena::new();
+        let mut session = Session::new(subject, &productions);
+        let mut looked = Instant::now();
+        loop {
+            match questions.recv_timeout(Watch::INTERVAL) {
+                Ok((question, reply)) => _ = reply.send(session.answer(question)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+            if looked.elapsed() >= Watch::INTERVAL {
+                session.notice_saves();
+                looked = Instant::now();
+            }
+        }
+    }
+}

@@ -15,6 +15,7 @@ pub(crate) struct Ticks {
 }
 
 /// Things that are due at some tick, in the order they were added.
+#[derive(Clone)]
 pub(crate) struct Agenda<T> {
     /// The next ticks, each at its number modulo the length.
     near: Vec<Vec<T>>,

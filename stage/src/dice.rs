@@ -5,6 +5,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::stage::Spread;
 
+#[derive(Clone)]
 pub(crate) struct Dice(Pcg64Mcg);
 
 impl Dice {

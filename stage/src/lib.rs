@@ -4,6 +4,7 @@
 //! files and the output that it gives are.
 
 mod agenda;
+mod amend;
 mod dice;
 mod file;
 mod guess_inputs;
@@ -12,10 +13,13 @@ mod inspect;
 mod json;
 mod load;
 mod motion;
+mod narrate;
 mod performance;
 mod production;
 mod read;
 mod read_events;
+mod recording;
+mod roster;
 mod stage;
 mod statements;
 pub mod verify;
@@ -27,8 +31,11 @@ mod write;
 pub use inspect::{Inspection, inspect};
 pub use json::{end_json, happening_json, number_json, site_json};
 pub use load::{Loaded, is_stage, load, load_built, load_each, scripts_of, symbols_path};
-pub use performance::{Happening, Performance};
+pub use narrate::{clock, describe_fault, explain_fault, narrate};
+pub use performance::{Audience, Happening, Performance};
 pub use production::Production;
+pub use recording::{Recording, Rerun, is_recording, load_recording};
+pub use roster::subjects;
 pub use stage::{LONGEST_SECONDS, Stage};
 pub use view::View;
 pub use watch::Watch;

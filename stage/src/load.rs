@@ -20,6 +20,10 @@ pub struct Loaded<T> {
     pub diagnostics: Vec<Diagnostic>,
     /// Things that are worth knowing but are no mistake in a script.
     pub remarks: Vec<String>,
+    /// The files that it read or tried to, included scripts too.
+    pub files: Vec<PathBuf>,
+    /// The content of the symbol files that fit the program.
+    pub(crate) symbol_files: Vec<Vec<u8>>,
 }
 
 pub(crate) struct Scripts {
@@ -102,20 +106,24 @@ pub fn scripts_of(stage: &Path) -> Loaded<Vec<PathBuf>> {
 }
 
 impl<T> Loaded<T> {
-    fn by(work: impl FnOnce(&mut Loader) -> Option<T>) -> Self {
+    pub(crate) fn by(work: impl FnOnce(&mut Loader) -> Option<T>) -> Self {
         let mut loader = Loader::default();
         Self {
             content: work(&mut loader),
             diagnostics: loader.diagnostics,
             remarks: loader.remarks,
+            files: loader.files,
+            symbol_files: loader.symbol_files,
         }
     }
 }
 
 #[derive(Default)]
-struct Loader {
+pub(crate) struct Loader {
     diagnostics: Vec<Diagnostic>,
-    remarks: Vec<String>,
+    pub remarks: Vec<String>,
+    files: Vec<PathBuf>,
+    symbol_files: Vec<Vec<u8>>,
 }
 
 impl Loader {
@@ -226,6 +234,7 @@ impl Loader {
             paths.iter().cloned().partition(|path| is_script(path) || path.is_dir());
         let build = sources.into_iter().fold(Compiler::new(), Compiler::path).compile();
         self.diagnostics.extend_from_slice(build.diagnostics());
+        self.files.extend(build.files().map(PathBuf::from));
         let (program, symbols) = self.link(owner, Some(&build), &built)?;
         Some(Scripts { program, symbols, templates: build.templates().to_vec() })
     }
@@ -251,9 +260,11 @@ impl Loader {
         let mut symbols = output
             .and_then(|output| Symbols::load(output.symbols(), &program).ok())
             .unwrap_or_default();
+        self.symbol_files.extend(output.map(|output| output.symbols().to_vec()));
         for path in built.iter().map(|path| symbols_path(path)).filter(|path| path.exists()) {
-            match read_file(&path, limits::FILE_BYTES).map(|bytes| symbols.add(&bytes, &program)) {
-                Ok(Ok(())) => {}
+            let bytes = read_file(&path, limits::FILE_BYTES);
+            match bytes.map(|bytes| symbols.add(&bytes, &program).map(|()| bytes)) {
+                Ok(Ok(bytes)) => self.symbol_files.push(bytes),
                 Ok(Err(error @ LoadError::Conflict(_))) => {
                     return self.disagree(owner, &error, output);
                 }
@@ -300,11 +311,12 @@ impl Loader {
         }
     }
 
-    fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
+    pub fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.files.push(path.to_owned());
         read_file(path, limits::FILE_BYTES).map_or_else(|why| self.refuse(path, why), Some)
     }
 
-    fn refuse<T>(&mut self, path: &Path, why: impl Into<String>) -> Option<T> {
+    pub fn refuse<T>(&mut self, path: &Path, why: impl Into<String>) -> Option<T> {
         self.diagnostics.push(Diagnostic::in_text(Code::UnreadableFile, path, "", None, why));
         None
     }

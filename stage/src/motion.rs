@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::stage::{Point, Time, micros};
 
+#[derive(Clone)]
 pub(crate) struct Motion {
     /// By the actor's index in the stage.
     positions: Vec<Point>,
     walks: BTreeMap<usize, Walk>,
 }
 
+#[derive(Clone)]
 struct Walk {
     from: Point,
     to: Point,
@@ -20,6 +22,10 @@ struct Walk {
 impl Motion {
     pub fn new(positions: Vec<Point>) -> Self {
         Self { positions, walks: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, at: Point) {
+        self.positions.push(at);
     }
 
     pub fn position(&self, actor: usize) -> Point {

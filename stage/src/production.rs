@@ -72,3 +72,9 @@ impl Production {
         production
     }
 }
+
+/// Whether one is a clone of the other.
+pub(crate) fn is_same_program(one: &Program, other: &Program) -> bool {
+    let first = |program: &Program| program.images().next().map(std::ptr::from_ref);
+    first(one) == first(other)
+}

@@ -12,7 +12,7 @@ use toml::{Spanned, Value};
 use crate::file::{self, Loose, StageFile, Text};
 use crate::load::Scripts;
 use crate::stage::{
-    Action, Actor, Entity, LONGEST_SECONDS, Location, MOST_ACTORS, Point, Prop, Spread, Stage,
+    Action, Actor, Cue, Entity, LONGEST_SECONDS, Location, MOST_ACTORS, Point, Prop, Spread, Stage,
 };
 use crate::statements::Purpose;
 
@@ -71,6 +71,28 @@ pub(crate) fn unplayed_actions(path: &Path, file: &StageFile, program: &Program)
     unplayed
         .map(|name| format!("{} lists `{name}`, which no script plays", path.display()))
         .collect()
+}
+
+/// Adds the one `[[event]]` of `text` to a stage. On failure, what is wrong.
+pub(crate) fn read_event(stage: Stage, text: &str, scripts: &Scripts) -> Result<Stage, String> {
+    let event: Spanned<file::Event> =
+        toml::from_str(text).map_err(|error| error.message().trim().to_owned())?;
+    let mut entities: FxHashMap<String, Vec<Entity>> = FxHashMap::default();
+    let actors = stage.actors.iter().enumerate().map(|(at, actor)| (&actor.name, Entity::Actor(at)));
+    let props = stage.props.iter().enumerate().map(|(at, prop)| (&prop.name, Entity::Prop(at)));
+    for (name, entity) in actors.chain(props) {
+        entities.entry(folded(name)).or_default().push(entity);
+    }
+    let locations = stage.locations.iter().map(|location| folded(&location.name)).zip(0..).collect();
+    let (path, errors) = (Path::new(""), Vec::new());
+    let mut reader = Reader { path, text, scripts, stage, entities, locations, errors };
+    let cue = reader.cue(&event);
+    if let Some(error) = reader.errors.first() {
+        let hints = error.hints().map(|hint| format!(" {hint}"));
+        return Err(format!("{}.{}", error.message(), hints.collect::<String>()));
+    }
+    reader.stage.cues.extend(cue.map(|cue| Cue { time: None, every: None, ..cue }));
+    Ok(reader.stage)
 }
 
 impl Reader<'_> {

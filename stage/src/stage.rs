@@ -45,7 +45,7 @@ pub struct Stage {
 /// Seconds, drawn evenly from the first to the second.
 pub(crate) type Spread = [f64; 2];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Action {
     pub seconds: Spread,
     pub walk: bool,
@@ -62,7 +62,7 @@ pub(crate) struct Location {
     pub inputs: Option<Vec<Statement>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Prop {
     pub name: String,
     pub kind: Name,
@@ -71,7 +71,7 @@ pub(crate) struct Prop {
     pub facing: Option<Point>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Actor {
     pub name: String,
     pub at: Point,
@@ -91,7 +91,7 @@ pub(crate) struct Actor {
 }
 
 /// A fact to raise or consume, or a counter's change.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Statement {
     pub text: String,
     pub holder: Holder,
@@ -122,14 +122,14 @@ pub(crate) enum Entity {
 }
 
 /// An `[[event]]`.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Cue {
     pub time: Option<f64>,
     pub every: Option<Spread>,
     pub deed: Deed,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Deed {
     /// One of these, drawn at random.
     Raise(Vec<Statement>),

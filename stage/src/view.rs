@@ -1,11 +1,13 @@
 //! Puts names to what a performance's events speak of.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use loiter_compiler::tooling::Assignment;
+use loiter_compiler::tooling::{Assignment, folded, quote};
 use loiter_runtime::{ActorId, Casting, Cell, Error, LocationId, Name, PropId, Site, Value, World};
 
 use crate::production::Production;
+use crate::roster::Roster;
 use crate::stage::{self, Argument, Entity, Time};
 
 /// A performance's world, and which of the stage's things each handle is.
@@ -22,6 +24,8 @@ pub struct View<'a> {
     /// By the index of a handle: the index in the stage. Locations and props are all made at the
     /// start, so their two indices are the same.
     pub(crate) actor_indices: Vec<usize>,
+    /// In a recording, which has no stage, the names are here.
+    pub(crate) roster: Option<Arc<Roster>>,
 }
 
 impl<'a> View<'a> {
@@ -43,12 +47,22 @@ impl<'a> View<'a> {
         });
         let props = props.collect::<Result<_, _>>()?;
         let (actors, actor_indices) = (vec![None; stage.actors.len()], vec![0; stage.actors.len()]);
-        Ok(Self { production, world, now: 0, locations, props, actors, actor_indices })
+        Ok(Self { production, world, now: 0, locations, props, actors, actor_indices, roster: None })
     }
 
     /// Its scripts and stage.
     pub fn production(&self) -> &'a Production {
         self.production
+    }
+
+    /// The world as it is.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The stage's clock, in microseconds.
+    pub fn now(&self) -> u64 {
+        self.now
     }
 
     /// The stage's clock.
@@ -58,12 +72,24 @@ impl<'a> View<'a> {
 
     /// An actor's name.
     pub fn actor(&self, actor: ActorId) -> &str {
-        &self.production.stage.actors[self.actor_indices[actor.index()]].name
+        match &self.roster {
+            Some(roster) => roster.actor(actor),
+            None => &self.production.stage.actors[self.actor_indices[actor.index()]].name,
+        }
+    }
+
+    /// The actor of that name, in any letter case, if it is in the world.
+    pub fn actor_named(&self, name: &str) -> Option<ActorId> {
+        let name = folded(name);
+        self.world.actors().find(|&actor| folded(self.actor(actor)) == name)
     }
 
     /// A location's name.
     pub fn location(&self, location: LocationId) -> &str {
-        &self.production.stage.locations[location.index()].name
+        match &self.roster {
+            Some(roster) => roster.location(location),
+            None => &self.production.stage.locations[location.index()].name,
+        }
     }
 
     /// Every location and actor of the stage, by name.
@@ -74,6 +100,7 @@ impl<'a> View<'a> {
             .iter()
             .map(|location| &*location.name)
             .chain(stage.actors.iter().map(|actor| &*actor.name))
+            .chain(self.roster.iter().flat_map(|roster| roster.everyone()))
     }
 
     /// A name's spelling, or its id if nothing says how it is spelt.
@@ -88,8 +115,25 @@ impl<'a> View<'a> {
             Value::Symbol(name) => self.name(name),
             Value::Text(text) => self.production.text(text).into(),
             Value::Actor(actor) => self.actor(actor).into(),
-            Value::Prop(prop) => self.production.stage.props[prop.index()].name.as_str().into(),
+            Value::Prop(prop) => match &self.roster {
+                Some(roster) => roster.prop(prop).into(),
+                None => self.production.stage.props[prop.index()].name.as_str().into(),
+            },
             other => format!("{other:?}").into(),
+        }
+    }
+
+    /// An action or a fact as a script would have it, such as `say(bo, "Hello")`.
+    pub fn term(&self, name: Name, args: impl IntoIterator<Item = Value>) -> String {
+        let args = args.into_iter().map(|arg| match arg {
+            Value::Text(_) => quote(&self.value(arg)),
+            _ => self.value(arg).into_owned(),
+        });
+        let args = args.collect::<Vec<_>>().join(", ");
+        if args.is_empty() {
+            self.name(name).into_owned()
+        } else {
+            format!("{}({args})", self.name(name))
         }
     }
 

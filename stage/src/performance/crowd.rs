@@ -2,10 +2,9 @@
 
 use std::io;
 
-use super::{Happening, Performance, refused};
+use super::{Audience, Happening, Performance, refused};
 use crate::agenda::Tick;
 use crate::stage::{Spread, Time, micros};
-use crate::view::View;
 
 /// Seconds that a wanderer stands about between two strolls.
 const LINGERING: Spread = [1.0, 6.0];
@@ -26,7 +25,7 @@ pub(super) struct Visit {
     plans: u32,
 }
 
-impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
+impl<'a, A: Audience> Performance<'a, A> {
     pub(super) fn plan_arrivals(&mut self) {
         for (index, actor) in self.stage.actors.iter().enumerate() {
             self.plan_arrival(index, actor.arrives);
@@ -87,7 +86,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
         }
     }
 
-    fn spawn(&mut self, index: usize) -> io::Result<()> {
+    pub(super) fn spawn(&mut self, index: usize) -> io::Result<()> {
         let actor = &self.stage.actors[index];
         self.view.spawn(index).map_err(refused)?;
         self.motion.place(index, actor.at);

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use loiter_runtime::{Error, LocationId, World};
 
-use super::{Happening, Performance, refused};
+use super::{Audience, Happening, Performance, refused};
 use crate::agenda::Tick;
 use crate::stage::{Deed, Entity, Holder, Statement, micros};
 use crate::view::View;
 
-impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
+impl<A: Audience> Performance<'_, A> {
     pub(super) fn plan_cues(&mut self) {
         for (index, cue) in self.stage.cues.iter().enumerate() {
             match cue.time {
@@ -25,13 +25,17 @@ impl<A: FnMut(&View, Happening) -> io::Result<()>> Performance<'_, A> {
         self.cues.take(tick, &mut due);
         due.sort_unstable();
         for index in due {
-            let stage = self.stage;
-            self.perform(&stage.cues[index].deed)?;
-            self.view.world.tick(Duration::ZERO);
-            self.relay()?;
+            self.play_cue(index)?;
             self.plan_repeat(index);
         }
         Ok(())
+    }
+
+    pub(super) fn play_cue(&mut self, index: usize) -> io::Result<()> {
+        let stage = self.stage;
+        self.perform(&stage.cues[index].deed)?;
+        self.view.world.tick(Duration::ZERO);
+        self.relay()
     }
 
     /// Says whether all that the statement names is in the world.

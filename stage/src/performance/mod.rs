@@ -3,9 +3,11 @@
 mod crowd;
 mod cues;
 mod playback;
+mod steering;
 
 use std::io;
 use std::mem;
+use std::sync::Arc;
 use std::time::Duration;
 
 use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value, World};
@@ -17,6 +19,7 @@ use crate::production::Production;
 use crate::stage::{Point, Stage, Statement, Time, micros};
 use crate::view::View;
 use crowd::{Errand, Visit};
+use playback::Prompts;
 pub(crate) use playback::drawn_slots;
 
 /// How close, in metres, an actor walks up to another.
@@ -49,6 +52,19 @@ pub enum Happening<'a> {
     Despawned(&'a str),
 }
 
+/// Whoever is told what happens. A closure will do.
+pub trait Audience {
+    /// An error ends the performance.
+    fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()>;
+}
+
+impl<F: FnMut(&View, Happening) -> io::Result<()>> Audience for F {
+    #[inline]
+    fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
+        self(view, happening)
+    }
+}
+
 /// One run of a stage.
 pub struct Performance<'a, A> {
     stage: &'a Stage,
@@ -63,7 +79,11 @@ pub struct Performance<'a, A> {
     /// Whether each action will fail, at the tick at which it is over.
     outcomes: Agenda<(Ticket, bool)>,
     /// Working memory.
+    due: Vec<(Ticket, bool)>,
     finished: Vec<Ticket>,
+    /// The latest tick, or in a playback how many cues. `None` before the start.
+    played: Option<Tick>,
+    prompts: Option<Arc<Prompts>>,
     errands: Agenda<(usize, Errand)>,
     cues: Agenda<usize>,
     visits: Vec<Visit>,
@@ -78,6 +98,13 @@ pub struct Performance<'a, A> {
 impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
     /// Sets the stage. With `tracing`, the audience also hears of every rule and state.
     pub fn new(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
+        Self::before(production, tracing, audience)
+    }
+}
+
+impl<'a, A: Audience> Performance<'a, A> {
+    /// As [`new`](Self::new), for an audience that is no closure.
+    pub fn before(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
         let stage = &production.stage;
         let mut view = View::new(production).map_err(refused)?;
         view.world.set_tracing(tracing);
@@ -91,7 +118,10 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
             ticks: Ticks::new(stage.step),
             end: micros(stage.seconds),
             outcomes: Agenda::default(),
+            due: Vec::new(),
             finished: Vec::new(),
+            played: None,
+            prompts: None,
             errands: Agenda::default(),
             cues: Agenda::default(),
             visits: vec![Visit::default(); stage.actors.len()],
@@ -108,25 +138,56 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
 
     /// Plays to the stage's end, and gives what is left.
     pub fn play(mut self) -> io::Result<View<'a>> {
-        if let Some(playback) = &self.stage.playback {
-            return self.play_back(playback);
+        if self.stage.playback.is_some() {
+            while self.step(self.end)? {}
+        } else {
+            let last = self.last_tick(self.end);
+            while self.play_tick(last)? {}
         }
-        let last = self.ticks.reaching(self.end + 1) - 1;
-        let (mut tick, mut outcomes) = (0, Vec::new());
-        loop {
-            let elapsed = self.ticks.time(tick) - self.view.now;
-            self.view.now += elapsed;
-            self.resave_if_due(elapsed)?;
-            self.begin_tick(tick, Duration::from_micros(elapsed))?;
-            self.play_cues(tick)?;
-            self.outcomes.take(tick, &mut outcomes);
-            self.report(&outcomes);
-            self.relay()?;
-            if tick == last {
-                return Ok(self.view);
-            }
-            tick = self.next_busy_tick(tick).map_or(last, |next| next.clamp(tick + 1, last));
+        Ok(self.view)
+    }
+
+    /// Plays the next tick at which anything is due, or else the last that is not after `until`, in
+    /// microseconds. Says whether there was one. Where it pauses makes no difference to the run.
+    pub fn step(&mut self, until: u64) -> io::Result<bool> {
+        let (stage, until) = (self.stage, until.min(self.end));
+        match &stage.playback {
+            Some(playback) => self.play_back(playback, until),
+            None => self.play_tick(self.last_tick(until)),
         }
+    }
+
+    /// How things are now.
+    pub fn view(&self) -> &View<'a> {
+        &self.view
+    }
+
+    /// That, and who is watching.
+    pub fn parts(&mut self) -> (&View<'a>, &mut A) {
+        (&self.view, &mut self.audience)
+    }
+
+    fn last_tick(&self, until: Time) -> Tick {
+        self.ticks.reaching(until + 1) - 1
+    }
+
+    fn play_tick(&mut self, last: Tick) -> io::Result<bool> {
+        let tick = match self.played {
+            None => 0,
+            Some(tick) if tick >= last => return Ok(false),
+            Some(tick) => self.next_busy_tick(tick).map_or(last, |next| next.clamp(tick + 1, last)),
+        };
+        self.played = Some(tick);
+        let elapsed = self.ticks.time(tick) - self.view.now;
+        self.view.now += elapsed;
+        self.resave_if_due(elapsed)?;
+        self.begin_tick(tick, Duration::from_micros(elapsed))?;
+        self.play_cues(tick)?;
+        let mut due = mem::take(&mut self.due);
+        self.outcomes.take(tick, &mut due);
+        self.report(&due);
+        self.due = due;
+        self.relay().map(|()| true)
     }
 
     fn begin_tick(&mut self, tick: Tick, elapsed: Duration) -> io::Result<()> {
@@ -183,7 +244,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
         let mut events = mem::take(&mut self.events);
         self.view.world.take_events(&mut events);
         for event in events.iter() {
-            (self.audience)(&self.view, Happening::Event(event))?;
+            self.audience.hear(&self.view, Happening::Event(event))?;
             match event {
                 Event::Started { ticket, actor, action, args, .. } => {
                     self.start(ticket, actor, action, args)
@@ -243,7 +304,7 @@ impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
     }
 
     fn tell(&mut self, happening: Happening) -> io::Result<()> {
-        (self.audience)(&self.view, happening)
+        self.audience.hear(&self.view, happening)
     }
 }
 

@@ -1,0 +1,65 @@
+// Which part of the world the map shows.
+
+import { clamp } from "./dom.js";
+
+/** @import { Frame, Point } from "./shapes.d.ts" */
+
+/** In pixels a metre. */
+const [LEAST_SCALE, FITTED_SCALE, MOST_SCALE] = [0.001, 64, 400];
+const MARGIN_PIXELS = 70;
+
+export const camera = {
+  x: 0,
+  y: 0,
+  scale: 30,
+  width: 0,
+  height: 0,
+  /** The axis that runs up the map. A game may have either of the last two point at the sky. */
+  north: 1,
+};
+
+/** @param {Point} at */
+export const toScreen = (at) => ({
+  x: camera.width / 2 + (at[0] - camera.x) * camera.scale,
+  y: camera.height / 2 - (at[camera.north] - camera.y) * camera.scale,
+});
+
+/**
+ * @param {number} right
+ * @param {number} down
+ */
+export function pan(right, down) {
+  camera.x += right / camera.scale;
+  camera.y -= down / camera.scale;
+}
+
+/**
+ * Keeps one point of the screen where it is.
+ * @param {number} factor
+ */
+export function zoom(factor, x = camera.width / 2, y = camera.height / 2) {
+  const [right, down] = [x - camera.width / 2, y - camera.height / 2];
+  pan(right, down);
+  camera.scale = clamp(camera.scale * factor, LEAST_SCALE, MOST_SCALE);
+  pan(-right, -down);
+}
+
+/**
+ * Shows the locations, their props and those who play there.
+ * @param {Frame} frame
+ */
+export function fit({ locations, props, actors }) {
+  const cast = actors.filter((actor) => actor.part);
+  const points = [...locations, ...props, ...(cast.length ? cast : actors)].map((thing) => thing.at);
+  if (!points.length) return;
+  const extents = [0, 1, 2].map((axis) => {
+    const least = points.reduce((found, point) => Math.min(found, point[axis]), Infinity);
+    const most = points.reduce((found, point) => Math.max(found, point[axis]), -Infinity);
+    return { middle: (least + most) / 2, size: most - least };
+  });
+  camera.north = extents[2].size > extents[1].size ? 2 : 1;
+  const [across, up] = [extents[0], extents[camera.north]];
+  const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * MARGIN_PIXELS, pixels / 2);
+  [camera.x, camera.y] = [across.middle, up.middle];
+  camera.scale = clamp(Math.min(room(camera.width) / across.size, room(camera.height) / up.size) || 1, LEAST_SCALE, FITTED_SCALE);
+}

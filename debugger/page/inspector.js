@@ -1,0 +1,66 @@
+// The chosen actor, the panels beneath it, the story, and the list of breaks.
+
+import { button, byId, clock, fill, find, make, markTab, rove, setText } from "./dom.js";
+import "./facts.js";
+import "./meddle.js";
+import { announce, choose, chosenActor, on, refresh, seek, setPlaying, state } from "./store.js";
+import "./why.js";
+
+/** @import { Panel } from "./shapes.d.ts" */
+
+/** @type {Panel[]} */
+const PANELS = ["why", "facts", "story", "meddle"];
+const picker = find("#actor", HTMLSelectElement);
+
+/** @param {Panel} panel */
+function open(panel) {
+  state.panel = panel;
+  markTab(byId("panels"), PANELS.indexOf(panel));
+  for (const one of PANELS) byId(one).hidden = one !== panel;
+  refresh();
+}
+
+for (const panel of PANELS) byId(`tab-${panel}`).addEventListener("click", () => open(panel));
+rove(byId("panels"), ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
+picker.addEventListener("change", () => choose(picker.value || null));
+open("why");
+
+on(["outline", "choice"], () => {
+  fill(picker, ["", ...(state.outline?.run?.actors ?? [])], (name) => new Option(name || "Choose an actor", name));
+  picker.value = state.actor ?? "";
+});
+
+on(["frame"], () => {
+  const actor = chosenActor();
+  const { role, location, state: actorState } = actor?.part ?? {};
+  const part = actor?.part ? `${role} at ${location}${actorState ? ` · ${actorState}` : ""}` : "in no scene";
+  const tags = actor?.tags.length ? `Tags: ${actor.tags.join(", ")}` : "";
+  setText(byId("part"), actor ? part : state.actor ? "not in the world just now" : "");
+  byId("part").title = tags;
+  const all = state.frame?.actors ?? [];
+  const census = state.actor ? "" : `${all.length} in the world, ${all.filter((one) => one.part).length} in scenes`;
+  const doing = { text: actor?.doing?.text ?? (actor?.part ? "Standing still" : tags || census), isAction: Boolean(actor?.doing) };
+  fill(byId("doing"), [doing], ({ text, isAction }) => Object.assign(isAction ? make("code", "", text) : make("span", "muted", text), { title: text }));
+});
+
+on(["frame"], () => {
+  fill(byId("story-rows"), state.frame?.story ?? [], ({ at, who, text, tone }) => {
+    const goThere = () => {
+      setPlaying(false);
+      seek(at);
+    };
+    return make("li", tone, button("link", goThere, make("time", "", clock(at.time)), make("span", "", who), make("span", "", text)));
+  });
+});
+
+on(["breaks"], () => {
+  const rules = [...state.ruleBreaks].map(([key, title]) => ({ key, title, isRule: true }));
+  const facts = [...state.factBreaks].map((key) => ({ key, title: key, isRule: false }));
+  fill(byId("breaks"), [...rules, ...facts], ({ key, title, isRule }) => {
+    const remove = () => {
+      (isRule ? state.ruleBreaks : state.factBreaks).delete(key);
+      announce("breaks");
+    };
+    return make("li", "", Object.assign(button("", remove, `Break on ${title} ×`), { ariaLabel: `Remove the break on ${title}` }));
+  });
+});

@@ -1,0 +1,217 @@
+// Draws the map: the ground, locations, props, actors, and as many labels as there is room for.
+
+import { camera, toScreen } from "./camera.js";
+import { clamp } from "./dom.js";
+import { numbering, shortened, strong, theme } from "./paint.js";
+
+/** @import { Actor, Frame } from "./shapes.d.ts" */
+/** @typedef {{ actor: Actor, x: number, y: number }} Figure */
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+const BUBBLE_PIXELS = 190;
+const LINE_PIXELS = 15;
+const roleNumber = numbering();
+
+/** @param {string} role */
+export const roleColour = (role) => strong(roleNumber(role));
+
+export const figureRadius = () => clamp(camera.scale * 0.28, 4, 10);
+
+/** @type {[number, number, number, number][]} */
+let taken = [];
+
+/**
+ * @param {Pen} pen
+ * @param {Frame} frame
+ * @param {Figure[]} figures
+ * @param {string | null} chosen
+ * @param {string | null} hovered
+ */
+export function drawScenery(pen, frame, figures, chosen, hovered) {
+  const radius = figureRadius();
+  const isKey = (/** @type {Figure} */ { actor }) => actor.name === chosen || actor.name === hovered;
+  const seen = figures.filter(isInView).sort((one, other) => Number(isKey(other)) - Number(isKey(one)));
+  const props = frame.props.map((prop) => ({ name: prop.name, ...toScreen(prop.at) }));
+  taken = [];
+  drawLocations(pen, frame);
+  drawGrid(pen);
+  for (const prop of props.filter(isInView)) drawProp(pen, prop, radius + 2);
+  for (const figure of seen.filter(isKey)) {
+    const name = figure.actor.doing?.target;
+    const target = figures.find(({ actor }) => actor.name === name) ?? props.find((prop) => prop.name === name);
+    if (target) drawAim(pen, figure, target);
+  }
+  for (const figure of [...seen].reverse()) drawFigure(pen, figure, radius, figure.actor.name === chosen);
+  pen.textAlign = "center";
+  const labelled = seen.slice(0, 300);
+  for (const figure of labelled.filter(isKey)) drawName(pen, figure, radius, true);
+  for (const figure of labelled) drawBubble(pen, figure, radius, isKey(figure));
+  for (const figure of labelled) if (!isKey(figure) && camera.scale > 7) drawName(pen, figure, radius, false);
+  pen.font = `600 12px ${theme.sans}`;
+  for (const { name, at, radius: reach, script } of frame.locations) {
+    const { x, y } = toScreen(at);
+    const top = y - (reach ?? Infinity) * camera.scale;
+    const place = { x, y: top > 24 ? top - 10 : Math.min(y - 30, 18) };
+    if (isInView(place)) drawLabel(pen, script && script !== name ? `${name} · ${script}` : name, place, script ? theme.accent : theme.muted);
+  }
+  pen.font = `10.5px ${theme.sans}`;
+  if (camera.scale < 16) return;
+  for (const { name, x, y } of props.filter(isInView)) drawLabel(pen, name, { x, y: y + radius + 11 }, theme.muted);
+}
+
+/** @param {{ x: number, y: number }} point */
+const isInView = ({ x, y }) => x > -40 && y > -40 && x < camera.width + 40 && y < camera.height + 40;
+
+/**
+ * Takes a rectangle for a label, unless another has some of it.
+ * @type {(left: number, top: number, width: number, height: number, insists?: boolean) => boolean}
+ */
+function claim(left, top, width, height, insists = false) {
+  const [right, bottom] = [left + width, top + height];
+  if (!insists && taken.some((box) => left < box[2] && right > box[0] && top < box[3] && bottom > box[1])) return false;
+  taken.push([left, top, right, bottom]);
+  return true;
+}
+
+/** @param {Pen} pen */
+function drawGrid(pen) {
+  const metres = 10 ** Math.ceil(Math.log10(14 / camera.scale));
+  const gap = metres * camera.scale;
+  const origin = toScreen([0, 0, 0]);
+  pen.beginPath();
+  for (let x = origin.x % gap; x < camera.width; x += gap) pen.rect(Math.round(x), 0, 1, camera.height);
+  for (let y = origin.y % gap; y < camera.height; y += gap) pen.rect(0, Math.round(y), camera.width, 1);
+  pen.fillStyle = theme.ink;
+  pen.globalAlpha = 0.04;
+  pen.fill();
+  pen.globalAlpha = 1;
+  pen.fillStyle = theme.muted;
+  pen.font = `11px ${theme.sans}`;
+  pen.textAlign = "left";
+  pen.fillRect(14, camera.height - 16, gap, 1.5);
+  pen.fillText(`${metres} m`, 20 + gap, camera.height - 15);
+}
+
+/** @type {(pen: Pen, frame: Frame) => void} */
+function drawLocations(pen, { locations }) {
+  pen.lineWidth = 1;
+  for (const { at, radius, script } of locations) {
+    if (radius === null || radius * camera.scale > 1e5) continue;
+    const { x, y } = toScreen(at);
+    pen.beginPath();
+    pen.arc(x, y, radius * camera.scale, 0, 2 * Math.PI);
+    pen.fillStyle = pen.strokeStyle = script ? theme.accent : theme.muted;
+    pen.globalAlpha = script ? 0.07 : 0.03;
+    pen.fill();
+    pen.globalAlpha = 0.35;
+    pen.stroke();
+  }
+  pen.globalAlpha = 1;
+}
+
+/** @type {(pen: Pen, at: { x: number, y: number }, half: number) => void} */
+function drawProp(pen, { x, y }, half) {
+  pen.beginPath();
+  pen.roundRect(x - half, y - half, 2 * half, 2 * half, half / 3);
+  pen.fillStyle = theme.paper;
+  pen.fill();
+  pen.strokeStyle = theme.muted;
+  pen.globalAlpha = 0.5;
+  pen.stroke();
+  pen.globalAlpha = 1;
+}
+
+/** @type {(pen: Pen, from: Figure, to: { x: number, y: number }) => void} */
+function drawAim(pen, from, to) {
+  pen.beginPath();
+  pen.moveTo(from.x, from.y);
+  pen.lineTo(to.x, to.y);
+  pen.strokeStyle = theme.muted;
+  pen.setLineDash([3, 4]);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+/** @type {(pen: Pen, figure: Figure, radius: number, isChosen: boolean) => void} */
+function drawFigure(pen, { actor, x, y }, radius, isChosen) {
+  pen.lineWidth = 1.5;
+  pen.beginPath();
+  pen.arc(x, y, actor.part ? radius : radius - 1.5, 0, 2 * Math.PI);
+  pen.fillStyle = actor.part ? roleColour(actor.part.role) : theme.line;
+  pen.strokeStyle = actor.part ? theme.paper : theme.muted;
+  pen.fill();
+  pen.stroke();
+  claim(x - radius + 2, y - radius + 2, 2 * radius - 4, 2 * radius - 4, true);
+  if (!isChosen) return;
+  pen.beginPath();
+  pen.arc(x, y, radius + 3, 0, 2 * Math.PI);
+  pen.strokeStyle = theme.ink;
+  pen.stroke();
+}
+
+/** @type {(pen: Pen, text: string, at: { x: number, y: number }, colour: string) => void} */
+function drawLabel(pen, text, { x, y }, colour) {
+  const width = pen.measureText(text).width;
+  pen.fillStyle = colour;
+  if (claim(x - width / 2 - 2, y - 7, width + 4, 14)) pen.fillText(text, x, y);
+}
+
+/**
+ * The name and the action go below the actor, or wherever else there is room.
+ * @type {(pen: Pen, figure: Figure, radius: number, isKey: boolean) => void}
+ */
+function drawName(pen, { actor, x, y }, radius, isKey) {
+  pen.font = `11px ${theme.sans}`;
+  const action = shortened(pen, actor.doing?.action ?? "", 130);
+  const actionWidth = pen.measureText(action).width;
+  pen.font = `600 11px ${theme.sans}`;
+  const name = shortened(pen, actor.name, 130);
+  const [width, height] = [Math.max(pen.measureText(name).width, actionWidth) + 6, action ? 27 : 14];
+  const gap = radius + 4;
+  const places = [[x - width / 2, y + gap], [x - width / 2, y - gap - height], [x + gap, y - height / 2], [x - gap - width, y - height / 2]];
+  const place = places.find(([left, top]) => claim(left, top, width, height)) ?? (isKey ? places[0] : null);
+  if (!place) return;
+  if (isKey) {
+    claim(place[0], place[1], width, height, true);
+    pen.beginPath();
+    pen.roundRect(place[0] - 1, place[1], width + 2, height + 1, 4);
+    pen.fillStyle = theme.paper;
+    pen.fill();
+  }
+  pen.fillStyle = actor.part ? theme.ink : theme.muted;
+  pen.fillText(name, place[0] + width / 2, place[1] + 8);
+  pen.font = `11px ${theme.sans}`;
+  pen.fillStyle = theme.muted;
+  pen.fillText(action, place[0] + width / 2, place[1] + 21);
+}
+
+/** @type {(pen: Pen, figure: Figure, radius: number, isKey: boolean) => void} */
+function drawBubble(pen, { actor, x, y }, radius, isKey) {
+  if (!actor.doing?.says) return;
+  pen.font = `12px ${theme.sans}`;
+  const lines = wrapped(pen, actor.doing.says);
+  const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 16;
+  const height = lines.length * LINE_PIXELS + 9;
+  const bottom = y - radius - 9;
+  if (!claim(x - width / 2, bottom - height, width, height + 4, isKey)) return;
+  pen.beginPath();
+  pen.roundRect(x - width / 2, bottom - height, width, height, 8);
+  pen.moveTo(x - 5, bottom);
+  pen.lineTo(x + 5, bottom);
+  pen.lineTo(x, bottom + 6);
+  pen.fillStyle = theme.ink;
+  pen.fill();
+  pen.fillStyle = theme.paper;
+  lines.forEach((line, at) => pen.fillText(line, x, bottom - height + 12.5 + at * LINE_PIXELS));
+}
+
+/** @type {(pen: Pen, text: string) => string[]} */
+function wrapped(pen, text) {
+  const lines = [""];
+  for (const word of text.slice(0, 300).split(/\s+/)) {
+    const longer = `${lines.at(-1)} ${word}`.trim();
+    if (lines.length < 3 && lines.at(-1) && pen.measureText(longer).width > BUBBLE_PIXELS) lines.push(word);
+    else lines[lines.length - 1] = longer;
+  }
+  return lines.map((line) => shortened(pen, line, BUBBLE_PIXELS));
+}

@@ -1,0 +1,175 @@
+// What the page knows, and how it asks the server. Frames are asked for one at a time.
+
+/** @import { Answers, Cursor, Frame, Move, Outline, Panel, Sheet } from "./shapes.d.ts" */
+/** @typedef {"outline" | "table" | "frame" | "choice" | "playing" | "breaks" | "notice" | "window"} Topic */
+
+export const state = {
+  outline: /** @type {Outline | null} */ (null),
+  frame: /** @type {Frame | null} */ (null),
+  sheets: /** @type {Sheet[]} */ ([]),
+  isPlaying: false,
+  actor: /** @type {string | null} */ (null),
+  panel: /** @type {Panel} */ ("why"),
+  filter: "",
+  /** Each rule's title, by its key. */
+  ruleBreaks: /** @type {Map<string, string>} */ (new Map()),
+  factBreaks: /** @type {Set<string>} */ (new Set()),
+  /** The stretch of time that the lanes show. */
+  window: { from: 0, to: 0 },
+  notice: { text: "", isBad: false },
+};
+
+const listeners = new EventTarget();
+
+/**
+ * @param {Topic[]} topics
+ * @param {() => void} listener
+ */
+export function on(topics, listener) {
+  for (const topic of topics) listeners.addEventListener(topic, listener);
+}
+
+/** @param {Topic} topic */
+export function announce(topic) {
+  listeners.dispatchEvent(new Event(topic));
+}
+
+/** @param {string} text */
+export function say(text, isBad = false) {
+  state.notice = { text, isBad };
+  announce("notice");
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {unknown} error */
+export const complain = (error) => say(messageOf(error), true);
+
+/**
+ * @template {keyof Answers} Question
+ * @param {Question} question
+ * @param {object} [details]
+ * @returns {Promise<Answers[Question]>}
+ */
+export async function ask(question, details) {
+  const body = JSON.stringify({ ask: question, ...details });
+  const response = await fetch("ask", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => {
+    throw new Error("The debugger has stopped. Start `loiter debug` again.");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** @type {(() => Promise<void>)[]} */
+const tasks = [];
+/** @type {Cursor | null} */
+let destination = null;
+let tabled = "";
+
+export const isBusy = () => tasks.length > 0;
+
+/** Where the page is, or is about to be. */
+export const cursor = () => destination ?? state.frame?.at ?? { time: state.outline?.run?.shown ?? 0 };
+
+export const chosenActor = () => state.frame?.actors.find((actor) => actor.name === state.actor);
+
+/** @param {() => Promise<void>} task */
+async function enqueue(task) {
+  if (tasks.push(task) > 1) return;
+  while (tasks.length) {
+    await tasks[0]().catch((error) => {
+      setPlaying(false);
+      complain(error);
+    });
+    tasks.shift();
+  }
+}
+
+async function fetchOutline() {
+  state.outline = await ask("outline");
+  announce("outline");
+}
+
+async function fetchTable() {
+  const edition = state.frame?.edition ?? 0;
+  const wanted = `${state.outline?.revision} ${edition}`;
+  if (wanted === tabled) return;
+  state.sheets = await ask("table", { edition });
+  tabled = wanted;
+  announce("table");
+}
+
+/** @param {Move | null} go */
+async function fetchFrame(go) {
+  if (state.outline?.run) {
+    const [at, { actor, panel, filter }] = [cursor(), state];
+    const frame = await ask("frame", { at, go, focus: { actor, panel, filter } });
+    if (destination === at) destination = null;
+    state.frame = frame;
+    if (frame.revision !== state.outline.revision) await fetchOutline();
+    if (go?.by === "rule") say(frame.pause ?? `No rule fires ${go.back ? "before" : "after"} this.`);
+    else if (frame.pause) {
+      setPlaying(false);
+      say(`Paused: ${frame.pause}`);
+    }
+  }
+  await fetchTable();
+  announce("frame");
+}
+
+const fetchSameFrame = () => fetchFrame(null);
+
+/** Asks for the frame again, such as with another panel open. */
+export function refresh() {
+  if (tasks.length < 2 || tasks.at(-1) !== fetchSameFrame) void enqueue(fetchSameFrame);
+}
+
+/** Catches up with a change on the server. */
+export function renew() {
+  void enqueue(fetchOutline);
+  refresh();
+}
+
+/** @param {Cursor} at */
+export function seek({ time, entry }) {
+  destination = { time: Math.max(0, Math.round(time)), entry };
+  say("");
+  refresh();
+}
+
+/** @param {Move} go */
+export function move(go) {
+  // A key that is held down must not pile up steps that go on after it is let go.
+  if (tasks.length < 8) void enqueue(async () => (go.by === "rule" || (state.isPlaying && !destination) ? fetchFrame(go) : undefined));
+}
+
+/** @param {boolean} isPlaying */
+export function setPlaying(isPlaying) {
+  state.isPlaying = isPlaying;
+  announce("playing");
+}
+
+/** @param {string | null} actor */
+export function choose(actor) {
+  state.actor = actor;
+  announce("choice");
+  refresh();
+}
+
+/**
+ * Makes a function that runs `work` unless that is under way, or its key is the same as the last time.
+ * @param {() => string} key
+ * @param {() => Promise<void>} work
+ */
+export function whenChanged(key, work) {
+  let [done, isWorking] = ["", false];
+  return async () => {
+    while (!isWorking && done !== key()) {
+      [done, isWorking] = [key(), true];
+      await work().catch(complain);
+      isWorking = false;
+    }
+  };
+}

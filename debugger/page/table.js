@@ -1,0 +1,175 @@
+// The script as its table: rules lit by who is playing them, breaks, and problems on their cells.
+
+import { button, byId, fill, make, markTab, rove, setText, withCode } from "./dom.js";
+import { announce, chosenActor, on, state } from "./store.js";
+
+/** @import { Problem, Sheet } from "./shapes.d.ts" */
+/** @typedef {{ rows: HTMLElement[], players: HTMLElement, stop: HTMLElement }} DrawnRule */
+
+const MOST_ROWS = 5000;
+const TABLE_WORDS = /^(rule|role|state|pre|precondition|action|declare|value|min|max|group|text)$/i;
+
+const [tabs, view] = [byId("sheets"), byId("sheet")];
+/** @type {Map<string, DrawnRule>} */
+const rules = new Map();
+/** @type {Map<number, HTMLElement>} */
+const rows = new Map();
+let [open, drawn, followed] = [0, "", ""];
+
+/** @type {(column: number) => string} */
+const letters = (column) => (column ? letters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "");
+
+/** @param {number} sheet */
+const problemsOf = (sheet) => state.outline?.problems.filter((problem) => problem.sheet === sheet && problem.row !== null) ?? [];
+
+function draw() {
+  open = state.sheets[open] ? open : 0;
+  const named = state.sheets.map(({ file, name }, at) => {
+    const isShared = state.sheets.filter((other) => other.file === file).length > 1;
+    return { at, title: isShared && name ? `${file} › ${name}` : file, isBad: problemsOf(at).some((problem) => problem.isError) };
+  });
+  fill(tabs, named, ({ at, title, isBad }) => Object.assign(button(isBad ? "bad" : "", () => show(at), title), { role: "tab" }));
+  markTab(tabs, open);
+  const [sheet, problems] = [state.sheets.at(open), problemsOf(open)];
+  const content = JSON.stringify([sheet, problems]);
+  if (content === drawn) return;
+  drawn = content;
+  rules.clear();
+  rows.clear();
+  setText(byId("sheet-note"), sheet?.isPartial ? "From the symbols, which keep only some cells" : "");
+  view.replaceChildren(sheet ? drawSheet(sheet, problems) : make("p", "note", "There is no script to show. A built file or a recording needs its .sym file."));
+  light();
+  markBreaks();
+}
+
+/** @type {(sheet: Sheet, problems: Problem[]) => HTMLElement} */
+function drawSheet(sheet, problems) {
+  /** @type {Map<number, Map<number, string>>} */
+  const grid = new Map();
+  const blanks = problems.map(({ row, column }) => /** @type {const} */ ([row ?? 0, column, ""]));
+  for (const [row, column, text] of [...blanks, ...sheet.cells]) grid.set(row, (grid.get(row) ?? new Map()).set(column, text));
+  const ascending = (/** @type {Iterable<number>} */ numbers) => [...new Set(numbers)].sort((one, other) => one - other);
+  const columns = ascending([...grid.values()].flatMap((cells) => [...cells.keys()]));
+  const isText = columns[0] === 0;
+  const table = make("table", isText ? "text" : "");
+  let [body, headings, previous] = [table.createTBody(), /** @type {Map<number, string>} */ (new Map()), 0];
+  for (const number of ascending(grid.keys()).slice(0, MOST_ROWS)) {
+    const cells = grid.get(number) ?? new Map();
+    const isHeading = !isText && !sheet.isPartial && [...cells.values()].filter((text) => TABLE_WORDS.test(text)).length > 1;
+    if (previous && number > previous + 1) body.append(make("tr", "gap", make("th", ""), Object.assign(make("td", ""), { colSpan: columns.length })));
+    if (isHeading) [body, headings] = [table.createTBody(), cells];
+    const gutter = make("th", "", make("div", "", make("span", "stop"), make("span", "number", String(number))));
+    const row = make("tr", isHeading ? "heading" : isText && /^\S.*:$/.test(cells.get(0) ?? "") ? "opening" : "", gutter);
+    for (const column of columns) {
+      const cell = drawCell(cells.get(column) ?? "", isHeading ? "" : (headings.get(column) ?? ""), problems.filter((one) => one.row === number && one.column === column));
+      if (isHeading && cells.has(column)) cell.firstElementChild?.prepend(make("small", "", letters(column)));
+      row.append(cell);
+    }
+    rows.set(number, body.appendChild(row));
+    previous = number;
+  }
+  if (grid.size > MOST_ROWS) setText(byId("sheet-note"), `The first ${MOST_ROWS} rows`);
+  sheet.rules.forEach(addRule);
+  return table;
+}
+
+/** @type {(text: string, heading: string, problems: Problem[]) => HTMLElement} */
+function drawCell(text, heading, problems) {
+  const isProse = /^(comments?|notes?)$/i.test(heading) || /^\s*(#|\/\/)/.test(text);
+  const cell = make("td", isProse ? "prose" : /^rule$/i.test(heading) ? "name" : "", make("div", "", text));
+  if (isProse) cell.title = text;
+  for (const { isError, message, hints } of problems) {
+    cell.classList.add(isError ? "error" : "warning");
+    cell.append(make("div", "problem", ...withCode([`${message}.`, ...hints].join(" "))));
+  }
+  return cell;
+}
+
+/** @param {Sheet["rules"][number]} rule */
+function addRule({ key, title, rows: [first, last] }) {
+  const own = Array.from({ length: last - first + 1 }, (_, at) => rows.get(first + at)).filter((row) => row !== undefined);
+  const [players, stop] = [make("span", "players"), button("stop", () => toggleBreak(key, title))];
+  stop.title = stop.ariaLabel = `Break on ${title}`;
+  stop.tabIndex = rules.size ? -1 : 0;
+  own[0]?.querySelector(".stop")?.replaceWith(stop);
+  stop.parentElement?.append(players);
+  rules.set(key, { rows: own, players, stop });
+}
+
+/** @type {(key: string, title: string) => void} */
+function toggleBreak(key, title) {
+  if (!state.ruleBreaks.delete(key)) state.ruleBreaks.set(key, title);
+  announce("breaks");
+}
+
+function markBreaks() {
+  for (const [key, { stop }] of rules) stop.ariaPressed = String(state.ruleBreaks.has(key));
+}
+
+function light() {
+  /** @type {Map<string | null, string[]>} */
+  const playing = new Map();
+  for (const { name, rule } of state.frame?.actors ?? []) {
+    const names = playing.get(rule) ?? [];
+    names[name === state.actor ? "unshift" : "push"](name);
+    playing.set(rule, names);
+  }
+  for (const [key, rule] of rules) {
+    const names = playing.get(key) ?? [];
+    setText(rule.players, names.length > 2 ? `${names[0]} +${names.length - 1}` : names.join(", "));
+    for (const row of rule.rows) {
+      row.classList.toggle("lit", names.length > 0);
+      row.classList.toggle("chosen", names[0] === state.actor);
+    }
+  }
+}
+
+/** @param {number} sheet */
+function show(sheet) {
+  open = sheet;
+  draw();
+}
+
+/** @param {HTMLElement[]} wanted */
+function scrollTo(wanted) {
+  const left = view.scrollLeft;
+  for (const row of [wanted.at(-1), wanted[0]]) row?.scrollIntoView({ block: "nearest" });
+  view.scrollLeft = left;
+}
+
+/**
+ * Opens a rule's sheet, and scrolls to it.
+ * @param {string | null} key
+ */
+export function showRule(key, isMarked = true) {
+  const sheet = state.sheets.findIndex((one) => one.rules.some((rule) => rule.key === key));
+  if (key === null || sheet < 0) return;
+  if (sheet !== open) show(sheet);
+  const wanted = rules.get(key)?.rows ?? [];
+  for (const row of rows.values()) row.classList.toggle("shown", isMarked && wanted.includes(row));
+  scrollTo(wanted);
+}
+
+/** @param {Problem} problem */
+export function showProblem({ sheet, row }) {
+  if (sheet === null) return;
+  show(sheet);
+  rows.get(row ?? 0)?.querySelector(".error, .warning")?.scrollIntoView({ block: "center", inline: "center" });
+}
+
+rove(tabs, ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
+rove(view, ["ArrowUp", "ArrowDown"], () => {});
+on(["breaks"], markBreaks);
+on(["table"], () => {
+  const before = drawn;
+  draw();
+  const error = state.outline?.problems.find((problem) => problem.isError);
+  if (error && before !== drawn) showProblem(error);
+});
+on(["frame", "choice"], () => {
+  light();
+  const rule = chosenActor()?.rule ?? "";
+  // The table holds still while it is being read or mended.
+  if (rule !== followed && !view.matches(":hover, :focus-within") && !state.outline?.isBroken) showRule(rule, false);
+  followed = rule;
+});

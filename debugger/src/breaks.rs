@@ -1,0 +1,46 @@
+//! Where playing pauses by itself.
+
+use std::ops::Range;
+
+use loiter_compiler::tooling::{Argument, Statement, folded};
+use serde::Deserialize;
+
+use crate::log::{Kind, Log};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Breaks {
+    /// By key.
+    rules: Vec<String>,
+    /// A name, or a fact in which `_` is any value.
+    facts: Vec<String>,
+}
+
+impl Breaks {
+    /// The first of these entries that is a fault, fires one of the rules, or changes one of the facts.
+    pub fn first_among(&self, log: &Log, mut range: Range<usize>) -> Option<usize> {
+        let patterns: Vec<_> = self.facts.iter().flat_map(|fact| Statement::parse(fact)).collect();
+        range.find(|&at| {
+            let entry = &log.entries[at];
+            match entry.kind {
+                Kind::Fault => true,
+                Kind::Fact { .. } => patterns.iter().any(|pattern| fits(pattern, &entry.text)),
+                _ if self.rules.is_empty() || !log.is_firing(at) => false,
+                _ => entry.rule().is_some_and(|rule| self.rules.contains(&rule)),
+            }
+        })
+    }
+}
+
+fn fits(pattern: &Statement, fact: &str) -> bool {
+    let agree = |(wanted, found): (&Argument, &Argument)| match (wanted, found) {
+        (Argument::Any, _) => true,
+        (Argument::Name(wanted), Argument::Name(found)) => folded(wanted) == folded(found),
+        _ => wanted == found,
+    };
+    let has_the_arguments = |fact: Statement| {
+        fact.args.len() == pattern.args.len() && pattern.args.iter().zip(&fact.args).all(agree)
+    };
+    fact.split('(').next().is_some_and(|name| folded(name) == folded(&pattern.name))
+        && (pattern.args.is_empty() || Statement::parse(fact).is_ok_and(has_the_arguments))
+}

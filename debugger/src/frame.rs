@@ -1,0 +1,229 @@
+//! What the page shows of one moment.
+
+use loiter_compiler::tooling::folded;
+use loiter_runtime::{ActorId, Event, Events, Holder, Value};
+use loiter_stage::{Happening, View};
+use rustc_hash::FxHashMap;
+use serde_json::{Value as Json, json};
+
+use crate::log::{Amount, Entry, Kind, Log, rounded};
+use crate::questions::{Focus, Move, Panel};
+use crate::timeline::{Cursor, Time, Timeline};
+
+const MOST_FACTS: usize = 300;
+const MOST_STORY: usize = 80;
+
+/// A moment. The world is at the end of a step, so the entries from `count` to `played` have to be undone.
+struct Moment<'a> {
+    view: &'a View<'a>,
+    log: &'a Log,
+    count: usize,
+    played: usize,
+}
+
+/// Where a move ends, and if that is for an entry's sake, what happened there.
+pub fn follow(timeline: &Timeline, from: Cursor, go: &Move) -> (Cursor, Option<String>) {
+    let ((from, count), log) = (timeline.settle(from), &timeline.log);
+    let (found, otherwise) = match go {
+        Move::Playing { to, breaks } => {
+            let (to, last) = timeline.settle(Cursor { time: from.time.max(*to), entry: None });
+            (breaks.first_among(log, count..last), to)
+        }
+        Move::Rule { back, actor } => {
+            let stops = |&at: &usize| {
+                actor.as_ref().is_none_or(|actor| log.entries[at].who == *actor) && log.is_firing(at)
+            };
+            let is_past = |&at: &usize| log.end_of(at) < count || log.entries[at].time < from.time;
+            let found = match back {
+                true => (0..count).rev().filter(stops).find(is_past),
+                false => (count..log.entries.len()).find(stops),
+            };
+            (found, from)
+        }
+    };
+    found.map_or((otherwise, None), |at| {
+        let entry = &log.entries[at];
+        (timeline.after(at), Some(format!("{} {}", entry.who, entry.sentence())))
+    })
+}
+
+pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focus) -> Json {
+    let (head, log) = timeline.seek(cursor);
+    let played = head.count.min(log.entries.len()).max(count);
+    let moment = Moment { view: head.player.view(), log, count, played };
+    let (view, world) = (moment.view, moment.view.world());
+    let chosen = focus.actor.as_ref().and_then(|name| view.actor_named(name));
+    let locations = world.locations().filter_map(|location| {
+        let (at, radius) = world.area(location).ok()?;
+        let script = world.playing(location).ok()?.map(|script| view.name(script));
+        Some(json!({"name": view.location(location), "at": point(at), "radius": radius, "script": script}))
+    });
+    let props = world.locations().flat_map(|location| world.props(location)).flatten();
+    let props = props.filter_map(|(prop, kind)| {
+        let at = point(world.prop_position(prop).ok()?);
+        Some(json!({"name": view.value(Value::Prop(prop)), "kind": view.name(kind), "at": at}))
+    });
+    let mut frame = json!({
+        "at": cursor,
+        "isBetweenRules": count < played,
+        "locations": locations.collect::<Json>(),
+        "props": props.collect::<Json>(),
+        "actors": moment.actors(),
+    });
+    match (focus.panel, chosen) {
+        (Some(Panel::Facts), _) => frame["facts"] = moment.facts(chosen, &focus.filter),
+        (Some(Panel::Story), _) => frame["story"] = moment.story(focus.actor.as_deref()),
+        (Some(Panel::Why), Some(actor)) => frame["why"] = why(view, actor),
+        _ => {}
+    }
+    frame
+}
+
+fn why(_: &View, _: ActorId) -> Json {
+    Json::Null
+}
+
+pub fn feelings(_: &mut Timeline, _: &str, _: [Time; 2]) -> Json {
+    Json::Null
+}
+
+fn point(at: [f64; 3]) -> [f64; 3] {
+    at.map(rounded)
+}
+
+impl Moment<'_> {
+    fn actors(&self) -> Json {
+        let (view, mut events) = (self.view, Events::new());
+        view.world().running_actions(&mut events);
+        let running = events.iter().filter_map(|event| {
+            let Event::Started { actor, .. } = event else { return None };
+            Some((actor, Entry::of(view, Happening::Event(event))?))
+        });
+        let running: FxHashMap<ActorId, Entry> = running.collect();
+        view.world().actors().map(|actor| self.actor(actor, running.get(&actor))).collect()
+    }
+
+    fn actor(&self, actor: ActorId, running: Option<&Entry>) -> Json {
+        let (view, name) = (self.view, self.view.actor(actor));
+        let (past, future) = self.log.lane(name, self.count);
+        let past = || past.iter().rev().map(|&at| &self.log.entries[at]);
+        let latest = past().find(|entry| {
+            !matches!(entry.kind, Kind::Fact { .. } | Kind::Entered { .. } | Kind::Other)
+        });
+        let is_as_in_the_world = future.first().is_none_or(|&at| at >= self.played);
+        let (part, doing) = if is_as_in_the_world {
+            let part = view.world().part(actor).ok().flatten().map(|part| {
+                let (role, state) = (view.name(part.role), view.name(part.state));
+                json!({"location": view.location(part.location), "role": role, "state": state})
+            });
+            (part, running.or(latest.filter(|entry| entry.kind == Kind::Fired)))
+        } else {
+            (logged_part(past()), latest)
+        };
+        let tags = view.world().tags(actor).unwrap_or_default().iter();
+        let mut fields = json!({
+            "name": name,
+            "at": view.world().actor_position(actor).ok().map(point),
+            "tags": tags.map(|&tag| view.name(tag)).collect::<Json>(),
+            "part": part,
+            "rule": doing.and_then(Entry::rule),
+        });
+        if let Some(Entry { kind: Kind::Started { action, says, target }, text, .. }) = doing {
+            fields["doing"] = json!({"action": action, "text": text, "says": says, "target": target});
+        }
+        fields
+    }
+
+    /// Holders in order: the chosen actor, its location, the world, the rest.
+    fn facts(&self, chosen: Option<ActorId>, filter: &str) -> Json {
+        let (view, world) = (self.view, self.view.world());
+        let here = chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
+        let first: Vec<Holder> =
+            [chosen.map(Holder::from), here, Some(Holder::World)].into_iter().flatten().collect();
+        let rest = world.locations().map(Holder::from).chain(world.actors().map(Holder::from));
+        let (filter, mut rows, mut total) = (folded(filter.trim()), Vec::new(), 0);
+        for holder in first.iter().copied().chain(rest.filter(|holder| !first.contains(holder))) {
+            let name = holder_name(view, holder);
+            let mut facts = self.facts_of(holder, name);
+            facts.retain(|(fact, _)| folded(fact).contains(&filter) || folded(name).contains(&filter));
+            facts.sort_by(|one, other| one.0.split('(').next().cmp(&other.0.split('(').next()));
+            total += facts.len();
+            let room = MOST_FACTS.saturating_sub(rows.len());
+            rows.extend(facts.iter().take(room).enumerate().map(|(at, (fact, amount))| {
+                let later_twins = facts[at + 1..].iter().filter(|(twin, _)| twin == fact).count();
+                self.fact(name, fact, *amount, later_twins)
+            }));
+        }
+        json!({"rows": rows, "total": total})
+    }
+
+    fn facts_of(&self, holder: Holder, name: &str) -> Vec<(String, Amount)> {
+        let facts = self.view.world().facts(holder).into_iter().flatten().map(|fact| {
+            let amount = fact.count().map_or(Amount::Present, Amount::Count);
+            (self.view.term(fact.name(), fact.args()), amount)
+        });
+        let mut facts: Vec<_> = facts.collect();
+        for entry in self.log.entries[self.count..self.played].iter().rev() {
+            let Kind::Fact { holder, before, after } = &entry.kind else { continue };
+            if holder == name {
+                let now = facts.iter().rposition(|(fact, _)| *fact == entry.text);
+                now.filter(|_| *after != Amount::Absent).map(|at| facts.remove(at));
+                facts.extend((*before != Amount::Absent).then(|| (entry.text.clone(), *before)));
+            }
+        }
+        facts
+    }
+
+    /// An event can be there several times, each raised by someone else.
+    fn fact(&self, holder: &str, fact: &str, amount: Amount, later_twins: usize) -> Json {
+        let raises = |entry: &&Entry| !matches!(entry.kind, Kind::Fact { after: Amount::Absent, .. });
+        let origin = self.log.changes(holder, fact, self.count).filter(raises).nth(later_twins);
+        let origin = origin.map(|entry| {
+            json!({"who": entry.who, "time": entry.time, "rule": entry.rule(), "title": entry.rule_title()})
+        });
+        let count = if let Amount::Count(count) = amount { Some(rounded(count)) } else { None };
+        json!({"holder": holder, "fact": fact, "count": count, "origin": origin})
+    }
+
+    fn story(&self, actor: Option<&str>) -> Json {
+        let positions: Vec<usize> = match actor {
+            Some(actor) => self.log.lane(actor, self.count).0.iter().rev().take(MOST_STORY).copied().collect(),
+            None => (0..self.count).rev().take(MOST_STORY).collect(),
+        };
+        let line = |at: usize| {
+            let entry = &self.log.entries[at];
+            let tone = match entry.kind {
+                Kind::Fault | Kind::Failed => "bad",
+                Kind::Fact { .. } | Kind::Finished | Kind::Entered { .. } | Kind::Fired => "quiet",
+                _ => "plain",
+            };
+            let at = Cursor { time: entry.time, entry: Some(at + 1) };
+            json!({"at": at, "who": entry.who, "text": entry.sentence(), "tone": tone})
+        };
+        positions.into_iter().map(line).collect()
+    }
+}
+
+pub fn holder_name<'a>(view: &'a View, holder: Holder) -> &'a str {
+    match holder {
+        Holder::Location(location) => view.location(location),
+        Holder::Actor(actor) => view.actor(actor),
+        _ => "(world)",
+    }
+}
+
+/// From an actor's entries, the latest first.
+fn logged_part<'a>(past: impl Iterator<Item = &'a Entry>) -> Option<Json> {
+    let mut latest_state = None;
+    for entry in past {
+        match &entry.kind {
+            Kind::Entered { state } => latest_state = latest_state.or(Some(state)),
+            Kind::Joined { location, role } => {
+                return Some(json!({"location": location, "role": role, "state": latest_state}));
+            }
+            Kind::Left => break,
+            _ => {}
+        }
+    }
+    None
+}

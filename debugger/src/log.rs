@@ -1,0 +1,223 @@
+//! All that has happened in a run, in order and in words.
+
+use std::sync::Arc;
+
+use loiter_runtime::{Event, Site, Symbols, Value};
+use loiter_stage::{Happening, View, narrate, subjects};
+use rustc_hash::FxHashMap;
+use serde_json::{Value as Json, json};
+
+use crate::table::rule_key;
+use crate::timeline::Time;
+
+#[derive(Clone)]
+pub struct Entry {
+    pub time: Time,
+    pub kind: Kind,
+    pub who: String,
+    pub text: String,
+    /// With the symbols of the build that was playing.
+    pub source: Option<(Site, Arc<Symbols>)>,
+    /// Whether `who` is an actor.
+    has_lane: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Kind {
+    Fired,
+    Started { action: String, says: Option<String>, target: Option<String> },
+    Finished,
+    Failed,
+    Cancelled,
+    Joined { location: String, role: String },
+    Left,
+    Entered { state: String },
+    Fault,
+    /// `text` is the fact, without a counter's value.
+    Fact { holder: String, before: Amount, after: Amount },
+    Other,
+}
+
+/// How much there is of a fact.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Amount {
+    Absent,
+    Present,
+    Count(f64),
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub entries: Vec<Entry>,
+    /// By actor, the positions of its entries.
+    lanes: FxHashMap<String, Vec<usize>>,
+    /// By holder and fact, the positions of its changes.
+    changes: FxHashMap<(String, String), Vec<usize>>,
+}
+
+impl Entry {
+    pub fn of(view: &View, happening: Happening) -> Option<Self> {
+        let (who, text) = narrate(view, happening)?;
+        let (kind, site, has_lane) = match happening {
+            Happening::Event(event) => {
+                let (kind, site) = classify(view, event);
+                (kind, site, subjects(event).1.is_some())
+            }
+            Happening::Spawned(_) => (Kind::Other, None, true),
+            _ => (Kind::Other, None, false),
+        };
+        let source = site.map(|site| (site, view.production().symbols.clone()));
+        Some(Self { time: view.now(), kind, who: who.to_owned(), text, source, has_lane })
+    }
+
+    pub fn rule(&self) -> Option<String> {
+        self.source.as_ref().and_then(|(site, symbols)| rule_key(symbols, *site))
+    }
+
+    /// The rule's name, or else its cell.
+    pub fn rule_title(&self) -> Option<String> {
+        let cell = self.source.as_ref().and_then(|(site, symbols)| symbols.cell(*site))?;
+        Some(cell.rule.map_or_else(|| cell.to_string(), str::to_owned))
+    }
+
+    pub fn sentence(&self) -> String {
+        match (&self.kind, self.rule_title()) {
+            (Kind::Fired, Some(rule)) => format!("fires “{rule}”"),
+            (Kind::Fact { after: Amount::Absent, .. }, _) => format!("removes {}", self.text),
+            (Kind::Fact { after: Amount::Present, .. }, _) => format!("adds {}", self.text),
+            (Kind::Fact { after: Amount::Count(count), .. }, _) => {
+                format!("sets {} to {}", self.text, rounded(*count))
+            }
+            _ => self.text.clone(),
+        }
+    }
+}
+
+pub fn rounded(number: f64) -> f64 {
+    if number.abs() < 1e12 { (number * 1000.0).round() / 1000.0 } else { number }
+}
+
+fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {
+    let kind = match event {
+        Event::Fired { site, .. } => return (Kind::Fired, Some(site)),
+        Event::Fault { site, .. } => return (Kind::Fault, Some(site)),
+        Event::Started { action, args, modifiers, site, .. } => {
+            let all = || args.iter().chain(modifiers.iter().flat_map(|modifier| modifier.args));
+            let words = |arg: &Value| view.value(*arg).into_owned();
+            let texts: Vec<_> = all().filter(|arg| matches!(arg, Value::Text(_))).map(words).collect();
+            let target = all().find(|arg| matches!(arg, Value::Actor(_) | Value::Prop(_))).map(words);
+            let says = (!texts.is_empty()).then(|| texts.join(" "));
+            return (Kind::Started { action: view.name(action).into(), says, target }, Some(site));
+        }
+        Event::Finished { .. } => Kind::Finished,
+        Event::Failed { .. } => Kind::Failed,
+        Event::Cancelled { .. } => Kind::Cancelled,
+        Event::Joined { location, role, .. } => {
+            Kind::Joined { location: view.location(location).into(), role: view.name(role).into() }
+        }
+        Event::Left { .. } => Kind::Left,
+        Event::Entered { state, .. } => Kind::Entered { state: view.name(state).into() },
+        _ => Kind::Other,
+    };
+    (kind, None)
+}
+
+impl Log {
+    pub fn push(&mut self, entry: Entry) {
+        let at = self.entries.len();
+        if entry.has_lane {
+            self.lanes.entry(entry.who.clone()).or_default().push(at);
+        }
+        if let Kind::Fact { holder, .. } = &entry.kind {
+            self.changes.entry((holder.clone(), entry.text.clone())).or_default().push(at);
+        }
+        self.entries.push(entry);
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        let cut = |positions: &mut Vec<usize>| {
+            positions.truncate(positions.partition_point(|&at| at < count));
+            !positions.is_empty()
+        };
+        self.entries.truncate(count);
+        self.lanes.retain(|_, positions| cut(positions));
+        self.changes.retain(|_, positions| cut(positions));
+    }
+
+    /// In order of appearance.
+    pub fn actors(&self) -> Vec<&str> {
+        let mut lanes: Vec<_> = self.lanes.iter().map(|(name, lane)| (lane[0], &**name)).collect();
+        lanes.sort_unstable();
+        lanes.into_iter().map(|(_, name)| name).collect()
+    }
+
+    /// The positions of an actor's entries: those among the first `count`, and the rest.
+    pub fn lane(&self, actor: &str, count: usize) -> (&[usize], &[usize]) {
+        let lane = self.lanes.get(actor).map_or(&[][..], Vec::as_slice);
+        lane.split_at(lane.partition_point(|&at| at < count))
+    }
+
+    /// The changes of a fact among the first `count` entries, the latest first.
+    pub fn changes(&self, holder: &str, fact: &str, count: usize) -> impl Iterator<Item = &Entry> {
+        let changes = self.changes.get(&(holder.to_owned(), fact.to_owned()));
+        let changes = changes.map_or(&[][..], Vec::as_slice);
+        changes[..changes.partition_point(|&at| at < count)].iter().rev().map(|&at| &self.entries[at])
+    }
+
+    /// Whether a step by rule stops here. Where the game did not trace, only actions show firings.
+    pub fn is_firing(&self, at: usize) -> bool {
+        let entry = &self.entries[at];
+        let earlier = || self.lane(&entry.who, at).0.iter().rev().map(|&at| &self.entries[at]);
+        let cause = || earlier().find(|entry| !matches!(entry.kind, Kind::Fact { .. }));
+        match entry.kind {
+            Kind::Fired => true,
+            Kind::Started { .. } => cause().is_none_or(|cause| cause.kind != Kind::Fired),
+            _ => false,
+        }
+    }
+
+    /// The count of entries once the one at `at` and all that belongs to it has happened.
+    pub fn end_of(&self, at: usize) -> usize {
+        let first = &self.entries[at];
+        let belongs = |&next: &usize| {
+            let entry = &self.entries[next];
+            let follows =
+                matches!(entry.kind, Kind::Fact { .. } | Kind::Started { .. } | Kind::Entered { .. });
+            follows && entry.time == first.time && entry.who == first.who && !self.is_firing(next)
+        };
+        at + 1 + (at + 1..self.entries.len()).take_while(belongs).count()
+    }
+
+    /// An actor's actions and spells in scenes that touch a stretch of time.
+    pub fn spans(&self, actor: &str, [from, to]: [Time; 2]) -> Json {
+        let (mut actions, mut scenes) = (Vec::new(), Vec::new());
+        let (mut running, mut joined): (Option<&Entry>, Option<Time>) = (None, None);
+        let action = |start: &Entry, end: Option<Time>, outcome: &str| {
+            let Kind::Started { action, .. } = &start.kind else { return None };
+            (start.time <= to && end.is_none_or(|end| end >= from)).then(|| {
+                json!({"from": start.time, "to": end, "action": action, "text": start.text, "outcome": outcome})
+            })
+        };
+        for entry in self.lane(actor, usize::MAX).0.iter().map(|&at| &self.entries[at]) {
+            let outcome = match entry.kind {
+                Kind::Joined { .. } => {
+                    joined = Some(entry.time);
+                    continue;
+                }
+                Kind::Left => {
+                    scenes.push(json!({"from": joined.take().unwrap_or(0), "to": entry.time}));
+                    continue;
+                }
+                Kind::Finished => "finished",
+                Kind::Failed => "failed",
+                Kind::Cancelled | Kind::Started { .. } => "cancelled",
+                _ => continue,
+            };
+            actions.extend(running.take().and_then(|start| action(start, Some(entry.time), outcome)));
+            running = matches!(entry.kind, Kind::Started { .. }).then_some(entry);
+        }
+        actions.extend(running.and_then(|start| action(start, None, "running")));
+        scenes.extend(joined.map(|from| json!({"from": from, "to": null})));
+        json!({"actor": actor, "actions": actions, "scenes": scenes})
+    }
+}

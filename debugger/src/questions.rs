@@ -1,0 +1,65 @@
+//! What the page can ask. Times are in microseconds. The answers' shapes are in `page/shapes.d.ts`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::breaks::Breaks;
+use crate::timeline::{Cursor, Time};
+
+/// JSON, or what is wrong in words for the user.
+pub type Answer = Result<serde_json::Value, String>;
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase", deny_unknown_fields)]
+pub enum Question {
+    /// A number that changes whenever the outline does.
+    Revision,
+    Outline,
+    Table { edition: usize },
+    Frame {
+        at: Cursor,
+        #[serde(default)]
+        go: Option<Move>,
+        #[serde(default)]
+        focus: Focus,
+    },
+    Lanes { actors: Vec<String>, from: Time, to: Time },
+    Feelings { actor: String, from: Time, to: Time },
+    /// The keys of an `[[event]]`.
+    Meddle { time: Time, event: BTreeMap<String, String> },
+    Guest { time: Time, location: String, tags: Vec<String> },
+    /// Takes back the last meddling.
+    Undo,
+    /// Plays the latest build from the start.
+    Restart { seed: Option<String> },
+    /// Makes the run longer than its stage says.
+    PlayOn,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "by", rename_all = "camelCase", deny_unknown_fields)]
+pub enum Move {
+    /// Forward to a time, unless a break comes first.
+    Playing { to: Time, breaks: Breaks },
+    /// To just after the next or the previous firing, of one actor or of any.
+    Rule { back: bool, actor: Option<String> },
+}
+
+/// What the page has open, so that a frame need hold no more.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Focus {
+    pub actor: Option<String>,
+    pub panel: Option<Panel>,
+    pub filter: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Panel {
+    Why,
+    Facts,
+    Story,
+    Meddle,
+}

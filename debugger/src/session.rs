@@ -1,0 +1,338 @@
+//! What is open, how it follows saves, and the answers to the page's questions.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loiter_compiler::tooling::counted;
+use loiter_compiler::{Diagnostic, Severity};
+use loiter_runtime::Adjustment;
+use loiter_runtime::bytecode::Scope;
+use loiter_stage::{LONGEST_SECONDS, Production, Recording, Watch, is_stage, load, scripts_of};
+use serde_json::{Value as Json, json};
+use typed_arena::Arena;
+
+use crate::log::Kind;
+use crate::player::Player;
+use crate::questions::{Answer, Focus, Move, Question};
+use crate::table::{Table, problem_json};
+use crate::timeline::{Cursor, Input, Time, Timeline};
+use crate::{Files, Subject, frame};
+
+const PLAYING_ON: Time = 120_000_000;
+const MOST_LISTED: usize = 200;
+
+pub struct Session<'a> {
+    productions: &'a Arena<Production>,
+    title: String,
+    /// `None` for a recording.
+    source: Option<(Files, Watch)>,
+    /// Each build that plays on the timeline, the latest last.
+    editions: Vec<Edition<'a>>,
+    /// The files as they are, while they do not compile.
+    draft: Option<Table>,
+    diagnostics: Vec<Diagnostic>,
+    remarks: Vec<String>,
+    /// `None` until something has compiled.
+    timeline: Option<Timeline<'a>>,
+    /// The time that the page last showed, which is when a save takes effect.
+    shown: Time,
+    revision: u64,
+}
+
+struct Edition<'a> {
+    production: &'a Production,
+    table: Table,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(subject: &'a Subject, productions: &'a Arena<Production>) -> Self {
+        let (Subject::Files(Files { path, .. }) | Subject::Recording(path, _)) = subject;
+        let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let title = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (source, editions, draft, diagnostics, remarks, timeline) = Default::default();
+        let (shown, revision) = (0, 0);
+        let mut session = Self {
+            productions, title, source, editions, draft, diagnostics, remarks, timeline, shown, revision,
+        };
+        match subject {
+            Subject::Files(files) => {
+                session.source = Some((files.clone(), watch(&files.path)));
+                session.load();
+            }
+            Subject::Recording(_, recording) => session.open(recording),
+        }
+        session
+    }
+
+    pub fn notice_saves(&mut self) {
+        if self.source.as_mut().is_some_and(|(_, watch)| watch.has_changed()) {
+            self.load();
+        }
+    }
+
+    pub fn answer(&mut self, question: Question) -> Answer {
+        match question {
+            Question::Revision => Ok(self.revision.into()),
+            Question::Outline => Ok(self.outline()),
+            Question::Table { edition } => Ok(self.table(edition)),
+            Question::Frame { at, go, focus } => self.frame(at, go, &focus),
+            Question::Lanes { actors, from, to } => {
+                let log = &self.timeline()?.log;
+                let actors = actors.iter().take(MOST_LISTED);
+                Ok(actors.map(|actor| log.spans(actor, [from, to])).collect())
+            }
+            Question::Feelings { actor, from, to } => {
+                Ok(frame::feelings(self.timeline()?, &actor, [from, to]))
+            }
+            Question::Meddle { time, event } => self.meddle(time, |production| {
+                let deed = event.iter().find(|(key, _)| *key != "location");
+                let text = deed.map(|(key, value)| format!("{key} {value}")).unwrap_or_default();
+                Ok((production.with_event(&event)?, text))
+            }),
+            Question::Guest { time, location, tags } => self.meddle(time, |production| {
+                let tags: Vec<&str> = tags.iter().map(String::as_str).collect();
+                let (production, name) = production.with_guest(&location, &tags)?;
+                Ok((production, format!("add {name}")))
+            }),
+            Question::Undo => self.undo(),
+            Question::Restart { seed } => self.reseed(seed),
+            Question::PlayOn => {
+                let is_endless = self.kind() == "stage";
+                let timeline = self.timeline()?;
+                timeline.end += if is_endless { PLAYING_ON } else { 0 };
+                timeline.foresee(timeline.known);
+                self.changed()
+            }
+        }
+    }
+
+    fn timeline(&mut self) -> Result<&mut Timeline<'a>, String> {
+        self.timeline.as_mut().ok_or_else(|| "nothing has compiled yet".into())
+    }
+
+    fn changed(&mut self) -> Answer {
+        self.revision += 1;
+        Ok(self.revision.into())
+    }
+
+    fn kind(&self) -> &'static str {
+        match (&self.source, self.editions.last()) {
+            (None, _) => "recording",
+            (_, Some(latest)) if latest.production.stage.is_playback() => "playback",
+            _ => "stage",
+        }
+    }
+
+    fn open(&mut self, recording: &'a Recording) {
+        let edition = |production| Edition { production, table: Table::from_symbols(production) };
+        self.editions = recording.productions().iter().map(edition).collect();
+        self.remarks.extend(recording.damage.iter().map(|why| format!("The recording ends early: {why}")));
+        self.begin(Player::recorded(recording), recording.span());
+    }
+
+    fn begin(&mut self, player: std::io::Result<Player<'a>>, span: [Time; 2]) {
+        self.remarks.extend(player.as_ref().err().map(ToString::to_string));
+        self.timeline = player.ok().map(|player| Timeline::new(player, span));
+    }
+
+    fn load(&mut self) {
+        let Some((files, watch)) = &mut self.source else { return };
+        let loaded = load(&files.path, files.actors);
+        watch.include(&loaded.files);
+        let mut table = Table::from_files(&loaded.files);
+        (self.diagnostics, self.remarks) = (loaded.diagnostics, loaded.remarks);
+        self.revision += 1;
+        let Some(production) = loaded.content else { return self.draft = Some(table) };
+        table.add_built(&production);
+        let production = &*self.productions.alloc(production);
+        let latest = self.editions.last().map(|latest| &latest.production.stage);
+        let goes_on = latest.is_some_and(|stage| stage.plays_like(&production.stage));
+        self.draft = None;
+        self.editions.push(Edition { production, table });
+        let has_begun = self.timeline.as_ref().is_some_and(|timeline| self.shown > timeline.start);
+        if !(goes_on && has_begun) {
+            self.restart();
+        } else if let Err(why) = self.catch_up(self.shown) {
+            self.remarks.push(format!("The edit cannot be played from here: {why}"));
+        }
+    }
+
+    /// Plays the latest build from the start, with no meddling.
+    fn restart(&mut self) {
+        self.editions.drain(..self.editions.len().saturating_sub(1));
+        let (Some((files, _)), Some(latest)) = (&self.source, self.editions.last()) else { return };
+        let mut production = latest.production.clone();
+        let stage = &mut production.stage;
+        let mut end = (stage.seconds * 1e6).round() as Time;
+        stage.seed = files.seed.unwrap_or(stage.seed);
+        if !stage.is_playback() {
+            (stage.seconds, end) = (LONGEST_SECONDS, end.max(self.shown));
+        }
+        self.begin(Player::staged(self.productions.alloc(production)), [0, end]);
+    }
+
+    fn reseed(&mut self, seed: Option<String>) -> Answer {
+        let (files, _) = self.source.as_mut().ok_or("a recording cannot be changed")?;
+        if let Some(seed) = seed {
+            files.seed = Some(seed.trim().parse().map_err(|_| "A seed is a whole number.")?);
+        }
+        self.shown = 0;
+        self.restart();
+        self.changed()
+    }
+
+    /// Makes the latest build play from `time` on, unless it does.
+    fn catch_up(&mut self, time: Time) -> Result<(), String> {
+        let latest = self.editions.last().ok_or("nothing has compiled yet")?.production;
+        if Arc::ptr_eq(&self.playing_at(time)?.symbols, &latest.symbols) {
+            return Ok(());
+        }
+        self.steer(time, false, |playing| Ok((playing.with_scripts_of(latest), "reload".into())))
+    }
+
+    fn playing_at(&mut self, time: Time) -> Result<&'a Production, String> {
+        let timeline = self.timeline()?;
+        let (cursor, _) = timeline.settle(Cursor { time, entry: None });
+        Ok(timeline.seek(cursor).0.player.view().production())
+    }
+
+    fn meddle(&mut self, time: Time, amend: impl Amend) -> Answer {
+        self.source.as_ref().ok_or("a recording cannot be changed")?;
+        self.revision += 1;
+        self.catch_up(time)?;
+        self.steer(time, true, amend)?;
+        self.changed()
+    }
+
+    fn steer(&mut self, time: Time, is_meddling: bool, amend: impl Amend) -> Result<(), String> {
+        let (production, mut text) = amend(self.playing_at(time)?)?;
+        let production = &*self.productions.alloc(production);
+        let timeline = self.timeline()?;
+        let (cursor, _) = timeline.settle(Cursor { time, entry: None });
+        // On a copy first, so that what the runtime refuses leaves the run as it was.
+        let mut trial = timeline.seek(cursor).0.player.clone();
+        text += &describe(&trial.adopt(production).map_err(|error| error.to_string())?);
+        timeline.add(Input { time: trial.now(), production, text, is_meddling });
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Answer {
+        let timeline = self.timeline()?;
+        let last = timeline.inputs.iter().rposition(|input| input.is_meddling);
+        let last = last.ok_or("There is nothing to take back.")?;
+        let reload = timeline.inputs[last + 1..].last().map(|input| input.time);
+        timeline.keep_inputs(last);
+        self.revision += 1;
+        reload.map_or(Ok(()), |time| self.catch_up(time))?;
+        self.changed()
+    }
+
+    fn frame(&mut self, at: Cursor, go: Option<Move>, focus: &Focus) -> Answer {
+        let timeline = self.timeline.as_mut().ok_or("nothing has compiled yet")?;
+        let wanted = if let Some(Move::Playing { to, .. }) = go { to } else { at.time };
+        self.revision += u64::from(timeline.foresee(wanted));
+        let (cursor, pause) = go.map_or((at, None), |go| frame::follow(timeline, at, &go));
+        let (cursor, count) = timeline.settle(cursor);
+        self.shown = cursor.time;
+        let mut frame = frame::frame(timeline, cursor, count, focus);
+        let symbols = &timeline.seek(cursor).0.player.view().production().symbols;
+        let is_playing = |edition: &Edition| Arc::ptr_eq(&edition.production.symbols, symbols);
+        frame["edition"] = self.editions.iter().position(is_playing).unwrap_or(0).into();
+        frame["pause"] = pause.into();
+        frame["revision"] = self.revision.into();
+        Ok(frame)
+    }
+
+    fn table(&self, edition: usize) -> Json {
+        let edition = self.editions.get(edition).or(self.editions.last());
+        let table = self.draft.as_ref().or(edition.map(|edition| &edition.table));
+        table.map_or(json!([]), |table| table.json(edition.map(|edition| edition.production)))
+    }
+
+    fn outline(&self) -> Json {
+        let latest = self.editions.last();
+        let table = self.draft.as_ref().or(latest.map(|latest| &latest.table));
+        let mut problems: Vec<&Diagnostic> = self.diagnostics.iter().collect();
+        problems.sort_by_key(|problem| problem.severity() != Severity::Error);
+        let problems = problems.iter().take(MOST_LISTED).map(|found| problem_json(found, table));
+        let seed = self.source.as_ref().zip(latest).map(|((files, _), latest)| {
+            files.seed.unwrap_or(latest.production.stage.seed).to_string()
+        });
+        json!({
+            "revision": self.revision,
+            "title": self.title,
+            "kind": self.kind(),
+            "seed": seed,
+            "editions": self.editions.len(),
+            "isBroken": self.draft.is_some(),
+            "problems": problems.collect::<Json>(),
+            "remarks": self.remarks,
+            "words": latest.map(|latest| words(latest.production)),
+            "run": self.timeline.as_ref().map(|timeline| run_json(timeline, self.shown)),
+        })
+    }
+}
+
+/// Gives a changed production, and a few words for the timeline.
+trait Amend: FnOnce(&Production) -> Result<(Production, String), String> {}
+impl<F: FnOnce(&Production) -> Result<(Production, String), String>> Amend for F {}
+
+fn watch(path: &Path) -> Watch {
+    let listed = is_stage(path).then(|| scripts_of(path).content).flatten();
+    Watch::new(&[vec![PathBuf::from(path)], listed.unwrap_or_default()].concat())
+}
+
+fn describe(adjustments: &[Adjustment]) -> String {
+    let count = |is: fn(&Adjustment) -> bool| adjustments.iter().filter(|it| is(it)).count();
+    let kinds = [
+        (count(|it| matches!(it, Adjustment::ActionCancelled { .. })), "action", "cancelled"),
+        (count(|it| matches!(it, Adjustment::StateReset { .. })), "state", "reset"),
+        (count(|it| matches!(it, Adjustment::SceneEnded { .. })), "scene", "ended"),
+        (count(|it| matches!(it, Adjustment::FactsDropped { .. })), "kind", "of fact dropped"),
+    ];
+    let kinds = kinds.into_iter().filter(|(count, ..)| *count > 0);
+    kinds.map(|(count, thing, fate)| format!(", {} {fate}", counted(count, thing))).collect()
+}
+
+fn run_json(timeline: &Timeline, shown: Time) -> Json {
+    let inputs = timeline.inputs.iter().map(|input| {
+        let kind = if input.is_meddling { "meddling" } else { "reload" };
+        json!({"time": input.time, "text": input.text, "kind": kind})
+    });
+    let faults = timeline.log.entries.iter().filter(|entry| entry.kind == Kind::Fault);
+    let faults = faults.map(|fault| json!({"time": fault.time, "text": fault.text, "kind": "fault"}));
+    json!({
+        "start": timeline.start,
+        "end": if timeline.stopped.is_some() { timeline.known } else { timeline.end },
+        "known": timeline.known,
+        "shown": shown,
+        "stopped": timeline.stopped,
+        "actors": timeline.log.actors(),
+        "marks": inputs.chain(faults.take(MOST_LISTED)).collect::<Json>(),
+    })
+}
+
+/// What there is to suggest in the page's fields.
+fn words(production: &Production) -> Json {
+    let sorted = |mut words: Vec<String>| {
+        words.sort();
+        words.dedup();
+        words
+    };
+    let scripts = || production.program.images();
+    let relations = || {
+        scripts().flat_map(|script| &script.relations).filter(|it| it.scope != Scope::Prop)
+    };
+    let raisable = relations().filter(|relation| relation.declared).map(|relation| {
+        let blanks = vec!["_"; relation.arity.into()].join(", ");
+        let args = if blanks.is_empty() { blanks } else { format!("({blanks})") };
+        let change = if relation.is_counter() { " += 1" } else { "" };
+        format!("{}{args}{change}", production.name(relation.name))
+    });
+    let tags = scripts().flat_map(|script| &script.roles).flat_map(|role| &role.tags);
+    json!({
+        "facts": sorted(relations().map(|relation| production.name(relation.name).into()).collect()),
+        "raisable": sorted(raisable.collect()),
+        "tags": sorted(tags.map(|(tag, _)| production.name(*tag).into()).collect()),
+    })
+}
