@@ -1,12 +1,13 @@
 //! `loiter run`
 
 pub mod telling;
+mod why;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::tooling::is_script;
-use loiter_stage::{LONGEST_SECONDS, Performance, is_stage, load, symbols_path};
+use loiter_compiler::tooling::{closest, folded, is_script, listed};
+use loiter_stage::{LONGEST_SECONDS, Performance, Production, is_stage, load, symbols_path};
 
 use crate::output::{spare_sources, write_files};
 use crate::{Status, report};
@@ -37,6 +38,10 @@ pub struct Arguments {
     /// Write a recording for `loiter replay`, and its symbols in FILE.sym
     #[arg(long, value_name = "FILE", conflicts_with = "resave_every")]
     record: Option<PathBuf>,
+    /// Say how each of an actor's rules stands at a time, such as ana@12.5 or ana@1:30. Without --for,
+    /// the run ends there. May be repeated
+    #[arg(long, value_name = "ACTOR@TIME", value_parser = inquiry)]
+    why: Vec<(String, f64)>,
 }
 
 pub fn run(arguments: &Arguments) -> io::Result<Status> {
@@ -50,7 +55,11 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
         Err(status) => return Ok(status),
     };
     production.stage.seed = arguments.seed.unwrap_or(production.stage.seed);
-    production.stage.seconds = arguments.seconds.unwrap_or(production.stage.seconds);
+    let mut inquiries = arguments.why.clone();
+    inquiries.sort_by(|one, other| one.1.total_cmp(&other.1));
+    let last = inquiries.last().map(|(_, time)| *time);
+    production.stage.seconds = arguments.seconds.or(last).unwrap_or(production.stage.seconds);
+    check_inquiries(&inquiries, &production)?;
     production.stage.resave_every = arguments.resave_every;
 
     // A replay can tell of firings only if the recorded world did.
@@ -59,6 +68,11 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     let mut recording = Vec::new();
     if record.is_some() {
         performance.start_recording()?;
+    }
+    for (actor, time) in &inquiries {
+        play(&mut performance, (time * 1e6).round() as u64, &mut recording)?;
+        let (view, teller) = performance.parts();
+        teller.explain(view, actor)?;
     }
     play(&mut performance, u64::MAX, &mut recording)?;
     if let Some((path, symbols)) = record {
@@ -87,6 +101,23 @@ fn play(performance: &mut Performance<Teller>, until: u64, recording: &mut Vec<u
     Ok(())
 }
 
+fn check_inquiries(inquiries: &[(String, f64)], production: &Production) -> io::Result<()> {
+    for (actor, time) in inquiries {
+        let (cast, end) = (|| production.stage.cast(), production.stage.seconds);
+        if cast().all(|known| folded(known) != folded(actor)) {
+            let hint = closest(actor, cast()).map_or_else(
+                || format!("The cast begins with {}.", listed(cast().take(8))),
+                |meant| format!("Did you mean `{meant}`?"),
+            );
+            return Err(io::Error::other(format!("--why: there is no actor `{actor}`. {hint}")));
+        }
+        if *time > end {
+            return Err(io::Error::other(format!("--why: {time} s is after the run's end at {end} s")));
+        }
+    }
+    Ok(())
+}
+
 fn checked_output<'a>(path: &'a Path, sources: &[PathBuf]) -> io::Result<&'a Path> {
     if is_script(path) || is_stage(path) {
         return Err(io::Error::other(format!(
@@ -95,6 +126,16 @@ fn checked_output<'a>(path: &'a Path, sources: &[PathBuf]) -> io::Result<&'a Pat
         )));
     }
     spare_sources(path, sources.iter().map(PathBuf::as_path)).map(|()| path)
+}
+
+/// The time is in seconds, or as the story's clock shows it.
+fn inquiry(text: &str) -> Result<(String, f64), String> {
+    let parsed = text.rsplit_once('@').and_then(|(actor, time)| {
+        let parts = time.split(':').map(|part| seconds(part).ok()).collect::<Option<Vec<_>>>()?;
+        let time = parts.iter().fold(0.0, |total, part| total * 60.0 + part);
+        (!actor.is_empty() && parts.len() <= 3 && time <= LONGEST_SECONDS).then(|| (actor.to_owned(), time))
+    });
+    parsed.ok_or_else(|| "it should be an actor and a time, such as ana@12.5 or ana@1:30".into())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

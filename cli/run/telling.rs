@@ -6,6 +6,7 @@ use loiter_runtime::Event;
 use loiter_stage::{Audience, Happening, View, end_json, happening_json, number_json};
 use serde_json::json;
 
+use super::why;
 use crate::story::{Story, describe_fault};
 use crate::{Status, report};
 
@@ -54,6 +55,13 @@ impl Teller {
 
     pub fn has_seen_a_scene(&self) -> bool {
         self.totals.scenes > 0
+    }
+
+    pub fn explain(&mut self, view: &View, actor: &str) -> io::Result<()> {
+        match self.manner.format {
+            Format::Text => write!(self.out, "\n{}\n", why::text(view, actor)),
+            Format::Jsonl | Format::Summary => writeln!(self.out, "{}", why::json(view, actor)),
+        }
     }
 
     /// Prints the last line, and gives the status that the run calls for.

@@ -14,7 +14,7 @@ const fetchFeelings = whenChanged(
   () => JSON.stringify([state.outline?.revision, state.window, state.actor]),
   async () => {
     const { actor, window, outline } = state;
-    feelings = actor && outline?.run ? await ask("feelings", { actor, ...window }) : { times: [], emotions: [] };
+    feelings = actor && outline?.run && outline.words?.hasGoals ? await ask("feelings", { actor, ...window }) : { times: [], emotions: [] };
     draw();
   },
 );

@@ -20,7 +20,7 @@ export interface Outline {
   news: string;
   problems: Problem[];
   remarks: string[];
-  words: { facts: string[]; raisable: string[]; tags: string[] } | null;
+  words: { hasGoals: boolean; facts: string[]; raisable: string[]; tags: string[] } | null;
   run: Run | null;
 }
 
@@ -63,7 +63,7 @@ export interface Frame {
   props: { name: string; kind: string; at: Point }[];
   actors: Actor[];
   /** Those of the chosen actor. */
-  emotions?: Record<string, number | undefined>;
+  emotions?: Record<string, number | undefined> | null;
   why?: { rules: Verdict[]; free: string | null };
   facts?: { rows: Fact[]; total: number };
   story?: { at: Cursor; who: string; text: string; tone: string }[];

@@ -6,9 +6,11 @@ use loiter_stage::{Happening, View};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
+use crate::ledger::{Facts, alter, facts_of, holder_name, holders};
 use crate::log::{Amount, Entry, Kind, Log, rounded};
 use crate::questions::{Focus, Move, Panel};
-use crate::timeline::{Cursor, Time, Timeline};
+use crate::timeline::{Cursor, Timeline};
+use crate::{feelings, why};
 
 const MOST_FACTS: usize = 300;
 const MOST_STORY: usize = 80;
@@ -70,21 +72,14 @@ pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focu
         "props": props.collect::<Json>(),
         "actors": moment.actors(),
     });
+    frame["emotions"] = chosen.map(|actor| feelings::felt(view, actor)).into();
     match (focus.panel, chosen) {
         (Some(Panel::Facts), _) => frame["facts"] = moment.facts(chosen, &focus.filter),
         (Some(Panel::Story), _) => frame["story"] = moment.story(focus.actor.as_deref()),
-        (Some(Panel::Why), Some(actor)) => frame["why"] = why(view, actor),
+        (Some(Panel::Why), Some(actor)) => frame["why"] = why::why(view, actor),
         _ => {}
     }
     frame
-}
-
-fn why(_: &View, _: ActorId) -> Json {
-    Json::Null
-}
-
-pub fn feelings(_: &mut Timeline, _: &str, _: [Time; 2]) -> Json {
-    Json::Null
 }
 
 fn point(at: [f64; 3]) -> [f64; 3] {
@@ -140,10 +135,9 @@ impl Moment<'_> {
         let here = chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
         let first: Vec<Holder> =
             [chosen.map(Holder::from), here, Some(Holder::World)].into_iter().flatten().collect();
-        let rest = world.locations().map(Holder::from).chain(world.actors().map(Holder::from));
         let (filter, mut rows, mut total) = (folded(filter.trim()), Vec::new(), 0);
-        for holder in first.iter().copied().chain(rest.filter(|holder| !first.contains(holder))) {
-            let name = holder_name(view, holder);
+        for holder in first.iter().copied().chain(holders(world).filter(|holder| !first.contains(holder))) {
+            let name = &*holder_name(view, holder);
             let mut facts = self.facts_of(holder, name);
             facts.retain(|(fact, _)| folded(fact).contains(&filter) || folded(name).contains(&filter));
             facts.sort_by(|one, other| one.0.split('(').next().cmp(&other.0.split('(').next()));
@@ -157,18 +151,13 @@ impl Moment<'_> {
         json!({"rows": rows, "total": total})
     }
 
-    fn facts_of(&self, holder: Holder, name: &str) -> Vec<(String, Amount)> {
-        let facts = self.view.world().facts(holder).into_iter().flatten().map(|fact| {
-            let amount = fact.count().map_or(Amount::Present, Amount::Count);
-            (self.view.term(fact.name(), fact.args()), amount)
-        });
-        let mut facts: Vec<_> = facts.collect();
+    fn facts_of(&self, holder: Holder, name: &str) -> Facts {
+        let mut facts = facts_of(self.view, self.view.world(), holder);
         for entry in self.log.entries[self.count..self.played].iter().rev() {
-            let Kind::Fact { holder, before, after } = &entry.kind else { continue };
-            if holder == name {
-                let now = facts.iter().rposition(|(fact, _)| *fact == entry.text);
-                now.filter(|_| *after != Amount::Absent).map(|at| facts.remove(at));
-                facts.extend((*before != Amount::Absent).then(|| (entry.text.clone(), *before)));
+            if let Kind::Fact { holder, before, after } = &entry.kind
+                && holder == name
+            {
+                alter(&mut facts, &entry.text, *after, *before);
             }
         }
         facts
@@ -201,14 +190,6 @@ impl Moment<'_> {
             json!({"at": at, "who": entry.who, "text": entry.sentence(), "tone": tone})
         };
         positions.into_iter().map(line).collect()
-    }
-}
-
-pub fn holder_name<'a>(view: &'a View, holder: Holder) -> &'a str {
-    match holder {
-        Holder::Location(location) => view.location(location),
-        Holder::Actor(actor) => view.actor(actor),
-        _ => "(world)",
     }
 }
 

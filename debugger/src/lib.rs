@@ -7,15 +7,19 @@
 //! are a promise.
 
 mod breaks;
+mod feelings;
 mod frame;
 mod http;
+mod ledger;
 mod log;
+mod outline;
 mod page;
 mod player;
 mod questions;
 mod session;
 mod table;
 mod timeline;
+mod why;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};

@@ -7,6 +7,7 @@ use loiter_stage::{Happening, View, narrate, subjects};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
+use crate::ledger::Change;
 use crate::table::rule_key;
 use crate::timeline::Time;
 
@@ -46,6 +47,12 @@ pub enum Amount {
     Count(f64),
 }
 
+impl Amount {
+    pub fn of(count: Option<f64>) -> Self {
+        count.map_or(Self::Present, Self::Count)
+    }
+}
+
 #[derive(Default)]
 pub struct Log {
     pub entries: Vec<Entry>,
@@ -70,6 +77,13 @@ impl Entry {
         Some(Self { time: view.now(), kind, who: who.to_owned(), text, source, has_lane })
     }
 
+    pub fn of_change(view: &View, who: &str, is_actor: bool, site: Option<Site>, change: Change) -> Self {
+        let Change { holder, fact, before, after } = change;
+        let source = site.map(|site| (site, view.production().symbols.clone()));
+        let kind = Kind::Fact { holder, before, after };
+        Self { time: view.now(), kind, who: who.to_owned(), text: fact, source, has_lane: is_actor }
+    }
+
     pub fn rule(&self) -> Option<String> {
         self.source.as_ref().and_then(|(site, symbols)| rule_key(symbols, *site))
     }
@@ -83,6 +97,9 @@ impl Entry {
     pub fn sentence(&self) -> String {
         match (&self.kind, self.rule_title()) {
             (Kind::Fired, Some(rule)) => format!("fires “{rule}”"),
+            (Kind::Fact { before: Amount::Count(_), after: Amount::Absent, .. }, _) => {
+                format!("resets {}", self.text)
+            }
             (Kind::Fact { after: Amount::Absent, .. }, _) => format!("removes {}", self.text),
             (Kind::Fact { after: Amount::Present, .. }, _) => format!("adds {}", self.text),
             (Kind::Fact { after: Amount::Count(count), .. }, _) => {

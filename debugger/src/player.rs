@@ -2,9 +2,11 @@
 
 use std::io;
 
-use loiter_runtime::Adjustment;
+use loiter_runtime::explore::JournalEntry;
+use loiter_runtime::{Adjustment, World};
 use loiter_stage::{Audience, Happening, Performance, Production, Recording, Rerun, View};
 
+use crate::ledger::Ledger;
 use crate::log::Entry;
 use crate::timeline::Time;
 
@@ -20,19 +22,34 @@ pub struct Notes {
     pub count: usize,
     /// Those that are not yet in the log.
     pub entries: Vec<Entry>,
+    ledger: Ledger,
 }
 
 impl Notes {
-    fn keep(&mut self, entry: Option<Entry>) {
-        self.count += usize::from(entry.is_some());
-        self.entries.extend(entry);
+    fn keep(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        for entry in entries {
+            self.count += 1;
+            self.entries.push(entry);
+        }
     }
 }
 
 impl Audience for Notes {
+    const FOLLOWS_FACTS: bool = true;
+
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         self.keep(Entry::of(view, happening));
         Ok(())
+    }
+
+    fn read(&mut self, view: &View, journal: &JournalEntry) {
+        let entries = self.ledger.read(view, journal);
+        self.keep(entries);
+    }
+
+    fn look(&mut self, view: &View, world: &World, who: &str) {
+        let entries = self.ledger.compare(view, world, who);
+        self.keep(entries);
     }
 }
 

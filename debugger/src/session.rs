@@ -3,20 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loiter_compiler::tooling::counted;
 use loiter_compiler::{Diagnostic, Severity};
-use loiter_runtime::Adjustment;
-use loiter_runtime::bytecode::Scope;
 use loiter_stage::{LONGEST_SECONDS, Production, Recording, Watch, is_stage, load, scripts_of};
 use serde_json::{Value as Json, json};
 use typed_arena::Arena;
 
-use crate::log::Kind;
+use crate::outline::{describe, run_json, words};
 use crate::player::Player;
 use crate::questions::{Answer, Focus, Move, Question};
 use crate::table::{Table, problem_json};
 use crate::timeline::{Cursor, Input, Time, Timeline};
-use crate::{Files, Subject, frame};
+use crate::{Files, Subject, feelings, frame};
 
 const PLAYING_ON: Time = 120_000_000;
 const MOST_LISTED: usize = 200;
@@ -37,6 +34,9 @@ pub struct Session<'a> {
     /// The time that the page last showed, which is when a save takes effect.
     shown: Time,
     revision: u64,
+    /// How often the files have been loaded, and what came of the last time.
+    saves: u64,
+    news: String,
 }
 
 struct Edition<'a> {
@@ -50,9 +50,9 @@ impl<'a> Session<'a> {
         let whole = path.canonicalize().unwrap_or_else(|_| path.clone());
         let title = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let (source, editions, draft, diagnostics, remarks, timeline) = Default::default();
-        let (shown, revision) = (0, 0);
+        let (shown, revision, saves, news) = Default::default();
         let mut session = Self {
-            productions, title, source, editions, draft, diagnostics, remarks, timeline, shown, revision,
+            productions, title, source, editions, draft, diagnostics, remarks, timeline, shown, revision, saves, news,
         };
         match subject {
             Subject::Files(files) => {
@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
                 Ok(actors.map(|actor| log.spans(actor, [from, to])).collect())
             }
             Question::Feelings { actor, from, to } => {
-                Ok(frame::feelings(self.timeline()?, &actor, [from, to]))
+                Ok(feelings::over_time(self.timeline()?, &actor, [from, to]))
             }
             Question::Meddle { time, event } => self.meddle(time, |production| {
                 let deed = event.iter().find(|(key, _)| *key != "location");
@@ -141,7 +141,7 @@ impl<'a> Session<'a> {
         watch.include(&loaded.files);
         let mut table = Table::from_files(&loaded.files);
         (self.diagnostics, self.remarks) = (loaded.diagnostics, loaded.remarks);
-        self.revision += 1;
+        (self.revision, self.saves) = (self.revision + 1, self.saves + 1);
         let Some(production) = loaded.content else { return self.draft = Some(table) };
         table.add_built(&production);
         let production = &*self.productions.alloc(production);
@@ -152,8 +152,11 @@ impl<'a> Session<'a> {
         let has_begun = self.timeline.as_ref().is_some_and(|timeline| self.shown > timeline.start);
         if !(goes_on && has_begun) {
             self.restart();
+            self.news = "Loaded, and played from the start.".into();
         } else if let Err(why) = self.catch_up(self.shown) {
-            self.remarks.push(format!("The edit cannot be played from here: {why}"));
+            self.news = format!("The edit cannot be played from here: {why}");
+        } else if let Some(input) = self.timeline.as_ref().and_then(|timeline| timeline.inputs.last()) {
+            self.news = format!("{}.", input.text);
         }
     }
 
@@ -187,7 +190,7 @@ impl<'a> Session<'a> {
         if Arc::ptr_eq(&self.playing_at(time)?.symbols, &latest.symbols) {
             return Ok(());
         }
-        self.steer(time, false, |playing| Ok((playing.with_scripts_of(latest), "reload".into())))
+        self.steer(time, false, |playing| Ok((playing.with_scripts_of(latest), "Reloaded".into())))
     }
 
     fn playing_at(&mut self, time: Time) -> Result<&'a Production, String> {
@@ -264,6 +267,8 @@ impl<'a> Session<'a> {
             "kind": self.kind(),
             "seed": seed,
             "editions": self.editions.len(),
+            "saves": self.saves,
+            "news": self.news,
             "isBroken": self.draft.is_some(),
             "problems": problems.collect::<Json>(),
             "remarks": self.remarks,
@@ -282,57 +287,3 @@ fn watch(path: &Path) -> Watch {
     Watch::new(&[vec![PathBuf::from(path)], listed.unwrap_or_default()].concat())
 }
 
-fn describe(adjustments: &[Adjustment]) -> String {
-    let count = |is: fn(&Adjustment) -> bool| adjustments.iter().filter(|it| is(it)).count();
-    let kinds = [
-        (count(|it| matches!(it, Adjustment::ActionCancelled { .. })), "action", "cancelled"),
-        (count(|it| matches!(it, Adjustment::StateReset { .. })), "state", "reset"),
-        (count(|it| matches!(it, Adjustment::SceneEnded { .. })), "scene", "ended"),
-        (count(|it| matches!(it, Adjustment::FactsDropped { .. })), "kind", "of fact dropped"),
-    ];
-    let kinds = kinds.into_iter().filter(|(count, ..)| *count > 0);
-    kinds.map(|(count, thing, fate)| format!(", {} {fate}", counted(count, thing))).collect()
-}
-
-fn run_json(timeline: &Timeline, shown: Time) -> Json {
-    let inputs = timeline.inputs.iter().map(|input| {
-        let kind = if input.is_meddling { "meddling" } else { "reload" };
-        json!({"time": input.time, "text": input.text, "kind": kind})
-    });
-    let faults = timeline.log.entries.iter().filter(|entry| entry.kind == Kind::Fault);
-    let faults = faults.map(|fault| json!({"time": fault.time, "text": fault.text, "kind": "fault"}));
-    json!({
-        "start": timeline.start,
-        "end": if timeline.stopped.is_some() { timeline.known } else { timeline.end },
-        "known": timeline.known,
-        "shown": shown,
-        "stopped": timeline.stopped,
-        "actors": timeline.log.actors(),
-        "marks": inputs.chain(faults.take(MOST_LISTED)).collect::<Json>(),
-    })
-}
-
-/// What there is to suggest in the page's fields.
-fn words(production: &Production) -> Json {
-    let sorted = |mut words: Vec<String>| {
-        words.sort();
-        words.dedup();
-        words
-    };
-    let scripts = || production.program.images();
-    let relations = || {
-        scripts().flat_map(|script| &script.relations).filter(|it| it.scope != Scope::Prop)
-    };
-    let raisable = relations().filter(|relation| relation.declared).map(|relation| {
-        let blanks = vec!["_"; relation.arity.into()].join(", ");
-        let args = if blanks.is_empty() { blanks } else { format!("({blanks})") };
-        let change = if relation.is_counter() { " += 1" } else { "" };
-        format!("{}{args}{change}", production.name(relation.name))
-    });
-    let tags = scripts().flat_map(|script| &script.roles).flat_map(|role| &role.tags);
-    json!({
-        "facts": sorted(relations().map(|relation| production.name(relation.name).into()).collect()),
-        "raisable": sorted(raisable.collect()),
-        "tags": sorted(tags.map(|(tag, _)| production.name(*tag).into()).collect()),
-    })
-}

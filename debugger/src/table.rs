@@ -1,9 +1,9 @@
 //! The scripts as the writer sees them, and which rows each rule has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::tooling::is_script;
+use loiter_compiler::tooling::{is_script, sheets_of};
 use loiter_compiler::{Diagnostic, Severity};
 use loiter_runtime::bytecode::ScriptSymbols;
 use loiter_runtime::{Cell, Site, Symbols};
@@ -23,6 +23,9 @@ struct Sheet {
     /// Whether it has only the cells that symbols keep.
     is_partial: bool,
 }
+
+/// By key: a title, and the first and last row.
+type Rules = BTreeMap<String, (String, [u32; 2])>;
 
 /// Names a rule so that it is found again after an edit, if it has a name of its own.
 pub fn rule_key(symbols: &Symbols, site: Site) -> Option<String> {
@@ -50,8 +53,15 @@ fn cells_of(production: &Production) -> impl Iterator<Item = (Site, Cell<'_>)> {
 impl Table {
     /// A file that cannot be read has a diagnostic of its own, and no sheet.
     pub fn from_files(files: &[PathBuf]) -> Self {
-        let _ = files.iter().filter(|file| is_script(file));
-        Self::default()
+        let mut seen = BTreeSet::new();
+        let files = files.iter().filter(|file| is_script(file) && seen.insert(whole(file)));
+        let sheets = files.flat_map(|file| sheets_of(file)).flatten().map(|sheet| {
+            let is_text = sheet.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("rules"));
+            let cells = sheet.cells.into_iter().filter(|(.., text)| !text.trim().is_empty());
+            let cells = cells.map(|(row, column, text)| ((row, if is_text { 0 } else { column }), text));
+            Sheet { path: whole(&sheet.file), name: sheet.sheet, cells: cells.collect(), is_partial: false }
+        });
+        Self { sheets: sheets.filter(|sheet| !sheet.cells.is_empty()).collect() }
     }
 
     pub fn from_symbols(production: &Production) -> Self {
@@ -77,13 +87,14 @@ impl Table {
 
     /// With the rules of `built`, as far as they still stand where they did.
     pub fn json(&self, built: Option<&Production>) -> Json {
-        let mut rules: Vec<BTreeMap<String, [u32; 2]>> = vec![BTreeMap::new(); self.sheets.len()];
-        for production in built {
+        let mut rules: Vec<Rules> = vec![BTreeMap::new(); self.sheets.len()];
+        if let Some(production) = built {
             for (site, cell) in cells_of(production) {
                 let holders = self.sheets.iter().zip(&mut rules).filter(|(sheet, _)| sheet.holds(&cell));
                 let nearest = holders.min_by_key(|(sheet, _)| sheet.path.iter().count());
                 if let Some(((_, rules), key)) = nearest.zip(rule_key(&production.symbols, site)) {
-                    let [first, last] = rules.entry(key).or_insert([cell.row; 2]);
+                    let title = cell.rule.map_or_else(|| cell.to_string(), str::to_owned);
+ let (_, [first, last]) = rules.entry(key).or_insert((title, [cell.row; 2]));
                     (*first, *last) = (cell.row.min(*first), cell.row.max(*last));
                 }
             }
@@ -104,10 +115,12 @@ impl Sheet {
         self.could_hold(cell) && text.is_some_and(|text| text.contains(first_line))
     }
 
-    fn json(&self, rules: BTreeMap<String, [u32; 2]>) -> Json {
+    fn json(&self, rules: Rules) -> Json {
         let file = self.path.file_name().unwrap_or_default().to_string_lossy();
         let cells = self.cells.iter().map(|((row, column), text)| json!([row, column, text]));
-        let rules = rules.into_iter().map(|(key, rows)| json!({"key": key, "rows": rows}));
+        let mut rules = Vec::from_iter(rules);
+rules.sort_by_key(|(_, (_, rows))| *rows);
+let rules = rules.into_iter().map(|(key, (title, rows))| json!({"key": key, "title": title, "rows": rows}));
         json!({
             "file": file,
             "name": self.name,

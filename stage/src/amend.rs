@@ -58,7 +58,10 @@ impl Production {
                 match constant {
                     Constant::Symbol(name) => names.push(*name),
                     Constant::Text(text) => _ = stage.texts.insert(TextId::new(text), text.clone()),
-                    _ => {}
+                    Constant::Line { id, text } => {
+                        stage.texts.insert(TextId::of_line(id), text.clone());
+                    }
+                    Constant::Number(_) => {}
                 }
             }
             stage.names.extend(names.into_iter().map(|name| (name, self.name(name).into_owned())));
@@ -68,6 +71,11 @@ impl Production {
 }
 
 impl Stage {
+    /// The names of its actors.
+    pub fn cast(&self) -> impl Iterator<Item = &str> {
+        self.actors.iter().map(|actor| &*actor.name)
+    }
+
     /// Whether it lists every move of one run, as `loiter verify` writes it.
     pub fn is_playback(&self) -> bool {
         self.playback.is_some()

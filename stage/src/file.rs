@@ -116,4 +116,9 @@ pub(crate) struct Event {
     #[serde(rename = "move")]
     pub moved: Option<Text>,
     pub to: Option<Loose>,
+    pub appraise: Option<Text>,
+    pub congruence: Option<Loose>,
+    pub certainty: Option<Loose>,
+    pub cause: Option<Text>,
+    pub absolute: Option<bool>,
 }

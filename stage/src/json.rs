@@ -17,6 +17,10 @@ pub fn happening_json(view: &View, happening: Happening) -> Option<Json> {
         Happening::Consumed { fact, location } => {
             ("consume", json!({"fact": fact, "location": location.map(|at| view.location(at))}))
         }
+        Happening::Appraised { actor, goal, congruence } => (
+            "appraise",
+            json!({"actor": actor, "goal": view.name(goal), "congruence": number_json(congruence)}),
+        ),
         Happening::Spawned(name) => ("spawn", json!({"name": name})),
         Happening::Admitted(name) => ("admit", json!({"name": name})),
         Happening::Despawned(name) => ("despawn", json!({"name": name})),
@@ -72,6 +76,11 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
             json!({"location": view.location(location), "actor": view.actor(actor), "reason": reason.as_str()}),
         ),
         Event::Started { ticket, location, actor, action, args, modifiers, site, .. } => {
+            let mut said = args.iter().chain(modifiers.iter().flat_map(|term| term.args));
+            let line_id = said.find_map(|arg| match arg {
+                Value::Text(text) => view.production.program.line_id(*text),
+                _ => None,
+            });
             let modifiers = modifiers.iter().map(|term| {
                 [view.name(term.name).into()].into_iter().chain(values(term.args)).collect()
             });
@@ -82,6 +91,7 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
                 "modifiers": modifiers.collect::<Vec<Json>>(),
                 "location": view.location(location),
                 "ticket": ticket.to_bits(),
+                "line_id": line_id,
             });
             ("start", with_site(view, site, fields))
         }

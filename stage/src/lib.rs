@@ -9,6 +9,7 @@ mod dice;
 mod file;
 mod guess_inputs;
 mod improvise;
+mod inquiry;
 mod inspect;
 mod json;
 mod load;

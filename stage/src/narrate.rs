@@ -7,6 +7,8 @@ use loiter_runtime::{
 use crate::performance::Happening;
 use crate::view::View;
 
+pub(crate) const GAME: &str = "(game)";
+
 /// Who, and what they do. `None` for what this version has no words for.
 pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str, String)> {
     let place = |location: Option<_>| {
@@ -14,9 +16,12 @@ pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str,
     };
     Some(match happening {
         Happening::Event(event) => return narrate_event(view, event),
-        Happening::Raised { fact, location } => ("(game)", format!("raises {fact}{}", place(location))),
+        Happening::Raised { fact, location } => (GAME, format!("raises {fact}{}", place(location))),
         Happening::Consumed { fact, location } => {
-            ("(game)", format!("consumes {fact}{}", place(location)))
+            (GAME, format!("consumes {fact}{}", place(location)))
+        }
+        Happening::Appraised { actor, goal, congruence } => {
+            (GAME, format!("appraises {}({actor}) with congruence {congruence}", view.name(goal)))
         }
         Happening::Spawned(name) | Happening::Admitted(name) => (name, "turns up".to_owned()),
         Happening::Despawned(name) => (name, "is gone".to_owned()),

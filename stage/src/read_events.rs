@@ -1,11 +1,12 @@
 //! Checks what a stage file says is to happen: its events, and the draws of a playback.
 
 use loiter_compiler::tooling;
+use loiter_runtime::Appraisal;
 use toml::Spanned;
 
 use crate::file::{self, StageFile, Text};
 use crate::read::{INTERVAL, Reader, TIME};
-use crate::stage::{Argument, Cue, Deed, Draw, Entity, Playback};
+use crate::stage::{Appraising, Argument, Cue, Deed, Draw, Entity, Playback};
 use crate::statements::Purpose;
 
 impl Reader<'_> {
@@ -62,7 +63,12 @@ impl Reader<'_> {
             &event.moved,
             &event.finish,
             &event.admit,
+            &event.appraise,
         ];
+        let has_appraisal_keys = event.congruence.is_some()
+            || event.certainty.is_some()
+            || event.cause.is_some()
+            || event.absolute.is_some();
         let problem = match named.into_iter().flatten().count()
             + usize::from(event.raise.is_some())
             + usize::from(event.tick)
@@ -71,13 +77,48 @@ impl Reader<'_> {
                 "this event needs a `time`, or `every`"
             }
             1 if event.moved.is_some() != event.to.is_some() => "`move` and `to` go together",
+            1 if event.appraise.is_some() && event.congruence.is_none() => {
+                "`appraise` needs a `congruence`, from -1 to 1"
+            }
+            1 if event.appraise.is_none() && has_appraisal_keys => {
+                "`congruence`, `certainty`, `cause` and `absolute` go with `appraise`"
+            }
             1 => return Some(Cue { time, every, deed: self.deed(event, location)? }),
             _ => {
-                "an event has exactly one of `raise`, `consume`, `fail`, `finish`, `remove`, `despawn`, `stop` and `move`"
+                "an event has exactly one of `raise`, `consume`, `fail`, `finish`, `remove`, `despawn`, `stop`, `move` and `appraise`"
             }
         };
         self.complain(placed.span(), problem, |error| error);
         None
+    }
+
+    fn appraising(&mut self, text: &Text, event: &file::Event, location: Option<usize>) -> Option<Appraising> {
+        let parsed = tooling::Statement::parse(text.get_ref()).ok().and_then(|parsed| {
+            match (&parsed.args[..], parsed.assignment) {
+                ([tooling::Argument::Name(actor)], None) => Some((actor.clone(), parsed.name)),
+                _ => None,
+            }
+        });
+        let wanted = "a goal and whose it is, such as `fed(ana)`";
+        let (actor, spelling) = self.or_complain(parsed, text.span(), wanted)?;
+        let (goal, scripts) = (self.name(&spelling), self.scripts);
+        let goals = || {
+            scripts.program.images().flat_map(|script| {
+                script.temper.goals.iter().map(|&(goal, _)| script.relations[usize::from(goal)].name)
+            })
+        };
+        if goals().all(|known| known != goal) {
+            self.complain(text.span(), format!("no script declares the goal `{spelling}`"), |error| {
+                error.suggest(&spelling, goals().filter_map(|goal| scripts.symbols.name(goal)))
+            });
+            return None;
+        }
+        let actor = self.actor_named(&Spanned::new(text.span(), actor), location)?;
+        let cause = event.cause.as_ref().and_then(|cause| self.actor_named(cause, location));
+        let mut appraisal = Appraisal::new(self.number(&event.congruence, -1.0..=1.0)?);
+        appraisal.certainty = self.number(&event.certainty, -1.0..=1.0).unwrap_or(appraisal.certainty);
+        appraisal.is_absolute = event.absolute.unwrap_or_default();
+        Some(Appraising { actor, goal, cause, event: appraisal })
     }
 
     fn deed(&mut self, event: &file::Event, location: Option<usize>) -> Option<Deed> {
@@ -106,6 +147,8 @@ impl Reader<'_> {
             Deed::Despawn(self.entity_named(name, location)?)
         } else if let Some(name) = &event.moved {
             Deed::Move(self.entity_named(name, location)?, self.point(&event.to)?)
+        } else if let Some(goal) = &event.appraise {
+            Deed::Appraise(self.appraising(goal, event, location)?)
         } else if event.tick {
             Deed::Tick
         } else {

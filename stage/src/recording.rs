@@ -217,7 +217,12 @@ impl<'a, A: Audience> Rerun<'a, A> {
     }
 
     fn relay(&mut self) -> io::Result<()> {
-        let mut events = self.events.iter();
-        events.try_for_each(|event| self.audience.hear(&self.view, Happening::Event(event)))
+        for event in self.events.iter() {
+            self.audience.hear(&self.view, Happening::Event(event))?;
+        }
+        if self.beats == 0 || !self.events.is_empty() {
+            self.audience.look(&self.view, self.replay.world(), "(recording)");
+        }
+        Ok(())
     }
 }

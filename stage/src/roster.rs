@@ -20,8 +20,13 @@ impl Roster {
         self.locations.get(&location).map_or("location", String::as_str)
     }
 
-    pub fn prop(&self, prop: PropId) -> &str {
-        self.props.get(&prop).map_or("prop", String::as_str)
+    /// `None` for a value that is no actor or prop.
+    pub fn entity(&self, value: Value) -> Option<String> {
+        match value {
+            Value::Actor(actor) => Some(name("actor", actor)),
+            Value::Prop(prop) => self.props.get(&prop).cloned().or_else(|| Some(name("prop", prop))),
+            _ => None,
+        }
     }
 
     pub fn everyone(&self) -> impl Iterator<Item = &str> {

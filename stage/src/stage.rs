@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use loiter_compiler::tooling::Assignment;
 use loiter_runtime::bytecode::{Address, Operand, Role, Script, Term};
-use loiter_runtime::{Name, TextId, Value};
+use loiter_runtime::{Appraisal, Name, TextId, Value};
 use rustc_hash::FxHashMap;
 
 /// Microseconds.
@@ -142,6 +142,16 @@ pub(crate) enum Deed {
     Finish(usize),
     Admit(usize),
     Tick,
+    Appraise(Appraising),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Appraising {
+    pub actor: usize,
+    pub goal: Name,
+    pub cause: Option<usize>,
+    /// Without its cause, which has no handle yet.
+    pub event: Appraisal,
 }
 
 #[derive(Clone, Default)]

@@ -110,15 +110,15 @@ impl<'a> View<'a> {
 
     /// A value in words. A text has no quotes.
     pub fn value(&self, value: Value) -> Cow<'_, str> {
+        if let Some(name) = self.roster.as_ref().and_then(|roster| roster.entity(value)) {
+            return name.into();
+        }
         match value {
             Value::Number(number) => number.to_string().into(),
             Value::Symbol(name) => self.name(name),
             Value::Text(text) => self.production.text(text).into(),
             Value::Actor(actor) => self.actor(actor).into(),
-            Value::Prop(prop) => match &self.roster {
-                Some(roster) => roster.prop(prop).into(),
-                None => self.production.stage.props[prop.index()].name.as_str().into(),
-            },
+            Value::Prop(prop) => self.production.stage.props[prop.index()].name.as_str().into(),
             other => format!("{other:?}").into(),
         }
     }

@@ -100,6 +100,7 @@ impl Production {
         let entity = |entity| Toml::from(self.argument_text(Argument::Entity(entity)));
         let (key, value) = match *deed {
             Deed::Tick => ("tick", true.into()),
+            Deed::Appraise(_) => unreachable!("a witness has only the moves that verify makes"),
             Deed::Admit(actor) => ("admit", entity(Entity::Actor(actor))),
             Deed::Finish(actor) => ("finish", entity(Entity::Actor(actor))),
             Deed::Fail(actor) => ("fail", entity(Entity::Actor(actor))),

@@ -4,6 +4,7 @@ use std::io;
 
 use super::{Audience, Happening, Performance, refused};
 use crate::agenda::Tick;
+use crate::narrate::GAME;
 use crate::stage::{Spread, Time, micros};
 
 /// Seconds that a wanderer stands about between two strolls.
@@ -54,6 +55,7 @@ impl<'a, A: Audience> Performance<'a, A> {
                     self.waiting_facts.push(fact);
                 }
             }
+            self.own_up(GAME);
         }
         Ok(())
     }
@@ -74,6 +76,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         self.tell(Happening::Despawned(&stage.actors[actor].name))?;
         self.view.world.remove_actor(handle).map_err(refused)?;
         self.relay()?;
+        self.own_up(GAME);
         self.engage(actor);
         self.plan_arrival(actor, stage.actors[actor].away);
         Ok(())

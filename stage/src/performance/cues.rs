@@ -7,7 +7,8 @@ use loiter_runtime::{Error, LocationId, World};
 
 use super::{Audience, Happening, Performance, refused};
 use crate::agenda::Tick;
-use crate::stage::{Deed, Entity, Holder, Statement, micros};
+use crate::narrate::GAME;
+use crate::stage::{Appraising, Deed, Entity, Holder, Statement, micros};
 use crate::view::View;
 
 impl<A: Audience> Performance<'_, A> {
@@ -68,7 +69,8 @@ impl<A: Audience> Performance<'_, A> {
             Deed::Despawn(Entity::Prop(prop)) => {
                 let Some(handle) = props[prop].take() else { return Ok(()) };
                 world.remove_prop(handle).map_err(refused)?;
-                return self.tell(Happening::Despawned(&stage.props[prop].name));
+                self.tell(Happening::Despawned(&stage.props[prop].name))?;
+                return self.relay().map(|()| self.own_up(GAME));
             }
             Deed::Fail(actor) | Deed::Finish(actor) => actors[actor].map(|actor| {
                 let report = if let Deed::Fail(_) = deed { World::fail } else { World::finish };
@@ -80,6 +82,7 @@ impl<A: Audience> Performance<'_, A> {
                 self.view.admit(actor).map_err(refused)?;
                 return self.tell(Happening::Admitted(&stage.actors[actor].name));
             }
+            Deed::Appraise(appraising) => return self.appraise(appraising),
             Deed::Tick => None,
             Deed::Remove(actor) => actors[actor].map(|actor| world.take_out(actor).map(drop)),
             Deed::Stop(location) => Some(world.stop(locations[location]).map(drop)),
@@ -95,9 +98,21 @@ impl<A: Audience> Performance<'_, A> {
         done.unwrap_or(Ok(())).map_err(refused)
     }
 
+    fn appraise(&mut self, Appraising { actor, goal, cause, mut event }: Appraising) -> io::Result<()> {
+        let (stage, actors) = (self.stage, &self.view.actors);
+        event.cause = cause.and_then(|cause| actors[cause]);
+        let Some(owner) = actors[actor].filter(|_| cause.is_some() == event.cause.is_some()) else {
+            return Ok(());
+        };
+        self.view.world.appraise(owner, goal, event).map_err(refused)?;
+        let (actor, congruence) = (&stage.actors[actor].name, event.congruence);
+        self.tell(Happening::Appraised { actor, goal, congruence })
+    }
+
     fn announce_raise(&mut self, fact: &Statement) -> io::Result<()> {
         if self.raise(fact)? {
             self.tell(Happening::Raised { fact: &fact.text, location: self.location_of(fact) })?;
+            self.own_up(GAME);
         }
         Ok(())
     }
@@ -105,6 +120,7 @@ impl<A: Audience> Performance<'_, A> {
     fn consume(&mut self, fact: &Statement) -> io::Result<()> {
         if self.view.consume(fact).map_err(|error| refused_fact(fact, error))? {
             self.tell(Happening::Consumed { fact: &fact.text, location: self.location_of(fact) })?;
+            self.own_up(GAME);
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
+use loiter_runtime::explore::JournalEntry;
 use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value, World};
 
 use crate::agenda::{Agenda, Tick, Ticks};
@@ -50,12 +51,30 @@ pub enum Happening<'a> {
     Admitted(&'a str),
     /// The stage despawned an actor or a prop.
     Despawned(&'a str),
+    /// The stage told an actor of an event that bears on one of its goals.
+    Appraised {
+        /// Whose goal it is.
+        actor: &'a str,
+        /// The goal.
+        goal: Name,
+        /// Above 0 the event brings it nearer.
+        congruence: f64,
+    },
 }
 
 /// Whoever is told what happens. A closure will do.
 pub trait Audience {
+    /// Whether it is also to be told how facts change, which takes time.
+    const FOLLOWS_FACTS: bool = false;
+
     /// An error ends the performance.
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()>;
+
+    /// A rule or a departure has changed these facts.
+    fn read(&mut self, _: &View, _: &JournalEntry) {}
+
+    /// Facts may have changed in a way that the journal does not list. The last argument says by whom.
+    fn look(&mut self, _: &View, _: &World, _: &str) {}
 }
 
 impl<F: FnMut(&View, Happening) -> io::Result<()>> Audience for F {
@@ -108,6 +127,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         let stage = &production.stage;
         let mut view = View::new(production).map_err(refused)?;
         view.world.set_tracing(tracing);
+        view.world.set_journal(A::FOLLOWS_FACTS);
         let mut performance = Self {
             stage,
             view,
@@ -243,7 +263,14 @@ impl<'a, A: Audience> Performance<'a, A> {
     fn relay(&mut self) -> io::Result<()> {
         let mut events = mem::take(&mut self.events);
         self.view.world.take_events(&mut events);
-        for event in events.iter() {
+        let journal = if A::FOLLOWS_FACTS { self.view.world.take_journal() } else { Vec::new() };
+        let mut journal = journal.iter().peekable();
+        for (position, event) in events.iter().enumerate() {
+            while A::FOLLOWS_FACTS
+                && let Some(entry) = journal.next_if(|entry| entry.events_before <= position)
+            {
+                self.audience.read(&self.view, entry);
+            }
             self.audience.hear(&self.view, Happening::Event(event))?;
             match event {
                 Event::Started { ticket, actor, action, args, .. } => {
@@ -260,8 +287,18 @@ impl<'a, A: Audience> Performance<'a, A> {
                 _ => {}
             }
         }
+        journal.for_each(|entry| self.audience.read(&self.view, entry));
+        if A::FOLLOWS_FACTS && events.iter().any(|event| matches!(event, Event::SceneEnded { .. })) {
+            self.own_up("(scene)");
+        }
         self.events = events;
         Ok(())
+    }
+
+    /// Call it only when all events have been relayed.
+    #[inline]
+    fn own_up(&mut self, who: &str) {
+        self.audience.look(&self.view, &self.view.world, who);
     }
 
     #[inline]

@@ -18,7 +18,10 @@ impl<'a, A: Audience> Performance<'a, A> {
         if !is_same_program(&old.program, &production.program) {
             let reloaded = self.view.world.reload(production.program.clone());
             adjustments = reloaded.map_err(io::Error::other)?;
+            self.view.world.set_journal(A::FOLLOWS_FACTS);
             self.prompt();
+            self.relay()?;
+            self.own_up("(reload)");
         }
         for (index, actor) in stage.actors.iter().enumerate().skip(old.stage.actors.len()) {
             self.view.actors.push(None);
