@@ -56,7 +56,10 @@ fn subject(Arguments { path, seed, actors, symbols, .. }: &Arguments) -> Result<
         if seed.is_some() || actors.is_some() {
             return refuse("a recording has its own seed and actors");
         }
-        return Ok(Subject::Recording(path.clone(), report::loaded(load_recording(path, symbols))?));
+        return Ok(Subject::Recording(
+            path.clone(),
+            report::loaded(load_recording(path, symbols))?,
+        ));
     }
     if !symbols.is_empty() {
         return refuse(&format!("--symbols is for a recording, and {} is none", path.display()));

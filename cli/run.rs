@@ -89,7 +89,11 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     Ok(status)
 }
 
-fn play(performance: &mut Performance<Teller>, until: u64, recording: &mut Vec<u8>) -> io::Result<()> {
+fn play(
+    performance: &mut Performance<Teller>,
+    until: u64,
+    recording: &mut Vec<u8>,
+) -> io::Result<()> {
     let mut ticks = 0;
     while performance.step(until)? {
         ticks += 1;
@@ -112,7 +116,9 @@ fn check_inquiries(inquiries: &[(String, f64)], production: &Production) -> io::
             return Err(io::Error::other(format!("--why: there is no actor `{actor}`. {hint}")));
         }
         if *time > end {
-            return Err(io::Error::other(format!("--why: {time} s is after the run's end at {end} s")));
+            return Err(io::Error::other(format!(
+                "--why: {time} s is after the run's end at {end} s"
+            )));
         }
     }
     Ok(())
@@ -133,7 +139,8 @@ fn inquiry(text: &str) -> Result<(String, f64), String> {
     let parsed = text.rsplit_once('@').and_then(|(actor, time)| {
         let parts = time.split(':').map(|part| seconds(part).ok()).collect::<Option<Vec<_>>>()?;
         let time = parts.iter().fold(0.0, |total, part| total * 60.0 + part);
-        (!actor.is_empty() && parts.len() <= 3 && time <= LONGEST_SECONDS).then(|| (actor.to_owned(), time))
+        (!actor.is_empty() && parts.len() <= 3 && time <= LONGEST_SECONDS)
+            .then(|| (actor.to_owned(), time))
     });
     parsed.ok_or_else(|| "it should be an actor and a time, such as ana@12.5 or ana@1:30".into())
 }

@@ -40,12 +40,16 @@ impl Story {
     ) -> io::Result<()> {
         let (is_told, site) = match happening {
             Happening::Spawned(_) => (view.seconds() > 0.0, None),
-            Happening::Event(Event::Started { site, .. }) => (true, (!self.verbose).then_some(site)),
+            Happening::Event(Event::Started { site, .. }) => {
+                (true, (!self.verbose).then_some(site))
+            }
             Happening::Event(Event::Entered { .. }) => (!self.is_of_a_witness, None),
             Happening::Event(Event::Fired { site, .. }) => {
                 (!self.is_of_a_witness || !view.production().is_played(site), Some(site))
             }
-            Happening::Event(Event::Finished { .. }) => (self.verbose || self.is_of_a_witness, None),
+            Happening::Event(Event::Finished { .. }) => {
+                (self.verbose || self.is_of_a_witness, None)
+            }
             _ => (true, None),
         };
         match is_told.then(|| narrate(view, happening)).flatten() {

@@ -86,7 +86,9 @@ impl Teller {
     fn print(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         let Manner { format, verbose } = self.manner;
         match happening {
-            Happening::Event(Event::Fired { .. } | Event::Entered { .. }) if !verbose => return Ok(()),
+            Happening::Event(Event::Fired { .. } | Event::Entered { .. }) if !verbose => {
+                return Ok(());
+            }
             Happening::Event(Event::Fault { kind, site, .. }) if format != Format::Text => {
                 let fault = describe_fault(view, kind, site);
                 report::remark(&format!("fault at {} s: {fault}", view.seconds()));

@@ -8,7 +8,8 @@ use serde_json::{Value as Json, json};
 pub fn text(view: &View, name: &str) -> String {
     let actor = view.actor_named(name);
     let rows = actor.into_iter().flat_map(|actor| view.why(actor)).map(|explanation| {
-        let blamed = explanation.obstacle.as_ref().filter(|_| explanation.standing == Standing::Fails);
+        let blamed =
+            explanation.obstacle.as_ref().filter(|_| explanation.standing == Standing::Fails);
         let place = view.production().describe_site(blamed.map_or(explanation.site, |it| it.site));
         let rule = view.cell(explanation.site).and_then(|cell| cell.rule).unwrap_or_default();
         [place, rule.to_owned(), explanation_text(view, &explanation)]
@@ -16,8 +17,10 @@ pub fn text(view: &View, name: &str) -> String {
     let rows: Vec<[String; 3]> = rows.collect();
     let [places, rules] =
         [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let rows = rows.iter().map(|[place, rule, why]| format!("  {place:<places$}  {rule:<rules$}  {why}"));
-    let heading = format!("Why not? At {}, {}", clock(view.seconds()), situation(view, name, actor));
+    let rows =
+        rows.iter().map(|[place, rule, why]| format!("  {place:<places$}  {rule:<rules$}  {why}"));
+    let heading =
+        format!("Why not? At {}, {}", clock(view.seconds()), situation(view, name, actor));
     [heading].into_iter().chain(rows).map(|line| printable(&line) + "\n").collect()
 }
 

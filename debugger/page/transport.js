@@ -145,8 +145,8 @@ on(["frame"], () => {
 });
 
 on(["outline"], () => {
-  const { run, kind } = state.outline ?? {};
-  byId("restart").hidden = !run || kind !== "stage";
+  const run = state.outline?.run;
+  byId("restart").hidden = !run || state.outline?.kind !== "stage";
   for (const id of ["rewind", "back", "play", "step", "scrubber"]) byId(id).toggleAttribute("disabled", !run);
   if (!run) return;
   if (document.activeElement !== seed) seed.value = state.outline?.seed ?? "";

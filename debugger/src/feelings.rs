@@ -11,7 +11,8 @@ const SAMPLES: Time = 240;
 
 /// By name.
 pub fn felt(view: &View, actor: ActorId) -> Json {
-    let named = Emotion::ALL.iter().map(|&emotion| (emotion.as_str(), intensity(view, actor, emotion)));
+    let named =
+        Emotion::ALL.iter().map(|&emotion| (emotion.as_str(), intensity(view, actor, emotion)));
     named.filter(|(_, intensity)| *intensity > 0.0).collect()
 }
 
@@ -28,8 +29,10 @@ pub fn over_time(timeline: &mut Timeline, actor: &str, [from, to]: [Time; 2]) ->
             curve.push(actor.map_or(0.0, |actor| intensity(view, actor, emotion)));
         }
     }
-    let curves = Emotion::ALL.iter().zip(curves).filter(|(_, curve)| curve.iter().any(|&it| it > 0.0));
-    let emotions = curves.map(|(emotion, values)| json!({"name": emotion.as_str(), "values": values}));
+    let curves =
+        Emotion::ALL.iter().zip(curves).filter(|(_, curve)| curve.iter().any(|&it| it > 0.0));
+    let emotions =
+        curves.map(|(emotion, values)| json!({"name": emotion.as_str(), "values": values}));
     json!({"times": times, "emotions": emotions.collect::<Json>()})
 }
 

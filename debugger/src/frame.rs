@@ -33,7 +33,8 @@ pub fn follow(timeline: &Timeline, from: Cursor, go: &Move) -> (Cursor, Option<S
         }
         Move::Rule { back, actor } => {
             let stops = |&at: &usize| {
-                actor.as_ref().is_none_or(|actor| log.entries[at].who == *actor) && log.is_firing(at)
+                actor.as_ref().is_none_or(|actor| log.entries[at].who == *actor)
+                    && log.is_firing(at)
             };
             let is_past = |&at: &usize| log.end_of(at) < count || log.entries[at].time < from.time;
             let found = match back {
@@ -124,7 +125,8 @@ impl Moment<'_> {
             "rule": doing.and_then(Entry::rule),
         });
         if let Some(Entry { kind: Kind::Started { action, says, target }, text, .. }) = doing {
-            fields["doing"] = json!({"action": action, "text": text, "says": says, "target": target});
+            fields["doing"] =
+                json!({"action": action, "text": text, "says": says, "target": target});
         }
         fields
     }
@@ -132,14 +134,19 @@ impl Moment<'_> {
     /// Holders in order: the chosen actor, its location, the world, the rest.
     fn facts(&self, chosen: Option<ActorId>, filter: &str) -> Json {
         let (view, world) = (self.view, self.view.world());
-        let here = chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
+        let here =
+            chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
         let first: Vec<Holder> =
             [chosen.map(Holder::from), here, Some(Holder::World)].into_iter().flatten().collect();
         let (filter, mut rows, mut total) = (folded(filter.trim()), Vec::new(), 0);
-        for holder in first.iter().copied().chain(holders(world).filter(|holder| !first.contains(holder))) {
+        for holder in
+            first.iter().copied().chain(holders(world).filter(|holder| !first.contains(holder)))
+        {
             let name = &*holder_name(view, holder);
             let mut facts = self.facts_of(holder, name);
-            facts.retain(|(fact, _)| folded(fact).contains(&filter) || folded(name).contains(&filter));
+            facts.retain(|(fact, _)| {
+                folded(fact).contains(&filter) || folded(name).contains(&filter)
+            });
             facts.sort_by(|one, other| one.0.split('(').next().cmp(&other.0.split('(').next()));
             total += facts.len();
             let room = MOST_FACTS.saturating_sub(rows.len());
@@ -165,7 +172,8 @@ impl Moment<'_> {
 
     /// An event can be there several times, each raised by someone else.
     fn fact(&self, holder: &str, fact: &str, amount: Amount, later_twins: usize) -> Json {
-        let raises = |entry: &&Entry| !matches!(entry.kind, Kind::Fact { after: Amount::Absent, .. });
+        let raises =
+            |entry: &&Entry| !matches!(entry.kind, Kind::Fact { after: Amount::Absent, .. });
         let origin = self.log.changes(holder, fact, self.count).filter(raises).nth(later_twins);
         let origin = origin.map(|entry| {
             json!({"who": entry.who, "time": entry.time, "rule": entry.rule(), "title": entry.rule_title()})
@@ -176,7 +184,9 @@ impl Moment<'_> {
 
     fn story(&self, actor: Option<&str>) -> Json {
         let positions: Vec<usize> = match actor {
-            Some(actor) => self.log.lane(actor, self.count).0.iter().rev().take(MOST_STORY).copied().collect(),
+            Some(actor) => {
+                self.log.lane(actor, self.count).0.iter().rev().take(MOST_STORY).copied().collect()
+            }
             None => (0..self.count).rev().take(MOST_STORY).collect(),
         };
         let line = |at: usize| {

@@ -45,7 +45,13 @@ impl Ledger {
             *hash = None;
             for change in differences(&holder, before, &after) {
                 alter(facts, &change.fact, change.before, change.after);
-                entries.push(Entry::of_change(view, who, journal.actor.is_some(), journal.site, change));
+                entries.push(Entry::of_change(
+                    view,
+                    who,
+                    journal.actor.is_some(),
+                    journal.site,
+                    change,
+                ));
             }
         }
         entries
@@ -111,7 +117,12 @@ fn hash_of(world: &World, holder: Holder) -> Option<u64> {
 fn differences(holder: &str, before: Facts, after: &[(String, Amount)]) -> Vec<Change> {
     let mut left: BTreeMap<String, Vec<Amount>> = BTreeMap::new();
     before.into_iter().for_each(|(fact, amount)| left.entry(fact).or_default().push(amount));
-    let change = |fact: &str, before, after| Change { holder: holder.into(), fact: fact.into(), before, after };
+    let change = |fact: &str, before, after| Change {
+        holder: holder.into(),
+        fact: fact.into(),
+        before,
+        after,
+    };
     let changed = after.iter().filter_map(|(fact, amount)| {
         let before = left.get_mut(fact).and_then(Vec::pop).unwrap_or(Amount::Absent);
         (before != *amount).then(|| change(fact, before, *amount))

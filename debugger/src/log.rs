@@ -26,16 +26,29 @@ pub struct Entry {
 #[derive(Clone, PartialEq)]
 pub enum Kind {
     Fired,
-    Started { action: String, says: Option<String>, target: Option<String> },
+    Started {
+        action: String,
+        says: Option<String>,
+        target: Option<String>,
+    },
     Finished,
     Failed,
     Cancelled,
-    Joined { location: String, role: String },
+    Joined {
+        location: String,
+        role: String,
+    },
     Left,
-    Entered { state: String },
+    Entered {
+        state: String,
+    },
     Fault,
     /// `text` is the fact, without a counter's value.
-    Fact { holder: String, before: Amount, after: Amount },
+    Fact {
+        holder: String,
+        before: Amount,
+        after: Amount,
+    },
     Other,
 }
 
@@ -77,7 +90,13 @@ impl Entry {
         Some(Self { time: view.now(), kind, who: who.to_owned(), text, source, has_lane })
     }
 
-    pub fn of_change(view: &View, who: &str, is_actor: bool, site: Option<Site>, change: Change) -> Self {
+    pub fn of_change(
+        view: &View,
+        who: &str,
+        is_actor: bool,
+        site: Option<Site>,
+        change: Change,
+    ) -> Self {
         let Change { holder, fact, before, after } = change;
         let source = site.map(|site| (site, view.production().symbols.clone()));
         let kind = Kind::Fact { holder, before, after };
@@ -121,8 +140,10 @@ fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {
         Event::Started { action, args, modifiers, site, .. } => {
             let all = || args.iter().chain(modifiers.iter().flat_map(|modifier| modifier.args));
             let words = |arg: &Value| view.value(*arg).into_owned();
-            let texts: Vec<_> = all().filter(|arg| matches!(arg, Value::Text(_))).map(words).collect();
-            let target = all().find(|arg| matches!(arg, Value::Actor(_) | Value::Prop(_))).map(words);
+            let texts: Vec<_> =
+                all().filter(|arg| matches!(arg, Value::Text(_))).map(words).collect();
+            let target =
+                all().find(|arg| matches!(arg, Value::Actor(_) | Value::Prop(_))).map(words);
             let says = (!texts.is_empty()).then(|| texts.join(" "));
             return (Kind::Started { action: view.name(action).into(), says, target }, Some(site));
         }
@@ -178,7 +199,10 @@ impl Log {
     pub fn changes(&self, holder: &str, fact: &str, count: usize) -> impl Iterator<Item = &Entry> {
         let changes = self.changes.get(&(holder.to_owned(), fact.to_owned()));
         let changes = changes.map_or(&[][..], Vec::as_slice);
-        changes[..changes.partition_point(|&at| at < count)].iter().rev().map(|&at| &self.entries[at])
+        changes[..changes.partition_point(|&at| at < count)]
+            .iter()
+            .rev()
+            .map(|&at| &self.entries[at])
     }
 
     /// Whether a step by rule stops here. Where the game did not trace, only actions show firings.
@@ -198,8 +222,10 @@ impl Log {
         let first = &self.entries[at];
         let belongs = |&next: &usize| {
             let entry = &self.entries[next];
-            let follows =
-                matches!(entry.kind, Kind::Fact { .. } | Kind::Started { .. } | Kind::Entered { .. });
+            let follows = matches!(
+                entry.kind,
+                Kind::Fact { .. } | Kind::Started { .. } | Kind::Entered { .. }
+            );
             follows && entry.time == first.time && entry.who == first.who && !self.is_firing(next)
         };
         at + 1 + (at + 1..self.entries.len()).take_while(belongs).count()
@@ -230,7 +256,8 @@ impl Log {
                 Kind::Cancelled | Kind::Started { .. } => "cancelled",
                 _ => continue,
             };
-            actions.extend(running.take().and_then(|start| action(start, Some(entry.time), outcome)));
+            actions
+                .extend(running.take().and_then(|start| action(start, Some(entry.time), outcome)));
             running = matches!(entry.kind, Kind::Started { .. }).then_some(entry);
         }
         actions.extend(running.and_then(|start| action(start, None, "running")));

@@ -30,7 +30,8 @@ pub fn run_json(timeline: &Timeline, shown: Time) -> Json {
         json!({"time": input.time, "text": input.text, "kind": kind})
     });
     let faults = timeline.log.entries.iter().filter(|entry| entry.kind == Kind::Fault);
-    let faults = faults.map(|fault| json!({"time": fault.time, "text": fault.text, "kind": "fault"}));
+    let faults =
+        faults.map(|fault| json!({"time": fault.time, "text": fault.text, "kind": "fault"}));
     json!({
         "start": timeline.start,
         "end": if timeline.stopped.is_some() { timeline.known } else { timeline.end },
@@ -50,9 +51,8 @@ pub fn words(production: &Production) -> Json {
         words
     };
     let scripts = || production.program.images();
-    let relations = || {
-        scripts().flat_map(|script| &script.relations).filter(|it| it.scope != Scope::Prop)
-    };
+    let relations =
+        || scripts().flat_map(|script| &script.relations).filter(|it| it.scope != Scope::Prop);
     let raisable = relations().filter(|relation| relation.declared).map(|relation| {
         let blanks = vec!["_"; relation.arity.into()].join(", ");
         let args = if blanks.is_empty() { blanks } else { format!("({blanks})") };

@@ -16,7 +16,9 @@ pub enum Question {
     /// A number that changes whenever the outline does.
     Revision,
     Outline,
-    Table { edition: usize },
+    Table {
+        edition: usize,
+    },
     Frame {
         at: Cursor,
         #[serde(default)]
@@ -24,15 +26,32 @@ pub enum Question {
         #[serde(default)]
         focus: Focus,
     },
-    Lanes { actors: Vec<String>, from: Time, to: Time },
-    Feelings { actor: String, from: Time, to: Time },
+    Lanes {
+        actors: Vec<String>,
+        from: Time,
+        to: Time,
+    },
+    Feelings {
+        actor: String,
+        from: Time,
+        to: Time,
+    },
     /// The keys of an `[[event]]`.
-    Meddle { time: Time, event: BTreeMap<String, String> },
-    Guest { time: Time, location: String, tags: Vec<String> },
+    Meddle {
+        time: Time,
+        event: BTreeMap<String, String>,
+    },
+    Guest {
+        time: Time,
+        location: String,
+        tags: Vec<String>,
+    },
     /// Takes back the last meddling.
     Undo,
     /// Plays the latest build from the start.
-    Restart { seed: Option<String> },
+    Restart {
+        seed: Option<String>,
+    },
     /// Makes the run longer than its stage says.
     PlayOn,
 }

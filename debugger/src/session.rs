@@ -52,7 +52,18 @@ impl<'a> Session<'a> {
         let (source, editions, draft, diagnostics, remarks, timeline) = Default::default();
         let (shown, revision, saves, news) = Default::default();
         let mut session = Self {
-            productions, title, source, editions, draft, diagnostics, remarks, timeline, shown, revision, saves, news,
+            productions,
+            title,
+            source,
+            editions,
+            draft,
+            diagnostics,
+            remarks,
+            timeline,
+            shown,
+            revision,
+            saves,
+            news,
         };
         match subject {
             Subject::Files(files) => {
@@ -126,7 +137,8 @@ impl<'a> Session<'a> {
     fn open(&mut self, recording: &'a Recording) {
         let edition = |production| Edition { production, table: Table::from_symbols(production) };
         self.editions = recording.productions().iter().map(edition).collect();
-        self.remarks.extend(recording.damage.iter().map(|why| format!("The recording ends early: {why}")));
+        self.remarks
+            .extend(recording.damage.iter().map(|why| format!("The recording ends early: {why}")));
         self.begin(Player::recorded(recording), recording.span());
     }
 
@@ -155,7 +167,9 @@ impl<'a> Session<'a> {
             self.news = "Loaded, and played from the start.".into();
         } else if let Err(why) = self.catch_up(self.shown) {
             self.news = format!("The edit cannot be played from here: {why}");
-        } else if let Some(input) = self.timeline.as_ref().and_then(|timeline| timeline.inputs.last()) {
+        } else if let Some(input) =
+            self.timeline.as_ref().and_then(|timeline| timeline.inputs.last())
+        {
             self.news = format!("{}.", input.text);
         }
     }
@@ -286,4 +300,3 @@ fn watch(path: &Path) -> Watch {
     let listed = is_stage(path).then(|| scripts_of(path).content).flatten();
     Watch::new(&[vec![PathBuf::from(path)], listed.unwrap_or_default()].concat())
 }
-

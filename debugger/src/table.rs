@@ -58,8 +58,14 @@ impl Table {
         let sheets = files.flat_map(|file| sheets_of(file)).flatten().map(|sheet| {
             let is_text = sheet.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("rules"));
             let cells = sheet.cells.into_iter().filter(|(.., text)| !text.trim().is_empty());
-            let cells = cells.map(|(row, column, text)| ((row, if is_text { 0 } else { column }), text));
-            Sheet { path: whole(&sheet.file), name: sheet.sheet, cells: cells.collect(), is_partial: false }
+            let cells =
+                cells.map(|(row, column, text)| ((row, if is_text { 0 } else { column }), text));
+            Sheet {
+                path: whole(&sheet.file),
+                name: sheet.sheet,
+                cells: cells.collect(),
+                is_partial: false,
+            }
         });
         Self { sheets: sheets.filter(|sheet| !sheet.cells.is_empty()).collect() }
     }
@@ -76,12 +82,20 @@ impl Table {
             if self.sheets.iter().any(|sheet| !sheet.is_partial && sheet.could_hold(&cell)) {
                 continue;
             }
-            let at = self.sheets.iter().position(|sheet| sheet.could_hold(&cell)).unwrap_or_else(|| {
-                let (path, name) = (cell.file.into(), cell.sheet.map(str::to_owned));
-                self.sheets.push(Sheet { path, name, cells: BTreeMap::new(), is_partial: true });
-                self.sheets.len() - 1
-            });
-            self.sheets[at].cells.insert((cell.row, cell.column.unwrap_or(0)), cell.text.to_owned());
+            let at =
+                self.sheets.iter().position(|sheet| sheet.could_hold(&cell)).unwrap_or_else(|| {
+                    let (path, name) = (cell.file.into(), cell.sheet.map(str::to_owned));
+                    self.sheets.push(Sheet {
+                        path,
+                        name,
+                        cells: BTreeMap::new(),
+                        is_partial: true,
+                    });
+                    self.sheets.len() - 1
+                });
+            self.sheets[at]
+                .cells
+                .insert((cell.row, cell.column.unwrap_or(0)), cell.text.to_owned());
         }
     }
 
@@ -90,11 +104,12 @@ impl Table {
         let mut rules: Vec<Rules> = vec![BTreeMap::new(); self.sheets.len()];
         if let Some(production) = built {
             for (site, cell) in cells_of(production) {
-                let holders = self.sheets.iter().zip(&mut rules).filter(|(sheet, _)| sheet.holds(&cell));
+                let holders =
+                    self.sheets.iter().zip(&mut rules).filter(|(sheet, _)| sheet.holds(&cell));
                 let nearest = holders.min_by_key(|(sheet, _)| sheet.path.iter().count());
                 if let Some(((_, rules), key)) = nearest.zip(rule_key(&production.symbols, site)) {
                     let title = cell.rule.map_or_else(|| cell.to_string(), str::to_owned);
- let (_, [first, last]) = rules.entry(key).or_insert((title, [cell.row; 2]));
+                    let (_, [first, last]) = rules.entry(key).or_insert((title, [cell.row; 2]));
                     (*first, *last) = (cell.row.min(*first), cell.row.max(*last));
                 }
             }
@@ -106,7 +121,8 @@ impl Table {
 impl Sheet {
     /// Symbols name a file from the folder that holds the build, and a sheet only if there are several.
     fn could_hold(&self, cell: &Cell) -> bool {
-        self.path.ends_with(cell.file) && cell.sheet.is_none_or(|name| self.name.as_deref() == Some(name))
+        self.path.ends_with(cell.file)
+            && cell.sheet.is_none_or(|name| self.name.as_deref() == Some(name))
     }
 
     fn holds(&self, cell: &Cell) -> bool {
@@ -119,8 +135,10 @@ impl Sheet {
         let file = self.path.file_name().unwrap_or_default().to_string_lossy();
         let cells = self.cells.iter().map(|((row, column), text)| json!([row, column, text]));
         let mut rules = Vec::from_iter(rules);
-rules.sort_by_key(|(_, (_, rows))| *rows);
-let rules = rules.into_iter().map(|(key, (title, rows))| json!({"key": key, "title": title, "rows": rows}));
+        rules.sort_by_key(|(_, (_, rows))| *rows);
+        let rules = rules
+            .into_iter()
+            .map(|(key, (title, rows))| json!({"key": key, "title": title, "rows": rows}));
         json!({
             "file": file,
             "name": self.name,

@@ -132,7 +132,9 @@ impl<'a> Timeline<'a> {
             self.shown = checkpoint.clone();
         }
         // An error has been met by the front, and is in `stopped`.
-        while self.shown.count < count && matches!(self.shown.step(&self.inputs, time), Ok(Some(_))) {}
+        while self.shown.count < count && matches!(self.shown.step(&self.inputs, time), Ok(Some(_)))
+        {
+        }
         (&mut self.shown, &self.log)
     }
 
@@ -173,7 +175,8 @@ impl<'a> Timeline<'a> {
                 Ok(Some(entries)) => work += self.note(entries),
                 Ok(None) => return self.known = until,
                 Err(error) => {
-                    self.known = before.min(self.front.player.now().saturating_sub(1)).max(self.start);
+                    self.known =
+                        before.min(self.front.player.now().saturating_sub(1)).max(self.start);
                     return self.stopped = Some(error.to_string());
                 }
             }
@@ -198,7 +201,8 @@ impl<'a> Timeline<'a> {
             self.checkpoints.push(self.front.clone());
         }
         if self.checkpoints.len() > MOST_CHECKPOINTS {
-            self.checkpoints = std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
+            self.checkpoints =
+                std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
             self.spacing *= 2;
         }
         work

@@ -7,7 +7,8 @@ use serde_json::{Value as Json, json};
 use crate::table::rule_key;
 
 pub fn why(view: &View, actor: ActorId) -> Json {
-    let rules: Json = view.why(actor).iter().map(|explanation| verdict(view, explanation)).collect();
+    let rules: Json =
+        view.why(actor).iter().map(|explanation| verdict(view, explanation)).collect();
     json!({"rules": rules, "free": view.why_free(actor)})
 }
 

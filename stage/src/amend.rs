@@ -34,15 +34,21 @@ impl Production {
             return Err(format!("an actor has at most {} tags", limits::LIST_ENTRIES));
         }
         let names = stage.actors.iter().map(|actor| &actor.name);
-        let taken: Vec<_> =
-            names.chain(stage.props.iter().map(|prop| &prop.name)).map(|name| folded(name)).collect();
+        let taken: Vec<_> = names
+            .chain(stage.props.iter().map(|prop| &prop.name))
+            .map(|name| folded(name))
+            .collect();
         let mut names = (1..).map(|number| format!("guest{number}"));
         let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
         // In a row, so that one guest does not hide another.
         let (reach, rank) = (place.radius.min(6.0) / 2.0, (stage.actors.len() % 7) as f64);
         let at = [place.at[0] + reach * (rank - 3.0) / 3.0, place.at[1] - reach, place.at[2]];
         stage.names.extend(tags.iter().map(|&tag| (id_of(tag), tag.to_owned())));
-        stage.actors.push(Actor::new(name.clone(), at, tags.iter().map(|tag| id_of(tag)).collect()));
+        stage.actors.push(Actor::new(
+            name.clone(),
+            at,
+            tags.iter().map(|tag| id_of(tag)).collect(),
+        ));
         Ok((self.with_stage(stage), name))
     }
 

@@ -23,15 +23,20 @@ impl View<'_> {
             let (centre, radius) = world.area(location).ok()?;
             Some((distance(at, centre) - radius, location))
         });
-        let why = match (world.casting(actor).ok()?, gaps.min_by(|one, other| one.0.total_cmp(&other.0))) {
-            (Casting::Assigned(location), _) => self.why_not_cast(actor, location)?,
-            (Casting::Never, _) => "the game keeps it out of casting".into(),
-            (_, None) => "there is no location".into(),
-            (_, Some((gap, location))) if gap > 0.0 => {
-                format!("it is {gap:.1} m outside {}, the nearest location", self.location(location))
-            }
-            (_, Some((_, location))) => self.why_not_cast(actor, location)?,
-        };
+        let why =
+            match (world.casting(actor).ok()?, gaps.min_by(|one, other| one.0.total_cmp(&other.0)))
+            {
+                (Casting::Assigned(location), _) => self.why_not_cast(actor, location)?,
+                (Casting::Never, _) => "the game keeps it out of casting".into(),
+                (_, None) => "there is no location".into(),
+                (_, Some((gap, location))) if gap > 0.0 => {
+                    format!(
+                        "it is {gap:.1} m outside {}, the nearest location",
+                        self.location(location)
+                    )
+                }
+                (_, Some((_, location))) => self.why_not_cast(actor, location)?,
+            };
         Some(format!("{name} is in no scene: {why}."))
     }
 

@@ -37,42 +37,42 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
             (view.actor(actor), terms.collect::<Vec<_>>().join(", "))
         }
         Event::Fired { actor, .. } => (view.actor(actor), "fires a rule".into()),
-            Event::Fault { location, kind, site, .. } => {
-                (view.location(location), format!("FAULT: {}", describe_fault(view, kind, site)))
-            }
-            Event::SceneStarted { location, script, .. } => {
-                (view.location(location), format!("starts the scene {}", view.name(script)))
-            }
-            Event::SceneClosing { location, reason, .. } => {
-                (view.location(location), format!("is closing{}", why_closing(reason)))
-            }
-            Event::SceneEnded { location, script, .. } => {
-                (view.location(location), format!("ends the scene {}", view.name(script)))
-            }
-            Event::Joined { location, actor, role, .. } => {
-                let role = if role == Name::ascii("any") {
-                    String::new()
-                } else {
-                    format!(" as {}", view.name(role))
-                };
-                (view.actor(actor), format!("joins {}{role}", view.location(location)))
-            }
-            Event::Left { location, actor, reason, .. } => (
-                view.actor(actor),
-                format!("leaves {}{}", view.location(location), why_left(reason)),
-            ),
-            Event::Finished { actor, action, .. } => {
-                (view.actor(actor), format!("finishes {}", view.name(action)))
-            }
-            Event::Failed { actor, action, reason, .. } => {
-                (view.actor(actor), format!("fails at {}{}", view.name(action), why_failed(reason)))
-            }
-            Event::Cancelled { actor, action, reason, .. } => {
-                (view.actor(actor), format!("breaks off {}{}", view.name(action), why_cancelled(reason)))
-            }
-            Event::Entered { actor, state, .. } => {
-                (view.actor(actor), format!("enters the state {}", view.name(state)))
-            }
+        Event::Fault { location, kind, site, .. } => {
+            (view.location(location), format!("FAULT: {}", describe_fault(view, kind, site)))
+        }
+        Event::SceneStarted { location, script, .. } => {
+            (view.location(location), format!("starts the scene {}", view.name(script)))
+        }
+        Event::SceneClosing { location, reason, .. } => {
+            (view.location(location), format!("is closing{}", why_closing(reason)))
+        }
+        Event::SceneEnded { location, script, .. } => {
+            (view.location(location), format!("ends the scene {}", view.name(script)))
+        }
+        Event::Joined { location, actor, role, .. } => {
+            let role = if role == Name::ascii("any") {
+                String::new()
+            } else {
+                format!(" as {}", view.name(role))
+            };
+            (view.actor(actor), format!("joins {}{role}", view.location(location)))
+        }
+        Event::Left { location, actor, reason, .. } => {
+            (view.actor(actor), format!("leaves {}{}", view.location(location), why_left(reason)))
+        }
+        Event::Finished { actor, action, .. } => {
+            (view.actor(actor), format!("finishes {}", view.name(action)))
+        }
+        Event::Failed { actor, action, reason, .. } => {
+            (view.actor(actor), format!("fails at {}{}", view.name(action), why_failed(reason)))
+        }
+        Event::Cancelled { actor, action, reason, .. } => (
+            view.actor(actor),
+            format!("breaks off {}{}", view.name(action), why_cancelled(reason)),
+        ),
+        Event::Entered { actor, state, .. } => {
+            (view.actor(actor), format!("enters the state {}", view.name(state)))
+        }
         _ => return None,
     })
 }

@@ -78,12 +78,14 @@ pub(crate) fn read_event(stage: Stage, text: &str, scripts: &Scripts) -> Result<
     let event: Spanned<file::Event> =
         toml::from_str(text).map_err(|error| error.message().trim().to_owned())?;
     let mut entities: FxHashMap<String, Vec<Entity>> = FxHashMap::default();
-    let actors = stage.actors.iter().enumerate().map(|(at, actor)| (&actor.name, Entity::Actor(at)));
+    let actors =
+        stage.actors.iter().enumerate().map(|(at, actor)| (&actor.name, Entity::Actor(at)));
     let props = stage.props.iter().enumerate().map(|(at, prop)| (&prop.name, Entity::Prop(at)));
     for (name, entity) in actors.chain(props) {
         entities.entry(folded(name)).or_default().push(entity);
     }
-    let locations = stage.locations.iter().map(|location| folded(&location.name)).zip(0..).collect();
+    let locations =
+        stage.locations.iter().map(|location| folded(&location.name)).zip(0..).collect();
     let (path, errors) = (Path::new(""), Vec::new());
     let mut reader = Reader { path, text, scripts, stage, entities, locations, errors };
     let cue = reader.cue(&event);

@@ -92,7 +92,12 @@ impl Reader<'_> {
         None
     }
 
-    fn appraising(&mut self, text: &Text, event: &file::Event, location: Option<usize>) -> Option<Appraising> {
+    fn appraising(
+        &mut self,
+        text: &Text,
+        event: &file::Event,
+        location: Option<usize>,
+    ) -> Option<Appraising> {
         let parsed = tooling::Statement::parse(text.get_ref()).ok().and_then(|parsed| {
             match (&parsed.args[..], parsed.assignment) {
                 ([tooling::Argument::Name(actor)], None) => Some((actor.clone(), parsed.name)),
@@ -104,19 +109,28 @@ impl Reader<'_> {
         let (goal, scripts) = (self.name(&spelling), self.scripts);
         let goals = || {
             scripts.program.images().flat_map(|script| {
-                script.temper.goals.iter().map(|&(goal, _)| script.relations[usize::from(goal)].name)
+                script
+                    .temper
+                    .goals
+                    .iter()
+                    .map(|&(goal, _)| script.relations[usize::from(goal)].name)
             })
         };
         if goals().all(|known| known != goal) {
-            self.complain(text.span(), format!("no script declares the goal `{spelling}`"), |error| {
-                error.suggest(&spelling, goals().filter_map(|goal| scripts.symbols.name(goal)))
-            });
+            self.complain(
+                text.span(),
+                format!("no script declares the goal `{spelling}`"),
+                |error| {
+                    error.suggest(&spelling, goals().filter_map(|goal| scripts.symbols.name(goal)))
+                },
+            );
             return None;
         }
         let actor = self.actor_named(&Spanned::new(text.span(), actor), location)?;
         let cause = event.cause.as_ref().and_then(|cause| self.actor_named(cause, location));
         let mut appraisal = Appraisal::new(self.number(&event.congruence, -1.0..=1.0)?);
-        appraisal.certainty = self.number(&event.certainty, -1.0..=1.0).unwrap_or(appraisal.certainty);
+        appraisal.certainty =
+            self.number(&event.certainty, -1.0..=1.0).unwrap_or(appraisal.certainty);
         appraisal.is_absolute = event.absolute.unwrap_or_default();
         Some(Appraising { actor, goal, cause, event: appraisal })
     }

@@ -61,7 +61,8 @@ pub fn is_recording(path: &Path) -> bool {
 /// Loads a recording, with the symbol files `given` and those beside it that fit.
 pub fn load_recording(path: &Path, given: &[PathBuf]) -> Loaded<Recording> {
     Loaded::by(|loader| {
-        let bytes = read_file(path, MOST_BYTES).map_or_else(|why| loader.refuse(path, why), Some)?;
+        let bytes =
+            read_file(path, MOST_BYTES).map_or_else(|why| loader.refuse(path, why), Some)?;
         if !Replay::recognises(&bytes) {
             return loader.refuse(path, "this is not a recording; `loiter run --record` makes one");
         }
@@ -93,7 +94,8 @@ impl Loaded<Production> {
             all.names.extend(image.names);
             all.scripts.extend(image.scripts);
         }
-        let mut words: Vec<_> = self.content.iter().flat_map(|all| all.stage.names.values()).collect();
+        let mut words: Vec<_> =
+            self.content.iter().flat_map(|all| all.stage.names.values()).collect();
         words.sort();
         all.names.extend(words.into_iter().cloned());
         SYMBOLS.write(&all)

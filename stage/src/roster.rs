@@ -24,7 +24,9 @@ impl Roster {
     pub fn entity(&self, value: Value) -> Option<String> {
         match value {
             Value::Actor(actor) => Some(name("actor", actor)),
-            Value::Prop(prop) => self.props.get(&prop).cloned().or_else(|| Some(name("prop", prop))),
+            Value::Prop(prop) => {
+                self.props.get(&prop).cloned().or_else(|| Some(name("prop", prop)))
+            }
             _ => None,
         }
     }

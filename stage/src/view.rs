@@ -47,7 +47,16 @@ impl<'a> View<'a> {
         });
         let props = props.collect::<Result<_, _>>()?;
         let (actors, actor_indices) = (vec![None; stage.actors.len()], vec![0; stage.actors.len()]);
-        Ok(Self { production, world, now: 0, locations, props, actors, actor_indices, roster: None })
+        Ok(Self {
+            production,
+            world,
+            now: 0,
+            locations,
+            props,
+            actors,
+            actor_indices,
+            roster: None,
+        })
     }
 
     /// Its scripts and stage.

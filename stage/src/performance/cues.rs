@@ -98,7 +98,10 @@ impl<A: Audience> Performance<'_, A> {
         done.unwrap_or(Ok(())).map_err(refused)
     }
 
-    fn appraise(&mut self, Appraising { actor, goal, cause, mut event }: Appraising) -> io::Result<()> {
+    fn appraise(
+        &mut self,
+        Appraising { actor, goal, cause, mut event }: Appraising,
+    ) -> io::Result<()> {
         let (stage, actors) = (self.stage, &self.view.actors);
         event.cause = cause.and_then(|cause| actors[cause]);
         let Some(owner) = actors[actor].filter(|_| cause.is_some() == event.cause.is_some()) else {

@@ -288,7 +288,8 @@ impl<'a, A: Audience> Performance<'a, A> {
             }
         }
         journal.for_each(|entry| self.audience.read(&self.view, entry));
-        if A::FOLLOWS_FACTS && events.iter().any(|event| matches!(event, Event::SceneEnded { .. })) {
+        if A::FOLLOWS_FACTS && events.iter().any(|event| matches!(event, Event::SceneEnded { .. }))
+        {
             self.own_up("(scene)");
         }
         self.events = events;

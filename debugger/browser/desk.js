@@ -1,0 +1,69 @@
+// Starts the debugger on files of its own, and opens its page in Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+/** @import { TestContext } from "node:test" */
+/** @import { Page } from "playwright-core" */
+
+const loiter = process.env.LOITER ?? "loiter";
+const folders = (process.env.PATH ?? "").split(path.delimiter);
+const executablePath = folders.map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+after(() => browser.close());
+
+/**
+ * A folder that is removed when the test ends.
+ * @param {TestContext} test
+ * @param {Record<string, string>} files
+ */
+export function desk(test, files = {}) {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "loiter-"));
+  const write = (/** @type {string} */ name, /** @type {string} */ content) => fs.writeFileSync(path.join(cwd, name), content);
+  for (const [name, content] of Object.entries(files)) write(name, content);
+  /** @type {(() => unknown)[]} */
+  const endings = [];
+  test.after(async () => {
+    for (const end of endings.reverse()) await end();
+    fs.rmSync(cwd, { recursive: true });
+  });
+  return {
+    /** @type {(name: string, from: string, to: string) => void} */
+    edit: (name, from, to) => write(name, fs.readFileSync(path.join(cwd, name), "utf8").replace(from, to)),
+    run: (/** @type {string[]} */ ...args) => execFileSync(loiter, args, { cwd, encoding: "utf8", stdio: "pipe" }),
+    /** The page is paused at the start. The test fails if it throws or breaks its own policy. */
+    async debug(/** @type {string[]} */ ...args) {
+      const server = spawn(loiter, ["debug", ...args, "--port", "0", "--no-open"], { cwd, stdio: ["ignore", "pipe", "ignore"] });
+      endings.push(() => server.kill());
+      const [url] = await once(createInterface(server.stdout), "line");
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
+      endings.push(() => page.close());
+      /** @type {string[]} */
+      const errors = [];
+      page.on("pageerror", (error) => errors.push(error.message));
+      page.on("console", (message) => message.type() === "error" && !message.text().includes("422") && errors.push(message.text()));
+      test.after(() => assert.deepEqual(errors, []));
+      await page.goto(url);
+      await page.locator("#sheet > *").waitFor();
+      return page;
+    },
+  };
+}
+
+/**
+ * Waits until an element with this text is there.
+ * @type {(page: Page, selector: string, text: string | RegExp) => Promise<void>}
+ */
+export const sees = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+
+/** @type {(page: Page, ...keys: string[]) => Promise<void>} */
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
