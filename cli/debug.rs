@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use loiter_compiler::tooling::is_script;
 use loiter_debugger::{Files, Server, Subject};
-use loiter_stage::{is_recording, is_stage, load, load_recording};
+use loiter_stage::{is_recording, load, load_recording};
 
 use crate::{Status, report};
 
@@ -65,7 +65,11 @@ fn subject(Arguments { path, seed, actors, symbols, .. }: &Arguments) -> Result<
         return refuse(&format!("--symbols is for a recording, and {} is none", path.display()));
     }
     let loaded = load(path, *actors);
-    let can_be_mended = |file: &PathBuf| file.is_file() && (is_script(file) || is_stage(file));
+    let can_be_mended = |file: &PathBuf| {
+        file.is_file()
+            && (is_script(file)
+                || file.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
+    };
     if loaded.content.is_none() && !loaded.files.iter().any(can_be_mended) {
         report::loaded(loaded)?;
     }

@@ -28,7 +28,7 @@ test("the tutorial's mistake is found with Why not?, and mended in place", async
   await page.locator("#lanes canvas").click({ position: { x: 118 + (1308 * 5.5) / 90, y: 53 } });
   await sees(page, "#why li.running", "no room");
   await sees(page, "#why li.fails mark", "!taken(_, _)");
-  await sees(page, "#why li.fails", "there is taken(left_seat, ana)");
+  await sees(page, "#why li.fails", "There is taken(left_seat, ana)");
   await sees(page, "#sheet tr.chosen", "shrug");
 
   edit("park/bench.csv", "!taken(_, _)", "!taken(Seat, _)");
@@ -125,7 +125,7 @@ test("it shows scores and plots emotions", async (context) => {
     "a.stage.toml": 'scripts = ["a.rules"]\n[[location]]\nname = "inn"\n[[actor]]\nname = "ana"\n[[event]]\ntime = 10\nappraise = "win(ana)"\ncongruence = 0.4\n',
   }).debug("a.stage.toml");
   await press(page, "]");
-  await sees(page, "#why li.matches", "score 0.1");
+  await sees(page, "#why li.matches", "Score 0.1");
   await sees(page, "#feelings", "hope 0.00");
   await press(page, "Shift+ArrowRight");
   await sees(page, "#feelings", "hope 0.40");

@@ -18,7 +18,8 @@ function drawRow(row) {
   if (!origin) return item;
   const { who, time, rule, title } = origin;
   const byRule = title ? [" · ", button("link", () => showRule(rule), title)] : [];
-  item.append(make("span", "origin", who, ...byRule, " · ", make("time", "", clock(time))));
+  item.title = title ? `${who}, by ${title}` : who;
+  item.append(make("span", "origin", who, ...byRule), make("time", "", clock(time)));
   return item;
 }
 

@@ -10,6 +10,8 @@ import { numbering, shortened, strong, theme } from "./paint.js";
 
 const BUBBLE_PIXELS = 190;
 const LINE_PIXELS = 15;
+/** Among so many, passers-by are named only under the pointer. */
+const CROWD = 24;
 const roleNumber = numbering();
 
 /** @param {string} role */
@@ -30,7 +32,8 @@ let taken = [];
 export function drawScenery(pen, frame, figures, chosen, hovered) {
   const radius = figureRadius();
   const isKey = (/** @type {Figure} */ { actor }) => actor.name === chosen || actor.name === hovered;
-  const seen = figures.filter(isInView).sort((one, other) => Number(isKey(other)) - Number(isKey(one)));
+  const rank = (/** @type {Figure} */ figure) => (isKey(figure) ? 0 : figure.actor.part ? 1 : 2);
+  const seen = figures.filter(isInView).sort((one, other) => rank(one) - rank(other));
   const props = frame.props.map((prop) => ({ name: prop.name, ...toScreen(prop.at) }));
   taken = [];
   drawLocations(pen, frame);
@@ -43,7 +46,7 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   }
   for (const figure of [...seen].reverse()) drawFigure(pen, figure, radius, figure.actor.name === chosen);
   pen.textAlign = "center";
-  const labelled = seen.slice(0, 300);
+  const labelled = seen.filter((figure) => rank(figure) < 2 || seen.length < CROWD).slice(0, 300);
   for (const figure of labelled.filter(isKey)) drawName(pen, figure, radius, true);
   for (const figure of labelled) drawBubble(pen, figure, radius, isKey(figure));
   for (const figure of labelled) if (!isKey(figure) && camera.scale > 7) drawName(pen, figure, radius, false);
@@ -136,12 +139,12 @@ function drawAim(pen, from, to) {
 function drawFigure(pen, { actor, x, y }, radius, isChosen) {
   pen.lineWidth = 1.5;
   pen.beginPath();
-  pen.arc(x, y, actor.part ? radius : radius - 1.5, 0, 2 * Math.PI);
+  pen.arc(x, y, actor.part ? radius : radius * 0.7, 0, 2 * Math.PI);
   pen.fillStyle = actor.part ? roleColour(actor.part.role) : theme.line;
   pen.strokeStyle = actor.part ? theme.paper : theme.muted;
   pen.fill();
   pen.stroke();
-  claim(x - radius + 2, y - radius + 2, 2 * radius - 4, 2 * radius - 4, true);
+  if (actor.part) claim(x - radius + 2, y - radius + 2, 2 * radius - 4, 2 * radius - 4, true);
   if (!isChosen) return;
   pen.beginPath();
   pen.arc(x, y, radius + 3, 0, 2 * Math.PI);

@@ -5,9 +5,12 @@ import { announce, chosenActor, on, state } from "./store.js";
 
 /** @import { Problem, Sheet } from "./shapes.d.ts" */
 /** @typedef {{ rows: HTMLElement[], players: HTMLElement, stop: HTMLElement }} DrawnRule */
+/** @typedef {Map<number, string>} Cells */
+/** @typedef {{ number: number, cells: Cells, isHeading: boolean }} Row */
 
 const MOST_ROWS = 5000;
-const TABLE_WORDS = /^(rule|role|state|pre|precondition|action|declare|value|min|max|group|text)$/i;
+const REMARK = /^\s*(#|\/\/)/;
+const TABLE_WORDS = /^\W*(rule|role|state|pre|precondition|action|declare|value|min|max|tags|group|text)\W*$/i;
 
 const [tabs, view] = [byId("sheets"), byId("sheet")];
 /** @type {Map<string, DrawnRule>} */
@@ -42,42 +45,60 @@ function draw() {
   markBreaks();
 }
 
-/** @type {(sheet: Sheet, problems: Problem[]) => HTMLElement} */
+/** @param {Iterable<number>} numbers */
+const ascending = (numbers) => [...new Set(numbers)].sort((one, other) => one - other);
+
+/**
+ * Each row of headings begins a table with widths of its own.
+ * @type {(sheet: Sheet, problems: Problem[]) => HTMLElement}
+ */
 function drawSheet(sheet, problems) {
-  /** @type {Map<number, Map<number, string>>} */
+  /** @type {Map<number, Cells>} */
   const grid = new Map();
   const blanks = problems.map(({ row, column }) => /** @type {const} */ ([row ?? 0, column, ""]));
   for (const [row, column, text] of [...blanks, ...sheet.cells]) grid.set(row, (grid.get(row) ?? new Map()).set(column, text));
-  const ascending = (/** @type {Iterable<number>} */ numbers) => [...new Set(numbers)].sort((one, other) => one - other);
-  const columns = ascending([...grid.values()].flatMap((cells) => [...cells.keys()]));
-  const isText = columns[0] === 0;
-  const table = make("table", isText ? "text" : "");
-  let [body, headings, previous] = [table.createTBody(), /** @type {Map<number, string>} */ (new Map()), 0];
+  /** @type {Row[][]} */
+  const tables = [];
   for (const number of ascending(grid.keys()).slice(0, MOST_ROWS)) {
     const cells = grid.get(number) ?? new Map();
-    const isHeading = !isText && !sheet.isPartial && [...cells.values()].filter((text) => TABLE_WORDS.test(text)).length > 1;
-    if (previous && number > previous + 1) body.append(make("tr", "gap", make("th", ""), Object.assign(make("td", ""), { colSpan: columns.length })));
-    if (isHeading) [body, headings] = [table.createTBody(), cells];
+    const isHeading = !sheet.isPartial && [...cells.values()].filter((text) => TABLE_WORDS.test(text)).length > 1;
+    if (isHeading || !tables.length) tables.push([]);
+    tables.at(-1)?.push({ number, cells, isHeading });
+  }
+  if (grid.size > MOST_ROWS) setText(byId("sheet-note"), `The first ${MOST_ROWS} rows`);
+  const whole = make("div", "tables", ...tables.map((table) => drawTable(table, problems)));
+  sheet.rules.forEach(addRule);
+  return whole;
+}
+
+/** @type {(content: Row[], problems: Problem[]) => HTMLElement} */
+function drawTable(content, problems) {
+  const columns = ascending(content.flatMap(({ cells }) => [...cells.keys()]));
+  const [isText, headings] = [columns[0] === 0, content[0].isHeading ? content[0].cells : null];
+  const table = make("table", isText ? "text" : content.every(({ cells }) => cells.size === 1) ? "single" : "");
+  const wide = (/** @type {HTMLElement} */ cell) => Object.assign(cell, { colSpan: columns.length });
+  content.forEach(({ number, cells, isHeading }, at) => {
+    if (at && number > content[at - 1].number + 1) table.append(make("tr", "gap", make("th", ""), wide(make("td", ""))));
+    const first = [...cells.values()][0];
     const gutter = make("th", "", make("div", "", make("span", "stop"), make("span", "number", String(number))));
-    const row = make("tr", isHeading ? "heading" : isText && /^\S.*:$/.test(cells.get(0) ?? "") ? "opening" : "", gutter);
+    const row = make("tr", isHeading ? "heading" : isText && /^\S.*:$/.test(first) ? "opening" : "", gutter);
+    const own = problems.filter((problem) => problem.row === number);
+    rows.set(number, table.appendChild(row));
+    if (cells.size === 1 && !own.length && REMARK.test(first)) return row.append(wide(make("td", "prose remark", make("div", "", first))));
     for (const column of columns) {
-      const cell = drawCell(cells.get(column) ?? "", isHeading ? "" : (headings.get(column) ?? ""), problems.filter((one) => one.row === number && one.column === column));
+      const cell = drawCell(cells.get(column) ?? "", (!isHeading && headings?.get(column)) || "", own.filter((one) => one.column === column));
       if (isHeading && cells.has(column)) cell.firstElementChild?.prepend(make("small", "", letters(column)));
       row.append(cell);
     }
-    rows.set(number, body.appendChild(row));
-    previous = number;
-  }
-  if (grid.size > MOST_ROWS) setText(byId("sheet-note"), `The first ${MOST_ROWS} rows`);
-  sheet.rules.forEach(addRule);
+  });
   return table;
 }
 
 /** @type {(text: string, heading: string, problems: Problem[]) => HTMLElement} */
 function drawCell(text, heading, problems) {
-  const isProse = /^(comments?|notes?)$/i.test(heading) || /^\s*(#|\/\/)/.test(text);
-  const cell = make("td", isProse ? "prose" : /^rule$/i.test(heading) ? "name" : "", make("div", "", text));
-  if (isProse) cell.title = text;
+  const isProse = /^\W*(comments?|notes?)\W*$/i.test(heading);
+  const cell = make("td", isProse ? "prose" : /^\W*rule\W*$/i.test(heading) ? "name" : "", make("div", "", text));
+  if (text.length > 30) cell.title = text;
   for (const { isError, message, hints } of problems) {
     cell.classList.add(isError ? "error" : "warning");
     cell.append(make("div", "problem", ...withCode([`${message}.`, ...hints].join(" "))));

@@ -9,12 +9,17 @@ import { showRule } from "./table.js";
 /** @type {Record<string, string | undefined>} */
 const BADGES = { fails: "does not match", "other-state": "other state", "no-line": "no line", "no-weight": "no weight" };
 
+/** The start of a message, as far as the badge and the marked part say the same. */
+const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |(?=false with))|^(is running|matches|is for another state)$|^matches, with /;
+
 /** @param {Verdict & { share: number }} verdict */
 function drawVerdict({ key, title, place, standing, message, condition, share }) {
   const badge = make("span", "badge", BADGES[standing] ?? standing);
   const item = make("li", standing, make("div", "top", button("link", () => showRule(key), title), make("span", "muted", place), badge));
-  if (condition) item.append(make("code", "condition", condition[0], make("mark", "", condition[1]), condition[2]));
-  if (!["is running", "matches", "is for another state"].includes(message)) item.append(make("p", "reason", ...withCode(message)));
+  const lead = standing === "running" ? "until " : "";
+  if (condition) item.append(make("code", "condition", lead + condition[0], make("mark", "", condition[1]), condition[2]));
+  const reason = message.replace(ALREADY_SHOWN, "").replace(/^./, (first) => first.toUpperCase());
+  if (reason) item.append(make("p", "reason", ...withCode(reason)));
   if (share > 0) item.appendChild(make("div", "score")).style.width = `${share}%`;
   return item;
 }

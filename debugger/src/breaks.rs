@@ -32,7 +32,7 @@ impl Breaks {
     }
 }
 
-fn fits(pattern: &Statement, fact: &str) -> bool {
+pub fn fits(pattern: &Statement, fact: &str) -> bool {
     let agree = |(wanted, found): (&Argument, &Argument)| match (wanted, found) {
         (Argument::Any, _) => true,
         (Argument::Name(wanted), Argument::Name(found)) => folded(wanted) == folded(found),

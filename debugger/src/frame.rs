@@ -1,11 +1,12 @@
 //! What the page shows of one moment.
 
-use loiter_compiler::tooling::folded;
+use loiter_compiler::tooling::{Statement, folded};
 use loiter_runtime::{ActorId, Event, Events, Holder, Value};
 use loiter_stage::{Happening, View};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
+use crate::breaks::fits;
 use crate::ledger::{Facts, alter, facts_of, holder_name, holders};
 use crate::log::{Amount, Entry, Kind, Log, rounded};
 use crate::questions::{Focus, Move, Panel};
@@ -138,6 +139,7 @@ impl Moment<'_> {
             chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
         let first: Vec<Holder> =
             [chosen.map(Holder::from), here, Some(Holder::World)].into_iter().flatten().collect();
+        let pattern = Statement::parse(filter);
         let (filter, mut rows, mut total) = (folded(filter.trim()), Vec::new(), 0);
         for holder in
             first.iter().copied().chain(holders(world).filter(|holder| !first.contains(holder)))
@@ -145,7 +147,9 @@ impl Moment<'_> {
             let name = &*holder_name(view, holder);
             let mut facts = self.facts_of(holder, name);
             facts.retain(|(fact, _)| {
-                folded(fact).contains(&filter) || folded(name).contains(&filter)
+                folded(fact).contains(&filter)
+                    || folded(name).contains(&filter)
+                    || pattern.as_ref().is_ok_and(|pattern| fits(pattern, fact))
             });
             facts.sort_by(|one, other| one.0.split('(').next().cmp(&other.0.split('(').next()));
             total += facts.len();

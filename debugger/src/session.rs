@@ -161,6 +161,9 @@ impl<'a> Session<'a> {
         let goes_on = latest.is_some_and(|stage| stage.plays_like(&production.stage));
         self.draft = None;
         self.editions.push(Edition { production, table });
+        if let Some(timeline) = self.timeline.as_mut() {
+            timeline.end = length(production).max(timeline.known);
+        }
         let has_begun = self.timeline.as_ref().is_some_and(|timeline| self.shown > timeline.start);
         if !(goes_on && has_begun) {
             self.restart();
@@ -179,8 +182,7 @@ impl<'a> Session<'a> {
         self.editions.drain(..self.editions.len().saturating_sub(1));
         let (Some((files, _)), Some(latest)) = (&self.source, self.editions.last()) else { return };
         let mut production = latest.production.clone();
-        let stage = &mut production.stage;
-        let mut end = (stage.seconds * 1e6).round() as Time;
+        let (mut end, stage) = (length(&production), &mut production.stage);
         stage.seed = files.seed.unwrap_or(stage.seed);
         if !stage.is_playback() {
             (stage.seconds, end) = (LONGEST_SECONDS, end.max(self.shown));
@@ -295,6 +297,10 @@ impl<'a> Session<'a> {
 /// Gives a changed production, and a few words for the timeline.
 trait Amend: FnOnce(&Production) -> Result<(Production, String), String> {}
 impl<F: FnOnce(&Production) -> Result<(Production, String), String>> Amend for F {}
+
+fn length(production: &Production) -> Time {
+    (production.stage.seconds * 1e6).round() as Time
+}
 
 fn watch(path: &Path) -> Watch {
     let listed = is_stage(path).then(|| scripts_of(path).content).flatten();

@@ -29,14 +29,17 @@ type Rules = BTreeMap<String, (String, [u32; 2])>;
 
 /// Names a rule so that it is found again after an edit, if it has a name of its own.
 pub fn rule_key(symbols: &Symbols, site: Site) -> Option<String> {
-    let script = symbols.script(site.script)?;
-    let rule = script.cells.get(site.cell as usize)?.rule?;
+    let (script, rule) = (symbols.script(site.script)?, rule_of(symbols, site)?);
     let cell = symbols.cell(site)?;
     let sheet = cell.sheet.unwrap_or_default();
     Some(match cell.rule {
         Some(name) => format!("{}|{sheet}|{name}", cell.file),
         None => format!("{}|{sheet}#{}", cell.file, last_row(script, rule)?),
     })
+}
+
+fn rule_of(symbols: &Symbols, site: Site) -> Option<u16> {
+    symbols.script(site.script)?.cells.get(site.cell as usize)?.rule
 }
 
 fn last_row(script: &ScriptSymbols, rule: u16) -> Option<u32> {
@@ -103,11 +106,16 @@ impl Table {
     pub fn json(&self, built: Option<&Production>) -> Json {
         let mut rules: Vec<Rules> = vec![BTreeMap::new(); self.sheets.len()];
         if let Some(production) = built {
+            let mut keys = BTreeMap::new();
             for (site, cell) in cells_of(production) {
+                let Some(rule) = rule_of(&production.symbols, site) else { continue };
+                let key = keys
+                    .entry((site.script, rule))
+                    .or_insert_with(|| rule_key(&production.symbols, site));
                 let holders =
                     self.sheets.iter().zip(&mut rules).filter(|(sheet, _)| sheet.holds(&cell));
                 let nearest = holders.min_by_key(|(sheet, _)| sheet.path.iter().count());
-                if let Some(((_, rules), key)) = nearest.zip(rule_key(&production.symbols, site)) {
+                if let Some(((_, rules), key)) = nearest.zip(key.clone()) {
                     let title = cell.rule.map_or_else(|| cell.to_string(), str::to_owned);
                     let (_, [first, last]) = rules.entry(key).or_insert((title, [cell.row; 2]));
                     (*first, *last) = (cell.row.min(*first), cell.row.max(*last));

@@ -295,7 +295,7 @@ fn it_opens_a_recording_and_a_run_that_verify_found() {
     assert!(debugger.ask(json!({"ask": "meddle", "time": 0, "event": {}}))["error"].is_string());
 
     assert_eq!(desk.loiter("verify risky.rules --save runs").status, 1);
-    let debugger = Debugger::start(&desk.path(""), "runs");
+    let debugger = Debugger::start(&desk.path(""), "runs/risky-never.replay.toml");
     let outline = debugger.outline();
     assert_eq!(
         json!([outline["kind"], outline["run"]["marks"][0]["kind"]]),
