@@ -200,7 +200,7 @@ static void an_edit_is_reported_by_a_reload_and_by_a_restore(Stall stall) {
     loiter_buffer_free(&save);
 }
 
-// The tests of the C# wrapper read the file.
+// .ci/bindings replays the file, and the tests of the C# wrapper read it.
 static void a_recording_comes_in_pieces(Stall stall) {
     FILE *file = fopen("c.recording", "wb");
     const uint8_t *bytes;
