@@ -1,6 +1,11 @@
 //! The scenes that ship, and one that somebody else wrote.
 
+mod gossip;
+mod tavern;
+mod town;
+
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::Value as Json;
 
@@ -10,13 +15,21 @@ fn actions(starts: &[Json]) -> BTreeSet<&str> {
     starts.iter().map(|start| start["action"].as_str().unwrap()).collect()
 }
 
+/// The actions of a run that has no fault and no warning.
+fn play(folder: &Path, options: &str) -> Vec<Json> {
+    let ran = loiter_in(folder, &format!("run . {options} --format jsonl")).fine();
+    assert_eq!(ran.err, "");
+    let starts = ran.out.lines().filter(|line| line.contains(r#""event":"start""#));
+    starts.map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The town takes too long for this, and has tests of its own. Gossip has no stage.
 #[test]
 fn each_stays_lively_for_an_hour_without_a_fault() {
-    for (seed, folder) in (1..).zip(listing("scripts")) {
-        let ran =
-            loiter_in(&folder, &format!("run . --for 3600 --seed {seed} --format jsonl")).fine();
-        assert_eq!(ran.err, "");
-        let starts = ran.events("start");
+    let mut folders = listing("scripts");
+    folders.retain(|folder| !folder.ends_with("town") && !folder.ends_with("gossip"));
+    for (seed, folder) in (1..).zip(folders) {
+        let starts = play(&folder, &format!("--for 3600 --seed {seed}"));
         for span in 0..6 {
             let within = |start: &&Json| (start["t"].as_f64().unwrap() / 600.0) as usize == span;
             let starts: Vec<Json> = starts.iter().filter(within).cloned().collect();

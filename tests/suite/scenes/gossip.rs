@@ -150,7 +150,10 @@ fn the_surer_account_wins_and_clears_whoever_was_wrongly_blamed() {
 #[test]
 fn an_opinion_recovers_to_what_it_was_and_then_the_deed_is_forgotten() {
     let (mut street, [friend, thief, host]) = Street::with([0.0; 3]);
-    street.world.set_counter(friend, Name::new("opinion"), &[friend.into(), thief.into()], 0.25).unwrap();
+    street
+        .world
+        .set_counter(friend, Name::new("opinion"), &[friend.into(), thief.into()], 0.25)
+        .unwrap();
     street.does(thief, "theft");
     street.does(host, "treat");
     for left in [1.0, 0.75, 0.5, 0.25, 0.0, 0.0] {
