@@ -1,20 +1,17 @@
 //! `loiter build`
 
-#[path = "constants/mod.rs"]
-mod constants;
-
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use loiter_compiler::Compiler;
 use loiter_compiler::tooling::{counted, is_script};
+use loiter_compiler::{Build, Compiler};
 use loiter_runtime::{Program, Symbols};
 use loiter_stage::{is_stage, scripts_of, symbols_path};
 
+use crate::constants::Host;
 use crate::output::{spare_sources, write_files};
 use crate::{Status, report};
-use constants::Host;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,15 +33,10 @@ pub fn build(Arguments { paths, output, emit }: &Arguments) -> io::Result<Status
             output.display()
         )));
     }
-    let mut compiler = Compiler::new();
-    for path in paths {
-        match if is_stage(path) { report::loaded(scripts_of(path)) } else { Ok(vec![path.clone()]) }
-        {
-            Ok(scripts) => compiler = scripts.into_iter().fold(compiler, Compiler::path),
-            Err(status) => return Ok(status),
-        }
-    }
-    let build = compiler.compile();
+    let build = match compile(paths) {
+        Ok(build) => build,
+        Err(status) => return Ok(status),
+    };
     let status = report::diagnostics(build.diagnostics());
     let Some(built) = build.output() else { return Ok(status) };
     let program = Program::load(built.bytecode()).map_err(io::Error::other)?;
@@ -79,4 +71,15 @@ pub fn build(Arguments { paths, output, emit }: &Arguments) -> io::Result<Status
         report::remark(&format!("The constants are in {}.", path.display()));
     }
     Ok(Status::Fine)
+}
+
+/// A stage among the paths stands for its scripts. One that cannot be read is reported.
+pub fn compile(paths: &[PathBuf]) -> Result<Build, Status> {
+    let mut compiler = Compiler::new();
+    for path in paths {
+        let scripts =
+            if is_stage(path) { report::loaded(scripts_of(path))? } else { vec![path.clone()] };
+        compiler = scripts.into_iter().fold(compiler, Compiler::path);
+    }
+    Ok(compiler.compile())
 }

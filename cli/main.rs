@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod constants;
 mod convert;
 mod debug;
 mod disasm;
@@ -15,6 +16,7 @@ mod rehearse;
 mod replay;
 mod report;
 mod run;
+mod staging;
 mod story;
 mod strings;
 mod verify;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::is_script;
 use loiter_rehearsal::Plan;
-use loiter_stage::{LONGEST_SECONDS, is_stage, load};
+use loiter_stage::{is_stage, load};
 
 use crate::output::{spare_sources, write_files};
 use crate::progress::Meter;
+use crate::staging::Staging;
 use crate::story::explain_fault;
 use crate::{Status, report};
 
@@ -17,18 +18,11 @@ pub struct Arguments {
     /// A stage, a script, a built file, or a folder with one stage
     #[arg(value_name = "SCRIPT_OR_STAGE")]
     path: PathBuf,
-    /// How many seeds to play
+    /// How many seeds to play, counting up from --seed
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// How long to play each [default: the stage's `seconds`, or 120]
-    #[arg(long = "for", value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    seconds: Option<f64>,
-    /// The first seed; the others count up from it [default: the stage's `seed`, or 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// The size of the cast. Of a stage's actors, the first N play, or copies are added
-    #[arg(long, value_name = "N")]
-    actors: Option<usize>,
+    #[command(flatten)]
+    staging: Staging,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Also write the report as a page, with the tables, charts and a map
@@ -46,9 +40,9 @@ enum Format {
 }
 
 pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
-    let Arguments { ref path, runs, seconds, seed, actors, format, ref html } = *arguments;
+    let Arguments { ref path, runs, staging, format, ref html } = *arguments;
     html.as_deref().map_or(Ok(()), check_page_name)?;
-    let mut production = match report::loaded(load(path, actors)) {
+    let mut production = match report::loaded(load(path, staging.actors)) {
         Ok(production) => production,
         Err(status) => return Ok(status),
     };
@@ -56,11 +50,10 @@ pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
         let sources = production.loaded_from().iter().chain([path]);
         spare_sources(file, sources.map(PathBuf::as_path))?;
     }
-    let stage = &mut production.stage;
-    (stage.seed, stage.seconds) = (seed.unwrap_or(stage.seed), seconds.unwrap_or(stage.seconds));
+    staging.apply(&mut production.stage);
     let options = [
-        seconds.map(|seconds| format!("--for {seconds}")),
-        actors.map(|actors| format!("--actors {actors}")),
+        staging.seconds.map(|seconds| format!("--for {seconds}")),
+        staging.actors.map(|actors| format!("--actors {actors}")),
     ];
     let options = options.into_iter().flatten().collect();
     let plan = Plan { production: &production, runs, path, options, explain: explain_fault };
@@ -99,11 +92,4 @@ fn check_page_name(file: &Path) -> io::Result<()> {
         return Ok(());
     };
     Err(io::Error::other(format!("{} {why}; name the page like report.html", file.display())))
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    match text.parse() {
-        Ok(seconds @ 0.0..=LONGEST_SECONDS) => Ok(seconds),
-        _ => Err(format!("it should be a number of seconds from 0 to {LONGEST_SECONDS}")),
-    }
 }

@@ -10,6 +10,7 @@ use loiter_compiler::tooling::{closest, folded, is_script, listed};
 use loiter_stage::{LONGEST_SECONDS, Performance, Production, is_stage, load, symbols_path};
 
 use crate::output::{spare_sources, write_files};
+use crate::staging::{Staging, seconds};
 use crate::{Status, report};
 use telling::{Manner, Teller};
 
@@ -21,15 +22,8 @@ pub struct Arguments {
     /// A script, a stage, a built file, or a folder with one stage
     #[arg(value_name = "SCRIPT_OR_STAGE")]
     path: PathBuf,
-    /// How long to play [default: the stage's `seconds`, or 120]
-    #[arg(long = "for", value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    seconds: Option<f64>,
-    /// The seed of all random draws [default: the stage's `seed`, or 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// The size of the cast. Of a stage's actors, the first N play, or copies are added
-    #[arg(long, value_name = "N")]
-    actors: Option<usize>,
+    #[command(flatten)]
+    staging: Staging,
     #[command(flatten)]
     manner: Manner,
     /// Save the world, drop it and restore it this often. The output is the same
@@ -45,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> io::Result<Status> {
-    let loaded = load(&arguments.path, arguments.actors);
+    let loaded = load(&arguments.path, arguments.staging.actors);
     let record = match &arguments.record {
         Some(path) => Some((checked_output(path, &loaded.files)?, loaded.symbol_file())),
         None => None,
@@ -54,11 +48,11 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
         Ok(production) => production,
         Err(status) => return Ok(status),
     };
-    production.stage.seed = arguments.seed.unwrap_or(production.stage.seed);
     let mut inquiries = arguments.why.clone();
     inquiries.sort_by(|one, other| one.1.total_cmp(&other.1));
     let last = inquiries.last().map(|(_, time)| *time);
-    production.stage.seconds = arguments.seconds.or(last).unwrap_or(production.stage.seconds);
+    production.stage.seconds = last.unwrap_or(production.stage.seconds);
+    arguments.staging.apply(&mut production.stage);
     check_inquiries(&inquiries, &production)?;
     production.stage.resave_every = arguments.resave_every;
 
@@ -143,9 +137,4 @@ fn inquiry(text: &str) -> Result<(String, f64), String> {
             .then(|| (actor.to_owned(), time))
     });
     parsed.ok_or_else(|| "it should be an actor and a time, such as ana@12.5 or ana@1:30".into())
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
-    seconds.ok_or_else(|| format!("it should be a number of seconds from 0 to {LONGEST_SECONDS}"))
 }

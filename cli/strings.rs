@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::Compiler;
 use loiter_compiler::tooling::{Strings, counted, is_script};
-use loiter_stage::{is_stage, scripts_of};
+use loiter_stage::is_stage;
 
+use crate::build::compile;
 use crate::output::{spare_sources, write_files};
 use crate::{Status, report};
 
@@ -38,15 +38,10 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
             "the language would pass for a source; name it, say, fr.lang",
         ));
     }
-    let mut compiler = Compiler::new();
-    for path in paths {
-        match if is_stage(path) { report::loaded(scripts_of(path)) } else { Ok(vec![path.clone()]) }
-        {
-            Ok(scripts) => compiler = scripts.into_iter().fold(compiler, Compiler::path),
-            Err(status) => return Ok(status),
-        }
-    }
-    let build = compiler.compile();
+    let build = match compile(paths) {
+        Ok(build) => build,
+        Err(status) => return Ok(status),
+    };
     let status = report::diagnostics(build.diagnostics());
     if build.output().is_none() {
         return Ok(status);
