@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use loiter_compiler::tooling::read_file;
 use loiter_runtime::bytecode::{SYMBOLS, SymbolImage};
-use loiter_runtime::{Events, LoadError, Program, Replay, Symbols, limits};
+use loiter_runtime::{Event, Events, LoadError, Program, Replay, Symbols, limits};
+use rustc_hash::FxHashSet;
 
 use crate::load::{Loaded, Loader, symbols_path};
 use crate::performance::{Audience, Happening};
@@ -186,8 +187,7 @@ impl<'a, A: Audience> Rerun<'a, A> {
         let Some(&Beat { time, production, calls }) = next else { return Ok(false) };
         (self.view.now, self.view.production) = (time, &self.recording.productions[production]);
         if self.beats == 0 {
-            self.replay.world().running_actions(&mut self.events);
-            self.relay()?;
+            self.relay_running_actions()?;
         }
         self.beats += 1;
         for _ in 0..calls {
@@ -218,11 +218,28 @@ impl<'a, A: Audience> Rerun<'a, A> {
         &mut self.audience
     }
 
+    /// Those whose `Started` the game had yet to take are told by the first call.
+    fn relay_running_actions(&mut self) -> io::Result<()> {
+        let ticket_of = |event: Event| match event {
+            Event::Started { ticket, .. } => Some(ticket),
+            _ => None,
+        };
+        let mut world = self.replay.world().clone();
+        world.take_events(&mut self.events);
+        let untaken: FxHashSet<_> = self.events.iter().map(ticket_of).collect();
+        world.running_actions(&mut self.events);
+        for event in self.events.iter().filter(|&event| !untaken.contains(&ticket_of(event))) {
+            self.audience.hear(&self.view, Happening::Event(event))?;
+        }
+        self.audience.look(&self.view, &world, "(recording)");
+        Ok(())
+    }
+
     fn relay(&mut self) -> io::Result<()> {
         for event in self.events.iter() {
             self.audience.hear(&self.view, Happening::Event(event))?;
         }
-        if self.beats == 0 || !self.events.is_empty() {
+        if !self.events.is_empty() {
             self.audience.look(&self.view, self.replay.world(), "(recording)");
         }
         Ok(())

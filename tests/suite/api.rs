@@ -210,6 +210,22 @@ fn a_scene_sleeps_until_something_that_it_reads_changes() {
 }
 
 #[test]
+fn checking_finds_a_broken_never_row_in_a_scene_that_sleeps() {
+    let mut shop = Shop::new(program(&format!(
+        "never bought(pie)\n{}",
+        SHOP.replace("Pre: bought(Item)", "Pre: rain & bought(Item)")
+    )));
+    shop.tick();
+    shop.world.raise(shop.location, BOUGHT, &[PIE]).unwrap();
+    shop.tick();
+    shop.world.set_checking(true);
+    shop.world.tick(Duration::ZERO);
+    let mut events = Events::new();
+    shop.world.take_events(&mut events);
+    assert!(matches!(events.iter().collect::<Vec<_>>()[..], [Event::Fault { .. }]));
+}
+
+#[test]
 fn frames_that_are_no_whole_microsecond_do_not_drift() {
     let mut world = World::new(program(SHOP), 1);
     (0..6000).for_each(|_| world.tick(Duration::from_nanos(16_666_667)));

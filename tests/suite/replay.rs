@@ -111,6 +111,22 @@ fn a_games_recording_can_begin_late_reload_and_restore() {
 }
 
 #[test]
+fn a_start_that_the_game_had_not_taken_is_replayed_once() {
+    let (mut world, mut recording) = (World::new(program(GUARD), 1), Vec::new());
+    world.add_location([0.0; 3], 5.0, &[Name::new("test")]).unwrap();
+    world.add_actor([0.0; 3], &[]).unwrap();
+    world.tick(Duration::from_secs(1));
+    world.start_recording();
+    world.take_recording(&mut recording);
+
+    let desk = Desk::with(&[]);
+    desk.write("bug.rec", recording);
+    let lines = desk.loiter("replay bug.rec --format jsonl").fine().json();
+    let events: Json = lines.iter().map(|line| line["event"].clone()).collect();
+    assert_eq!(events, json!(["scene-start", "join", "start", "end"]));
+}
+
+#[test]
 fn why_names_the_part_that_fails_and_changes_nothing() {
     let desk = Desk::with(&[("guard.rules", GUARD)]);
     let told = desk.loiter("run guard.rules --why ANA@0:12.5").fine().out;

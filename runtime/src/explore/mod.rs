@@ -149,22 +149,26 @@ impl Play<'_> {
     }
 
     /// Tells the guide of each `possible` row that holds, and leaves the machine as it was.
+    #[inline]
     pub(crate) fn look_for_possibles(&mut self, machine: &mut Machine) {
-        let script = self.script;
-        if machine.is_guided() && !script.possible.is_empty() {
-            let saved = machine.save_slots(script.slots);
-            for (row, &possible) in script.possible.iter().enumerate() {
-                if self.holds(machine, possible) {
-                    machine
-                        .guidance
-                        .guide
-                        .iter_mut()
-                        .for_each(|guide| guide.notice(script.name, row, self.here.tickets));
-                }
-            }
-            machine.load_saved_slots(saved);
-            machine.guidance.saved.truncate(saved);
+        if machine.is_guided() && !self.script.possible.is_empty() {
+            self.notice_possibles(machine);
         }
+    }
+
+    #[inline(never)]
+    fn notice_possibles(&mut self, machine: &mut Machine) {
+        let script = self.script;
+        let saved = machine.save_slots(script.slots);
+        for (row, &possible) in script.possible.iter().enumerate() {
+            if self.holds(machine, possible)
+                && let Some(guide) = &mut machine.guidance.guide
+            {
+                guide.notice(script.name, row, self.here.tickets);
+            }
+        }
+        machine.load_saved_slots(saved);
+        machine.guidance.saved.truncate(saved);
     }
 
     /// The turn of a guided actor, which may fire any of these rules. Leaves the match in the machine.

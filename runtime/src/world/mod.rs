@@ -120,7 +120,10 @@ impl World {
     /// for one that is true. Off at first. It costs time, and changes nothing else.
     pub fn set_checking(&mut self, checking: bool) {
         self.record(|| Some(Call::SetChecking(checking)));
-        self.commons.checking = checking;
+        if !std::mem::replace(&mut self.commons.checking, checking) && checking {
+            // A scene that sleeps has not yet noted what its `never` rows read.
+            self.wake_everything();
+        }
     }
 
     /// Advances the clock, then settles and casts wherever that could come to anything.
@@ -227,7 +230,7 @@ impl World {
     }
 
     /// Forgets all that lets scenes sleep, which must change nothing but the time that the next calls
-    /// take. For tests; not part of the public API.
+    /// take. Not part of the public API.
     #[doc(hidden)]
     pub fn wake_everything(&mut self) {
         for index in 0..self.locations.places() as u32 {
