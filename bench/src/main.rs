@@ -14,6 +14,10 @@ use std::time::{Duration, Instant};
 use measure::{Contender, Figures, median, race};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type Part = (&'static str, fn() -> Outcome);
+
+const PARTS: [Part; 4] =
+    [("tables", tables), ("town", town), ("idle", idle), ("stage", staged::compare)];
 
 fn main() -> Outcome {
     let chosen: Vec<String> =
@@ -23,9 +27,7 @@ fn main() -> Outcome {
     {
         return profile(workload, size.parse()?, ticks.parse()?);
     }
-    let parts: [(&str, fn() -> Outcome); 4] =
-        [("tables", tables), ("town", town), ("idle", idle), ("stage", staged::compare)];
-    let wanted = parts
+    let wanted = PARTS
         .iter()
         .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name));
     wanted.into_iter().try_for_each(|(_, part)| part())
