@@ -132,7 +132,7 @@ fn always_fires(rule: &Rule) -> bool {
     has_weight
         && rule.prompt.is_none()
         && !rule.cools_down()
-        && (rule.only_while.is_none() || rule.fail_state.is_some())
+        && (rule.only_while.is_none() || rule.retry == 0.0)
 }
 
 fn lists_of(rule: &Rule) -> impl Iterator<Item = List> {
