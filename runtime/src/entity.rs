@@ -106,8 +106,8 @@ pub(crate) struct LocationExtras {
     pub assigned: Vec<ActorId>,
     /// Who may not come back until when, sorted by actor.
     pub barred: Vec<(ActorId, Time)>,
-    /// Scripts that it offered and that the program has lost. It offers them again if they come back.
-    pub missing: Vec<Name>,
+    /// The offers whose script the program has lost, each with its place in the list. They come back with it.
+    pub missing: Vec<(usize, (Name, u32, Time))>,
 }
 
 /// All actors and props.
@@ -202,6 +202,15 @@ impl Location {
     #[inline]
     pub fn preload(&self) {
         std::hint::black_box(self.birth ^ self.alarm as u64 ^ self.scene.preload_own());
+    }
+
+    pub fn set_offers(&mut self, mut offers: Vec<Offer>) {
+        // A script that starts is given the number of offers, which must be the highest.
+        let played: Vec<u32> = offers.iter().map(|offer| offer.recency).collect();
+        for offer in offers.iter_mut().filter(|offer| offer.recency > 0) {
+            offer.recency = played.iter().filter(|&&other| other <= offer.recency).count() as u32;
+        }
+        self.offers = offers.into();
     }
 
     pub fn recast(&mut self) {

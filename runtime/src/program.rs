@@ -261,6 +261,23 @@ impl Script {
         (self.rules_for(role.into(), Some(state)), of_any)
     }
 
+    /// A role's rules, state by state. One with several states comes several times.
+    pub fn rules_of(&self, role: u8) -> impl Iterator<Item = u16> {
+        let states = (0..self.states.len()).map(|state| Some(state as u16)).chain([None]);
+        states.flat_map(move |state| self.rules_for(role.into(), state)).copied()
+    }
+
+    pub fn goal(&self, name: Name) -> Option<Goal> {
+        let mut goals = self.temper.goals.iter();
+        let &(goal, is_maintained) = goals.find(|goal| self.relation(goal.0).name == name)?;
+        Some(Goal { relation: *self.relation(goal), is_maintained })
+    }
+
+    /// Its own declaration has the number with which its rules count.
+    pub fn liking(&self, nature: Nature) -> Option<Relation> {
+        self.temper.liking.map(|liking| *self.relation(liking)).or(nature.liking)
+    }
+
     #[inline]
     pub fn is_of_the_scene(&self, relation: u16) -> bool {
         usize::from(relation) < self.scene_relations

@@ -303,7 +303,7 @@ fn it_opens_a_recording_and_a_run_that_verify_found() {
     );
     let end = outline["run"]["end"].as_u64().unwrap();
     let at_the_end = debugger.frame(end, "facts");
-    assert_eq!(at_the_end["facts"]["total"], 2);
+    assert_eq!(at_the_end["facts"]["total"], 3, "all three grab the first bucket");
     debugger.go(&json!({"time": 0}), json!({"by": "rule", "back": true, "actor": null}));
     assert_eq!(debugger.frame(end, "facts"), at_the_end);
 }

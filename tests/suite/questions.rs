@@ -43,6 +43,37 @@ fn vacancies_and_shortages_go_by_tags_distance_and_who_is_there() {
 }
 
 #[test]
+fn those_who_wait_leave_open_the_role_that_a_newcomer_could_take() {
+    let rules = "Role customer:\nRole clerk:\n  Tags: staff\nRole child:\n  Min: 0\n  Max: 2\n  Tags: child\n\
+                 Role owner:\n  Tags: owner\nRule:\n  Action: wave\n";
+    let (mut world, mut found) = (World::new(program(rules), 1), Vec::new());
+    let [customer, child, owner] = ["customer", "child", "owner"].map(Name::new);
+    let shop = world.add_location([0.0; 3], 5.0, &[Name::new("test")]).unwrap();
+    world.add_actor([0.0; 3], &[Name::new("staff")]).unwrap();
+    world.shortages(shop, &mut found).unwrap();
+    assert!(found.iter().map(|short| short.role).eq([customer, owner]));
+    world.vacancies([0.0; 3], 1.0, &[], &mut found).unwrap();
+    assert!(found.iter().map(|open| (open.role, open.needed)).eq([(customer, 1)]));
+
+    (0..2).for_each(|_| _ = world.add_actor([0.0; 3], &[child]).unwrap());
+    world.vacancies([0.0; 3], 1.0, &[child], &mut found).unwrap();
+    assert!(found.iter().map(|open| (open.role, open.room)).eq([(child, 1)]));
+}
+
+#[test]
+fn why_gives_the_longer_of_a_cooldown_and_a_retry() {
+    let (program, symbols) =
+        load(&build("prop seat\nRule:\n  Pre: seat(S)\n  Action: sit(S)\n  Cooldown: 100\n"));
+    let mut world = World::new(program, 1);
+    let here = world.add_location([0.0; 3], 5.0, &[Name::new("test")]).unwrap();
+    world.add_prop(here, Name::new("seat"), [0.0; 3]).unwrap();
+    let actor = world.add_actor([0.0; 3], &[]).unwrap();
+    world.tick(Duration::ZERO);
+    world.fail(world.part(actor).unwrap().unwrap().ticket.unwrap());
+    assert_eq!(world.why(actor, &symbols).unwrap()[0].time_left, Some(Duration::from_secs(100)));
+}
+
+#[test]
 fn why_names_the_part_that_failed_with_its_values() {
     let rules = "
 location price(dish) = 9

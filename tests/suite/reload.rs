@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use loiter_compiler::Compiler;
-use loiter_runtime::{ActorId, Adjustment, Event, Events, LocationId, Name, Ticket, World};
+use loiter_runtime::{
+    ActorId, Adjustment, Emotion, Event, Events, LocationId, Name, Ticket, World,
+};
 
 use crate::game::Game;
 use crate::generator::{Scope, script};
@@ -176,4 +178,141 @@ fn under_any_edit_each_ticket_has_one_outcome_and_no_fact_names_one_who_left() {
         }
         game.end();
     }
+}
+
+/// One actor, which has been cast and has finished its first action.
+fn after_one_action(rules: &str) -> (World, LocationId, ActorId) {
+    let mut world = World::new(program(rules), 1);
+    let here = world.add_location([0.0; 3], 5.0, &[Name::new("test")]).unwrap();
+    let actor = world.add_actor([0.0; 3], &[]).unwrap();
+    world.tick(Duration::ZERO);
+    assert!(world.finish(world.part(actor).unwrap().unwrap().ticket.unwrap()));
+    (world, here, actor)
+}
+
+const TWO_ROLES: &str = "Role child:\n  Min: 0\n  Tags: child\nRole guest:\n";
+
+#[test]
+fn a_cooldown_stays_with_its_own_rule_among_twins_and_namesakes() {
+    let rule = |name: &str, place: &str, action: &str| {
+        format!("Rule {name}:\n  {place}\n  Action: {action}\n  Cooldown: 100\n")
+    };
+    let [child, guest] = ["Role: child", "Role: guest\n  State: default"];
+    let edits = [
+        [rule("", guest, "wave"), rule("", child, "wave") + &rule("", guest, "wave")],
+        [
+            rule("", guest, "wave"),
+            rule("", "Role: guest\n  State: closing", "wave") + &rule("", guest, "wave"),
+        ],
+        ["wave", "bow"].map(|action| rule("a", child, "wave") + &rule("b", guest, action)),
+        ["wave", "bow"].map(|action| rule("a", child, "hop") + &rule("a", guest, action)),
+    ];
+    for [before, after] in edits {
+        let (mut world, _, actor) = after_one_action(&format!("{TWO_ROLES}{before}"));
+        assert_eq!(world.reload(program(&format!("{TWO_ROLES}{after}"))), Ok(Vec::new()));
+        let is_busy = [99, 1].map(|seconds| {
+            world.tick(Duration::from_secs(seconds));
+            world.part(actor).unwrap().unwrap().ticket.is_some()
+        });
+        assert_eq!(is_busy, [false, true], "{after}");
+    }
+}
+
+#[test]
+fn a_state_that_only_another_role_still_has_is_gone() {
+    let rules = |state| {
+        format!(
+            "{TWO_ROLES}Rule:\n  Role: guest\n  Action: enter\n  Next-State: {state}\n\
+             Rule:\n  State: {state}\n  Action: queue\nRule:\n  Role: child\n  State: waiting\n  Action: hop\n"
+        )
+    };
+    let (mut world, _, actor) = after_one_action(&rules("waiting"));
+    world.reload(program(&rules("queuing"))).unwrap();
+    assert_eq!(world.part(actor).unwrap().unwrap().state, Name::new("default"));
+}
+
+#[test]
+fn in_a_closing_scene_an_actor_whose_state_is_gone_closes_again() {
+    let rules = |state| {
+        format!(
+            "Rule:\n  Action: order\n  Terminate: scene\nRule:\n  State: closing\n  Next-State: {state}\n\
+             Rule:\n  State: {state}\n  Action: bow\n"
+        )
+    };
+    let (mut world, _, actor) = after_one_action(&rules("going"));
+    world.reload(program(&rules("parting"))).unwrap();
+    assert_eq!(world.part(actor).unwrap().unwrap().state, Name::new("closing"));
+}
+
+#[test]
+fn an_edited_start_fact_replaces_the_old_one() {
+    let rules = |price| {
+        format!(
+            "param price = {price}\nstart cost($price), open\nRule:\n  Pre: cost(P) & open\n  Action: cry(P)\n"
+        )
+    };
+    let (mut world, here, _) = after_one_action(&rules(3));
+    assert_eq!(world.reload(program(&rules(4))), Ok(Vec::new()));
+    let costs =
+        [3.0, 4.0].map(|it| world.holds(here, Name::new("cost"), &[Some(it.into())]).unwrap());
+    assert_eq!((costs, world.holds(here, Name::new("open"), &[])), ([false, true], Ok(true)));
+}
+
+#[test]
+fn a_new_rate_of_fading_counts_from_the_edit_on() {
+    let rules = |rate| {
+        format!(
+            "goal calm(who) = 1\nfading {rate}\nRule:\n  Action: hum\n  Add-Deferred: .appraise(calm(.me), -0.4)\n"
+        )
+    };
+    let (mut world, _, actor) = after_one_action(&rules(0.5));
+    world.tick(Duration::from_secs(2));
+    world.reload(program(&rules(0.9))).unwrap();
+    world.tick(Duration::from_secs(1));
+    assert!((world.feeling(actor, Emotion::Fear, None).unwrap() - 0.4 * 0.25 * 0.9).abs() < 1e-12);
+}
+
+#[test]
+fn a_line_that_is_gone_is_not_said_to_its_end() {
+    let rules =
+        |text| format!("Rule:\n  Action: say(.line(hi))\nLine:\n  Group: hi\n  Text: {text}\n");
+    let (mut world, ..) = after_one_action(&rules("Helo."));
+    let adjustments = world.reload(program(&rules("Hello."))).unwrap();
+    assert!(matches!(adjustments[..], [Adjustment::ActionCancelled { .. }]));
+}
+
+#[test]
+fn a_script_that_comes_back_has_its_place_and_its_cooldown() {
+    let rules = "cooldown 1000\nRule:\n  Action: hum\n  Terminate: yes\n";
+    let build = |names: &[&str]| {
+        let add = |all: Compiler, name: &&str| all.source(format!("{name}.rules"), rules);
+        load(&names.iter().fold(Compiler::new(), add).compile()).0
+    };
+    let (mut world, here, _) = after_one_action(rules);
+    let scripts = ["test", "other"].map(Name::new);
+    world.reload(build(&["test", "other"])).unwrap();
+    world.set_scripts(here, &scripts).unwrap();
+    let before = world.save();
+    world.reload(build(&["other"])).unwrap();
+    assert!(world.scripts(here).unwrap().eq([scripts[1]]));
+    world.reload(build(&["test", "other"])).unwrap();
+    assert!(world.save() == before);
+
+    world.add_actor([0.0; 3], &[]).unwrap();
+    world.tick(Duration::ZERO);
+    assert_eq!(world.playing(here), Ok(Some(scripts[1])), "the first is still cooling down");
+}
+
+#[test]
+fn a_renamed_script_can_be_offered_where_the_old_one_was() {
+    let mut forge = Forge::new();
+    forge.world.set_counter(forge.here, Name::new("coal"), &[], 20.0).unwrap();
+    let renamed = load(&Compiler::new().source("smithy.rules", FORGE).compile()).0;
+    forge.world.reload(renamed).unwrap();
+    assert!(forge.world.set_scripts(forge.here, &[Name::new("test")]).is_err());
+    forge.world.set_scripts(forge.here, &[Name::new("smithy")]).unwrap();
+    assert_eq!(forge.tick(), ["cancel reloaded", "leave reloaded", "end", "hammer"]);
+    forge.world.set_scripts(forge.here, &[]).unwrap();
+    assert_eq!(forge.tick(), ["cancel leaving", "leave stopped", "end"]);
+    assert_eq!(forge.coal(), 22.0);
 }

@@ -1,10 +1,8 @@
-//! Saves, partial saves and recordings: nothing is lost, and no file can do harm.
+//! Saves and recordings: nothing is lost, and no file can do harm.
 
 use std::time::Duration;
 
-use loiter_runtime::{
-    Casting, Event, Events, Holder, LoadError, Name, Program, Replay, Value, World,
-};
+use loiter_runtime::{Event, Events, LoadError, Name, Program, Replay, World};
 
 use crate::bytecode::{mutated, with_checksum_mended};
 use crate::game::Game;
@@ -101,48 +99,6 @@ fn a_newer_or_damaged_save_is_refused_and_leaves_the_world_as_it_was() {
     assert!(world.save() == before);
 }
 
-#[test]
-fn a_part_comes_back_with_its_facts_under_new_handles() {
-    let mut world = World::new(
-        program(
-            "prop chair\nlocation owner(chair, who)\nlocation till = 0\nactor knows(who, whom)\nRule:\n  Pre: owner(Chair, .me) & knows(.me, Other)\n  Action: sit(Chair, Other, till)\n",
-        ),
-        1,
-    );
-    let [owner, till, knows] = ["owner", "till", "knows"].map(Name::new);
-    let inn = world.add_location([0.0; 3], 5.0, &[Name::new("test")]).unwrap();
-    let chair = world.add_prop(inn, Name::new("chair"), [1.0; 3]).unwrap();
-    let [host, friend, stranger] =
-        [50.0, 60.0, 70.0].map(|x| world.add_actor([x, 0.0, 0.0], &[]).unwrap());
-    world.set_casting(host, Casting::Assigned(inn)).unwrap();
-    world.raise(inn, owner, &[chair.into(), host.into()]).unwrap();
-    world.set_counter(inn, till, &[], 7.0).unwrap();
-    [stranger, friend]
-        .iter()
-        .for_each(|&other| _ = world.raise(host, knows, &[host.into(), other.into()]).unwrap());
-
-    let part = world.save_part(&[inn], &[host]).unwrap();
-    world.remove_location(inn).unwrap();
-    [host, stranger].iter().for_each(|&actor| world.remove_actor(actor).unwrap());
-    let back = world.restore_part(&part).unwrap();
-    let (new_chair, new_host) = (back.props[0].1, back.actors[0].1);
-    assert!(back.locations[0].0 == inn && back.locations[0].1 != inn && new_host != host);
-
-    let mut events = Events::new();
-    world.tick(Duration::ZERO);
-    world.take_events(&mut events);
-    let args = events
-        .iter()
-        .find_map(|event| if let Event::Started { args, .. } = event { Some(args) } else { None });
-    assert_eq!(args, Some(&[new_chair.into(), friend.into(), Value::Number(7.0)][..]));
-    world.remove_actor(friend).unwrap();
-    assert_eq!(
-        world.facts(Holder::Actor(new_host)).unwrap().count(),
-        0,
-        "a despawn still finds the fact"
-    );
-}
-
 /// Gives the file, and the events of the game.
 fn recorded(seed: u64, steps: usize) -> (Vec<u8>, Vec<String>) {
     let (mut game, mut file, mut events) = (played(seed, 20), Vec::new(), Vec::new());
@@ -151,6 +107,10 @@ fn recorded(seed: u64, steps: usize) -> (Vec<u8>, Vec<String>) {
         match step % 50 {
             17 => _ = game.world.reload(generated(seed + 1).0).unwrap(),
             33 => _ = game.world.restore(&game.world.save().unwrap()).unwrap(),
+            25 => {
+                let scripts: Vec<_> = game.world.program().scripts().skip(step / 50 % 2).collect();
+                _ = game.world.set_scripts(game.locations[0], &scripts);
+            }
             40 => {
                 _ = game.world.appraise(
                     game.actors[0],
@@ -192,6 +152,17 @@ fn a_recording_replays_to_the_same_events_and_a_cut_one_as_far_as_it_goes() {
                 && end == Err(LoadError::Damaged)
         );
     }
+}
+
+#[test]
+fn a_clone_does_not_write_into_the_recording() {
+    let (mut world, mut file) = (played(1, 5).world, Vec::new());
+    world.start_recording();
+    world.take_recording(&mut file);
+    let (mut clone, length) = (world.clone(), file.len());
+    clone.tick(Duration::from_secs(1));
+    clone.take_recording(&mut file);
+    assert_eq!(file.len(), length);
 }
 
 #[test]
@@ -321,7 +292,9 @@ fn starts(world: &World, events: &Events) -> String {
 
 /// Every action takes until the next tick.
 fn go_on(world: &mut World) -> String {
-    let (mut events, mut story) = (Events::new(), String::new());
+    let mut events = Events::new();
+    world.take_events(&mut events);
+    let mut story = starts(world, &events);
     for _ in 0..20 {
         world.running_actions(&mut events);
         world.tick(Duration::from_secs(2));

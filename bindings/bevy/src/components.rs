@@ -26,7 +26,7 @@ pub enum Named {
 pub struct Location {
     /// How far it casts. The transform's scale does not count.
     pub radius: f32,
-    /// What it offers. Changing them makes it a new location, without its scene and facts.
+    /// What it offers. If a scene is playing one that is taken away, everyone leaves.
     pub scripts: Vec<Named>,
 }
 

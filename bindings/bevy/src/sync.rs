@@ -163,13 +163,15 @@ impl Pass<'_, '_> {
         let (position, radius) = (position(transform), f64::from(location.radius));
         if let Some(id) = self.loiter.locations.id(entity) {
             let offered = self.loiter.offers.get(&id).into_iter().flatten().copied();
-            if offered.eq(location.scripts.iter().map(Named::name)) {
-                if self.loiter.area(id)? != (position, radius) {
-                    self.loiter.move_location(id, position, radius)?;
-                }
-                return Ok(());
+            if offered.ne(location.scripts.iter().map(Named::name)) {
+                let scripts = names(&location.scripts);
+                self.loiter.set_scripts(id, &scripts)?;
+                self.loiter.offers.insert(id, scripts);
             }
-            self.loiter.drop_location(id);
+            if self.loiter.area(id)? != (position, radius) {
+                self.loiter.move_location(id, position, radius)?;
+            }
+            return Ok(());
         }
         let scripts = names(&location.scripts);
         let id = self.loiter.add_location(position, radius, &scripts)?;

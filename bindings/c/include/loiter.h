@@ -230,8 +230,10 @@ enum LoiterAdjustmentKind
     LOITER_ADJUSTMENT_KIND_SCENE_ENDED = 3,
     // A location offers the script `name`, which the program lacks.
     LOITER_ADJUSTMENT_KIND_SCRIPT_MISSING = 4,
-    // A holder has lost its facts called `name`, which now means something else.
+    // A holder has lost facts called `name`: that now means something else, or they named what is not here.
     LOITER_ADJUSTMENT_KIND_FACTS_DROPPED = 5,
+    // An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    LOITER_ADJUSTMENT_KIND_UNASSIGNED = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -655,6 +657,12 @@ LoiterStatus loiter_world_add_location(struct LoiterWorld *world,
                                        const LoiterName *scripts,
                                        size_t count,
                                        LoiterLocation *location);
+
+// Replaces the scripts that a location offers. If its scene is of another, everyone leaves at once.
+LoiterStatus loiter_world_set_scripts(struct LoiterWorld *world,
+                                      LoiterLocation location,
+                                      const LoiterName *scripts,
+                                      size_t count);
 
 // Gives a location a prop.
 LoiterStatus loiter_world_add_prop(struct LoiterWorld *world,

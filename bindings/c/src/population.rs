@@ -42,6 +42,21 @@ pub unsafe extern "C" fn loiter_world_add_location(
     })
 }
 
+/// Replaces the scripts that a location offers. If its scene is of another, everyone leaves at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn loiter_world_set_scripts(
+    world: Option<&mut LoiterWorld>,
+    location: LoiterLocation,
+    scripts: *const LoiterName,
+    count: usize,
+) -> LoiterStatus {
+    call(world, |it| {
+        // SAFETY: the header's contract.
+        let scripts = unsafe { names(&mut it.lists.names, (scripts, count), "scripts") }?;
+        Ok(it.world.set_scripts(LocationId::from_c(location)?, scripts)?)
+    })
+}
+
 /// Gives a location a prop.
 #[unsafe(no_mangle)]
 pub extern "C" fn loiter_world_add_prop(

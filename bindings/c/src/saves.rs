@@ -30,8 +30,10 @@ pub enum LoiterAdjustmentKind {
     SceneEnded = 3,
     /// A location offers the script `name`, which the program lacks.
     ScriptMissing = 4,
-    /// A holder has lost its facts called `name`, which now means something else.
+    /// A holder has lost facts called `name`: that now means something else, or they named what is not here.
     FactsDropped = 5,
+    /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    Unassigned = 6,
 }
 
 /// For logs. Whatever the game must act on also comes as an event.
@@ -244,6 +246,7 @@ impl LoiterAdjustment {
             Adjustment::FactsDropped { holder, name, .. } => {
                 (Kind::FactsDropped, holder_to_c(holder), Some(name), None)
             }
+            Adjustment::Unassigned { actor, .. } => (Kind::Unassigned, actor.to_c(), None, None),
             _ => return None,
         };
         let [name, new_name] = [name, new_name].map(|name| name.map_or(0, Name::to_bits));

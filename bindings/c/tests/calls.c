@@ -101,6 +101,7 @@ static void what_is_set_can_be_read_back(Stall stall) {
     OK(loiter_world_face(stall.world, stall.seller, (LoiterVector){1, 0, 0}));
     OK(loiter_world_face(stall.world, stall.table, (LoiterVector){0, 1, 0}));
     OK(loiter_world_move_location(stall.world, stall.location, (LoiterVector){1, 0, 0}, 20));
+    OK(loiter_world_set_scripts(stall.world, stall.location, &SCRIPT, 1));
     OK(loiter_world_set_tags(stall.world, stall.seller, tags, 2));
     OK(loiter_world_set_casting(stall.world, stall.seller, LOITER_CASTING_ASSIGNED, stall.location));
 

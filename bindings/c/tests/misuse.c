@@ -43,6 +43,7 @@ static void null_inputs(Stall stall) {
     LACKS(bytes, loiter_language_load(NULL, 1, OUT));
     LACKS(scripts, loiter_world_add_location(stall.world, ORIGIN, 1, NULL, 1, OUT));
     LACKS(tags, loiter_world_add_actor(stall.world, ORIGIN, NULL, 1, OUT));
+    LACKS(scripts, loiter_world_set_scripts(stall.world, stall.location, NULL, 1));
     LACKS(tags, loiter_world_set_tags(stall.world, stall.seller, NULL, 1));
     LACKS(tags, loiter_world_vacancies(stall.world, ORIGIN, 1, NULL, 1, OUT, OUT));
     LACKS(tickets, loiter_world_finish_all(stall.world, NULL, 1));

@@ -195,8 +195,12 @@ namespace Loiter
         SceneEnded = 3,
         /// <summary>A location offers the script Name, which the program lacks.</summary>
         ScriptMissing = 4,
-        /// <summary>A holder has lost its facts called Name, which now means something else.</summary>
+        /// <summary>
+        /// A holder has lost facts called Name: that now means something else, or they named what is not here.
+        /// </summary>
         FactsDropped = 5,
+        /// <summary>An actor of a part was assigned to a location that is not here.</summary>
+        Unassigned = 6,
     }
 
     /// <summary>What can be turned on and off.</summary>

@@ -15,6 +15,15 @@ namespace Loiter
             return location;
         }
 
+        /// <summary>Replaces what a location offers. If its scene is of another script, everyone leaves.</summary>
+        public void SetScripts(LocationId location, params Name[] scripts)
+        {
+            lock (resource) fixed (Name* first = scripts)
+            {
+                Native.loiter_world_set_scripts(Pointer, location, first, scripts.Size()).Check();
+            }
+        }
+
         /// <summary>Gives a location a prop.</summary>
         public PropId AddProp(LocationId location, Name kind, Vec3 position)
         {

@@ -92,6 +92,9 @@ namespace Loiter
         public static extern Status loiter_world_move_location(
             IntPtr world, LocationId location, Vec3 position, double radius);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_scripts(
+            IntPtr world, LocationId location, Name* scripts, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_remove(IntPtr world, ulong handle);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_set_tags(IntPtr world, ActorId actor, Name* tags, UIntPtr count);

@@ -59,6 +59,14 @@ sealed class Calls : Stall
         Expect(world.Now == TimeSpan.FromSeconds(1.25) && world.NextDue == null);
     }
 
+    public void TakingAScriptAwayEndsItsScene()
+    {
+        world.SetScripts(location, Scripts.Stall);
+        Expect(world.ActorInfo(seller).Role == Roles.Seller);
+        world.SetScripts(location);
+        Expect(world.ActorInfo(seller).Role != Roles.Seller);
+    }
+
     public void WhatIsSetCanBeReadBack()
     {
         world.Move(seller, new Vec3(4, 5, 6));

@@ -62,9 +62,16 @@ impl Places {
         Some(&self.kept)
     }
 
-    /// After [`Places::fill`], even one that failed: the role of each candidate that was kept.
-    pub fn roles_held(&self) -> impl Iterator<Item = u8> {
-        self.kept.iter().map(|kept| kept.role)
+    /// After [`Places::fill`], even one that failed.
+    pub fn kept(&self) -> &[Kept] {
+        &self.kept
+    }
+
+    /// Moves as many kept actors out of a role as the others have places for, and lets none move back.
+    pub fn leave_open(&mut self, role: u8) {
+        while self.make_room(role, 0, &mut RoleSet::default()) {
+            self.vacant[usize::from(role)] -= 1;
+        }
     }
 
     /// Moves one kept actor to the first role that leaves those after it placeable.

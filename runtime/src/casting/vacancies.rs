@@ -1,6 +1,6 @@
 //! Where there is room, for the game's own AI and its spawner. Asking changes nothing.
 
-use super::{Caster, Headcount, count, fitting, has_props, has_tags};
+use super::{Caster, Headcount, count, fitting, has_props, has_tags, with_room};
 use crate::error::Error;
 use crate::geometry::distance;
 use crate::handle::LocationId;
@@ -40,6 +40,9 @@ impl World {
         tags: &[Name],
         found: &mut Vec<Vacancy>,
     ) -> Result<(), Error> {
+        if range.is_nan() || range < 0.0 {
+            return Err(Error::OutOfRange { what: "range" });
+        }
         let (area, grid) = (checked_area(position, range)?, &self.caster.grid);
         let mut near = std::mem::take(&mut self.caster.near);
         grid.locations_within(area, |index| {
@@ -88,7 +91,7 @@ impl World {
                 Some(playing) if playing == script => {
                     count(play.here.scene.members.iter().map(|member| member.role))
                 }
-                None if could_start(play, machine, offer) => caster.waiting(play, machine),
+                None if could_start(play, machine, offer) => caster.waiting(play, machine, tags),
                 _ => continue,
             };
             let seats = limits::SCENE_ACTORS - play.here.scene.members.len();
@@ -118,14 +121,33 @@ impl World {
 }
 
 impl Caster {
-    /// How many of each role's `MIN` places the free actors at an idle location could fill.
-    fn waiting(&mut self, play: &mut Play, machine: &mut Machine) -> Headcount {
+    /// How many of each role's places the free actors at an idle location could fill. Where they have a
+    /// choice, they leave open the roles that these tags fit, and then those that are easiest to fill.
+    fn waiting(
+        &mut self,
+        play: &mut Play,
+        machine: &mut Machine,
+        tags: Option<&[Name]>,
+    ) -> Headcount {
         self.gather(play.here, play.commons, machine);
-        self.places.fill(
-            &play.script.roles,
-            self.candidates.iter().map(|candidate| fitting(play, candidate.actor)),
-        );
-        count(self.places.roles_held())
+        let roles = &play.script.roles[..];
+        let fits = self.candidates.iter().map(|candidate| fitting(play, candidate.actor));
+        self.places.fill(roles, fits);
+        let order = &mut std::array::from_fn::<_, { limits::ROLES }, _>(|role| role)[..roles.len()];
+        order.sort_unstable_by_key(|&at| {
+            let required = roles[at].tags.iter().filter(|tag| tag.1).count();
+            (tags.is_some_and(|tags| !has_tags(tags, &roles[at])), required, at)
+        });
+        order.iter().for_each(|&role| self.places.leave_open(role as u8));
+
+        self.places.kept().iter().for_each(|it| self.candidates[it.candidate].role = Some(it.role));
+        let mut headcount = count(self.places.kept().iter().map(|kept| kept.role));
+        let others = self.candidates.iter().filter(|candidate| candidate.role.is_none());
+        for candidate in others.take(limits::SCENE_ACTORS) {
+            let open = fitting(play, candidate.actor) & with_room(roles, &headcount);
+            open.first().into_iter().for_each(|role| headcount[usize::from(role)] += 1);
+        }
+        headcount
     }
 }
 

@@ -75,7 +75,7 @@ fn key(actor: Word, emotion: Emotion, toward: Word) -> [Word; 3] {
 }
 
 impl Nature {
-    fn factor(self) -> f64 {
+    pub fn factor(self) -> f64 {
         self.fading.unwrap_or(0.8)
     }
 
@@ -124,6 +124,19 @@ impl Commons {
             actor,
             facts,
             share: libm::pow(self.nature.factor(), clock::seconds(self.now - since)),
+        }
+    }
+
+    /// For feelings that were saved at the time `then`, and until then faded by `factor`.
+    pub fn adopt_feelings(&mut self, actor: Word, factor: f64, then: Time) {
+        let record = &mut self.entities.actors[actor.key().index];
+        let at = record.facts().and_then(|facts| facts.find(&INTENSITY));
+        if let Some(at) = at.filter(|_| factor != self.nature.factor() || then > self.now) {
+            let since = (read(record.facts(), &FELT_AT, &[actor]) as Time).clamp(0, then);
+            let (facts, share) =
+                (record.facts_mut(), libm::pow(factor, clock::seconds(then - since)));
+            facts.0.scale_counters(at, share, FAINTEST);
+            write(facts, &FELT_AT, &[actor], then.min(self.now) as f64);
         }
     }
 

@@ -308,11 +308,7 @@ impl Play<'_> {
         let (script, members) = (self.script, &self.here.scene.members);
         if let Some(owner) = self.own_actor(owner).and(owner.as_actor()) {
             machine.spend(64 * members.len());
-            let liking = script
-                .temper
-                .liking
-                .map(|liking| *script.relation(liking))
-                .or(self.commons.nature.liking);
+            let liking = script.liking(self.commons.nature);
             let goal = Goal {
                 relation: *script.relation(goal),
                 is_maintained: script.temper.goals.contains(&(goal, true)),

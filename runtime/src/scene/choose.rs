@@ -131,6 +131,7 @@ impl Play<'_> {
     }
 
     /// Takes a run of scored rules off the list, and gives the one with the highest score. A tie goes to the upper.
+    /// None interrupts a rule of its own run, which has already won against it.
     pub(crate) fn best_scored(
         &mut self,
         machine: &mut Machine,
@@ -138,18 +139,20 @@ impl Play<'_> {
         first: u16,
         rest: &mut Peekable<impl Iterator<Item = u16>>,
     ) -> Option<u16> {
-        let (rules, is_idle) =
-            (&self.script.rules, self.here.scene.members[seat].running().is_none());
+        let (rules, running) = (&self.script.rules, self.here.scene.members[seat].running());
         let others = std::iter::from_fn(|| {
             rest.next_if(|&number| rules[usize::from(number)].score.is_some())
         });
         let eligible = [first]
             .into_iter()
             .chain(others)
-            .filter(|&number| is_idle || rules[usize::from(number)].interrupt);
+            .filter(|&number| running.is_none() || rules[usize::from(number)].interrupt);
         let scored =
             eligible.filter_map(|number| Some((number, self.best_score(machine, seat, number)?)));
-        scored.reduce(|best, other| if other.1 > best.1 { other } else { best }).map(|best| best.0)
+        let (best, _) = scored.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
+        // The list of a busy actor ends just above its running rule.
+        let is_rival = |running: u16| rules[usize::from(running)].score.is_some();
+        (rest.peek().is_some() || !running.is_some_and(is_rival)).then_some(best)
     }
 
     /// Across all of a rule's matches.

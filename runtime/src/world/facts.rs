@@ -413,6 +413,8 @@ impl World {
             let readers = self.readers.entry(relation.name).or_default();
             if readers.len() == readers.capacity() {
                 readers.retain(|reader| self.locations.get(reader.0).is_some());
+                readers.sort_unstable();
+                readers.dedup();
                 readers.reserve(readers.len());
             }
             if readers.last() != Some(&location) {

@@ -29,7 +29,10 @@ impl World {
         if !congruence.is_finite() || !certainty.is_finite() {
             return Err(Error::OutOfRange { what: "appraisal" });
         }
-        let liking = self.commons.nature.liking;
+        let playing = home.and_then(|index| self.locations[index].scene.script);
+        let (script, nature) = (playing.map(|at| self.program.script(at)), self.commons.nature);
+        let goal = script.and_then(|script| script.goal(goal.relation.name)).unwrap_or(goal);
+        let liking = script.map_or(nature.liking, |script| script.liking(nature));
         if let Some(index) = home {
             self.commons.appraise(
                 actor,

@@ -38,7 +38,7 @@ use crate::program::Program;
 use crate::scene::{Commons, Play};
 use crate::value::Word;
 use despawn::Mentions;
-use record::{Call, Id, Recorder};
+use record::{Call, Id, Recording};
 use schedule::Schedule;
 
 /// So many locations stay in the processor's cache, and fetching them ahead gains nothing.
@@ -57,7 +57,7 @@ pub struct World {
     pub(crate) machine: Box<Machine>,
     pub(crate) caster: Caster,
     schedule: Schedule,
-    recorder: Option<Box<Recorder>>,
+    recorder: Recording,
     pub(crate) mentions: Mentions,
     /// By location, whether its scene may care where its actors are. If not, a move need not visit it.
     watching_poses: Vec<bool>,
@@ -86,7 +86,7 @@ impl World {
             machine: Box::default(),
             caster: Caster::default(),
             schedule: Schedule::default(),
-            recorder: None,
+            recorder: Recording::default(),
             mentions: Mentions::default(),
             watching_poses: Vec::new(),
             readers: FxHashMap::default(),

@@ -7,6 +7,7 @@ use crate::casting::Grid;
 use crate::clock::AT_ONCE;
 use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
 use crate::error::Error;
+use crate::event::LeaveReason;
 use crate::geometry::{Point, checked_facing, checked_position, distance};
 use crate::handle::{ActorId, LocationId, PropId};
 use crate::limits;
@@ -25,13 +26,7 @@ impl World {
     ) -> Result<LocationId, Error> {
         self.record(|| Some(Call::AddLocation(position, radius, scripts.to_vec())));
         let area = checked_area(position, radius)?;
-        let mut offers: Vec<Offer> = Vec::with_capacity(scripts.len());
-        for &name in scripts {
-            let script = self.program.find_script(name).ok_or(Error::UnknownScript(name))?;
-            if offers.iter().all(|offer| offer.script != script) {
-                offers.push(Offer { script, recency: 0, ready_at: AT_ONCE });
-            }
-        }
+        let offers = self.offers_of(scripts, &[])?;
         let (birth, tickets) = (self.location_births + 1, self.retired_tickets);
         let make = |key| Location::new(LocationId(key), birth, tickets, offers.into());
         let key = self.locations.insert(make).ok_or(full("locations"))?;
@@ -41,6 +36,36 @@ impl World {
         self.subscribe_to_world_facts(LocationId(key));
         self.reschedule(key.index);
         Ok(LocationId(key))
+    }
+
+    /// Replaces the scripts that a location offers, such as after a patch that adds or renames one. Those that
+    /// stay keep their cooldown. If its scene is of one that does not, everyone leaves at once.
+    pub fn set_scripts(&mut self, location: LocationId, scripts: &[Name]) -> Result<(), Error> {
+        self.record(|| Some(Call::SetScripts(Id::of(location.to_bits()), scripts.to_vec())));
+        let (here, index) = (self.location(location)?, location.0.index);
+        let offers = self.offers_of(scripts, &here.offers)?;
+        if offers.iter().all(|offer| Some(offer.script) != here.scene.script) {
+            self.play(index, |play, machine| play.dismiss(machine, LeaveReason::Stopped));
+        }
+        let here = &mut self.locations[index];
+        here.set_offers(offers);
+        here.extras.iter_mut().for_each(|extras| extras.missing.clear());
+        self.subscribe_to_world_facts(location);
+        self.recast(index);
+        Ok(())
+    }
+
+    /// Each once. One that is among the `earlier` goes on as it was.
+    fn offers_of(&self, scripts: &[Name], earlier: &[Offer]) -> Result<Vec<Offer>, Error> {
+        let mut offers: Vec<Offer> = Vec::with_capacity(scripts.len());
+        for &name in scripts {
+            let script = self.program.find_script(name).ok_or(Error::UnknownScript(name))?;
+            if offers.iter().all(|offer| offer.script != script) {
+                let known = earlier.iter().find(|offer| offer.script == script).copied();
+                offers.push(known.unwrap_or(Offer { script, recency: 0, ready_at: AT_ONCE }));
+            }
+        }
+        Ok(offers)
     }
 
     /// Moves a location and sets its radius. Its props stay where they are.
@@ -118,7 +143,7 @@ impl World {
     /// Sets an actor's position. Walking out of a location's radius is not leaving its scene.
     #[inline]
     pub fn move_actor(&mut self, actor: ActorId, position: [f64; 3]) -> Result<(), Error> {
-        if self.recorder.is_some() {
+        if self.recorder.0.is_some() {
             self.record_move(actor, position);
         }
         let position = checked_position(position)?;

@@ -55,6 +55,7 @@ pub(super) enum Call {
     Reload(Vec<Vec<u8>>),
     /// The goal; the congruence and certainty; the cause; whether it is absolute.
     Appraise(Id, Name, [f64; 2], Option<Id>, bool),
+    SetScripts(Id, Vec<Name>),
 }
 
 /// A fact or counter, and whose it is.
@@ -66,7 +67,17 @@ pub(super) struct Subject {
     pub args: Vec<u64>,
 }
 
-#[derive(Clone)]
+/// A world's recorder, if it is recording.
+#[derive(Default)]
+pub(super) struct Recording(pub Option<Box<Recorder>>);
+
+/// A clone goes its own way, and its calls would make the file tell of two runs as if they were one.
+impl Clone for Recording {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
 pub(super) struct Recorder {
     has_begun: bool,
     calls: Vec<u8>,
@@ -74,9 +85,9 @@ pub(super) struct Recorder {
 
 impl World {
     /// Begins a recording, from the world as it is now. It holds the bytecode too, so that
-    /// [`Replay`](crate::Replay) and `loiter replay` need nothing else.
+    /// [`Replay`](crate::Replay) and `loiter replay` need nothing else. A clone of the world does not record.
     pub fn start_recording(&mut self) {
-        self.recorder = Some(Box::new(Recorder { has_begun: false, calls: Vec::new() }));
+        self.recorder.0 = Some(Box::new(Recorder { has_begun: false, calls: Vec::new() }));
         let (tracing, checking) = (self.commons.tracing, self.commons.checking);
         let begin = Call::Begin(self.program.to_builds(), self.saved_bytes());
         for call in [begin, Call::SetTracing(tracing), Call::SetChecking(checking)] {
@@ -87,7 +98,7 @@ impl World {
     /// Appends to `bytes` what has been recorded since the last call. The pieces, one after another, are
     /// the file. Until they are taken they pile up in memory.
     pub fn take_recording(&mut self, bytes: &mut Vec<u8>) {
-        let Some(recorder) = self.recorder.as_mut().filter(|recorder| !recorder.calls.is_empty())
+        let Some(recorder) = self.recorder.0.as_mut().filter(|recorder| !recorder.calls.is_empty())
         else {
             return;
         };
@@ -101,7 +112,7 @@ impl World {
 
     /// Ends the recording, and drops whatever of it has not been taken.
     pub fn stop_recording(&mut self) {
-        self.recorder = None;
+        self.recorder.0 = None;
     }
 
     #[cold]
@@ -117,7 +128,7 @@ impl World {
     /// `call` gives `None` for one that can change nothing.
     #[inline(always)]
     pub(super) fn record(&mut self, call: impl FnOnce() -> Option<Call>) {
-        if let Some(recorder) = &mut self.recorder {
+        if let Some(recorder) = &mut self.recorder.0 {
             recorder.write(call);
         }
     }

@@ -127,6 +127,7 @@ fn make(world: &mut World, call: Call) -> Result<(), Error> {
         Call::MoveLocation(id, position, radius) => {
             world.move_location(location(id.bits()), position, radius)?
         }
+        Call::SetScripts(id, scripts) => world.set_scripts(location(id.bits()), &scripts)?,
         Call::RemoveLocation(id) => world.remove_location(location(id.bits()))?,
         Call::Stop(id) => _ = world.stop(location(id.bits()))?,
         Call::AddProp(id, kind, position) => {

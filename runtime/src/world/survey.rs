@@ -53,6 +53,15 @@ impl World {
         Ok((area.centre, area.radius))
     }
 
+    /// The scripts that a location offers, but for any that the program has lost.
+    pub fn scripts(
+        &self,
+        location: LocationId,
+    ) -> Result<impl ExactSizeIterator<Item = Name>, Error> {
+        let offers = self.location(location)?.offers.iter();
+        Ok(offers.map(|offer| self.program.script(offer.script).name))
+    }
+
     /// Where the game last put an actor.
     pub fn actor_position(&self, actor: ActorId) -> Result<[f64; 3], Error> {
         Ok(self.actor(actor)?.position)

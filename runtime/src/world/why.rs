@@ -105,10 +105,8 @@ impl World {
         else {
             return Ok(Vec::new());
         };
-        let (script, role) = (self.program.script(script), here.scene.members[seat].role.into());
-        let states = (0..script.states.len() as u16).map(Some).chain([None]);
-        let mut rules: Vec<u16> =
-            states.flat_map(|state| script.rules_for(role, state)).copied().collect();
+        let script = self.program.script(script);
+        let mut rules: Vec<u16> = script.rules_of(here.scene.members[seat].role).collect();
         rules.sort_unstable();
         rules.dedup();
         // A fault that shows here is left for the scene to report.
@@ -148,9 +146,10 @@ impl Inquiry<'_> {
         let (of_state, of_any) = script.rules_in(member.role, member.state);
         let pauses =
             || scene.pauses.iter().filter(|pause| (pause.0.0, pause.0.1) == (member.actor, number));
+        let of_the_rule = left(scene.pauses.until(member.actor, number, Word::NOTHING));
         let (is_paused, time_left) = (
             scene.pauses.until(member.actor, number, Word::NOTHING) > now,
-            pauses().filter_map(|pause| left(pause.1)).min(),
+            of_the_rule.max(pauses().filter_map(|pause| left(pause.1)).min()),
         );
         if member.running() == Some(number) {
             let time_left = member.waits_until().and_then(left);

@@ -109,7 +109,7 @@ fn a_prop_waits_for_its_location_and_can_change_hands() {
 }
 
 #[test]
-fn a_new_radius_keeps_a_location_and_new_scripts_replace_it() {
+fn a_location_keeps_its_facts_under_a_new_radius_or_new_scripts() {
     let mut game = Game::playing(PARK);
     let [park, _, actor] = game.spawn_park();
     game.frame();
@@ -120,7 +120,7 @@ fn a_new_radius_keeps_a_location_and_new_scripts_replace_it() {
 
     game.insert(park, Location::new(3.0, Vec::<Name>::new()));
     game.frame();
-    assert_eq!((game.get::<InScene>(actor), game.visits(park)), (None, 0.0));
+    assert_eq!((game.get::<InScene>(actor), game.visits(park)), (None, 1.0));
     assert_eq!(game.census(), [1, 1, 1]);
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::events;
 use super::image::{self, Table, Things, Undoing, WorldImage};
-use crate::bytecode::{Action, Edit, Relation, Scope, checksum};
-use crate::entity::{Casting, Location};
+use crate::bytecode::{Action, Change, Edit, Operand, Relation, Scope, Step, Term, checksum};
+use crate::entity::{Casting, Location, Offer};
 use crate::geometry::Facing;
 use crate::handle::{ActorId, PropId};
 use crate::program::Script;
@@ -21,6 +21,7 @@ impl World {
         WorldImage {
             seed: self.commons.seed,
             nanoseconds: self.nanoseconds,
+            fading: self.commons.nature.factor(),
             actor_births: self.actor_births,
             location_births: self.location_births,
             retired_tickets: self.retired_tickets,
@@ -68,11 +69,10 @@ impl World {
 
     fn capture_location(&self, here: &Location) -> image::Location {
         let (area, extras) = (self.caster.grid.area(here.index()), || here.extras.iter());
-        let offers = here
-            .offers
-            .iter()
-            .map(|offer| (self.program.script(offer.script).name, offer.recency, offer.ready_at));
-        let missing = extras().flat_map(|extras| &extras.missing).map(|&script| (script, 0, 0));
+        let offer =
+            |offer: &Offer| (self.program.script(offer.script).name, offer.recency, offer.ready_at);
+        let mut offers: Vec<_> = here.offers.iter().map(offer).collect();
+        extras().flat_map(|extras| &extras.missing).for_each(|&(at, lost)| offers.insert(at, lost));
         let barred =
             extras().flat_map(|extras| &extras.barred).filter(|bar| bar.1 > self.commons.now);
         image::Location {
@@ -82,7 +82,7 @@ impl World {
             birth: here.birth,
             steps_taken: here.steps_taken,
             tickets: here.tickets,
-            offers: offers.chain(missing).collect(),
+            offers,
             barred: barred
                 .filter(|bar| self.actor(bar.0).is_ok())
                 .map(|&(actor, until)| (actor.to_bits(), until))
@@ -105,7 +105,9 @@ impl World {
                 entered: member.entered,
                 running: running(script, scene, seat),
                 pauses: pauses
-                    .map(|&((_, number, target), until)| (rule(script, number), target.0, until))
+                    .map(|&((_, number, target), until)| {
+                        (image::Rule::of(script, member.role, number), target.0, until)
+                    })
                     .collect(),
             }
         });
@@ -134,7 +136,7 @@ impl World {
             reported.sort_unstable();
             image::Script {
                 name: script.name,
-                start: script.start.iter().map(|step| script.step_fingerprint(step)).collect(),
+                start: script.start.iter().map(|step| start_entry(script, step)).collect(),
                 checksum: if reported.is_empty() { 0 } else { checksum(&**script) },
                 reported,
             }
@@ -153,7 +155,22 @@ impl From<Casting> for image::Casting {
     }
 }
 
-fn running(script: &Script, scene: &Scene, seat: usize) -> Option<image::Running> {
+fn start_entry(script: &Script, step: &Step) -> (u64, Option<Undoing>) {
+    let constant = |term: &Term| match term.operand()? {
+        Operand::Constant(index) => Some(script.words[index as usize].0),
+        Operand::Slot(_) => None,
+    };
+    let undoing = match script.changes[step.additions.range()] {
+        [Change { relation, args, edit: Edit::Add, .. }] if script.is_of_the_scene(relation) => {
+            let args: Option<_> = script.terms[args.range()].iter().map(constant).collect();
+            args.map(|args| Undoing { relation: *script.relation(relation), args, amount: 0.0 })
+        }
+        _ => None,
+    };
+    (script.step_fingerprint(step), undoing)
+}
+
+pub(super) fn running(script: &Script, scene: &Scene, seat: usize) -> Option<image::Running> {
     let (member, number) = (&scene.members[seat], scene.members[seat].running()?);
     let fired = &script.rules[usize::from(number)];
     let claims = scene.claims(script, seat, fired);
@@ -173,26 +190,20 @@ fn running(script: &Script, scene: &Scene, seat: usize) -> Option<image::Running
             },
         }
     });
+    // A scene cannot reach the counters of an actor who has left it.
+    let is_in_reach = |Undoing { relation, args, .. }: &Undoing| {
+        relation.scope != Scope::Actor || scene.seat_of(Word(args[0])).is_some()
+    };
     Some(image::Running {
-        rule: rule(script, number),
+        rule: image::Rule::of(script, member.role, number),
         end: match fired.action {
             Action::Play(call) => Ok((member.ticket()?.to_bits(), call.name)),
             Action::None | Action::Wait(_) => Err(member.waits_until()?),
         },
         kept: scene.frame(script, seat)[..fired.kept.len()].iter().map(|word| word.0).collect(),
         claims,
-        undoing: undoing.collect(),
+        undoing: undoing.filter(is_in_reach).collect(),
     })
-}
-
-fn rule(script: &Script, number: u16) -> image::Rule {
-    let identity = |number: usize| (script.fingerprints()[number], script.rules[number].name);
-    let own @ (fingerprint, name) = identity(number.into());
-    image::Rule {
-        name,
-        fingerprint,
-        twins_above: (0..number.into()).filter(|&above| identity(above) == own).count() as u16,
-    }
 }
 
 /// The empty ones too, since their order is the order in which facts are listed.

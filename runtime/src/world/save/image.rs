@@ -13,7 +13,7 @@ use crate::scene::Claims;
 
 pub(super) const WORLD: LargeFormat<WorldImage> =
     LargeFormat::new("save", b"\0LOITERW", 1, limits::SAVE_BYTES);
-pub(super) const PART: LargeFormat<Things> =
+pub(super) const PART: LargeFormat<Part> =
     LargeFormat::new("partial save", b"\0LOITERP", 1, limits::SAVE_BYTES);
 
 /// The bits of a handle, a ticket or a value.
@@ -23,6 +23,8 @@ pub(super) type Bits = u64;
 pub(super) struct WorldImage {
     pub seed: u64,
     pub nanoseconds: u64,
+    /// The rate at which feelings were fading.
+    pub fading: f64,
     pub actor_births: u64,
     pub location_births: u64,
     pub retired_tickets: u64,
@@ -36,6 +38,18 @@ pub(super) struct WorldImage {
     pub heard: Vec<(Bits, (u64, Time))>,
     /// Those that the game had not yet taken.
     pub events: Vec<Event>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Part {
+    pub seed: u64,
+    pub now: Time,
+    pub fading: f64,
+    pub things: Things,
+    /// The entities and the locations that it names but does not hold. With the seed, the birth of each tells
+    /// it from a stranger who has the same handle in another world.
+    pub outsiders: Vec<(Bits, u64)>,
+    pub outposts: Vec<(Bits, u64)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -96,8 +110,8 @@ pub(super) struct Table {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Script {
     pub name: Name,
-    /// The fingerprints of its `start` facts.
-    pub start: Vec<u64>,
+    /// The fingerprint of each `start` entry and, for a plain fact, how to take it back.
+    pub start: Vec<(u64, Option<Undoing>)>,
     /// The cell and kind of each fault that has been reported, and the checksum of the script that had it.
     pub reported: Vec<(u32, u8)>,
     pub checksum: u32,
@@ -127,7 +141,9 @@ pub(super) struct Member {
 pub(super) struct Rule {
     pub name: Option<Name>,
     pub fingerprint: u64,
-    /// How many rules above it had the same name and fingerprint.
+    /// A number for the states in which the actor's role had it.
+    pub states: u64,
+    /// How many of the role's rules above it were the same in all three.
     pub twins_above: u16,
 }
 

@@ -2,7 +2,9 @@
 
 mod capture;
 mod events;
+mod identity;
 mod image;
+mod part;
 mod rebuild;
 mod scenes;
 mod validate;
@@ -30,7 +32,7 @@ pub enum Adjustment {
     /// Its rule is changed or gone, and its claims have been given back. A `.wait` has no `action`.
     #[non_exhaustive]
     ActionCancelled { actor: ActorId, action: Option<Name> },
-    /// Its state is gone, so it is in its role's first.
+    /// Its role has lost its state, so it is in the role's first, or in `closing` if the scene is.
     #[non_exhaustive]
     StateReset { actor: ActorId, from: Name, to: Name },
     /// The script, or a role that someone had, is gone.
@@ -39,9 +41,13 @@ pub enum Adjustment {
     /// The location offers a script that the program lacks, and will play it again if it comes back.
     #[non_exhaustive]
     ScriptMissing { location: LocationId, script: Name },
-    /// The name now has other arguments or another kind of holder, or its scene's script has lost it.
+    /// The name now means another kind of thing, or its scene's script has lost it. Of a part: some of these
+    /// facts named something that is not here.
     #[non_exhaustive]
     FactsDropped { holder: Holder, name: Name },
+    /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    #[non_exhaustive]
+    Unassigned { actor: ActorId },
 }
 
 /// What [`World::restore_part`] has added: each thing's handle when it was saved, and its handle now.
@@ -54,7 +60,7 @@ pub struct Restored {
     pub props: Vec<(PropId, PropId)>,
     /// In the order in which they were given.
     pub actors: Vec<(ActorId, ActorId)>,
-    /// What the scripts no longer allow.
+    /// What could not come back as it was.
     pub adjustments: Vec<Adjustment>,
 }
 
@@ -80,7 +86,8 @@ impl World {
     }
 
     /// Some locations, with their props, and some actors, each with its facts but without any scene.
-    /// Save together those whose facts name each other.
+    /// The claims of their running actions are saved as given back. Save together those whose facts name
+    /// each other.
     pub fn save_part(
         &self,
         locations: &[LocationId],
@@ -90,16 +97,17 @@ impl World {
         let locations = once_each(locations)
             .map(|location| self.location(location))
             .collect::<Result<Vec<_>, _>>()?;
-        within_limit(PART.write(&self.capture_things(locations.into_iter(), once_each(actors))))
+        let actors: Vec<_> = once_each(actors).collect();
+        within_limit(PART.write(&self.capture_part(&locations, &actors)))
     }
 
     /// Adds what [`save_part`](Self::save_part) saved, under new handles. A fact that names something
-    /// outside the part is kept if that still has the handle that it had.
+    /// outside the part is kept if that very thing is here, under the handle that it had.
     pub fn restore_part(&mut self, save: &[u8]) -> Result<Restored, LoadError> {
-        let things = PART.read(save)?;
-        things.validate().map_err(invalid)?;
+        let part = PART.read(save)?;
+        part.validate().map_err(invalid)?;
         let restored =
-            self.rebuild_part(&things).ok_or_else(|| invalid("the world has no room for it"))?;
+            self.rebuild_part(&part).ok_or_else(|| invalid("the world has no room for it"))?;
         self.record(|| Some(Call::RestorePart(save.to_vec())));
         Ok(restored)
     }
@@ -117,7 +125,7 @@ impl World {
         let (mut world, adjustments) = Self::rebuild(program, image).map_err(invalid)?;
         (world.commons.tracing, world.commons.checking) =
             (self.commons.tracing, self.commons.checking);
-        world.recorder = self.recorder.take();
+        world.recorder = std::mem::take(&mut self.recorder);
         #[cfg(feature = "explore")]
         world.set_journal(self.commons.journal.is_some());
         *self = world;

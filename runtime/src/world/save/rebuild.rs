@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::image::{self, Bits, Table, Things, WorldImage};
 use super::validate::Verdict;
-use super::{Adjustment, Restored, events};
+use super::{Adjustment, events};
 use crate::arena::Arena;
 use crate::bytecode::{Relation, Scope, checksum};
-use crate::clock::{self, Time};
+use crate::clock::{self, NEVER, Time};
 use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
 use crate::event::FaultKind;
 use crate::feelings::RESERVED;
@@ -17,12 +17,23 @@ use crate::space::NamedSpace;
 use crate::value::Word;
 use crate::world::{Holder, Keeper, World};
 
+/// The bits of a handle that nothing has.
+const STALE: Bits = 0;
+
 pub(super) struct Rebuilding<'a> {
     pub world: &'a mut World,
     pub adjustments: Vec<Adjustment>,
-    /// The entities and locations that have come back under a new handle.
-    entities: FxHashMap<Word, Word>,
-    locations: FxHashMap<Bits, LocationId>,
+    /// `None` for a whole world, in which everything keeps its handle.
+    renewals: Option<Renewals>,
+    /// When it was saved, and how feelings were fading.
+    then: Time,
+    fading: f64,
+}
+
+/// What the handles in a part stand for now. Any other stands for nothing.
+pub(super) struct Renewals {
+    pub entities: FxHashMap<Word, Word>,
+    pub locations: FxHashMap<Bits, LocationId>,
 }
 
 impl World {
@@ -70,7 +81,8 @@ impl World {
             .try_for_each(|saved| events::rebuild(saved, &mut world.commons.events))
             .ok_or("an event is of no kind")?;
 
-        let mut work = Rebuilding::of(&mut world);
+        let now = world.commons.now;
+        let mut work = Rebuilding::of(&mut world, None, now, image.fading);
         work.furnish(things);
         work.world.commons.facts = work.space(Holder::World, &image.facts);
         image.scripts.iter().for_each(|script| work.remember_faults(script));
@@ -82,61 +94,15 @@ impl World {
         let adjustments = work.finish(things);
         Ok((world, adjustments))
     }
-
-    /// `None`, with nothing changed, if there is no room.
-    pub(super) fn rebuild_part(&mut self, things: &Things) -> Option<Restored> {
-        let entities = &self.commons.entities;
-        (self.locations.has_room_for(things.locations.len())
-            && entities.props.has_room_for(things.props.len())
-            && entities.actors.has_room_for(things.actors.len()))
-        .then_some(())?;
-        let (mut work, mut restored) = (Rebuilding::of(self), Restored::default());
-        for saved in &things.locations {
-            work.world.location_births += 1;
-            let (birth, tickets) = (work.world.location_births, work.world.retired_tickets);
-            let id =
-                LocationId(work.world.locations.insert(|key| {
-                    Location::new(LocationId(key), birth, tickets, Box::default())
-                })?);
-            work.locations.insert(saved.id, id);
-            restored.locations.push((LocationId::from_bits(saved.id), id));
-        }
-        for saved in &things.props {
-            let prop = Prop { position: saved.position, location: work.location(saved.location) };
-            restored.props.push((
-                PropId::from_bits(saved.id),
-                PropId(work.world.commons.entities.props.insert(|_| prop)?),
-            ));
-        }
-        for saved in &things.actors {
-            let actor = bare_actor(saved, work.world.actor_births);
-            work.world.actor_births += 1;
-            restored.actors.push((
-                ActorId::from_bits(saved.id),
-                ActorId(work.world.commons.entities.actors.insert(|_| actor)?),
-            ));
-        }
-        work.entities
-            .extend(restored.props.iter().map(|&(old, new)| (Word::prop(old), Word::prop(new))));
-        work.entities
-            .extend(restored.actors.iter().map(|&(old, new)| (Word::actor(old), Word::actor(new))));
-        work.furnish(things);
-        Some(Restored { adjustments: work.finish(things), ..restored })
-    }
 }
 
 impl<'a> Rebuilding<'a> {
-    fn of(world: &'a mut World) -> Self {
-        Self {
-            world,
-            adjustments: Vec::new(),
-            entities: FxHashMap::default(),
-            locations: FxHashMap::default(),
-        }
+    pub fn of(world: &'a mut World, renewals: Option<Renewals>, then: Time, fading: f64) -> Self {
+        Self { world, adjustments: Vec::new(), renewals, then, fading }
     }
 
     /// Gives the things, which are in their arenas by now, all else that they had.
-    fn furnish(&mut self, things: &Things) {
+    pub fn furnish(&mut self, things: &Things) {
         self.world.watching_poses.resize(self.world.locations.places(), false);
         things.locations.iter().for_each(|saved| self.furnish_location(saved));
         for saved in &things.props {
@@ -159,13 +125,18 @@ impl<'a> Rebuilding<'a> {
                         .push(id);
                     Casting::Assigned(location)
                 }
-                image::Casting::Assigned(_) | image::Casting::Never => Casting::Never,
+                image::Casting::Assigned(_) => {
+                    self.adjustments.push(Adjustment::Unassigned { actor: id });
+                    Casting::Never
+                }
+                image::Casting::Never => Casting::Never,
             };
             let entities = &mut self.world.commons.entities;
             entities.face(Word::actor(id), saved.facing.unwrap_or_default());
             entities.actors[id.0.index].set_casting(casting);
             if !saved.facts.is_empty() {
                 *entities.actors[id.0.index].facts_mut() = facts;
+                self.world.commons.adopt_feelings(Word::actor(id), self.fading, self.then);
             }
         }
     }
@@ -173,26 +144,26 @@ impl<'a> Rebuilding<'a> {
     fn furnish_location(&mut self, saved: &image::Location) {
         let id = self.location(saved.id);
         let facts = self.space(id.into(), &saved.facts);
-        let mut barred: Vec<_> =
-            saved.barred.iter().map(|&(actor, until)| (self.actor(actor), until)).collect();
+        // In a world whose clock is behind, what was left of a wait is still all that is left.
+        let ahead = (self.then - self.world.commons.now).max(0);
+        let end = |time: Time| if time == NEVER { time } else { time.max(ahead) - ahead };
+        let barred = saved.barred.iter().map(|&(actor, until)| (self.actor(actor), end(until)));
+        let mut barred: Vec<_> = barred.filter(|bar| self.world.actor(bar.0).is_ok()).collect();
         barred.sort_unstable();
         let World { locations, program, caster, commons, .. } = &mut *self.world;
         let (here, mut offers) =
             (&mut locations[id.0.index], Vec::with_capacity(saved.offers.len()));
-        for &(name, recency, ready_at) in &saved.offers {
+        for (at, &(name, recency, ready_at)) in saved.offers.iter().enumerate() {
+            let ready_at = end(ready_at);
             if let Some(script) = program.find_script(name) {
                 offers.push(Offer { script, recency, ready_at });
             } else {
-                here.extras.get_or_insert_default().missing.push(name);
+                here.extras.get_or_insert_default().missing.push((at, (name, recency, ready_at)));
                 self.adjustments.push(Adjustment::ScriptMissing { location: id, script: name });
             }
         }
-        // A script that starts is given the number of offers, which must be the highest.
-        let played: Vec<u32> = offers.iter().map(|offer| offer.recency).collect();
-        for offer in offers.iter_mut().filter(|offer| offer.recency > 0) {
-            offer.recency = played.iter().filter(|&&other| other <= offer.recency).count() as u32;
-        }
-        (here.offers, here.facts) = (offers.into(), facts);
+        here.set_offers(offers);
+        here.facts = facts;
         if !barred.is_empty() {
             here.extras.get_or_insert_default().barred = barred;
         }
@@ -205,7 +176,7 @@ impl<'a> Rebuilding<'a> {
     }
 
     /// Everything is awake afterwards, and will be looked at in the next tick.
-    fn finish(self, things: &Things) -> Vec<Adjustment> {
+    pub fn finish(self, things: &Things) -> Vec<Adjustment> {
         for saved in &things.locations {
             let index = self.location(saved.id).0.index;
             self.world.recast(index);
@@ -222,10 +193,14 @@ impl<'a> Rebuilding<'a> {
     fn space(&mut self, holder: Holder, tables: &[Table]) -> NamedSpace {
         let mut space = NamedSpace::default();
         for table in tables {
-            if self.still_means(&table.relation) {
+            let is_whole = if self.still_means(&table.relation) {
                 let at = space.find_or_add(&table.relation);
-                self.each_row(holder, table, |row| space.0.put(at, &table.relation, row));
-            } else if !table.words.is_empty() {
+                self.each_row(holder, table, |row| space.0.put(at, &table.relation, row))
+                    || RESERVED.iter().any(|own| own.name == table.relation.name)
+            } else {
+                table.words.is_empty()
+            };
+            if !is_whole {
                 self.adjustments
                     .push(Adjustment::FactsDropped { holder, name: table.relation.name });
             }
@@ -244,20 +219,23 @@ impl<'a> Rebuilding<'a> {
                 .all(|now| now.is_like(saved))
     }
 
-    /// Those that name only what is there.
+    /// Those that name only what is there. Says whether that is all of them.
     pub fn each_row(
         &mut self,
         holder: Holder,
         Table { relation, words }: &Table,
         mut put: impl FnMut(&[Word]),
-    ) {
-        let mut row = Vec::new();
+    ) -> bool {
+        let (mut row, mut is_whole) = (Vec::new(), true);
         for saved in words.chunks(relation.width()) {
             row.splice(.., saved.iter().map(|&bits| self.entity(Word(bits))));
             if self.admit(holder, relation.scope, &row[..relation.arity.into()]) {
                 put(&row);
+            } else {
+                is_whole = false;
             }
         }
+        is_whole
     }
 
     /// Says whether a fact may name these, and notes those that it names away from home.
@@ -298,7 +276,10 @@ impl<'a> Rebuilding<'a> {
     }
 
     fn entity(&self, saved: Word) -> Word {
-        self.entities.get(&saved).copied().unwrap_or(saved)
+        let Some(renewals) = self.renewals.as_ref().filter(|_| saved.is_entity()) else {
+            return saved;
+        };
+        renewals.entities.get(&saved).copied().unwrap_or(Word::actor(ActorId::from_bits(STALE)))
     }
 
     fn actor(&self, saved: Bits) -> ActorId {
@@ -306,11 +287,12 @@ impl<'a> Rebuilding<'a> {
     }
 
     fn location(&self, saved: Bits) -> LocationId {
-        self.locations.get(&saved).copied().unwrap_or(LocationId::from_bits(saved))
+        let Some(renewals) = &self.renewals else { return LocationId::from_bits(saved) };
+        renewals.locations.get(&saved).copied().unwrap_or(LocationId::from_bits(STALE))
     }
 }
 
-fn bare_actor(saved: &image::Actor, birth: u64) -> Actor {
+pub(super) fn bare_actor(saved: &image::Actor, birth: u64) -> Actor {
     let mut actor =
         Actor { position: saved.position, birth, whereabouts: Whereabouts::Aside, extras: None };
     // Validation has counted them.

@@ -1,9 +1,10 @@
 //! Brings a saved scene back, as far as its script still allows.
 
 use super::Adjustment;
+use super::identity::find_state;
 use super::image::{self, Member, Running, Undoing};
 use super::rebuild::Rebuilding;
-use crate::bytecode::{Action, Kind, Scope};
+use crate::bytecode::{Action, CLOSING, Kind, Rule, Scope};
 use crate::clock::{AT_ONCE, NEVER};
 use crate::entity::Whereabouts;
 use crate::event::{CancelReason, Event, LeaveReason};
@@ -14,8 +15,8 @@ use crate::value::Word;
 use crate::world::{Holder, Keeper};
 
 impl Rebuilding<'_> {
-    /// `raised` are the fingerprints of the `start` facts with which it began.
-    pub fn scene(&mut self, saved: &image::Scene, raised: &[u64]) {
+    /// `raised` are the `start` entries with which it began.
+    pub fn scene(&mut self, saved: &image::Scene, raised: &[(u64, Option<Undoing>)]) {
         let (location, program) =
             (LocationId::from_bits(saved.location), self.world.program.clone());
         let castable = program.find_script(saved.script).and_then(|index| {
@@ -45,18 +46,41 @@ impl Rebuilding<'_> {
                 self.cancel(location, member, running);
             }
         }
-        let is_new = |step: &&_| !raised.contains(&script.step_fingerprint(step));
+        self.renew_start_facts(location, script, raised);
+    }
+
+    /// An entry that was edited is one that is gone and one that is new.
+    fn renew_start_facts(
+        &mut self,
+        location: LocationId,
+        script: &Script,
+        raised: &[(u64, Option<Undoing>)],
+    ) {
+        let wanted: Vec<u64> =
+            script.start.iter().map(|step| script.step_fingerprint(step)).collect();
+        if raised.iter().map(|entry| &entry.0).eq(&wanted) {
+            return;
+        }
+        let gone = raised.iter().filter(|entry| !wanted.contains(&entry.0));
+        gone.flat_map(|entry| &entry.1).for_each(|undoing| _ = self.give_back(location, undoing));
+        let is_new = |print: &u64| raised.iter().all(|entry| entry.0 != *print);
+        let new = script.start.iter().zip(&wanted).filter(|entry| is_new(entry.1));
         self.world.play(location.0.index, |play, machine| {
-            play.raise_start_facts(machine, script.start.iter().filter(is_new))
+            play.raise_start_facts(machine, new.map(|entry| entry.0))
         });
     }
 
     fn seat(&mut self, location: LocationId, script: &Script, saved: &Member, role: u8) {
         let (actor, commons) = (ActorId::from_bits(saved.actor), &mut self.world.commons);
-        let (state, entered) = match script.states.iter().position(|&state| state == saved.state) {
-            Some(state) => (state as u16, saved.entered),
+        let scene = &mut self.world.locations[location.0.index].scene;
+        let (state, entered) = match find_state(script, role, saved.state) {
+            Some(state) => (state, saved.entered),
             None => {
-                let start = script.roles[usize::from(role)].start;
+                let start = if scene.is_closing() {
+                    CLOSING
+                } else {
+                    script.roles[usize::from(role)].start
+                };
                 self.adjustments.push(Adjustment::StateReset {
                     actor,
                     from: saved.state,
@@ -66,18 +90,9 @@ impl Rebuilding<'_> {
             }
         };
         commons.entities.actors[actor.0.index].whereabouts = Whereabouts::InScene(location.0.index);
-        let scene = &mut self.world.locations[location.0.index].scene;
         scene.seat(script, actor, role, state, entered);
         for &(rule, target, until) in &saved.pauses {
-            // A cooldown outlasts an edit to its rule, if the rule has a name to be known by.
-            let namesake = || {
-                script
-                    .rules
-                    .iter()
-                    .position(|other| other.name.is_some() && other.name == rule.name)
-                    .map(|number| number as u16)
-            };
-            if let Some(number) = unchanged(script, rule, |_| true).or_else(namesake) {
+            if let Some(number) = rule.heir(script, role) {
                 scene.pauses.add((Word::actor(actor), number, Word(target)), until, commons.now);
             }
         }
@@ -92,7 +107,9 @@ impl Rebuilding<'_> {
                 .filter(|&at| script.relation(at).is_like(relation))
             {
                 Some(at) => {
-                    self.each_row(location.into(), table, |row| facts.put(at.into(), relation, row))
+                    self.each_row(location.into(), table, |row| {
+                        facts.put(at.into(), relation, row)
+                    });
                 }
                 None => self.adjustments.push(Adjustment::FactsDropped {
                     holder: location.into(),
@@ -112,16 +129,13 @@ impl Rebuilding<'_> {
         saved: &Running,
     ) -> bool {
         let scene = &mut self.world.locations[location.0.index].scene;
-        let (of_state, of_any) =
-            script.rules_in(scene.members[seat].role, scene.members[seat].state);
-        let Some(number) = unchanged(script, saved.rule, |number| {
-            of_state.contains(&number) || of_any.contains(&number)
-        }) else {
-            return false;
-        };
+        let (role, state) = (scene.members[seat].role, scene.members[seat].state);
+        let Some(number) = saved.rule.unchanged(script, role, state) else { return false };
         let rule = &script.rules[usize::from(number)];
         let end = match (rule.action, saved.end) {
-            _ if rule.kept.len() != saved.kept.len() => return false,
+            _ if rule.kept.len() != saved.kept.len() || has_lost_its_line(script, rule, saved) => {
+                return false;
+            }
             (Action::Play(call), Ok((ticket, action))) if call.name == action => {
                 Ok(Ticket::from_bits(ticket))
             }
@@ -217,23 +231,12 @@ impl Rebuilding<'_> {
     }
 }
 
-/// The rule that says just what the saved one said: for choice, the one that is known the same way.
-fn unchanged(
-    script: &Script,
-    saved: image::Rule,
-    is_eligible: impl Fn(u16) -> bool,
-) -> Option<u16> {
-    let alike = || {
-        (0..=u16::MAX)
-            .zip(script.fingerprints())
-            .filter(|(_, print)| **print == saved.fingerprint)
-            .map(|(number, _)| number)
-    };
-    let twins = || alike().filter(|&number| script.rules[usize::from(number)].name == saved.name);
-    twins()
-        .nth(saved.twins_above.into())
-        .into_iter()
-        .chain(twins())
-        .chain(alike())
-        .find(|&number| is_eligible(number))
+/// The game could no longer look up the words.
+fn has_lost_its_line(script: &Script, rule: &Rule, saved: &Running) -> bool {
+    let Some(prompt) = rule.prompt else { return false };
+    let said = rule.kept.iter().zip(&saved.kept).find(|kept| *kept.0 == prompt.into);
+    said.is_some_and(|(_, &said)| {
+        let mut lines = script.lines[prompt.lines.range()].iter();
+        lines.all(|line| script.words[line.text as usize] != Word(said))
+    })
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::image::{Bits, Casting, Scene, Table, Things, WorldImage};
+use super::image::{Bits, Casting, Part, Scene, Table, Things, Undoing, WorldImage};
 use crate::bytecode::{Kind, Relation, Scope};
 use crate::geometry::{Facing, Point, checked_position};
 use crate::handle::{Key, Ticket};
@@ -23,7 +23,10 @@ pub(super) fn require(condition: bool, otherwise: &'static str) -> Verdict {
 impl WorldImage {
     pub fn validate(&self) -> Verdict {
         self.things.validate()?;
+        check_fading(self.fading)?;
         check_tables(&self.facts, &[Scope::World])?;
+        let starts = self.scripts.iter().flat_map(|script| &script.start);
+        starts.flat_map(|start| &start.1).try_for_each(check_undoing)?;
         require(
             self.actor_births.max(self.location_births) < MOST_COUNTED
                 && self.retired_tickets < MOST_TICKETS,
@@ -50,8 +53,16 @@ impl WorldImage {
     }
 }
 
-impl Things {
+impl Part {
     pub fn validate(&self) -> Verdict {
+        require(self.now >= 0, "a time is out of range")?;
+        check_fading(self.fading)?;
+        self.things.validate()
+    }
+}
+
+impl Things {
+    fn validate(&self) -> Verdict {
         let ids = [
             self.locations.iter().map(|it| it.id).collect::<Vec<_>>(),
             self.props.iter().map(|it| it.id).collect(),
@@ -126,16 +137,19 @@ fn check_scene(scene: &Scene, last_serial: u64, now: i64) -> Verdict {
         };
         require(is_due, "an action has a wrong ticket or end")?;
         check_words(&running.kept)?;
-        for undoing in &running.undoing {
-            check_relation(&undoing.relation, &[Scope::Scene, Scope::Location, Scope::Actor])?;
-            require(
-                undoing.args.len() == usize::from(undoing.relation.arity),
-                "a claim has a wrong number of arguments",
-            )?;
-            check_words(&undoing.args)?;
-        }
+        running.undoing.iter().try_for_each(check_undoing)?;
     }
     Ok(())
+}
+
+fn check_undoing(Undoing { relation, args, .. }: &Undoing) -> Verdict {
+    check_relation(relation, &[Scope::Scene, Scope::Location, Scope::Actor])?;
+    require(args.len() == usize::from(relation.arity), "a claim has a wrong number of arguments")?;
+    check_words(args)
+}
+
+fn check_fading(factor: f64) -> Verdict {
+    require((0.0..=1.0).contains(&factor), "the rate of fading is out of range")
 }
 
 fn check_tables(tables: &[Table], scopes: &[Scope]) -> Verdict {
