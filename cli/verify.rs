@@ -1,5 +1,6 @@
 //! `loiter verify`
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// The size of the cast at each location [default: 3, or all of up to 4, or as many as it needs]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     actors: Option<usize>,
     /// Let no action fail, nobody be taken out, nothing be despawned and no scene be stopped
     #[arg(long, conflicts_with = "max_faults")]
@@ -146,8 +147,9 @@ fn heading(
         )
     }));
     lines.push(format!(
-        "Up to {} in a run. {} explored.",
+        "Up to {} in a run.{} {} explored.",
         counted(bounds.most_faults.into(), "fault"),
+        if subject.measures() { " Nobody moves." } else { "" },
         counted(report.states, "state")
     ));
     writeln!(out, "\n{}{alike}", printable(subject.location()))?;
@@ -184,15 +186,33 @@ fn tell(
     if let (Verdict::Fails, Some(witness)) = (finding.verdict, &finding.witness) {
         let (mut story, mut text) = (Story::of_a_witness(), Vec::new());
         play(witness, true, |view, happening| story.tell(&mut text, view, happening))?;
-        String::from_utf8_lossy(&text)
-            .lines()
+        folded(&String::from_utf8_lossy(&text))
+            .iter()
             .try_for_each(|line| writeln!(out, "        {line}"))?;
     }
-    let replay = file.map(|file| format!("Replay it with: loiter run {}", file.display()));
+    let replay = file.map(|file| {
+        let file = file.to_string_lossy();
+        let quote = if file.contains(' ') { "\"" } else { "" };
+        format!("Replay it with: loiter run {quote}{file}{quote}")
+    });
     sentences(production, finding)
         .into_iter()
         .chain(replay)
         .try_for_each(|line| writeln!(out, "           {}", printable(&line)))
+}
+
+/// A loop is told once round, and then only counted.
+fn folded(story: &str) -> Vec<String> {
+    const LEAST_FOLDED: usize = 8;
+    let mut told = HashSet::new();
+    let lines: Vec<(&str, bool)> = story.lines().map(|line| (line, !told.insert(line))).collect();
+    let stretches = lines.chunk_by(|a, b| a.1 == b.1).flat_map(|stretch| match stretch {
+        [(_, true), ..] if stretch.len() >= LEAST_FOLDED => {
+            vec![format!("   (and so on, for {} more steps)", stretch.len())]
+        }
+        _ => stretch.iter().map(|(line, _)| (*line).to_owned()).collect(),
+    });
+    stretches.collect()
 }
 
 /// What there is to say beyond the verdict.
@@ -315,7 +335,9 @@ fn save(
     });
     let path =
         numbered.take(saved.len() + 1).find(|path| !saved.contains(path)).unwrap_or_default();
-    std::fs::create_dir_all(folder)?;
+    std::fs::create_dir_all(folder).map_err(|error| {
+        io::Error::other(format!("the folder {} cannot be made: {error}", folder.display()))
+    })?;
     write_files(&[(&path, witness.production.witness_file(folder).as_bytes())])?;
     saved.push(path.clone());
     Ok(Some(path))

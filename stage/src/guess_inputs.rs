@@ -1,5 +1,6 @@
 //! Makes up what a game might raise, for a script that has no stage to say so.
 
+use loiter_compiler::tooling::Assignment;
 use loiter_runtime::bytecode::{
     Address, Comparison, Edit, Instruction, Kind, ME, Operand, Scope, Script, Slot, Term,
 };
@@ -10,8 +11,8 @@ use crate::stage::{Argument, Entity, Holder, Statement, constant_value};
 pub(crate) const SOMETHING: &str = "something";
 const MOST_OF_A_NAME: usize = 4;
 
-/// Each event and world fact that the script looks for, and each location fact that no rule raises.
-/// They have no text yet.
+/// Each event and world fact that the script looks for, each location fact that no rule raises, and
+/// values for the world's counters. They have no text yet.
 pub(crate) fn inputs(script: &Script) -> Vec<Statement> {
     let of_rules = script.rules.iter().map(|rule| {
         [rule.precondition, rule.until, rule.only_while, rule.fire.values, rule.finish.values]
@@ -26,6 +27,12 @@ pub(crate) fn inputs(script: &Script) -> Vec<Statement> {
             .flat_map(|entry: Address| script.code_from(entry))
             .map(|(_, next)| next)
             .collect();
+        for setting in code.iter().flat_map(|&read| settings(script, &code, read)) {
+            let alike = inputs.iter().filter(|known| known.name == setting.name).count();
+            if alike < MOST_OF_A_NAME && !inputs.contains(&setting) {
+                inputs.push(setting);
+            }
+        }
         for (index, terms) in code.iter().filter_map(|&instruction| lookup(script, instruction)) {
             let relation = &script.relations[usize::from(index)];
             let is_raised_by_rules = || {
@@ -59,6 +66,50 @@ pub(crate) fn inputs(script: &Script) -> Vec<Statement> {
         }
     }
     inputs
+}
+
+/// If this reads a world counter: for each number that it is compared with, a value on either side.
+fn settings(script: &Script, code: &[Instruction], read: Instruction) -> Vec<Statement> {
+    let Instruction::Counter { into, relation, args } = read else { return Vec::new() };
+    let relation = &script.relations[usize::from(relation)];
+    let (Scope::World, Kind::Counter { unchanged }) = (relation.scope, relation.kind) else {
+        return Vec::new();
+    };
+    let tests = code.iter().skip_while(|&&other| other != read).skip(1);
+    let tests = tests.take_while(|other| other.output() != Some(into));
+    let values = tests.filter_map(|&test| {
+        let (limit, holds) = numeric_test(script, test, into)?;
+        let tries = [unchanged, limit, limit + 1.0, limit - 1.0];
+        Some([true, false].map(|wanted| tries.into_iter().find(|&value| holds(value) == wanted)))
+    });
+    let setting = |value: f64| Statement {
+        text: String::new(),
+        holder: Holder::World,
+        name: relation.name,
+        args: script.terms[args.range()].iter().map(|&term| guess(script, code, term)).collect(),
+        assignment: Some((Assignment::Set, value)),
+    };
+    values.flatten().flatten().map(setting).collect()
+}
+
+/// If this compares a slot with a number: that number, and the test of the slot's value.
+fn numeric_test(
+    script: &Script,
+    instruction: Instruction,
+    slot: Slot,
+) -> Option<(f64, impl Fn(f64) -> bool + use<>)> {
+    let Instruction::Compare { how, left, right } = instruction else { return None };
+    let is_left = left == Operand::Slot(slot);
+    (is_left || right == Operand::Slot(slot)).then_some(())?;
+    let Value::Number(limit) =
+        constant_value(script, Term::Is(if is_left { right } else { left }))?
+    else {
+        return None;
+    };
+    Some((
+        limit,
+        move |value| if is_left { how.holds(value, limit) } else { how.holds(limit, value) },
+    ))
 }
 
 fn lookup(script: &Script, instruction: Instruction) -> Option<(u16, Vec<Term>)> {
@@ -97,21 +148,12 @@ fn hint(script: &Script, instruction: Instruction, slot: Slot) -> Option<Argumen
         Instruction::Compare { how, left, right } if reads_it => {
             let limit =
                 [left, right].into_iter().find_map(|side| constant_value(script, Term::Is(side)));
-            match (how, limit) {
+            match (how, numeric_test(script, instruction, slot)) {
                 (Comparison::Equal | Comparison::NotEqual, _) => limit.map(Argument::Plain),
-                (_, Some(Value::Number(limit))) => {
-                    let meets = |&value: &f64| {
-                        if left == Operand::Slot(slot) {
-                            how.holds(value, limit)
-                        } else {
-                            how.holds(limit, value)
-                        }
-                    };
-                    [limit, limit + 1.0, limit - 1.0]
-                        .into_iter()
-                        .find(meets)
-                        .map(|value| Argument::Plain(value.into()))
-                }
+                (_, Some((limit, holds))) => [limit, limit + 1.0, limit - 1.0]
+                    .into_iter()
+                    .find(|&value| holds(value))
+                    .map(|value| Argument::Plain(value.into())),
                 _ => Some(Argument::Plain(1.0.into())),
             }
         }

@@ -53,6 +53,7 @@ pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize
         actors: actors.collect(),
         facts: scripts.iter().flat_map(|script| preconditions(script)).collect(),
         names: [(Name::ascii(SOMETHING), SOMETHING.into())].into_iter().collect(),
+        is_improvised: true,
         ..Stage::default()
     }
 }

@@ -35,6 +35,8 @@ pub struct Stage {
     pub(crate) cues: Vec<Cue>,
     /// With this, nothing happens but the cues, and nothing is left to chance.
     pub(crate) playback: Option<Playback>,
+    /// Whether it was made up for scripts that have none.
+    pub(crate) is_improvised: bool,
     /// The files of its scripts.
     pub(crate) sources: Vec<PathBuf>,
     /// The spellings that the scripts may not know.
@@ -193,6 +195,7 @@ impl Default for Stage {
             facts: Vec::new(),
             cues: Vec::new(),
             playback: None,
+            is_improvised: false,
             sources: Vec::new(),
             names: FxHashMap::default(),
             texts: FxHashMap::default(),

@@ -237,3 +237,87 @@ fn outside_conversation_lets_a_talker_listen_to_itself() {
     assert_eq!(listening["actor"], listening["args"][0]);
     assert!(listening["t"].as_f64().unwrap() >= 600.0, "nobody gets up in under ten minutes");
 }
+
+#[test]
+fn a_moment_with_endless_choices_ends_the_search() {
+    let looping = "Rule:\n  Pre: .anyOther(Other)\n  Add: saw(.me, Other)\n  Next-State: default\n";
+    assert_eq!(finding(&verify(looping, "").1, "spinning")["verdict"], "fails");
+    let out = Desk::with(&[("test.rules", looping)]).loiter("verify test.rules").out;
+    assert!(out.contains("and so on") && out.lines().count() < 60, "{out}");
+    let crowded = "Rule:\n  Pre: .anyOther(Other)\n  Action: wave(Other)\n";
+    let ran = verify(crowded, "--actors 8").1;
+    assert!(ran.status == 3 && ran.out.contains("too many random choices"), "{}", ran.out);
+}
+
+#[test]
+fn a_made_up_cast_may_arrive_late_and_world_counters_change() {
+    let late = "never opened & .stateOf(_, default)\nRule:\n  Action: nod\n  Next-State: in\n\
+        Rule:\n  State: in\n  Pre: !.stateOf(_, default)\n  Action: talk\n  Add: opened\n";
+    let night = "world hour = 12\nnever asleep\nRule:\n  Pre: hour >= 22\n  Action: nap\n  Add: asleep\n\
+        Rule:\n  Action: work\n";
+    for rules in [late, night] {
+        let (desk, ran) = verify(rules, "--no-faults");
+        assert_eq!(finding(&ran, "never")["verdict"], "fails", "{rules}");
+        replay(&desk, &finding(&ran, "never"));
+    }
+    let unstarted = "world hour = 12\nwhen hour * 2 > 40\nnever .any(_)\nRule:\n  Action: nap\n";
+    assert_eq!(finding(&verify(unstarted, "").1, "never")["verdict"], "unknown");
+}
+
+#[test]
+fn nothing_holds_that_the_search_did_not_look_at() {
+    let verdict = |rules: &str, property: &str| {
+        finding(&verify(rules, "--actors 1 --no-faults").1, property)["verdict"].clone()
+    };
+    let die = "Rule:\n  Action: tip(6 / .floor(.rand(0, 3)))\n";
+    assert_eq!(verdict(die, "fault"), "fails");
+    let joined = "never began(T) & ended(T)\nRule:\n  Action: blink\n  Add: began(.now)\n  \
+        Add-Deferred: ended(.now)\n  Terminate: yes\n";
+    assert_eq!(verdict(joined, "never"), "unknown");
+    let ages = "never .any(_) & old\nRule:\n  Pre: .waited > 5000000\n  Action: age\n  Add: old\n";
+    assert_eq!(verdict(ages, "never"), "unknown");
+}
+
+#[test]
+fn a_location_is_not_judged_apart_from_what_the_rest_of_its_stage_does() {
+    let verdicts = |church: &str, here: &str, more: &str| {
+        let stage = format!(
+            "scripts = ['bar.rules', 'church.rules']\n{more}
+            [[location]]\nname = 'bar'\nscripts = ['bar']\nprops = [{{ name = 'keg', kind = 'keg' }}]
+            [[location]]\nname = 'church'\nscripts = ['church']\nprops = [{{ name = 'pew', kind = 'pew', at = [4, 0] }}]\n{here}
+            [[actor]]\nname = 'ana'"
+        );
+        let bar = "actor drunk(who)\nRule:\n  Action: drink\n  Add: drunk(.me)\n  Terminate: yes\n";
+        let files = [("bar.rules", bar), ("church.rules", church), ("a.stage.toml", &stage)];
+        let lines = Desk::with(&files).loiter("verify . --no-faults --format json").json();
+        let of_church = lines.iter().filter(|line| line["script"] == "church");
+        of_church
+            .map(|line| line["verdict"].as_str().unwrap().to_owned())
+            .take(2)
+            .collect::<Vec<_>>()
+    };
+    let sober = "actor drunk(who)\nnever drunk(_)\nRule:\n  Action: pray\n";
+    assert_eq!(verdicts(sober, "", ""), ["unknown", "unknown"]);
+    assert_eq!(verdicts(sober, "inputs = ['drunk(ana)']", ""), ["fails", "holds"]);
+    let owning = "location owns(thing)\nnever owns(_)\nRule:\n  Action: pray\n";
+    assert_eq!(verdicts(owning, "facts = ['owns(keg)']", ""), ["unknown", "unknown"]);
+    let walking = "prop pew\nRule:\n  Pre: pew(P)\n  Action: go(P)\n  Next-State: there\n\
+        Rule:\n  State: there\n  Pre: pew(P) & .distance(.me, P) < 2\n  Action: pray\n";
+    assert_eq!(verdicts(walking, "", "")[0], "fails");
+    assert_eq!(verdicts(walking, "", "[actions]\ngo = { walk = true }")[0], "unknown");
+}
+
+#[test]
+fn locations_that_differ_in_what_a_script_measures_are_each_tried() {
+    let location = |name, x: i32, gap: i32| {
+        format!(
+            "[[location]]\nname = '{name}'\nat = [{x}, 0]\nprops = [{{ name = '{name}_fire', kind = 'fire', at = [{}, 0] }}]
+            [[actor]]\nname = '{name}_cook'\nat = [{x}, 0]\n", x + gap
+        )
+    };
+    let places = [location("a", 0, 5), location("b", 100, 5), location("c", 200, 1)];
+    let stage = "scripts = ['test.rules']\n".to_owned() + &places.concat();
+    let rules = "prop fire\nnever fire(F) & .any(A) & .distance(A, F) < 2\nRule:\n  Action: cook\n";
+    let ran = Desk::with(&[("test.rules", rules), ("a.stage.toml", &stage)]).loiter("verify .");
+    assert!(ran.status == 1 && ran.out.contains("a, and 1 location like it"), "{}", ran.out);
+}

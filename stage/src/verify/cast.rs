@@ -1,8 +1,11 @@
 //! Cuts one location out of a stage, with a cast that is small enough to explore.
 
+use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Role, Script};
 
 use super::Bounds;
+use super::geometry::{Geometry, casting_order};
+use super::omissions::omissions;
 use crate::motion::{distance, part_way};
 use crate::production::Production;
 use crate::stage::{Actor, Argument, Deed, Entity, Holder, Location, Stage, Statement};
@@ -24,6 +27,11 @@ pub(super) struct Cut {
     pub most_events: usize,
     /// How many actors and props the stage has for this location.
     pub whole: [usize; 2],
+    pub geometry: Geometry,
+    /// The actions with which an actor walks on the whole stage. Here nobody does.
+    pub walks: Vec<Name>,
+    /// The facts that could be otherwise on the whole stage, each with the reason.
+    pub omissions: Vec<(Name, String)>,
 }
 
 pub(super) struct Input {
@@ -74,13 +82,15 @@ impl Cut {
                 .iter()
                 .filter(|&&other| stage.props[other].kind == stage.props[prop].kind)
                 .count();
-            let mut statements =
-                stage.facts.iter().chain(inputs.iter().map(|input| &input.statement));
+            let mut statements = (stage.facts.iter())
+                .chain(actors.iter().flat_map(|&actor| &stage.actors[actor].facts))
+                .chain(inputs.iter().map(|input| &input.statement));
             actors.len() == candidates.len()
                 || alike < USUAL_PROPS
                 || statements.any(|fact| fact.entities().any(|named| named == Entity::Prop(prop)))
         };
         let props = all_props.iter().enumerate().filter(is_kept).map(|(_, &prop)| prop).collect();
+        let omissions = omissions(production, location, [&actors, &candidates], &inputs);
         let selection = Selection { location, actors, props };
 
         let mut small = selection.stage(stage);
@@ -103,23 +113,40 @@ impl Cut {
             inputs: inputs.collect(),
             most_events: bounds.most_events,
             whole: [candidates.len(), all_props.len()],
+            geometry: Geometry::of(&scripts),
+            walks: (scripts.iter().flat_map(|script| &script.rules))
+                .filter_map(|rule| rule.action.name())
+                .filter(|name| stage.actions.get(name).unwrap_or(&stage.unlisted_action).walk)
+                .collect(),
+            omissions,
         }
     }
 
-    /// The same for two locations that would have the same runs, but for where things stand.
+    /// The same for two locations that would have the same runs.
     pub fn likeness(&self) -> String {
-        let stage = &self.production.stage;
-        let actors: Vec<_> =
-            stage.actors.iter().map(|actor| (&actor.tags, actor.assigned, actor.outside)).collect();
-        let props: Vec<_> = stage.props.iter().map(|prop| prop.kind).collect();
-        let statements = stage
-            .facts
-            .iter()
-            .chain(stage.actors.iter().flat_map(|actor| &actor.facts))
-            .chain(self.inputs.iter().map(|input| &input.statement));
-        let statements: Vec<_> =
-            statements.map(|fact| (fact.name, &fact.args, fact.assignment)).collect();
-        format!("{:?}", (&stage.locations[0].scripts, actors, props, statements))
+        let (stage, geometry) = (&self.production.stage, &self.geometry);
+        let facts = stage.facts.iter().chain(stage.actors.iter().flat_map(|actor| &actor.facts));
+        let inputs = self.inputs.iter();
+        let statements: Vec<_> = (facts.map(|fact| (fact, None)))
+            .chain(
+                inputs.map(|input| (&input.statement, Some((input.is_raised, input.is_consumed)))),
+            )
+            .map(|(fact, how)| (fact.name, &fact.args, fact.assignment, how))
+            .collect();
+        let is_named = |actor: usize| {
+            statements.iter().any(|fact| fact.1.contains(&Argument::Entity(Entity::Actor(actor))))
+        };
+        let actor = |index: usize| {
+            let actor = &stage.actors[index];
+            let place = (actor.assigned, actor.outside, geometry.of_actor(stage, actor));
+            (&actor.tags, place, is_named(index).then_some(index))
+        };
+        let actors: Vec<_> = casting_order(stage, self.size).into_iter().map(actor).collect();
+        let props: Vec<_> = (stage.props.iter())
+            .map(|prop| (prop.kind, geometry.pose(stage, prop.at, prop.facing)))
+            .collect();
+        let omitted: Vec<Name> = self.omissions.iter().map(|(name, _)| *name).collect();
+        format!("{:?}", (&stage.locations[0].scripts, actors, props, statements, omitted))
     }
 }
 
@@ -129,6 +156,8 @@ impl Selection {
         let statements = |all: &[Statement]| {
             all.iter().filter_map(|statement| self.statement(statement)).collect()
         };
+        // Nobody has said when a made-up cast arrives, and for a lone actor it makes no difference.
+        let is_any_time = whole.is_improvised && self.actors.len() > 1;
         let actor = |&index: &usize| {
             let actor = &whole.actors[index];
             let metres = distance(place.at, actor.at);
@@ -137,7 +166,7 @@ impl Selection {
                 facing: actor.facing,
                 facts: statements(&actor.facts),
                 assigned: actor.assigned.map(|_| 0),
-                outside: is_far || actor.outside || actor.arrives != Some([0.0; 2]),
+                outside: is_far || is_any_time || actor.outside || actor.arrives != Some([0.0; 2]),
                 ..Actor::new(
                     actor.name.clone(),
                     if is_far {
@@ -158,6 +187,7 @@ impl Selection {
                 .collect(),
             actors: self.actors.iter().map(actor).collect(),
             facts: statements(&whole.facts),
+            is_improvised: whole.is_improvised,
             sources: whole.sources.clone(),
             names: whole.names.clone(),
             texts: whole.texts.clone(),

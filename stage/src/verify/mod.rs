@@ -3,8 +3,10 @@
 mod cast;
 mod chooser;
 mod dataflow;
+mod geometry;
 mod key;
 mod model;
+mod omissions;
 mod plan;
 mod retrace;
 mod search;
@@ -201,6 +203,11 @@ impl Subject {
             self.cut.production.stage.props.iter().map(|prop| &*prop.name).collect(),
             self.cut.whole[1],
         )
+    }
+
+    /// Whether its scripts notice where things stand.
+    pub fn measures(&self) -> bool {
+        self.cut.geometry.sees_positions || !self.cut.geometry.sought_kinds.is_empty()
     }
 
     /// What the game may raise or consume.

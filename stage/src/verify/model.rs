@@ -6,10 +6,10 @@ use loiter_runtime::{Error, Name, Value, World};
 use rustc_hash::FxHashMap;
 
 use super::cast::Cut;
+use super::geometry::casting_order;
 use super::state::State;
 use super::usage::{ScriptUsage, Table, Usage};
-use crate::motion::distance;
-use crate::stage::{Actor, Argument, Entity, Stage, constant_values};
+use crate::stage::{Argument, Entity, constant_values};
 use crate::view::View;
 
 pub(super) struct Model<'a> {
@@ -84,7 +84,7 @@ impl<'a> Model<'a> {
         Ok(Self {
             codes: vocabulary.iter().copied().zip(0..vocabulary.len() as u32).rev().collect(),
             alike_actors: alike_actors(cut, &usage, &named),
-            alike_props: alike_props(stage, &usage, &named),
+            alike_props: alike_props(cut, &usage, &named),
             view,
             set,
             cut,
@@ -136,22 +136,11 @@ impl<'a> Model<'a> {
 /// Casting goes by distance, so those that are alike must also be neighbours in that order.
 fn alike_actors(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
     let stage = &cut.production.stage;
-    let from_centre = |actor: &Actor| distance(stage.locations[0].at, actor.at);
-    let mut order: Vec<usize> = (0..cut.size).filter(|_| !usage.remembers_actors).collect();
-    order.sort_by_key(|&actor| {
-        (stage.actors[actor].assigned.is_none(), from_centre(&stage.actors[actor]).to_bits())
-    });
+    let order = casting_order(stage, if usage.remembers_actors { 0 } else { cut.size });
     let likeness = |index: usize| {
         let actor = &stage.actors[index];
-        let mut nearest: Vec<usize> = (0..stage.props.len())
-            .filter(|&prop| usage.sought_kinds.contains(&stage.props[prop].kind))
-            .collect();
-        nearest.sort_by_key(|&prop| {
-            (stage.props[prop].kind, distance(actor.at, stage.props[prop].at).to_bits())
-        });
-        let pose = usage.sees_positions.then_some((actor.at, actor.facing));
         let singled_out = named.contains(&Entity::Actor(index)).then_some(index);
-        (&actor.tags, actor.assigned, pose, nearest, singled_out)
+        (&actor.tags, actor.assigned, cut.geometry.of_actor(stage, actor), singled_out)
     };
     order
         .chunk_by(|&a, &b| likeness(a) == likeness(b))
@@ -160,12 +149,13 @@ fn alike_actors(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
         .collect()
 }
 
-fn alike_props(stage: &Stage, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
+fn alike_props(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
+    let (stage, geometry) = (&cut.production.stage, &cut.geometry);
     let is_free = |&prop: &usize| {
         !usage.ordered_kinds.contains(&stage.props[prop].kind)
             && !named.contains(&Entity::Prop(prop))
     };
-    let is_measured = usage.sees_positions || !usage.sought_kinds.is_empty();
+    let is_measured = geometry.sees_positions || !geometry.sought_kinds.is_empty();
     let mut order: Vec<usize> = (0..stage.props.len()).filter(is_free).collect();
     order.sort_by_key(|&prop| stage.props[prop].kind);
     let likeness = |prop: usize| {

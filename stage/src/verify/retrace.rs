@@ -91,7 +91,7 @@ pub(super) fn retrace(
     stepper.chooser().is_recording = true;
     for at in 0..MOST_STOPS {
         let (stop, mut outcomes) = (stops.get(at)?, Vec::new());
-        stepper.expand(&stop.state, Leave::Usual, |stepper, next| {
+        let is_whole = stepper.expand(&stop.state, Leave::Usual, |stepper, next| {
             let mut is_goal =
                 matches!(goal, Goal::States(keys) if keys.contains(&&stepper.key.bytes[..]));
             stepper.sightings(&stop.state, |seen| {
@@ -124,6 +124,7 @@ pub(super) fn retrace(
                 stops.push(stop);
             }
         }
+        is_whole.then_some(())?;
     }
     None
 }
@@ -178,7 +179,7 @@ fn go(
         Anchor::Timer(timer) => from.variables.get(timer).copied().unwrap_or(now),
         Anchor::Now => now,
     };
-    for &answer @ Answer { anchor, threshold, has_come } in
+    for &Answer { anchor, threshold, has_come } in
         leg.record.answers.iter().chain(stepper.at_rest.iter().filter(|_| !is_tick))
     {
         let is_exact = matches!(anchor, Anchor::Timer(timer) if from.state.timers.get(timer).is_some_and(|timer| !timer.is_value));
@@ -196,12 +197,12 @@ fn go(
                 limit - if is_strict && (is_exact || limit == 0) { 0 } else { GRAIN },
             ),
         });
-        if has_come
-            && from.depth > 0
-            && stepper.at_rest.contains(&Answer { has_come: false, ..answer })
-        {
-            leg.demands.push(Demand::at_most(now, since, limit + FRAME));
-        }
+    }
+    // A tick cannot come long after any time that the scene was waiting for.
+    for Answer { anchor, threshold, .. } in
+        stepper.at_rest.iter().filter(|_| is_tick && from.depth > 0)
+    {
+        leg.demands.push(Demand::at_most(now, variable(*anchor), (threshold >> 1) * GRAIN + FRAME));
     }
 
     let (order, mut lowest) = (stepper.key.timers.clone(), vec![None; state.timers.len()]);

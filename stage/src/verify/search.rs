@@ -20,6 +20,8 @@ pub(super) type StateId = u32;
 /// So many states are expanded between two looks at the budget, in chunks for one thread each.
 const BATCH: usize = 8192;
 const CHUNK: usize = 128;
+/// A batch is smaller if its states would have more successors than this, which all wait in memory.
+const MOST_SUCCESSORS: usize = 1 << 20;
 /// For each sighting, so many states from which it was seen are kept, to make a witness of.
 const MOST_SOURCES: usize = 8;
 
@@ -37,6 +39,8 @@ pub(super) struct Graph {
     pub gap: Option<Gap>,
     pub has_sampled: bool,
     pub reads_the_date: bool,
+    /// The successors that a state of the latest batch had, on average.
+    fan_out: usize,
 }
 
 /// What a graph grows by.
@@ -54,6 +58,7 @@ pub(super) enum Gap {
     States,
     Memory,
     Timers,
+    Choices,
 }
 
 struct Node {
@@ -76,7 +81,7 @@ struct Finds {
     successors: Vec<Successor>,
     waiting: Vec<Seats>,
     sightings: Vec<(Sighting, StateId)>,
-    has_too_many_timers: bool,
+    gap: Option<Gap>,
     has_sampled: bool,
     reads_the_date: bool,
 }
@@ -112,9 +117,9 @@ impl Graph {
         let mut done = 0;
         self.grow(search, usize::MAX);
         for _ in 0..search.model.most_faults {
-            let layer = std::mem::replace(&mut done, self.len())..self.len();
-            for first in layer.clone().step_by(BATCH) {
-                self.expand_batch(search, first..layer.end, Leave::Faults);
+            let layer_end = self.len();
+            while done < layer_end && self.gap.is_none() {
+                done = self.expand_batch(search, done..layer_end, Leave::Faults);
             }
             self.grow(search, usize::MAX);
         }
@@ -124,13 +129,11 @@ impl Graph {
         self.waiting.len() == self.len() && self.gap.is_none()
     }
 
-    /// Expands the first of these states.
-    fn expand_batch(&mut self, search: &mut Search, ids: Range<usize>, leave: Leave) {
-        if self.gap.is_some() {
-            return;
-        }
+    /// Expands the first of these states, and gives the first that is left.
+    fn expand_batch(&mut self, search: &mut Search, ids: Range<usize>, leave: Leave) -> usize {
         let Search { model, steppers, .. } = &*search;
-        let batch = ids.start..ids.end.min(ids.start + BATCH);
+        let size = (MOST_SUCCESSORS / self.fan_out.max(1)).clamp(1, BATCH);
+        let batch = ids.start..ids.end.min(ids.start + size);
         let expand = |first: usize| {
             let spare = steppers.lock().ok().and_then(|mut spare| spare.pop());
             let mut stepper = spare.unwrap_or_else(|| Stepper::new(model));
@@ -144,6 +147,8 @@ impl Graph {
             ..=CHUNK => vec![expand(batch.start)],
             _ => batch.clone().into_par_iter().step_by(CHUNK).map(expand).collect(),
         };
+        self.fan_out =
+            finds.iter().map(|finds| finds.successors.len()).sum::<usize>() / batch.len();
         for finds in finds {
             self.take_in(finds, &search.budget);
         }
@@ -151,6 +156,7 @@ impl Graph {
             states: search.earlier + self.len(),
             waiting: self.len() - self.waiting.len(),
         });
+        batch.end
     }
 
     pub fn len(&self) -> usize {
@@ -186,7 +192,7 @@ impl Graph {
             decode(stepper.model, self.key(from), &mut state);
             let (first, mut waiting) =
                 (finds.successors.len(), expected_to_act(stepper.model, &state));
-            stepper.expand(&state, leave, |stepper, next| {
+            let is_whole = stepper.expand(&state, leave, |stepper, next| {
                 stepper.sightings(&state, |sighting| {
                     let is_coverage =
                         matches!(sighting, Sighting::Fired(_) | Sighting::Entered(..));
@@ -200,7 +206,9 @@ impl Graph {
                 });
                 let (moved, left) = stepper.way_out(&state, next);
                 waiting &= !moved;
-                finds.has_too_many_timers |= stepper.next.timers.len() > MOST_TIMERS;
+                if stepper.next.timers.len() > MOST_TIMERS {
+                    finds.gap = Some(Gap::Timers);
+                }
                 finds.reads_the_date |= stepper.next.age != 0;
                 let key = &stepper.key.bytes[..];
                 let to = self
@@ -215,6 +223,10 @@ impl Graph {
                     finds.successors.push(Successor { from, to, left });
                 }
             });
+            if !is_whole {
+                finds.gap = Some(Gap::Choices);
+                break;
+            }
             if waiting == 0 {
                 finds.successors[first..].iter_mut().for_each(|successor| successor.left = None);
             }
@@ -234,8 +246,8 @@ impl Graph {
         }
         self.has_sampled |= finds.has_sampled;
         self.reads_the_date |= finds.reads_the_date;
-        if finds.has_too_many_timers {
-            self.gap = Some(Gap::Timers);
+        if finds.gap.is_some() {
+            self.gap = finds.gap;
             return;
         }
         for Successor { from, to, left } in finds.successors {

@@ -16,6 +16,10 @@ pub(super) type Seats = u32;
 /// Stands for any actor at all, even one that has yet to join.
 pub(super) const SCENE: Seats = 1 << 31;
 
+/// The ways through all the moves of one state, and through a move that has been seen to spin.
+const MOST_RUNS: usize = 200_000;
+const MOST_RUNS_OF_A_SPIN: usize = 256;
+
 /// Actors and props are known by their index in the stage, inputs by theirs in the cut.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Move {
@@ -98,8 +102,16 @@ impl<'a> Stepper<'a> {
         self.view.world.guide().expect("the guide that was set is still there")
     }
 
-    /// Runs every move in every way. After each, `visit` finds the outcome in the stepper.
-    pub fn expand(&mut self, state: &State, leave: Leave, mut visit: impl FnMut(&mut Self, Move)) {
+    /// Runs every move in every way, and says whether there were few enough ways for that. After each,
+    /// `visit` finds the outcome in the stepper.
+    #[must_use]
+    pub fn expand(
+        &mut self,
+        state: &State,
+        leave: Leave,
+        mut visit: impl FnMut(&mut Self, Move),
+    ) -> bool {
+        let mut runs_left = MOST_RUNS;
         let may_wake =
             if self.model.is_coarse { self.probe_idling(state) } else { self.probe(state) };
         for next in self.moves(state, leave) {
@@ -107,15 +119,26 @@ impl<'a> Stepper<'a> {
                 continue;
             }
             self.chooser().start_step(&[]);
-            loop {
+            for tried in 1.. {
                 self.run(state, next);
                 self.key.encode(self.model, &self.next);
                 visit(self, next);
-                if !self.chooser().next_run() {
+                runs_left -= 1;
+                let is_last = !self.chooser().next_run();
+                if runs_left == 0 || (tried >= MOST_RUNS_OF_A_SPIN && !is_last && self.has_spun()) {
+                    return false;
+                } else if is_last {
                     break;
                 }
             }
         }
+        true
+    }
+
+    fn has_spun(&self) -> bool {
+        self.events
+            .iter()
+            .any(|event| matches!(event, Event::Fault { kind: FaultKind::Spinning, .. }))
     }
 
     /// Runs a move with the choices that the chooser has ready.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loiter_runtime::bytecode::{
-    Action, Address, CLOSING, Edit, Instruction, Kind, ME, Operand, Relation, Rule, Scope, Script,
+    Action, Address, CLOSING, Edit, Instruction, Kind, Operand, Relation, Rule, Scope, Script,
     Step, Term, Trait,
 };
 use loiter_runtime::explore::{Player, Word};
@@ -19,10 +19,7 @@ pub(super) struct Usage {
     /// The `.rand`s whose value counts, and for each whether it is rounded down at once.
     pub exact_rands: FxHashMap<(Name, Address), bool>,
     pub doubts: Vec<(Site, &'static str)>,
-    /// Whether anything is measured but the way from an actor to the nearest props.
-    pub sees_positions: bool,
-    /// The kinds of prop of which the nearest is sought, and those whose order shows in any way.
-    pub sought_kinds: FxHashSet<Name>,
+    /// The kinds of prop whose order shows in any way.
     pub ordered_kinds: FxHashSet<Name>,
     pub remembers_actors: bool,
 }
@@ -128,8 +125,6 @@ impl Usage {
             lasting,
             exact_rands: FxHashMap::default(),
             doubts,
-            sees_positions: false,
-            sought_kinds: FxHashSet::default(),
             ordered_kinds: orders
                 .0
                 .iter()
@@ -137,32 +132,15 @@ impl Usage {
                 .map(|(id, _)| id.1)
                 .collect(),
         };
-        scripts.iter().for_each(|script| usage.add_chance_and_geometry(script, &mut flow));
+        scripts.iter().for_each(|script| usage.add_chance(script, &mut flow));
         usage
     }
 
-    fn add_chance_and_geometry(&mut self, script: &Script, flow: &mut Dataflow) {
-        for (address, instruction) in (0..).zip(&script.code) {
-            match *instruction {
-                Instruction::Rand { .. }
-                    if flow
-                        .rands
-                        .get(&(script.name, address))
-                        .copied()
-                        .is_some_and(|id| flow.node(id).is_exact) =>
-                {
-                    self.exact_rands.insert((script.name, address), is_die(script, address));
-                }
-                Instruction::Distance { .. } | Instruction::InFront { .. } => {
-                    self.sees_positions = true
-                }
-                Instruction::ClosestOf { relation, from, .. } => {
-                    let relation = &script.relations[usize::from(relation)];
-                    self.sees_positions |=
-                        relation.scope != Scope::Prop || from != Operand::Slot(ME);
-                    self.sought_kinds.insert(relation.name);
-                }
-                _ => {}
+    fn add_chance(&mut self, script: &Script, flow: &mut Dataflow) {
+        for address in 0..script.code.len() as Address {
+            let rand = flow.rands.get(&(script.name, address)).copied();
+            if rand.is_some_and(|id| flow.node(id).is_exact) {
+                self.exact_rands.insert((script.name, address), is_die(script, address));
             }
         }
     }

@@ -1,8 +1,10 @@
 //! From what the search saw to a verdict on each property.
 
 use loiter_runtime::bytecode::Script;
-use loiter_runtime::{FaultKind, Site};
+use loiter_runtime::{FaultKind, Name, Site};
 
+use super::cast::Cut;
+use super::geometry::Geometry;
 use super::key::decode;
 use super::model::Model;
 use super::plan::{Exploration, Outline};
@@ -61,6 +63,7 @@ pub(super) fn judge(model: &Model, found: &Exploration) -> Vec<Finding> {
         judge.standstills(offer, standstills);
         judge.faults(script);
         judge.coverage(script);
+        judge.withhold(script);
     }
     judge.findings
 }
@@ -230,6 +233,46 @@ impl Judge<'_> {
         }
     }
 
+    /// Takes back the verdicts that may be due only to how the location was set up.
+    fn withhold(&mut self, script: &Script) {
+        let Cut { production, walks, .. } = self.model.cut;
+        let walk = script.rules.iter().filter_map(|rule| rule.action.name());
+        let walk =
+            walk.filter(|_| Geometry::of(&[script]).measures).find(|name| walks.contains(name));
+        let is_unstarted = production.stage.is_improvised
+            && !script.when.is_empty()
+            && self.graph.is_complete()
+            && !self
+                .graph
+                .sightings
+                .keys()
+                .any(|seen| matches!(seen, Sighting::Entered(name, _) if *name == script.name));
+        let own = self.findings.iter_mut().filter(|finding| {
+            finding.script == script.name
+                && finding.verdict != Verdict::Unknown
+                && !finding.property.is_only_a_warning()
+        });
+        for finding in own {
+            let is_a_lack = finding.verdict == Verdict::Fails
+                && matches!(
+                    finding.property,
+                    Property::Deadlock | Property::Stuck | Property::Possible
+                );
+            let reason = match walk {
+                _ if is_unstarted => {
+                    "with the inputs that were guessed its `when` is never true, so give it a stage"
+                        .into()
+                }
+                Some(walk) if is_a_lack => format!(
+                    "it fails if nobody moves, but `{}` is a walk and the script measures where actors are",
+                    production.name(walk)
+                ),
+                _ => continue,
+            };
+            (finding.verdict, finding.reason) = (Verdict::Unknown, Some(reason));
+        }
+    }
+
     fn witness(&mut self, goal: &Goal, sources: &[StateId]) -> Option<(Witness, Run)> {
         let ways: Vec<Vec<&[u8]>> = sources.iter().map(|&id| self.graph.way_to(id)).collect();
         // A longer abstract run is tried last, since the clock may allow a shorter one off these ways.
@@ -285,6 +328,7 @@ fn gap(model: &Model, graph: &Graph) -> Option<String> {
         Some(Gap::Timers) => {
             format!("the scene comes to hold more than {MOST_TIMERS} times at once")
         }
+        Some(Gap::Choices) => "one moment has too many random choices to try them all".into(),
         None if graph.is_complete() => return None,
         None => "the search stopped after another failure, so mend that first".into(),
     })
@@ -300,11 +344,19 @@ fn doubt(model: &Model, Exploration { graph, outline, .. }: &Exploration) -> Opt
     });
     let has_sampled =
         graph.has_sampled || outline.as_ref().is_some_and(|outline| outline.has_sampled);
-    match (model.usage.doubts.first(), runaway.min()) {
-        (Some(&(site, why)), _) => Some(format!("{} {why}", place(site))),
-        (None, Some(site)) => Some(format!("{} has too many matches to try them all", place(site))),
-        (None, None) => has_sampled.then(|| "a `.rand` has too many values to try them all".into()),
-    }
+    let runaway = runaway.min().map(|site| (site, "has too many matches to try them all"));
+    (model.usage.doubts.first().copied().or(runaway))
+        .map(|(site, why)| format!("{} {why}", place(site)))
+        .or_else(|| has_sampled.then(|| "a `.rand` has too many values to try them all".into()))
+        .or_else(|| left_out(model))
+}
+
+/// Something of the rest of the stage that the location's scripts would notice.
+fn left_out(model: &Model) -> Option<String> {
+    let is_read = |name: Name| {
+        model.usage.lasting.iter().any(|table| table.relation.name == name && table.fixed.is_none())
+    };
+    model.cut.omissions.iter().find(|(name, _)| is_read(*name)).map(|(_, why)| why.clone())
 }
 
 /// Names a counter or fact that looks as if it had no bound.

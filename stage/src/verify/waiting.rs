@@ -114,7 +114,7 @@ impl Rescuer {
                 self.steps_left =
                     self.steps_left.checked_sub(1).filter(|_| reached.len() < MOST_STATES)?;
                 decode(stepper.model, key, &mut state);
-                stepper.expand(&state, Leave::Rescue, |stepper, next| {
+                let is_whole = stepper.expand(&state, Leave::Rescue, |stepper, next| {
                     let (moved, left) = stepper.way_out(&state, next);
                     is_rescued |= moved >> seat & 1 == 1;
                     let Some(left) = left else { return };
@@ -127,6 +127,7 @@ impl Rescuer {
                         reached.push((next, at));
                     }
                 });
+                (is_whole || is_rescued).then_some(())?;
             }
             if is_rescued {
                 let way = std::iter::successors(Some(at), |&at| (at != 0).then(|| reached[at].1));

@@ -1,84 +1,24 @@
-//! Follows values through the bytecode: which hold a time or a random number, and which can change
-//! what happens.
+//! Reads a script's bytecode into the graph of its values.
 
 use loiter_runtime::bytecode::{
-    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, Line, ME, Operand, Prompt,
-    Relation, Rule, Scope, Script, Slot, Step, Term, Trait,
+    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
+    Scope, Script, Slot, Step, Term, Trait,
 };
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashMap;
 
+use super::{
+    ACTOR, Dataflow, HUGE, NodeId, Operation, UNTRACKED, Use, deciding_lines, is_die, table_id,
+};
 use crate::stage::constant_value;
 
-pub(super) type NodeId = usize;
-
-/// A relation's name, and the script that it belongs to unless it outlasts scenes.
-pub(super) type TableId = (Option<Name>, Name);
-
-/// A moment: `.now`, give or take some seconds.
-pub(super) const TIME: u8 = 1;
-/// Made from the clock in any other way.
-const VAGUE: u8 = 2;
-const RANDOM: u8 = 4;
-pub(super) const ACTOR: u8 = 8;
-/// Made from a feeling or a line, which no state holds.
-const UNTRACKED: u8 = 16;
-
-#[derive(Default)]
-pub(super) struct Dataflow {
-    nodes: Vec<Node>,
-    columns: FxHashMap<(TableId, usize), NodeId>,
-    uses: Vec<(NodeId, Use, Site)>,
-    clock_comparisons: Vec<([NodeId; 2], i16, Site)>,
-    doubts: Vec<(Site, &'static str)>,
-    /// By script and address.
-    pub rands: FxHashMap<(Name, Address), NodeId>,
-    /// By script and rule, what each slot holds once it has fired.
-    pub kept: FxHashMap<(Name, usize), Vec<NodeId>>,
-}
-
-#[derive(Default)]
-pub(super) struct Node {
-    operation: Operation,
-    inputs: Vec<NodeId>,
-    pub kinds: u8,
-    /// Whether it can change what happens, and whether then its exact value counts.
-    pub is_live: bool,
-    pub is_exact: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Operation {
-    #[default]
-    Either,
-    Add,
-    Subtract,
-    Other,
-    /// The whole number below a `.rand`, of which there are few enough to try them all.
-    Die,
-    Now,
-    Waited,
-    Rand,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Use {
-    Number,
-    /// It is matched against an argument.
-    Key,
-    /// It is a length of time, which only has to pass.
-    Seconds,
-}
+const HUGE_FROM: f64 = 1e6;
 
 /// The work on one rule or declaration.
 struct Walk<'a> {
     flow: &'a mut Dataflow,
     script: &'a Script,
     slots: FxHashMap<Slot, NodeId>,
-}
-
-pub(super) fn table_id(script: &Script, relation: &Relation) -> TableId {
-    ((relation.scope == Scope::Scene).then_some(script.name), relation.name)
 }
 
 impl Dataflow {
@@ -93,124 +33,10 @@ impl Dataflow {
         script.cooldown.iter().for_each(|formula| self.walk(script).formula(formula, Use::Seconds));
     }
 
-    pub fn column(&mut self, table: TableId, position: usize) -> NodeId {
-        *self.columns.entry((table, position)).or_insert_with(|| {
-            self.nodes.push(Node::default());
-            self.nodes.len() - 1
-        })
-    }
-
-    pub fn node(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id]
-    }
-
-    /// Gives the places where time or chance is used in a way that cannot be followed, and why.
-    pub fn solve(&mut self) -> Vec<(Site, &'static str)> {
-        self.spread_kinds();
-        let mut doubts = std::mem::take(&mut self.doubts);
-        for (sides, slope, site) in std::mem::take(&mut self.clock_comparisons) {
-            let mut terms = Vec::new();
-            sides.iter().for_each(|&side| self.addends(side, &mut terms));
-            let is_stored = |id: &NodeId| {
-                self.nodes[*id].operation == Operation::Waited
-                    || (self.nodes[*id].operation != Operation::Now
-                        && self.nodes[*id].kinds & TIME != 0)
-            };
-            if slope.abs() != 1 || terms.iter().filter(|id| is_stored(id)).count() > 1 {
-                doubts.push((site, "compares more than one moment with the clock"));
-            }
-            terms.retain(|&id| self.nodes[id].operation != Operation::Waited);
-            self.uses.extend(terms.into_iter().map(|id| (id, Use::Key, site)));
-        }
-        for (id, how, site) in std::mem::take(&mut self.uses) {
-            let kinds = self.nodes[id].kinds;
-            if kinds & UNTRACKED != 0 {
-                doubts.push((site, "depends on feelings or on which line is said, and the search does not follow those"));
-            } else if kinds & VAGUE != 0 || (kinds & TIME != 0 && how != Use::Key) {
-                doubts.push((site, "uses a stored time other than by comparing it with `.now`"));
-            } else if kinds & RANDOM != 0 && how != Use::Seconds {
-                doubts.push((
-                    site,
-                    "depends on a number from `.rand`, of which only a few can be tried",
-                ));
-            }
-            self.mark_live(id, how != Use::Seconds);
-        }
-        doubts
-    }
-
     fn walk<'a>(&'a mut self, script: &'a Script) -> Walk<'a> {
         let me = self.add(Operation::Either, Vec::new());
         self.nodes[me].kinds = ACTOR;
         Walk { flow: self, script, slots: [(ME, me)].into_iter().collect() }
-    }
-
-    fn add(&mut self, operation: Operation, inputs: Vec<NodeId>) -> NodeId {
-        self.nodes.push(Node { operation, inputs, ..Node::default() });
-        self.nodes.len() - 1
-    }
-
-    fn spread_kinds(&mut self) {
-        let mut readers = vec![Vec::new(); self.nodes.len()];
-        for (id, node) in self.nodes.iter().enumerate() {
-            node.inputs.iter().for_each(|&input| readers[input].push(id));
-        }
-        let mut open: Vec<NodeId> = (0..self.nodes.len()).rev().collect();
-        while let Some(id) = open.pop() {
-            let kinds = self.nodes[id].kinds | self.kinds_from_inputs(&self.nodes[id]);
-            if std::mem::replace(&mut self.nodes[id].kinds, kinds) != kinds {
-                open.extend(&readers[id]);
-            }
-        }
-    }
-
-    fn kinds_from_inputs(&self, node: &Node) -> u8 {
-        let input = |position: usize| self.nodes[node.inputs[position]].kinds;
-        let all = node.inputs.iter().fold(0, |all, &id| all | self.nodes[id].kinds);
-        let blurred = all & (VAGUE | RANDOM | UNTRACKED) | if all & TIME != 0 { VAGUE } else { 0 };
-        match node.operation {
-            Operation::Either => all,
-            Operation::Now => TIME,
-            Operation::Waited => VAGUE,
-            Operation::Rand => blurred | RANDOM,
-            Operation::Die => {
-                self.nodes[node.inputs[0]]
-                    .inputs
-                    .iter()
-                    .fold(0, |all, &id| all | self.nodes[id].kinds)
-                    & RANDOM
-                    | all & (VAGUE | UNTRACKED)
-            }
-            // A random while from now is just another moment.
-            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => all & (TIME | VAGUE | UNTRACKED),
-            Operation::Subtract if input(0) & !input(1) & TIME != 0 => {
-                all & (TIME | VAGUE | UNTRACKED)
-            }
-            Operation::Add | Operation::Subtract | Operation::Other => blurred,
-        }
-    }
-
-    fn addends(&self, id: NodeId, found: &mut Vec<NodeId>) {
-        match &self.nodes[id] {
-            Node { operation: Operation::Add | Operation::Subtract, inputs, .. }
-                if found.len() < 256 =>
-            {
-                inputs.iter().for_each(|&input| self.addends(input, found));
-            }
-            _ => found.push(id),
-        }
-    }
-
-    fn mark_live(&mut self, id: NodeId, is_exact: bool) {
-        let mut open = vec![(id, is_exact)];
-        while let Some((id, is_exact)) = open.pop() {
-            let node = &mut self.nodes[id];
-            if !node.is_live || (is_exact && !node.is_exact) {
-                (node.is_live, node.is_exact) = (true, node.is_exact || is_exact);
-                let is_a_moment = node.operation != Operation::Either && node.kinds & TIME != 0;
-                open.extend(node.inputs.iter().map(|&input| (input, is_exact && !is_a_moment)));
-            }
-        }
     }
 }
 
@@ -293,7 +119,7 @@ impl Walk<'_> {
         let is_claim = may_be_undone
             && self.script.relations[usize::from(change.relation)].scope == Scope::Scene;
         if change.edit != Edit::Add || is_claim {
-            self.look_up(change.relation, terms, change.cell);
+            self.look_up(change.relation, terms, Use::Key, change.cell);
         }
         for (position, term) in terms.iter().enumerate().filter(|_| change.edit != Edit::Remove) {
             let (value, column) = (
@@ -333,12 +159,14 @@ impl Walk<'_> {
             instruction.operands().map(|operand| self.read(operand)).collect();
         let operation = match instruction {
             I::Each { relation, .. } | I::Has { relation, .. } | I::Oldest { relation, .. } => {
-                return self.look_up(relation, terms, cell);
+                return self.look_up(relation, terms, Use::Join, cell);
             }
             I::AnyOf { relation, item, .. } | I::ClosestOf { relation, item, .. } => {
-                return self.look_up(relation, &[item], cell);
+                return self.look_up(relation, &[item], Use::Join, cell);
             }
-            I::AnyActor { actor, .. } => return self.match_term(actor, self.slots[&ME], cell),
+            I::AnyActor { actor, .. } => {
+                return self.match_term(actor, self.slots[&ME], Use::Key, cell);
+            }
             I::Describe { by, .. } => {
                 let action = if let Some(Value::Symbol(name)) = constant_value(script, terms[1]) {
                     Some(name)
@@ -351,7 +179,7 @@ impl Walk<'_> {
                 return terms
                     .iter()
                     .zip(sources)
-                    .for_each(|(&term, source)| self.match_term(term, source, cell));
+                    .for_each(|(&term, source)| self.match_term(term, source, Use::Key, cell));
             }
             I::Compare { left, right, .. } => {
                 return [left, right]
@@ -372,7 +200,7 @@ impl Walk<'_> {
                     .for_each(|value| self.note_use(value, Use::Key, cell));
             }
             I::Counter { into, relation, .. } => {
-                self.look_up(relation, terms, cell);
+                self.look_up(relation, terms, Use::Join, cell);
                 let value = self.column(relation, terms.len());
                 self.set(into, Operation::Either, vec![value]);
                 return;
@@ -391,13 +219,12 @@ impl Walk<'_> {
             }
             I::Compute { how: Arithmetic::Add, .. } => Operation::Add,
             I::Compute { how: Arithmetic::Subtract, .. } => Operation::Subtract,
-            I::Compute {
-                how: Arithmetic::Divide | Arithmetic::Remainder | Arithmetic::Power,
-                right,
-                ..
-            } => {
-                // Dividing by zero is a fault, whatever becomes of the result.
-                self.note_use(right, Use::Seconds, cell);
+            I::Compute { how: Arithmetic::Divide | Arithmetic::Remainder, right, .. } => {
+                self.note_use(right, Use::Operand, cell);
+                Operation::Other
+            }
+            I::Compute { how: Arithmetic::Power, left, right, .. } => {
+                [left, right].into_iter().for_each(|side| self.note_use(side, Use::Operand, cell));
                 Operation::Other
             }
             I::Floor { .. }
@@ -430,19 +257,19 @@ impl Walk<'_> {
         }
     }
 
-    fn look_up(&mut self, relation: u16, terms: &[Term], cell: u32) {
+    fn look_up(&mut self, relation: u16, terms: &[Term], how: Use, cell: u32) {
         for (position, &term) in terms.iter().enumerate() {
             let column = self.column(relation, position);
-            self.match_term(term, column, cell);
+            self.match_term(term, column, how, cell);
         }
     }
 
-    fn match_term(&mut self, term: Term, source: NodeId, cell: u32) {
+    fn match_term(&mut self, term: Term, source: NodeId, how: Use, cell: u32) {
         match term {
             Term::Any => {}
             Term::Bind(slot) => self.bind(slot, source),
             Term::Is(operand) => {
-                self.note_use(operand, Use::Key, cell);
+                self.note_use(operand, how, cell);
                 self.flow.uses.push((source, Use::Key, Site::new(self.script.name, cell)));
             }
         }
@@ -467,7 +294,14 @@ impl Walk<'_> {
     fn read(&mut self, operand: Operand) -> NodeId {
         let known =
             if let Operand::Slot(slot) = operand { self.slots.get(&slot).copied() } else { None };
-        known.unwrap_or_else(|| self.flow.add(Operation::Either, Vec::new()))
+        known.unwrap_or_else(|| {
+            let node = self.flow.add(Operation::Either, Vec::new());
+            let constant = constant_value(self.script, Term::Is(operand));
+            if matches!(constant, Some(Value::Number(number)) if number.abs() >= HUGE_FROM) {
+                self.flow.nodes[node].kinds = HUGE;
+            }
+            node
+        })
     }
 
     fn note_use(&mut self, operand: Operand, how: Use, cell: u32) {
@@ -484,19 +318,4 @@ impl Walk<'_> {
     fn targets(&mut self, action: Option<Name>) -> NodeId {
         self.flow.column((Some(self.script.name), action.unwrap_or_default()), usize::MAX)
     }
-}
-
-/// Those on which it depends whether there is anything to say.
-pub(super) fn deciding_lines<'a>(script: &'a Script, prompt: &Prompt) -> &'a [Line] {
-    Some(&script.lines[prompt.lines.range()])
-        .filter(|lines| !lines.iter().any(Line::is_always_ready))
-        .unwrap_or_default()
-}
-
-/// Whether there is a `.rand` at this address whose result is rounded down at once.
-pub(super) fn is_die(script: &Script, address: Address) -> bool {
-    matches!(
-        script.code[address as usize..],
-        [Instruction::Rand { into, .. }, Instruction::Floor { value, .. }, ..] if value == Operand::Slot(into)
-    )
 }

@@ -1,0 +1,232 @@
+//! Follows values through the bytecode: which hold a time or a random number, and which can change
+//! what happens.
+
+mod walk;
+
+use loiter_runtime::bytecode::{
+    Address, Instruction, Line, Operand, Prompt, Relation, Scope, Script,
+};
+use loiter_runtime::{Name, Site};
+use rustc_hash::FxHashMap;
+
+pub(super) type NodeId = usize;
+
+/// A relation's name, and the script that it belongs to unless it outlasts scenes.
+pub(super) type TableId = (Option<Name>, Name);
+
+/// A moment: `.now`, give or take some seconds.
+pub(super) const TIME: u8 = 1;
+/// Made from the clock in any other way.
+const VAGUE: u8 = 2;
+const RANDOM: u8 = 4;
+pub(super) const ACTOR: u8 = 8;
+/// Made from a feeling or a line, which no state holds.
+const UNTRACKED: u8 = 16;
+/// Made from a constant so large that, as seconds, it would reach from one timer to the next.
+const HUGE: u8 = 32;
+
+#[derive(Default)]
+pub(super) struct Dataflow {
+    nodes: Vec<Node>,
+    columns: FxHashMap<(TableId, usize), NodeId>,
+    uses: Vec<(NodeId, Use, Site)>,
+    clock_comparisons: Vec<([NodeId; 2], i16, Site)>,
+    doubts: Vec<(Site, &'static str)>,
+    /// By script and address.
+    pub rands: FxHashMap<(Name, Address), NodeId>,
+    /// By script and rule, what each slot holds once it has fired.
+    pub kept: FxHashMap<(Name, usize), Vec<NodeId>>,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    operation: Operation,
+    inputs: Vec<NodeId>,
+    pub kinds: u8,
+    /// Whether it can change what happens, and whether then its exact value counts.
+    pub is_live: bool,
+    pub is_exact: bool,
+    has_marked_dice: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Operation {
+    #[default]
+    Either,
+    Add,
+    Subtract,
+    Other,
+    /// The whole number below a `.rand`, of which there are few enough to try them all.
+    Die,
+    Now,
+    Waited,
+    Rand,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Number,
+    /// It is matched against an argument.
+    Key,
+    /// The same in a condition, where two times that were stored apart could yet be equal.
+    Join,
+    /// It is a length of time, which only has to pass.
+    Seconds,
+    /// A few of its values are a fault, whatever becomes of the result.
+    Operand,
+}
+
+pub(super) fn table_id(script: &Script, relation: &Relation) -> TableId {
+    ((relation.scope == Scope::Scene).then_some(script.name), relation.name)
+}
+
+impl Dataflow {
+    pub fn column(&mut self, table: TableId, position: usize) -> NodeId {
+        *self.columns.entry((table, position)).or_insert_with(|| {
+            self.nodes.push(Node::default());
+            self.nodes.len() - 1
+        })
+    }
+
+    pub fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id]
+    }
+
+    /// Gives the places where time or chance is used in a way that cannot be followed, and why.
+    pub fn solve(&mut self) -> Vec<(Site, &'static str)> {
+        self.spread_kinds();
+        let mut doubts = std::mem::take(&mut self.doubts);
+        for (sides, slope, site) in std::mem::take(&mut self.clock_comparisons) {
+            let mut terms = Vec::new();
+            sides.iter().for_each(|&side| self.addends(side, &mut terms));
+            let is_stored = |id: &NodeId| {
+                self.nodes[*id].operation == Operation::Waited
+                    || (self.nodes[*id].operation != Operation::Now
+                        && self.nodes[*id].kinds & TIME != 0)
+            };
+            if slope.abs() != 1 || terms.iter().filter(|id| is_stored(id)).count() > 1 {
+                doubts.push((site, "compares more than one moment with the clock"));
+            }
+            if terms.iter().any(|&id| self.nodes[id].kinds & HUGE != 0) {
+                doubts.push((site, "waits for longer than the search can tell apart"));
+            }
+            terms.retain(|&id| self.nodes[id].operation != Operation::Waited);
+            self.uses.extend(terms.into_iter().map(|id| (id, Use::Key, site)));
+        }
+        for (id, how, site) in std::mem::take(&mut self.uses) {
+            let (kinds, is_exact) =
+                (self.nodes[id].kinds, !matches!(how, Use::Seconds | Use::Operand));
+            if kinds & UNTRACKED != 0 {
+                doubts.push((site, "depends on feelings or on which line is said, and the search does not follow those"));
+            } else if kinds & VAGUE != 0 || (kinds & TIME != 0 && how != Use::Key) {
+                doubts.push((site, "uses a stored time other than by comparing it with `.now`"));
+            } else if kinds & RANDOM != 0 && is_exact {
+                doubts.push((
+                    site,
+                    "depends on a number from `.rand`, of which only a few can be tried",
+                ));
+            }
+            self.mark_live(id, is_exact);
+            if how == Use::Operand {
+                self.mark_dice(id);
+            }
+        }
+        doubts
+    }
+
+    fn add(&mut self, operation: Operation, inputs: Vec<NodeId>) -> NodeId {
+        self.nodes.push(Node { operation, inputs, ..Node::default() });
+        self.nodes.len() - 1
+    }
+
+    fn spread_kinds(&mut self) {
+        let mut readers = vec![Vec::new(); self.nodes.len()];
+        for (id, node) in self.nodes.iter().enumerate() {
+            node.inputs.iter().for_each(|&input| readers[input].push(id));
+        }
+        let mut open: Vec<NodeId> = (0..self.nodes.len()).rev().collect();
+        while let Some(id) = open.pop() {
+            let kinds = self.nodes[id].kinds | self.kinds_from_inputs(&self.nodes[id]);
+            if std::mem::replace(&mut self.nodes[id].kinds, kinds) != kinds {
+                open.extend(&readers[id]);
+            }
+        }
+    }
+
+    fn kinds_from_inputs(&self, node: &Node) -> u8 {
+        let input = |position: usize| self.nodes[node.inputs[position]].kinds;
+        let all = node.inputs.iter().fold(0, |all, &id| all | self.nodes[id].kinds);
+        let blurred =
+            all & (VAGUE | RANDOM | UNTRACKED | HUGE) | if all & TIME != 0 { VAGUE } else { 0 };
+        match node.operation {
+            Operation::Either => all,
+            Operation::Now => TIME,
+            Operation::Waited => VAGUE,
+            Operation::Rand => blurred | RANDOM,
+            Operation::Die => {
+                self.nodes[node.inputs[0]]
+                    .inputs
+                    .iter()
+                    .fold(0, |all, &id| all | self.nodes[id].kinds)
+                    & RANDOM
+                    | all & (VAGUE | UNTRACKED)
+            }
+            // A random while from now is just another moment.
+            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => all & (TIME | VAGUE | UNTRACKED),
+            Operation::Subtract if input(0) & !input(1) & TIME != 0 => {
+                all & (TIME | VAGUE | UNTRACKED)
+            }
+            Operation::Add | Operation::Subtract | Operation::Other => blurred,
+        }
+    }
+
+    fn addends(&self, id: NodeId, found: &mut Vec<NodeId>) {
+        match &self.nodes[id] {
+            Node { operation: Operation::Add | Operation::Subtract, inputs, .. }
+                if found.len() < 256 =>
+            {
+                inputs.iter().for_each(|&input| self.addends(input, found));
+            }
+            _ => found.push(id),
+        }
+    }
+
+    /// Has every side tried of the dice that a value is made from.
+    fn mark_dice(&mut self, id: NodeId) {
+        let mut open = vec![id];
+        while let Some(id) = open.pop() {
+            if self.nodes[id].operation == Operation::Die {
+                self.mark_live(id, true);
+            } else if !std::mem::replace(&mut self.nodes[id].has_marked_dice, true) {
+                open.extend(&self.nodes[id].inputs);
+            }
+        }
+    }
+
+    fn mark_live(&mut self, id: NodeId, is_exact: bool) {
+        let mut open = vec![(id, is_exact)];
+        while let Some((id, is_exact)) = open.pop() {
+            let node = &mut self.nodes[id];
+            if !node.is_live || (is_exact && !node.is_exact) {
+                (node.is_live, node.is_exact) = (true, node.is_exact || is_exact);
+                let is_a_moment = node.operation != Operation::Either && node.kinds & TIME != 0;
+                open.extend(node.inputs.iter().map(|&input| (input, is_exact && !is_a_moment)));
+            }
+        }
+    }
+}
+
+/// Those on which it depends whether there is anything to say.
+pub(super) fn deciding_lines<'a>(script: &'a Script, prompt: &Prompt) -> &'a [Line] {
+    Some(&script.lines[prompt.lines.range()])
+        .filter(|lines| !lines.iter().any(Line::is_always_ready))
+        .unwrap_or_default()
+}
+
+/// Whether there is a `.rand` at this address whose result is rounded down at once.
+pub(super) fn is_die(script: &Script, address: Address) -> bool {
+    matches!(
+        script.code[address as usize..],
+        [Instruction::Rand { into, .. }, Instruction::Floor { value, .. }, ..] if value == Operand::Slot(into)
+    )
+}
