@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::{Strings, counted, is_script};
+use loiter_runtime::Language;
 use loiter_stage::is_stage;
 
 use crate::build::compile;
@@ -38,6 +39,29 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
             "the language would pass for a source; name it, say, fr.lang",
         ));
     }
+    let is_among_scripts = |file: &&Path| {
+        let folder =
+            Path::new(".").join(file).parent().and_then(|folder| folder.canonicalize().ok());
+        let mut listed = paths.iter().filter_map(|path| path.canonicalize().ok());
+        is_script(file) && folder.is_some_and(|folder| listed.any(|path| folder.starts_with(path)))
+    };
+    if let Some(file) = output.as_deref().filter(is_among_scripts) {
+        return Err(io::Error::other(format!(
+            "{} would pass for a script; name it, say, fr.strings.csv",
+            file.display()
+        )));
+    }
+    let is_something_else = |file: &&Path| {
+        file.is_file()
+            && std::fs::read(file)
+                .is_ok_and(|bytes| !bytes.is_empty() && Language::load(&bytes).is_err())
+    };
+    if let Some(file) = language.as_deref().filter(is_something_else) {
+        return Err(io::Error::other(format!(
+            "{} is not a language file, and would be lost; remove it, or choose another name",
+            file.display()
+        )));
+    }
     let build = match compile(paths) {
         Ok(build) => build,
         Err(status) => return Ok(status),
@@ -47,14 +71,13 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
         return Ok(status);
     }
     output.iter().try_for_each(|file| spare_sources(file, build.files()))?;
-    language.iter().try_for_each(|file| spare_sources(file, merge.iter().map(PathBuf::as_path)))?;
 
     let mut strings = Strings::default();
     if let Err(error) = output
         .iter()
         .filter(|file| file.exists())
         .chain(merge)
-        .try_for_each(|file| strings.merge(file))
+        .try_for_each(|file| strings.merge(file, build.lines()))
     {
         return Ok(report::diagnostics(&[error]));
     }

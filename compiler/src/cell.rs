@@ -32,6 +32,8 @@ pub(crate) struct Cell {
 pub(crate) enum Flaw {
     Date,
     ErrorValue,
+    /// A number or a truth value, which has lost its spelling. That matters only in a line's words.
+    Value,
     UnsavedFormula,
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use loiter_runtime::Name;
+use loiter_runtime::bytecode::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::check;
@@ -67,7 +68,8 @@ impl Compiler {
         let mut library = Library::new(&self.overlay);
         let listed = self.load(&mut library, &mut report);
         library.link(&mut report);
-        let (scripts, templates) = resolve_all(&library, &listed, &mut names, &mut report);
+        let Resolution { scripts, parts, templates } =
+            resolve_all(&library, &listed, &mut names, &mut report);
         check_agreement(&scripts, &names, &mut report);
         report.append(&mut names.collisions);
         let (bytecode, symbols) = emit(&scripts, &names, &mut report);
@@ -79,7 +81,7 @@ impl Compiler {
             output: is_sound.then_some(Output { bytecode, symbols }),
             files: library.files,
             templates,
-            lines: lines_of(&scripts, &names),
+            lines: lines_of(scripts.iter().chain(&parts), &names),
         }
     }
 
@@ -150,13 +152,21 @@ fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     }
 }
 
-/// The scripts that can run, and why each of the others runs only when included.
+struct Resolution {
+    /// Those that can run.
+    scripts: Vec<Script>,
+    /// Those that compile, but make no sense alone.
+    parts: Vec<Script>,
+    /// Why each that cannot run does so only when included.
+    templates: Vec<(Name, Diagnostic)>,
+}
+
 fn resolve_all(
     library: &Library,
     listed: &[DocumentId],
     names: &mut Names,
     report: &mut Vec<Diagnostic>,
-) -> (Vec<Script>, Vec<(Name, Diagnostic)>) {
+) -> Resolution {
     let (included, mut scripts, mut templates) = (library.included(), Vec::new(), Vec::new());
     let (mut by_name, mut is_outermost) = (FxHashMap::default(), Vec::new());
     for &id in listed {
@@ -201,9 +211,51 @@ fn resolve_all(
         }
     }
     let outermost =
-        scripts.iter().zip(is_outermost).filter_map(|(script, is)| is.then_some(script));
+        scripts.iter().zip(&is_outermost).filter_map(|(script, is)| is.then_some(script));
     report.extend(check(outermost, names));
-    (scripts, templates)
+    let reasons: Vec<_> = (scripts.iter().zip(is_outermost))
+        .map(|(script, is_outermost)| {
+            why_only_a_part(script, (!is_outermost).then_some(&scripts[..]), names)
+        })
+        .collect();
+    let mut resolution = Resolution { scripts: Vec::new(), parts: Vec::new(), templates };
+    for (script, reason) in scripts.into_iter().zip(reasons) {
+        let list = if reason.is_some() { &mut resolution.parts } else { &mut resolution.scripts };
+        resolution.templates.extend(reason.map(|why| (id_of(names.spelling(script.name)), why)));
+        list.push(script);
+    }
+    resolution
+}
+
+/// `others` are the scripts of the build, if one of them includes this one.
+fn why_only_a_part(
+    script: &Script,
+    others: Option<&[Script]>,
+    names: &Names,
+) -> Option<Diagnostic> {
+    let name = names.spelling(script.name);
+    if script.rules.is_empty() && !script.lines.is_empty() {
+        let message = format!("`{name}` has lines, but no rules");
+        return Some(
+            Diagnostic::new(Code::NoTable, script.origin.whole(), message)
+                .hint("Include it from a script whose rules ask for them."),
+        );
+    }
+    let includers = others?.iter().filter(|other| other.precedence[1..].contains(&script.origin));
+    let lasting: FxHashSet<_> = (includers.flat_map(|includer| &includer.relations))
+        .filter(|relation| !matches!(relation.scope, Scope::Scene | Scope::Prop))
+        .map(|relation| relation.name)
+        .collect();
+    let borrowed = script
+        .relations
+        .iter()
+        .find(|relation| !relation.declared && lasting.contains(&relation.name))?;
+    let message =
+        format!("`{name}` relies on its includer to declare `{}`", names.spelling(borrowed.name));
+    Some(
+        Diagnostic::new(Code::ScopeConflict, borrowed.spot.clone(), message)
+            .hint("To play it alone, declare that here too."),
+    )
 }
 
 /// Sorts by place, and drops the repeats that come of including one script in several.

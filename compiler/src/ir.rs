@@ -55,6 +55,8 @@ pub(crate) struct Line {
     pub text: String,
     pub cell: Arc<Cell>,
     pub comments: Vec<String>,
+    /// If its `GROUP` is blank: that of a commented-out line just above it.
+    pub commented_out: Option<(String, Arc<Cell>)>,
 }
 
 /// A rule's `.line`.

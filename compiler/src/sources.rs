@@ -60,31 +60,38 @@ pub fn sheets_of(path: &Path) -> Result<Vec<SheetText>, Diagnostic> {
 }
 
 /// In the order of the sources, each id once.
-pub(crate) fn lines_of(scripts: &[Script], names: &Names) -> Vec<SourceLine> {
-    let mut askers: FxHashMap<_, [BTreeSet<&str>; 2]> = FxHashMap::default();
-    for (script, rule) in
-        scripts.iter().flat_map(|script| script.rules.iter().map(move |rule| (script, rule)))
-    {
-        if let Some(prompt) = &rule.prompt {
-            let [roles, rules] = askers.entry(prompt.group).or_default();
+pub(crate) fn lines_of<'a>(
+    scripts: impl Iterator<Item = &'a Script> + Clone,
+    names: &Names,
+) -> Vec<SourceLine> {
+    let mut askers: FxHashMap<&str, [BTreeSet<&str>; 2]> = FxHashMap::default();
+    for script in scripts.clone() {
+        let mut by_group: FxHashMap<_, [BTreeSet<&str>; 2]> = FxHashMap::default();
+        for (rule, prompt) in
+            script.rules.iter().filter_map(|rule| Some((rule, rule.prompt.as_ref()?)))
+        {
+            let [roles, rules] = by_group.entry(prompt.group).or_default();
             roles.extend(
                 members(rule.roles.into()).map(|role| names.spelling(script.roles[role].name)),
             );
             rules.extend(rule.name.map(|name| names.spelling(name)));
         }
+        for (line, own) in
+            script.lines.iter().filter_map(|line| Some((line, by_group.get(&line.group)?)))
+        {
+            askers
+                .entry(&line.id)
+                .or_default()
+                .iter_mut()
+                .zip(own)
+                .for_each(|(all, own)| all.extend(own));
+        }
     }
     let mut seen = FxHashSet::default();
-    let lines =
-        scripts.iter().flat_map(|script| &script.lines).filter(|line| seen.insert(&line.id));
+    let lines = scripts.flat_map(|script| &script.lines).filter(|line| seen.insert(&line.id));
     let described = lines.map(|line| {
-        let [roles, rules] = [0, 1].map(|which| {
-            askers
-                .get(&line.group)
-                .into_iter()
-                .flat_map(|sets| &sets[which])
-                .map(|&name| name.to_owned())
-                .collect()
-        });
+        let [roles, rules] = (askers.remove(&*line.id).unwrap_or_default())
+            .map(|names| names.into_iter().map(str::to_owned).collect());
         SourceLine {
             id: line.id.clone(),
             is_named: line.is_named,

@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use loiter_runtime::{
-    ActorId, Appraisal, Emotion, Error, Event, Events, Language, Name, TextId, Value, World,
-};
+use loiter_runtime::{ActorId, Appraisal, Emotion, Error, Event, Events, Name, Value, World};
 use serde_json::Value as Json;
 
-use crate::harness::{Desk, outside, program};
+use crate::harness::{outside, program};
 
 /// With everyone in one scene.
 fn scene<const CAST: usize>(rules: &str) -> (World, [ActorId; CAST]) {
@@ -219,79 +217,4 @@ fn the_curves_come_out_the_same_on_every_platform() {
         .iter()
         .find_map(|event| if let Event::Started { args, .. } = event { Some(args) } else { None });
     assert_eq!(args, Some(&[0.1844772988224424, 0.23685498427314458].map(Value::Number)[..]));
-}
-
-const LINES: &str = "Rule greet:\n  Action: say(.line(hello))\nLine first:\n  Group: hello\n  Text: Good day.\n  Comment: Cheerful.\n\
-    Line:\n  Text: =1+1, they say\nLine last:\n  Condition: .waited > 9\n  Text: \"Still here?\\nWell, #1!\"\n";
-
-#[test]
-fn translations_come_back_and_changed_lines_are_flagged() {
-    let desk = Desk::with(&[("scenes/a.rules", LINES)]);
-    let export = |options: &str| {
-        desk.loiter(&format!(
-            "strings scenes -o scenes/fr.strings.csv --language fr.lang {options}"
-        ))
-        .fine();
-        (
-            String::from_utf8(desk.read("scenes/fr.strings.csv")).unwrap(),
-            Language::load(&desk.read("fr.lang")).unwrap(),
-        )
-    };
-    let (fresh, _) = export("");
-    let theirs = fresh
-        .replace("Good day.,", "Good day.,Bonjour.")
-        .replace("they say\",", "they say\",'-Deux")
-        .replace("#1!\",", "#1!\",Encore là ?");
-    desk.write("theirs.csv", theirs);
-    let (_, french) = export("--merge theirs.csv");
-    assert_eq!(
-        ["first", "last"].map(|id| french.text(TextId::of_line(id))),
-        [Some("Bonjour."), Some("Encore là ?")]
-    );
-
-    desk.write(
-        "scenes/a.rules",
-        LINES
-            .replace("Good day", "Good night")
-            .replace("they say", "I hear")
-            .replace("last", "final"),
-    );
-    let (edited, french) = export("");
-    assert_eq!(
-        (french.text(TextId::of_line("first")), &export("").0),
-        (None, &edited),
-        "it stays flagged"
-    );
-    insta::assert_snapshot!(format!("{fresh}\n{edited}").replace('\u{feff}', ""));
-    desk.write(
-        "scenes/fr.strings.csv",
-        edited.replace("first,changed,", "first,,").replace("Bonjour", "Bonsoir"),
-    );
-    assert_eq!(export("").1.text(TextId::of_line("first")), Some("Bonsoir."));
-}
-
-#[test]
-fn a_file_that_is_not_of_strings_is_never_overwritten() {
-    let files = [
-        ("a.rules", LINES),
-        ("notes.csv", "my,notes\n"),
-        ("bad.csv", "ID,SOURCE,TRANSLATION\nfirst,Good day.,#NAME?\n"),
-    ];
-    let desk = Desk::with(&files);
-    desk.loiter("strings a.rules -o notes.csv").refused(2, "no file of strings");
-    desk.loiter("strings a.rules -o bad.csv").refused(1, "bad.csv C2");
-    assert!(files.iter().all(|(name, content)| desk.read(name) == content.as_bytes()));
-}
-
-#[test]
-fn lines_survive_every_format() {
-    let desk = Desk::with(&[("a.rules", LINES)]);
-    let build = |file: &str| {
-        desk.loiter(&format!("build {file} -o out.loiter")).fine();
-        desk.read("out.loiter")
-    };
-    for (from, to) in [("a.rules", "x/a.xlsx"), ("x/a.xlsx", "x/a.csv"), ("x/a.csv", "x/a.rules")] {
-        desk.loiter(&format!("convert {from} {to}")).fine();
-        assert!(build(to) == build("a.rules"), "{to}");
-    }
 }

@@ -29,5 +29,6 @@ mod saves;
 mod scenes;
 mod soundness;
 mod stages;
+mod strings;
 mod verify;
 mod verify_soundness;

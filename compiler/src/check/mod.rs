@@ -7,6 +7,7 @@ mod carry_down;
 mod contradictions;
 mod cost;
 mod flow;
+mod lines;
 mod locks;
 mod logic;
 mod loops;
@@ -66,8 +67,10 @@ pub(crate) fn check<'a>(
     for (script, findings) in checked {
         for finding in findings {
             // A shared script may have states and hooks that only some of its includers use.
-            let is_unused = matches!(finding.code(), Code::UnreachableState | Code::NeverRaised)
-                && !finding.hints().any(|hint| hint.starts_with("Did you mean"));
+            let is_unused = matches!(
+                finding.code(),
+                Code::UnreachableState | Code::NeverRaised | Code::UnusedGroup
+            ) && !finding.hints().any(|hint| hint.starts_with("Did you mean"));
             if script.rank(&finding.spot.cell) == 0 {
                 kept.push(finding);
             } else if !is_unused || votes[&key(&finding)] >= includers[&*finding.spot.cell.origin] {
@@ -98,6 +101,7 @@ fn check_one(script: &Script, names: &Names) -> Vec<Diagnostic> {
         cost::check(review, &flow);
     }
     carry_down::check(review);
+    lines::check(review);
     script.misspelt_params.iter().for_each(|finding| review.report(None, finding.clone()));
     std::mem::take(&mut review.findings)
 }

@@ -3,6 +3,7 @@
 use loiter_runtime::bytecode::Comparison;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::lines::never_silent;
 use super::logic::{Block, Claim, Preconditions, Prover, Term};
 use super::questions::fact_of;
 use super::{Review, RoleSet, RuleId};
@@ -34,12 +35,19 @@ struct Above<'a> {
     unweighted: FxHashMap<(List, usize), RuleId>,
     /// The states that an actor can be in while its scene is closing, and `any` does not apply.
     closing_states: FxHashSet<Word>,
+    never_silent: FxHashSet<Word>,
 }
 
 pub(super) fn check(review: &mut Review, preconditions: &mut Preconditions) {
     let script = review.script;
     let (filed, unweighted) = Default::default();
-    let mut above = Above { script, filed, unweighted, closing_states: closing_states(script) };
+    let mut above = Above {
+        script,
+        filed,
+        unweighted,
+        closing_states: closing_states(script),
+        never_silent: never_silent(script),
+    };
     for (id, rule) in review.rules() {
         if let Some(shadows) = above.shadows_of(id, preconditions) {
             review.report([id], describe(script, rule, &shadows));
@@ -94,7 +102,10 @@ impl Above<'_> {
         if is_override || (second.interrupt && !first.interrupt) {
             return 0;
         }
-        if !first.competes() || !second.competes() {
+        if !first.competes()
+            || !second.competes()
+            || first.score.is_some() != second.score.is_some()
+        {
             return first.roles;
         }
         let any_applies = list.is_some_and(|state| !self.closing_states.contains(&state));
@@ -108,7 +119,10 @@ impl Above<'_> {
 
     fn add(&mut self, id: RuleId, precondition: Option<&Block>) {
         let rule = &self.script.rules[id];
-        let features = precondition.filter(|_| always_fires(rule)).map(features_needed_by);
+        let can_speak =
+            rule.prompt.as_ref().is_none_or(|prompt| self.never_silent.contains(&prompt.group));
+        let features =
+            precondition.filter(|_| can_speak && always_fires(rule)).map(features_needed_by);
         for list in lists_of(rule) {
             if !rule.competes() {
                 self.unweighted.extend(members(rule.roles.into()).map(|role| ((list, role), id)));
@@ -129,10 +143,7 @@ fn always_fires(rule: &Rule) -> bool {
         .weight
         .as_ref()
         .is_none_or(|weight| weight.number().is_some_and(|weight| weight > 0.0));
-    has_weight
-        && rule.prompt.is_none()
-        && !rule.cools_down()
-        && (rule.only_while.is_none() || rule.retry == 0.0)
+    has_weight && !rule.cools_down() && (rule.only_while.is_none() || rule.retry == 0.0)
 }
 
 fn lists_of(rule: &Rule) -> impl Iterator<Item = List> {

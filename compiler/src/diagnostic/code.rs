@@ -90,8 +90,9 @@ codes! {
     LostToken "lost-token" Warning "A fact that an actor takes away is never put back if that actor leaves."
     ActionlessLoop "actionless-loop" Warning "Rules fire over and over while no time passes."
     EndlessWait "endless-wait" Warning "Nothing ends a `.wait` that has no time."
-    BlankAfterComment "blank-after-comment" Warning "A blank ROLE or STATE stands under a rule that is commented out."
+    BlankAfterComment "blank-after-comment" Warning "A blank ROLE, STATE or GROUP stands under a row that is commented out."
     UnfilledParam "unfilled-param" Warning "A script misspells a param of what it includes, or gives it no value."
+    UnusedGroup "unused-group" Warning "No rule asks for a line from a group."
     CostlyMatch "costly-match" Warning "A condition tries every combination of too many things."
 }
 

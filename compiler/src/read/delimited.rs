@@ -8,13 +8,20 @@ use super::sheet::{Allowance, Sheet};
 use super::unreadable;
 use crate::cell::{Cell, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::table::header_strength;
 
-pub(super) fn read(origin: &Arc<Origin>, text: &str, usual: u8) -> Fallible<Sheet> {
+/// How many columns a row names if it could be a header, else 0.
+pub(crate) type Strength = fn(&mut dyn Iterator<Item = &str>) -> usize;
+
+pub(super) fn read(
+    origin: &Arc<Origin>,
+    text: &str,
+    usual: u8,
+    header_strength: Strength,
+) -> Fallible<Sheet> {
     // A spreadsheet hides a `sep=` line, so it counts as a line but not as a row.
     let (delimiter, text, mut line) = match announced_delimiter(text) {
         Some((delimiter, rest)) => (delimiter, rest, 2),
-        None => (likely_delimiter(text, usual), text, 1),
+        None => (likely_delimiter(text, usual, header_strength), text, 1),
     };
     let mut reader = ReaderBuilder::new()
         .delimiter(delimiter)
@@ -30,7 +37,7 @@ pub(super) fn read(origin: &Arc<Origin>, text: &str, usual: u8) -> Fallible<Shee
         let mut raw = text[start..end].trim_start_matches('\n');
         let skipped = (end - start - raw.len()) as u32;
         (start, row, line) = (end, row + skipped, line + skipped);
-        has_header = has_header || header_strength(record.iter().map(trim)) > 0;
+        has_header = has_header || header_strength(&mut record.iter().map(trim)) > 0;
         let first = record.iter().map(trim).find(|field| !field.is_empty());
         let is_note = !has_header || first.is_some_and(|field| field.starts_with('#'));
         for (column, field) in (1..).zip(&record) {
@@ -81,13 +88,17 @@ fn announced_delimiter(text: &str) -> Option<(u8, &str)> {
 }
 
 /// The delimiter with which the header rows make most sense.
-fn likely_delimiter(text: &str, usual: u8) -> u8 {
+fn likely_delimiter(text: &str, usual: u8, header_strength: Strength) -> u8 {
+    let strength = |line: &str, delimiter: u8| {
+        let cells = line.split(char::from(delimiter));
+        header_strength(&mut cells.map(|cell| trim(trim(cell).trim_matches('"'))))
+    };
     let delimiters = [b'|', b'\t', b';', b',', usual];
     let is_marked = |line: &str| trim(line).trim_start_matches('"').starts_with('#');
-    let plain = sample(text.lines().filter(|line| !is_marked(line)), &delimiters);
+    let plain = sample(text.lines().filter(|line| !is_marked(line)), &delimiters, strength);
     // A line that starts with `#` is a header whose first column is for notes, or more likely a note.
     // So it only breaks a tie, and never for `|`, which is how a note keeps several cells.
-    let marked = sample(text.lines().filter(|line| is_marked(line)), &delimiters[1..]);
+    let marked = sample(text.lines().filter(|line| is_marked(line)), &delimiters[1..], strength);
     let sense = |lines: &[&str], delimiter| -> usize {
         lines.iter().map(|line| strength(line, delimiter)).sum()
     };
@@ -98,7 +109,11 @@ fn likely_delimiter(text: &str, usual: u8) -> u8 {
 }
 
 /// Some lines, from the first that could be a header.
-fn sample<'a>(lines: impl Iterator<Item = &'a str>, delimiters: &[u8]) -> Vec<&'a str> {
+fn sample<'a>(
+    lines: impl Iterator<Item = &'a str>,
+    delimiters: &[u8],
+    strength: impl Fn(&str, u8) -> usize,
+) -> Vec<&'a str> {
     const LINES: usize = 200;
     const LONGEST_PREFACE: usize = 10_000;
     const LONGEST_HEADER: usize = 64 << 10;
@@ -106,9 +121,4 @@ fn sample<'a>(lines: impl Iterator<Item = &'a str>, delimiters: &[u8]) -> Vec<&'
         lines.filter(|line| line.len() <= LONGEST_HEADER && line.contains(char::is_alphabetic));
     let is_preface = |line: &&str| delimiters.iter().all(|&each| strength(line, each) == 0);
     lines.take(LONGEST_PREFACE).skip_while(is_preface).take(LINES).collect()
-}
-
-fn strength(line: &str, delimiter: u8) -> usize {
-    let cells = line.split(char::from(delimiter));
-    header_strength(cells.map(|cell| trim(trim(cell).trim_matches('"'))))
 }

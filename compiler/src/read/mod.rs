@@ -23,7 +23,10 @@ pub(crate) use sheet::Sheet;
 use crate::cell::Origin;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
-use crate::table::{Document, Entry, lay_out};
+use crate::table::{Document, Entry, header_strength, lay_out};
+use delimited::Strength;
+
+const OF_A_SCRIPT: Strength = |cells| header_strength(cells);
 
 /// The scripts of a file. Mistakes in single cells are reported, and the rest is still read.
 pub(crate) fn read(
@@ -44,7 +47,9 @@ pub(crate) fn read(
     };
     let mut scripts: Vec<(_, Vec<Entry>)> = match format {
         Format::Delimited(usual) => {
-            tables(delimited::read(&origin, &decode(bytes), usual)?).into_iter().collect()
+            tables(delimited::read(&origin, &decode(bytes), usual, OF_A_SCRIPT)?)
+                .into_iter()
+                .collect()
         }
         Format::Workbook => workbook::read(path, bytes)?.into_iter().filter_map(tables).collect(),
         Format::Text => text_form::read(&origin, &decode(bytes), report)?
@@ -86,9 +91,20 @@ pub(crate) fn read(
 /// Every sheet of a file as it stands, script or not. The text form is one column, with a line in each
 /// row.
 pub(crate) fn sheets(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
+    sheets_headed_by(path, bytes, OF_A_SCRIPT)
+}
+
+/// The same for a file whose header rows are not those of a script.
+pub(crate) fn sheets_headed_by(
+    path: &Path,
+    bytes: &[u8],
+    header: Strength,
+) -> Fallible<Vec<Sheet>> {
     let origin = Origin::file(path);
     match accept(path, bytes)? {
-        Format::Delimited(usual) => Ok(vec![delimited::read(&origin, &decode(bytes), usual)?]),
+        Format::Delimited(usual) => {
+            Ok(vec![delimited::read(&origin, &decode(bytes), usual, header)?])
+        }
         Format::Workbook => workbook::read(path, bytes),
         Format::Text => Ok(vec![Sheet::of_lines(&origin, &decode(bytes))?]),
     }

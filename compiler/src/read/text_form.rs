@@ -9,7 +9,7 @@ use super::sheet::Allowance;
 use crate::cell::{Cell, Origin, is_space, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
-use crate::table::{Column, Entry, Heading, Note, Record, Table, unknown_column};
+use crate::table::{Column, Entry, Heading, Note, Record, Table, doubtful_comment, unknown_column};
 
 use grammar::{Grammar, Rule as Line};
 
@@ -91,6 +91,12 @@ impl Reader<'_> {
             _ => return self.stray(kind, line),
         }
         self.last_line = line.row;
+        if let (Some((Heading::Known(Column::Text), words)), Some(comment)) =
+            (&self.value, part(Line::comment))
+            && !words.text.ends_with(['"', '”', '“'])
+        {
+            self.report.extend(doubtful_comment(&Arc::new(comment)));
+        }
         let in_comment = matches!(self.value, Some((Heading::Notes, _)));
         if let Some((record, comment)) = self.record.as_mut().zip(comment).filter(|_| !in_comment) {
             record.comments.push(trim(&comment.text[1..]).to_owned());
@@ -114,16 +120,15 @@ impl Reader<'_> {
     fn declare(&mut self, word: Option<Cell>, value: Cell) {
         let Some(word) = word.map(Arc::new) else { return };
         let mut record = self.open(Table::Declarations, word.clone());
-        if let Heading::Known(Column::Rule | Column::Role) = Heading::of(&word.text) {
+        let openers = [("rule", Table::Rules), ("role", Table::Roles), ("line", Table::Lines)];
+        if let Some((_, table)) =
+            openers.into_iter().find(|(name, _)| word.text.eq_ignore_ascii_case(name))
+        {
             let message = format!("a `{0}` line has the form `{0} name:`", word.text);
             let hint = "Put the name before a colon, and each key on an indented line below.";
             self.report.push(Diagnostic::new(Code::Syntax, word.whole(), message).hint(hint));
             // The keys that follow are still worth checking.
-            let is_rule = Heading::of(&word.text) == Heading::Known(Column::Rule);
-            self.record = Some(Record {
-                damaged: true,
-                ..self.open(if is_rule { Table::Rules } else { Table::Roles }, word)
-            });
+            self.record = Some(Record { damaged: true, ..self.open(table, word) });
             return;
         }
         record.put(Column::Declare, &word, self.report);
@@ -196,7 +201,7 @@ impl Reader<'_> {
     fn end_record(&mut self) {
         self.end_value();
         self.entries.extend(self.record.take().map(Entry::Record));
-        // `Role:` and `State:` count only after a `Rule` line that is commented out too.
+        // `Role:`, `State:` and `Group:` count only after a header that is commented out too.
         let mut in_rule = false;
         for mut note in self.notes.drain(..) {
             in_rule |= matches!(commented_line(&note.text), Some(Line::header));
@@ -209,7 +214,7 @@ impl Reader<'_> {
 fn note(comment: Cell) -> Note {
     let field = comment.text.trim_start_matches('#').split_once(':');
     let would_set = field.and_then(|(key, value)| match Heading::of(key) {
-        Heading::Known(column @ (Column::Role | Column::State)) => {
+        Heading::Known(column @ (Column::Role | Column::State | Column::Group)) => {
             Some((column, trim(value).to_owned()))
         }
         _ => None,

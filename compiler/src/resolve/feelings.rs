@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use loiter_runtime::Emotion;
 use loiter_runtime::bytecode::{Arithmetic, Kind, MOODS, Scope};
+use rustc_hash::FxHashMap;
 
 use super::built_ins::Meaning;
 use super::plain_cells::bad_value;
@@ -16,6 +17,17 @@ use crate::names::{Names, folded};
 use crate::syntax::{Call, Expr, ExprKind, Item, parse_value};
 use crate::table::Declaration;
 
+const TOWARD_SOMEONE: [&str; 8] = [
+    "gratitude",
+    "anger",
+    "happy_for",
+    "pity",
+    "gratification",
+    "remorse",
+    "resentment",
+    "gloating",
+];
+
 impl Resolver<'_> {
     /// The first one wins, as the includer's does.
     pub(super) fn declare_fading(&mut self, cell: &Arc<Cell>) -> Outcome<()> {
@@ -26,7 +38,11 @@ impl Resolver<'_> {
                 .hint(hint)
                 .into());
         }
-        self.temper.fading.get_or_insert((factor, cell.whole()));
+        let (first, spot) = self.temper.fading.get_or_insert((factor, cell.whole()));
+        if *first != factor && spot.cell.origin == cell.origin {
+            let error = Diagnostic::new(Code::Duplicate, cell.whole(), "`fading` is given twice");
+            return Err(error.also(spot.clone(), "the first").into());
+        }
         Ok(())
     }
 }
@@ -90,6 +106,15 @@ impl Lowering<'_, '_> {
                 bad_value(spot.clone(), format!("`{name}` is not {what}")).suggest(name, known);
             return Err(error.or_hint(format!("There are {}.", listed(known))).into());
         };
+        if let Some(toward) = call.args.get(2).filter(|_| !TOWARD_SOMEONE.contains(&known[which])) {
+            let message = format!("`{name}` is felt toward nobody, so this would always be 0");
+            return Err(bad_value(self.spot(toward.span), message)
+                .hint(format!(
+                    "Leave it out. Those that are felt toward someone are {}.",
+                    listed(TOWARD_SOMEONE)
+                ))
+                .into());
+        }
         let actors = call.args.iter().step_by(2).map(|arg| self.actor(arg));
         Ok(ValueKind::Apply(
             Function::Feeling((first + which) as u8),
@@ -173,8 +198,25 @@ fn is_linear(value: &Value) -> bool {
         }
 }
 
-/// Feelings travel from scene to scene, so a build has one liking and one rate of fading.
+/// Feelings travel from scene to scene, so a build agrees on its goals, its liking and its fading.
 pub(super) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Vec<Diagnostic>) {
+    let mut goals = FxHashMap::default();
+    for (script, &(goal, is_maintained)) in
+        scripts.iter().flat_map(|script| script.temper.goals.iter().map(move |goal| (script, goal)))
+    {
+        let goal = &script.relations[goal];
+        let (first, spot) = *goals.entry(goal.name).or_insert((is_maintained, &goal.spot));
+        if first != is_maintained {
+            let message = format!(
+                "`{}` is a `goal` in one script and a `maintain` in another",
+                names.spelling(goal.name)
+            );
+            report.push(
+                Diagnostic::new(Code::ScopeConflict, goal.spot.clone(), message)
+                    .also(spot.clone(), "the other"),
+            );
+        }
+    }
     let likings =
         scripts.iter().filter_map(|script| Some(&script.relations[script.temper.liking?]));
     let likings =

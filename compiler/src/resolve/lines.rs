@@ -14,18 +14,26 @@ use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::ir::{Line, Prompt, Script, Value, ValueKind};
 use crate::names::{Word, folded};
 use crate::syntax::{Call, Expr, ExprKind, parse_value, words_of};
-use crate::table::{Column, Record, Table};
+use crate::table::{Column, Entry, Note, Record, Table};
 
 impl Resolver<'_> {
     pub(super) fn lines(&mut self, merged: &Merged) -> Vec<Line> {
-        let records = merged
-            .entries
-            .iter()
-            .filter_map(|entry| entry.record())
-            .filter(|record| record.table == Table::Lines);
-        let (mut lines, mut group) = (Vec::new(), None);
-        for (count, record) in records.enumerate() {
-            if count == limits::LINES {
+        let (mut lines, mut group, mut commented_out, mut count) = (Vec::new(), None, None, 0);
+        for entry in &merged.entries {
+            let record = match entry {
+                Entry::Record(record) if record.table == Table::Lines => record,
+                Entry::Record(_) => {
+                    commented_out = None;
+                    continue;
+                }
+                Entry::Note(Note { would_set, cell, .. }) => {
+                    let set = would_set.iter().find(|set| set.0 == Column::Group);
+                    commented_out = set.map(|set| (set.1.clone(), cell.clone())).or(commented_out);
+                    continue;
+                }
+            };
+            count += 1;
+            if count > limits::LINES {
                 self.report.push(over_limit(
                     record.anchor.whole(),
                     limits::LINES,
@@ -34,7 +42,9 @@ impl Resolver<'_> {
                 break;
             }
             group = record.get(Column::Group).or(group.filter(|_| !record.starts_table));
-            let line = self.line(record, group);
+            let commented_out =
+                commented_out.take().filter(|_| record.get(Column::Group).is_none());
+            let line = self.line(record, group).map(|line| Line { commented_out, ..line });
             lines.extend(self.recover(line));
         }
         lines
@@ -57,6 +67,7 @@ impl Resolver<'_> {
         let cooldown = self.optional(record, Column::Cooldown, Self::seconds).unwrap_or(0.0);
         let cell = record.get(Column::Text).ok_or_else(|| lacks("TEXT"))?;
         let text = words_of(&cell.text);
+        self.refuse_params(cell)?;
         let id = match record.get(Column::Id) {
             Some(id)
                 if id.text.starts_with(char::is_alphanumeric)
@@ -90,7 +101,24 @@ impl Resolver<'_> {
             text,
             cell: cell.clone(),
             comments: record.comments.clone(),
+            commented_out: None,
         })
+    }
+
+    fn refuse_params(&self, cell: &Arc<Cell>) -> Outcome<()> {
+        let is_quoted = cell.text.starts_with(['"', '“', '„']);
+        for (at, _) in cell.text.match_indices('$').filter(|_| !is_quoted) {
+            let mut words = cell.text[at + 1..]
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            if let Some(name) = words.next().filter(|name| self.params.contains_key(&folded(name)))
+            {
+                let spot = cell.spot((at..at + 1 + name.len()).into());
+                return Err(Diagnostic::new(Code::Misplaced, spot, "a line's words are said as they stand, so no param is filled in")
+                    .hint("Give each wording a line of its own, with a condition. If you mean these very signs, put the text in quotes.")
+                    .into());
+            }
+        }
+        Ok(())
     }
 
     /// Its name and how many arguments it has, which become the line's first variables.
@@ -151,7 +179,7 @@ impl Lowering<'_, '_> {
                     format!("there is no line in a group `{name}`"),
                 )
                 .suggest(name, known)
-                .or_hint("Add a table with the columns `GROUP` and `TEXT`.")
+                .or_hint("Add a table with the columns `GROUP` and `TEXT`, or `include` the sheet or file that has it.")
             })
         })?;
         check_arity(name, args.len(), &spot, first)?;

@@ -10,6 +10,7 @@ use super::values::{Lowering, Setting};
 use super::variables::Variables;
 use super::{Merged, Outcome, Resolver, over_limit};
 use crate::cell::Cell;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Action, Change, Rule, States};
 use crate::table::{Column, Entry, Note, Record, Table};
 
@@ -70,7 +71,8 @@ impl<'r> Resolver<'r> {
         variables.in_doubt |= precondition.is_none() && record.get(Column::Precondition).is_some();
         let target = record.get(Column::Target).filter(|_| !record.damaged);
         let action = self.action(record.get(Column::Action), target, variables);
-        Rule {
+        let is_unplayed = matches!(action, Ok(Action::None | Action::Wait(_))) && !record.damaged;
+        let rule = Rule {
             name: record.get(Column::Rule).map(|cell| self.names.intern(&cell.text, &cell.whole())),
             anchor: record.anchor.clone(),
             roles: roles.unwrap_or(self.all_roles()),
@@ -118,7 +120,17 @@ impl<'r> Resolver<'r> {
             retry: self.optional(record, Column::Retry, Self::seconds).unwrap_or(RETRY_SECONDS),
             bound: variables.bound,
             variables: std::mem::take(&mut variables.all),
+        };
+        if let Some(cell) =
+            record.get(Column::Modifier).filter(|_| is_unplayed && rule.prompt.is_some())
+        {
+            let message = "the game gets a line only with an action that it plays";
+            self.report.push(
+                Diagnostic::new(Code::Misplaced, cell.whole(), message)
+                    .hint("Give this rule one, such as `say`."),
+            );
         }
+        rule
     }
 
     /// A cell that can use the rule's variables.

@@ -37,6 +37,10 @@ pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
         return Err(error(Code::UnsavedFormula, "this formula was saved without its result".into())
             .hint("Open the workbook in a spreadsheet program and save it again, or type the value itself."));
     }
+    if cell.flaw == Some(Flaw::Value) && column == Column::Text {
+        let message = format!("the spreadsheet turned these words into the value `{text}`");
+        return Err(error(Code::BadValue, message).hint(AS_TEXT));
+    }
     let in_table = cell.column.is_some();
     if cell.flaw == Some(Flaw::Date)
         || (in_table && !matches!(column, Column::Rule | Column::Text) && looks_like_a_date(text))

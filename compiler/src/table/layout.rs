@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::damage::is_error_value;
-use super::{Column, Entry, Heading, Note, Record, Table, unknown_column};
+use super::{Column, Entry, Heading, Note, Record, Table, doubtful_comment, unknown_column};
 use crate::cell::{Cell, trim};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::read::Sheet;
@@ -42,7 +42,14 @@ pub(crate) fn lay_out(sheet: &Sheet, report: &mut Vec<Diagnostic>) -> Vec<Entry>
                 report.extend(misspelt_header(cells));
                 note(cells, None)
             }
-            Some(header) => note(cells, Some(header)),
+            Some(header) => {
+                let is_text = header.heading(&cells[0]).is_some_and(|(heading, cell)| {
+                    *heading == Heading::Known(Column::Text)
+                        && cell.column != header.headings[0].1.column
+                });
+                report.extend(is_text.then(|| doubtful_comment(&cells[0])).flatten());
+                note(cells, Some(header))
+            }
         });
     }
     entries
@@ -84,11 +91,14 @@ fn misspelt_header(cells: &[Arc<Cell>]) -> Vec<Diagnostic> {
 }
 
 fn note(cells: &[Arc<Cell>], header: Option<&Header>) -> Entry {
-    let is_rule = header.is_some_and(|header| header.table == Table::Rules) && cells.len() > 1;
-    let would_set = cells.iter().filter(|_| is_rule).filter_map(|cell| {
+    let carries_down =
+        header.is_some_and(|header| matches!(header.table, Table::Rules | Table::Lines));
+    let would_set = cells.iter().filter(|_| carries_down && cells.len() > 1).filter_map(|cell| {
         let text = trim(cell.text.trim_start_matches('#'));
         match header?.heading(cell)?.0 {
-            Heading::Known(column @ (Column::Role | Column::State)) if !text.is_empty() => {
+            Heading::Known(column @ (Column::Role | Column::State | Column::Group))
+                if !text.is_empty() =>
+            {
                 Some((column, text.to_owned()))
             }
             _ => None,

@@ -45,7 +45,7 @@ pub(crate) struct Record {
 pub(crate) struct Note {
     pub cell: Arc<Cell>,
     pub text: String,
-    /// The `ROLE` and `STATE` of a rule that is commented out.
+    /// The `ROLE` and `STATE` of a rule, or the `GROUP` of a line, that is commented out.
     pub would_set: Vec<(Column, String)>,
 }
 
@@ -103,17 +103,23 @@ impl Record {
     }
 }
 
+/// The error for a comment that stands where a line's words do, and may well be part of them.
+pub(crate) fn doubtful_comment(comment: &Arc<Cell>) -> Option<Diagnostic> {
+    comment.text[1..].starts_with(char::is_alphanumeric).then(|| {
+        Diagnostic::new(Code::Syntax, comment.whole(), "this `#` could be a comment, or part of the line")
+            .hint("If it is part of the line, put the whole text in quotes. If it is a comment, put a space after the `#`.")
+    })
+}
+
 /// The error for a heading or key that `table` does not have.
 pub(crate) fn unknown_column(name: &Arc<Cell>, table: Table) -> Diagnostic {
     let message = format!("a table of {} has no column `{}`", table.describe(), name.text);
     let diagnostic = Diagnostic::new(Code::UnknownColumn, name.whole(), message);
-    if let Heading::Known(_) = Heading::of(&name.text) {
-        let is_a_slip =
-            table == Table::Rules && Heading::of(&name.text) == Heading::Known(Column::Condition);
-        return diagnostic.hint(if is_a_slip {
-            "Did you mean `PRECONDITION`?"
-        } else {
-            "Rules, roles, declarations and lines each go in a table of their own."
+    if let Heading::Known(column) = Heading::of(&name.text) {
+        return diagnostic.hint(match (table, column) {
+            (Table::Rules, Column::Condition) => "Did you mean `PRECONDITION`?",
+            (Table::Lines, Column::Precondition) => "Did you mean `CONDITION`?",
+            _ => "Rules, roles, declarations and lines each go in a table of their own.",
         });
     }
     let own =
