@@ -325,6 +325,12 @@ fn save(
     saved: &mut Vec<PathBuf>,
 ) -> io::Result<Option<PathBuf>> {
     let Some(witness) = &finding.witness else { return Ok(None) };
+    if subject.production().symbols.name(finding.script).is_none() {
+        report::remark(
+            "The run is not saved, because its file needs the names in the build's .sym file.",
+        );
+        return Ok(None);
+    }
     let script = subject
         .production()
         .name(finding.script)

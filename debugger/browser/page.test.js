@@ -126,6 +126,7 @@ test("it shows scores and plots emotions", async (context) => {
   }).debug("a.stage.toml");
   await press(page, "]");
   await sees(page, "#why li.matches", "Score 0.1");
+  await sees(page, "#why li.running", "Score 0.2");
   await sees(page, "#feelings", "hope 0.00");
   await press(page, "Shift+ArrowRight");
   await sees(page, "#feelings", "hope 0.40");

@@ -119,6 +119,7 @@ export function rove(within, keys, arrive) {
     if (from < 0 || !keys.includes(event.key)) return;
     event.preventDefault();
     const target = all[(from + (event.key === keys[0] ? all.length - 1 : 1)) % all.length];
+    for (const one of all) one.tabIndex = one === target ? 0 : -1;
     target.focus();
     arrive(target);
   });

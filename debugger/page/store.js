@@ -103,7 +103,8 @@ async function fetchTable() {
 
 /** @param {Move | null} go */
 async function fetchFrame(go) {
-  if (state.outline?.run) {
+  if (!state.outline) return;
+  if (state.outline.run) {
     const [at, { actor, panel, filter }] = [cursor(), state];
     const frame = await ask("frame", { at, go, focus: { actor, panel, filter } });
     if (destination === at) destination = null;

@@ -10,7 +10,7 @@ import { showRule } from "./table.js";
 const BADGES = { fails: "does not match", "other-state": "other state", "no-line": "no line", "no-weight": "no weight" };
 
 /** The start of a message, as far as the badge and the marked part say the same. */
-const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |(?=false with))|^(is running|matches|is for another state)$|^matches, with /;
+const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |(?=false with))|^(is running|matches|is for another state)$|^(matches|is running), with /;
 
 /** @param {Verdict & { share: number }} verdict */
 function drawVerdict({ key, title, place, standing, message, condition, share }) {

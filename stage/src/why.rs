@@ -21,7 +21,7 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         .collect();
     match explanation.standing {
         Standing::Running => format!(
-            "is running{left}{}",
+            "is running{left}{number}{}",
             obstacle.map(|text| format!(", and goes on since {text}")).unwrap_or_default()
         ),
         Standing::Matches => format!("matches{number}"),

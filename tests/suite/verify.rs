@@ -321,3 +321,12 @@ fn locations_that_differ_in_what_a_script_measures_are_each_tried() {
     let ran = Desk::with(&[("test.rules", rules), ("a.stage.toml", &stage)]).loiter("verify .");
     assert!(ran.status == 1 && ran.out.contains("a, and 1 location like it"), "{}", ran.out);
 }
+
+#[test]
+fn a_built_file_is_verified_without_its_symbols_but_no_run_is_saved() {
+    let desk = Desk::with(&[("test.rules", LATE_CLAIM)]);
+    desk.loiter("build test.rules -o test.loiter").fine();
+    std::fs::remove_file(desk.path("test.loiter.sym")).unwrap();
+    desk.loiter("verify test.loiter --no-faults --save runs").refused(1, "not saved");
+    assert!(!desk.path("runs").exists());
+}

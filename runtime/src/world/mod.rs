@@ -139,7 +139,7 @@ impl World {
             self.trim();
         }
         self.schedule.begin_tick(&mut self.locations, self.commons.now);
-        while let Some(index) = self.schedule.next_visit(&mut self.locations) {
+        while let Some(index) = self.schedule.next_visit() {
             self.visit(index);
         }
     }
@@ -278,7 +278,7 @@ impl World {
             self.caster.cast(&self.program, here, &mut self.commons, &mut self.machine);
             self.play(index, |play, machine| play.settle(machine));
         }
-        self.reschedule(index);
+        self.schedule.end_visit(&mut self.locations, index);
     }
 
     /// Works on the scene at a location, if there is one, and then on what follows for the world.

@@ -7,7 +7,7 @@ use crate::arena::Arena;
 use crate::clock::{NEVER, Time};
 use crate::entity::Location;
 
-/// The `alarm` of a location that this tick has yet to visit.
+/// The `alarm` of a location that this tick has yet to visit, or is visiting.
 const DUE: Time = -1;
 
 #[derive(Clone, Default)]
@@ -73,12 +73,17 @@ impl Schedule {
     }
 
     /// The next location of this tick, in the order they were made.
-    pub fn next_visit(&mut self, locations: &mut Arena<Location>) -> Option<u32> {
+    pub fn next_visit(&mut self) -> Option<u32> {
         let next = self.due.pop();
         self.visiting = self.visiting.zip(next).map(|((now, _), Reverse((birth, _)))| (now, birth));
         let Reverse((_, index)) = next?;
-        locations[index].alarm = NEVER;
         Some(index)
+    }
+
+    /// Until now it was not armed, since what it is due for changes during a visit.
+    pub fn end_visit(&mut self, locations: &mut Arena<Location>, index: u32) {
+        locations[index].alarm = NEVER;
+        self.arm(locations, index);
     }
 
     fn make_due(&mut self, location: &mut Location) {

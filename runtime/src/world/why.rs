@@ -26,7 +26,7 @@ pub struct Explanation {
     pub standing: Standing,
     /// What fails in its precondition or, if it is running, in its `UNTIL`. It needs symbols.
     pub obstacle: Option<Obstacle>,
-    /// The highest `SCORE` of its matches.
+    /// The highest `SCORE` of its matches as they are now, even if it is running.
     pub score: Option<f64>,
     /// The `WEIGHT` of its first match.
     pub weight: Option<f64>,
@@ -154,9 +154,14 @@ impl Inquiry<'_> {
         if member.running() == Some(number) {
             let time_left = member.waits_until().and_then(left);
             self.play.resume(self.machine, self.seat);
+            let obstacle = self.obstacle(number, rule.until);
+            self.machine.attend(Some(&self.play.here.scene.members[self.seat]));
+            let score =
+                rule.score.and_then(|_| self.play.best_score(self.machine, self.seat, number));
             return Explanation {
                 standing: Standing::Running,
-                obstacle: self.obstacle(number, rule.until),
+                obstacle,
+                score,
                 time_left,
                 ..plain
             };
