@@ -42,7 +42,7 @@ test("the tutorial's mistake is found with Why not?, and mended in place", async
 
 test("it can be stepped, scrubbed and given a break by keyboard alone", async (context) => {
   const page = await desk(context, { "well.csv": WELL }).debug("well.csv");
-  await press(page, "2", ",", ",");
+  await press(page, "2", ".", ".", ",");
   await sees(page, "#notice", "ana fires “draw”");
   assert.deepEqual(await page.locator("#fact-rows code").allTextContents(), ["using(bucket1, ana)"]);
   await press(page, ".");
@@ -83,6 +83,12 @@ test("meddling changes the run, and a break on a fact pauses it", async (context
   await sees(page, "#part", "at here");
 
   await press(page, "2");
+  await page.fill("#filter", "using(ana)");
+  await page.getByRole("button", { name: "Break on it" }).click();
+  await sees(page, "#notice", "using has 2 arguments");
+  await page.fill("#filter", "using(Bucket, cy)");
+  await page.getByRole("button", { name: "Break on it" }).click();
+  await page.getByRole("button", { name: "Remove the break on using(_, cy)" }).click();
   await page.fill("#filter", "bell");
   await page.getByRole("button", { name: "Break on it" }).click();
   await press(page, "ArrowLeft", "Space");
@@ -103,6 +109,15 @@ test("an error shows on its cell while the last good save plays", async (context
   await press(page, "]", "Space");
   await sees(page, "#clock", /0:0[1-9]/);
   await sees(page, "#doing", "draw(bucket1)");
+});
+
+test("a fault in the first instant pauses it", async (context) => {
+  const page = await desk(context, { "well.csv": `${WELL}never,"using(_, _)"\n` }).debug("well.csv");
+  await press(page, "Space");
+  await sees(page, "#notice.bad", /Paused: .*well.csv B9/);
+  await sees(page, "#clock", "0:00.0");
+  await press(page, "Space");
+  await sees(page, "#clock", /0:0[1-9]/);
 });
 
 test("text from a script or a stage stays text", async (context) => {
@@ -138,7 +153,7 @@ test("it opens a recording", async (context) => {
   const page = await debug("cafe.rec");
   await press(page, "]", "]");
   await sees(page, "#doing", "sit(chair1)");
-  await sees(page, "#sheet tr.chosen", "actor1");
+  await sees(page, "#sheet tr.chosen", /actor1.*take a chair/);
   await press(page, "4");
   await sees(page, "#meddle", "as the game played it");
 });

@@ -23,6 +23,15 @@ function drawRow(row) {
   return item;
 }
 
+/**
+ * A variable, as it is copied from a rule, stands for any value.
+ * @param {string} arg
+ */
+function asPattern(arg) {
+  const names = [...(state.outline?.run?.actors ?? []), ...(state.frame?.props ?? []).map(({ name }) => name)];
+  return /^(\p{Lu}|\.me$)/u.test(arg) && !names.includes(arg) ? "_" : arg;
+}
+
 filter.addEventListener("input", () => {
   state.filter = filter.value;
   refresh();
@@ -30,12 +39,14 @@ filter.addEventListener("input", () => {
 
 byId("fact-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const fact = filter.value.trim();
-  const name = /^([^(]*?)\s*(\(.*\))?$/.exec(fact)?.[1].toLowerCase();
-  if (!state.outline?.words?.facts.some((known) => known.toLowerCase() === name)) {
-    return say(fact ? `No script has a fact \`${fact}\`.` : "Type the fact to break on.", true);
+  const [, name = "", list] = /^([^(]*?)\s*(?:\((.*)\))?$/.exec(filter.value.trim()) ?? [];
+  const arities = state.outline?.words?.arities.filter(([known]) => known.toLowerCase() === name.toLowerCase()) ?? [];
+  if (!arities.length) return say(filter.value.trim() ? `No script has a fact \`${filter.value.trim()}\`.` : "Type the fact to break on.", true);
+  const args = list?.match(/(?:"[^"]*"|[^,])+/g)?.map((arg) => asPattern(arg.trim())) ?? [];
+  if (args.length && !arities.some(([, arity]) => arity === args.length)) {
+    return say(`\`${name}\` has ${arities[0][1]} ${arities[0][1] === 1 ? "argument" : "arguments"}. Write \`_\` for any value.`, true);
   }
-  state.factBreaks.add(fact);
+  state.factBreaks.add(args.length ? `${name}(${args.join(", ")})` : name);
   state.filter = filter.value = "";
   say("");
   announce("breaks");

@@ -196,16 +196,17 @@ function drawBubble(pen, { actor, x, y }, radius, isKey) {
   const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 16;
   const height = lines.length * LINE_PIXELS + 9;
   const bottom = y - radius - 9;
-  if (!claim(x - width / 2, bottom - height, width, height + 4, isKey)) return;
+  const left = clamp(clamp(x - width / 2, 2, camera.width - width - 2), x + 12 - width, x - 12);
+  if (!claim(left, bottom - height, width, height + 4, isKey)) return;
   pen.beginPath();
-  pen.roundRect(x - width / 2, bottom - height, width, height, 8);
+  pen.roundRect(left, bottom - height, width, height, 8);
   pen.moveTo(x - 5, bottom);
   pen.lineTo(x + 5, bottom);
   pen.lineTo(x, bottom + 6);
   pen.fillStyle = theme.ink;
   pen.fill();
   pen.fillStyle = theme.paper;
-  lines.forEach((line, at) => pen.fillText(line, x, bottom - height + 12.5 + at * LINE_PIXELS));
+  lines.forEach((line, at) => pen.fillText(line, left + width / 2, bottom - height + 12.5 + at * LINE_PIXELS));
 }
 
 /** @type {(pen: Pen, text: string) => string[]} */

@@ -20,7 +20,7 @@ export interface Outline {
   news: string;
   problems: Problem[];
   remarks: string[];
-  words: { hasGoals: boolean; facts: string[]; raisable: string[]; tags: string[] } | null;
+  words: { hasGoals: boolean; facts: string[]; arities: [string, number][]; raisable: string[]; tags: string[] } | null;
   run: Run | null;
 }
 
@@ -59,6 +59,7 @@ export interface Frame {
   at: Cursor;
   isBetweenRules: boolean;
   pause: string | null;
+  isFault: boolean;
   locations: { name: string; at: Point; radius: number | null; script: string | null }[];
   props: { name: string; kind: string; at: Point }[];
   actors: Actor[];

@@ -70,8 +70,14 @@ let tabled = "";
 
 export const isBusy = () => tasks.length > 0;
 
+/**
+ * From the start, playing and stepping go through the rules of the first instant too.
+ * @type {(time: number) => Cursor}
+ */
+const cursorAt = (time) => ({ time, entry: time <= (state.outline?.run?.start ?? 0) ? 0 : null });
+
 /** Where the page is, or is about to be. */
-export const cursor = () => destination ?? state.frame?.at ?? { time: state.outline?.run?.shown ?? 0 };
+export const cursor = () => destination ?? state.frame?.at ?? cursorAt(state.outline?.run?.shown ?? 0);
 
 export const chosenActor = () => state.frame?.actors.find((actor) => actor.name === state.actor);
 
@@ -113,7 +119,7 @@ async function fetchFrame(go) {
     if (go?.by === "rule") say(frame.pause ?? `No rule fires ${go.back ? "before" : "after"} this.`);
     else if (frame.pause) {
       setPlaying(false);
-      say(`Paused: ${frame.pause}`);
+      say(`Paused: ${frame.pause}`, frame.isFault);
     }
   }
   await fetchTable();
@@ -135,7 +141,7 @@ export function renew() {
 
 /** @param {Cursor} at */
 export function seek({ time, entry }) {
-  destination = { time: Math.max(0, Math.round(time)), entry };
+  destination = typeof entry === "number" ? { time, entry } : cursorAt(Math.max(0, Math.round(time)));
   say("");
   refresh();
 }

@@ -9,6 +9,8 @@ import { announce, chosenActor, on, state } from "./store.js";
 /** @typedef {{ number: number, cells: Cells, isHeading: boolean }} Row */
 
 const MOST_ROWS = 5000;
+/** The symbols keep no `RULE` cells, so the names get a column of their own. */
+const TITLE_COLUMN = -1;
 const REMARK = /^\s*(#|\/\/)/;
 const TABLE_WORDS = /^\W*(rule|role|state|pre|precondition|action|declare|value|min|max|tags|group|text)\W*$/i;
 
@@ -33,6 +35,7 @@ function draw() {
   });
   fill(tabs, named, ({ at, title, isBad }) => Object.assign(button(isBad ? "bad" : "", () => show(at), title), { role: "tab" }));
   markTab(tabs, open);
+  tabs.children[open]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   const [sheet, problems] = [state.sheets.at(open), problemsOf(open)];
   const content = JSON.stringify([sheet, problems]);
   if (content === drawn) return;
@@ -57,12 +60,18 @@ function drawSheet(sheet, problems) {
   const grid = new Map();
   const blanks = problems.map(({ row, column }) => /** @type {const} */ ([row ?? 0, column, ""]));
   for (const [row, column, text] of [...blanks, ...sheet.cells]) grid.set(row, (grid.get(row) ?? new Map()).set(column, text));
+  const ruleRows = new Set();
+  for (const { title, rows: [first, last] } of sheet.isPartial ? sheet.rules : []) {
+    grid.get(first)?.set(TITLE_COLUMN, title);
+    for (let row = first; row <= last; row++) ruleRows.add(row);
+  }
   /** @type {Row[][]} */
   const tables = [];
   for (const number of ascending(grid.keys()).slice(0, MOST_ROWS)) {
     const cells = grid.get(number) ?? new Map();
     const isHeading = !sheet.isPartial && [...cells.values()].filter((text) => TABLE_WORDS.test(text)).length > 1;
-    if (isHeading || !tables.length) tables.push([]);
+    const isOtherKind = !cells.has(0) && ruleRows.has(number) !== ruleRows.has(tables.at(-1)?.at(-1)?.number);
+    if (isHeading || isOtherKind || !tables.length) tables.push([]);
     tables.at(-1)?.push({ number, cells, isHeading });
   }
   if (grid.size > MOST_ROWS) setText(byId("sheet-note"), `The first ${MOST_ROWS} rows`);
@@ -74,7 +83,7 @@ function drawSheet(sheet, problems) {
 /** @type {(content: Row[], problems: Problem[]) => HTMLElement} */
 function drawTable(content, problems) {
   const columns = ascending(content.flatMap(({ cells }) => [...cells.keys()]));
-  const [isText, headings] = [columns[0] === 0, content[0].isHeading ? content[0].cells : null];
+  const [isText, headings] = [columns.includes(0), content[0].isHeading ? content[0].cells : null];
   const table = make("table", isText ? "text" : content.every(({ cells }) => cells.size === 1) ? "single" : "");
   const wide = (/** @type {HTMLElement} */ cell) => Object.assign(cell, { colSpan: columns.length });
   content.forEach(({ number, cells, isHeading }, at) => {
@@ -86,7 +95,8 @@ function drawTable(content, problems) {
     rows.set(number, table.appendChild(row));
     if (cells.size === 1 && !own.length && REMARK.test(first)) return row.append(wide(make("td", "prose remark", make("div", "", first))));
     for (const column of columns) {
-      const cell = drawCell(cells.get(column) ?? "", (!isHeading && headings?.get(column)) || "", own.filter((one) => one.column === column));
+      const heading = column === TITLE_COLUMN ? "rule" : (!isHeading && headings?.get(column)) || "";
+      const cell = drawCell(cells.get(column) ?? "", heading, own.filter((one) => one.column === column));
       if (isHeading && cells.has(column)) cell.firstElementChild?.prepend(make("small", "", letters(column)));
       row.append(cell);
     }

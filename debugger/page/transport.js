@@ -98,7 +98,7 @@ const KEYS = {
 function isForItsTarget({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (target.closest("dialog, input:not([type=range])")) return true;
-  if (target.matches("select")) return !",.<>[]".includes(key);
+  if (target.matches("select")) return !",.<>[]".includes(key) && !(key === " " && target === speed);
   if (target.matches("#sheet")) return key.startsWith("Arrow");
   return key === " " && target.matches("button, summary");
 }

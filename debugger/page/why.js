@@ -10,7 +10,7 @@ import { showRule } from "./table.js";
 const BADGES = { fails: "does not match", "other-state": "other state", "no-line": "no line", "no-weight": "no weight" };
 
 /** The start of a message, as far as the badge and the marked part say the same. */
-const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |(?=false with))|^(is running|matches|is for another state)$|^(matches|is running), with /;
+const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |false, and (?=has a fault)|(?=false with))|^(is running|matches|is for another state)$|^(matches|is running), with /;
 
 /** @param {Verdict & { share: number }} verdict */
 function drawVerdict({ key, title, place, standing, message, condition, share }) {
@@ -31,6 +31,9 @@ function note() {
   return frame?.why?.free ?? (frame?.isBetweenRules ? "More happens at this instant. This is how the rules stand after it." : "");
 }
 
+/** @type {string | null} */
+let explained = null;
+
 on(["frame"], () => {
   if (state.panel !== "why") return;
   const rules = state.frame?.why?.rules ?? [];
@@ -43,4 +46,8 @@ on(["frame"], () => {
   byId("why-rest").hidden = rest.length === 0;
   setText(find("#why-rest summary", HTMLElement), `${rest.length} ${rest.length === 1 ? "rule" : "rules"} for other states`);
   fill(find("#why-rest ol", HTMLElement), rest, drawVerdict);
+  if (rules.length && explained !== state.actor) {
+    explained = state.actor;
+    document.querySelector("#why li.running")?.scrollIntoView({ block: "nearest" });
+  }
 });

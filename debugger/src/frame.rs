@@ -24,9 +24,10 @@ struct Moment<'a> {
     played: usize,
 }
 
-/// Where a move ends, and if that is for an entry's sake, what happened there.
-pub fn follow(timeline: &Timeline, from: Cursor, go: &Move) -> (Cursor, Option<String>) {
+/// Where a move ends, and if that is for an entry's sake, that entry.
+pub fn follow<'a>(timeline: &'a Timeline, from: Cursor, go: &Move) -> (Cursor, Option<&'a Entry>) {
     let ((from, count), log) = (timeline.settle(from), &timeline.log);
+    let count = if from.is_opening() { 0 } else { count };
     let (found, otherwise) = match go {
         Move::Playing { to, breaks } => {
             let (to, last) = timeline.settle(Cursor { time: from.time.max(*to), entry: None });
@@ -45,10 +46,7 @@ pub fn follow(timeline: &Timeline, from: Cursor, go: &Move) -> (Cursor, Option<S
             (found, from)
         }
     };
-    found.map_or((otherwise, None), |at| {
-        let entry = &log.entries[at];
-        (timeline.after(at), Some(format!("{} {}", entry.who, entry.sentence())))
-    })
+    found.map_or((otherwise, None), |at| (timeline.after(at), Some(&log.entries[at])))
 }
 
 pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focus) -> Json {

@@ -113,6 +113,15 @@ impl Entry {
         Some(cell.rule.map_or_else(|| cell.to_string(), str::to_owned))
     }
 
+    /// With who, and for a fault where.
+    pub fn headline(&self) -> String {
+        let cell = self.source.as_ref().and_then(|(site, symbols)| symbols.cell(*site));
+        let place = cell
+            .filter(|_| self.kind == Kind::Fault)
+            .map(|cell| format!(" ({cell}: `{}`)", cell.text));
+        format!("{} {}{}", self.who, self.sentence(), place.unwrap_or_default())
+    }
+
     pub fn sentence(&self) -> String {
         match (&self.kind, self.rule_title()) {
             (Kind::Fired, Some(rule)) => format!("fires “{rule}”"),

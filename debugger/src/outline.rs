@@ -63,6 +63,7 @@ pub fn words(production: &Production) -> Json {
     json!({
         "hasGoals": scripts().any(|script| !script.temper.goals.is_empty()),
         "facts": sorted(relations().map(|relation| production.name(relation.name).into()).collect()),
+        "arities": relations().map(|it| json!([production.name(it.name), it.arity])).collect::<Json>(),
         "raisable": sorted(raisable.collect()),
         "tags": sorted(tags.map(|(tag, _)| production.name(*tag).into()).collect()),
     })

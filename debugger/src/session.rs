@@ -8,6 +8,7 @@ use loiter_stage::{LONGEST_SECONDS, Production, Recording, Watch, is_stage, load
 use serde_json::{Value as Json, json};
 use typed_arena::Arena;
 
+use crate::log::{Entry, Kind};
 use crate::outline::{describe, run_json, words};
 use crate::player::Player;
 use crate::questions::{Answer, Focus, Move, Question};
@@ -251,6 +252,8 @@ impl<'a> Session<'a> {
         let wanted = if let Some(Move::Playing { to, .. }) = go { to } else { at.time };
         self.revision += u64::from(timeline.foresee(wanted));
         let (cursor, pause) = go.map_or((at, None), |go| frame::follow(timeline, at, &go));
+        let is_fault = pause.is_some_and(|entry| entry.kind == Kind::Fault);
+        let pause = pause.map(Entry::headline);
         let (cursor, count) = timeline.settle(cursor);
         self.shown = cursor.time;
         let mut frame = frame::frame(timeline, cursor, count, focus);
@@ -258,6 +261,7 @@ impl<'a> Session<'a> {
         let is_playing = |edition: &Edition| Arc::ptr_eq(&edition.production.symbols, symbols);
         frame["edition"] = self.editions.iter().position(is_playing).unwrap_or(0).into();
         frame["pause"] = pause.into();
+        frame["isFault"] = is_fault.into();
         frame["revision"] = self.revision.into();
         Ok(frame)
     }

@@ -28,6 +28,13 @@ pub struct Cursor {
     pub entry: Option<usize>,
 }
 
+impl Cursor {
+    /// It shows all of the run's first instant, but a move from there has that still ahead of it.
+    pub fn is_opening(self) -> bool {
+        self.entry == Some(0)
+    }
+}
+
 /// From a time on, after all else that happens then, the run follows another production.
 pub struct Input<'a> {
     pub time: Time,
@@ -113,6 +120,9 @@ impl<'a> Timeline<'a> {
         let time = cursor.time.clamp(self.start, self.known);
         let all = entries.partition_point(|entry| entry.time <= time);
         let is_then = |&count: &usize| (1..all).contains(&count) && entries[count - 1].time == time;
+        if cursor.is_opening() && time == self.start {
+            return (Cursor { time, ..cursor }, all);
+        }
         let entry = cursor.entry.filter(is_then);
         (Cursor { time, entry }, entry.unwrap_or(all))
     }
@@ -124,7 +134,7 @@ impl<'a> Timeline<'a> {
 
     /// The run at a settled cursor, or if that is within a step, at the step's end.
     pub fn seek(&mut self, Cursor { time, entry }: Cursor) -> (&mut Playhead<'a>, &Log) {
-        let count = entry.unwrap_or(usize::MAX);
+        let count = entry.filter(|&count| count > 0).unwrap_or(usize::MAX);
         let is_before = |head: &Playhead| head.player.now() <= time && head.count < count;
         let before = self.checkpoints.iter().rfind(|head| is_before(head));
         let checkpoint = before.unwrap_or(&self.checkpoints[0]);

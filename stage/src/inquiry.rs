@@ -1,7 +1,8 @@
 //! Asks a running world "Why not?", also of an actor who is in no scene.
 
 use loiter_compiler::tooling::counted;
-use loiter_runtime::{ActorId, Casting, Explanation, LocationId};
+use loiter_runtime::explore::Hindrance;
+use loiter_runtime::{ActorId, Casting, Explanation, LocationId, Name};
 
 use crate::motion::distance;
 use crate::view::View;
@@ -42,27 +43,41 @@ impl View<'_> {
 
     fn why_not_cast(&self, actor: ActorId, location: LocationId) -> Option<String> {
         let (mut world, place) = (self.world.clone(), self.location(location));
-        let (mut open, mut short) = (Vec::new(), Vec::new());
-        let (centre, tags) = (world.area(location).ok()?.0, self.world.tags(actor).ok()?);
-        world.vacancies(centre, 0.0, tags, &mut open).ok()?;
-        world.shortages(location, &mut short).ok()?;
-        let is_playing = world.playing(location).ok()?.is_some();
-        Some(match (open.iter().find(|vacancy| vacancy.location == location), short.first()) {
-            (Some(_), Some(short)) if !is_playing => {
-                let needed = counted(short.needed, "more actor");
-                format!("the scene at {place} needs {needed} as {} to start", self.name(short.role))
+        let mut shortages = Vec::new();
+        world.shortages(location, &mut shortages).ok()?;
+        let reason = |(script, hindrance): (Name, Option<Hindrance>)| {
+            let short = shortages.iter().find(|short| short.script == script && !short.is_playing);
+            let why = match (hindrance, short) {
+                (Some(hindrance), _) => self.hindrance_text(hindrance),
+                (None, Some(short)) => {
+                    let needed = counted(short.needed, "more actor");
+                    format!("needs {needed} as {} to start", self.name(short.role))
+                }
+                (None, None) => "will take it at the next tick".into(),
+            };
+            format!("`{}` at {place} {why}", self.name(script))
+        };
+        let reasons: Vec<String> =
+            world.hindrances(actor, location).ok()?.into_iter().map(reason).collect();
+        Some(if reasons.is_empty() { format!("{place} has no script") } else { reasons.join("; ") })
+    }
+
+    fn hindrance_text(&self, hindrance: Hindrance) -> String {
+        match hindrance {
+            Hindrance::Rejoin(left) => {
+                format!("takes it back in {:.1} s, when its REJOIN is over", left.as_secs_f64())
             }
-            (Some(open), _) => format!(
-                "{place} has room for it as {}, but takes nobody back until the role's REJOIN is over",
-                self.name(open.role)
-            ),
-            (None, _) if is_playing => {
-                format!("the scene at {place} has no open role that fits its tags")
+            Hindrance::Cooldown(left) => format!("cools down for {:.1} s more", left.as_secs_f64()),
+            Hindrance::Closing => "is closing".into(),
+            Hindrance::Tags => "has no role that fits its tags".into(),
+            Hindrance::Full(role) => format!("has no room for another as {}", self.name(role)),
+            Hindrance::NoJoining(role) => format!("lets nobody JOIN late as {}", self.name(role)),
+            Hindrance::NoProp(kind) => format!("needs a prop of the kind `{}`", self.name(kind)),
+            Hindrance::When(site) => {
+                let text =
+                    self.cell(site).map(|cell| format!("`{}` ", cell.text)).unwrap_or_default();
+                format!("waits for the `when` {text}at {}", self.production.describe_site(site))
             }
-            (None, _) => format!(
-                "no script at {place} can start with it, which takes a role that fits its tags, \
-                 a prop of each kind, every `when`, and no cooldown"
-            ),
-        })
+        }
     }
 }

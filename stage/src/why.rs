@@ -5,6 +5,7 @@ use loiter_runtime::{Explanation, Obstacle, Standing, Value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::json::{number_json, site_json};
+use crate::narrate::explain_fault;
 use crate::view::View;
 
 /// What keeps a rule from firing, in a few words.
@@ -19,7 +20,7 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         .iter()
         .filter_map(|(what, number)| Some(format!(", with {what} {}", rounded((*number)?))))
         .collect();
-    match explanation.standing {
+    let text = match explanation.standing {
         Standing::Running => format!(
             "is running{left}{number}{}",
             obstacle.map(|text| format!(", and goes on since {text}")).unwrap_or_default()
@@ -28,11 +29,13 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         Standing::OtherState => "is for another state".into(),
         Standing::Paused => format!("would match, but is paused{left}"),
         Standing::NoLine => "would match, but has no line to say".into(),
-        Standing::NoWeight if number.is_empty() => {
-            "would match, but its weight or score has a fault".into()
-        }
+        Standing::NoWeight if number.is_empty() => "would match, but has no weight or score".into(),
         Standing::NoWeight => format!("would match{number}, but needs more than 0"),
         _ => obstacle.unwrap_or_else(|| "its precondition is false".into()),
+    };
+    match explanation.fault {
+        Some(kind) => format!("{text}, and has a fault: {}", explain_fault(kind)),
+        None => text,
     }
 }
 
@@ -53,6 +56,7 @@ pub fn explanation_json(view: &View, explanation: &Explanation) -> Json {
             "standing": explanation.standing.as_str(),
             "message": explanation_text(view, explanation),
             "obstacle": obstacle,
+            "fault": explanation.fault.map(|kind| kind.as_str()),
             "score": explanation.score.map(number_json),
             "weight": explanation.weight.map(number_json),
             "seconds_left": explanation.time_left.map(|time| number_json(time.as_secs_f64())),

@@ -133,3 +133,33 @@ fn asking_changes_nothing_and_every_false_precondition_has_its_part() {
     }
     assert!(obstacles > 500, "{obstacles}");
 }
+
+#[test]
+fn why_tells_what_keeps_an_actor_out_and_of_a_fault() {
+    let why = |rules: &str, question: &str| {
+        let stage = "scripts = ['a.rules']\n[[location]]\nname = 'inn'\n[[actor]]\nname = 'ana'\n\
+            [[actor]]\nname = 'bo'\narrives = 0.5\n";
+        let desk = crate::harness::Desk::with(&[("a.rules", rules), ("a.stage.toml", stage)]);
+        desk.loiter(&format!("run . --for 5 --why {question}")).out
+    };
+    let (stay, go) = ("Rule:\n  Action: nod\n", "Rule:\n  Action: nod\n  Terminate: yes\n");
+    for (head, rule, question, words) in [
+        ("Role host:\n", stay, "bo@2", "no room for another as host"),
+        ("Role host:\n  Max: 2\n  Join: no\n", stay, "bo@2", "lets nobody JOIN late"),
+        ("Role host:\n  Tags: staff\n", stay, "bo@2", "no role that fits its tags"),
+        ("Role host:\n  Min: 3\n", stay, "bo@2", "needs 1 more actor as host"),
+        ("Role host:\n  Rejoin: 9\n", go, "ana@4", "in 6.0 s, when its REJOIN is over"),
+        ("cooldown 9\nRole host:\n", go, "bo@4", "cools down for 6.0 s more"),
+        ("prop stool\n", stay, "bo@2", "a prop of the kind `stool`"),
+        ("world rain\nwhen rain\n", stay, "bo@2", "the `when` `rain` at a.rules:2"),
+        (
+            "scene n = 0\nRule:\n  Pre: 1 / n > 2\n  Action: a\n",
+            stay,
+            "ana@2",
+            "has a fault: a result",
+        ),
+    ] {
+        let told = why(&format!("{head}{rule}"), question);
+        assert!(told.contains(words), "{told}");
+    }
+}

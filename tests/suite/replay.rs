@@ -158,7 +158,7 @@ fn the_tutorials_mistake_passes_check_and_is_found_by_why() {
         ran.json()[0]["message"].as_str().unwrap().to_owned()
     };
     assert_eq!(message("cy@1"), "cy is not in the world.");
-    assert!(message("cy@25").contains("no open role"));
+    assert!(message("cy@25").contains("no room for another"));
 
     let script = String::from_utf8(desk.read("park/bench.csv")).unwrap();
     desk.write("park/bench.csv", script.replace("!taken(Seat, _)", "!taken(_, _)"));

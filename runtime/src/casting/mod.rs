@@ -190,7 +190,7 @@ impl Caster {
 fn may_start(play: &mut Play, machine: &mut Machine, offer: usize) -> bool {
     let script = play.script;
     machine.attend(None);
-    let may = has_props(play)
+    let may = missing_prop(play).is_none()
         && !machine.must_wait_for(play.here.offers[offer].ready_at, play.now())
         && script.when.iter().all(|&when| play.holds(machine, when));
     if !may {
@@ -205,13 +205,16 @@ fn may_start(play: &mut Play, machine: &mut Machine, offer: usize) -> bool {
     may
 }
 
-fn has_props(play: &Play) -> bool {
-    (0..=u16::MAX).zip(&play.script.relations).all(|(index, relation)| {
-        relation.scope != Scope::Prop || play.rows(index, Word::NOTHING).next().is_some()
-    })
+/// A kind of prop that the script needs, and the location lacks.
+pub(crate) fn missing_prop(play: &Play) -> Option<Name> {
+    let mut kinds = (0..=u16::MAX).zip(&play.script.relations);
+    let missing = kinds.find(|(index, relation)| {
+        relation.scope == Scope::Prop && play.rows(*index, Word::NOTHING).next().is_none()
+    });
+    missing.map(|(_, relation)| relation.name)
 }
 
-fn has_tags(tags: &[Name], role: &Role) -> bool {
+pub(crate) fn has_tags(tags: &[Name], role: &Role) -> bool {
     role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted)
 }
 

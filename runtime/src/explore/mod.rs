@@ -4,11 +4,13 @@
 
 #![allow(missing_docs, reason = "fields are documented where their names do not suffice")]
 
+mod hindrance;
 mod journal;
 mod snapshot;
 
 use std::any::Any;
 
+pub use hindrance::Hindrance;
 pub use journal::{JournalEntry, JournalFact};
 pub use snapshot::{Player, Presence, Set, Snapshot, Timeout};
 

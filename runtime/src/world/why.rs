@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::World;
 use crate::bytecode::{Address, Instruction, PartSymbol, Rule, ScriptSymbols, checksum};
 use crate::error::Error;
-use crate::event::Site;
+use crate::event::{Event, FaultKind, Site};
 use crate::handle::ActorId;
 use crate::machine::{Machine, Operation, Scoring, Shortcut, Sieve};
 use crate::name::Name;
@@ -32,6 +32,8 @@ pub struct Explanation {
     pub weight: Option<f64>,
     /// How much of its `COOLDOWN`, its `RETRY` or its running `.wait` is left.
     pub time_left: Option<Duration>,
+    /// One that came of trying the rule.
+    pub fault: Option<FaultKind>,
 }
 
 /// Whether a rule could fire, or the first reason why not.
@@ -111,7 +113,7 @@ impl World {
         rules.dedup();
         // A fault that shows here is left for the scene to report.
         let (events, reported) =
-            (std::mem::take(&mut self.commons.events), self.commons.reported.clone());
+            (std::mem::take(&mut self.commons.events), std::mem::take(&mut self.commons.reported));
         let symbols =
             symbols.script(script.name).filter(|symbols| symbols.checksum == checksum(&**script));
         self.machine.refill_budget();
@@ -122,13 +124,24 @@ impl World {
             symbols,
             draft: script.clone(),
         };
-        let explanations = rules.into_iter().map(|number| inquiry.explain(number)).collect();
+        let explanations =
+            rules.into_iter().map(|number| inquiry.explain_with_fault(number)).collect();
         (self.commons.events, self.commons.reported) = (events, reported);
         Ok(explanations)
     }
 }
 
 impl Inquiry<'_> {
+    fn explain_with_fault(&mut self, number: u16) -> Explanation {
+        let known = self.play.commons.events.len();
+        let explanation = self.explain(number);
+        let fault = match self.play.commons.events.get(known) {
+            Some(Event::Fault { kind, .. }) => Some(kind),
+            _ => None,
+        };
+        Explanation { fault, ..explanation }
+    }
+
     fn explain(&mut self, number: u16) -> Explanation {
         let (script, scene, now) = (self.play.script, &self.play.here.scene, self.play.now());
         let (rule, member) = (&script.rules[usize::from(number)], &scene.members[self.seat]);
@@ -142,6 +155,7 @@ impl Inquiry<'_> {
             score: None,
             weight: None,
             time_left: None,
+            fault: None,
         };
         let (of_state, of_any) = script.rules_in(member.role, member.state);
         let pauses =
