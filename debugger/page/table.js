@@ -61,7 +61,7 @@ function drawSheet(sheet, problems) {
   const blanks = problems.map(({ row, column }) => /** @type {const} */ ([row ?? 0, column, ""]));
   for (const [row, column, text] of [...blanks, ...sheet.cells]) grid.set(row, (grid.get(row) ?? new Map()).set(column, text));
   const ruleRows = new Set();
-  for (const { title, rows: [first, last] } of sheet.isPartial ? sheet.rules : []) {
+  for (const { title, rows: [first, last] } of sheet.isPartial && sheet.cells[0][1] > 0 ? sheet.rules : []) {
     grid.get(first)?.set(TITLE_COLUMN, title);
     for (let row = first; row <= last; row++) ruleRows.add(row);
   }
@@ -70,7 +70,7 @@ function drawSheet(sheet, problems) {
   for (const number of ascending(grid.keys()).slice(0, MOST_ROWS)) {
     const cells = grid.get(number) ?? new Map();
     const isHeading = !sheet.isPartial && [...cells.values()].filter((text) => TABLE_WORDS.test(text)).length > 1;
-    const isOtherKind = !cells.has(0) && ruleRows.has(number) !== ruleRows.has(tables.at(-1)?.at(-1)?.number);
+    const isOtherKind = ruleRows.has(number) !== ruleRows.has(tables.at(-1)?.at(-1)?.number);
     if (isHeading || isOtherKind || !tables.length) tables.push([]);
     tables.at(-1)?.push({ number, cells, isHeading });
   }
@@ -83,7 +83,7 @@ function drawSheet(sheet, problems) {
 /** @type {(content: Row[], problems: Problem[]) => HTMLElement} */
 function drawTable(content, problems) {
   const columns = ascending(content.flatMap(({ cells }) => [...cells.keys()]));
-  const [isText, headings] = [columns.includes(0), content[0].isHeading ? content[0].cells : null];
+  const [isText, headings] = [columns[0] === 0, content[0].isHeading ? content[0].cells : null];
   const table = make("table", isText ? "text" : content.every(({ cells }) => cells.size === 1) ? "single" : "");
   const wide = (/** @type {HTMLElement} */ cell) => Object.assign(cell, { colSpan: columns.length });
   content.forEach(({ number, cells, isHeading }, at) => {

@@ -46,8 +46,8 @@ on(["frame"], () => {
   byId("why-rest").hidden = rest.length === 0;
   setText(find("#why-rest summary", HTMLElement), `${rest.length} ${rest.length === 1 ? "rule" : "rules"} for other states`);
   fill(find("#why-rest ol", HTMLElement), rest, drawVerdict);
-  if (rules.length && explained !== state.actor) {
+  if (explained !== state.actor && rules.some(({ key, standing }) => standing === "running" && key === chosenActor()?.rule)) {
     explained = state.actor;
-    document.querySelector("#why li.running")?.scrollIntoView({ block: "nearest" });
+    document.querySelector("#why li.running")?.scrollIntoView({ block: "center" });
   }
 });
