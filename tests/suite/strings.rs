@@ -104,12 +104,12 @@ fn no_way_of_sending_a_file_back_loses_a_translation() {
             format!("ID,SOURCE,TRANSLATION{heading}\nfirst,Good night.,\"Bonjour, toi.\"{cell}\n");
         assert_eq!(merged(&desk, &untouched, ["first"]), [""], "it stays flagged");
     }
-    let new = "ID,SOURCE,TRANSLATION\nfirst,Good night.,Bonsoir.\n";
+    let new = "ID,SOURCE,TRANSLATION\nfirst,Good\u{a0}night.,Bonsoir.\n";
     assert_eq!(merged(&desk, new, ["first"]), ["Bonsoir."]);
     assert_eq!(merged(&desk, old, ["first"]), ["Bonsoir."]);
     assert!(String::from_utf8(desk.read("fr.strings.csv")).unwrap().contains("Formel ?,1/2/2026"));
 
-    desk.write("lossy.csv", new.replace("Bonsoir", "??????"));
+    desk.write("lossy.csv", "ID,SOURCE,TRANSLATION\nfirst,Good night.,??????.\n");
     desk.loiter("strings a.rules -o fr.strings.csv --merge lossy.csv").refused(1, "lossy.csv C2");
 }
 

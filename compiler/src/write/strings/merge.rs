@@ -7,8 +7,8 @@ use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
 use super::{
-    HEADINGS, ID, OLD_SOURCE, Row, SOURCE, STATUS, Strings, TRANSLATION, overlay, rearmed,
-    translated,
+    HEADINGS, ID, OLD_SOURCE, Row, SOURCE, STATUS, Strings, TRANSLATION, are_the_same_words,
+    overlay, rearmed, translated,
 };
 use crate::cell::{Cell, Origin};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -37,9 +37,12 @@ impl Strings {
             return Err(Diagnostic::new(Code::UnreadableFile, Origin::file(path).whole(), message));
         }
         let words: FxHashMap<&str, &str> =
-            lines.iter().map(|line| (&*line.id, line.text.trim())).collect();
+            lines.iter().map(|line| (&*line.id, &*line.text)).collect();
         let is_current = |row: &Row| {
-            !row[TRANSLATION].is_empty() && words.get(&*row[ID]) == Some(&translated(row))
+            !row[TRANSLATION].is_empty()
+                && words
+                    .get(&*row[ID])
+                    .is_some_and(|words| are_the_same_words(words, translated(row)))
         };
         let mut places: FxHashMap<String, usize> =
             self.rows.iter().enumerate().map(|(at, row)| (row[ID].clone(), at)).collect();

@@ -4,6 +4,7 @@ mod merge;
 mod update;
 
 use loiter_runtime::bytecode::LANGUAGE;
+use unicode_normalization::UnicodeNormalization;
 
 const HEADINGS: [&str; 11] = [
     "ID",
@@ -67,6 +68,13 @@ impl Strings {
 fn translated(row: &Row) -> &str {
     let is_flagged = !row[STATUS].is_empty() && !row[OLD_SOURCE].is_empty();
     row[if is_flagged { OLD_SOURCE } else { SOURCE }].trim()
+}
+
+/// Editors swap kinds of space, and ways of writing an accent.
+fn are_the_same_words(one: &str, other: &str) -> bool {
+    let plain =
+        |text| <&str>::nfc(text).map(|letter| if letter.is_whitespace() { ' ' } else { letter });
+    plain(one.trim()).eq(plain(other.trim()))
 }
 
 /// With `translation_wins`, our columns are taken together, since a translation goes with its source.

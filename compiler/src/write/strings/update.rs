@@ -4,8 +4,8 @@ use loiter_runtime::bytecode::describe_place;
 use rustc_hash::FxHashMap;
 
 use super::{
-    GROUP, HEADINGS, ID, OLD_SOURCE, PLACE, Row, SOURCE, STATUS, Strings, TRANSLATION, overlay,
-    translated,
+    GROUP, HEADINGS, ID, OLD_SOURCE, PLACE, Row, SOURCE, STATUS, Strings, TRANSLATION,
+    are_the_same_words, overlay, translated,
 };
 use crate::sources::SourceLine;
 
@@ -127,7 +127,7 @@ fn carry_over(earlier: Row, row: &mut Row) {
     if !earlier[TRANSLATION].is_empty() {
         row[TRANSLATION].clone_from(&earlier[TRANSLATION]);
         (row[STATUS], row[OLD_SOURCE]) = match translated(&earlier) {
-            words if words == row[SOURCE].trim() => Default::default(),
+            words if are_the_same_words(words, &row[SOURCE]) => Default::default(),
             words => ("changed".into(), words.to_owned()),
         };
     }
