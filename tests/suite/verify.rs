@@ -187,6 +187,10 @@ fn what_cannot_be_told_is_unknown() {
         Rule:\n  State: b\n  Pre: began(T) & .now >= T + 10\n  Add: late\n  Terminate: no\n  Action: sigh\n\
         Rule:\n  Terminate: yes\n";
     unknown(race, "", "real clock");
+    // Only if no tick came between the two times.
+    let skipping = "never late\nRule:\n  Pre: .waited >= 9\n  Action: sigh\n  Add: late\n\
+        Rule:\n  Pre: .waited >= 1\n  Terminate: yes\n";
+    unknown(skipping, "", "real clock");
 }
 
 #[test]

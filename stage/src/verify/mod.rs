@@ -8,6 +8,7 @@ mod key;
 mod model;
 mod omissions;
 mod plan;
+mod reasons;
 mod retrace;
 mod search;
 mod state;
