@@ -145,12 +145,11 @@ fn a_recording_replays_to_the_same_events_and_a_cut_one_as_far_as_it_goes() {
     for seed in seeds(30) {
         let (file, events) = recorded(seed, 200);
         assert!(replayed(&file) == (events.clone(), Ok(false)), "seed {seed}");
-        let (some, end) = replayed(&file[..file.len() - 3]);
-        assert!(
-            events.starts_with(&some)
-                && some.len() + 200 > events.len()
-                && end == Err(LoadError::Damaged)
-        );
+        // Only the last piece is lost.
+        let cut = replayed(&file[..file.len() - 3]);
+        let mut shorter = (1..200).rev().map(|steps| recorded(seed, steps));
+        let (_, earlier_events) = shorter.find(|(start, _)| start.len() < file.len()).unwrap();
+        assert!(cut == (earlier_events, Err(LoadError::Damaged)), "seed {seed}");
     }
 }
 
