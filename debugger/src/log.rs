@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::{Event, Site, Symbols, Value};
+use loiter_runtime::{Cell, Event, Site, Symbols, Value};
 use loiter_stage::{Happening, View, narrate, subjects};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
@@ -107,16 +107,20 @@ impl Entry {
         self.source.as_ref().and_then(|(site, symbols)| rule_key(symbols, *site))
     }
 
+    fn cell(&self) -> Option<Cell<'_>> {
+        self.source.as_ref().and_then(|(site, symbols)| symbols.cell(*site))
+    }
+
     /// The rule's name, or else its cell.
     pub fn rule_title(&self) -> Option<String> {
-        let cell = self.source.as_ref().and_then(|(site, symbols)| symbols.cell(*site))?;
+        let cell = self.cell()?;
         Some(cell.rule.map_or_else(|| cell.to_string(), str::to_owned))
     }
 
     /// With who, and for a fault where.
     pub fn headline(&self) -> String {
-        let cell = self.source.as_ref().and_then(|(site, symbols)| symbols.cell(*site));
-        let place = cell
+        let place = self
+            .cell()
             .filter(|_| self.kind == Kind::Fault)
             .map(|cell| format!(" ({cell}: `{}`)", cell.text));
         format!("{} {}{}", self.who, self.sentence(), place.unwrap_or_default())

@@ -104,11 +104,8 @@ impl Reader<'_> {
     }
 
     fn begin(&mut self, kind: Option<Cell>, title: Option<Cell>, line: &Cell) {
-        let (table, column) = match kind.map(|kind| kind.text.to_ascii_lowercase()).as_deref() {
-            Some("role") => (Table::Roles, Column::Role),
-            Some("line") => (Table::Lines, Column::Id),
-            _ => (Table::Rules, Column::Rule),
-        };
+        let (table, column) =
+            kind.and_then(|kind| opened_by(&kind.text)).unwrap_or((Table::Rules, Column::Rule));
         let record =
             self.open(table, Arc::new(Cell::on_line(&line.origin, line.row, "", trim(&line.text))));
         self.record = Some(record);
@@ -120,10 +117,7 @@ impl Reader<'_> {
     fn declare(&mut self, word: Option<Cell>, value: Cell) {
         let Some(word) = word.map(Arc::new) else { return };
         let mut record = self.open(Table::Declarations, word.clone());
-        let openers = [("rule", Table::Rules), ("role", Table::Roles), ("line", Table::Lines)];
-        if let Some((_, table)) =
-            openers.into_iter().find(|(name, _)| word.text.eq_ignore_ascii_case(name))
-        {
+        if let Some((table, _)) = opened_by(&word.text) {
             let message = format!("a `{0}` line has the form `{0} name:`", word.text);
             let hint = "Put the name before a colon, and each key on an indented line below.";
             self.report.push(Diagnostic::new(Code::Syntax, word.whole(), message).hint(hint));
@@ -208,6 +202,16 @@ impl Reader<'_> {
             note.would_set.retain(|_| in_rule);
             self.entries.push(Entry::Note(note));
         }
+    }
+}
+
+/// The kind of record that a header's first word begins, and the column for its title.
+fn opened_by(word: &str) -> Option<(Table, Column)> {
+    match word.to_ascii_lowercase().as_str() {
+        "rule" => Some((Table::Rules, Column::Rule)),
+        "role" => Some((Table::Roles, Column::Role)),
+        "line" => Some((Table::Lines, Column::Id)),
+        _ => None,
     }
 }
 

@@ -7,7 +7,7 @@ mod vacancies;
 pub(crate) use grid::Grid;
 pub use vacancies::Vacancy;
 
-use crate::bytecode::{Role, Scope};
+use crate::bytecode::{Address, Role, Scope};
 use crate::clock::{AT_ONCE, NEVER};
 use crate::entity::{Actor, Location};
 use crate::event::{CloseReason, FaultKind, JoinReason};
@@ -212,6 +212,15 @@ pub(crate) fn missing_prop(play: &Play) -> Option<Name> {
         relation.scope == Scope::Prop && play.rows(*index, Word::NOTHING).next().is_none()
     });
     missing.map(|(_, relation)| relation.name)
+}
+
+/// The first `when` that is false, for those who only ask. A fault in it is left for casting to report.
+pub(crate) fn unmet_when(play: &Play, machine: &mut Machine) -> Option<Address> {
+    machine.refill_budget();
+    machine.attend(None);
+    let unmet = play.script.when.iter().copied().find(|&when| !machine.evaluate(play, when, false));
+    machine.fault = None;
+    unmet
 }
 
 pub(crate) fn has_tags(tags: &[Name], role: &Role) -> bool {

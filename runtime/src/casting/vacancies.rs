@@ -1,6 +1,6 @@
 //! Where there is room, for the game's own AI and its spawner. Asking changes nothing.
 
-use super::{Caster, Headcount, count, fitting, has_tags, missing_prop, with_room};
+use super::{Caster, Headcount, count, fitting, has_tags, missing_prop, unmet_when, with_room};
 use crate::error::Error;
 use crate::geometry::distance;
 use crate::handle::LocationId;
@@ -151,13 +151,8 @@ impl Caster {
     }
 }
 
-/// A fault in a `when` is left for casting to report.
 fn could_start(play: &Play, machine: &mut Machine, offer: usize) -> bool {
-    machine.refill_budget();
-    machine.attend(None);
-    let could = missing_prop(play).is_none()
+    missing_prop(play).is_none()
         && play.here.offers[offer].ready_at <= play.now()
-        && play.script.when.iter().all(|&when| machine.evaluate(play, when, false));
-    machine.fault = None;
-    could
+        && unmet_when(play, machine).is_none()
 }

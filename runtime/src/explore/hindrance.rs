@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::casting::{has_tags, missing_prop};
+use crate::casting::{has_tags, missing_prop, unmet_when};
 use crate::clock::Time;
 use crate::error::Error;
 use crate::event::Site;
@@ -56,12 +56,8 @@ impl World {
             let of_roles =
                 shut.reduce(|first, next| next.and(first)).unwrap_or(Some(Hindrance::Tags));
             let of_starting = || {
-                machine.refill_budget();
-                machine.attend(None);
-                let when =
-                    play.script.when.iter().find(|&&when| !machine.evaluate(play, when, false));
-                machine.fault = None;
-                let when = when.map(|&when| play.script.site(play.script.cell_at(when)));
+                let when = unmet_when(play, machine)
+                    .map(|when| play.script.site(play.script.cell_at(when)));
                 (missing_prop(play).map(Hindrance::NoProp))
                     .or(when.map(Hindrance::When))
                     .or(left(ready_at).map(Hindrance::Cooldown))

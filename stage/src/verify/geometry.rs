@@ -42,6 +42,10 @@ impl Geometry {
         seen
     }
 
+    pub fn notices_anything(&self) -> bool {
+        self.sees_positions || !self.sought_kinds.is_empty()
+    }
+
     /// All that shows of where an actor is: its pose, and the sought props from near to far.
     pub fn of_actor(&self, stage: &Stage, actor: &Actor) -> (Option<Pose>, Vec<usize>) {
         let mut nearest: Vec<usize> = (0..stage.props.len())

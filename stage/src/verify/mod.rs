@@ -208,7 +208,7 @@ impl Subject {
 
     /// Whether its scripts notice where things stand.
     pub fn measures(&self) -> bool {
-        self.cut.geometry.sees_positions || !self.cut.geometry.sought_kinds.is_empty()
+        self.cut.geometry.notices_anything()
     }
 
     /// What the game may raise or consume.

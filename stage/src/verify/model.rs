@@ -150,12 +150,12 @@ fn alike_actors(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
 }
 
 fn alike_props(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
-    let (stage, geometry) = (&cut.production.stage, &cut.geometry);
+    let stage = &cut.production.stage;
     let is_free = |&prop: &usize| {
         !usage.ordered_kinds.contains(&stage.props[prop].kind)
             && !named.contains(&Entity::Prop(prop))
     };
-    let is_measured = geometry.sees_positions || !geometry.sought_kinds.is_empty();
+    let is_measured = cut.geometry.notices_anything();
     let mut order: Vec<usize> = (0..stage.props.len()).filter(is_free).collect();
     order.sort_by_key(|&prop| stage.props[prop].kind);
     let likeness = |prop: usize| {

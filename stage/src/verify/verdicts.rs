@@ -236,9 +236,9 @@ impl Judge<'_> {
     /// Takes back the verdicts that may be due only to how the location was set up.
     fn withhold(&mut self, script: &Script) {
         let Cut { production, walks, .. } = self.model.cut;
-        let walk = script.rules.iter().filter_map(|rule| rule.action.name());
+        let mut actions = script.rules.iter().filter_map(|rule| rule.action.name());
         let walk =
-            walk.filter(|_| Geometry::of(&[script]).measures).find(|name| walks.contains(name));
+            actions.find(|name| walks.contains(name)).filter(|_| Geometry::of(&[script]).measures);
         let is_unstarted = production.stage.is_improvised
             && !script.when.is_empty()
             && self.graph.is_complete()
