@@ -70,7 +70,7 @@ impl Compiler {
         library.link(&mut report);
         let Resolution { scripts, parts, templates } =
             resolve_all(&library, &listed, &mut names, &mut report);
-        check_agreement(&scripts, &names, &mut report);
+        check_agreement(&scripts, &parts, &names, &mut report);
         report.append(&mut names.collisions);
         let (bytecode, symbols) = emit(&scripts, &names, &mut report);
 

@@ -169,6 +169,8 @@ fn included_parts_are_no_scenes_of_their_own() {
     desk.loiter("strings s --language s.loiter").refused(2, "not a language file");
     desk.loiter("convert s/words.csv words.xlsx").fine();
     assert!(desk.loiter("strings words.xlsx").fine().out.contains(",42,"));
+    desk.write("twice.csv", "ID,GROUP,TEXT\na,hi,One.\na,hi,Two.\n");
+    desk.loiter("strings twice.csv").refused(1, "has the id `a` too");
     desk.write("s/words.csv", "GROUP,TEXT\nhi,Hi.\n,#1 fan\n");
     desk.loiter("build s -o s.loiter").refused(1, "words.csv B3");
 }

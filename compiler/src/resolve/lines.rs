@@ -220,9 +220,12 @@ fn check_arity(
 }
 
 /// An id means the same words throughout a build.
-pub(super) fn check_agreement(scripts: &[Script], report: &mut Vec<Diagnostic>) {
+pub(super) fn check_agreement<'a>(
+    scripts: impl Iterator<Item = &'a Script>,
+    report: &mut Vec<Diagnostic>,
+) {
     let mut by_id: FxHashMap<TextId, &Line> = FxHashMap::default();
-    for line in scripts.iter().flat_map(|script| &script.lines) {
+    for line in scripts.flat_map(|script| &script.lines) {
         let first = *by_id.entry(TextId::of_line(&line.id)).or_insert(line);
         if first.text != line.text {
             report.push(

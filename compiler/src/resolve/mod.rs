@@ -136,11 +136,17 @@ pub(crate) fn resolve(
     }
 }
 
-/// What outlasts a scene must mean the same in every script of a build.
-pub(crate) fn check_agreement(scripts: &[ir::Script], names: &Names, report: &mut Vec<Diagnostic>) {
+/// What outlasts a scene must mean the same in every script of a build. The `parts` are never
+/// played alone, but their lines go to translators.
+pub(crate) fn check_agreement(
+    scripts: &[ir::Script],
+    parts: &[ir::Script],
+    names: &Names,
+    report: &mut Vec<Diagnostic>,
+) {
     relations::check_agreement(scripts, names, report);
     feelings::check_agreement(scripts, names, report);
-    lines::check_agreement(scripts, report);
+    lines::check_agreement(scripts.iter().chain(parts), report);
 }
 
 impl Resolver<'_> {
