@@ -13,7 +13,7 @@ use bincode::config;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Image, SymbolImage};
+use super::{Image, LanguageImage, SymbolImage};
 use crate::error::LoadError;
 use crate::limits;
 
@@ -32,8 +32,11 @@ pub(crate) type LargeFormat<T> = Format<T, { limits::SAVE_BYTES.saturating_mul(8
 pub const PROGRAM: Format<Image> = Format::new("bytecode", b"\0LOITERB", 1, limits::FILE_BYTES);
 pub const SYMBOLS: Format<SymbolImage> = Format::new("symbol", b"\0LOITERS", 1, limits::FILE_BYTES);
 
-/// Each line's id and words.
-pub const LANGUAGE: Format<Vec<(String, String)>> =
+pub const LANGUAGE: Format<LanguageImage> =
+    Format::new("language", b"\0LOITERL", 2, limits::FILE_BYTES);
+
+/// Version 1 has only lines.
+pub(crate) const LANGUAGE_V1: Format<Vec<(String, String)>> =
     Format::new("language", b"\0LOITERL", 1, limits::FILE_BYTES);
 
 impl<T: Serialize + DeserializeOwned, const DECODED: usize> Format<T, DECODED> {

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use crate::feelings::MOODS;
 pub use crate::name::fold_case;
 pub use container::{Format, LANGUAGE, PROGRAM, SYMBOLS, checksum};
-pub(crate) use container::{LargeFormat, append, checked};
+pub(crate) use container::{LANGUAGE_V1, LargeFormat, append, checked};
 pub use debug::{
     CellSymbol, PartSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place,
 };
@@ -38,6 +38,15 @@ pub const CLOSING: u16 = 0;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub scripts: Vec<Script>,
+}
+
+/// The content of a language file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LanguageImage {
+    /// Each line's id, and its translation.
+    pub lines: Vec<(String, String)>,
+    /// The words of each text that is no line, and its translation.
+    pub texts: Vec<(String, String)>,
 }
 
 /// One script with all that it includes. It refers to nothing outside itself but by [`Name`].

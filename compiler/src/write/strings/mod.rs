@@ -3,7 +3,7 @@
 mod merge;
 mod update;
 
-use loiter_runtime::bytecode::LANGUAGE;
+use loiter_runtime::bytecode::{LANGUAGE, LanguageImage};
 use unicode_normalization::UnicodeNormalization;
 
 const HEADINGS: [&str; 11] = [
@@ -56,7 +56,8 @@ impl Strings {
     /// For `Language::load`. A translation of words that have changed since is left out.
     pub fn language(&self) -> Vec<u8> {
         let done = self.rows.iter().filter(|row| row[STATUS].is_empty());
-        LANGUAGE.write(&done.map(|row| (row[ID].clone(), row[TRANSLATION].clone())).collect())
+        let lines = done.map(|row| (row[ID].clone(), row[TRANSLATION].clone())).collect();
+        LANGUAGE.write(&LanguageImage { lines, texts: Vec::new() })
     }
 
     fn headings(&self) -> impl Iterator<Item = &str> {
