@@ -10,7 +10,7 @@ use loiter_runtime::{Program, Symbols};
 use loiter_stage::{is_stage, scripts_of, symbols_path};
 
 use crate::constants::Host;
-use crate::output::{spare_sources, write_files};
+use crate::output::{self, Kind};
 use crate::{Status, report};
 
 #[derive(clap::Args)]
@@ -54,12 +54,16 @@ pub fn build(Arguments { paths, output, emit }: &Arguments) -> io::Result<Status
         .map(|host| (host.path(output), host.constants(output, &program, &names)))
         .collect();
     // Writing the same constants again would have the game compiled again.
-    let mut files: Vec<_> = (constants.iter().map(|(path, code)| (&**path, code.as_bytes())))
-        .filter(|&(path, code)| !(path.is_file() && fs::read(path).is_ok_and(|old| old == code)))
-        .collect();
-    files.extend([(&*symbols, built.symbols()), (output, built.bytecode())]);
-    files.iter().try_for_each(|(file, _)| spare_sources(file, build.files()))?;
-    write_files(&files)?;
+    let mut files: Vec<_> = (constants
+        .iter()
+        .map(|(path, code)| (&**path, Kind::Constants, code.as_bytes())))
+    .filter(|&(path, _, code)| !(path.is_file() && fs::read(path).is_ok_and(|old| old == code)))
+    .collect();
+    files.extend([
+        (&*symbols, Kind::Symbols, built.symbols()),
+        (output, Kind::Bytecode, built.bytecode()),
+    ]);
+    output::write(&files)?;
     let size = counted(built.bytecode().len(), "byte");
     report::remark(&format!(
         "Built {} into {} ({size}), with symbols in {}.",

@@ -1,12 +1,12 @@
 //! `loiter check`
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::{annotate, counted};
 use loiter_stage::{Inspection, Watch, inspect};
 
-use crate::output::{spare_sources, write_files};
+use crate::output::{self, Kind, spare_sources};
 use crate::{Status, findings, report};
 
 #[derive(clap::Args)]
@@ -44,15 +44,16 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
         return Err(io::Error::other("the annotated copy is a workbook; end its name in .xlsx"));
     }
     let mut watch = Watch::new(&arguments.paths);
+    let mut out = report::stdout();
     loop {
         let inspection = inspect(&arguments.paths);
         if arguments.watch && arguments.format == Format::Human && io::stdout().is_terminal() {
-            write!(io::stdout(), "\x1b[2J\x1b[H")?;
+            write!(out, "\x1b[2J\x1b[H")?;
         }
-        print(&inspection, arguments.format)?;
+        print(&mut out, &inspection, arguments.format)?;
         let copied =
             arguments.annotate.iter().try_for_each(|copy| write_copy(&inspection, copy, arguments));
-        if !arguments.watch {
+        if !arguments.watch || out.is_closed() {
             let at_least = if inspection.diagnostics.is_empty() {
                 Status::Fine
             } else {
@@ -69,17 +70,17 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
 }
 
 fn print(
+    out: &mut impl Write,
     Inspection { diagnostics, scripts, remarks, .. }: &Inspection,
     format: Format,
 ) -> io::Result<()> {
     remarks.iter().for_each(|text| report::remark(&format!("note: {text}")));
-    let mut out = BufWriter::new(io::stdout().lock());
     match format {
         Format::Human if diagnostics.is_empty() => {
             writeln!(out, "No mistakes found in {}.", counted(scripts.len(), "file"))?;
         }
         Format::Human => {
-            report::draw(&mut out, diagnostics, report::wants_colour(&io::stdout()))?;
+            report::draw(out, diagnostics, report::wants_colour(&io::stdout()))?;
             writeln!(
                 out,
                 "For an example, run: loiter explain {}",
@@ -100,10 +101,8 @@ fn print(
 fn write_copy(inspection: &Inspection, copy: &Path, arguments: &Arguments) -> io::Result<()> {
     spare_sources(copy, inspection.files.iter().map(PathBuf::as_path))?;
     let scripts: Vec<&Path> = inspection.scripts.iter().map(PathBuf::as_path).collect();
-    write_files(&[(
-        copy,
-        &annotate(&scripts, &inspection.diagnostics).map_err(io::Error::other)?,
-    )])?;
+    let annotated = annotate(&scripts, &inspection.diagnostics).map_err(io::Error::other)?;
+    output::write(&[(copy, Kind::Annotated, &annotated)])?;
     let place = copy.canonicalize()?;
     let holds_it =
         |path: &PathBuf| path.canonicalize().is_ok_and(|folder| place.starts_with(folder));

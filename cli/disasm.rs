@@ -1,6 +1,6 @@
 //! `loiter disasm`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use loiter_compiler::tooling::disassemble;
@@ -16,9 +16,9 @@ pub struct Arguments {
 
 pub fn disasm(arguments: &Arguments) -> io::Result<Status> {
     match report::loaded(load_built(&arguments.file)) {
-        Ok((program, symbols)) => io::stdout()
-            .write_all(disassemble(&program, &symbols).as_bytes())
-            .map(|()| Status::Fine),
+        Ok((program, symbols)) => {
+            report::print(disassemble(&program, &symbols)).map(|()| Status::Fine)
+        }
         Err(status) => Ok(status),
     }
 }

@@ -67,6 +67,8 @@ enum Status {
     FaultyScripts = 1,
     WrongCall = 2,
     Unknown = 3,
+    /// What a shell shows for a program that a closed pipe has stopped.
+    CutShort = 141,
 }
 
 fn main() -> ExitCode {
@@ -86,9 +88,9 @@ fn main() -> ExitCode {
         Command::Convert(arguments) => convert::convert(&arguments),
     };
     let status = outcome.unwrap_or_else(|error| {
-        // Whoever was reading has seen enough, as `head` has.
+        // Whoever was reading has seen enough, as `head` has, and the outcome is not known.
         if error.kind() == io::ErrorKind::BrokenPipe {
-            return Status::Fine;
+            return Status::CutShort;
         }
         report::remark(&format!("error: {error}"));
         Status::WrongCall

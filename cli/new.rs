@@ -1,11 +1,11 @@
 //! `loiter new`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::convert;
 
-use crate::output::write_files;
+use crate::output::{self, Kind};
 use crate::{Status, report};
 
 const SCRIPT: &str = include_str!("starter/bench.rules");
@@ -38,16 +38,15 @@ pub fn new(Arguments { folder, format }: &Arguments) -> io::Result<Status> {
         Err(errors) => return Ok(report::diagnostics(&errors)),
     };
     let (script_path, stage_path) = (folder.join(&name), folder.join("bench.stage.toml"));
-    write_files(&[
-        (&script_path, &script),
-        (&stage_path, STAGE.replace("bench.rules", &name).as_bytes()),
+    output::write(&[
+        (&script_path, Kind::Script, &script),
+        (&stage_path, Kind::Script, STAGE.replace("bench.rules", &name).as_bytes()),
     ])?;
     let (script, stage, folder) =
         (script_path.display(), stage_path.display(), folder.display().to_string());
     let folder = if folder.contains(' ') { format!("\"{folder}\"") } else { folder };
-    writeln!(
-        io::stdout(),
-        "Made {script} (the script) and {stage} (who and what is there).\nPlay it with: loiter run {folder}"
-    )?;
+    report::print(format!(
+        "Made {script} (the script) and {stage} (who and what is there).\nPlay it with: loiter run {folder}\n"
+    ))?;
     Ok(Status::Fine)
 }

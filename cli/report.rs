@@ -1,4 +1,4 @@
-//! Tells the user of mistakes, on standard error.
+//! Tells the user of mistakes on standard error, and of results on standard output.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -10,6 +10,55 @@ use crate::Status;
 
 /// Nobody reads more than this many in full. The rest get a line each.
 const MOST_DRAWN: usize = 200;
+
+/// Standard output, for a command whose status must be true even if nobody reads to the end.
+///
+/// Once the reader has gone, as `head` does, the rest is dropped without an error.
+pub struct Stdout {
+    out: io::BufWriter<io::Stdout>,
+    is_closed: bool,
+}
+
+/// It is buffered, so flush it to hear of a full disk.
+pub fn stdout() -> Stdout {
+    Stdout { out: io::BufWriter::new(io::stdout()), is_closed: false }
+}
+
+/// Prints a whole result.
+pub fn print(bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut out = stdout();
+    out.write_all(bytes.as_ref())?;
+    out.flush()
+}
+
+impl Stdout {
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    fn forgive(&mut self, outcome: io::Result<()>) -> io::Result<()> {
+        self.is_closed = outcome.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::BrokenPipe);
+        if self.is_closed { Ok(()) } else { outcome }
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_closed {
+            let outcome = self.out.write_all(bytes);
+            self.forgive(outcome)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.is_closed {
+            return Ok(());
+        }
+        let outcome = self.out.flush();
+        self.forgive(outcome)
+    }
+}
 
 /// Prints the diagnostics, and gives the status that they call for.
 pub fn diagnostics(diagnostics: &[Diagnostic]) -> Status {

@@ -1,14 +1,13 @@
 //! `loiter strings`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::{Strings, counted, is_script};
-use loiter_runtime::Language;
 use loiter_stage::is_stage;
 
 use crate::build::compile;
-use crate::output::{spare_sources, write_files};
+use crate::output::{self, Kind, Lock, is_filled, spare_sources};
 use crate::{Status, report};
 
 #[derive(clap::Args)]
@@ -51,17 +50,6 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
             file.display()
         )));
     }
-    let is_something_else = |file: &&Path| {
-        file.is_file()
-            && std::fs::read(file)
-                .is_ok_and(|bytes| !bytes.is_empty() && Language::load(&bytes).is_err())
-    };
-    if let Some(file) = language.as_deref().filter(is_something_else) {
-        return Err(io::Error::other(format!(
-            "{} is not a language file, and would be lost; remove it, or choose another name",
-            file.display()
-        )));
-    }
     let build = match compile(paths) {
         Ok(build) => build,
         Err(status) => return Ok(status),
@@ -72,10 +60,11 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
     }
     output.iter().try_for_each(|file| spare_sources(file, build.files()))?;
 
+    let _lock = output.as_deref().map(Lock::wait_for).transpose()?;
     let mut strings = Strings::default();
     if let Err(error) = output
         .iter()
-        .filter(|file| file.exists())
+        .filter(|file| is_filled(file))
         .chain(merge)
         .try_for_each(|file| strings.merge(file, build.lines()))
     {
@@ -83,15 +72,12 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
     }
     strings.update(build.lines());
     let (csv, translations) = (strings.csv()?, strings.language());
-    let files = [(output, &csv), (language, &translations)];
-    write_files(
-        &files
-            .iter()
-            .filter_map(|(path, bytes)| Some((path.as_deref()?, &bytes[..])))
-            .collect::<Vec<_>>(),
-    )?;
+    let files = [(output, Kind::Strings, &csv), (language, Kind::Language, &translations)];
+    let files =
+        files.iter().filter_map(|(path, kind, bytes)| Some((path.as_deref()?, *kind, &bytes[..])));
+    output::write(&files.collect::<Vec<_>>())?;
     if output.is_none() && language.is_none() {
-        io::stdout().write_all(&csv)?;
+        report::print(&csv)?;
     }
     let [done, new, changed, obsolete] =
         ["", "new", "changed", "obsolete"].map(|status| strings.count(status));

@@ -11,7 +11,8 @@ use loiter_runtime::{Program, Symbols};
 use groups::{Group, Id};
 use identifiers::{Case, harmless, identifier};
 
-const NOTICE: &str = "// Written by `loiter build --emit`. Edit the scripts, not this file.";
+/// The first line of each file, by which the next build knows that it may replace it.
+pub const NOTICE: &str = "// Written by `loiter build --emit`. Edit the scripts, not this file.";
 
 /// The members that every C# class has already.
 const INHERITED: [&str; 7] = [

@@ -19,6 +19,7 @@ mod language;
 mod limits;
 mod lsp;
 mod memory;
+mod outputs;
 mod parts;
 mod properties;
 mod questions;

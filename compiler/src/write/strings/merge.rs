@@ -18,6 +18,14 @@ use crate::sources::SourceLine;
 use crate::table::{Column, inspect};
 
 impl Strings {
+    /// Whether the file has the header of a file of strings.
+    pub fn recognises(path: &Path) -> bool {
+        let bytes = read_file(path, limits::FILE_BYTES).unwrap_or_default();
+        let sheets = read::sheets_headed_by(path, &bytes, header_strength).unwrap_or_default();
+        let mut rows = sheets.iter().flat_map(|sheet| sheet.rows());
+        rows.any(|(_, cells)| header_strength(&mut cells.iter().map(|cell| &*cell.text)) > 0)
+    }
+
     /// Its translations win over those that are there already, unless they are of older words.
     pub fn merge(&mut self, path: &Path, lines: &[SourceLine]) -> Result<(), Diagnostic> {
         let bytes = read_file(path, limits::FILE_BYTES).map_err(|why| unreadable(path, why))?;

@@ -1,12 +1,14 @@
 //! `loiter convert`
 
-use std::io::{self, Write};
+mod replacing;
+
+use std::io;
 use std::path::PathBuf;
 
 use loiter_compiler::limits;
 use loiter_compiler::tooling::{self, read_file};
 
-use crate::output::{spare_sources, write_files};
+use crate::output::{self, Kind, is_filled, spare_sources};
 use crate::{Status, report};
 
 #[derive(clap::Args)]
@@ -33,9 +35,13 @@ pub fn convert(Arguments { input, output, sheet }: &Arguments) -> io::Result<Sta
         (Err(errors), _) => return Ok(report::diagnostics(&errors)),
         (Ok(converted), Some(output)) => {
             spare_sources(output, [input.as_path()])?;
-            write_files(&[(output, &converted)])?;
+            output::check(&[(output, Kind::Script)])?;
+            if is_filled(output) {
+                replacing::check(input, sheet.as_deref(), output, &converted)?;
+            }
+            output::write(&[(output, Kind::Script, &converted)])?;
         }
-        (Ok(converted), None) => io::stdout().write_all(&converted)?,
+        (Ok(converted), None) => report::print(converted)?,
     }
     Ok(Status::Fine)
 }

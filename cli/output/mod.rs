@@ -1,0 +1,119 @@
+//! Writes files whole or not at all, and never over anybody's work.
+//!
+//! An output may replace only an empty file, or an earlier output of its own kind.
+
+mod draft;
+mod kind;
+mod lock;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use draft::{draft, place_of};
+pub use kind::Kind;
+pub use lock::Lock;
+
+/// A file to write, and its content.
+pub type Output<'a> = (&'a Path, Kind, &'a [u8]);
+
+/// Refuses outputs that cannot be written, or that would destroy something. It writes nothing.
+pub fn check(outputs: &[(&Path, Kind)]) -> io::Result<()> {
+    let mut earlier: Vec<(&Path, PathBuf)> = Vec::new();
+    for &(path, kind) in outputs {
+        let place = place_of(path).map_err(cannot_write(path))?;
+        let clash = earlier.iter().find(|(_, it)| it.starts_with(&place) || place.starts_with(it));
+        if let Some((other, _)) = clash {
+            return Err(io::Error::other(format!(
+                "{} and {} would be written in the same place; give each a name of its own",
+                other.display(),
+                path.display()
+            )));
+        }
+        check_replacing(path, &place, kind)?;
+        earlier.push((path, place));
+    }
+    Ok(())
+}
+
+/// Writes each file beside its place first, and moves them there only once all are complete.
+pub fn write(outputs: &[Output]) -> io::Result<()> {
+    write_and_keep_open(outputs).map(drop)
+}
+
+/// Writes `side_files`, and gives an empty file at `path` to be filled bit by bit.
+#[allow(dead_code)]
+pub fn stream(path: &Path, kind: Kind, side_files: &[Output]) -> io::Result<File> {
+    let outputs = [&[(path, kind, &[][..])], side_files].concat();
+    Ok(write_and_keep_open(&outputs)?.swap_remove(0))
+}
+
+pub fn write_files(files: &[(&Path, &[u8])]) -> io::Result<()> {
+    for &(path, content) in files {
+        let place = place_of(path).map_err(cannot_write(path))?;
+        draft(&place, content).map_err(cannot_write(path))?.persist(place)?;
+    }
+    Ok(())
+}
+
+/// An error if `output` is one of `sources`, under whatever name.
+pub fn spare_sources<'a>(
+    output: &Path,
+    sources: impl IntoIterator<Item = &'a Path>,
+) -> io::Result<()> {
+    let Ok(place) = output.canonicalize() else { return Ok(()) };
+    if sources.into_iter().any(|source| source.canonicalize().is_ok_and(|source| source == place)) {
+        return Err(io::Error::other(format!(
+            "{} is a source, and is never overwritten; choose another name",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
+/// Whether there is a file at `path` with something in it.
+pub fn is_filled(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
+}
+
+fn write_and_keep_open(outputs: &[Output]) -> io::Result<Vec<File>> {
+    check(&outputs.iter().map(|&(path, kind, _)| (path, kind)).collect::<Vec<_>>())?;
+    let mut drafts = Vec::new();
+    for &(path, _, content) in outputs {
+        let place = place_of(path).map_err(cannot_write(path))?;
+        drafts.push((draft(&place, content).map_err(cannot_write(path))?, place, path));
+    }
+    let moved = drafts.into_iter().map(|(draft, place, path)| {
+        draft.persist(place).map_err(|error| cannot_write(path)(error.error))
+    });
+    moved.collect()
+}
+
+fn check_replacing(path: &Path, place: &Path, kind: Kind) -> io::Result<()> {
+    let old = match place.metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        old => old.map_err(cannot_write(path))?,
+    };
+    let why = if old.is_dir() {
+        "is a folder; choose another name".to_owned()
+    } else if !old.is_file() {
+        "is not an ordinary file; choose another name".to_owned()
+    } else if let Some(loss) = kind.loss(path).map_err(cannot_write(path))? {
+        format!("{loss}, and would be lost; remove it, or choose another name")
+    } else if old.permissions().readonly() || is_barred(place) {
+        "is read-only; make it writable, or choose another name".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(io::Error::other(format!("{} {why}", path.display())))
+}
+
+/// Moving a file into place asks only the folder for leave, so the file is asked here.
+fn is_barred(place: &Path) -> bool {
+    let opened = File::options().write(true).open(place);
+    opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::other(format!("cannot write {}: {error}", path.display()))
+}
