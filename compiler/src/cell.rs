@@ -11,7 +11,7 @@ pub(crate) struct Origin {
     pub sheet: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cell {
     pub origin: Arc<Origin>,
     /// From 1. In the text form, the line.
@@ -27,9 +27,11 @@ pub(crate) struct Cell {
     pub flaw: Option<Flaw>,
 }
 
-/// What a workbook holds in place of what the writer typed.
+/// What a file holds in place of what the writer typed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Flaw {
+    /// The start of a cell that has this delimiter in it, and no quotes around it.
+    CutShort(u8),
     Date,
     ErrorValue,
     /// A number or a truth value, which has lost its spelling. That matters only in a line's words.

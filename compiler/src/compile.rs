@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
 use crate::names::{Names, folded, id_of};
-use crate::read::{files_in, is_script, unreadable};
+use crate::read::{Encoding, files_in, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
 use crate::sources::{SourceLine, lines_of};
 
@@ -21,12 +21,14 @@ use crate::sources::{SourceLine, lines_of};
 pub struct Compiler {
     paths: Vec<PathBuf>,
     overlay: BTreeMap<PathBuf, Vec<u8>>,
+    encoding: Option<Encoding>,
 }
 
 /// What came of compiling.
 #[derive(Clone, Debug)]
 pub struct Build {
     diagnostics: Vec<Diagnostic>,
+    notes: Vec<String>,
     output: Option<Output>,
     files: Vec<PathBuf>,
     templates: Vec<(Name, Diagnostic)>,
@@ -62,10 +64,20 @@ impl Compiler {
         self.path(path)
     }
 
+    /// Names the code page of the text files that are not UTF-8 and have no byte-order mark. Without
+    /// one, such a file is read only if it seems to be Windows-1252 or Shift-JIS, with a
+    /// [note](Build::notes).
+    #[must_use]
+    pub fn encoding(mut self, encoding: impl Into<Option<Encoding>>) -> Self {
+        self.encoding = encoding.into();
+        self
+    }
+
     /// Reads, checks and compiles the sources. One run reports every mistake that it can.
     pub fn compile(&self) -> Build {
         let (mut report, mut names) = (Vec::new(), Names::default());
         let mut library = Library::new(&self.overlay);
+        library.encoding = self.encoding;
         let listed = self.load(&mut library, &mut report);
         library.link(&mut report);
         let Resolution { scripts, parts, templates } =
@@ -78,6 +90,7 @@ impl Compiler {
         let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity() < Severity::Error);
         Build {
             diagnostics,
+            notes: library.notes,
             output: is_sound.then_some(Output { bytecode, symbols }),
             files: library.files,
             templates,
@@ -104,6 +117,12 @@ impl Build {
     /// The errors and warnings, by file and place.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// What is worth telling the user but is no mistake, in sentences that name the file: which files
+    /// were read on a guess at their encoding.
+    pub fn notes(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
     }
 
     /// `None` if there was an error.

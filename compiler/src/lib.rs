@@ -20,6 +20,7 @@ mod disassemble;
 #[doc(hidden)]
 pub mod editing;
 mod emit;
+mod garbled;
 mod ir;
 pub mod limits;
 mod names;
@@ -33,6 +34,7 @@ mod write;
 
 pub use compile::{Build, Compiler, Output};
 pub use diagnostic::{Code, Diagnostic, Place, Severity};
+pub use read::{Encoding, UnknownEncoding};
 
 /// What the `loiter` command of the same version shares with the compiler. Not part of the public API.
 #[doc(hidden)]
@@ -40,9 +42,10 @@ pub mod tooling {
     pub use crate::diagnostic::{closest, counted, listed, printable};
     pub use crate::disassemble::disassemble;
     pub use crate::names::{folded, id_of};
-    pub use crate::read::{decode, files_in, is_script, read_file};
-    pub use crate::sources::{SheetText, SourceLine, sheets_of};
+    pub use crate::read::{decode, encoding_note, files_in, is_script, read_file};
+    pub use crate::sources::{SheetText, SourceLine, sheets_of, sheets_of_in};
     pub use crate::statement::{Argument, Statement};
     pub use crate::syntax::{Assignment, quote};
     pub use crate::write::{Strings, annotate, as_text, convert};
+    pub use crate::write::{as_text_in, convert_in};
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Script, members};
 use crate::limits;
 use crate::names::Names;
-use crate::read::{self, read_file, unreadable};
+use crate::read::{self, Encoding, read_file, unreadable};
 
 /// A file, or one sheet of a workbook, as it stands.
 #[derive(Clone, Debug)]
@@ -45,6 +45,11 @@ pub struct SourceLine {
 
 /// Every sheet of a file, script or not.
 pub fn sheets_of(path: &Path) -> Result<Vec<SheetText>, Diagnostic> {
+    sheets_of_in(path, None)
+}
+
+/// The same, in the encoding that the user has named.
+pub fn sheets_of_in(path: &Path, encoding: Option<Encoding>) -> Result<Vec<SheetText>, Diagnostic> {
     let bytes = read_file(path, limits::FILE_BYTES).map_err(|why| unreadable(path, why))?;
     let text = |sheet: read::Sheet| SheetText {
         file: path.to_owned(),
@@ -56,7 +61,7 @@ pub fn sheets_of(path: &Path) -> Result<Vec<SheetText>, Diagnostic> {
             })
             .collect(),
     };
-    Ok(read::sheets(path, &bytes)?.into_iter().map(text).collect())
+    Ok(read::sheets_in(path, &bytes, encoding)?.into_iter().map(text).collect())
 }
 
 /// In the order of the sources, each id once.

@@ -20,6 +20,7 @@ mod limits;
 mod lsp;
 mod memory;
 mod outputs;
+mod misreads;
 mod parts;
 mod properties;
 mod questions;

@@ -5,19 +5,29 @@ use std::sync::Arc;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::sheet::{Allowance, Sheet};
+use super::stray_delimiters::{Field, Suspects};
 use super::unreadable;
-use crate::cell::{Cell, Origin, trim};
+use crate::cell::{Cell, Flaw, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 
 /// How many columns a row names if it could be a header, else 0.
 pub(crate) type Strength = fn(&mut dyn Iterator<Item = &str>) -> usize;
 
+/// How to find one's way in a kind of table.
+#[derive(Clone, Copy)]
+pub(crate) struct Headings {
+    pub strength: Strength,
+    /// Whether the column with this heading holds sentences.
+    pub holds_words: fn(&str) -> bool,
+}
+
 pub(super) fn read(
     origin: &Arc<Origin>,
     text: &str,
     usual: u8,
-    header_strength: Strength,
+    headings: Headings,
 ) -> Fallible<Sheet> {
+    let header_strength = headings.strength;
     // A spreadsheet hides a `sep=` line, so it counts as a line but not as a row.
     let (delimiter, text, mut line) = match announced_delimiter(text) {
         Some((delimiter, rest)) => (delimiter, rest, 2),
@@ -30,7 +40,7 @@ pub(super) fn read(
         .from_reader(text.as_bytes());
     let (mut sheet, mut allowance) = (Sheet::new(origin.clone()), Allowance::default());
     let (mut record, mut start, mut row) = (StringRecord::new(), 0, 1);
-    let mut has_header = false;
+    let (mut has_header, mut suspects) = (false, Suspects::new(delimiter, headings));
     while reader.read_record(&mut record).map_err(|error| unreadable(&origin.path, error))? {
         let end = reader.position().byte() as usize;
         // The reader passes over empty lines, but they are rows, and they end a table.
@@ -40,6 +50,7 @@ pub(super) fn read(
         has_header = has_header || header_strength(&mut record.iter().map(trim)) > 0;
         let first = record.iter().map(trim).find(|field| !field.is_empty());
         let is_note = !has_header || first.is_some_and(|field| field.starts_with('#'));
+        let mut fields = Vec::new();
         for (column, field) in (1..).zip(&record) {
             let cell = |text| Cell { line, ..Cell::in_table(origin, row, column, text) };
             let Some(rest) = after_field(raw, field, delimiter) else {
@@ -53,10 +64,15 @@ pub(super) fn read(
             if !field.is_empty() {
                 sheet.put(cell(field), &mut allowance)?;
             }
+            fields.push(Field { text: field, is_quoted: raw.starts_with('"') });
             raw = rest;
             line += field.matches('\n').count() as u32;
         }
+        suspects.take(row, &fields, is_note);
         (row, line) = (row + 1, line + 1);
+    }
+    for (row, column) in suspects.cut_cells() {
+        sheet.mark(row, column, Flaw::CutShort(delimiter));
     }
     Ok(sheet)
 }

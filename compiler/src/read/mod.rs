@@ -4,9 +4,11 @@ mod biff;
 mod delimited;
 mod encoding;
 mod files;
+mod guess;
 mod ods;
 mod panics;
 mod sheet;
+mod stray_delimiters;
 mod text_form;
 mod value;
 mod workbook;
@@ -15,18 +17,23 @@ mod xlsx;
 
 use std::path::Path;
 
-pub use encoding::decode;
+pub(crate) use delimited::Headings;
+pub use encoding::{Encoding, UnknownEncoding};
 pub(crate) use files::{Format, stem};
 pub use files::{files_in, is_script, read_file};
+pub use guess::decode;
 pub(crate) use sheet::Sheet;
 
 use crate::cell::Origin;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
-use crate::table::{Document, Entry, header_strength, lay_out};
-use delimited::Strength;
+use crate::table::{Column, Document, Entry, Heading, cut_short, header_strength, lay_out};
+use guess::{Basis, Decoded};
 
-const OF_A_SCRIPT: Strength = |cells| header_strength(cells);
+const OF_A_SCRIPT: Headings = Headings {
+    strength: |cells| header_strength(cells),
+    holds_words: |heading| Heading::of(heading) == Heading::Known(Column::Text),
+};
 
 /// The scripts of a file. Mistakes in single cells are reported, and the rest is still read.
 pub(crate) fn read(
@@ -34,8 +41,22 @@ pub(crate) fn read(
     bytes: &[u8],
     report: &mut Vec<Diagnostic>,
 ) -> Fallible<Vec<Document>> {
+    read_in(path, bytes, None, report)
+}
+
+/// The same, in the encoding that the user has named.
+pub(crate) fn read_in(
+    path: &Path,
+    bytes: &[u8],
+    stated: Option<Encoding>,
+    report: &mut Vec<Diagnostic>,
+) -> Fallible<Vec<Document>> {
     let origin = Origin::file(path);
     let format = accept(path, bytes)?;
+    let text = match format {
+        Format::Workbook => String::new(),
+        Format::Delimited(_) | Format::Text => text_of(path, bytes, format, stated, report)?,
+    };
     let mut loose_notes = Vec::new();
     let mut tables = |sheet: Sheet| {
         let entries = lay_out(&sheet, report);
@@ -47,12 +68,10 @@ pub(crate) fn read(
     };
     let mut scripts: Vec<(_, Vec<Entry>)> = match format {
         Format::Delimited(usual) => {
-            tables(delimited::read(&origin, &decode(bytes), usual, OF_A_SCRIPT)?)
-                .into_iter()
-                .collect()
+            tables(delimited::read(&origin, &text, usual, OF_A_SCRIPT)?).into_iter().collect()
         }
         Format::Workbook => workbook::read(path, bytes)?.into_iter().filter_map(tables).collect(),
-        Format::Text => text_form::read(&origin, &decode(bytes), report)?
+        Format::Text => text_form::read(&origin, &text, report)?
             .map(|all| (origin.clone(), all))
             .into_iter()
             .collect(),
@@ -88,25 +107,92 @@ pub(crate) fn read(
     Ok(documents.collect())
 }
 
+/// What to tell the user if a file is read on a guess at its encoding.
+pub fn encoding_note(path: &Path, bytes: &[u8], stated: Option<Encoding>) -> Option<String> {
+    Format::of(path).filter(|&format| format != Format::Workbook)?;
+    Decoded::new(bytes, stated).note(path)
+}
+
 /// Every sheet of a file as it stands, script or not. The text form is one column, with a line in each
 /// row.
 pub(crate) fn sheets(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
-    sheets_headed_by(path, bytes, OF_A_SCRIPT)
+    sheets_in(path, bytes, None)
 }
 
-/// The same for a file whose header rows are not those of a script.
-pub(crate) fn sheets_headed_by(
+/// The same, in the encoding that the user has named.
+pub(crate) fn sheets_in(
     path: &Path,
     bytes: &[u8],
-    header: Strength,
+    stated: Option<Encoding>,
 ) -> Fallible<Vec<Sheet>> {
+    let text = || Decoded::new(bytes, stated).for_showing(bytes);
     let origin = Origin::file(path);
     match accept(path, bytes)? {
         Format::Delimited(usual) => {
-            Ok(vec![delimited::read(&origin, &decode(bytes), usual, header)?])
+            Ok(vec![delimited::read(&origin, &text(), usual, OF_A_SCRIPT)?])
         }
         Format::Workbook => workbook::read(path, bytes),
-        Format::Text => Ok(vec![Sheet::of_lines(&origin, &decode(bytes))?]),
+        Format::Text => Ok(vec![Sheet::of_lines(&origin, &text())?]),
+    }
+}
+
+/// The sheets of a translator's file. It can be in any language, so its encoding is never guessed.
+/// Each cell that matters has still to go through [`crate::table::inspect`].
+pub(crate) fn translator_sheets(
+    path: &Path,
+    bytes: &[u8],
+    stated: Option<Encoding>,
+    headings: Headings,
+) -> Fallible<Vec<Sheet>> {
+    let format = accept(path, bytes)?;
+    if format == Format::Workbook {
+        return workbook::read(path, bytes);
+    }
+    let known = Encoding::known(bytes, stated);
+    let text = known.unwrap_or(Encoding::UTF_8).decode(bytes);
+    guess::unmarked_utf_16(path, &text).map_or(Ok(()), Err)?;
+    let sheet = cells_of(path, &text, format, headings);
+    if known.is_none() {
+        return Err(guess::unstated(path, sheet.ok()));
+    }
+    let sheet = sheet?;
+    let cut = sheet.rows().flat_map(|(_, cells)| cells).find_map(cut_short);
+    cut.map_or(Ok(vec![sheet]), Err)
+}
+
+/// The same, for a file whose sentences are under `SOURCE` and `TRANSLATION`.
+pub(crate) fn sheets_headed_by(
+    path: &Path,
+    bytes: &[u8],
+    strength: delimited::Strength,
+) -> Fallible<Vec<Sheet>> {
+    let holds_words = |heading: &str| {
+        ["SOURCE", "TRANSLATION"].iter().any(|known| known.eq_ignore_ascii_case(heading))
+    };
+    translator_sheets(path, bytes, None, Headings { strength, holds_words })
+}
+
+/// The text of a script, unless its encoding is in doubt.
+fn text_of(
+    path: &Path,
+    bytes: &[u8],
+    format: Format,
+    stated: Option<Encoding>,
+    report: &mut Vec<Diagnostic>,
+) -> Fallible<String> {
+    let Decoded { text, basis } = Decoded::new(bytes, stated);
+    guess::unmarked_utf_16(path, &text).map_or(Ok(()), Err)?;
+    let Basis::Refused(guess) = basis else { return Ok(text) };
+    let cells_of = |text: &str| cells_of(path, text, format, OF_A_SCRIPT).ok();
+    let mut errors = guess::refusals(path, bytes, guess, cells_of);
+    report.extend(errors.drain(1..));
+    Err(errors.remove(0))
+}
+
+fn cells_of(path: &Path, text: &str, format: Format, headings: Headings) -> Fallible<Sheet> {
+    match format {
+        Format::Delimited(usual) => delimited::read(&Origin::file(path), text, usual, headings),
+        Format::Text | Format::Workbook => Sheet::of_plain_lines(&Origin::file(path), text),
     }
 }
 

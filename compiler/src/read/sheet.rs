@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::unreadable;
-use crate::cell::{Cell, Origin};
+use crate::cell::{Cell, Flaw, Origin};
 use crate::diagnostic::Fallible;
 use crate::limits;
 
@@ -80,6 +80,21 @@ impl Sheet {
             }
         }
         Ok(())
+    }
+
+    /// Does nothing if the cell is empty.
+    pub(super) fn mark(&mut self, row: u32, column: u32, flaw: Flaw) {
+        let Some(cells) = self.rows.get_mut(&row) else { return };
+        if let Ok(at) = cells.binary_search_by_key(&Some(column), |cell| cell.column) {
+            Arc::make_mut(&mut cells[at]).flaw = Some(flaw);
+        }
+    }
+
+    /// Lines without a column, to be pointed at as those of the text form are.
+    pub(super) fn of_plain_lines(origin: &Arc<Origin>, text: &str) -> Fallible<Self> {
+        let mut sheet = Self::of_lines(origin, text)?;
+        sheet.rows.values_mut().flatten().for_each(|cell| Arc::make_mut(cell).column = None);
+        Ok(sheet)
     }
 
     /// Drops what a merge hides, and repeats its cell in each row that it reaches down to.

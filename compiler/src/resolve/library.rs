@@ -10,7 +10,7 @@ use crate::cell::Cell;
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::limits;
 use crate::names::folded;
-use crate::read::{self, is_script, read_file, stem, unreadable};
+use crate::read::{self, Encoding, encoding_note, is_script, read_file, stem, unreadable};
 use crate::table::{Declaration, Document, Entry, Record};
 
 pub(crate) type DocumentId = usize;
@@ -18,6 +18,10 @@ pub(crate) type DocumentId = usize;
 pub(crate) struct Library<'a> {
     /// Content that stands in for a file, by the file's identity.
     overlay: &'a BTreeMap<PathBuf, Vec<u8>>,
+    /// For the files that are not UTF-8.
+    pub encoding: Option<Encoding>,
+    /// One for each file that was read on a guess at its encoding.
+    pub notes: Vec<String>,
     pub documents: Vec<Document>,
     /// By the file's identity. A file that could not be read has none.
     by_file: FxHashMap<PathBuf, Vec<DocumentId>>,
@@ -44,6 +48,8 @@ impl<'a> Library<'a> {
         let (by_file, listings) = Default::default();
         Self {
             overlay,
+            encoding: None,
+            notes: Vec::new(),
             documents: Vec::new(),
             by_file,
             files: Vec::new(),
@@ -58,11 +64,15 @@ impl<'a> Library<'a> {
         if let Some(known) = self.by_file.get(&identity) {
             return known.clone();
         }
+        let mut read = |bytes: &[u8]| {
+            self.notes.extend(encoding_note(path, bytes, self.encoding));
+            read::read_in(path, bytes, self.encoding, report)
+        };
         let documents = match self.overlay.get(&identity) {
-            Some(bytes) => read::read(path, bytes, report),
+            Some(bytes) => read(bytes),
             None => read_file(path, limits::FILE_BYTES)
                 .map_err(|why| unreadable(path, why))
-                .and_then(|bytes| read::read(path, &bytes, report)),
+                .and_then(|bytes| read(&bytes)),
         };
         let first = self.documents.len();
         self.documents.extend(documents.map_err(|error| report.push(error)).into_iter().flatten());

@@ -1,13 +1,11 @@
 //! Finds cells that no longer hold what the writer typed.
 
-use std::ops::Range;
 use std::sync::Arc;
-
-use encoding_rs::WINDOWS_1252;
 
 use super::Column;
 use crate::cell::{Cell, Flaw};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::garbled::garbled_letter;
 use crate::limits;
 
 /// Error values as spreadsheets write them to CSV, in the most used languages.
@@ -36,6 +34,9 @@ pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     if cell.flaw == Some(Flaw::UnsavedFormula) {
         return Err(error(Code::UnsavedFormula, "this formula was saved without its result".into())
             .hint("Open the workbook in a spreadsheet program and save it again, or type the value itself."));
+    }
+    if let Some(error) = cut_short(cell) {
+        return Err(error);
     }
     if cell.flaw == Some(Flaw::Value) && column == Column::Text {
         let message = format!("the spreadsheet turned these words into the value `{text}`");
@@ -73,22 +74,24 @@ pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     Ok(())
 }
 
-/// Finds UTF-8 that was taken for Windows-1252, such as `Ã©` for `é`.
-fn garbled_letter(text: &str) -> Option<(Range<usize>, String)> {
-    let mut suspects = text.match_indices(['Ã', 'Â', 'â']).map(|(start, first)| {
-        let length =
-            text[start..].chars().take(if first == "â" { 3 } else { 2 }).map(char::len_utf8);
-        start..start + length.sum::<usize>()
-    });
-    suspects.find_map(|suspect| {
-        let letters = &text[suspect.clone()];
-        // A word in capitals may really end so, before a closing quote or the like.
-        let ends_a_word = text[..suspect.start].ends_with(char::is_uppercase)
-            && letters.ends_with(['»', '”', '“', '’', '…', '–', '—', '\u{a0}']);
-        let (bytes, _, is_lossy) = WINDOWS_1252.encode(letters);
-        let meant = str::from_utf8(&bytes).ok().filter(|_| !is_lossy && !ends_a_word)?;
-        Some((suspect, meant.to_owned()))
-    })
+/// The error for a cell that a delimiter without quotes seems to have cut in two.
+pub(crate) fn cut_short(cell: &Arc<Cell>) -> Option<Diagnostic> {
+    let Some(Flaw::CutShort(delimiter)) = cell.flaw else { return None };
+    let sign = match delimiter {
+        b',' => "comma",
+        b';' => "semicolon",
+        b'\t' => "tab",
+        _ => "`|`",
+    };
+    let message =
+        format!("a {sign} seems to cut this cell short, and to put the rest in the next column");
+    Some(
+        Diagnostic::new(Code::Syntax, cell.whole(), message)
+            .hint(format!(
+                "If the {sign} is part of the cell, put \"quotes\" around the whole cell."
+            ))
+            .hint("If the cell does end here, put the quotes around this much of it."),
+    )
 }
 
 /// In a CSV, `01/02/2026` and `2026-01-02` would otherwise pass for sums.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::damage::is_error_value;
+use super::damage::{cut_short, is_error_value};
 use super::{Column, Entry, Heading, Note, Record, Table, doubtful_comment, unknown_column};
 use crate::cell::{Cell, trim};
 use crate::diagnostic::{Code, Diagnostic, closest};
@@ -131,6 +131,11 @@ impl Header {
 
     fn read(&mut self, cells: &[Arc<Cell>], report: &mut Vec<Diagnostic>) -> Entry {
         let mut record = Record::new(self.table, !self.has_records, cells[0].clone());
+        // Whatever else is wrong with such a row follows from that.
+        if let Some(error) = cells.iter().find_map(cut_short) {
+            report.push(error);
+            return Entry::Record(Record { damaged: true, ..record });
+        }
         for cell in cells {
             match self.heading(cell) {
                 Some((Heading::Notes, _)) => record.comments.push(cell.text.clone()),

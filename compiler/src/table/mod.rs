@@ -7,7 +7,7 @@ mod layout;
 use std::sync::Arc;
 
 pub(crate) use column::{Column, Declaration, Heading, Table};
-pub(crate) use damage::{ERROR_VALUES, inspect};
+pub(crate) use damage::{ERROR_VALUES, cut_short, inspect};
 pub(crate) use layout::{header_strength, lay_out};
 
 use crate::cell::{Cell, Origin};

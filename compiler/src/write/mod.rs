@@ -15,7 +15,7 @@ pub(crate) use text_form::key;
 use crate::cell::{Cell, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::names::folded;
-use crate::read::{self, Format, stem, unreadable};
+use crate::read::{self, Encoding, Format, stem, unreadable};
 use crate::syntax::{escape_breaks_in_texts, quote, words_of};
 use crate::table::{Column, Document, ERROR_VALUES, Entry, Note, Record, Table};
 
@@ -28,7 +28,18 @@ pub fn convert(
     sheet: Option<&str>,
     to: &Path,
 ) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    let documents = read_whole(from, bytes, sheet)?;
+    convert_in(from, bytes, None, sheet, to)
+}
+
+/// The same, from the encoding that the user has named.
+pub fn convert_in(
+    from: &Path,
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+    sheet: Option<&str>,
+    to: &Path,
+) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let documents = read_whole(from, bytes, encoding, sheet)?;
     if let Some(error) =
         documents.iter().flat_map(|document| &document.entries).find_map(lost_letters)
     {
@@ -55,7 +66,17 @@ pub fn convert(
 
 /// All the scripts of a file in the text form, for reading.
 pub fn as_text(from: &Path, bytes: &[u8], sheet: Option<&str>) -> Result<String, Vec<Diagnostic>> {
-    let documents = read_whole(from, bytes, sheet)?;
+    as_text_in(from, bytes, None, sheet)
+}
+
+/// The same, from the encoding that the user has named.
+pub fn as_text_in(
+    from: &Path,
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+    sheet: Option<&str>,
+) -> Result<String, Vec<Diagnostic>> {
+    let documents = read_whole(from, bytes, encoding, sheet)?;
     let parts = documents.iter().map(|document| {
         let title = if documents.len() > 1 {
             format!("# ===== Sheet: {} =====\n\n", document.name)
@@ -71,10 +92,12 @@ pub fn as_text(from: &Path, bytes: &[u8], sheet: Option<&str>) -> Result<String,
 fn read_whole(
     path: &Path,
     bytes: &[u8],
+    encoding: Option<Encoding>,
     sheet: Option<&str>,
 ) -> Result<Vec<Document>, Vec<Diagnostic>> {
     let mut report = Vec::new();
-    let mut documents = read::read(path, bytes, &mut report).map_err(|error| vec![error])?;
+    let mut documents =
+        read::read_in(path, bytes, encoding, &mut report).map_err(|error| vec![error])?;
     if let Some(sheet) = sheet {
         let is_meant = |document: &Document| {
             document.origin.sheet.as_ref().is_some_and(|name| folded(name) == folded(sheet))

@@ -1,6 +1,6 @@
 //! CSV and TSV, and the encodings and line ends that `.rules` files share with them.
 
-use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 
 use crate::outcome::{bytecode, diagnosed_errors, errors};
 use crate::saving::{BENCH, csv, delimited};
@@ -47,62 +47,12 @@ fn a_table_of_one_column_keeps_its_semicolons_and_bars() {
 }
 
 #[test]
-fn unicode_is_read_with_or_without_a_byte_order_mark() {
-    for mark in ["", "\u{feff}"] {
-        let text = mark.to_owned() + &delimited(BENCH, "\t");
-        assert_is_bench("bench.tsv", &text);
-        assert_is_bench("bench.tsv", utf16(&text, u16::to_le_bytes));
-        assert_is_bench("bench.tsv", utf16(&text, u16::to_be_bytes));
-    }
+fn unicode_is_read_by_its_byte_order_mark() {
+    let text = "\u{feff}".to_owned() + &delimited(BENCH, "\t");
+    assert_is_bench("bench.tsv", &text);
+    assert_is_bench("bench.tsv", utf16(&text, u16::to_le_bytes));
+    assert_is_bench("bench.tsv", utf16(&text, u16::to_be_bytes));
     assert_is_bench("bench.csv", format!("\u{feff}\u{feff}{}\u{1a}", csv(BENCH)));
-}
-
-#[test]
-fn windows_1252_is_read() {
-    for words in [
-        "Déjà vu",
-        "Grüße aus Köln",
-        "¿Qué tal, señor?",
-        "It’s 5 € – cheap…",
-        "café",
-        "£5",
-        "20°",
-        "Não",
-        "Smörgås",
-        "Voilà, crème brûlée for the naïve",
-        "½ price",
-    ] {
-        let text = saying(words);
-        assert_eq!(
-            bytecode("a.csv", WINDOWS_1252.encode(&text).0),
-            bytecode("a.csv", &text),
-            "{words}"
-        );
-    }
-}
-
-#[test]
-fn shift_jis_is_read() {
-    // The second bytes of 表 and ソ are a backslash in ASCII.
-    for words in ["いらっしゃいませ", "メニュー表", "ソースをどうぞ", "本日休業"]
-    {
-        let text = saying(words);
-        assert_eq!(
-            bytecode("a.csv", SHIFT_JIS.encode(&text).0),
-            bytecode("a.csv", &text),
-            "{words}"
-        );
-    }
-}
-
-#[test]
-fn another_code_page_is_an_error_and_never_a_guess() {
-    let text = saying("Добро пожаловать в наше кафе");
-    assert_eq!(errors("a.csv", WINDOWS_1251.encode(&text).0), ["bad-encoding A2"]);
-    // On its own, this could as well be Czech or Latvian.
-    assert_eq!(errors("a.csv", WINDOWS_1252.encode(&saying("naïve")).0), ["bad-encoding A2"]);
-    let mixed = [saying("Déjà vu").as_bytes(), b"caf\xe9\n"].concat();
-    assert_eq!(errors("a.csv", mixed), ["bad-encoding A3"]);
 }
 
 #[test]

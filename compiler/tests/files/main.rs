@@ -3,6 +3,7 @@
 mod annotate;
 mod convert;
 mod delimited;
+mod encodings;
 mod fuzz;
 mod fuzz_findings;
 mod libreoffice;
