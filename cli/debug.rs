@@ -17,7 +17,7 @@ pub struct Arguments {
     /// The port on 127.0.0.1; 0 takes any that is free [default: 5648, or any if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Print the page's address, but open no browser
+    /// Print the page's secret address, but open no browser
     #[arg(long)]
     no_open: bool,
     /// The seed of all random draws [default: the stage's `seed`, or 1]
@@ -36,7 +36,7 @@ pub fn debug(arguments: &Arguments) -> io::Result<Status> {
         Ok(subject) => subject,
         Err(status) => return Ok(status),
     };
-    let server = Server::bind(arguments.port)?;
+    let mut server = Server::bind(arguments.port)?;
     let mut out = io::stdout();
     writeln!(out, "{}", server.url()).and_then(|()| out.flush())?;
     if !arguments.no_open && server.open_browser().is_err() {

@@ -16,7 +16,7 @@ import { chromium } from "playwright-core";
 const loiter = process.env.LOITER ?? "loiter";
 const folders = (process.env.PATH ?? "").split(path.delimiter);
 const executablePath = folders.map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+export const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 after(() => browser.close());
 
 /**
@@ -34,26 +34,41 @@ export function desk(test, files = {}) {
     for (const end of endings.reverse()) await end();
     fs.rmSync(cwd, { recursive: true });
   });
+
+  /**
+   * Gives the address that the debugger prints.
+   * @param {string[]} args
+   * @returns {Promise<string>}
+   */
+  async function start(args, env = process.env) {
+    const server = spawn(loiter, ["debug", ...args, "--port", "0"], { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
+    endings.push(() => server.kill());
+    return (await once(createInterface(server.stdout), "line"))[0];
+  }
+
+  /** The test fails if the page throws or breaks its own policy. */
+  async function visit(/** @type {string} */ address) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
+    endings.push(() => page.close());
+    /** @type {string[]} */
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && !message.text().includes("422") && errors.push(message.text()));
+    test.after(() => assert.deepEqual(errors, []));
+    await page.goto(address, { waitUntil: "commit" });
+    await page.locator("#sheet > *").waitFor();
+    return page;
+  }
+
   return {
     /** @type {(name: string, from: string, to: string) => void} */
     edit: (name, from, to) => write(name, fs.readFileSync(path.join(cwd, name), "utf8").replace(from, to)),
     run: (/** @type {string[]} */ ...args) => execFileSync(loiter, args, { cwd, encoding: "utf8", stdio: "pipe" }),
-    /** The page is paused at the start. The test fails if it throws or breaks its own policy. */
-    async debug(/** @type {string[]} */ ...args) {
-      const server = spawn(loiter, ["debug", ...args, "--port", "0", "--no-open"], { cwd, stdio: ["ignore", "pipe", "ignore"] });
-      endings.push(() => server.kill());
-      const [url] = await once(createInterface(server.stdout), "line");
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
-      endings.push(() => page.close());
-      /** @type {string[]} */
-      const errors = [];
-      page.on("pageerror", (error) => errors.push(error.message));
-      page.on("console", (message) => message.type() === "error" && !message.text().includes("422") && errors.push(message.text()));
-      test.after(() => assert.deepEqual(errors, []));
-      await page.goto(url);
-      await page.locator("#sheet > *").waitFor();
-      return page;
-    },
+    /** The page is paused at the start. */
+    debug: async (/** @type {string[]} */ ...args) => visit(await start([...args, "--no-open"])),
+    start,
+    visit,
+    cwd,
   };
 }
 

@@ -1,9 +1,15 @@
 // The page, used as a writer would use it.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import net from "node:net";
+import path from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { desk, press, sees } from "./desk.js";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { browser, desk, press, sees } from "./desk.js";
 
 const CAFE = fileURLToPath(new URL("../../scripts/cafe", import.meta.url));
 const WELL = `RULE,PRECONDITION,ACTION,ADD,DEL,DEL_DEFERRED
@@ -172,4 +178,62 @@ test("with 200 actors it plays, and asks only for the lanes in view", async (con
     return new Set(new Uint32Array(map.getContext("2d")?.getImageData(0, 0, map.width, map.height).data.buffer ?? new ArrayBuffer(0))).size;
   });
   assert.ok(colours > 100, "the map is drawn");
+});
+
+/**
+ * Listens on a free port until the test ends.
+ * @type {(context: import("node:test").TestContext, server: net.Server) => Promise<number>}
+ */
+async function listen(context, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  context.after(() => void server.close());
+  return /** @type {net.AddressInfo} */ (server.address()).port;
+}
+
+test("its address works through a forwarded port, without the last slash, and after a reload", async (context) => {
+  const { start, visit } = desk(context, { "well.csv": WELL });
+  const address = new URL(await start(["well.csv", "--no-open"]));
+  const tunnel = net.createServer((near) => {
+    const far = net.connect(Number(address.port), "127.0.0.1");
+    near.on("error", () => far.destroy()).pipe(far);
+    far.on("error", () => near.destroy()).pipe(near);
+  });
+  const page = await visit(`http://localhost:${await listen(context, tunnel)}${address.pathname.slice(0, -1)}`);
+  await sees(page, "#sheet td", "look_up");
+  await page.reload();
+  await sees(page, "#sheet td", "look_up");
+  assert.deepEqual(await page.context().cookies(), []);
+});
+
+test("the file that the browser is opened on leads to the page", async (context) => {
+  const { start, visit, cwd } = desk(context, { "well.csv": WELL });
+  fs.writeFileSync(path.join(cwd, "xdg-open"), "#!/bin/sh\n", { mode: 0o755 });
+  const address = await start(["well.csv"], { PATH: cwd, HOME: cwd, TMPDIR: cwd });
+  const found = () => fs.readdirSync(cwd).find((name) => name.endsWith(".html") && fs.statSync(path.join(cwd, name)).size > 0);
+  for (let tries = 0; tries < 1000 && !found(); tries++) await setTimeout(20);
+  const page = await visit(pathToFileURL(path.join(cwd, found() ?? "")).href);
+  assert.equal(page.url(), address);
+  assert.equal(found(), undefined);
+});
+
+test("a page on another port is not told the address, and is refused even with it", async (context) => {
+  const { start, visit } = desk(context, { "well.csv": WELL });
+  const address = await start(["well.csv", "--no-open"]);
+  /** @type {http.IncomingHttpHeaders[]} */
+  const heard = [];
+  const neighbour = http.createServer((request, response) => {
+    heard.push(request.headers);
+    response.setHeader("Content-Type", "text/html").setHeader("Connection", "close").end("<p>Next door");
+  });
+  const nextDoor = `http://127.0.0.1:${await listen(context, neighbour)}/`;
+  const page = await visit(address);
+  await page.evaluate((to) => location.assign(to), nextDoor);
+  await page.waitForURL(nextDoor);
+  assert.deepEqual([heard[0].referer, heard[0].cookie], [undefined, undefined]);
+
+  const other = await browser.newPage();
+  context.after(() => other.close());
+  await other.goto(nextDoor);
+  const asking = { method: "POST", headers: { "Content-Type": "application/json" }, body: '{"ask":"outline"}' };
+  await assert.rejects(other.evaluate(([to, how]) => fetch(`${to}ask`, how), /** @type {const} */ ([address, asking])), /Failed to fetch/);
 });

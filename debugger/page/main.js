@@ -19,8 +19,9 @@ let isCutOff = false;
 async function poll() {
   try {
     const revision = await ask("revision");
-    if (isCutOff) location.reload();
-    else if (revision !== state.outline?.revision && !isBusy()) renew();
+    if (isCutOff) say("");
+    isCutOff = false;
+    if (revision !== state.outline?.revision && !isBusy()) renew();
   } catch (error) {
     isCutOff = true;
     complain(error);

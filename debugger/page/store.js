@@ -55,7 +55,7 @@ export const complain = (error) => say(messageOf(error), true);
 export async function ask(question, details) {
   const body = JSON.stringify({ ask: question, ...details });
   const response = await fetch("ask", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => {
-    throw new Error("The debugger has stopped. Start `loiter debug` again.");
+    throw new Error("The debugger has stopped. Start `loiter debug` again, and open the address that it prints.");
   });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::page;
 use crate::questions::{Answer, Question};
+use crate::token::Token;
 
 const HEAD_BYTES: u64 = 32 << 10;
 const BODY_BYTES: usize = 256 << 10;
@@ -31,22 +32,27 @@ struct Response {
     status: &'static str,
     media_type: &'static str,
     body: String,
+    location: Option<String>,
 }
 
 /// A request that is not served. Its connection is closed, since it may have a body that is unread.
 struct Refusal(&'static str, &'static str);
 
 const MALFORMED: Refusal = Refusal("400 Bad Request", "this is not an HTTP request");
+const NO_TOKEN: Refusal = Refusal(
+    "403 Forbidden",
+    "Open the whole address that `loiter debug` printed. It is new each time the debugger starts.",
+);
 
-pub fn accept(listener: &TcpListener, port: u16, asker: &Asker) {
+pub fn accept(listener: &TcpListener, token: &Token, asker: &Asker) {
     let connections = Arc::new(());
     for stream in listener.incoming() {
         match stream {
             Ok(stream) if Arc::strong_count(&connections) <= MOST_CONNECTIONS => {
-                let (counted, asker) = (connections.clone(), asker.clone());
+                let (counted, token, asker) = (connections.clone(), token.clone(), asker.clone());
                 _ = thread::Builder::new().spawn(move || {
                     // A connection that breaks concerns nobody else.
-                    _ = converse(&stream, port, &asker);
+                    _ = converse(&stream, &token, &asker);
                     drop(counted);
                 });
             }
@@ -56,14 +62,14 @@ pub fn accept(listener: &TcpListener, port: u16, asker: &Asker) {
     }
 }
 
-fn converse(stream: &TcpStream, port: u16, asker: &Asker) -> io::Result<()> {
+fn converse(stream: &TcpStream, token: &Token, asker: &Asker) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
     stream.set_nodelay(true)?;
     let mut reader = BufReader::new(stream);
     while !reader.fill_buf()?.is_empty() {
         let head = read_head(&mut reader)?;
-        let (response, goes_on) = match respond(&head, &mut reader, port, asker) {
+        let (response, goes_on) = match respond(&head, &mut reader, token, asker) {
             Ok(served) => served,
             Err(Refusal(status, why)) => (Response::error(status, why), false),
         };
@@ -93,7 +99,7 @@ fn read_head(reader: &mut impl BufRead) -> io::Result<Vec<u8>> {
 fn respond(
     head: &[u8],
     reader: &mut impl Read,
-    port: u16,
+    token: &Token,
     asker: &Asker,
 ) -> Result<(Response, bool), Refusal> {
     let mut headers = [httparse::EMPTY_HEADER; 100];
@@ -105,13 +111,19 @@ fn respond(
         }
         _ => return Err(MALFORMED),
     }
-    check_sender(&request, port)?;
-    let body = read_body(&request, reader)?;
+    check_sender(&request)?;
     let path = request.path.and_then(|path| path.split('?').next()).unwrap_or_default();
+    let path = token.unlock(path).ok_or(NO_TOKEN)?;
+    let body = read_body(&request, reader)?;
     let response = match (request.method, path, page::file(path)) {
         (Some("GET"), _, Some((media_type, body))) => {
-            Response { status: "200 OK", media_type, body: body.into() }
+            Response { status: "200 OK", media_type, body: body.into(), location: None }
         }
+        // The page names its files from its own address, which therefore has to end in a slash.
+        (Some("GET"), "", _) => Response {
+            location: Some(format!("{token}/")),
+            ..Response::error("307 Temporary Redirect", "the address ends in a slash")
+        },
         (Some("POST"), "/ask", _) => ask(&request, &body, asker)?,
         (_, "/ask", _) | (.., Some(_)) => {
             return Err(Refusal("405 Method Not Allowed", "that is the wrong method"));
@@ -122,17 +134,30 @@ fn respond(
     Ok((response, request.version == Some(1) && !closes))
 }
 
-/// Another site's page can reach loopback, directly or under a name of its own that leads here.
-fn check_sender(request: &httparse::Request, port: u16) -> Result<(), Refusal> {
-    let host = header(request, "host")?.unwrap_or_default().to_ascii_lowercase();
-    let (name, named_port) = host.split_once(':').unwrap_or((&host, "80"));
-    if !matches!(name, "127.0.0.1" | "localhost") || named_port != port.to_string() {
-        return Err(Refusal("403 Forbidden", "this server answers only as 127.0.0.1 or localhost"));
+/// Shuts out other sites' pages, even one that has learnt the token.
+///
+/// A forwarded port can have any name, so the host is not checked. A site that makes its own name lead
+/// here is stopped by the token.
+fn check_sender(request: &httparse::Request) -> Result<(), Refusal> {
+    let host = header(request, "host")?
+        .ok_or(Refusal("403 Forbidden", "a request has to name its host"))?;
+    let Some(origin) = header(request, "origin")? else { return Ok(()) };
+    // A proxy may put its own word in `Host`. No page can set these two headers for another site.
+    let is_own = match header(request, "sec-fetch-site")? {
+        Some(site) => site == "same-origin",
+        None => {
+            let hosts = [Some(host), header(request, "x-forwarded-host")?];
+            let named = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
+            named.is_some_and(|named| {
+                hosts.iter().flatten().any(|it| it.eq_ignore_ascii_case(named))
+            })
+        }
+    };
+    if is_own {
+        Ok(())
+    } else {
+        Err(Refusal("403 Forbidden", "this server answers only its own page"))
     }
-    if header(request, "origin")?.is_some_and(|origin| origin != format!("http://{host}")) {
-        return Err(Refusal("403 Forbidden", "this server answers only its own page"));
-    }
-    Ok(())
 }
 
 fn read_body(request: &httparse::Request, reader: &mut impl Read) -> Result<Vec<u8>, Refusal> {
@@ -179,7 +204,7 @@ fn header<'a>(request: &httparse::Request<'_, 'a>, name: &str) -> Result<Option<
 
 impl Response {
     fn json(status: &'static str, content: &serde_json::Value) -> Self {
-        Self { status, media_type: "application/json", body: content.to_string() }
+        Self { status, media_type: "application/json", body: content.to_string(), location: None }
     }
 
     fn error(status: &'static str, why: &str) -> Self {
@@ -187,11 +212,12 @@ impl Response {
     }
 
     fn send(&self, mut stream: &TcpStream, goes_on: bool) -> io::Result<()> {
-        let Self { status, media_type, body } = self;
+        let Self { status, media_type, body, location } = self;
+        let location = location.as_ref().map_or(String::new(), |to| format!("Location: {to}\r\n"));
         let connection = if goes_on { "keep-alive" } else { "close" };
         let whole = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\n\
-             Content-Length: {}\r\nConnection: {connection}\r\n{SAFEGUARDS}\r\n{body}",
+             Content-Length: {}\r\nConnection: {connection}\r\n{location}{SAFEGUARDS}\r\n{body}",
             body.len()
         );
         stream.write_all(whole.as_bytes())

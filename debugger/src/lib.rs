@@ -7,6 +7,7 @@
 //! are a promise.
 
 mod breaks;
+mod browser;
 mod feelings;
 mod frame;
 mod http;
@@ -19,6 +20,7 @@ mod questions;
 mod session;
 mod table;
 mod timeline;
+mod token;
 mod why;
 
 use std::io;
@@ -26,15 +28,19 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use loiter_stage::{Recording, Watch};
+use tempfile::TempPath;
 use typed_arena::Arena;
 
 use session::Session;
+use token::Token;
 
 /// The port that is tried when none is asked for.
 const USUAL_PORT: u16 = 5648;
+/// How long a browser may take to start.
+const BROWSER_START: Duration = Duration::from_secs(120);
 
 /// What to show.
 pub enum Subject {
@@ -59,6 +65,9 @@ pub struct Files {
 pub struct Server {
     listener: TcpListener,
     port: u16,
+    token: Token,
+    /// The file that leads the browser to the page.
+    redirect: Option<TempPath>,
 }
 
 impl Server {
@@ -71,28 +80,35 @@ impl Server {
             })?,
             None => bind(USUAL_PORT).or_else(|_| bind(0))?,
         };
-        Ok(Self { port: listener.local_addr()?.port(), listener })
+        let port = listener.local_addr()?.port();
+        Ok(Self { listener, port, token: Token::random()?, redirect: None })
     }
 
-    /// Where the page is.
+    /// Where the page is. Whoever knows this can read the scripts.
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
     }
 
     /// Opens the page in the user's browser.
-    pub fn open_browser(&self) -> io::Result<()> {
-        open::that_detached(self.url())
+    pub fn open_browser(&mut self) -> io::Result<()> {
+        self.redirect = browser::open(&self.url())?;
+        Ok(())
     }
 
     /// Answers the page until the process is ended.
     pub fn serve(self, subject: &Subject) -> io::Result<()> {
+        let Self { listener, token, mut redirect, .. } = self;
         let (asker, questions) = mpsc::channel();
-        thread::Builder::new().spawn(move || http::accept(&self.listener, self.port, &asker))?;
+        thread::Builder::new().spawn(move || http::accept(&listener, &token, &asker))?;
         let productions = Arena::new();
         let mut session = Session::new(subject, &productions);
-        let mut looked = Instant::now();
+        let (started, mut looked) = (Instant::now(), Instant::now());
         loop {
-            match questions.recv_timeout(Watch::INTERVAL) {
+            let asked = questions.recv_timeout(Watch::INTERVAL);
+            if asked.is_ok() || started.elapsed() > BROWSER_START {
+                drop(redirect.take());
+            }
+            match asked {
                 Ok((question, reply)) => _ = reply.send(session.answer(question)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),

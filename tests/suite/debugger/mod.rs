@@ -1,0 +1,5 @@
+//! The server behind `loiter debug`. Its page is tested in a browser, by `.ci/debugger`.
+
+mod client;
+mod guards;
+mod playing;
