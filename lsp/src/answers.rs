@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use loiter_compiler::Severity;
-use loiter_compiler::editing::{Completion, Kind, Point, Usage};
+use loiter_compiler::editing::{Completion, Finding, Point, Usage, without_markdown};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::documents::{Documents, Identifier};
+use crate::icons::Icon;
 use crate::position::{Encoding, Position};
 
 #[derive(Deserialize)]
@@ -31,36 +32,65 @@ pub(crate) fn capabilities(encoding: Encoding) -> Json {
         "referencesProvider": true,
         "documentHighlightProvider": true,
         "documentSymbolProvider": true,
+        "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
     })
 }
 
 /// What to publish, by URI: for each open document, and each other file that has a finding.
-pub(crate) fn diagnostics(documents: &Documents) -> BTreeMap<String, Json> {
-    let open = documents.open.keys().map(|path| (path.clone(), Vec::new()));
+pub(crate) fn diagnostics(documents: &mut Documents) -> BTreeMap<String, Json> {
+    let mut all = BTreeMap::new();
+    // A second buffer of a file has its own text, and so its own findings.
+    for uri in documents.others() {
+        let Some(current) = documents.turn_to(&uri) else { continue };
+        documents.workspace.refresh();
+        all.extend(current_diagnostics(documents).remove_entry(&uri));
+        documents.turn_to(&current);
+    }
+    if !all.is_empty() {
+        documents.workspace.refresh();
+    }
+    all.extend(current_diagnostics(documents));
+    all
+}
+
+fn current_diagnostics(documents: &Documents) -> BTreeMap<String, Json> {
+    let open = documents.open_files().map(|path| (path.clone(), Vec::new()));
     let mut by_file: BTreeMap<PathBuf, Vec<Json>> = open.collect();
     for finding in documents.workspace.findings() {
-        let related = finding.related.iter();
-        let related = related
-            .map(|(extent, note)| json!({"location": documents.location(extent), "message": note}));
-        let diagnostic = json!({
-            "range": documents.range(&finding.extent),
-            "severity": if finding.code.severity() == Severity::Error { 1 } else { 2 },
-            "code": finding.code.as_str(),
-            "source": "loiter",
-            "message": finding.message,
-            "relatedInformation": related.collect::<Json>(),
-        });
+        let diagnostic = diagnostic(documents, &finding);
         by_file.entry(finding.extent.file).or_default().push(diagnostic);
     }
     let published = by_file.into_iter().map(|(path, diagnostics)| {
         let uri = documents.uri(&path);
         let mut params = json!({"uri": uri, "diagnostics": diagnostics});
-        if let Some(version) = documents.open.get(&path).and_then(|document| document.version) {
+        if let Some(version) = documents.version(&uri) {
             params["version"] = version.into();
         }
         (uri, params)
     });
     published.collect()
+}
+
+fn diagnostic(documents: &Documents, finding: &Finding) -> Json {
+    let mut diagnostic = json!({
+        "range": documents.range(&finding.extent),
+        "severity": if finding.code.severity() == Severity::Error { 1 } else { 2 },
+        "code": finding.code.as_str(),
+        "source": "loiter",
+    });
+    let (mut message, related) = (finding.message.clone(), finding.related.iter());
+    if documents.client.related_information {
+        diagnostic["relatedInformation"] = related
+            .map(|(extent, note)| json!({"location": documents.location(extent), "message": note}))
+            .collect();
+    } else {
+        message.extend(related.map(|(extent, note)| {
+            let name = extent.file.file_name().unwrap_or_default().display();
+            format!("\n{name}:{}: {note}", extent.start.line + 1)
+        }));
+    }
+    diagnostic["message"] = message.into();
+    diagnostic
 }
 
 pub(crate) fn completion(documents: &Documents, cursor: &Cursor) -> Json {
@@ -73,12 +103,17 @@ pub(crate) fn completion(documents: &Documents, cursor: &Cursor) -> Json {
     let items = suggestions.iter().enumerate().map(|(rank, suggestion)| {
         let mut item = json!({
             "label": suggestion.label,
-            "kind": icons(suggestion.kind).0,
+            "kind": documents.client.completion_kinds.choose(Icon::of(suggestion.kind).completion),
             "detail": suggestion.detail,
             "sortText": format!("{rank:06}"),
             "textEdit": {"range": range, "newText": suggestion.label.clone() + suggestion.suffix},
         });
-        suggestion.help.into_iter().for_each(|help| item["documentation"] = help.into());
+        if let Some(help) = suggestion.help {
+            item["documentation"] = match documents.client.markdown_in_completion {
+                true => json!({"kind": "markdown", "value": help}),
+                false => without_markdown(help).into(),
+            };
+        }
         item
     });
     items.collect()
@@ -87,7 +122,11 @@ pub(crate) fn completion(documents: &Documents, cursor: &Cursor) -> Json {
 pub(crate) fn hover(documents: &Documents, cursor: &Cursor) -> Json {
     let (file, point) = cursor.place(documents);
     documents.workspace.hover(&file, point).map_or(Json::Null, |(extent, text)| {
-        json!({"contents": {"kind": "markdown", "value": text}, "range": documents.range(&extent)})
+        let contents = match documents.client.markdown_in_hover {
+            true => json!({"kind": "markdown", "value": text}),
+            false => json!({"kind": "plaintext", "value": without_markdown(&text)}),
+        };
+        json!({"contents": contents, "range": documents.range(&extent)})
     })
 }
 
@@ -122,12 +161,15 @@ pub(crate) fn highlights(documents: &Documents, cursor: &Cursor) -> Json {
 pub(crate) fn symbols(documents: &Documents, which: &Identifier) -> Json {
     let outline = documents.workspace.outline(&documents.path(&which.uri));
     let symbols = outline.iter().map(|section| {
-        json!({
-            "name": section.name,
-            "kind": icons(section.kind).1,
-            "range": documents.range(&section.whole),
-            "selectionRange": documents.range(&section.title),
-        })
+        let kind = documents.client.symbol_kinds.choose(Icon::of(section.kind).symbol);
+        let mut symbol = json!({"name": section.name, "kind": kind});
+        if documents.client.nested_symbols {
+            symbol["range"] = json!(documents.range(&section.whole));
+            symbol["selectionRange"] = json!(documents.range(&section.title));
+        } else {
+            symbol["location"] = documents.location(&section.whole);
+        }
+        symbol
     });
     symbols.collect()
 }
@@ -137,30 +179,5 @@ impl Cursor {
         let file = documents.path(&self.text_document.uri);
         let point = documents.point(&file, self.position);
         (file, point)
-    }
-}
-
-/// The nearest `CompletionItemKind` and `SymbolKind`.
-fn icons(kind: Kind) -> (u8, u8) {
-    const CLASS: (u8, u8) = (7, 5);
-    const CONSTANT: (u8, u8) = (21, 14);
-    const ENUM_MEMBER: (u8, u8) = (20, 22);
-    const FIELD: (u8, u8) = (5, 8);
-    const FILE: (u8, u8) = (17, 1);
-    const FUNCTION: (u8, u8) = (3, 12);
-    const KEYWORD: (u8, u8) = (14, 20);
-    const METHOD: (u8, u8) = (2, 6);
-    const VARIABLE: (u8, u8) = (6, 13);
-    match kind {
-        Kind::Role | Kind::Group => CLASS,
-        Kind::Param => CONSTANT,
-        Kind::State | Kind::Symbol | Kind::Tag | Kind::Warning => ENUM_MEMBER,
-        Kind::Emotion | Kind::Mood => ENUM_MEMBER,
-        Kind::Fact | Kind::Counter => FIELD,
-        Kind::Script => FILE,
-        Kind::BuiltIn | Kind::Rule => FUNCTION,
-        Kind::Key | Kind::Declaration => KEYWORD,
-        Kind::Action | Kind::Modifier => METHOD,
-        Kind::Variable => VARIABLE,
     }
 }

@@ -3,7 +3,10 @@
 //! This crate knows the protocol. What it says of the language comes from the compiler.
 
 mod answers;
+mod client;
 mod documents;
+mod folders;
+mod icons;
 mod position;
 mod server;
 mod transport;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -10,8 +11,8 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::documents::Documents;
-use crate::position::Encoding;
+use crate::client::Client;
+use crate::documents::{Documents, Identifier};
 use crate::{answers, transport, uri};
 
 /// How often the disk is looked at. Not every editor can tell of a spreadsheet that was saved.
@@ -35,7 +36,7 @@ struct Server<W> {
 
 enum Phase {
     Starting,
-    Serving(Documents),
+    Serving(Box<Documents>),
     ShutDown,
 }
 
@@ -73,6 +74,11 @@ pub fn serve() -> io::Result<Ending> {
 
 impl<W: Write> Server<W> {
     fn respond(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        if let Phase::Serving(documents) = &mut self.phase
+            && let Some(uri) = params["textDocument"]["uri"].as_str()
+        {
+            documents.turn_to(uri);
+        }
         self.catch_up()?;
         let response = match guarded(|| self.answer(&method, &params)) {
             Ok(result) => Response::new_ok(id, result),
@@ -115,15 +121,15 @@ impl<W: Write> Server<W> {
     }
 
     fn initialize(&mut self, params: &Json) -> Json {
-        let offered = params["capabilities"]["general"]["positionEncodings"].as_array();
-        let mut known = offered.into_iter().flatten().flat_map(Encoding::deserialize);
-        let encoding = known.next().unwrap_or_default();
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten();
-        let uris = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
-        let mut roots: Vec<_> = uris.filter_map(|it| uri::to_path(it.as_str()?)).collect();
-        roots.sort();
-        roots.dedup();
-        self.phase = Phase::Serving(Documents::new(roots, encoding));
+        let mut documents = Documents::new(Client::new(&params["capabilities"]));
+        let mut roots = folders(&params["workspaceFolders"]);
+        if roots.is_empty() {
+            let root = params["rootUri"].as_str().and_then(uri::to_path);
+            roots.extend(root.or(params["rootPath"].as_str().map(PathBuf::from)));
+        }
+        documents.change_roots(&roots, &[]);
+        let encoding = documents.client.encoding;
+        self.phase = Phase::Serving(documents.into());
         json!({
             "capabilities": answers::capabilities(encoding),
             "serverInfo": {"name": "loiter", "version": env!("CARGO_PKG_VERSION")},
@@ -139,7 +145,11 @@ impl<W: Write> Server<W> {
                 "textDocument/didChange" => {
                     documents.change(&parse(which)?, parse(&params["contentChanges"])?);
                 }
-                "textDocument/didClose" => documents.close(&parse(which)?),
+                "textDocument/didClose" => documents.close(&parse::<Identifier>(which)?.uri),
+                "workspace/didChangeWorkspaceFolders" => {
+                    let event = &params["event"];
+                    documents.change_roots(&folders(&event["added"]), &folders(&event["removed"]));
+                }
                 _ => {}
             }
             Ok(())
@@ -150,6 +160,7 @@ impl<W: Write> Server<W> {
     /// Reads what has changed, and publishes the diagnostics that differ for it.
     fn catch_up(&mut self) -> io::Result<()> {
         let Phase::Serving(documents) = &mut self.phase else { return Ok(()) };
+        let wants_versions = documents.client.diagnostic_versions;
         let checked =
             guarded(|| Ok(documents.workspace.refresh().then(|| answers::diagnostics(documents))));
         let current = match checked {
@@ -161,7 +172,11 @@ impl<W: Write> Server<W> {
         let gone = earlier.keys().filter(|uri| !current.contains_key(*uri));
         let cleared = gone.map(|uri| json!({"uri": uri, "diagnostics": []}));
         let changed = current.iter().filter(|(uri, params)| earlier.get(*uri) != Some(params));
-        for params in cleared.chain(changed.map(|(_, params)| params.clone())) {
+        for mut params in cleared.chain(changed.map(|(_, params)| params.clone())) {
+            // The version is dropped only here, so that every editor is told afresh after each change.
+            if let Some(fields) = params.as_object_mut().filter(|_| !wants_versions) {
+                fields.remove("version");
+            }
             self.notify("textDocument/publishDiagnostics", params)?;
         }
         self.published = current;
@@ -175,6 +190,12 @@ impl<W: Write> Server<W> {
     fn notify(&mut self, method: &str, params: Json) -> io::Result<()> {
         Message::from(Notification { method: method.to_owned(), params }).write(&mut self.output)
     }
+}
+
+/// Those that are on the disk.
+fn folders(list: &Json) -> Vec<PathBuf> {
+    let list = list.as_array().into_iter().flatten();
+    list.filter_map(|folder| uri::to_path(folder["uri"].as_str()?)).collect()
 }
 
 fn parse<'a, T: Deserialize<'a>>(params: &'a Json) -> Outcome<T> {

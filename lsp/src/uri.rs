@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-/// `None` unless it is a `file:` URI.
+/// With its links not followed. `None` unless it is a `file:` URI.
 pub(crate) fn to_path(uri: &str) -> Option<PathBuf> {
     let (_, rest) =
         uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
@@ -16,15 +16,15 @@ pub(crate) fn to_path(uri: &str) -> Option<PathBuf> {
     let hostless = rest.strip_prefix("//localhost").or_else(|| rest.strip_prefix("//"));
     let path = hostless.filter(|path| path.starts_with('/')).unwrap_or(&rest);
     let has_drive = cfg!(windows) && path.as_bytes().get(2) == Some(&b':');
-    Some(canonical(Path::new(path.strip_prefix('/').filter(|_| has_drive).unwrap_or(path))))
+    Some(path.strip_prefix('/').filter(|_| has_drive).unwrap_or(path).into())
 }
 
 /// A buffer that has no file yet is alone in a folder that does not exist.
 pub(crate) fn to_document_path(uri: &str) -> PathBuf {
-    to_path(uri).unwrap_or_else(|| {
+    canonical(&to_path(uri).unwrap_or_else(|| {
         let folder = utf8_percent_encode(uri, NON_ALPHANUMERIC).to_string();
-        canonical(&Path::new("/unsaved").join(folder).join("untitled.rules"))
-    })
+        Path::new("/unsaved").join(folder).join("untitled.rules")
+    }))
 }
 
 pub(crate) fn from_path(path: &Path) -> String {

@@ -53,6 +53,12 @@ impl Workspace {
     }
 }
 
+/// A hover or a suggestion's help as plain text. Their only marks are code spans and bold headings.
+pub fn without_markdown(text: &str) -> String {
+    let parts = text.split('`').enumerate();
+    parts.map(|(at, part)| if at % 2 == 0 { part.replace("**", "") } else { part.into() }).collect()
+}
+
 /// As the manual writes it: `.closestOf(kind, X, From)`.
 pub(super) fn signature(BuiltIn { name, parameters, .. }: &BuiltIn) -> String {
     let shown = parameters.iter().map(|parameter| match parameter.strip_prefix('?') {

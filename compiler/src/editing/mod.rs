@@ -16,6 +16,7 @@ use std::path::PathBuf;
 
 pub use completion::{Completion, Suggestion};
 pub use findings::Finding;
+pub use hover::without_markdown;
 pub use mentions::{Kind, Usage};
 pub use navigation::Section;
 pub use workspace::{Workspace, canonical};

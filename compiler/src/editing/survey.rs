@@ -18,6 +18,8 @@ pub(super) struct Stamp(Option<(SystemTime, u64)>);
 #[derive(Default)]
 pub(super) struct Survey {
     pub scripts: BTreeSet<PathBuf>,
+    /// The symbolic links below the roots that lead to a folder or a script, by where they lead.
+    pub links: BTreeMap<PathBuf, PathBuf>,
     /// The folders in which a new script is likely.
     watched: BTreeMap<PathBuf, Stamp>,
 }
@@ -36,10 +38,16 @@ impl Survey {
             survey.watched.insert(folder.to_owned(), Stamp::of(folder));
             survey.list(folder, &mut VecDeque::new());
         }
+        // Those were found beside an open file, which need not be below a root.
+        survey.links.clear();
         survey.watched.extend(roots.iter().map(|root| (root.clone(), Stamp::of(root))));
         let (mut waiting, mut entries) = (VecDeque::from(roots.to_vec()), 0);
+        // Links can lead to one folder in many ways, and in circles.
+        let mut seen = BTreeSet::new();
         while let Some(folder) = waiting.pop_front().filter(|_| entries < MOST_ENTRIES) {
-            entries += survey.list(&folder, &mut waiting);
+            if seen.insert(canonical(&folder)) {
+                entries += survey.list(&folder, &mut waiting);
+            }
         }
         survey
     }
@@ -57,11 +65,19 @@ impl Survey {
             if [".", "~$"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
                 continue;
             }
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                below.extend(Some(path).filter(|path| !path.join("CACHEDIR.TAG").exists()));
-            } else if is_script(&path) && path.metadata().is_ok_and(|it| it.len() <= LARGEST_BYTES)
-            {
+            let Ok(kind) = entry.file_type() else { continue };
+            let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+            let is_small = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_BYTES);
+            if is_folder && !path.join("CACHEDIR.TAG").exists() {
+                below.push_back(path.clone());
+            } else if !is_folder && is_script(&path) && is_small(&path) {
                 self.scripts.insert(canonical(&path));
+                self.watched.entry(folder.to_owned()).or_insert(stamp);
+            } else {
+                continue;
+            }
+            if kind.is_symlink() {
+                self.links.entry(canonical(&path)).or_insert(path);
                 self.watched.entry(folder.to_owned()).or_insert(stamp);
             }
         }

@@ -29,8 +29,15 @@ pub fn canonical(path: &Path) -> PathBuf {
 
 impl Workspace {
     /// Includers, and scripts that share a fact, are looked for in and below `roots`.
-    pub fn new(roots: Vec<PathBuf>) -> Self {
-        Self { roots, ..Self::default() }
+    pub fn set_roots(&mut self, roots: Vec<PathBuf>) {
+        (self.roots, self.survey) = (roots, None);
+    }
+
+    /// The name of a file by way of a symbolic link below a root, if one leads there.
+    pub fn through_link(&self, file: &Path) -> Option<PathBuf> {
+        let links = &self.survey.as_ref()?.links;
+        let (target, link) = file.ancestors().find_map(|target| links.get_key_value(target))?;
+        Some(link.iter().chain(file.strip_prefix(target).ok()?).collect())
     }
 
     /// From now on `text` stands in for the file.

@@ -28,9 +28,20 @@ impl Editor {
         Self { desk, server, output, buffers, diagnostics, requests: 0 }
     }
 
+    /// It understands all that the server can send.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let mut editor = Self::uninitialized(files);
-        editor.request("initialize", json!({"capabilities": {}, "rootUri": editor.uri("")}));
+        let kinds = json!({"valueSet": (1..=25).collect::<Json>()});
+        let capabilities = json!({"textDocument": {
+            "hover": {"contentFormat": ["markdown"]},
+            "completion": {"completionItemKind": kinds},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+            "publishDiagnostics": {"relatedInformation": true, "versionSupport": true},
+        }});
+        editor.request(
+            "initialize",
+            json!({"capabilities": capabilities, "rootUri": editor.uri("")}),
+        );
         editor.notify("initialized", json!({}));
         editor
     }

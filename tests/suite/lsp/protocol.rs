@@ -58,7 +58,9 @@ fn positions_are_in_the_first_known_encoding_that_the_editor_offers() {
     for (encoding, column) in [("utf-8", 24), ("utf-16", 21), ("utf-32", 20)] {
         let mut editor = Editor::uninitialized(&[]);
         let general = json!({"positionEncodings": ["ebcdic", encoding, "utf-16"]});
-        let greeting = editor.request("initialize", json!({"capabilities": {"general": general}}));
+        let features = json!({"publishDiagnostics": {"versionSupport": true}});
+        let capabilities = json!({"general": general, "textDocument": features});
+        let greeting = editor.request("initialize", json!({"capabilities": capabilities}));
         assert_eq!(greeting["result"]["capabilities"]["positionEncoding"], encoding);
         editor.write("a.rules", "Rule a:\r  Action: say(\"é😀\", Who)\r\n");
         let [start, end] = [column, column + 3].map(|at| json!({"line": 1, "character": at}));
