@@ -3,6 +3,7 @@
 //! Names are found from the tokens of each cell and not from its syntax tree, so a mistake hides none.
 
 mod completion;
+mod excerpts;
 mod file;
 mod findings;
 mod hover;
@@ -15,6 +16,7 @@ mod workspace;
 use std::path::PathBuf;
 
 pub use completion::{Completion, Suggestion};
+pub use excerpts::Excerpts;
 pub use findings::Finding;
 pub use hover::without_markdown;
 pub use mentions::{Kind, Usage};
