@@ -5,7 +5,8 @@ use loiter_stage::View;
 use serde_json::{Value as Json, json};
 
 use crate::log::rounded;
-use crate::timeline::{Cursor, Time, Timeline};
+use crate::time::{Cursor, Time};
+use crate::timeline::Timeline;
 
 const SAMPLES: Time = 240;
 

@@ -10,7 +10,8 @@ use crate::breaks::fits;
 use crate::ledger::{Facts, alter, facts_of, holder_name, holders};
 use crate::log::{Amount, Entry, Kind, Log, rounded};
 use crate::questions::{Focus, Move, Panel};
-use crate::timeline::{Cursor, Timeline};
+use crate::time::Cursor;
+use crate::timeline::Timeline;
 use crate::{feelings, why};
 
 const MOST_FACTS: usize = 300;

@@ -11,7 +11,7 @@ use loiter_runtime::{Holder, Value, World};
 use loiter_stage::View;
 use rustc_hash::FxHasher;
 
-use crate::log::{Amount, Entry};
+use crate::log::{Amount, Change, Entry};
 
 /// Each in words, without a counter's value. An event can be there several times.
 pub type Facts = Vec<(String, Amount)>;
@@ -20,13 +20,6 @@ pub type Facts = Vec<(String, Amount)>;
 pub struct Ledger {
     /// By holder: its facts, and their hash if that is up to date.
     holders: BTreeMap<String, (Facts, Option<u64>)>,
-}
-
-pub struct Change {
-    pub holder: String,
-    pub fact: String,
-    pub before: Amount,
-    pub after: Amount,
 }
 
 impl Ledger {

@@ -18,48 +18,31 @@ mod page;
 mod player;
 mod questions;
 mod session;
+mod subject;
 mod table;
+mod time;
 mod timeline;
 mod token;
 mod why;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use loiter_stage::{Recording, Watch};
+use loiter_stage::Watch;
 use tempfile::TempPath;
 use typed_arena::Arena;
 
 use session::Session;
+pub use subject::{Files, Subject};
 use token::Token;
 
 /// The port that is tried when none is asked for.
 const USUAL_PORT: u16 = 5648;
 /// How long a browser may take to start.
 const BROWSER_START: Duration = Duration::from_secs(120);
-
-/// What to show.
-pub enum Subject {
-    /// A stage, a script or a built file, which is loaded again whenever it is saved.
-    Files(Files),
-    /// A game's recording, and where it is from.
-    Recording(PathBuf, Recording),
-}
-
-/// What `loiter run` would be given.
-#[derive(Clone)]
-pub struct Files {
-    /// A file, or a folder with one stage.
-    pub path: PathBuf,
-    /// In place of the stage's.
-    pub seed: Option<u64>,
-    /// The size of the cast.
-    pub actors: Option<usize>,
-}
 
 /// Has its port, but answers nothing yet.
 pub struct Server {

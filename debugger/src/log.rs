@@ -7,9 +7,8 @@ use loiter_stage::{Happening, View, narrate, subjects};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use crate::ledger::Change;
 use crate::table::rule_key;
-use crate::timeline::Time;
+use crate::time::Time;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -64,6 +63,13 @@ impl Amount {
     pub fn of(count: Option<f64>) -> Self {
         count.map_or(Self::Present, Self::Count)
     }
+}
+
+pub struct Change {
+    pub holder: String,
+    pub fact: String,
+    pub before: Amount,
+    pub after: Amount,
 }
 
 #[derive(Default)]

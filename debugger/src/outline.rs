@@ -7,7 +7,8 @@ use loiter_stage::Production;
 use serde_json::{Value as Json, json};
 
 use crate::log::Kind;
-use crate::timeline::{Time, Timeline};
+use crate::time::Time;
+use crate::timeline::Timeline;
 
 const MOST_FAULTS: usize = 200;
 

@@ -8,7 +8,7 @@ use loiter_stage::{Audience, Happening, Performance, Production, Recording, Reru
 
 use crate::ledger::Ledger;
 use crate::log::Entry;
-use crate::timeline::Time;
+use crate::time::Time;
 
 #[derive(Clone)]
 pub enum Player<'a> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::breaks::Breaks;
-use crate::timeline::{Cursor, Time};
+use crate::time::{Cursor, Time};
 
 /// JSON, or what is wrong in words for the user.
 pub type Answer = Result<serde_json::Value, String>;

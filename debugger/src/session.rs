@@ -12,9 +12,11 @@ use crate::log::{Entry, Kind};
 use crate::outline::{describe, run_json, words};
 use crate::player::Player;
 use crate::questions::{Answer, Focus, Move, Question};
+use crate::subject::{Files, Subject};
 use crate::table::{Table, problem_json};
-use crate::timeline::{Cursor, Input, Time, Timeline};
-use crate::{Files, Subject, feelings, frame};
+use crate::time::{Cursor, Time};
+use crate::timeline::{Input, Timeline};
+use crate::{feelings, frame};
 
 const PLAYING_ON: Time = 120_000_000;
 const MOST_LISTED: usize = 200;
@@ -216,16 +218,16 @@ impl<'a> Session<'a> {
         Ok(timeline.seek(cursor).0.player.view().production())
     }
 
-    fn meddle(&mut self, time: Time, amend: impl Amend) -> Answer {
+    fn meddle(&mut self, time: Time, alter: impl Alter) -> Answer {
         self.source.as_ref().ok_or("a recording cannot be changed")?;
         self.revision += 1;
         self.catch_up(time)?;
-        self.steer(time, true, amend)?;
+        self.steer(time, true, alter)?;
         self.changed()
     }
 
-    fn steer(&mut self, time: Time, is_meddling: bool, amend: impl Amend) -> Result<(), String> {
-        let (production, mut text) = amend(self.playing_at(time)?)?;
+    fn steer(&mut self, time: Time, is_meddling: bool, alter: impl Alter) -> Result<(), String> {
+        let (production, mut text) = alter(self.playing_at(time)?)?;
         let production = &*self.productions.alloc(production);
         let timeline = self.timeline()?;
         let (cursor, _) = timeline.settle(Cursor { time, entry: None });
@@ -299,8 +301,8 @@ impl<'a> Session<'a> {
 }
 
 /// Gives a changed production, and a few words for the timeline.
-trait Amend: FnOnce(&Production) -> Result<(Production, String), String> {}
-impl<F: FnOnce(&Production) -> Result<(Production, String), String>> Amend for F {}
+trait Alter: FnOnce(&Production) -> Result<(Production, String), String> {}
+impl<F: FnOnce(&Production) -> Result<(Production, String), String>> Alter for F {}
 
 fn length(production: &Production) -> Time {
     (production.stage.seconds * 1e6).round() as Time

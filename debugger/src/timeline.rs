@@ -3,13 +3,10 @@
 use std::io;
 
 use loiter_stage::Production;
-use serde::{Deserialize, Serialize};
 
 use crate::log::{Entry, Log};
 use crate::player::Player;
-
-/// Microseconds.
-pub type Time = u64;
+use crate::time::{Cursor, Time};
 
 /// How far past the moment that is shown the run is played, if the work allows.
 const FORESIGHT: Time = 600_000_000;
@@ -18,22 +15,6 @@ const WORK_AT_ONCE: usize = 150_000;
 const WORK_BETWEEN_CHECKPOINTS: usize = 500;
 const MOST_CHECKPOINTS: usize = 128;
 const MOST_ENTRIES: usize = 3_000_000;
-
-/// A moment. Many things happen at one time, and with `entry` only so many of all have.
-#[derive(Clone, Copy, Default, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cursor {
-    pub time: Time,
-    #[serde(default)]
-    pub entry: Option<usize>,
-}
-
-impl Cursor {
-    /// It shows all of the run's first instant, but a move from there has that still ahead of it.
-    pub fn is_opening(self) -> bool {
-        self.entry == Some(0)
-    }
-}
 
 /// From a time on, after all else that happens then, the run follows another production.
 pub struct Input<'a> {

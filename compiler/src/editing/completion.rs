@@ -8,12 +8,13 @@ use std::path::Path;
 use loiter_runtime::Emotion;
 use loiter_runtime::bytecode::MOODS;
 
+use super::extent::{Extent, Point};
 use super::file::File;
 use super::hover::{noun, signature};
 use super::mentions::{Kind, Mention, Slot, Usage, mentions};
 use super::navigation::{Occurrence, Scope};
 use super::source::Source;
-use super::{Extent, Point, Workspace};
+use super::workspace::Workspace;
 use crate::cell::{Spot, is_space};
 use crate::diagnostic::{Code, Severity};
 use crate::read::{read, stem};

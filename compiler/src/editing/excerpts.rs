@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::extent::{Extent, Point};
 use super::source::Source;
-use super::{Extent, Point};
 use crate::diagnostic::Place;
 use crate::limits::FILE_BYTES;
 use crate::read::read_file;

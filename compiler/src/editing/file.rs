@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::canonical;
+use super::extent::canonical;
 use super::mentions::{Mention, mentions};
 use super::source::Source;
 use super::survey::Stamp;

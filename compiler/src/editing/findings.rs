@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::extent::Extent;
 use super::mentions::Kind;
-use super::source::Source;
-use super::{Extent, Workspace, canonical};
-use crate::cell::Spot;
+use super::workspace::Workspace;
 use crate::compile::Compiler;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 
@@ -81,13 +80,5 @@ impl Workspace {
             })
         });
         echoes.collect()
-    }
-
-    pub(super) fn locate(&self, spot: &Spot) -> Extent {
-        let path = &spot.cell.origin.path;
-        match self.files.get(path).or_else(|| self.files.get(&canonical(path))) {
-            Some(file) => file.source.locate(spot),
-            None => Source::new(&canonical(path), b"").locate(spot),
-        }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::extent::{Extent, Point};
 use super::mentions::{Kind, Usage};
 use super::navigation::{Occurrence, Subject};
-use super::{Extent, Point, Workspace};
+use super::workspace::Workspace;
 use crate::cell::{is_space, trim};
 use crate::diagnostic::{Code, Place, counted};
 use crate::resolve::BuiltIn;

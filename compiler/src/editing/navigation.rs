@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::extent::{Extent, Point};
 use super::file::{File, Script};
 use super::mentions::{Kind, Mention, Usage};
-use super::{Extent, Point, Workspace};
+use super::workspace::Workspace;
 use crate::table::{Column, Declaration, Record, Table};
 
 /// A rule, a role or a declared name, for the outline of a file.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::extent::{Extent, Point};
 use super::mentions::Mention;
-use super::{Extent, Point};
 use crate::cell::{Cell, Spot};
 use crate::read::{Format, decode, sheets};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::canonical;
+use super::extent::canonical;
 use crate::read::is_script;
 
 /// An editor may be started in a home folder, or among a game's assets and data tables.

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::extent::{Extent, canonical};
 use super::file::{File, Script};
+use super::source::Source;
 use super::survey::{Stamp, Survey};
-use crate::cell::Origin;
-use crate::resolve::identity;
+use crate::cell::{Origin, Spot};
 
 /// The scripts that an editor works on. Every path is as [`canonical`] gives it, and every answer is
 /// as of the last [`Workspace::refresh`].
@@ -17,14 +18,6 @@ pub struct Workspace {
     pub(super) files: BTreeMap<PathBuf, File>,
     /// `None` when it has to be made afresh.
     survey: Option<Survey>,
-}
-
-/// The one name of a file, whether or not it has been saved yet.
-pub fn canonical(path: &Path) -> PathBuf {
-    match path.parent().zip(path.file_name()) {
-        Some((folder, name)) => identity(&identity(folder).join(name)),
-        None => identity(path),
-    }
 }
 
 impl Workspace {
@@ -98,6 +91,14 @@ impl Workspace {
                 wanted.extend(file.reaches.iter().cloned());
                 self.files.insert(path, file);
             }
+        }
+    }
+
+    pub(super) fn locate(&self, spot: &Spot) -> Extent {
+        let path = &spot.cell.origin.path;
+        match self.files.get(path).or_else(|| self.files.get(&canonical(path))) {
+            Some(file) => file.source.locate(spot),
+            None => Source::new(&canonical(path), b"").locate(spot),
         }
     }
 

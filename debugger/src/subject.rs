@@ -1,0 +1,24 @@
+//! What the debugger is started on.
+
+use std::path::PathBuf;
+
+use loiter_stage::Recording;
+
+/// What to show.
+pub enum Subject {
+    /// A stage, a script or a built file, which is loaded again whenever it is saved.
+    Files(Files),
+    /// A game's recording, and where it is from.
+    Recording(PathBuf, Recording),
+}
+
+/// What `loiter run` would be given.
+#[derive(Clone)]
+pub struct Files {
+    /// A file, or a folder with one stage.
+    pub path: PathBuf,
+    /// In place of the stage's.
+    pub seed: Option<u64>,
+    /// The size of the cast.
+    pub actors: Option<usize>,
+}
