@@ -1,120 +1,102 @@
 // What the server answers. Times are in microseconds, and distances in metres.
+// Generated from src/shapes.rs. `INSTA_UPDATE=always cargo test -p loiter-debugger` renews it.
 
-export type Point = [number, number, number];
+export type Action = { from: number, to: number | null, action: string, text: string, outcome: string, };
+
+export type Actor = { name: string, at: Point, tags: Array<string>, part: Part | null, rule: string | null, doing: Doing | null, };
+
+export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, feelings: Feelings, meddle: number, guest: number, undo: number, restart: number, playOn: number, };
+
+export type Breaks = {
+/**
+ * By key.
+ */
+rules: Array<string>,
+/**
+ * A name, or a fact in which `_` is any value.
+ */
+facts: Array<string>, };
+
+export type Cursor = { time: number, entry?: number | null, };
+
+export type Curve = { name: string, values: Array<number>, };
+
+export type Doing = { action: string, text: string, says: string | null, target: string | null, };
+
+export type Fact = { holder: string, fact: string, count: number | null, origin: Origin | null, };
+
+export type Facts = { rows: Array<Fact>, total: number, };
+
+export type Feelings = { times: Array<number>, emotions: Array<Curve>, };
+
+export type Frame = { revision: number, edition: number, at: Cursor, isBetweenRules: boolean, pause: string | null, isFault: boolean, locations: Array<Location>, props: Array<Prop>, actors: Array<Actor>,
+/**
+ * Those of the chosen actor.
+ */
+emotions: { [key in string]: number } | null,
+/**
+ * This and the next two are there only while their panel is open.
+ */
+why: Why | null, facts: Facts | null, story: Array<StoryLine> | null, };
+
+export type Lane = { actor: string, scenes: Array<Stay>, actions: Array<Action>, };
+
+export type Location = { name: string, at: Point,
+/**
+ * One that has no bounds has none.
+ */
+radius: number | null, script: string | null, };
+
+export type Mark = { time: number, text: string, kind: MarkKind, };
+
+export type MarkKind = "meddling" | "reload" | "fault";
+
+export type Move = { "by": "playing", to: number, breaks: Breaks, } | { "by": "rule", back: boolean, actor: string | null, };
+
+export type Origin = { who: string, time: number, rule: string | null, title: string | null, };
+
+export type Outline = { revision: number, title: string, kind: RunKind, seed: string | null, editions: number, isBroken: boolean,
+/**
+ * How often the files have been loaded.
+ */
+saves: number,
+/**
+ * What came of the last time.
+ */
+news: string, problems: Array<Problem>, remarks: Array<string>, words: Words | null, run: Run | null, };
+
 export type Panel = "why" | "facts" | "story" | "meddle";
 
-export interface Cursor { time: number; entry?: number | null }
-export type Move =
-  | { by: "playing"; to: number; breaks: { rules: string[]; facts: string[] } }
-  | { by: "rule"; back: boolean; actor: string | null };
+export type Part = { location: string, role: string, state: string | null, };
 
-export interface Outline {
-  revision: number;
-  title: string;
-  kind: "stage" | "playback" | "recording";
-  seed: string | null;
-  editions: number;
-  isBroken: boolean;
-  /** How often the files have been loaded, and what came of the last time. */
-  saves: number;
-  news: string;
-  problems: Problem[];
-  remarks: string[];
-  words: { hasGoals: boolean; facts: string[]; arities: [string, number][]; raisable: string[]; tags: string[] } | null;
-  run: Run | null;
-}
+export type Point = [number, number, number];
 
-export interface Run {
-  start: number;
-  end: number;
-  known: number;
-  shown: number;
-  stopped: string | null;
-  actors: string[];
-  marks: { time: number; text: string; kind: "meddling" | "reload" | "fault" }[];
-}
+export type Problem = { isError: boolean, place: string, message: string, hints: Array<string>, sheet: number | null, row: number | null, column: number, };
 
-export interface Problem {
-  isError: boolean;
-  place: string;
-  message: string;
-  hints: string[];
-  sheet: number | null;
-  row: number | null;
-  column: number;
-}
+export type Prop = { name: string, kind: string, at: Point, };
 
-export interface Sheet {
-  file: string;
-  name: string | null;
-  isPartial: boolean;
-  /** Row, column and text. The text form has only column 0. */
-  cells: [number, number, string][];
-  rules: { key: string; title: string; rows: [number, number] }[];
-}
+export type Rule = { key: string, title: string, rows: [number, number], };
 
-export interface Frame {
-  revision: number;
-  edition: number;
-  at: Cursor;
-  isBetweenRules: boolean;
-  pause: string | null;
-  isFault: boolean;
-  locations: { name: string; at: Point; radius: number | null; script: string | null }[];
-  props: { name: string; kind: string; at: Point }[];
-  actors: Actor[];
-  /** Those of the chosen actor. */
-  emotions?: Record<string, number | undefined> | null;
-  why?: { rules: Verdict[]; free: string | null };
-  facts?: { rows: Fact[]; total: number };
-  story?: { at: Cursor; who: string; text: string; tone: string }[];
-}
+export type Run = { start: number, end: number, known: number, shown: number, stopped: string | null, actors: Array<string>, marks: Array<Mark>, };
 
-export interface Actor {
-  name: string;
-  at: Point;
-  tags: string[];
-  part: { location: string; role: string; state: string | null } | null;
-  rule: string | null;
-  doing?: { action: string; text: string; says: string | null; target: string | null };
-}
+export type RunKind = "stage" | "playback" | "recording";
 
-export interface Verdict {
-  key: string | null;
-  title: string;
-  place: string;
-  standing: string;
-  message: string;
-  /** What is before the part that fails, that part, and what is after it. */
-  condition: [string, string, string] | null;
-  score: number | null;
-}
+export type Sheet = { file: string, name: string | null, isPartial: boolean,
+/**
+ * Row, column and text. The text form has only column 0.
+ */
+cells: Array<[number, number, string]>, rules: Array<Rule>, };
 
-export interface Fact {
-  holder: string;
-  fact: string;
-  count: number | null;
-  origin: { who: string; time: number; rule: string | null; title: string | null } | null;
-}
+export type Stay = { from: number, to: number | null, };
 
-export interface Lane {
-  actor: string;
-  scenes: { from: number; to: number | null }[];
-  actions: { from: number; to: number | null; action: string; text: string; outcome: string }[];
-}
+export type StoryLine = { at: Cursor, who: string, text: string, tone: string, };
 
-export interface Feelings { times: number[]; emotions: { name: string; values: number[] }[] }
+export type Verdict = { key: string | null, title: string, place: string, standing: string, message: string,
+/**
+ * What is before the part that fails, that part, and what is after it.
+ */
+condition: [string, string, string] | null, score: number | null, };
 
-export interface Answers {
-  revision: number;
-  outline: Outline;
-  table: Sheet[];
-  frame: Frame;
-  lanes: Lane[];
-  feelings: Feelings;
-  meddle: number;
-  guest: number;
-  undo: number;
-  restart: number;
-  playOn: number;
-}
+export type Why = { rules: Array<Verdict>, free: string | null, };
+
+export type Words = { hasGoals: boolean, facts: Array<string>, arities: Array<[string, number]>, raisable: Array<string>, tags: Array<string>, };

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::log::{Kind, Log};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Breaks {
     /// By key.

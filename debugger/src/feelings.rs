@@ -1,24 +1,26 @@
 //! An actor's emotions, now and over time.
 
+use std::collections::BTreeMap;
+
 use loiter_runtime::{ActorId, Emotion};
 use loiter_stage::View;
-use serde_json::{Value as Json, json};
 
 use crate::log::rounded;
+use crate::shapes::{Curve, Feelings};
 use crate::time::{Cursor, Time};
 use crate::timeline::Timeline;
 
 const SAMPLES: Time = 240;
 
 /// By name.
-pub fn felt(view: &View, actor: ActorId) -> Json {
+pub fn felt(view: &View, actor: ActorId) -> BTreeMap<&'static str, f64> {
     let named =
         Emotion::ALL.iter().map(|&emotion| (emotion.as_str(), intensity(view, actor, emotion)));
     named.filter(|(_, intensity)| *intensity > 0.0).collect()
 }
 
 /// Those that it feels at all within a stretch of time.
-pub fn over_time(timeline: &mut Timeline, actor: &str, [from, to]: [Time; 2]) -> Json {
+pub fn over_time(timeline: &mut Timeline, actor: &str, [from, to]: [Time; 2]) -> Feelings {
     let (from, to) = (from.max(timeline.start), to.min(timeline.known));
     let gap = (to.saturating_sub(from) / SAMPLES).max(1) as usize;
     let times: Vec<Time> = (from..=to).step_by(gap).collect();
@@ -32,9 +34,8 @@ pub fn over_time(timeline: &mut Timeline, actor: &str, [from, to]: [Time; 2]) ->
     }
     let curves =
         Emotion::ALL.iter().zip(curves).filter(|(_, curve)| curve.iter().any(|&it| it > 0.0));
-    let emotions =
-        curves.map(|(emotion, values)| json!({"name": emotion.as_str(), "values": values}));
-    json!({"times": times, "emotions": emotions.collect::<Json>()})
+    let emotions = curves.map(|(emotion, values)| Curve { name: emotion.as_str(), values });
+    Feelings { times, emotions: emotions.collect() }
 }
 
 fn intensity(view: &View, actor: ActorId, emotion: Emotion) -> f64 {

@@ -4,12 +4,14 @@ use loiter_compiler::tooling::{Statement, folded};
 use loiter_runtime::{ActorId, Event, Events, Holder, Value};
 use loiter_stage::{Happening, View};
 use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
 
 use crate::breaks::fits;
 use crate::ledger::{Facts, alter, facts_of, holder_name, holders};
 use crate::log::{Amount, Entry, Kind, Log, rounded};
 use crate::questions::{Focus, Move, Panel};
+use crate::shapes::{
+    self, Actor, Doing, Fact, Frame, Location, Origin, Part, Point, Prop, StoryLine,
+};
 use crate::time::Cursor;
 use crate::timeline::Timeline;
 use crate::{feelings, why};
@@ -50,7 +52,8 @@ pub fn follow<'a>(timeline: &'a Timeline, from: Cursor, go: &Move) -> (Cursor, O
     found.map_or((otherwise, None), |at| (timeline.after(at), Some(&log.entries[at])))
 }
 
-pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focus) -> Json {
+/// What only the session knows, such as the revision, is left for it to fill in.
+pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focus) -> Frame {
     let (head, log) = timeline.seek(cursor);
     let played = head.count.min(log.entries.len()).max(count);
     let moment = Moment { view: head.player.view(), log, count, played };
@@ -58,37 +61,36 @@ pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focu
     let chosen = focus.actor.as_ref().and_then(|name| view.actor_named(name));
     let locations = world.locations().filter_map(|location| {
         let (at, radius) = world.area(location).ok()?;
-        let script = world.playing(location).ok()?.map(|script| view.name(script));
-        Some(json!({"name": view.location(location), "at": point(at), "radius": radius, "script": script}))
+        let script = world.playing(location).ok()?.map(|script| view.name(script).into());
+        let radius = radius.is_finite().then_some(radius);
+        Some(Location { name: view.location(location).into(), at: point(at), radius, script })
     });
     let props = world.locations().flat_map(|location| world.props(location)).flatten();
     let props = props.filter_map(|(prop, kind)| {
         let at = point(world.prop_position(prop).ok()?);
-        Some(json!({"name": view.value(Value::Prop(prop)), "kind": view.name(kind), "at": at}))
+        Some(Prop { name: view.value(Value::Prop(prop)).into(), kind: view.name(kind).into(), at })
     });
-    let mut frame = json!({
-        "at": cursor,
-        "isBetweenRules": count < played,
-        "locations": locations.collect::<Json>(),
-        "props": props.collect::<Json>(),
-        "actors": moment.actors(),
-    });
-    frame["emotions"] = chosen.map(|actor| feelings::felt(view, actor)).into();
-    match (focus.panel, chosen) {
-        (Some(Panel::Facts), _) => frame["facts"] = moment.facts(chosen, &focus.filter),
-        (Some(Panel::Story), _) => frame["story"] = moment.story(focus.actor.as_deref()),
-        (Some(Panel::Why), Some(actor)) => frame["why"] = why::why(view, actor),
-        _ => {}
+    let is_open = |panel| focus.panel == Some(panel);
+    Frame {
+        at: cursor,
+        is_between_rules: count < played,
+        locations: locations.collect(),
+        props: props.collect(),
+        actors: moment.actors(),
+        emotions: chosen.map(|actor| feelings::felt(view, actor)),
+        why: chosen.filter(|_| is_open(Panel::Why)).map(|actor| why::why(view, actor)),
+        facts: is_open(Panel::Facts).then(|| moment.facts(chosen, &focus.filter)),
+        story: is_open(Panel::Story).then(|| moment.story(focus.actor.as_deref())),
+        ..Frame::default()
     }
-    frame
 }
 
-fn point(at: [f64; 3]) -> [f64; 3] {
-    at.map(rounded)
+fn point(at: [f64; 3]) -> Point {
+    Point(at.map(rounded))
 }
 
 impl Moment<'_> {
-    fn actors(&self) -> Json {
+    fn actors(&self) -> Vec<Actor> {
         let (view, mut events) = (self.view, Events::new());
         view.world().running_actions(&mut events);
         let running = events.iter().filter_map(|event| {
@@ -96,10 +98,10 @@ impl Moment<'_> {
             Some((actor, Entry::of(view, Happening::Event(event))?))
         });
         let running: FxHashMap<ActorId, Entry> = running.collect();
-        view.world().actors().map(|actor| self.actor(actor, running.get(&actor))).collect()
+        view.world().actors().filter_map(|actor| self.actor(actor, running.get(&actor))).collect()
     }
 
-    fn actor(&self, actor: ActorId, running: Option<&Entry>) -> Json {
+    fn actor(&self, actor: ActorId, running: Option<&Entry>) -> Option<Actor> {
         let (view, name) = (self.view, self.view.actor(actor));
         let (past, future) = self.log.lane(name, self.count);
         let past = || past.iter().rev().map(|&at| &self.log.entries[at]);
@@ -109,30 +111,32 @@ impl Moment<'_> {
         let is_as_in_the_world = future.first().is_none_or(|&at| at >= self.played);
         let (part, doing) = if is_as_in_the_world {
             let part = view.world().part(actor).ok().flatten().map(|part| {
-                let (role, state) = (view.name(part.role), view.name(part.state));
-                json!({"location": view.location(part.location), "role": role, "state": state})
+                let (role, state) =
+                    (view.name(part.role).into(), Some(view.name(part.state).into()));
+                Part { location: view.location(part.location).into(), role, state }
             });
             (part, running.or(latest.filter(|entry| entry.kind == Kind::Fired)))
         } else {
             (logged_part(past()), latest)
         };
         let tags = view.world().tags(actor).unwrap_or_default().iter();
-        let mut fields = json!({
-            "name": name,
-            "at": view.world().actor_position(actor).ok().map(point),
-            "tags": tags.map(|&tag| view.name(tag)).collect::<Json>(),
-            "part": part,
-            "rule": doing.and_then(Entry::rule),
-        });
-        if let Some(Entry { kind: Kind::Started { action, says, target }, text, .. }) = doing {
-            fields["doing"] =
-                json!({"action": action, "text": text, "says": says, "target": target});
-        }
-        fields
+        Some(Actor {
+            name: name.to_owned(),
+            at: point(view.world().actor_position(actor).ok()?),
+            tags: tags.map(|&tag| view.name(tag).into()).collect(),
+            part,
+            rule: doing.and_then(Entry::rule),
+            doing: doing.and_then(|entry| {
+                let Kind::Started { action, says, target } = entry.kind.clone() else {
+                    return None;
+                };
+                Some(Doing { action, text: entry.text.clone(), says, target })
+            }),
+        })
     }
 
     /// Holders in order: the chosen actor, its location, the world, the rest.
-    fn facts(&self, chosen: Option<ActorId>, filter: &str) -> Json {
+    fn facts(&self, chosen: Option<ActorId>, filter: &str) -> shapes::Facts {
         let (view, world) = (self.view, self.view.world());
         let here =
             chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
@@ -158,7 +162,7 @@ impl Moment<'_> {
                 self.fact(name, fact, *amount, later_twins)
             }));
         }
-        json!({"rows": rows, "total": total})
+        shapes::Facts { rows, total }
     }
 
     fn facts_of(&self, holder: Holder, name: &str) -> Facts {
@@ -174,18 +178,21 @@ impl Moment<'_> {
     }
 
     /// An event can be there several times, each raised by someone else.
-    fn fact(&self, holder: &str, fact: &str, amount: Amount, later_twins: usize) -> Json {
+    fn fact(&self, holder: &str, fact: &str, amount: Amount, later_twins: usize) -> Fact {
         let raises =
             |entry: &&Entry| !matches!(entry.kind, Kind::Fact { after: Amount::Absent, .. });
         let origin = self.log.changes(holder, fact, self.count).filter(raises).nth(later_twins);
-        let origin = origin.map(|entry| {
-            json!({"who": entry.who, "time": entry.time, "rule": entry.rule(), "title": entry.rule_title()})
+        let origin = origin.map(|entry| Origin {
+            who: entry.who.clone(),
+            time: entry.time,
+            rule: entry.rule(),
+            title: entry.rule_title(),
         });
         let count = if let Amount::Count(count) = amount { Some(rounded(count)) } else { None };
-        json!({"holder": holder, "fact": fact, "count": count, "origin": origin})
+        Fact { holder: holder.into(), fact: fact.into(), count, origin }
     }
 
-    fn story(&self, actor: Option<&str>) -> Json {
+    fn story(&self, actor: Option<&str>) -> Vec<StoryLine> {
         let positions: Vec<usize> = match actor {
             Some(actor) => {
                 self.log.lane(actor, self.count).0.iter().rev().take(MOST_STORY).copied().collect()
@@ -200,20 +207,21 @@ impl Moment<'_> {
                 _ => "plain",
             };
             let at = Cursor { time: entry.time, entry: Some(at + 1) };
-            json!({"at": at, "who": entry.who, "text": entry.sentence(), "tone": tone})
+            StoryLine { at, who: entry.who.clone(), text: entry.sentence(), tone }
         };
         positions.into_iter().map(line).collect()
     }
 }
 
 /// From an actor's entries, the latest first.
-fn logged_part<'a>(past: impl Iterator<Item = &'a Entry>) -> Option<Json> {
+fn logged_part<'a>(past: impl Iterator<Item = &'a Entry>) -> Option<Part> {
     let mut latest_state = None;
     for entry in past {
         match &entry.kind {
             Kind::Entered { state } => latest_state = latest_state.or(Some(state)),
             Kind::Joined { location, role } => {
-                return Some(json!({"location": location, "role": role, "state": latest_state}));
+                let state = latest_state.cloned();
+                return Some(Part { location: location.clone(), role: role.clone(), state });
             }
             Kind::Left => break,
             _ => {}

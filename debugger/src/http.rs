@@ -186,7 +186,7 @@ fn ask(request: &httparse::Request, body: &[u8], asker: &Asker) -> Result<Respon
     let (reply, answers) = mpsc::channel();
     _ = asker.send((question, reply));
     Ok(match answers.recv() {
-        Ok(Ok(answer)) => Response::json("200 OK", &answer),
+        Ok(Ok(answer)) => Response::json("200 OK", answer),
         Ok(Err(why)) => Response::error("422 Unprocessable Content", &why),
         Err(_) => Response::error("503 Service Unavailable", "the debugger has stopped"),
     })
@@ -203,12 +203,12 @@ fn header<'a>(request: &httparse::Request<'_, 'a>, name: &str) -> Result<Option<
 }
 
 impl Response {
-    fn json(status: &'static str, content: &serde_json::Value) -> Self {
-        Self { status, media_type: "application/json", body: content.to_string(), location: None }
+    fn json(status: &'static str, body: String) -> Self {
+        Self { status, media_type: "application/json", body, location: None }
     }
 
     fn error(status: &'static str, why: &str) -> Self {
-        Self::json(status, &json!({"error": why}))
+        Self::json(status, json!({"error": why}).to_string())
     }
 
     fn send(&self, mut stream: &TcpStream, goes_on: bool) -> io::Result<()> {

@@ -8,9 +8,12 @@
 
 mod breaks;
 mod browser;
+#[cfg(test)]
+mod declarations;
 mod feelings;
 mod frame;
 mod http;
+mod lanes;
 mod ledger;
 mod log;
 mod outline;
@@ -18,6 +21,7 @@ mod page;
 mod player;
 mod questions;
 mod session;
+mod shapes;
 mod subject;
 mod table;
 mod time;

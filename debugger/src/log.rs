@@ -5,7 +5,6 @@ use std::sync::Arc;
 use loiter_runtime::{Cell, Event, Site, Symbols, Value};
 use loiter_stage::{Happening, View, narrate, subjects};
 use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
 
 use crate::table::rule_key;
 use crate::time::Time;
@@ -248,39 +247,5 @@ impl Log {
             follows && entry.time == first.time && entry.who == first.who && !self.is_firing(next)
         };
         at + 1 + (at + 1..self.entries.len()).take_while(belongs).count()
-    }
-
-    /// An actor's actions and spells in scenes that touch a stretch of time.
-    pub fn spans(&self, actor: &str, [from, to]: [Time; 2]) -> Json {
-        let (mut actions, mut scenes) = (Vec::new(), Vec::new());
-        let (mut running, mut joined): (Option<&Entry>, Option<Time>) = (None, None);
-        let action = |start: &Entry, end: Option<Time>, outcome: &str| {
-            let Kind::Started { action, .. } = &start.kind else { return None };
-            (start.time <= to && end.is_none_or(|end| end >= from)).then(|| {
-                json!({"from": start.time, "to": end, "action": action, "text": start.text, "outcome": outcome})
-            })
-        };
-        for entry in self.lane(actor, usize::MAX).0.iter().map(|&at| &self.entries[at]) {
-            let outcome = match entry.kind {
-                Kind::Joined { .. } => {
-                    joined = Some(entry.time);
-                    continue;
-                }
-                Kind::Left => {
-                    scenes.push(json!({"from": joined.take().unwrap_or(0), "to": entry.time}));
-                    continue;
-                }
-                Kind::Finished => "finished",
-                Kind::Failed => "failed",
-                Kind::Cancelled | Kind::Started { .. } => "cancelled",
-                _ => continue,
-            };
-            actions
-                .extend(running.take().and_then(|start| action(start, Some(entry.time), outcome)));
-            running = matches!(entry.kind, Kind::Started { .. }).then_some(entry);
-        }
-        actions.extend(running.and_then(|start| action(start, None, "running")));
-        scenes.extend(joined.map(|from| json!({"from": from, "to": null})));
-        json!({"actor": actor, "actions": actions, "scenes": scenes})
     }
 }

@@ -4,9 +4,9 @@ use loiter_compiler::tooling::counted;
 use loiter_runtime::Adjustment;
 use loiter_runtime::bytecode::Scope;
 use loiter_stage::Production;
-use serde_json::{Value as Json, json};
 
 use crate::log::Kind;
+use crate::shapes::{Mark, MarkKind, Run, Words};
 use crate::time::Time;
 use crate::timeline::Timeline;
 
@@ -25,27 +25,30 @@ pub fn describe(adjustments: &[Adjustment]) -> String {
     kinds.map(|(count, thing, fate)| format!(", {} {fate}", counted(count, thing))).collect()
 }
 
-pub fn run_json(timeline: &Timeline, shown: Time) -> Json {
+pub fn run(timeline: &Timeline, shown: Time) -> Run {
     let inputs = timeline.inputs.iter().map(|input| {
-        let kind = if input.is_meddling { "meddling" } else { "reload" };
-        json!({"time": input.time, "text": input.text, "kind": kind})
+        let kind = if input.is_meddling { MarkKind::Meddling } else { MarkKind::Reload };
+        Mark { time: input.time, text: input.text.clone(), kind }
     });
     let faults = timeline.log.entries.iter().filter(|entry| entry.kind == Kind::Fault);
-    let faults =
-        faults.map(|fault| json!({"time": fault.time, "text": fault.text, "kind": "fault"}));
-    json!({
-        "start": timeline.start,
-        "end": if timeline.stopped.is_some() { timeline.known } else { timeline.end },
-        "known": timeline.known,
-        "shown": shown,
-        "stopped": timeline.stopped,
-        "actors": timeline.log.actors(),
-        "marks": inputs.chain(faults.take(MOST_FAULTS)).collect::<Json>(),
-    })
+    let faults = faults.map(|fault| Mark {
+        time: fault.time,
+        text: fault.text.clone(),
+        kind: MarkKind::Fault,
+    });
+    Run {
+        start: timeline.start,
+        end: if timeline.stopped.is_some() { timeline.known } else { timeline.end },
+        known: timeline.known,
+        shown,
+        stopped: timeline.stopped.clone(),
+        actors: timeline.log.actors().into_iter().map(str::to_owned).collect(),
+        marks: inputs.chain(faults.take(MOST_FAULTS)).collect(),
+    }
 }
 
 /// What there is to suggest in the page's fields.
-pub fn words(production: &Production) -> Json {
+pub fn words(production: &Production) -> Words {
     let sorted = |mut words: Vec<String>| {
         words.sort();
         words.dedup();
@@ -61,11 +64,11 @@ pub fn words(production: &Production) -> Json {
         format!("{}{args}{change}", production.name(relation.name))
     });
     let tags = scripts().flat_map(|script| &script.roles).flat_map(|role| &role.tags);
-    json!({
-        "hasGoals": scripts().any(|script| !script.temper.goals.is_empty()),
-        "facts": sorted(relations().map(|relation| production.name(relation.name).into()).collect()),
-        "arities": relations().map(|it| json!([production.name(it.name), it.arity])).collect::<Json>(),
-        "raisable": sorted(raisable.collect()),
-        "tags": sorted(tags.map(|(tag, _)| production.name(*tag).into()).collect()),
-    })
+    Words {
+        has_goals: scripts().any(|script| !script.temper.goals.is_empty()),
+        facts: sorted(relations().map(|relation| production.name(relation.name).into()).collect()),
+        arities: relations().map(|it| (production.name(it.name).into(), it.arity.into())).collect(),
+        raisable: sorted(raisable.collect()),
+        tags: sorted(tags.map(|(tag, _)| production.name(*tag).into()).collect()),
+    }
 }

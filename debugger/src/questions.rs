@@ -1,4 +1,4 @@
-//! What the page can ask. Times are in microseconds. The answers' shapes are in `page/shapes.d.ts`.
+//! What the page can ask. Times are in microseconds. The answers' shapes are in `shapes.rs`.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::breaks::Breaks;
 use crate::time::{Cursor, Time};
 
 /// JSON, or what is wrong in words for the user.
-pub type Answer = Result<serde_json::Value, String>;
+pub type Answer = Result<String, String>;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase", deny_unknown_fields)]
@@ -57,6 +57,7 @@ pub enum Question {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "by", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Move {
     /// Forward to a time, unless a break comes first.
@@ -75,6 +76,7 @@ pub struct Focus {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Panel {
     Why,

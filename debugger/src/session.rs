@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use loiter_compiler::{Diagnostic, Severity};
 use loiter_stage::{LONGEST_SECONDS, Production, Recording, Watch, is_stage, load, scripts_of};
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 use typed_arena::Arena;
 
 use crate::log::{Entry, Kind};
-use crate::outline::{describe, run_json, words};
+use crate::outline::{describe, run, words};
 use crate::player::Player;
 use crate::questions::{Answer, Focus, Move, Question};
+use crate::shapes::{Frame, Outline, RunKind, Sheet};
 use crate::subject::{Files, Subject};
-use crate::table::{Table, problem_json};
+use crate::table::{Table, problem};
 use crate::time::{Cursor, Time};
 use crate::timeline::{Input, Timeline};
-use crate::{feelings, frame};
+use crate::{feelings, frame, lanes};
 
 const PLAYING_ON: Time = 120_000_000;
 const MOST_LISTED: usize = 200;
@@ -86,17 +87,17 @@ impl<'a> Session<'a> {
 
     pub fn answer(&mut self, question: Question) -> Answer {
         match question {
-            Question::Revision => Ok(self.revision.into()),
-            Question::Outline => Ok(self.outline()),
-            Question::Table { edition } => Ok(self.table(edition)),
-            Question::Frame { at, go, focus } => self.frame(at, go, &focus),
+            Question::Revision => json(self.revision),
+            Question::Outline => json(self.outline()),
+            Question::Table { edition } => json(self.table(edition)),
+            Question::Frame { at, go, focus } => json(self.frame(at, go, &focus)?),
             Question::Lanes { actors, from, to } => {
                 let log = &self.timeline()?.log;
                 let actors = actors.iter().take(MOST_LISTED);
-                Ok(actors.map(|actor| log.spans(actor, [from, to])).collect())
+                json(actors.map(|actor| lanes::lane(log, actor, [from, to])).collect::<Vec<_>>())
             }
             Question::Feelings { actor, from, to } => {
-                Ok(feelings::over_time(self.timeline()?, &actor, [from, to]))
+                json(feelings::over_time(self.timeline()?, &actor, [from, to]))
             }
             Question::Meddle { time, event } => self.meddle(time, |production| {
                 let deed = event.iter().find(|(key, _)| *key != "location");
@@ -111,7 +112,7 @@ impl<'a> Session<'a> {
             Question::Undo => self.undo(),
             Question::Restart { seed } => self.reseed(seed),
             Question::PlayOn => {
-                let is_endless = self.kind() == "stage";
+                let is_endless = self.kind() == RunKind::Stage;
                 let timeline = self.timeline()?;
                 timeline.end += if is_endless { PLAYING_ON } else { 0 };
                 timeline.foresee(timeline.known);
@@ -126,14 +127,14 @@ impl<'a> Session<'a> {
 
     fn changed(&mut self) -> Answer {
         self.revision += 1;
-        Ok(self.revision.into())
+        json(self.revision)
     }
 
-    fn kind(&self) -> &'static str {
+    fn kind(&self) -> RunKind {
         match (&self.source, self.editions.last()) {
-            (None, _) => "recording",
-            (_, Some(latest)) if latest.production.stage.is_playback() => "playback",
-            _ => "stage",
+            (None, _) => RunKind::Recording,
+            (_, Some(latest)) if latest.production.stage.is_playback() => RunKind::Playback,
+            _ => RunKind::Stage,
         }
     }
 
@@ -249,7 +250,7 @@ impl<'a> Session<'a> {
         self.changed()
     }
 
-    fn frame(&mut self, at: Cursor, go: Option<Move>, focus: &Focus) -> Answer {
+    fn frame(&mut self, at: Cursor, go: Option<Move>, focus: &Focus) -> Result<Frame, String> {
         let timeline = self.timeline.as_mut().ok_or("nothing has compiled yet")?;
         let wanted = if let Some(Move::Playing { to, .. }) = go { to } else { at.time };
         self.revision += u64::from(timeline.foresee(wanted));
@@ -258,51 +259,52 @@ impl<'a> Session<'a> {
         let pause = pause.map(Entry::headline);
         let (cursor, count) = timeline.settle(cursor);
         self.shown = cursor.time;
-        let mut frame = frame::frame(timeline, cursor, count, focus);
+        let frame = frame::frame(timeline, cursor, count, focus);
         let symbols = &timeline.seek(cursor).0.player.view().production().symbols;
         let is_playing = |edition: &Edition| Arc::ptr_eq(&edition.production.symbols, symbols);
-        frame["edition"] = self.editions.iter().position(is_playing).unwrap_or(0).into();
-        frame["pause"] = pause.into();
-        frame["isFault"] = is_fault.into();
-        frame["revision"] = self.revision.into();
-        Ok(frame)
+        let edition = self.editions.iter().position(is_playing).unwrap_or(0);
+        Ok(Frame { revision: self.revision, edition, pause, is_fault, ..frame })
     }
 
-    fn table(&self, edition: usize) -> Json {
+    fn table(&self, edition: usize) -> Vec<Sheet> {
         let edition = self.editions.get(edition).or(self.editions.last());
         let table = self.draft.as_ref().or(edition.map(|edition| &edition.table));
-        table.map_or(json!([]), |table| table.json(edition.map(|edition| edition.production)))
+        table.map_or(Vec::new(), |table| table.shown(edition.map(|edition| edition.production)))
     }
 
-    fn outline(&self) -> Json {
+    fn outline(&self) -> Outline {
         let latest = self.editions.last();
         let table = self.draft.as_ref().or(latest.map(|latest| &latest.table));
         let mut problems: Vec<&Diagnostic> = self.diagnostics.iter().collect();
         problems.sort_by_key(|problem| problem.severity() != Severity::Error);
-        let problems = problems.iter().take(MOST_LISTED).map(|found| problem_json(found, table));
+        let problems = problems.iter().take(MOST_LISTED).map(|found| problem(found, table));
         let seed = self.source.as_ref().zip(latest).map(|((files, _), latest)| {
             files.seed.unwrap_or(latest.production.stage.seed).to_string()
         });
-        json!({
-            "revision": self.revision,
-            "title": self.title,
-            "kind": self.kind(),
-            "seed": seed,
-            "editions": self.editions.len(),
-            "saves": self.saves,
-            "news": self.news,
-            "isBroken": self.draft.is_some(),
-            "problems": problems.collect::<Json>(),
-            "remarks": self.remarks,
-            "words": latest.map(|latest| words(latest.production)),
-            "run": self.timeline.as_ref().map(|timeline| run_json(timeline, self.shown)),
-        })
+        Outline {
+            revision: self.revision,
+            title: self.title.clone(),
+            kind: self.kind(),
+            seed,
+            editions: self.editions.len(),
+            saves: self.saves,
+            news: self.news.clone(),
+            is_broken: self.draft.is_some(),
+            problems: problems.collect(),
+            remarks: self.remarks.clone(),
+            words: latest.map(|latest| words(latest.production)),
+            run: self.timeline.as_ref().map(|timeline| run(timeline, self.shown)),
+        }
     }
 }
 
 /// Gives a changed production, and a few words for the timeline.
 trait Alter: FnOnce(&Production) -> Result<(Production, String), String> {}
 impl<F: FnOnce(&Production) -> Result<(Production, String), String>> Alter for F {}
+
+fn json(answer: impl Serialize) -> Answer {
+    serde_json::to_string(&answer).map_err(|error| error.to_string())
+}
 
 fn length(production: &Production) -> Time {
     (production.stage.seconds * 1e6).round() as Time

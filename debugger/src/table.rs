@@ -8,7 +8,8 @@ use loiter_compiler::{Diagnostic, Severity};
 use loiter_runtime::bytecode::ScriptSymbols;
 use loiter_runtime::{Cell, Site, Symbols};
 use loiter_stage::Production;
-use serde_json::{Value as Json, json};
+
+use crate::shapes::{self, Problem, Rule};
 
 #[derive(Default)]
 pub struct Table {
@@ -103,7 +104,7 @@ impl Table {
     }
 
     /// With the rules of `built`, as far as they still stand where they did.
-    pub fn json(&self, built: Option<&Production>) -> Json {
+    pub fn shown(&self, built: Option<&Production>) -> Vec<shapes::Sheet> {
         let mut rules: Vec<Rules> = vec![BTreeMap::new(); self.sheets.len()];
         if let Some(production) = built {
             let mut keys = BTreeMap::new();
@@ -122,7 +123,7 @@ impl Table {
                 }
             }
         }
-        self.sheets.iter().zip(rules).map(|(sheet, rules)| sheet.json(rules)).collect()
+        self.sheets.iter().zip(rules).map(|(sheet, rules)| sheet.shown(rules)).collect()
     }
 }
 
@@ -139,37 +140,37 @@ impl Sheet {
         self.could_hold(cell) && text.is_some_and(|text| text.contains(first_line))
     }
 
-    fn json(&self, rules: Rules) -> Json {
-        let file = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let cells = self.cells.iter().map(|((row, column), text)| json!([row, column, text]));
-        let mut rules = Vec::from_iter(rules);
-        rules.sort_by_key(|(_, (_, rows))| *rows);
-        let rules = rules
-            .into_iter()
-            .map(|(key, (title, rows))| json!({"key": key, "title": title, "rows": rows}));
-        json!({
-            "file": file,
-            "name": self.name,
-            "isPartial": self.is_partial,
-            "cells": cells.collect::<Json>(),
-            "rules": rules.collect::<Json>(),
-        })
+    fn shown(&self, rules: Rules) -> shapes::Sheet {
+        let rules = rules.into_iter().map(|(key, (title, rows))| Rule { key, title, rows });
+        let mut rules: Vec<Rule> = rules.collect();
+        rules.sort_by_key(|rule| rule.rows);
+        shapes::Sheet {
+            file: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: self.name.clone(),
+            is_partial: self.is_partial,
+            cells: self
+                .cells
+                .iter()
+                .map(|(&(row, column), text)| (row, column, text.clone()))
+                .collect(),
+            rules,
+        }
     }
 }
 
-pub fn problem_json(diagnostic: &Diagnostic, table: Option<&Table>) -> Json {
+pub fn problem(diagnostic: &Diagnostic, table: Option<&Table>) -> Problem {
     let place = diagnostic.place();
     let path = whole(place.file());
     let is_there = |sheet: &Sheet| sheet.path == path && sheet.name.as_deref() == place.sheet();
-    json!({
-        "isError": diagnostic.severity() == Severity::Error,
-        "place": place.to_string(),
-        "message": diagnostic.message(),
-        "hints": diagnostic.hints().collect::<Json>(),
-        "sheet": table.and_then(|table| table.sheets.iter().position(is_there)),
-        "row": place.row(),
-        "column": place.column().unwrap_or(0),
-    })
+    Problem {
+        is_error: diagnostic.severity() == Severity::Error,
+        place: place.to_string(),
+        message: diagnostic.message().to_owned(),
+        hints: diagnostic.hints().map(str::to_owned).collect(),
+        sheet: table.and_then(|table| table.sheets.iter().position(is_there)),
+        row: place.row(),
+        column: place.column().unwrap_or(0),
+    }
 }
 
 fn whole(path: &Path) -> PathBuf {

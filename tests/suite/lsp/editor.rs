@@ -179,8 +179,8 @@ impl Editor {
 
     fn name(&self, uri: &str) -> String {
         assert!(uri.is_ascii() && !uri.contains(' '), "{uri}");
-        let [uri, root] = [uri, &self.uri("")]
-            .map(|it| percent_decode_str(it).decode_utf8().unwrap().into_owned());
+        let [uri, root] =
+            [uri, &self.uri("")].map(|it| percent_decode_str(it).decode_utf8_lossy().into_owned());
         uri.strip_prefix(&root).unwrap_or(&uri).to_owned()
     }
 }

@@ -98,6 +98,22 @@ mod links {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
+    fn a_folder_whose_name_is_not_utf_8_keeps_its_bytes() {
+        use std::os::unix::ffi::OsStrExt;
+
+        let mut editor = Editor::with(&[("inn/base.rules", "prop chair\n")]);
+        let folder = editor.desk.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+        std::fs::rename(editor.desk.path("inn"), folder).unwrap();
+        let folder = editor.uri("caf") + "%E9";
+        let document = json!({"uri": format!("{folder}/a.rules"), "text": "include base\n"});
+        editor.notify("textDocument/didOpen", json!({"textDocument": document}));
+        let params = json!({"textDocument": document, "position": {"line": 0, "character": 9}});
+        let found = editor.request("textDocument/definition", params);
+        assert!(found["result"][0]["uri"].as_str().unwrap().ends_with("/caf%E9/base.rules"));
+    }
+
+    #[test]
     fn answers_stay_within_a_workspace_that_is_a_link() {
         let hawker = format!("{HAWKER}{WRONG}");
         let files = [("real/parts/hawker.rules", &*hawker), ("real/town/fruit.rules", FRUIT)];

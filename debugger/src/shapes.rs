@@ -1,0 +1,228 @@
+//! What the page is told. `page/shapes.d.ts` is generated from these.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::time::{Cursor, Time};
+
+/// Gives each type the page's spelling, and a declaration in TypeScript.
+macro_rules! shapes {
+    ($($shape:item)*) => {
+        $(
+            #[derive(Serialize)]
+            #[cfg_attr(test, derive(ts_rs::TS))]
+            #[serde(rename_all = "camelCase")]
+            $shape
+        )*
+    };
+}
+
+shapes! {
+    pub struct Point(pub [f64; 3]);
+
+    pub struct Outline {
+        pub revision: u64,
+        pub title: String,
+        pub kind: RunKind,
+        pub seed: Option<String>,
+        pub editions: usize,
+        pub is_broken: bool,
+        /// How often the files have been loaded.
+        pub saves: u64,
+        /// What came of the last time.
+        pub news: String,
+        pub problems: Vec<Problem>,
+        pub remarks: Vec<String>,
+        pub words: Option<Words>,
+        pub run: Option<Run>,
+    }
+
+    #[derive(PartialEq)]
+    pub enum RunKind {
+        Stage,
+        Playback,
+        Recording,
+    }
+
+    pub struct Problem {
+        pub is_error: bool,
+        pub place: String,
+        pub message: String,
+        pub hints: Vec<String>,
+        pub sheet: Option<usize>,
+        pub row: Option<u32>,
+        pub column: u32,
+    }
+
+    pub struct Words {
+        pub has_goals: bool,
+        pub facts: Vec<String>,
+        pub arities: Vec<(String, usize)>,
+        pub raisable: Vec<String>,
+        pub tags: Vec<String>,
+    }
+
+    pub struct Run {
+        pub start: Time,
+        pub end: Time,
+        pub known: Time,
+        pub shown: Time,
+        pub stopped: Option<String>,
+        pub actors: Vec<String>,
+        pub marks: Vec<Mark>,
+    }
+
+    pub struct Mark {
+        pub time: Time,
+        pub text: String,
+        pub kind: MarkKind,
+    }
+
+    pub enum MarkKind {
+        Meddling,
+        Reload,
+        Fault,
+    }
+
+    pub struct Sheet {
+        pub file: String,
+        pub name: Option<String>,
+        pub is_partial: bool,
+        /// Row, column and text. The text form has only column 0.
+        pub cells: Vec<(u32, u32, String)>,
+        pub rules: Vec<Rule>,
+    }
+
+    pub struct Rule {
+        pub key: String,
+        pub title: String,
+        pub rows: [u32; 2],
+    }
+
+    #[derive(Default)]
+    pub struct Frame {
+        pub revision: u64,
+        pub edition: usize,
+        pub at: Cursor,
+        pub is_between_rules: bool,
+        pub pause: Option<String>,
+        pub is_fault: bool,
+        pub locations: Vec<Location>,
+        pub props: Vec<Prop>,
+        pub actors: Vec<Actor>,
+        /// Those of the chosen actor.
+        pub emotions: Option<BTreeMap<&'static str, f64>>,
+        /// This and the next two are there only while their panel is open.
+        pub why: Option<Why>,
+        pub facts: Option<Facts>,
+        pub story: Option<Vec<StoryLine>>,
+    }
+
+    pub struct Location {
+        pub name: String,
+        pub at: Point,
+        /// One that has no bounds has none.
+        pub radius: Option<f64>,
+        pub script: Option<String>,
+    }
+
+    pub struct Prop {
+        pub name: String,
+        pub kind: String,
+        pub at: Point,
+    }
+
+    pub struct Actor {
+        pub name: String,
+        pub at: Point,
+        pub tags: Vec<String>,
+        pub part: Option<Part>,
+        pub rule: Option<String>,
+        pub doing: Option<Doing>,
+    }
+
+    pub struct Part {
+        pub location: String,
+        pub role: String,
+        pub state: Option<String>,
+    }
+
+    pub struct Doing {
+        pub action: String,
+        pub text: String,
+        pub says: Option<String>,
+        pub target: Option<String>,
+    }
+
+    pub struct Why {
+        pub rules: Vec<Verdict>,
+        pub free: Option<String>,
+    }
+
+    pub struct Verdict {
+        pub key: Option<String>,
+        pub title: String,
+        pub place: String,
+        pub standing: &'static str,
+        pub message: String,
+        /// What is before the part that fails, that part, and what is after it.
+        pub condition: Option<[String; 3]>,
+        pub score: Option<f64>,
+    }
+
+    pub struct Facts {
+        pub rows: Vec<Fact>,
+        pub total: usize,
+    }
+
+    pub struct Fact {
+        pub holder: String,
+        pub fact: String,
+        pub count: Option<f64>,
+        pub origin: Option<Origin>,
+    }
+
+    pub struct Origin {
+        pub who: String,
+        pub time: Time,
+        pub rule: Option<String>,
+        pub title: Option<String>,
+    }
+
+    pub struct StoryLine {
+        pub at: Cursor,
+        pub who: String,
+        pub text: String,
+        pub tone: &'static str,
+    }
+
+    pub struct Lane {
+        pub actor: String,
+        pub scenes: Vec<Stay>,
+        pub actions: Vec<Action>,
+    }
+
+    pub struct Stay {
+        pub from: Time,
+        pub to: Option<Time>,
+    }
+
+    pub struct Action {
+        pub from: Time,
+        pub to: Option<Time>,
+        pub action: String,
+        pub text: String,
+        pub outcome: &'static str,
+    }
+
+    pub struct Feelings {
+        pub times: Vec<Time>,
+        pub emotions: Vec<Curve>,
+    }
+
+    pub struct Curve {
+        pub name: &'static str,
+        pub values: Vec<f64>,
+    }
+}
