@@ -10,6 +10,7 @@ use loiter_runtime::{Program, Symbols};
 use loiter_stage::{is_stage, scripts_of, symbols_path};
 
 use crate::constants::Host;
+use crate::encoding::Stated;
 use crate::output::{self, Kind};
 use crate::{Status, report};
 
@@ -24,16 +25,18 @@ pub struct Arguments {
     /// Also write constants for the names, in FILE.rs, FILE.h or FILE.cs. Separate several by commas
     #[arg(long, value_name = "LANGUAGE", value_delimiter = ',')]
     emit: Vec<Host>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
-pub fn build(Arguments { paths, output, emit }: &Arguments) -> io::Result<Status> {
+pub fn build(Arguments { paths, output, emit, stated }: &Arguments) -> io::Result<Status> {
     if is_script(output) || is_stage(output) {
         return Err(io::Error::other(format!(
             "{} would pass for a source; name it, say, scenes.loiter",
             output.display()
         )));
     }
-    let build = match compile(paths) {
+    let build = match compile(paths, *stated) {
         Ok(build) => build,
         Err(status) => return Ok(status),
     };
@@ -78,12 +81,14 @@ pub fn build(Arguments { paths, output, emit }: &Arguments) -> io::Result<Status
 }
 
 /// A stage among the paths stands for its scripts. One that cannot be read is reported.
-pub fn compile(paths: &[PathBuf]) -> Result<Build, Status> {
-    let mut compiler = Compiler::new();
+pub fn compile(paths: &[PathBuf], stated: Stated) -> Result<Build, Status> {
+    let mut compiler = Compiler::new().encoding(stated.encoding);
     for path in paths {
         let scripts =
             if is_stage(path) { report::loaded(scripts_of(path))? } else { vec![path.clone()] };
         compiler = scripts.into_iter().fold(compiler, Compiler::path);
     }
-    Ok(compiler.compile())
+    let build = compiler.compile();
+    build.notes().for_each(report::note);
+    Ok(build)
 }

@@ -74,7 +74,7 @@ fn print(
     Inspection { diagnostics, scripts, remarks, .. }: &Inspection,
     format: Format,
 ) -> io::Result<()> {
-    remarks.iter().for_each(|text| report::remark(&format!("note: {text}")));
+    remarks.iter().for_each(report::note);
     match format {
         Format::Human if diagnostics.is_empty() => {
             writeln!(out, "No mistakes found in {}.", counted(scripts.len(), "file"))?;
@@ -101,7 +101,7 @@ fn print(
 fn write_copy(inspection: &Inspection, copy: &Path, arguments: &Arguments) -> io::Result<()> {
     spare_sources(copy, inspection.files.iter().map(PathBuf::as_path))?;
     let scripts: Vec<&Path> = inspection.scripts.iter().map(PathBuf::as_path).collect();
-    let annotated = annotate(&scripts, &inspection.diagnostics).map_err(io::Error::other)?;
+    let annotated = annotate(&scripts, &inspection.diagnostics, None).map_err(io::Error::other)?;
     output::write(&[(copy, Kind::Annotated, &annotated)])?;
     let place = copy.canonicalize()?;
     let holds_it =

@@ -6,6 +6,7 @@ mod constants;
 mod convert;
 mod debug;
 mod disasm;
+mod encoding;
 mod explain;
 mod findings;
 mod lsp;

@@ -70,9 +70,13 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) -> Status {
 
 /// Prints what loading had to say. On failure, gives the status to end with.
 pub fn loaded<T>(loaded: Loaded<T>) -> Result<T, Status> {
-    loaded.remarks.iter().for_each(|text| remark(&format!("note: {text}")));
+    loaded.remarks.iter().for_each(note);
     let status = diagnostics(&loaded.diagnostics);
     loaded.content.ok_or(status.max(Status::FaultyScripts))
+}
+
+pub fn note(text: impl AsRef<str>) {
+    remark(&format!("note: {}", text.as_ref()));
 }
 
 pub fn remark(text: &str) {

@@ -7,6 +7,7 @@ use loiter_compiler::tooling::{Strings, counted, is_script};
 use loiter_stage::is_stage;
 
 use crate::build::compile;
+use crate::encoding::Stated;
 use crate::output::{self, Kind, Lock, is_filled, spare_sources};
 use crate::{Status, report};
 
@@ -50,7 +51,7 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
             file.display()
         )));
     }
-    let build = match compile(paths) {
+    let build = match compile(paths, Stated { encoding: None }) {
         Ok(build) => build,
         Err(status) => return Ok(status),
     };

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use loiter_compiler::limits;
 use loiter_compiler::tooling::{self, read_file};
 
+use crate::encoding::Stated;
 use crate::output::{self, Kind, is_filled, spare_sources};
 use crate::{Status, report};
 
@@ -22,14 +23,22 @@ pub struct Arguments {
     /// Take only this sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
-pub fn convert(Arguments { input, output, sheet }: &Arguments) -> io::Result<Status> {
+pub fn convert(Arguments { input, output, sheet, stated }: &Arguments) -> io::Result<Status> {
     let bytes = read_file(input, limits::FILE_BYTES)
         .map_err(|why| io::Error::other(format!("{}: {why}", input.display())))?;
+    let Stated { encoding } = *stated;
+    if let Some(note) = tooling::encoding_note(input, &bytes, encoding) {
+        report::note(note);
+    }
     let converted = match output {
-        Some(output) => tooling::convert(input, &bytes, sheet.as_deref(), output),
-        None => tooling::as_text(input, &bytes, sheet.as_deref()).map(String::into_bytes),
+        Some(output) => tooling::convert_in(input, &bytes, encoding, sheet.as_deref(), output),
+        None => {
+            tooling::as_text_in(input, &bytes, encoding, sheet.as_deref()).map(String::into_bytes)
+        }
     };
     match (converted, output) {
         (Err(errors), _) => return Ok(report::diagnostics(&errors)),

@@ -11,7 +11,7 @@ use super::workbook::{
 };
 use crate::diagnostic::{Code, Diagnostic, Place, Severity, printable};
 use crate::limits;
-use crate::read::{self, Sheet, read_file, stem, unreadable};
+use crate::read::{self, Encoding, Sheet, read_file, stem, unreadable};
 use crate::resolve::identity;
 use crate::table::header_strength;
 
@@ -42,13 +42,17 @@ struct Finding<'a> {
 /// The bytes of an .xlsx copy of `files`, with `diagnostics` on their cells and in a last sheet.
 ///
 /// Every cell is text, at its true address. Of many files, only those with a diagnostic are copied.
-pub fn annotate(files: &[&Path], diagnostics: &[Diagnostic]) -> Result<Vec<u8>, Diagnostic> {
+pub fn annotate(
+    files: &[&Path],
+    diagnostics: &[Diagnostic],
+    encoding: Option<Encoding>,
+) -> Result<Vec<u8>, Diagnostic> {
     let mut identities = FxHashMap::default();
     for file in diagnostics.iter().map(|diagnostic| diagnostic.place().file()) {
         identities.entry(file).or_insert_with(|| identity(file));
     }
     let mut names = SheetNames::default();
-    let copies = copy(files, &identities.values().collect(), &mut names);
+    let copies = copy(files, &identities.values().collect(), encoding, &mut names);
     let by_source: FxHashMap<_, _> = (copies.iter().enumerate())
         .map(|(index, copy)| ((&copy.file, copy.source.origin.sheet.as_deref()), index))
         .collect();
@@ -68,7 +72,12 @@ pub fn annotate(files: &[&Path], diagnostics: &[Diagnostic]) -> Result<Vec<u8>, 
 }
 
 /// A file that cannot be read has no sheets. The list tells why.
-fn copy(files: &[&Path], faulty: &FxHashSet<&PathBuf>, names: &mut SheetNames) -> Vec<Copied> {
+fn copy(
+    files: &[&Path],
+    faulty: &FxHashSet<&PathBuf>,
+    encoding: Option<Encoding>,
+    names: &mut SheetNames,
+) -> Vec<Copied> {
     let mut seen = FxHashSet::default();
     let mut files: Vec<_> = files.iter().map(|&path| (path, identity(path))).collect();
     files.retain(|(_, file)| seen.insert(file.clone()));
@@ -78,7 +87,9 @@ fn copy(files: &[&Path], faulty: &FxHashSet<&PathBuf>, names: &mut SheetNames) -
     let mut copies = Vec::new();
     for (path, file) in files {
         let bytes = read_file(path, limits::FILE_BYTES).ok();
-        let sheets = bytes.and_then(|bytes| read::sheets(path, &bytes).ok()).unwrap_or_default();
+        let sheets = bytes
+            .and_then(|bytes| read::sheets_in(path, &bytes, encoding).ok())
+            .unwrap_or_default();
         for source in sheets.into_iter().filter(|sheet| !is_earlier_list(sheet)) {
             copies.push(Copied { file: file.clone(), source, name: String::new() });
         }

@@ -33,7 +33,7 @@ fn annotated(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut found =
         paths.iter().fold(Compiler::new(), Compiler::path).compile().diagnostics().to_vec();
     found.retain(|found| found.severity() == Severity::Error);
-    annotate(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &found).unwrap()
+    annotate(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &found, None).unwrap()
 }
 
 fn sheet_names(book: &[u8]) -> Vec<String> {
@@ -93,7 +93,7 @@ fn each_severity_has_its_colour_and_the_worst_on_a_cell_shows() {
         |code, start| Diagnostic::in_text(code, &paths[0], text, Some(start..start + 1), "look");
     for &code in Code::ALL {
         let book =
-            annotate(&[&paths[0]], &[at(code, 0), at(code, 8), at(Code::Syntax, 9)]).unwrap();
+            annotate(&[&paths[0]], &[at(code, 0), at(code, 8), at(Code::Syntax, 9)], None).unwrap();
         let own = if code.severity() == Severity::Error { "FFFFC7CE" } else { "FFFFEB9C" };
         assert_eq!(
             [fill_at(&book, "A1").unwrap(), fill_at(&book, "A2").unwrap()],
@@ -175,7 +175,7 @@ fn what_has_no_cell_is_in_the_list() {
     assert_eq!(sheet_names(&book), ["c", LIST]);
     let codes = [1, 2, 3].map(|row| text_at(&book, LIST, (row, 1)));
     assert_eq!(codes, ["unreadable-file", "syntax", "no-table"]);
-    assert_eq!(sheet_names(&annotate(&[Path::new("missing.csv")], &[]).unwrap()), [LIST]);
+    assert_eq!(sheet_names(&annotate(&[Path::new("missing.csv")], &[], None).unwrap()), [LIST]);
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn a_note_is_no_longer_than_excel_allows() {
         Some(0..1),
         "😀\u{1}\u{ffff}".repeat(50),
     );
-    let note = note_at(&annotate(&[&paths[0]], &vec![found; 500]).unwrap(), "A1").unwrap();
+    let note = note_at(&annotate(&[&paths[0]], &vec![found; 500], None).unwrap(), "A1").unwrap();
     assert!(note.ends_with('…') && note.encode_utf16().count() <= 32_767);
     assert!(!note.contains(['\u{1}', '\u{ffff}']));
 }
