@@ -25,6 +25,8 @@ pub enum Kind {
     Language,
     #[allow(dead_code)]
     Page,
+    #[allow(dead_code)]
+    Witness,
     Annotated,
     Strings,
     /// Only `convert` can tell whether it is the same script, and it must ask that too.
@@ -50,6 +52,10 @@ impl Kind {
                 text.starts_with("<!DOCTYPE html>") && text.contains(">Loiter rehearsal<"),
                 "is not the page of a rehearsal",
             ),
+            Self::Witness => (
+                text.starts_with("# A run that `loiter verify` found."),
+                "is not a run that `loiter verify` saved",
+            ),
             Self::Annotated => return Ok(loss_of_workbook(path)),
             Self::Strings => (Strings::recognises(path), "is no file of strings"),
             Self::Script => (!Strings::recognises(path), "is a translator's file of strings"),
@@ -58,7 +64,8 @@ impl Kind {
     }
 }
 
-/// A writer may mend an annotated copy and keep it as the script. Saving it changes its date.
+/// A writer may mend an annotated copy and keep it as the script. Saving it changes its date, or the
+/// name of the program that it claims to be from.
 fn loss_of_workbook(path: &Path) -> Option<&'static str> {
     let part_has = |part: &str, words: &str| {
         let content = File::open(path)
@@ -67,7 +74,9 @@ fn loss_of_workbook(path: &Path) -> Option<&'static str> {
     };
     if !part_has("xl/workbook.xml", "name=\"Loiter findings") {
         Some("is not an annotated copy")
-    } else if !part_has("docProps/core.xml", ">2000-01-01T00:00:00Z</dcterms:modified>") {
+    } else if !part_has("docProps/core.xml", ">2000-01-01T00:00:00Z</dcterms:modified>")
+        || !part_has("docProps/app.xml", ">Microsoft Excel<")
+    {
         Some("is an annotated copy that someone has worked in and saved")
     } else {
         None
