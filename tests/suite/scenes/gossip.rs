@@ -5,7 +5,7 @@ use std::time::Duration;
 use loiter_compiler::Compiler;
 use loiter_runtime::{ActorId, Event, Events, Holder, LocationId, Name, Value, World};
 
-use crate::harness::{load, project};
+use crate::harness::{Desk, load, project};
 
 const MINUTE: u64 = 60;
 
@@ -90,8 +90,10 @@ impl Street {
         self.world.counter(who, Name::new("opinion"), &[who.into(), whom.into()]).unwrap()
     }
 
+    /// But for the one with which every scene starts.
     fn fact_count(&self, holder: impl Into<Holder>) -> usize {
-        self.world.facts(holder).unwrap().count()
+        let facts = self.world.facts(holder).unwrap();
+        facts.filter(|fact| fact.name() != Name::new("deeds_left_over")).count()
     }
 }
 
@@ -193,4 +195,35 @@ fn memory_stays_bounded_and_keeps_what_matters_most() {
     rowdies[..6].iter().for_each(|&rowdy| street.world.remove_actor(rowdy).unwrap());
     street.wait(30 * MINUTE);
     assert_eq!((street.fact_count(witness), street.fact_count(street.place)), (0, 0));
+}
+
+/// Who comes to remember a theft whose rule ends like this. The witness is there from `arrives`.
+fn witnesses(ending: &str, arrives: u32) -> Vec<serde_json::Value> {
+    let rules = format!(
+        "include gossip\nparam earshot = 2\nlocation robbed\nRole any_one:\n  Max: 2\n  Rejoin: 0\n\
+         Rule steal:\n  Pre: .hasTag(.me, thief) & !robbed\n  Cooldown: 99\n  {ending}\n\
+         Rule tell:\n  State: default, closing\n  Pre: memory(.me, theft, Doer, 1, _)\n  \
+         Action: accuse(Doer)\n  Cooldown: 99\n"
+    );
+    let stage = format!(
+        "scripts = ['street.rules']\nseconds = 20\nlocation = [{{ name = 'l' }}]\nactor = [\
+         {{ name = 'thief', tags = ['thief'] }}, {{ name = 'ana', arrives = {arrives} }}]"
+    );
+    let gossip = include_str!("../../../scripts/gossip/gossip.rules");
+    let desk =
+        Desk::with(&[("gossip.rules", gossip), ("street.rules", &rules), ("a.stage.toml", &stage)]);
+    let starts = desk.loiter("run . --format jsonl").fine().events("start").into_iter();
+    starts.filter(|start| start["action"] == "accuse").map(|it| it["actor"].clone()).collect()
+}
+
+#[test]
+fn a_deed_is_witnessed_even_if_its_rule_terminates_but_not_by_a_later_scene() {
+    for ending in [
+        "Action: steal\n  Add-Deferred: did(.me, theft), robbed\n  Terminate: yes",
+        "Action: steal\n  Add-Deferred: did(.me, theft), robbed\n  Terminate: scene",
+        "Add: did(.me, theft), robbed\n  Terminate: yes",
+    ] {
+        assert_eq!(witnesses(ending, 0).first(), Some(&"ana".into()), "{ending}");
+        assert!(witnesses(ending, 5).is_empty(), "{ending}");
+    }
 }
