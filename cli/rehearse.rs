@@ -1,15 +1,15 @@
 //! `loiter rehearse`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::is_script;
 use loiter_rehearsal::Plan;
-use loiter_stage::{is_stage, load};
+use loiter_stage::is_stage;
 
-use crate::output::{spare_sources, write_files};
+use crate::output::{self, Kind};
 use crate::progress::Meter;
-use crate::staging::Staging;
+use crate::staging::{Staging, share};
 use crate::story::explain_fault;
 use crate::{Status, report};
 
@@ -23,6 +23,12 @@ pub struct Arguments {
     runs: u32,
     #[command(flatten)]
     staging: Staging,
+    /// Fail if fewer of the rules fire, or fewer of the lines are said, such as 90%
+    #[arg(long, value_name = "PERCENT", value_parser = coverage, allow_negative_numbers = true)]
+    min_coverage: Option<f64>,
+    /// The tags whose habits to compare, with commas between [default: the commonest]
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    compare: Vec<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Also write the report as a page, with the tables, charts and a map
@@ -40,23 +46,23 @@ enum Format {
 }
 
 pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
-    let Arguments { ref path, runs, staging, format, ref html } = *arguments;
+    let Arguments { ref path, runs, staging, min_coverage, ref compare, format, ref html } =
+        *arguments;
     html.as_deref().map_or(Ok(()), check_page_name)?;
-    let mut production = match report::loaded(load(path, staging.actors)) {
+    let mut production = match report::loaded(staging.load(path)) {
         Ok(production) => production,
         Err(status) => return Ok(status),
     };
-    if let Some(file) = html {
-        let sources = production.loaded_from().iter().chain([path]);
-        spare_sources(file, sources.map(PathBuf::as_path))?;
-    }
     staging.apply(&mut production.stage);
-    let options = [
-        staging.seconds.map(|seconds| format!("--for {seconds}")),
-        staging.actors.map(|actors| format!("--actors {actors}")),
-    ];
-    let options = options.into_iter().flatten().collect();
-    let plan = Plan { production: &production, runs, path, options, explain: explain_fault };
+    let plan = Plan {
+        production: &production,
+        runs,
+        path,
+        options: staging.options(),
+        least_coverage: min_coverage.unwrap_or(0.0),
+        compared: compare,
+        explain: explain_fault,
+    };
 
     let meter = Meter::of_steps("Rehearsing", runs.into());
     let findings = plan.rehearse(|| meter.step())?;
@@ -66,30 +72,28 @@ pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
         Format::Human => findings.text(),
         Format::Json => format!("{}\n", findings.json()),
     };
-    // The status must tell of a fault even if the reader has stopped reading.
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error),
-        _ => {}
-    }
+    report::print(text)?;
     if let Some(file) = html {
-        write_files(&[(file, findings.page().as_bytes())])?;
+        output::write(&[(file, Kind::Page, findings.page().as_bytes())])?;
         report::remark(&format!("Wrote {}.", file.display()));
     }
-    if findings.scene_count() == 0 {
-        report::remark("note: no scene started in any run; `loiter run` says what a scene needs.");
-    }
-    Ok(if findings.has_faults() { Status::FaultyScripts } else { Status::Fine })
+    Ok(if findings.passes() { Status::Fine } else { Status::FaultyScripts })
 }
 
 /// Before the runs, so that nobody waits for a page that cannot be written.
 fn check_page_name(file: &Path) -> io::Result<()> {
     let place = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let why = if place.is_dir() {
-        "is a folder"
-    } else if is_script(&place) || is_stage(&place) {
-        "is named like a script or a stage"
-    } else {
-        return Ok(());
-    };
-    Err(io::Error::other(format!("{} {why}; name the page like report.html", file.display())))
+    if is_script(&place) || is_stage(&place) {
+        return Err(io::Error::other(format!(
+            "{} is named like a script or a stage; name the page like report.html",
+            file.display()
+        )));
+    }
+    output::check(&[(file, Kind::Page)])
+}
+
+/// Whoever types 0.9 means 90%. To take that for 0.9% would let nearly anything pass.
+fn coverage(text: &str) -> Result<f64, String> {
+    let share = share(text).or_else(|| share(&format!("{text}%")));
+    share.ok_or_else(|| "it should be a percentage from 0 to 100, such as 90%".into())
 }

@@ -1,21 +1,23 @@
 //! `loiter run`
 
+mod recorder;
 pub mod telling;
 mod why;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use loiter_compiler::tooling::{closest, folded, is_script, listed};
-use loiter_stage::{LONGEST_SECONDS, Performance, Production, is_stage, load, symbols_path};
+use loiter_compiler::tooling::{closest, folded, listed};
+use loiter_stage::{LONGEST_SECONDS, Performance, Production};
 
-use crate::output::{spare_sources, write_files};
 use crate::staging::{Staging, seconds};
 use crate::{Status, report};
+use recorder::Recorder;
 use telling::{Manner, Teller};
 
-/// A recording that is cut short plays up to the last whole block.
-const TICKS_IN_A_BLOCK: usize = 64;
+/// How long a run plays on once its reader has gone, as `head` does, to learn if it has a fault.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,11 +41,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> io::Result<Status> {
-    let loaded = load(&arguments.path, arguments.staging.actors);
-    let record = match &arguments.record {
-        Some(path) => Some((checked_output(path, &loaded.files)?, loaded.symbol_file())),
-        None => None,
-    };
+    arguments.record.as_deref().map_or(Ok(()), Recorder::check)?;
+    let loaded = arguments.staging.load(&arguments.path);
+    let record = arguments.record.as_deref().map(|path| (path, loaded.symbol_file()));
     let mut production = match report::loaded(loaded) {
         Ok(production) => production,
         Err(status) => return Ok(status),
@@ -59,19 +59,16 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     // A replay can tell of firings only if the recorded world did.
     let tracing = arguments.manner.verbose || record.is_some();
     let mut performance = Performance::before(&production, tracing, Teller::new(arguments.manner))?;
-    let mut recording = Vec::new();
-    if record.is_some() {
-        performance.start_recording()?;
-    }
+    let mut recorder = match record {
+        Some((path, symbols)) => Some(Recorder::start(path, &symbols, &mut performance)?),
+        None => None,
+    };
     for (actor, time) in &inquiries {
-        play(&mut performance, (time * 1e6).round() as u64, &mut recording)?;
+        play(&mut performance, (time * 1e6).round() as u64, &mut recorder)?;
         let (view, teller) = performance.parts();
         teller.explain(view, actor)?;
     }
-    play(&mut performance, u64::MAX, &mut recording)?;
-    if let Some((path, symbols)) = record {
-        write_files(&[(path, &recording), (&symbols_path(path), &symbols)])?;
-    }
+    play(&mut performance, u64::MAX, &mut recorder)?;
     let (view, teller) = performance.parts();
     let status = teller.end(view)?;
     if !teller.has_seen_a_scene() {
@@ -86,16 +83,31 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
 fn play(
     performance: &mut Performance<Teller>,
     until: u64,
-    recording: &mut Vec<u8>,
+    recorder: &mut Option<Recorder>,
 ) -> io::Result<()> {
-    let mut ticks = 0;
+    if let Some(recorder) = recorder {
+        let outcome = loop {
+            match performance.step(until) {
+                Ok(true) => recorder.after_tick(performance)?,
+                end => break end.map(drop),
+            }
+        };
+        return recorder.write(performance).and(outcome);
+    }
     while performance.step(until)? {
-        ticks += 1;
-        if ticks % TICKS_IN_A_BLOCK == 0 {
-            performance.take_recording(recording);
+        let (view, teller) = performance.parts();
+        match teller.unheard_for() {
+            Some(_) if teller.has_seen_a_fault() => break,
+            Some(time) if time > PATIENCE => {
+                return Err(io::Error::other(format!(
+                    "the output was closed, so the run was given up at {} s, with no fault so far; \
+                     shorten it with --for",
+                    view.seconds()
+                )));
+            }
+            _ => {}
         }
     }
-    performance.take_recording(recording);
     Ok(())
 }
 
@@ -116,16 +128,6 @@ fn check_inquiries(inquiries: &[(String, f64)], production: &Production) -> io::
         }
     }
     Ok(())
-}
-
-fn checked_output<'a>(path: &'a Path, sources: &[PathBuf]) -> io::Result<&'a Path> {
-    if is_script(path) || is_stage(path) {
-        return Err(io::Error::other(format!(
-            "{} is named like a script or a stage; a name such as run.rec will do",
-            path.display()
-        )));
-    }
-    spare_sources(path, sources.iter().map(PathBuf::as_path)).map(|()| path)
 }
 
 /// The time is in seconds, or as the story's clock shows it.

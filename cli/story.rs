@@ -50,6 +50,7 @@ impl Story {
             Happening::Event(Event::Finished { .. }) => {
                 (self.verbose || self.is_of_a_witness, None)
             }
+            Happening::CutShort(cut) => (true, cut.site),
             _ => (true, None),
         };
         match is_told.then(|| narrate(view, happening)).flatten() {
@@ -62,23 +63,16 @@ impl Story {
         &mut self,
         out: &mut impl Write,
         view: &View,
-        actions: u64,
-        faults: u64,
+        [actions, faults, cut_short]: [u64; 3],
     ) -> io::Result<()> {
-        let faults = if faults > 0 {
-            format!(" and {}", counted(faults as usize, "fault"))
-        } else {
-            String::new()
-        };
-        self.write(
-            out,
-            view,
-            Line {
-                who: "(end)",
-                what: format!("after {}{faults}", counted(actions as usize, "action")),
-                site: None,
-            },
-        )
+        let mut what = format!("after {}", counted(actions as usize, "action"));
+        if faults > 0 {
+            what += &format!(" and {}", counted(faults as usize, "fault"));
+        }
+        if cut_short > 0 {
+            what += &format!(", with {cut_short} cut short because a closing ran out");
+        }
+        self.write(out, view, Line { who: "(end)", what, site: None })
     }
 
     fn write(

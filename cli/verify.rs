@@ -1,21 +1,24 @@
 //! `loiter verify`
 
-use std::collections::HashSet;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+mod saving;
 
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use loiter_compiler::Encoding;
 use loiter_compiler::tooling::{counted, printable};
 use loiter_runtime::{Event, Site};
-use loiter_stage::verify::{Bounds, Finding, Property, Report, Subject, Verdict, Witness};
+use loiter_stage::verify::{Bounds, Finding, Property, Report, Starts, Subject, Verdict, Witness};
 use loiter_stage::{
     Happening, Performance, Production, View, happening_json, load_each, site_json,
 };
 use serde_json::{Value as Json, json};
 
-use crate::output::write_files;
 use crate::progress::Meter;
 use crate::story::{Story, explain_fault};
 use crate::{Status, report};
+use saving::Saver;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,6 +48,9 @@ pub struct Arguments {
     /// Write each run that is shown into this folder, as a stage that `loiter run` replays
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// The code page of scripts that are not in UTF-8, such as windows-1250
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -65,17 +71,31 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
         most_bytes: arguments.max_memory.saturating_mul(1_000_000),
         ..Bounds::default()
     };
-    let productions = match report::loaded(load_each(&arguments.paths, arguments.actors)) {
-        Ok(productions) => productions,
-        Err(status) => return Ok(status),
-    };
+    let productions =
+        match report::loaded(load_each(&arguments.paths, arguments.actors, arguments.encoding)) {
+            Ok(productions) => productions,
+            Err(status) => return Ok(status),
+        };
     let subjects: Vec<Subject> =
         productions.iter().flat_map(|production| Subject::all_of(production, &bounds)).collect();
     if subjects.is_empty() {
         return Err(io::Error::other("there is no location to verify"));
     }
-    let (mut out, mut verdicts, mut saved) =
-        (BufWriter::new(io::stdout().lock()), Vec::new(), Vec::new());
+    let (mut out, mut saver) = (report::stdout(), arguments.save.as_deref().map(Saver::new));
+    let (mut verdicts, mut starts, mut sizes) = (Vec::new(), Starts::default(), Vec::new());
+    let mut has_a_run = false;
+    let mut show = |out: &mut report::Stdout, subject: &Subject, size, finding: &Finding| {
+        verdicts.extend((!finding.property.is_only_a_warning()).then_some(finding.verdict));
+        has_a_run |= finding.verdict == Verdict::Fails && finding.witness.is_some();
+        let saved = saver.as_mut().map(|saver| saver.save(subject.production(), finding));
+        let file = saved.transpose()?.flatten();
+        match arguments.format {
+            Format::Human => tell(out, subject.production(), finding, file),
+            Format::Json => {
+                writeln!(out, "{}", finding_json(subject, size, &bounds, finding, file)?)
+            }
+        }
+    };
     for subject in &subjects {
         let meter = Meter::counting(subject.location());
         let report = subject.verify(&bounds, &mut |progress| {
@@ -85,28 +105,23 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
         if arguments.format == Format::Human {
             heading(&mut out, subject, &report, &bounds)?;
         }
-        for finding in &report.findings {
-            let file = arguments
-                .save
-                .as_deref()
-                .map(|folder| save(folder, subject, finding, &mut saved))
-                .transpose()?
-                .flatten();
-            match arguments.format {
-                Format::Human => tell(&mut out, subject.production(), finding, file)?,
-                Format::Json => {
-                    writeln!(out, "{}", finding_json(subject, &report, &bounds, finding, file)?)?
-                }
-            }
-            verdicts.extend((!finding.property.is_only_a_warning()).then_some(finding.verdict));
-        }
+        let size = [report.states, report.bytes];
+        report.findings.iter().try_for_each(|finding| show(&mut out, subject, size, finding))?;
         out.flush()?;
+        starts.add(&report);
+        sizes.push(size);
+    }
+    for (subject, finding) in starts.lacking(&subjects) {
+        if arguments.format == Format::Human {
+            writeln!(out)?;
+        }
+        show(&mut out, &subjects[subject], sizes[subject], &finding)?;
     }
     let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
     let (holding, failing, unknown) =
         (count(Verdict::Holds), count(Verdict::Fails), count(Verdict::Unknown));
     if arguments.format == Format::Human {
-        let hint = if failing > 0 && arguments.save.is_none() {
+        let hint = if has_a_run && arguments.save.is_none() {
             " With --save DIR, each run is written as a file to replay."
         } else {
             ""
@@ -245,14 +260,19 @@ fn sentences(production: &Production, finding: &Finding) -> Vec<String> {
         .fault
         .zip(finding.site)
         .map(|(kind, site)| format!("At {}, {}.", place(site), explain_fault(kind)));
-    let impossible = ((finding.property, finding.verdict) == (Property::Possible, Verdict::Fails))
-        .then(|| "No run makes this true.".into());
+    let impossible = match (finding.property, finding.verdict) {
+        (Property::Possible, Verdict::Fails) => Some("No run makes this true.".into()),
+        (Property::Starts, Verdict::Fails) => Some(
+            "No scene of it can start on this stage; the warning `never-plays` says why.".into(),
+        ),
+        _ => None,
+    };
     waiting.chain(missed).chain(fault).chain(impossible).collect()
 }
 
 fn finding_json(
     subject: &Subject,
-    report: &Report,
+    [states, bytes]: [usize; 2],
     bounds: &Bounds,
     finding: &Finding,
     file: Option<PathBuf>,
@@ -287,7 +307,7 @@ fn finding_json(
         .filter_map(|(key, value)| Some((key, value?)))
         .for_each(|(key, value)| line[key] = value);
     line["bounds"] = json!({"cast": subject.cast().0, "props": subject.props().0, "inputs": subject.inputs(), "faults": bounds.most_faults, "events": bounds.most_events});
-    (line["states"], line["bytes"]) = (report.states.into(), report.bytes.into());
+    (line["states"], line["bytes"]) = (states.into(), bytes.into());
     if let Some(witness) = &finding.witness {
         let mut trace = Vec::new();
         play(witness, false, |view, happening| {
@@ -315,36 +335,4 @@ fn play(
         }
     };
     Performance::new(&witness.production, tracing, audience)?.play().map(drop)
-}
-
-/// `saved` are the files of this call so far.
-fn save(
-    folder: &Path,
-    subject: &Subject,
-    finding: &Finding,
-    saved: &mut Vec<PathBuf>,
-) -> io::Result<Option<PathBuf>> {
-    let Some(witness) = &finding.witness else { return Ok(None) };
-    if subject.production().symbols.name(finding.script).is_none() {
-        report::remark(
-            "The run is not saved, because its file needs the names in the build's .sym file.",
-        );
-        return Ok(None);
-    }
-    let script = subject
-        .production()
-        .name(finding.script)
-        .replace(|letter: char| !letter.is_alphanumeric(), "_");
-    let numbered = (1..).map(|number: usize| {
-        let number = if number > 1 { format!("-{number}") } else { String::new() };
-        folder.join(format!("{script}-{}{number}.replay.toml", finding.property.as_str()))
-    });
-    let path =
-        numbered.take(saved.len() + 1).find(|path| !saved.contains(path)).unwrap_or_default();
-    std::fs::create_dir_all(folder).map_err(|error| {
-        io::Error::other(format!("the folder {} cannot be made: {error}", folder.display()))
-    })?;
-    write_files(&[(&path, witness.production.witness_file(folder).as_bytes())])?;
-    saved.push(path.clone());
-    Ok(Some(path))
 }

@@ -1,9 +1,11 @@
 //! Prints a run in one of the three formats, for `run` and `replay`.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
-use loiter_runtime::Event;
-use loiter_stage::{Audience, Happening, View, end_json, happening_json, number_json};
+use loiter_runtime::{Event, Site};
+use loiter_stage::{Audience, CutShort, Happening, View, end_json, happening_json, number_json};
 use serde_json::json;
 
 use super::why;
@@ -38,19 +40,35 @@ struct Totals {
     cancelled: u64,
     scenes: u64,
     faults: u64,
+    cut_short: u64,
 }
 
 pub struct Teller {
     manner: Manner,
-    out: BufWriter<StdoutLock<'static>>,
+    out: report::Stdout,
+    /// When the reader was found to have gone.
+    closed_at: Option<Instant>,
     story: Story,
     totals: Totals,
+    /// The first time that a closing cut each rule short.
+    cuts: BTreeMap<Option<Site>, CutShort>,
 }
 
 impl Teller {
     pub fn new(manner: Manner) -> Self {
-        let out = BufWriter::new(io::stdout().lock());
-        Self { manner, out, story: Story::new(manner.verbose), totals: Totals::default() }
+        let (out, story) = (report::stdout(), Story::new(manner.verbose));
+        let (closed_at, totals, cuts) = Default::default();
+        Self { manner, out, closed_at, story, totals, cuts }
+    }
+
+    /// How long ago the reader went away, if it has.
+    #[inline]
+    pub fn unheard_for(&mut self) -> Option<Duration> {
+        self.out.is_closed().then(|| self.closed_at.get_or_insert_with(Instant::now).elapsed())
+    }
+
+    pub fn has_seen_a_fault(&self) -> bool {
+        self.totals.faults > 0
     }
 
     pub fn has_seen_a_scene(&self) -> bool {
@@ -66,19 +84,24 @@ impl Teller {
 
     /// Prints the last line, and gives the status that the run calls for.
     pub fn end(&mut self, view: &View) -> io::Result<Status> {
-        let Totals { actions, finished, failed, cancelled, scenes, faults } = self.totals;
+        let Totals { actions, finished, failed, cancelled, scenes, faults, cut_short } =
+            self.totals;
         match self.manner.format {
-            Format::Text => self.story.end(&mut self.out, view, actions, faults)?,
+            Format::Text => self.story.end(&mut self.out, view, [actions, faults, cut_short])?,
             Format::Jsonl => writeln!(self.out, "{}", end_json(view))?,
             Format::Summary => {
                 let summary = json!({
                     "t": number_json(view.seconds()), "event": "summary", "actions": actions, "finished": finished,
                     "failed": failed, "cancelled": cancelled, "scenes": scenes, "faults": faults,
+                    "cut_short": cut_short,
                 });
                 writeln!(self.out, "{summary}")?;
             }
         }
         self.out.flush()?;
+        for cut in self.cuts.values() {
+            report::remark(&format!("note: {}", cut.advice(view.production())));
+        }
         Ok(if faults > 0 { Status::FaultyScripts } else { Status::Fine })
     }
 
@@ -93,9 +116,11 @@ impl Teller {
                 let fault = describe_fault(view, kind, site);
                 report::remark(&format!("fault at {} s: {fault}", view.seconds()));
             }
+            Happening::CutShort(cut) => _ = self.cuts.entry(cut.site).or_insert(cut),
             _ => {}
         }
         match format {
+            _ if self.out.is_closed() => Ok(()),
             Format::Text => self.story.tell(&mut self.out, view, happening),
             Format::Jsonl => {
                 happening_json(view, happening).map_or(Ok(()), |line| writeln!(self.out, "{line}"))
@@ -109,8 +134,9 @@ impl Audience for Teller {
     #[inline]
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         self.totals.count(happening);
-        let is_fault = matches!(happening, Happening::Event(Event::Fault { .. }));
-        if self.manner.format == Format::Summary && !is_fault {
+        let is_trouble =
+            matches!(happening, Happening::Event(Event::Fault { .. }) | Happening::CutShort(_));
+        if self.manner.format == Format::Summary && !is_trouble {
             return Ok(());
         }
         self.print(view, happening)
@@ -127,6 +153,7 @@ impl Totals {
             Happening::Event(Event::Cancelled { .. }) => self.cancelled += 1,
             Happening::Event(Event::SceneStarted { .. }) => self.scenes += 1,
             Happening::Event(Event::Fault { .. }) => self.faults += 1,
+            Happening::CutShort(_) => self.cut_short += 1,
             _ => {}
         }
     }

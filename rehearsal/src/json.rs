@@ -1,13 +1,14 @@
 //! A report as JSON. Tools rely on these shapes: fields may be added, but never changed.
 
 use loiter_runtime::{Name, Site};
-use loiter_stage::{number_json, site_json};
+use loiter_stage::{CutShort, number_json, site_json};
 use serde_json::{Map, Value as Json, json};
 
-use crate::fingerprints::Fingerprint;
+use crate::fingerprints::{Fingerprint, MOST_IN_JSON};
+use crate::lines::LineUse;
 use crate::report::{Fault, Report, RuleUse};
 use crate::roles::RoleUse;
-use crate::tally::{Micros, Outcomes, Spell, seconds};
+use crate::tally::{Micros, Outcomes, Sighting, Spell, seconds};
 
 impl Report<'_> {
     /// All of it as one object.
@@ -16,7 +17,11 @@ impl Report<'_> {
         let faults = self.faults.iter().map(|fault| self.fault_json(fault));
         let actions = self.actions.iter().map(|&(action, sum)| self.action_json(action, sum));
         let spells = self.idle_spells();
-        let similarity = self.by_tag(|a| self.by_tag(|b| a.similarity(b).into()));
+        let compared = self.compared(MOST_IN_JSON);
+        let similarity = self.by_tag(|a| {
+            compared.iter().chain([&a]).map(|b| (b.tag.as_str(), a.similarity(b))).collect()
+        });
+        let cuts = self.cuts.iter().map(|(cut, first)| self.cut_json(cut, first));
         json!({
             "runs": self.plan.runs,
             "seed": self.plan.seed(0),
@@ -31,6 +36,10 @@ impl Report<'_> {
             "longest_idle": spells.first().map(|(role, spell)| self.spell_json(role, spell)),
             "fingerprints": self.by_tag(|fingerprint| self.fingerprint_json(fingerprint)),
             "similarity": similarity,
+            "lines": self.lines.iter().map(|line| self.line_json(line)).collect::<Json>(),
+            "cut_short": cuts.collect::<Json>(),
+            "shortfalls": self.shortfalls(),
+            "passed": self.passes(),
         })
     }
 
@@ -48,12 +57,29 @@ impl Report<'_> {
         entry.extend(rule.action.map(|action| ("action".into(), self.name(action).into())));
         entry.insert("fired".into(), rule.fired.times.into());
         entry.insert("runs".into(), rule.fired.runs.into());
+        entry.extend(rule.has_faulted.then(|| ("faulted".into(), true.into())));
         entry.into()
     }
 
     fn fault_json(&self, Fault { site, kind, first }: &Fault) -> Json {
         let mut entry = Json::from(self.source(*site));
         entry["why"] = kind.as_str().into();
+        self.with_sighting(entry, first)
+    }
+
+    fn cut_json(&self, cut: &CutShort, first: &Sighting) -> Json {
+        let mut entry = cut.site.map(|site| self.source(site)).unwrap_or_default();
+        entry.extend(cut.action.map(|action| ("action".into(), self.name(action).into())));
+        entry.insert("closing_seconds".into(), number_json(cut.closing_seconds));
+        entry.insert("message".into(), cut.advice(self.production).into());
+        self.with_sighting(entry.into(), first)
+    }
+
+    fn line_json(&self, LineUse { id, text, group, said }: &LineUse) -> Json {
+        json!({"id": id, "group": self.name(*group), "text": text, "said": said.times, "runs": said.runs})
+    }
+
+    fn with_sighting(&self, mut entry: Json, first: &Sighting) -> Json {
         entry["runs"] = first.runs.into();
         entry["seed"] = self.plan.seed(first.run).into();
         entry["t"] = time_json(first.at);

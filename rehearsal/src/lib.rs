@@ -6,6 +6,7 @@
 mod fingerprints;
 mod heat;
 mod json;
+mod lines;
 mod observe;
 mod page;
 mod plan;
@@ -14,6 +15,7 @@ mod roles;
 mod sheets;
 mod tally;
 mod text;
+mod verdict;
 mod wording;
 
 pub use plan::Plan;

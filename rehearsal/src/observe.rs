@@ -2,7 +2,7 @@
 
 use std::io;
 
-use loiter_runtime::{ActorId, Event, LocationId, Name};
+use loiter_runtime::{ActorId, Event, LocationId, Name, Value};
 use loiter_stage::{Happening, Performance, Production, View};
 use rustc_hash::FxHashMap;
 
@@ -17,8 +17,13 @@ pub(crate) fn observe(production: &Production, run: u32, grid: Grid) -> io::Resu
         tracks: production.cast_tags().map(Track::new).collect(),
     };
     let audience = |view: &View, happening: Happening| {
-        if let Happening::Event(event) = happening {
-            observer.hear(view, event);
+        match happening {
+            Happening::Event(event) => observer.hear(view, event),
+            Happening::CutShort(cut) => {
+                let sighting = observer.books.sighting(view, cut.location);
+                observer.books.tally.cuts.entry(cut.site).or_insert((cut, sighting));
+            }
+            _ => {}
         }
         Ok(())
     };
@@ -111,11 +116,13 @@ impl Observer<'_> {
                 books.end_idling(view, &mut tracks[number(actor)]);
                 books.pass(&mut tracks[number(actor)], None);
             }
-            Event::Fired { site, .. } => {
-                let firings = books.tally.rules.entry(site).or_default();
-                (firings.times, firings.runs) = (firings.times + 1, 1);
-            }
-            Event::Started { actor, action, .. } => {
+            Event::Fired { site, .. } => books.tally.rules.entry(site).or_default().count(),
+            Event::Started { actor, action, args, modifiers, .. } => {
+                for arg in args.iter().chain(modifiers.iter().flat_map(|modifier| modifier.args)) {
+                    if let Value::Text(text) = *arg {
+                        books.tally.texts.entry(text).or_default().count();
+                    }
+                }
                 books.start_action(view, &mut tracks[number(actor)], action);
             }
             Event::Finished { actor, .. } => {
@@ -128,8 +135,7 @@ impl Observer<'_> {
                 books.end_action(view, &mut tracks[number(actor)], |sum| sum.cancelled += 1);
             }
             Event::Fault { location, kind, site, .. } => {
-                let (run, at, location) = (books.run, books.now, view.location(location).into());
-                let sighting = Sighting { run, at, location, runs: 1 };
+                let sighting = books.sighting(view, location);
                 books.tally.faults.entry((site, kind)).or_insert(sighting);
             }
             _ => {}
@@ -140,6 +146,10 @@ impl Observer<'_> {
 impl Books {
     fn set_clock(&mut self, view: &View) {
         self.now = ((view.seconds() * 1e6).round() as u64).into();
+    }
+
+    fn sighting(&self, view: &View, location: LocationId) -> Sighting {
+        Sighting { run: self.run, at: self.now, location: view.location(location).into(), runs: 1 }
     }
 
     fn join(&self, track: &mut Track, actor: ActorId, role: RoleKey) {

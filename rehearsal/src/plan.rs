@@ -8,6 +8,7 @@ use loiter_runtime::FaultKind;
 use loiter_stage::Production;
 use rayon::prelude::*;
 
+use crate::fingerprints::check_tags;
 use crate::heat::Grid;
 use crate::observe::observe;
 use crate::report::Report;
@@ -23,6 +24,10 @@ pub struct Plan<'a> {
     pub path: &'a Path,
     /// The options that `loiter run` needs to play the same, but for the seed.
     pub options: Vec<String>,
+    /// The share of the rules that must fire, and of the lines that must be said.
+    pub least_coverage: f64,
+    /// The tags to compare with each other. With none, the commonest are.
+    pub compared: &'a [String],
     /// Says what a kind of fault means.
     pub explain: fn(FaultKind) -> String,
 }
@@ -33,6 +38,7 @@ type Outcome = Result<Tally, (u32, io::Error)>;
 impl Plan<'_> {
     /// Calls `played` after each run, from any thread.
     pub fn rehearse(&self, played: impl Fn() + Sync) -> io::Result<Report<'_>> {
+        check_tags(self.production, self.compared)?;
         let grid = Grid::over(self.production);
         let first_broken = AtomicU32::new(u32::MAX);
         // Earlier runs go on after an error, so that the same one is told on any number of threads.

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use loiter_runtime::{FaultKind, Name, Site};
-use loiter_stage::Production;
-use rustc_hash::FxHashMap;
+use loiter_stage::{CutShort, Production};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fingerprints::Fingerprint;
 use crate::heat::{Grid, Square};
+use crate::lines::LineUse;
 use crate::plan::Plan;
 use crate::roles::RoleUse;
 use crate::tally::{Firings, Outcomes, Sighting, Spell, Tally};
@@ -21,11 +22,14 @@ pub struct Report<'a> {
     pub(crate) scenes: Vec<(Name, u64)>,
     /// By script, and then from the top.
     pub(crate) rules: Vec<RuleUse>,
+    pub(crate) lines: Vec<LineUse<'a>>,
     pub(crate) roles: Vec<RoleUse>,
     /// The commonest first.
     pub(crate) actions: Vec<(Name, Outcomes)>,
     /// As they first occurred.
     pub(crate) faults: Vec<Fault>,
+    /// For each rule that a closing cut short, the first time.
+    pub(crate) cuts: Vec<(CutShort, Sighting)>,
     pub(crate) fingerprints: Vec<Fingerprint>,
     pub(crate) grid: Grid,
     /// How often each action was played in each square.
@@ -36,6 +40,8 @@ pub(crate) struct RuleUse {
     pub site: Site,
     pub action: Option<Name>,
     pub fired: Firings,
+    /// Whether one of its cells had a fault, which may be why it never fired.
+    pub has_faulted: bool,
 }
 
 pub(crate) struct Fault {
@@ -48,12 +54,18 @@ impl<'a> Report<'a> {
     pub(crate) fn new(plan: &'a Plan<'a>, mut tally: Tally, grid: Grid) -> Self {
         let production = plan.production;
         let scripts = || production.program.images();
+        let rule_of = |site: Site| {
+            let cells = &production.symbols.script(site.script)?.cells;
+            Some((site.script, usize::from(cells.get(site.cell as usize)?.rule?)))
+        };
+        let faulty: FxHashSet<_> = tally.faults.keys().filter_map(|it| rule_of(it.0)).collect();
         let rules =
-            scripts().flat_map(|script| script.rules.iter().map(|rule| (script.name, rule)));
-        let rules = rules.map(|(script, rule)| {
+            scripts().flat_map(|it| it.rules.iter().enumerate().map(|rule| (it.name, rule)));
+        let rules = rules.map(|(script, (number, rule))| {
             let site = Site::new(script, rule.cell);
             let fired = tally.rules.get(&site).copied().unwrap_or_default();
-            RuleUse { site, action: rule.action.name(), fired }
+            let has_faulted = faulty.contains(&(script, number));
+            RuleUse { site, action: rule.action.name(), fired, has_faulted }
         });
         let rules: Vec<_> = rules.collect();
 
@@ -66,6 +78,8 @@ impl<'a> Report<'a> {
         let faults = tally.faults.drain().map(|((site, kind), first)| Fault { site, kind, first });
         let mut faults: Vec<_> = faults.collect();
         faults.sort_by_key(|it| (it.first.run, it.first.at, it.site, it.kind.as_str()));
+        let mut cuts: Vec<_> = tally.cuts.drain().map(|(_, cut)| cut).collect();
+        cuts.sort_by_key(|(cut, first)| (first.run, first.at, cut.site));
 
         let started = |script: Name| (script, tally.scenes.get(&script).copied().unwrap_or(0));
         Self {
@@ -73,9 +87,11 @@ impl<'a> Report<'a> {
             production,
             scenes: production.program.scripts().map(started).collect(),
             rules,
-            roles: scripts().flat_map(|script| RoleUse::all_of(script, &tally)).collect(),
+            lines: LineUse::all(production, &tally),
+            roles: RoleUse::all(&production.program, &tally),
             actions,
             faults,
+            cuts,
             fingerprints: Fingerprint::all(production, &tally),
             grid,
             heat: tally.heat,
@@ -83,12 +99,12 @@ impl<'a> Report<'a> {
     }
 
     /// Whether any run had a fault, or broke a `never` row.
-    pub fn has_faults(&self) -> bool {
+    pub(crate) fn has_faults(&self) -> bool {
         !self.faults.is_empty()
     }
 
     /// How many scenes started, in all runs together.
-    pub fn scene_count(&self) -> u64 {
+    pub(crate) fn scene_count(&self) -> u64 {
         self.scenes.iter().map(|&(_, count)| count).sum()
     }
 

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use loiter_runtime::Name;
 use loiter_runtime::bytecode::{CLOSING, Script, Terminate};
+use loiter_runtime::{Name, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tally::{Micros, Passage, Spell, Tally};
+use crate::tally::{Micros, Passage, RoleKey, Spell, Tally};
+
+/// How often each role took each passage.
+type Taken = FxHashMap<RoleKey, Vec<(Passage, u64)>>;
 
 pub(crate) struct RoleUse {
     pub script: Name,
@@ -26,7 +29,15 @@ pub(crate) struct StateUse {
 }
 
 impl RoleUse {
-    pub fn all_of(script: &Script, tally: &Tally) -> Vec<Self> {
+    pub fn all(program: &Program, tally: &Tally) -> Vec<Self> {
+        let mut taken = Taken::default();
+        for (&(role, passage), &count) in &tally.passages {
+            taken.entry(role).or_default().push((passage, count));
+        }
+        program.images().flat_map(|script| Self::all_of(script, tally, &taken)).collect()
+    }
+
+    fn all_of(script: &Script, tally: &Tally, taken: &Taken) -> Vec<Self> {
         let mut charts: Vec<_> = (0..script.roles.len()).map(|at| Chart::of(script, at)).collect();
         // A state that nothing leads to belongs to whichever roles have rules for it.
         let reached: FxHashSet<u16> = charts.iter().flat_map(|chart| chart.known.clone()).collect();
@@ -35,7 +46,7 @@ impl RoleUse {
                 chart.explore(state);
             }
         }
-        charts.into_iter().map(|chart| chart.filled_in(tally)).collect()
+        charts.into_iter().map(|chart| chart.filled_in(tally, taken)).collect()
     }
 
     /// How long actors had this role.
@@ -98,14 +109,14 @@ impl<'a> Chart<'a> {
         }
     }
 
-    fn filled_in(mut self, tally: &Tally) -> RoleUse {
+    fn filled_in(mut self, tally: &Tally, taken: &Taken) -> RoleUse {
         let script = self.script;
         let key = (script.name, script.roles[self.role].name);
         let name = |state: u16| script.states[usize::from(state)];
         let allowed = self.passages.iter().map(|&(from, to)| ((from.map(name), to.map(name)), 0));
         let mut passages: BTreeMap<Passage, u64> = allowed.collect();
         let mut entries = FxHashMap::<Option<Name>, u64>::default();
-        for (&(_, passage), &count) in tally.passages.iter().filter(|((of, _), _)| *of == key) {
+        for &(passage, count) in taken.get(&key).into_iter().flatten() {
             passages.insert(passage, count);
             *entries.entry(passage.1).or_default() += count;
         }

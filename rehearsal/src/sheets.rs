@@ -1,12 +1,14 @@
 //! Finds the sheet that each rule was written on.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 use loiter_compiler::Compiler;
-use loiter_compiler::tooling::{is_script, sheets_of};
+use loiter_compiler::tooling::{SheetText, is_script, sheets_of};
 use loiter_runtime::Cell;
 use loiter_stage::Production;
+use rustc_hash::FxHashMap;
 
 use crate::report::{Report, RuleUse};
 
@@ -41,7 +43,7 @@ impl Report<'_> {
             };
             by_title.entry(title).or_default().push(rule);
         }
-        let files = source_files(self.production);
+        let mut library = Library::of(self.production);
         let sheets = by_title.into_iter().map(|(title, uses)| {
             let cells: Vec<_> = uses.iter().filter_map(|rule| symbols.cell(rule.site)).collect();
             let mut rules = BTreeMap::<_, Vec<_>>::new();
@@ -49,37 +51,58 @@ impl Report<'_> {
                 let row = symbols.cell(rule.site).map_or(rule.site.cell, |cell| cell.row);
                 rules.entry(row).or_default().push(rule);
             }
-            Sheet { title, content: read(&files, &cells).unwrap_or(Content::Unavailable), rules }
+            Sheet { title, content: library.read(&cells).unwrap_or(Content::Unavailable), rules }
         });
         sheets.collect()
     }
 }
 
-/// With all that they include, and the shortest paths first.
-fn source_files(production: &Production) -> Vec<PathBuf> {
-    let sources = production.loaded_from().iter().filter(|path| is_script(path) || path.is_dir());
-    let build = sources.fold(Compiler::new(), Compiler::path).compile();
-    let mut files: Vec<_> = build.files().filter_map(|file| file.canonicalize().ok()).collect();
-    files.sort_by_key(|file| file.iter().count());
-    files
+/// The scripts' files, with all that they include. Each is read at most once.
+struct Library {
+    /// By the last part of their path, and the shortest paths first.
+    files: FxHashMap<OsString, Vec<PathBuf>>,
+    sheets: FxHashMap<PathBuf, Vec<SheetText>>,
 }
 
-/// Symbols have only the end of a file's path, so a sheet must prove itself by holding these cells.
-fn read(files: &[PathBuf], cells: &[Cell]) -> Option<Content> {
-    let first = cells.first()?;
-    let files = files.iter().filter(|file| file.ends_with(first.file));
-    let sheets = files.flat_map(|file| sheets_of(file).unwrap_or_default());
-    let named =
-        sheets.filter(|sheet| first.sheet.is_none() || sheet.sheet.as_deref() == first.sheet);
-    let mut candidates = named.map(|sheet| {
-        let mut rows = Rows::new();
-        for (row, column, text) in sheet.cells {
-            rows.entry(row).or_default().insert(column, text);
+impl Library {
+    fn of(production: &Production) -> Self {
+        let sources = production.loaded_from().iter().filter(|it| is_script(it) || it.is_dir());
+        let compiler = Compiler::new().encoding(production.encoding());
+        let build = sources.fold(compiler, Compiler::path).compile();
+        let mut paths: Vec<_> = build.files().filter_map(|file| file.canonicalize().ok()).collect();
+        paths.sort_by_key(|file| file.iter().count());
+        let mut files = FxHashMap::<_, Vec<_>>::default();
+        for path in paths {
+            files.entry(last_part(&path).to_owned()).or_default().push(path);
         }
-        rows
-    });
-    let rows = candidates.find(|rows| cells.iter().all(|cell| holds(rows, cell)))?;
-    Some(if first.column.is_some() { Content::Tables(rows) } else { Content::Lines(rows) })
+        Self { files, sheets: FxHashMap::default() }
+    }
+
+    /// Symbols have only the end of a file's path, so a sheet must prove itself by holding these cells.
+    fn read(&mut self, cells: &[Cell]) -> Option<Content> {
+        let first = cells.first()?;
+        let files = self.files.get(last_part(Path::new(first.file)))?;
+        let rows = files.iter().filter(|file| file.ends_with(first.file)).find_map(|file| {
+            let read = || sheets_of(file).unwrap_or_default();
+            let sheets = self.sheets.entry(file.clone()).or_insert_with(read).iter();
+            let named =
+                sheets.filter(|it| first.sheet.is_none() || it.sheet.as_deref() == first.sheet);
+            named.map(rows_of).find(|rows| cells.iter().all(|cell| holds(rows, cell)))
+        })?;
+        Some(if first.column.is_some() { Content::Tables(rows) } else { Content::Lines(rows) })
+    }
+}
+
+fn last_part(path: &Path) -> &OsStr {
+    path.file_name().unwrap_or_default()
+}
+
+fn rows_of(sheet: &SheetText) -> Rows {
+    let mut rows = Rows::new();
+    for (row, column, text) in &sheet.cells {
+        rows.entry(*row).or_default().insert(*column, text.clone());
+    }
+    rows
 }
 
 /// In the text form, a cell shares its line with its key, and may go on below.

@@ -4,7 +4,8 @@
 use std::cmp::Reverse;
 use std::hash::Hash;
 
-use loiter_runtime::{FaultKind, Name, Site};
+use loiter_runtime::{FaultKind, Name, Site, TextId};
+use loiter_stage::CutShort;
 use rustc_hash::FxHashMap;
 
 use crate::heat::Square;
@@ -23,12 +24,15 @@ pub(crate) struct Tally {
     /// How often each script started.
     pub scenes: FxHashMap<Name, u64>,
     pub rules: FxHashMap<Site, Firings>,
+    /// Those that were handed to the game with an action.
+    pub texts: FxHashMap<TextId, Firings>,
     pub actions: FxHashMap<Name, Outcomes>,
     pub states: FxHashMap<(RoleKey, Name), Micros>,
     pub passages: FxHashMap<(RoleKey, Passage), u64>,
     pub idling: FxHashMap<RoleKey, Micros>,
     pub longest_idle: FxHashMap<RoleKey, Spell>,
     pub faults: FxHashMap<(Site, FaultKind), Sighting>,
+    pub cuts: FxHashMap<Option<Site>, (CutShort, Sighting)>,
     /// By tag, for each half of the runs.
     pub triples: FxHashMap<(Name, Triple), [u64; 2]>,
     /// By action.
@@ -62,7 +66,7 @@ pub(crate) struct Spell {
     pub state: Name,
 }
 
-/// The first time that a fault occurred, and in how many runs it did.
+/// The first time that something went wrong, and in how many runs it did.
 #[derive(Clone)]
 pub(crate) struct Sighting {
     pub run: u32,
@@ -78,10 +82,8 @@ impl Tally {
         merge(&mut self.passages, other.passages, |sum, more| *sum += more);
         merge(&mut self.idling, other.idling, |sum, more| *sum += more);
         merge(&mut self.heat, other.heat, |sum, more| *sum += more);
-        merge(&mut self.rules, other.rules, |sum, more| {
-            sum.times += more.times;
-            sum.runs += more.runs;
-        });
+        merge(&mut self.rules, other.rules, Firings::absorb);
+        merge(&mut self.texts, other.texts, Firings::absorb);
         merge(&mut self.actions, other.actions, |sum, more| {
             sum.started += more.started;
             sum.finished += more.finished;
@@ -97,13 +99,35 @@ impl Tally {
                 *longest = rival;
             }
         });
-        merge(&mut self.faults, other.faults, |first, rival| {
-            let runs = first.runs + rival.runs;
+        merge(&mut self.faults, other.faults, Sighting::absorb);
+        merge(&mut self.cuts, other.cuts, |(cut, first), (other_cut, rival)| {
             if rival.run < first.run {
-                *first = rival;
+                *cut = other_cut;
             }
-            first.runs = runs;
+            first.absorb(rival);
         });
+    }
+}
+
+impl Firings {
+    /// Only for the tally of one run.
+    pub fn count(&mut self) {
+        (self.times, self.runs) = (self.times + 1, 1);
+    }
+
+    fn absorb(&mut self, more: Self) {
+        self.times += more.times;
+        self.runs += more.runs;
+    }
+}
+
+impl Sighting {
+    fn absorb(&mut self, rival: Self) {
+        let runs = self.runs + rival.runs;
+        if rival.run < self.run {
+            *self = rival;
+        }
+        self.runs = runs;
     }
 }
 

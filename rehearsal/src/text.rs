@@ -3,6 +3,7 @@
 use loiter_compiler::tooling::{counted, printable};
 use unicode_width::UnicodeWidthStr;
 
+use crate::fingerprints::MOST_SHOWN;
 use crate::report::Report;
 use crate::wording::{cosine, duration, grouped, percent, share};
 
@@ -22,7 +23,9 @@ impl Report<'_> {
             self.similarity_lines(),
             self.idle_lines(),
             self.unseen_lines(),
+            self.cut_lines(),
             self.fault_lines(),
+            self.shortfalls().iter().map(|reason| format!("FAILS: {reason}")).collect(),
             vec![self.verdict()],
         ];
         let sections = sections.iter().filter(|lines| !lines.is_empty()).map(|lines| {
@@ -76,12 +79,16 @@ impl Report<'_> {
     }
 
     fn similarity_lines(&self) -> Vec<String> {
-        let all = &self.fingerprints;
+        let all = self.compared(MOST_SHOWN);
         let tags = all.iter().map(|fingerprint| fingerprint.tag.as_str());
         let rows = all.iter().filter(|_| all.len() > 1 && self.plan.runs > 1).map(|a| {
             [a.tag.clone()].into_iter().chain(all.iter().map(|b| cosine(a.similarity(b)))).collect()
         });
-        table(&["Similarity"].into_iter().chain(tags).collect::<Vec<_>>(), 1, rows)
+        let mut lines = table(&["Similarity"].into_iter().chain(tags).collect::<Vec<_>>(), 1, rows);
+        if !lines.is_empty() {
+            lines.extend(self.uncompared(all.len()).map(|note| format!("  {note}")));
+        }
+        lines
     }
 
     fn idle_lines(&self) -> Vec<String> {
@@ -97,11 +104,22 @@ impl Report<'_> {
         table(&["Never seen", ""], 2, rows)
     }
 
+    fn cut_lines(&self) -> Vec<String> {
+        let cuts = self.cuts.iter().flat_map(|(cut, first)| {
+            [
+                format!("CUT SHORT: {}", cut.advice(self.production)),
+                format!("  {}", self.extent_of(first)),
+                format!("  {}", self.plan.command(first.run)),
+            ]
+        });
+        cuts.collect()
+    }
+
     fn fault_lines(&self) -> Vec<String> {
         let faults = self.faults.iter().flat_map(|fault| {
             [
                 format!("FAULT: {}", self.fault_title(fault)),
-                format!("  {}", self.fault_extent(fault)),
+                format!("  {}", self.extent_of(&fault.first)),
                 format!("  {}", self.plan.command(fault.first.run)),
             ]
         });
@@ -110,12 +128,15 @@ impl Report<'_> {
 
     fn verdict(&self) -> String {
         let ((fired, rules), (seen, states)) = (self.rule_coverage(), self.state_coverage());
-        format!(
-            "{fired} of {} fired, {seen} of {} seen, {}.",
-            counted(rules, "rule"),
-            counted(states, "state"),
-            counted(self.faults.len(), "fault")
-        )
+        let (said, lines) = self.line_coverage();
+        let parts = [
+            Some(format!("{fired} of {} fired", counted(rules, "rule"))),
+            (lines > 0).then(|| format!("{said} of {} said", counted(lines, "line"))),
+            Some(format!("{seen} of {} seen", counted(states, "state"))),
+            (!self.cuts.is_empty()).then(|| counted(self.cuts.len(), "rule") + " cut short"),
+            Some(counted(self.faults.len(), "fault")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ") + "."
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use loiter_compiler::tooling::counted;
+use loiter_compiler::tooling::{counted, quote};
 use loiter_runtime::Name;
 
 use crate::report::{Fault, Report, RuleUse};
 use crate::roles::RoleUse;
-use crate::tally::{Micros, Spell, seconds};
+use crate::tally::{Micros, Sighting, Spell, seconds};
 
 impl Report<'_> {
     /// Such as `100 runs of 6 min with 9 actors, seeds 1 to 100`.
@@ -30,6 +30,11 @@ impl Report<'_> {
         (self.rules.iter().filter(|rule| rule.fired.times > 0).count(), self.rules.len())
     }
 
+    /// How many lines were said, and how many there are.
+    pub(crate) fn line_coverage(&self) -> (usize, usize) {
+        (self.lines.iter().filter(|line| line.said.times > 0).count(), self.lines.len())
+    }
+
     /// How many states were seen, and how many there are.
     pub(crate) fn state_coverage(&self) -> (usize, usize) {
         let states = || self.roles.iter().flat_map(|role| &role.states);
@@ -40,18 +45,23 @@ impl Report<'_> {
     /// rules and states, and a role that nobody had for its states.
     pub(crate) fn unseen(&self) -> Vec<(&'static str, String)> {
         let mut unseen = Vec::new();
+        let (mut later_rules, mut later_roles) = (&self.rules[..], &self.roles[..]);
         for &(script, scenes) in &self.scenes {
+            let (rules, roles);
+            (rules, later_rules) =
+                later_rules.split_at(later_rules.partition_point(|it| it.site.script == script));
+            (roles, later_roles) =
+                later_roles.split_at(later_roles.partition_point(|it| it.script == script));
             if scenes == 0 {
                 unseen.push(("script", self.name(script).into()));
                 continue;
             }
-            let rules = self.rules.iter().filter(|rule| rule.site.script == script);
-            for rule in rules.filter(|rule| rule.fired.times == 0) {
+            for rule in rules.iter().filter(|rule| rule.fired.times == 0 && !rule.has_faulted) {
                 let (title, place) =
                     (self.rule_title(rule), self.production.describe_site(rule.site));
                 unseen.push(("rule", format!("{title}{} ({place})", self.in_script(script))));
             }
-            for role in self.roles.iter().filter(|role| role.script == script) {
+            for role in roles {
                 let states: Vec<_> = role.states.iter().filter(|it| it.entered == 0).collect();
                 let title = self.role_title(role);
                 if states.len() == role.states.len() {
@@ -61,6 +71,10 @@ impl Report<'_> {
                     unseen.extend(names.map(|state| ("state", format!("{state}, for {title}"))));
                 }
             }
+        }
+        for line in self.lines.iter().filter(|line| line.said.times == 0) {
+            let (id, group) = (line.id, self.name(line.group));
+            unseen.push(("line", format!("{id}, of the group {group}: {}", quote(line.text))));
         }
         unseen
     }
@@ -89,7 +103,7 @@ impl Report<'_> {
         format!("{place}{}: {meaning} [{}]", self.in_script(site.script), kind.as_str())
     }
 
-    pub(crate) fn fault_extent(&self, Fault { first, .. }: &Fault) -> String {
+    pub(crate) fn extent_of(&self, first: &Sighting) -> String {
         format!(
             "In {} of {}. First with seed {}, at {} in the location {}.",
             first.runs,

@@ -2,15 +2,16 @@
 //! [adopt](crate::Performance::adopt).
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use loiter_compiler::tooling::{folded, id_of};
 use loiter_runtime::bytecode::Constant;
 use loiter_runtime::{TextId, limits};
 
-use crate::load::Scripts;
 use crate::production::Production;
 use crate::read::read_event;
-use crate::stage::{Actor, Location, Stage};
+use crate::scripts::Scripts;
+use crate::stage::{Actor, Location, Profile, Stage};
 
 impl Production {
     /// With one more `[[event]]`, given by its keys, that happens at once. On failure, what is wrong.
@@ -19,7 +20,8 @@ impl Production {
         let event: toml::Table = keys.chain([("time".into(), 0.into())]).collect();
         let scripts = Scripts {
             program: self.program.clone(),
-            symbols: (*self.symbols).clone(),
+            symbols: self.symbols.clone(),
+            index: self.index.clone(),
             templates: Vec::new(),
         };
         Ok(self.with_stage(read_event(self.stage.clone(), &event.to_string(), &scripts)?))
@@ -43,18 +45,18 @@ impl Production {
         // In a row, so that one guest does not hide another.
         let (reach, rank) = (place.radius.min(6.0) / 2.0, (stage.actors.len() % 7) as f64);
         let at = [place.at[0] + reach * (rank - 3.0) / 3.0, place.at[1] - reach, place.at[2]];
-        stage.names.extend(tags.iter().map(|&tag| (id_of(tag), tag.to_owned())));
-        stage.actors.push(Actor::new(
-            name.clone(),
-            at,
-            tags.iter().map(|tag| id_of(tag)).collect(),
-        ));
+        Arc::make_mut(&mut stage.names)
+            .extend(tags.iter().map(|&tag| (id_of(tag), tag.to_owned())));
+        let profile = Profile::new(at, tags.iter().map(|tag| id_of(tag)).collect());
+        stage.actors.push(Actor::new(name.clone(), profile));
         Ok((self.with_stage(stage), name))
     }
 
     /// With the scripts of `edited`. The old words are kept, since facts and actions outlive them.
     pub fn with_scripts_of(&self, edited: &Self) -> Self {
         let mut stage = self.stage.clone();
+        stage.notes = edited.stage.notes.clone();
+        let (spellings, texts) = (Arc::make_mut(&mut stage.names), Arc::make_mut(&mut stage.texts));
         for script in self.program.images() {
             let mut names = vec![script.name];
             names.extend(&script.states);
@@ -63,14 +65,14 @@ impl Production {
             for constant in &script.constants {
                 match constant {
                     Constant::Symbol(name) => names.push(*name),
-                    Constant::Text(text) => _ = stage.texts.insert(TextId::new(text), text.clone()),
+                    Constant::Text(text) => _ = texts.insert(TextId::new(text), text.clone()),
                     Constant::Line { id, text } => {
-                        stage.texts.insert(TextId::of_line(id), text.clone());
+                        texts.insert(TextId::of_line(id), text.clone());
                     }
                     Constant::Number(_) => {}
                 }
             }
-            stage.names.extend(names.into_iter().map(|name| (name, self.name(name).into_owned())));
+            spellings.extend(names.into_iter().map(|name| (name, self.name(name).into_owned())));
         }
         edited.with_stage(stage)
     }

@@ -1,10 +1,14 @@
 //! Makes up a stage for scripts that have none: one location, two of each prop, and a small cast.
 
+use std::sync::Arc;
+
 use loiter_runtime::bytecode::{Instruction, Role, Scope, Script};
 use loiter_runtime::{Name, Symbols};
 
 use crate::guess_inputs::{SOMETHING, inputs};
-use crate::stage::{Actor, Argument, Holder, Location, Prop, Stage, Statement, constant_value};
+use crate::stage::{
+    Actor, Argument, Holder, Location, Profile, Prop, Stage, Statement, constant_value,
+};
 
 const NAMES: [&str; 8] = ["ana", "bo", "cy", "di", "eli", "fay", "gus", "hal"];
 const SMALL_CAST: usize = 3;
@@ -39,7 +43,7 @@ pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize
         let name = NAMES
             .get(index)
             .map_or_else(|| format!("actor{}", index + 1), |name| (*name).to_owned());
-        Actor::for_role(name, [1.0 + index as f64 / 2.0, 0.0, 0.0], role)
+        Actor::new(name, Profile::for_role([1.0 + index as f64 / 2.0, 0.0, 0.0], role))
     });
     Stage {
         locations: vec![Location {
@@ -52,7 +56,7 @@ pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize
         props: props.collect(),
         actors: actors.collect(),
         facts: scripts.iter().flat_map(|script| preconditions(script)).collect(),
-        names: [(Name::ascii(SOMETHING), SOMETHING.into())].into_iter().collect(),
+        names: Arc::new([(Name::ascii(SOMETHING), SOMETHING.into())].into_iter().collect()),
         is_improvised: true,
         ..Stage::default()
     }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use loiter_compiler::tooling::{files_in, is_script};
-use loiter_compiler::{Compiler, Diagnostic};
+use loiter_compiler::{Compiler, Diagnostic, Encoding};
 use rustc_hash::FxHashSet;
 
-use crate::load::{is_stage, load, scripts_of};
+use crate::load::{check_stages, is_stage, place, scripts_of};
 
 /// What a check found.
 pub struct Inspection {
@@ -22,6 +22,11 @@ pub struct Inspection {
 
 /// Checks all the scripts of some files, stages and folders as one build, then each stage.
 pub fn inspect(paths: &[PathBuf]) -> Inspection {
+    inspect_in(paths, None)
+}
+
+/// The same, with the code page of the scripts that are not in UTF-8.
+pub fn inspect_in(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
     let (mut stages, mut sources): (Vec<PathBuf>, Vec<PathBuf>) =
         paths.iter().cloned().partition(|path| is_stage(path));
     sources.retain(|path| {
@@ -31,21 +36,21 @@ pub fn inspect(paths: &[PathBuf]) -> Inspection {
         files.iter().any(|file| is_script(file)) || !files.iter().any(|file| is_stage(file))
     });
     let listed = stages.iter().flat_map(|stage| scripts_of(stage).content).flatten();
-    sources.extend(listed.filter(|path| is_script(path) || path.is_dir()));
-
-    let build = sources.into_iter().fold(Compiler::new(), Compiler::path).compile();
-    let (mut diagnostics, mut remarks) = (build.diagnostics().to_vec(), Vec::new());
     let mut seen = FxHashSet::default();
-    for stage in stages
-        .iter()
-        .filter(|stage| seen.insert(stage.canonicalize().unwrap_or(stage.to_path_buf())))
-    {
-        let loaded = load(stage, None);
-        let is_of_a_script =
-            |found: &Diagnostic| is_script(found.place().file()) || found.place().file().is_dir();
-        diagnostics.extend(loaded.diagnostics.into_iter().filter(|found| !is_of_a_script(found)));
-        remarks.extend(loaded.remarks);
-    }
+    sources.extend(
+        listed.filter(|path| (is_script(path) || path.is_dir()) && seen.insert(place(path))),
+    );
+
+    let build =
+        sources.into_iter().fold(Compiler::new().encoding(encoding), Compiler::path).compile();
+    let loaded = check_stages(stages.iter().filter(|stage| seen.insert(place(stage))), encoding);
+    let is_of_a_script =
+        |found: &Diagnostic| is_script(found.place().file()) || found.place().file().is_dir();
+    let (mut diagnostics, mut remarks) =
+        (build.diagnostics().to_vec(), build.notes().map(str::to_owned).collect::<Vec<_>>());
+    let mut told: FxHashSet<String> = remarks.iter().cloned().collect();
+    remarks.extend(loaded.remarks.into_iter().filter(|remark| told.insert(remark.clone())));
+    diagnostics.extend(loaded.diagnostics.into_iter().filter(|found| !is_of_a_script(found)));
     let scripts: Vec<PathBuf> = build.files().map(PathBuf::from).collect();
     Inspection { diagnostics, remarks, files: [&scripts[..], &stages].concat(), scripts }
 }

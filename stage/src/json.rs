@@ -3,7 +3,8 @@
 use loiter_runtime::{ActorId, Event, Fact, Name, Site, Ticket, Value};
 use serde_json::{Map, Value as Json, json};
 
-use crate::performance::Happening;
+use crate::closing::CutShort;
+use crate::happening::Happening;
 use crate::production::Production;
 use crate::view::View;
 
@@ -14,6 +15,11 @@ pub fn happening_json(view: &View, happening: Happening) -> Option<Json> {
         Happening::Raised { fact, location } => {
             ("raise", json!({"fact": fact, "location": location.map(|at| view.location(at))}))
         }
+        Happening::Lost { fact, location, reason } => {
+            let location = location.map(|at| view.location(at));
+            ("lost", json!({"fact": fact, "location": location, "reason": reason.as_str()}))
+        }
+        Happening::CutShort(cut) => ("cut-short", cut_short_fields(view, cut)),
         Happening::Consumed { fact, location } => {
             ("consume", json!({"fact": fact, "location": location.map(|at| view.location(at))}))
         }
@@ -125,6 +131,19 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
         }
         _ => return None,
     })
+}
+
+fn cut_short_fields(view: &View, cut: CutShort) -> Json {
+    let fields = json!({
+        "location": view.location(cut.location),
+        "actor": view.actor(cut.actor),
+        "action": cut.action.map(|action| view.name(action)),
+        "closing_seconds": number_json(cut.closing_seconds),
+    });
+    match cut.site {
+        Some(site) => with_site(view, site, fields),
+        None => fields,
+    }
 }
 
 fn with_site(view: &View, site: Site, mut fields: Json) -> Json {

@@ -5,9 +5,11 @@
 
 mod agenda;
 mod amend;
+mod closing;
 mod dice;
 mod file;
 mod guess_inputs;
+mod happening;
 mod improvise;
 mod inquiry;
 mod inspect;
@@ -17,30 +19,34 @@ mod motion;
 mod narrate;
 mod performance;
 mod production;
+mod reach;
 mod read;
-mod read_events;
 mod recording;
 mod roster;
+mod scripts;
 mod stage;
-mod statements;
 pub mod verify;
 mod view;
+mod warnings;
 mod watch;
 mod why;
 mod write;
 
-pub use inspect::{Inspection, inspect};
+pub use closing::CutShort;
+pub use happening::{Audience, Happening, Loss};
+pub use inspect::{Inspection, inspect, inspect_in};
 pub use json::{end_json, happening_json, number_json, site_json};
-pub use load::{Loaded, is_stage, load, load_built, load_each, scripts_of, symbols_path};
+pub use load::{Loaded, is_stage, load, load_built, load_each, load_in, scripts_of, symbols_path};
 pub use narrate::{clock, describe_fault, explain_fault, narrate};
-pub use performance::{Audience, Happening, Performance};
+pub use performance::Performance;
 pub use production::Production;
-pub use recording::{Recording, Rerun, is_recording, load_recording};
+pub use recording::{LARGEST_RECORDING, Recording, Rerun, is_recording, load_recording};
 pub use roster::subjects;
 pub use stage::{LONGEST_SECONDS, Stage};
 pub use view::View;
 pub use watch::Watch;
 pub use why::{explanation_json, explanation_text};
+pub use write::WITNESS_NOTICE;
 
 /// This crate has both the compiler and the runtime, so the manual's Rust examples are tested here.
 #[cfg(doctest)]

@@ -4,7 +4,7 @@ use loiter_runtime::{
     CancelReason, CloseReason, Event, FailReason, FaultKind, LeaveReason, Name, Site, limits,
 };
 
-use crate::performance::Happening;
+use crate::happening::{Happening, Loss};
 use crate::view::View;
 
 pub(crate) const GAME: &str = "(game)";
@@ -17,6 +17,12 @@ pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str,
     Some(match happening {
         Happening::Event(event) => return narrate_event(view, event),
         Happening::Raised { fact, location } => (GAME, format!("raises {fact}{}", place(location))),
+        Happening::Lost { fact, location, reason } => {
+            (GAME, format!("{fact} is lost{}: {}", place(location), why_lost(reason)))
+        }
+        Happening::CutShort(cut) => {
+            (view.actor(cut.actor), format!("has {} cut short", cut.what(view.production())))
+        }
         Happening::Consumed { fact, location } => {
             (GAME, format!("consumes {fact}{}", place(location)))
         }
@@ -115,6 +121,15 @@ pub fn clock(seconds: f64) -> String {
     let (hours, minutes, rest) =
         (tenths / 36_000, tenths / 600 % 60, format!("{:02}.{}", tenths / 10 % 60, tenths % 10));
     if hours > 0 { format!("{hours}:{minutes:02}:{rest}") } else { format!("{minutes}:{rest}") }
+}
+
+fn why_lost(reason: Loss) -> &'static str {
+    match reason {
+        Loss::NoScene => "no scene runs there",
+        Loss::Undeclared => "the scene there does not declare it",
+        Loss::Outsider => "it names an actor who is not in the scene",
+        Loss::Absent => "it names someone or something that is not in the world",
+    }
 }
 
 fn why_closing(reason: CloseReason) -> &'static str {

@@ -5,9 +5,12 @@ mod survey;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use loiter_runtime::bytecode::Script;
 use loiter_runtime::{Name, Program, Site, Symbols, TextId};
+use rustc_hash::FxHashSet;
 
 use crate::improvise;
+use crate::scripts::{Index, Scripts};
 use crate::stage::Stage;
 
 /// All that a performance needs.
@@ -19,9 +22,14 @@ pub struct Production {
     pub symbols: Arc<Symbols>,
     /// What stands in for the game.
     pub stage: Stage,
+    pub(crate) index: Arc<Index>,
 }
 
 impl Production {
+    pub(crate) fn new(Scripts { program, symbols, index, .. }: &Scripts, stage: Stage) -> Self {
+        Self { program: program.clone(), symbols: symbols.clone(), stage, index: index.clone() }
+    }
+
     /// A name's spelling, or its id if nothing says how it is spelt.
     pub fn name(&self, name: Name) -> Cow<'_, str> {
         let spelling =
@@ -37,12 +45,22 @@ impl Production {
 
     /// Whether this is the cell of a rule whose action the game plays.
     pub fn is_played(&self, site: Site) -> bool {
-        let mut rules = self
-            .program
-            .images()
-            .filter(|script| script.name == site.script)
-            .flat_map(|script| &script.rules);
-        rules.any(|rule| rule.cell == site.cell && rule.action.name().is_some())
+        self.index.played.contains(&site)
+    }
+
+    /// Whether the stage was warned that no scene of this script can start on it.
+    pub fn is_unplayable(&self, script: Name) -> bool {
+        self.stage.notes.unplayable.contains(&script)
+    }
+
+    /// Those that some location offers, in the program's order.
+    pub(crate) fn offered_scripts(&self) -> Vec<&Script> {
+        let locations = || self.stage.locations.iter();
+        if locations().any(|place| Arc::ptr_eq(&place.scripts, &self.index.all)) {
+            return self.program.images().collect();
+        }
+        let offered: FxHashSet<_> = locations().flat_map(|place| place.scripts.iter()).collect();
+        self.program.images().filter(|script| offered.contains(&script.name)).collect()
     }
 
     pub(crate) fn text(&self, text: TextId) -> &str {
@@ -53,16 +71,22 @@ impl Production {
     }
 
     pub(crate) fn with_stage(&self, stage: Stage) -> Self {
-        Self { program: self.program.clone(), symbols: self.symbols.clone(), stage }
+        Self {
+            program: self.program.clone(),
+            symbols: self.symbols.clone(),
+            stage,
+            index: self.index.clone(),
+        }
     }
 
     /// With a made-up stage for some of its scripts.
-    pub(crate) fn improvised(&self, scripts: &[Name], actors: Option<usize>) -> Self {
-        let scripts: Vec<_> =
-            self.program.images().filter(|script| scripts.contains(&script.name)).collect();
-        let stage = improvise::stage(&scripts, &self.symbols, actors);
-        let mut production =
-            self.with_stage(Stage { sources: self.stage.sources.clone(), ..stage });
+    pub(crate) fn improvised(&self, scripts: &[&Script], actors: Option<usize>) -> Self {
+        let stage = improvise::stage(scripts, &self.symbols, actors);
+        let mut production = self.with_stage(Stage {
+            sources: self.stage.sources.clone(),
+            encoding: self.stage.encoding,
+            ..stage
+        });
         let mut inputs = production.stage.locations[0].inputs.take().unwrap_or_default();
         inputs.retain(|input| {
             input.entities().next().is_none() || !production.stage.actors.is_empty()

@@ -10,14 +10,17 @@ use loiter_runtime::bytecode::{SYMBOLS, SymbolImage};
 use loiter_runtime::{Event, Events, LoadError, Program, Replay, Symbols, limits};
 use rustc_hash::FxHashSet;
 
+use crate::closing::Closings;
+use crate::happening::{Audience, Happening};
 use crate::load::{Loaded, Loader, symbols_path};
-use crate::performance::{Audience, Happening};
 use crate::production::{Production, is_same_program};
 use crate::roster::Roster;
+use crate::scripts::Scripts;
 use crate::stage::{Stage, Time};
 use crate::view::View;
 
-const MOST_BYTES: usize = 2047 << 20;
+/// The size of the largest recording that can be played again.
+pub const LARGEST_RECORDING: usize = 2047 << 20;
 
 /// A recording that has been played through once, to learn what is in it.
 pub struct Recording {
@@ -49,6 +52,7 @@ pub struct Rerun<'a, A> {
     audience: A,
     beats: usize,
     events: Events,
+    closings: Closings,
 }
 
 /// Whether a file begins as a recording does.
@@ -63,7 +67,7 @@ pub fn is_recording(path: &Path) -> bool {
 pub fn load_recording(path: &Path, given: &[PathBuf]) -> Loaded<Recording> {
     Loaded::by(|loader| {
         let bytes =
-            read_file(path, MOST_BYTES).map_or_else(|why| loader.refuse(path, why), Some)?;
+            read_file(path, LARGEST_RECORDING).map_or_else(|why| loader.refuse(path, why), Some)?;
         if !Replay::recognises(&bytes) {
             return loader.refuse(path, "this is not a recording; `loiter run --record` makes one");
         }
@@ -168,7 +172,7 @@ impl Recording {
 fn unstaged(program: &Program, symbol_files: &[Vec<u8>]) -> Production {
     let mut symbols = Symbols::default();
     symbol_files.iter().rev().for_each(|file| _ = symbols.add(file, program));
-    Production { program: program.clone(), symbols: symbols.into(), stage: Stage::default() }
+    Production::new(&Scripts::new(program.clone(), symbols, Vec::new()), Stage::default())
 }
 
 impl<'a, A: Audience> Rerun<'a, A> {
@@ -177,7 +181,8 @@ impl<'a, A: Audience> Rerun<'a, A> {
         let replay = Replay::new(&recording.bytes).map_err(io::Error::other)?;
         let mut view = View::new(&recording.productions[0]).map_err(io::Error::other)?;
         (view.now, view.roster) = (recording.span()[0], Some(recording.roster.clone()));
-        Ok(Self { recording, replay, view, audience, beats: 0, events: Events::new() })
+        let (events, closings) = Default::default();
+        Ok(Self { recording, replay, view, audience, beats: 0, events, closings })
     }
 
     /// Makes the calls of the next time that is not after `until`, in microseconds. Says whether
@@ -238,6 +243,9 @@ impl<'a, A: Audience> Rerun<'a, A> {
     fn relay(&mut self) -> io::Result<()> {
         for event in self.events.iter() {
             self.audience.hear(&self.view, Happening::Event(event))?;
+            if let Some(cut) = self.closings.hear(&self.view, event) {
+                self.audience.hear(&self.view, Happening::CutShort(cut))?;
+            }
         }
         if !self.events.is_empty() {
             self.audience.look(&self.view, self.replay.world(), "(recording)");

@@ -1,11 +1,15 @@
 //! A stage whose every name has been looked up and every number checked.
 
+use std::borrow::Cow;
+use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use loiter_compiler::Encoding;
 use loiter_compiler::tooling::Assignment;
 use loiter_runtime::bytecode::{Address, Operand, Role, Script, Term};
-use loiter_runtime::{Appraisal, Name, TextId, Value};
-use rustc_hash::FxHashMap;
+use loiter_runtime::{Appraisal, Name, Site, TextId, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Microseconds.
 pub(crate) type Time = u64;
@@ -38,10 +42,24 @@ pub struct Stage {
     /// Whether it was made up for scripts that have none.
     pub(crate) is_improvised: bool,
     /// The files of its scripts.
-    pub(crate) sources: Vec<PathBuf>,
+    pub(crate) sources: Arc<[PathBuf]>,
+    /// The code page that was stated for them.
+    pub(crate) encoding: Option<Encoding>,
     /// The spellings that the scripts may not know.
-    pub(crate) names: FxHashMap<Name, String>,
-    pub(crate) texts: FxHashMap<TextId, String>,
+    pub(crate) names: Arc<FxHashMap<Name, String>>,
+    pub(crate) texts: Arc<FxHashMap<TextId, String>>,
+    pub(crate) notes: Arc<Notes>,
+}
+
+/// What came of setting a stage beside its scripts.
+#[derive(Clone, Default)]
+pub(crate) struct Notes {
+    /// The names about which the stage wants no warning.
+    pub allowed: FxHashSet<Name>,
+    /// The scripts that it was warned can never start.
+    pub unplayable: FxHashSet<Name>,
+    /// By cell, the words that stand where an actor or a prop of that name is meant.
+    pub namesakes: FxHashMap<Site, Vec<Name>>,
 }
 
 /// Seconds, drawn evenly from the first to the second.
@@ -59,7 +77,7 @@ pub(crate) struct Location {
     pub name: String,
     pub at: Point,
     pub radius: f64,
-    pub scripts: Vec<Name>,
+    pub scripts: Arc<[Name]>,
     /// What `verify` lets the game raise and consume, if the stage says.
     pub inputs: Option<Vec<Statement>>,
 }
@@ -76,10 +94,19 @@ pub(crate) struct Prop {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Actor {
     pub name: String,
+    pub profile: Arc<Profile>,
+}
+
+/// All about an actor but its name. The actors of an entry with a `count` share one.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Profile {
     pub at: Point,
     pub facing: Option<Point>,
     pub tags: Vec<Name>,
+    /// As the first of those actors has them. [`Stage::facts_of`] gives them for any other.
     pub facts: Vec<Statement>,
+    /// The index of that first actor.
+    pub first: usize,
     pub assigned: Option<usize>,
     /// `None` for one that never does.
     pub arrives: Option<Spread>,
@@ -117,7 +144,7 @@ pub(crate) enum Argument {
 }
 
 /// An index into the stage's actors or props.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Entity {
     Actor(usize),
     Prop(usize),
@@ -173,6 +200,23 @@ pub(crate) struct Draw {
 }
 
 impl Statement {
+    /// With the actor at the index `to` in place of that at `from`.
+    pub fn moved(&self, from: usize, to: usize) -> Cow<'_, Self> {
+        if from == to {
+            return Cow::Borrowed(self);
+        }
+        let mut moved = self.clone();
+        if moved.holder == Holder::Actor(from) {
+            moved.holder = Holder::Actor(to);
+        }
+        for arg in &mut moved.args {
+            if *arg == Argument::Entity(Entity::Actor(from)) {
+                *arg = Argument::Entity(Entity::Actor(to));
+            }
+        }
+        Cow::Owned(moved)
+    }
+
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.args
             .iter()
@@ -196,17 +240,30 @@ impl Default for Stage {
             cues: Vec::new(),
             playback: None,
             is_improvised: false,
-            sources: Vec::new(),
-            names: FxHashMap::default(),
-            texts: FxHashMap::default(),
+            sources: Arc::default(),
+            encoding: None,
+            names: Arc::default(),
+            texts: Arc::default(),
+            notes: Arc::default(),
         }
     }
 }
 
 impl Stage {
+    /// Gives every action this chance of failing, whatever the stage says.
+    pub fn set_fail_rate(&mut self, rate: f64) {
+        for action in self.actions.values_mut().chain([&mut self.unlisted_action]) {
+            action.fail_rate = rate;
+        }
+    }
+
     /// Keeps the first `count` actors, or adds copies of those that are assigned nowhere.
     pub(crate) fn resize_cast(&mut self, count: usize) {
-        self.actors.iter_mut().skip(count).for_each(|actor| actor.arrives = None);
+        let dropped = self.actors.get_mut(count..).unwrap_or_default();
+        for alike in dropped.chunk_by_mut(Actor::shares_profile) {
+            let absent = Arc::new(Profile { arrives: None, ..Profile::clone(&alike[0]) });
+            alike.iter_mut().for_each(|actor| actor.profile = absent.clone());
+        }
         let mut models: Vec<usize> =
             (0..self.actors.len()).filter(|&at| self.actors[at].assigned.is_none()).collect();
         if models.is_empty() {
@@ -214,27 +271,70 @@ impl Stage {
         }
         for &model in models.iter().cycle().take(count.saturating_sub(self.actors.len())) {
             let name = format!("{}_{}", self.actors[model].name, self.actors.len() + 1);
-            self.actors.push(self.actors[model].copy(model, self.actors.len(), name));
+            self.actors.push(Actor { name, profile: self.actors[model].profile.clone() });
         }
+    }
+
+    /// All that it raises or consumes, at any time. Actors that share their facts count once.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &Statement> {
+        let owners = self.actors.iter().enumerate().filter(|(index, actor)| actor.first == *index);
+        let cued = self.cues.iter().flat_map(|cue| match &cue.deed {
+            Deed::Raise(choices) => &choices[..],
+            Deed::Consume(statement) => std::slice::from_ref(statement),
+            _ => &[],
+        });
+        (self.facts.iter().chain(cued))
+            .chain(owners.flat_map(|(_, actor)| &actor.profile.facts))
+            .chain(self.locations.iter().flat_map(|location| location.inputs.iter().flatten()))
+    }
+
+    pub(crate) fn entity_name(&self, entity: Entity) -> &str {
+        match entity {
+            Entity::Actor(actor) => &self.actors[actor].name,
+            Entity::Prop(prop) => &self.props[prop].name,
+        }
+    }
+
+    /// The facts that are raised when an actor spawns.
+    pub(crate) fn facts_of(&self, index: usize) -> impl Iterator<Item = Cow<'_, Statement>> {
+        let actor = &self.actors[index];
+        actor.facts.iter().map(move |fact| fact.moved(actor.first, index))
     }
 }
 
 impl Actor {
-    /// Metres a second, at a stroll.
-    pub const SPEED: f64 = 1.4;
+    pub fn new(name: String, profile: Profile) -> Self {
+        Self { name, profile: profile.into() }
+    }
 
-    pub fn new(name: String, at: Point, tags: Vec<Name>) -> Self {
-        let (facing, assigned, stays, away) = (None, None, None, None);
+    pub fn shares_profile(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.profile, &other.profile)
+    }
+}
+
+impl Deref for Actor {
+    type Target = Profile;
+
+    fn deref(&self) -> &Profile {
+        &self.profile
+    }
+}
+
+impl Profile {
+    /// Metres a second, at a stroll.
+    const SPEED: f64 = 1.4;
+
+    pub fn new(at: Point, tags: Vec<Name>) -> Self {
         Self {
-            name,
             at,
-            facing,
+            facing: None,
             tags,
             facts: Vec::new(),
-            assigned,
+            first: 0,
+            assigned: None,
             arrives: Some([0.0; 2]),
-            stays,
-            away,
+            stays: None,
+            away: None,
             speed: Self::SPEED,
             wander: 0.0,
             outside: false,
@@ -242,26 +342,12 @@ impl Actor {
     }
 
     /// With the tags that a role needs.
-    pub fn for_role(name: String, at: Point, role: &Role) -> Self {
-        Self::new(
-            name,
-            at,
-            role.tags.iter().filter(|(_, wanted)| *wanted).map(|(tag, _)| *tag).collect(),
-        )
+    pub fn for_role(at: Point, role: &Role) -> Self {
+        Self::new(at, role.tags.iter().filter(|(_, wanted)| *wanted).map(|(tag, _)| *tag).collect())
     }
 
-    /// A copy of the actor at `index` that is to stand at `new_index`, and whose facts name itself.
-    pub fn copy(&self, index: usize, new_index: usize, name: String) -> Self {
-        let mut copy = Self { name, ..self.clone() };
-        for fact in &mut copy.facts {
-            if fact.holder == Holder::Actor(index) {
-                fact.holder = Holder::Actor(new_index);
-            }
-            let own =
-                fact.args.iter_mut().filter(|arg| **arg == Argument::Entity(Entity::Actor(index)));
-            own.for_each(|arg| *arg = Argument::Entity(Entity::Actor(new_index)));
-        }
-        copy
+    pub fn fits(&self, role: &Role) -> bool {
+        role.tags.iter().all(|(tag, wanted)| self.tags.contains(tag) == *wanted)
     }
 }
 

@@ -167,14 +167,21 @@ impl<'a> View<'a> {
         self.actors[actor].map_or(Ok(()), |handle| self.world.set_casting(handle, casting))
     }
 
-    /// Says whether all that the statement names is in the world.
+    /// The first actor or prop that the statement names, and that is not in the world.
+    pub(crate) fn first_absent(&self, fact: &stage::Statement) -> Option<Entity> {
+        fact.entities().find(|&entity| self.argument(&Argument::Entity(entity)).is_none())
+    }
+
+    /// Says whether it took effect, or held already.
     pub(crate) fn raise(&mut self, fact: &stage::Statement) -> Result<bool, Error> {
-        let Some((holder, args)) = self.holder(fact.holder).zip(self.pattern(fact)) else {
+        let Some((holder, pattern)) = self.holder(fact.holder).zip(self.pattern(fact)) else {
             return Ok(false);
         };
-        let (world, args): (_, Vec<_>) = (&mut self.world, args.into_iter().flatten().collect());
-        let raised = match fact.assignment {
-            None => world.raise(holder, fact.name, &args),
+        let (world, args): (_, Vec<_>) =
+            (&mut self.world, pattern.iter().flatten().copied().collect());
+        match fact.assignment {
+            None => Ok(world.raise(holder, fact.name, &args)?
+                || world.holds(holder, fact.name, &pattern).unwrap_or(false)),
             Some((Assignment::Set, value)) => world.set_counter(holder, fact.name, &args, value),
             Some((Assignment::Increase, amount)) => {
                 world.add_to_counter(holder, fact.name, &args, amount)
@@ -182,8 +189,7 @@ impl<'a> View<'a> {
             Some((Assignment::Decrease, amount)) => {
                 world.add_to_counter(holder, fact.name, &args, -amount)
             }
-        };
-        raised.map(|_| true)
+        }
     }
 
     /// Says whether there was anything to consume.

@@ -1,6 +1,6 @@
 //! Puts names to the runtime's answer to "Why not?".
 
-use loiter_compiler::tooling::quote;
+use loiter_compiler::tooling::{folded, quote};
 use loiter_runtime::{Explanation, Obstacle, Standing, Value};
 use serde_json::{Map, Value as Json, json};
 
@@ -76,18 +76,12 @@ fn with(mut fields: Map<String, Json>, more: Json) -> Json {
 }
 
 fn obstacle_text(view: &View, obstacle: &Obstacle) -> String {
-    let shown = |value: &Value| match *value {
-        Value::Number(number) => rounded(number),
-        Value::Text(_) => quote(&view.value(*value)),
-        _ => view.value(*value).into_owned(),
-    };
+    let shown = |value: &Value| shown(view, *value);
     let values: Vec<String> =
         obstacle.values.iter().map(|(name, value)| format!("{name} = {}", shown(value))).collect();
     let values =
         if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
-    let sides = obstacle
-        .sides
-        .map(|[left, right]| format!(": it compares {} with {}", shown(&left), shown(&right)));
+    let sides = obstacle.sides.map(|sides| format!(": it compares {}", compared(view, sides)));
     let fact = obstacle.fact.as_ref().map(|(name, args)| {
         let args: Vec<String> = args.iter().map(shown).collect();
         format!(
@@ -96,7 +90,49 @@ fn obstacle_text(view: &View, obstacle: &Obstacle) -> String {
             if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) }
         )
     });
-    format!("`{}` is false{values}{}", part(view, obstacle), sides.or(fact).unwrap_or_default())
+    let reason = sides.or(fact).or_else(|| namesake(view, obstacle));
+    format!("`{}` is false{values}{}", part(view, obstacle), reason.unwrap_or_default())
+}
+
+fn shown(view: &View, value: Value) -> String {
+    match value {
+        Value::Number(number) => rounded(number),
+        Value::Text(_) => quote(&view.value(value)),
+        _ => view.value(value).into_owned(),
+    }
+}
+
+/// The two sides of a comparison, in such a way that they never look alike if they differ.
+fn compared(view: &View, [left, right]: [Value; 2]) -> String {
+    let [one, other] = [left, right].map(|value| shown(view, value));
+    match [left, right].map(kind_of) {
+        [first, second] if first != second => {
+            format!("the {first} {one} with the {second} {other}, which are never equal")
+        }
+        _ if left != right && one == other => {
+            format!("{} with {}", view.value(left), view.value(right))
+        }
+        _ => format!("{one} with {other}"),
+    }
+}
+
+fn kind_of(value: Value) -> &'static str {
+    match value {
+        Value::Number(_) => "number",
+        Value::Symbol(_) => "word",
+        Value::Text(_) => "text",
+        Value::Actor(_) => "actor",
+        Value::Prop(_) => "prop",
+        _ => "value",
+    }
+}
+
+/// If the part has a word where an actor or a prop of that name is meant, the words that say so.
+fn namesake(view: &View, obstacle: &Obstacle) -> Option<String> {
+    let part = folded(&part(view, obstacle));
+    let words = view.production().stage.notes.namesakes.get(&obstacle.site)?;
+    let word = words.iter().map(|&word| view.name(word)).find(|it| part.contains(&folded(it)))?;
+    Some(format!(": `{word}` is a word here, which is never equal to an actor or a prop"))
 }
 
 fn part(view: &View, obstacle: &Obstacle) -> String {

@@ -9,6 +9,9 @@ use toml::{Table, Value as Toml, toml};
 use crate::production::Production;
 use crate::stage::{Argument, Cue, Deed, Entity, Point, Statement};
 
+/// How the file of a witness begins.
+pub const WITNESS_NOTICE: &str = "# A run that `loiter verify` found.";
+
 impl Production {
     /// The text of a stage file in `folder` that plays the same run. Only for a witness.
     pub fn witness_file(&self, folder: &Path) -> String {
@@ -68,9 +71,7 @@ impl Production {
             draw = (draws.collect::<Vec<_>>())
             rand = (rands.collect::<Vec<_>>())
         };
-        format!(
-            "# A run that `loiter verify` found. Play it with `loiter run` or `loiter debug`.\n{file}"
-        )
+        format!("{WITNESS_NOTICE} Play it with `loiter run` or `loiter debug`.\n{file}")
     }
 
     /// As a stage file has it.
@@ -87,8 +88,7 @@ impl Production {
 
     fn argument_text(&self, arg: Argument) -> String {
         match arg {
-            Argument::Entity(Entity::Actor(actor)) => self.stage.actors[actor].name.clone(),
-            Argument::Entity(Entity::Prop(prop)) => self.stage.props[prop].name.clone(),
+            Argument::Entity(entity) => self.stage.entity_name(entity).to_owned(),
             Argument::Plain(Value::Number(number)) => number.to_string(),
             Argument::Plain(Value::Symbol(name)) => self.name(name).into_owned(),
             Argument::Plain(Value::Text(text)) => quote(self.text(text)),

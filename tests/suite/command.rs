@@ -1,5 +1,7 @@
 //! `new`, `run`, `build`, `disasm` and `convert`, as they are typed.
 
+mod cut_off;
+
 use crate::harness::Desk;
 
 const GREETER: &str = "Rule greet:\n  Pre: .anyOther(Other)\n  Action: wave(Other)\n";

@@ -1,5 +1,7 @@
 //! `loiter rehearse`: its figures are those of the runs that `loiter run` plays.
 
+mod passing;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
@@ -304,10 +306,11 @@ fn a_built_file_is_reported_with_or_without_its_symbols() {
 }
 
 #[test]
-fn a_stage_on_which_nothing_starts_gets_a_note() {
+fn a_stage_on_which_nothing_starts_fails() {
     let desk = shift();
-    let ran = desk.loiter("rehearse . --actors 0 --html page.html").fine();
-    assert!(ran.err.contains("no scene started") && ran.out.contains("script    shift"), "{ran:?}");
+    let ran = desk.loiter("rehearse . --actors 0 --html page.html");
+    assert_eq!(ran.status, 1);
+    assert!(ran.out.contains("No scene started") && ran.out.contains("script    shift"), "{ran:?}");
     assert!(!String::from_utf8(desk.read("page.html")).unwrap().contains("NaN"));
 }
 
@@ -320,7 +323,7 @@ fn wrong_calls_are_refused() {
     desk.loiter("rehearse . --html .").refused(2, "is a folder");
     desk.loiter("rehearse . --html shift.rules").refused(2, "named like a script");
     desk.loiter("build shift.rules -o built.loiter").fine();
-    desk.loiter("rehearse built.loiter --html built.loiter").refused(2, "is a source");
+    desk.loiter("rehearse built.loiter --html built.loiter").refused(2, "would be lost");
     assert_eq!(desk.read("shift.rules"), SHIFT.as_bytes());
     desk.write("broken.rules", "Rule oops:\n  Action: wave(Nobody)\n");
     desk.loiter("rehearse broken.rules").refused(1, "Nobody");

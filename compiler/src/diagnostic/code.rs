@@ -80,6 +80,8 @@ codes! {
     Misplaced "misplaced" Error "A fact, counter or built-in stands where it cannot be used."
     NameCollision "name-collision" Error "Two different names happen to get the same id."
     BadStage "bad-stage" Error "A stage file names something that it or its scripts do not have."
+    NeverPlays "never-plays" Warning "No scene of a script can start on a stage that offers it."
+    StageMismatch "stage-mismatch" Warning "A stage and its scripts use a name that the other does not know."
     OverLimit "over-limit" Error "A script is larger or more complicated than the limits allow."
     UnreachableState "unreachable-state" Warning "A state has rules, but no actor of their role ever gets there."
     DeadEndState "dead-end-state" Warning "An actor is led to a state in which it has no rules."

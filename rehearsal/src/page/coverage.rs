@@ -15,11 +15,19 @@ const SHORT_CELL: usize = 22;
 const WIDEST_CELL: usize = 56;
 
 type Row<'a> = (&'a u32, &'a BTreeMap<u32, String>);
+/// By file and sheet, the rows and columns of the cells that had a fault.
+type Faulty<'a> = BTreeMap<(&'a str, Option<&'a str>), BTreeSet<(u32, u32)>>;
 
 pub(super) fn draw(report: &Report) -> Option<Markup> {
     let sheets = report.sheets();
+    let mut faulty = Faulty::new();
+    for cell in report.faults.iter().filter_map(|fault| report.production.symbols.cell(fault.site))
+    {
+        let cells = faulty.entry((cell.file, cell.sheet)).or_default();
+        cells.insert((cell.row, cell.column.unwrap_or(1)));
+    }
     (!sheets.is_empty()).then(|| {
-        html! { @for sheet in &sheets { (Drawing::of(report, sheet).card()) } }
+        html! { @for sheet in &sheets { (Drawing::of(report, sheet, &faulty).card()) } }
     })
 }
 
@@ -33,15 +41,12 @@ struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    fn of(report: &'a Report, sheet: &'a Sheet) -> Self {
+    fn of(report: &'a Report, sheet: &'a Sheet, faulty: &Faulty) -> Self {
         let symbols = &report.production.symbols;
         let own = sheet.rules.values().flatten().find_map(|rule| symbols.cell(rule.site));
-        let faulty = report.faults.iter().filter_map(|fault| symbols.cell(fault.site));
-        let faulty = faulty
-            .filter(|cell| own.is_some_and(|own| (own.file, own.sheet) == (cell.file, cell.sheet)))
-            .map(|cell| (cell.row, cell.column.unwrap_or(1)));
+        let faulty = own.and_then(|own| faulty.get(&(own.file, own.sheet)).cloned());
         let most = sheet.rules.values().map(|uses| fired(uses)).max().unwrap_or(0);
-        Self { report, sheet, most, faulty: faulty.collect() }
+        Self { report, sheet, most, faulty: faulty.unwrap_or_default() }
     }
 
     fn card(&self) -> Markup {
@@ -92,7 +97,7 @@ impl<'a> Drawing<'a> {
                 @let (&number, cells) = row;
                 @let uses = self.sheet.rules.get(&number);
                 @let is_header = at == 0 && self.is_header(0, row);
-                tr.heading[is_header].never[uses.is_some_and(|uses| fired(uses) == 0)] {
+                tr.heading[is_header].never[uses.is_some_and(|uses| is_unseen(uses))] {
                     th.number scope="row" { (number) }
                     @if has_rules && is_header { th.count { "Fired" } }
                     @else if has_rules { (self.count(uses, 1)) }
@@ -139,8 +144,8 @@ impl<'a> Drawing<'a> {
             @for record in records {
                 @let uses = record.iter().find_map(|(number, _)| self.sheet.rules.get(number));
                 @let is_apart = !rows.contains_key(&(record[0].0 - 1));
-                @let is_unseen = uses.is_some_and(|uses| fired(uses) == 0);
-                tbody.rule[uses.is_some()].never[is_unseen].apart[is_apart] {
+                @let is_missed = uses.is_some_and(|uses| is_unseen(uses));
+                tbody.rule[uses.is_some()].never[is_missed].apart[is_apart] {
                     @for (at, &(number, line)) in record.iter().enumerate() {
                         tr {
                             th.number scope="row" { (number) }
@@ -160,7 +165,7 @@ impl<'a> Drawing<'a> {
         html! { .scrolls tabindex="0" { table.sheet {
             tr.heading { th.number {} th.count { "Fired" } th { "Rule" } th { "Cell" } th { "Action" } }
             @for (number, uses) in &self.sheet.rules {
-                tr.never[fired(uses) == 0] {
+                tr.never[is_unseen(uses)] {
                     th.number scope="row" { (number) }
                     (self.count(Some(uses), 1))
                     td { (self.report.rule_title(uses[0])) }
@@ -178,7 +183,9 @@ impl<'a> Drawing<'a> {
             format!("in {} of the runs", percent(share(rule.fired.runs, self.report.plan.runs)))
         };
         html! { td.count rowspan=[(rows > 1).then_some(rows)] {
-            @if !uses.is_empty() && fired(uses) == 0 { b.flag { "never" } }
+            @if !uses.is_empty() && fired(uses) == 0 {
+                b.flag { @if is_unseen(uses) { "never" } @else { "faults" } }
+            }
             @else if let [first, others @ ..] = uses {
                 .gauge title=[others.is_empty().then(|| in_runs(first))] {
                     b { (grouped(fired(uses))) }
@@ -196,6 +203,10 @@ impl<'a> Drawing<'a> {
 
 fn fired(uses: &[&RuleUse]) -> u64 {
     uses.iter().map(|rule| rule.fired.times).sum()
+}
+
+fn is_unseen(uses: &[&RuleUse]) -> bool {
+    uses.iter().all(|rule| rule.fired.times == 0 && !rule.has_faulted)
 }
 
 fn is_note((_, cells): Row) -> bool {

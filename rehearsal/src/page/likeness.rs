@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::fingerprints::Fingerprint;
+use crate::fingerprints::{Fingerprint, MOST_SHOWN};
 use crate::report::Report;
 use crate::wording::{cosine, percent, share};
 
@@ -11,16 +11,17 @@ const TRIPLES_SHOWN: usize = 4;
 const DEEP: f64 = 0.62;
 
 pub(super) fn draw(report: &Report) -> Option<Markup> {
-    let all = &report.fingerprints;
+    let (all, compared) = (&report.fingerprints, &report.compared(MOST_SHOWN));
     (!all.is_empty()).then(|| {
         html! { .likeness {
             .card.scrolls tabindex="0" {
                 table.matrix {
-                    tr { td {} @for b in all { th scope="col" { (b.tag) } } }
-                    @for a in all {
-                        tr { th scope="row" { (a.tag) } @for b in all { (square(a, b)) } }
+                    tr { td {} @for b in compared { th scope="col" { (b.tag) } } }
+                    @for a in compared {
+                        tr { th scope="row" { (a.tag) } @for b in compared { (square(a, b)) } }
                     }
                 }
+                @if let Some(note) = report.uncompared(compared.len()) { p.note { (note) } }
                 @if report.plan.runs == 1 { p.note { "A comparison needs at least two runs." } }
             }
             .card.habits { @for fingerprint in all { (habits(report, fingerprint)) } }

@@ -59,10 +59,12 @@ impl Report<'_> {
     }
 }
 
-fn sections(report: &Report) -> [Section; 8] {
+fn sections(report: &Report) -> [Section; 10] {
     let section = |id, title, body, lead| Section { id, title, lead, body };
     [
+        section("shortfalls", "Why it fails", shortfalls(report), "Too little was played."),
         section("faults", "Faults", faults(report), "Each command plays a run that shows it."),
+        section("cuts", "Cut short", cuts(report), "A closing ran out while these were under way."),
         section(
             "unseen",
             "Never seen",
@@ -121,6 +123,7 @@ fn headlines(report: &Report) -> Markup {
         dl.headlines {
             div.faulty[report.has_faults()] { dt { "Faults" } dd { (report.faults.len()) } }
             (coverage("Rules fired", report.rule_coverage()))
+            @if !report.lines.is_empty() { (coverage("Lines said", report.line_coverage())) }
             (coverage("States seen", report.state_coverage()))
             div { dt { "Scenes" } dd { (grouped(report.scene_count())) } }
             div { dt { "Actions" } dd { (grouped(report.action_count())) } }
@@ -138,8 +141,28 @@ fn faults(report: &Report) -> Option<Markup> {
                     @if let Some(cell) = report.production.symbols.cell(fault.site) {
                         p { code { (cell.text) } }
                     }
-                    p { (report.fault_extent(fault)) }
+                    p { (report.extent_of(&fault.first)) }
                     code.command { (report.plan.command(fault.first.run)) }
+                }
+            }
+        }
+    })
+}
+
+fn shortfalls(report: &Report) -> Option<Markup> {
+    let reasons = report.shortfalls();
+    (!reasons.is_empty())
+        .then(|| html! { @for reason in reasons { article.card.fault { h3 { (reason) } } } })
+}
+
+fn cuts(report: &Report) -> Option<Markup> {
+    (!report.cuts.is_empty()).then(|| {
+        html! {
+            @for (cut, first) in &report.cuts {
+                article.card.fault.mild {
+                    h3 { (cut.advice(report.production)) }
+                    p { (report.extent_of(first)) }
+                    code.command { (report.plan.command(first.run)) }
                 }
             }
         }

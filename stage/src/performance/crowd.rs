@@ -50,11 +50,7 @@ impl<'a, A: Audience> Performance<'a, A> {
             }
         }
         if tick == 0 || due.iter().any(|(_, errand)| matches!(errand, Errand::Arrive)) {
-            for fact in std::mem::take(&mut self.waiting_facts) {
-                if !self.raise(fact)? {
-                    self.waiting_facts.push(fact);
-                }
-            }
+            self.raise_first_facts()?;
             self.own_up(GAME);
         }
         Ok(())
@@ -93,7 +89,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         let actor = &self.stage.actors[index];
         self.view.spawn(index).map_err(refused)?;
         self.motion.place(index, actor.at);
-        self.waiting_facts.extend(&actor.facts);
+        self.first_facts.welcome(index, actor);
         self.visits[index].over_at =
             actor.stays.map(|stays| self.view.now + micros(self.dice.within(stays)));
         self.set_free(index);

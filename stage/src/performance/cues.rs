@@ -7,6 +7,7 @@ use loiter_runtime::{Error, LocationId, World};
 
 use super::{Audience, Happening, Performance, refused};
 use crate::agenda::Tick;
+use crate::happening::Loss;
 use crate::narrate::GAME;
 use crate::stage::{Appraising, Deed, Entity, Holder, Statement, micros};
 use crate::view::View;
@@ -39,7 +40,7 @@ impl<A: Audience> Performance<'_, A> {
         self.relay()
     }
 
-    /// Says whether all that the statement names is in the world.
+    /// Says whether it took effect, or held already.
     pub(super) fn raise(&mut self, fact: &Statement) -> io::Result<bool> {
         self.view.raise(fact).map_err(|error| refused_fact(fact, error))
     }
@@ -78,6 +79,7 @@ impl<A: Audience> Performance<'_, A> {
                     _ = part.and_then(|part| part.ticket).map(|ticket| report(world, ticket))
                 })
             }),
+            Deed::Admit(actor) if actors[actor].is_none() => None,
             Deed::Admit(actor) => {
                 self.view.admit(actor).map_err(refused)?;
                 return self.tell(Happening::Admitted(&stage.actors[actor].name));
@@ -113,11 +115,32 @@ impl<A: Audience> Performance<'_, A> {
     }
 
     fn announce_raise(&mut self, fact: &Statement) -> io::Result<()> {
-        if self.raise(fact)? {
-            self.tell(Happening::Raised { fact: &fact.text, location: self.location_of(fact) })?;
-            self.own_up(GAME);
+        let location = self.location_of(fact);
+        if !self.raise(fact)? {
+            let reason = self.why_lost(fact, location);
+            return self.tell(Happening::Lost { fact: &fact.text, location, reason });
         }
+        self.tell(Happening::Raised { fact: &fact.text, location })?;
+        self.own_up(GAME);
         Ok(())
+    }
+
+    fn why_lost(&self, fact: &Statement, location: Option<LocationId>) -> Loss {
+        let View { world, actors, .. } = &self.view;
+        let is_outsider = |entity| {
+            let Entity::Actor(actor) = entity else { return false };
+            let part = actors[actor].and_then(|actor| world.part(actor).ok()?);
+            part.map(|part| part.location) != location
+        };
+        if self.view.first_absent(fact).is_some() {
+            Loss::Absent
+        } else if location.and_then(|at| world.playing(at).ok()?).is_none() {
+            Loss::NoScene
+        } else if fact.entities().any(is_outsider) {
+            Loss::Outsider
+        } else {
+            Loss::Undeclared
+        }
     }
 
     fn consume(&mut self, fact: &Statement) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod cues;
+mod first_facts;
 mod playback;
 mod steering;
 
@@ -10,79 +11,23 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use loiter_runtime::explore::JournalEntry;
-use loiter_runtime::{ActorId, Error, Event, Events, LocationId, Name, Ticket, Value, World};
+use loiter_runtime::{ActorId, Error, Event, Events, Name, Ticket, Value, World};
 
 use crate::agenda::{Agenda, Tick, Ticks};
+use crate::closing::Closings;
 use crate::dice::Dice;
+use crate::happening::{Audience, Happening};
 use crate::motion::{Motion, offset};
 use crate::production::Production;
-use crate::stage::{Point, Stage, Statement, Time, micros};
+use crate::stage::{Point, Stage, Time, micros};
 use crate::view::View;
 use crowd::{Errand, Visit};
+use first_facts::FirstFacts;
 use playback::Prompts;
 pub(crate) use playback::drawn_slots;
 
 /// How close, in metres, an actor walks up to another.
 const PERSONAL_SPACE: f64 = 0.8;
-
-/// Something that the audience is told.
-#[derive(Clone, Copy)]
-pub enum Happening<'a> {
-    /// The runtime's word.
-    Event(Event<'a>),
-    /// The stage raised a fact or changed a counter.
-    Raised {
-        /// As the stage file has it.
-        fact: &'a str,
-        /// Where, unless it is the world's or an actor's.
-        location: Option<LocationId>,
-    },
-    /// The stage consumed a fact.
-    Consumed {
-        /// As the stage file has it.
-        fact: &'a str,
-        /// Where, unless it is the world's or an actor's.
-        location: Option<LocationId>,
-    },
-    /// The stage spawned an actor.
-    Spawned(&'a str),
-    /// In a playback, an actor came near enough to be cast.
-    Admitted(&'a str),
-    /// The stage despawned an actor or a prop.
-    Despawned(&'a str),
-    /// The stage told an actor of an event that bears on one of its goals.
-    Appraised {
-        /// Whose goal it is.
-        actor: &'a str,
-        /// The goal.
-        goal: Name,
-        /// Above 0 the event brings it nearer.
-        congruence: f64,
-    },
-}
-
-/// Whoever is told what happens. A closure will do.
-pub trait Audience {
-    /// Whether it is also to be told how facts change, which takes time.
-    const FOLLOWS_FACTS: bool = false;
-
-    /// An error ends the performance.
-    fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()>;
-
-    /// A rule or a departure has changed these facts.
-    fn read(&mut self, _: &View, _: &JournalEntry) {}
-
-    /// Facts may have changed in a way that the journal does not list. The last argument says by whom.
-    fn look(&mut self, _: &View, _: &World, _: &str) {}
-}
-
-impl<F: FnMut(&View, Happening) -> io::Result<()>> Audience for F {
-    #[inline]
-    fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
-        self(view, happening)
-    }
-}
 
 /// One run of a stage.
 pub struct Performance<'a, A> {
@@ -110,8 +55,8 @@ pub struct Performance<'a, A> {
     /// Whether anything on this stage ever walks. If not, there is less to keep track of.
     lively: bool,
     prop_positions: Vec<Point>,
-    /// Facts that hold from the start, but name someone who has yet to arrive.
-    waiting_facts: Vec<&'a Statement>,
+    first_facts: FirstFacts<'a>,
+    closings: Closings,
 }
 
 impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
@@ -126,7 +71,7 @@ impl<'a, A: Audience> Performance<'a, A> {
     pub fn before(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
         let stage = &production.stage;
         let mut view = View::new(production).map_err(refused)?;
-        view.world.set_tracing(tracing);
+        view.world.set_tracing(tracing || needs_firings(production));
         view.world.set_journal(A::FOLLOWS_FACTS);
         let mut performance = Self {
             stage,
@@ -149,7 +94,8 @@ impl<'a, A: Audience> Performance<'a, A> {
             lively: stage.actions.values().any(|action| action.walk)
                 || stage.actors.iter().any(|a| a.wander > 0.0 || a.stays.is_some()),
             prop_positions: stage.props.iter().map(|prop| prop.at).collect(),
-            waiting_facts: stage.facts.iter().collect(),
+            first_facts: FirstFacts::of(stage),
+            closings: Closings::default(),
         };
         performance.plan_arrivals();
         performance.plan_cues();
@@ -226,7 +172,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         if every.is_some_and(|every| now / every > (now - elapsed) / every) {
             let save = self.view.world.save().map_err(refused)?;
             let mut world = World::new(self.view.world.program().clone(), 0);
-            world.set_tracing(self.tracing);
+            world.set_tracing(self.tracing || needs_firings(self.view.production));
             world.set_checking(true);
             world.restore(&save).map_err(io::Error::other)?;
             self.view.world = world;
@@ -271,7 +217,12 @@ impl<'a, A: Audience> Performance<'a, A> {
             {
                 self.audience.read(&self.view, entry);
             }
-            self.audience.hear(&self.view, Happening::Event(event))?;
+            if self.tracing || !matches!(event, Event::Fired { .. } | Event::Entered { .. }) {
+                self.audience.hear(&self.view, Happening::Event(event))?;
+            }
+            if let Some(cut) = self.closings.hear(&self.view, event) {
+                self.audience.hear(&self.view, Happening::CutShort(cut))?;
+            }
             match event {
                 Event::Started { ticket, actor, action, args, .. } => {
                     self.start(ticket, actor, action, args)
@@ -344,6 +295,11 @@ impl<'a, A: Audience> Performance<'a, A> {
     fn tell(&mut self, happening: Happening) -> io::Result<()> {
         self.audience.hear(&self.view, happening)
     }
+}
+
+/// Only its firing tells of a `.wait` that the end of a closing may cut short.
+fn needs_firings(production: &Production) -> bool {
+    !production.index.closing_waits.is_empty()
 }
 
 /// A stage is checked before it plays, so only a limit or an overflowing counter gets this far.

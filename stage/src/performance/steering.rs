@@ -68,7 +68,8 @@ impl<A: Audience + Clone> Clone for Performance<'_, A> {
             visits: self.visits.clone(),
             motion: self.motion.clone(),
             prop_positions: self.prop_positions.clone(),
-            waiting_facts: self.waiting_facts.clone(),
+            first_facts: self.first_facts.clone(),
+            closings: self.closings.clone(),
             ..*self
         };
         copy.prompt();

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use loiter_compiler::Encoding;
 use loiter_runtime::{ActorId, Name};
 
 use super::Production;
@@ -38,6 +39,11 @@ impl Production {
     /// The script files, folders and built files from which it was loaded.
     pub fn loaded_from(&self) -> &[PathBuf] {
         &self.stage.sources
+    }
+
+    /// The code page that was stated for those.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.stage.encoding
     }
 }
 

@@ -2,13 +2,16 @@
 
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Role, Script};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Bounds;
 use super::geometry::{Geometry, casting_order};
 use super::omissions::omissions;
+use super::sorting::Sorted;
 use crate::motion::{distance, part_way};
 use crate::production::Production;
-use crate::stage::{Actor, Argument, Deed, Entity, Holder, Location, Stage, Statement};
+use crate::reach::Group;
+use crate::stage::{Actor, Argument, Entity, Holder, Location, Profile, Stage, Statement};
 
 /// A location with up to so many actors keeps them all, and one with more gets the usual number.
 const FEW_ACTORS: usize = 4;
@@ -18,9 +21,11 @@ const USUAL_PROPS: usize = 2;
 pub(super) const MOST_ACTORS: usize = 16;
 const MOST_SPARES: usize = 8;
 
-pub(super) struct Cut {
+pub(super) struct Cut<'a> {
     /// Its stage has the one location, the cast, and after those a spare actor for each role.
     pub production: Production,
+    /// Those that the location offers, in the program's order.
+    pub scripts: Vec<&'a Script>,
     pub size: usize,
     pub inputs: Vec<Input>,
     /// Of one name, waiting at once.
@@ -40,68 +45,56 @@ pub(super) struct Input {
     pub is_consumed: bool,
 }
 
-/// The stage's indices of those that are kept.
+/// The stage's indices of those that are kept, ascending.
 struct Selection {
     location: usize,
     actors: Vec<usize>,
     props: Vec<usize>,
 }
 
-impl Cut {
-    pub fn new(production: &Production, location: usize, bounds: &Bounds) -> Self {
+impl<'a> Cut<'a> {
+    pub fn new(sorted: &Sorted<'a>, location: usize, bounds: &Bounds) -> Self {
+        let production = sorted.production;
         let (stage, place) = (&production.stage, &production.stage.locations[location]);
-        let scripts: Vec<&Script> = production
-            .program
-            .images()
-            .filter(|script| place.scripts.contains(&script.name))
-            .collect();
+        let scripts = sorted.scripts_at(location);
         let roles: Vec<&Role> = scripts.iter().flat_map(|script| &script.roles).collect();
-        let is_moved = |actor| {
-            stage.cues.iter().any(
-                |cue| matches!(cue.deed, Deed::Move(moved, _) if moved == Entity::Actor(actor)),
-            )
+        let fits = |group: &Group| roles.iter().any(|role| stage.actors[group.start].fits(role));
+        let candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
+        let crowd = candidates.iter().map(Group::len).sum();
+        let wanted = bounds.actors.or((crowd <= FEW_ACTORS).then_some(crowd));
+        let actors = choose_cast(stage, &scripts, &candidates, wanted);
+
+        let facts = sorted.facts.here(location, &actors, &scripts);
+        let facts: Vec<&Statement> = facts.into_iter().map(|(fact, _)| fact).collect();
+        let own: Vec<_> = actors.iter().flat_map(|&actor| stage.facts_of(actor)).collect();
+        let inputs = inputs_of(sorted, location, &actors, &scripts);
+        let statements = || {
+            (facts.iter().copied().chain(own.iter().map(|fact| &**fact)))
+                .chain(inputs.iter().map(|input| &input.statement))
         };
-        let could_come = |&index: &usize| {
-            let actor = &stage.actors[index];
-            let is_in_reach =
-                distance(place.at, actor.at) <= place.radius + actor.wander || is_moved(index);
-            actor.arrives.is_some()
-                && actor.assigned.map_or(is_in_reach, |assigned| assigned == location)
-                && roles.iter().any(|role| fits(actor, role))
+        let named: FxHashSet<Entity> = statements().flat_map(Statement::entities).collect();
+        let (all_props, mut alike) = (sorted.reach.props(location), FxHashMap::default());
+        let is_kept = |&prop: &usize| {
+            let count: &mut usize = alike.entry(stage.props[prop].kind).or_default();
+            *count += 1;
+            actors.len() == crowd
+                || *count <= USUAL_PROPS
+                || named.contains(&Entity::Prop(prop))
+                || sorted.facts.props.contains(&prop)
+                || (place.inputs.is_none() && sorted.cued.props.contains(&prop))
         };
-        let candidates: Vec<usize> = (0..stage.actors.len()).filter(could_come).collect();
-        let actors = match bounds.actors {
-            None if candidates.len() <= FEW_ACTORS => candidates.clone(),
-            wanted => choose_cast(stage, &scripts, &candidates, wanted),
-        };
-        let inputs = inputs_of(stage, place);
-        let all_props: Vec<usize> =
-            (0..stage.props.len()).filter(|&prop| stage.props[prop].location == location).collect();
-        let is_kept = |&(at, &prop): &(usize, &usize)| {
-            let alike = all_props[..at]
-                .iter()
-                .filter(|&&other| stage.props[other].kind == stage.props[prop].kind)
-                .count();
-            let mut statements = (stage.facts.iter())
-                .chain(actors.iter().flat_map(|&actor| &stage.actors[actor].facts))
-                .chain(inputs.iter().map(|input| &input.statement));
-            actors.len() == candidates.len()
-                || alike < USUAL_PROPS
-                || statements.any(|fact| fact.entities().any(|named| named == Entity::Prop(prop)))
-        };
-        let props = all_props.iter().enumerate().filter(is_kept).map(|(_, &prop)| prop).collect();
-        let omissions = omissions(production, location, [&actors, &candidates], &inputs);
+        let props = all_props.iter().copied().filter(is_kept).collect();
+        let omissions = omissions(sorted, location, &scripts, (&actors, &candidates), statements());
         let selection = Selection { location, actors, props };
 
-        let mut small = selection.stage(stage);
+        let mut small = selection.stage(stage, &facts);
         let size = small.actors.len();
         for role in roles.iter().filter(|role| role.max != Some(0)) {
-            let spare =
-                Actor { outside: true, ..Actor::for_role("someone".into(), place.at, role) };
+            let spare = Profile { outside: true, ..Profile::for_role(place.at, role) };
             if small.actors.len() < size + MOST_SPARES
                 && small.actors[size..].iter().all(|other| other.tags != spare.tags)
             {
-                small.actors.push(spare);
+                small.actors.push(Actor::new("someone".into(), spare));
             }
         }
         let inputs = inputs.into_iter().filter_map(|input| {
@@ -112,13 +105,14 @@ impl Cut {
             size,
             inputs: inputs.collect(),
             most_events: bounds.most_events,
-            whole: [candidates.len(), all_props.len()],
+            whole: [crowd, all_props.len()],
             geometry: Geometry::of(&scripts),
             walks: (scripts.iter().flat_map(|script| &script.rules))
                 .filter_map(|rule| rule.action.name())
                 .filter(|name| stage.actions.get(name).unwrap_or(&stage.unlisted_action).walk)
                 .collect(),
             omissions,
+            scripts,
         }
     }
 
@@ -151,32 +145,24 @@ impl Cut {
 }
 
 impl Selection {
-    fn stage(&self, whole: &Stage) -> Stage {
+    fn stage(&self, whole: &Stage, facts: &[&Statement]) -> Stage {
         let place = &whole.locations[self.location];
-        let statements = |all: &[Statement]| {
-            all.iter().filter_map(|statement| self.statement(statement)).collect()
-        };
         // Nobody has said when a made-up cast arrives, and for a lone actor it makes no difference.
         let is_any_time = whole.is_improvised && self.actors.len() > 1;
-        let actor = |&index: &usize| {
+        let actor = |(first, &index): (usize, &usize)| {
             let actor = &whole.actors[index];
             let metres = distance(place.at, actor.at);
             let is_far = actor.assigned.is_none() && metres > place.radius;
-            Actor {
+            let inside = || part_way(place.at, actor.at, 0.9 * place.radius / metres);
+            let profile = Profile {
                 facing: actor.facing,
-                facts: statements(&actor.facts),
+                facts: whole.facts_of(index).filter_map(|fact| self.statement(&fact)).collect(),
+                first,
                 assigned: actor.assigned.map(|_| 0),
                 outside: is_far || is_any_time || actor.outside || actor.arrives != Some([0.0; 2]),
-                ..Actor::new(
-                    actor.name.clone(),
-                    if is_far {
-                        part_way(place.at, actor.at, 0.9 * place.radius / metres)
-                    } else {
-                        actor.at
-                    },
-                    actor.tags.clone(),
-                )
-            }
+                ..Profile::new(if is_far { inside() } else { actor.at }, actor.tags.clone())
+            };
+            Actor::new(actor.name.clone(), profile)
         };
         Stage {
             locations: vec![Location { inputs: None, ..place.clone() }],
@@ -185,19 +171,20 @@ impl Selection {
                 .iter()
                 .map(|&prop| crate::stage::Prop { location: 0, ..whole.props[prop].clone() })
                 .collect(),
-            actors: self.actors.iter().map(actor).collect(),
-            facts: statements(&whole.facts),
+            actors: self.actors.iter().enumerate().map(actor).collect(),
+            facts: facts.iter().filter_map(|fact| self.statement(fact)).collect(),
             is_improvised: whole.is_improvised,
             sources: whole.sources.clone(),
             names: whole.names.clone(),
             texts: whole.texts.clone(),
+            notes: whole.notes.clone(),
             ..Stage::default()
         }
     }
 
     /// `None` if it is about something that is left out.
     fn statement(&self, statement: &Statement) -> Option<Statement> {
-        let among = |kept: &[usize], index| kept.iter().position(|&other| other == index);
+        let among = |kept: &[usize], index| kept.binary_search(&index).ok();
         let holder = match statement.holder {
             Holder::World => Holder::World,
             Holder::Location(location) => Holder::Location(among(&[self.location], location)?),
@@ -217,47 +204,35 @@ impl Selection {
 }
 
 /// Its own list, or else whatever the stage's events raise and consume.
-fn inputs_of(stage: &Stage, location: &Location) -> Vec<Input> {
+fn inputs_of(sorted: &Sorted, location: usize, cast: &[usize], scripts: &[&Script]) -> Vec<Input> {
     let input = |statement: &Statement, is_raised, is_consumed| Input {
         statement: statement.clone(),
         is_raised,
         is_consumed,
     };
-    if let Some(listed) = &location.inputs {
+    if let Some(listed) = &sorted.production.stage.locations[location].inputs {
         return listed
             .iter()
             .map(|statement| input(statement, true, statement.assignment.is_none()))
             .collect();
     }
-    let mut inputs: Vec<Input> = Vec::new();
-    for cue in &stage.cues {
-        let (statements, is_raised) = match &cue.deed {
-            Deed::Raise(choices) => (&choices[..], true),
-            Deed::Consume(statement) => (std::slice::from_ref(statement), false),
-            _ => continue,
-        };
-        for statement in statements {
-            let is_same = |other: &Input| {
-                (other.is_raised, other.statement.holder, &other.statement.text)
-                    == (is_raised, statement.holder, &statement.text)
-            };
-            inputs.extend(
-                (!inputs.iter().any(is_same)).then(|| input(statement, is_raised, !is_raised)),
-            );
-        }
-    }
-    inputs
+    let cued = sorted.cued.here(location, cast, scripts).into_iter();
+    cued.map(|(statement, is_raised)| input(statement, is_raised, !is_raised)).collect()
 }
 
 /// Those for the `MIN` places, then one for each optional role, then more where there is room.
 fn choose_cast(
     stage: &Stage,
     scripts: &[&Script],
-    candidates: &[usize],
+    candidates: &[Group],
     wanted: Option<usize>,
 ) -> Vec<usize> {
-    let mut order = candidates.to_vec();
-    order.sort_by_key(|&actor| stage.actors[actor].assigned.is_none());
+    let roles = scripts.iter().flat_map(|script| &script.roles);
+    let places: usize = roles.map(|role| usize::from(role.min.max(1))).sum();
+    // Of actors that are all alike, the first are as good as any.
+    let enough = places.max(wanted.unwrap_or(USUAL_CAST));
+    let mut order: Vec<usize> = candidates.iter().flat_map(|it| it.clone().take(enough)).collect();
+    order.sort_by_key(|&actor| (stage.actors[actor].assigned.is_none(), actor));
     let mut cast: Vec<usize> = Vec::new();
     for script in scripts {
         let mut free =
@@ -267,9 +242,9 @@ fn choose_cast(
         let needed = roles.clone().flat_map(|role| std::iter::repeat_n(role, role.min.into()));
         for role in needed.chain(roles.filter(|role| role.min == 0)) {
             // The one that fits the fewest roles is the least missed elsewhere.
-            let fitting = (0..free.len()).filter(|&at| fits(&stage.actors[free[at]], role));
+            let fitting = (0..free.len()).filter(|&at| stage.actors[free[at]].fits(role));
             let best = fitting.min_by_key(|&at| {
-                script.roles.iter().filter(|role| fits(&stage.actors[free[at]], role)).count()
+                script.roles.iter().filter(|role| stage.actors[free[at]].fits(role)).count()
             });
             cast.extend(best.map(|at| free.remove(at)).filter(|actor| !cast.contains(actor)));
         }
@@ -279,7 +254,7 @@ fn choose_cast(
         scripts
             .iter()
             .flat_map(|script| &script.roles)
-            .any(|role| role.max != Some(1) && fits(&stage.actors[actor], role))
+            .any(|role| role.max != Some(1) && stage.actors[actor].fits(role))
     };
     order.retain(|actor| !cast.contains(actor));
     order.sort_by_key(|&actor| !has_room(actor));
@@ -287,8 +262,4 @@ fn choose_cast(
     cast.truncate(size);
     cast.sort_unstable();
     cast
-}
-
-fn fits(actor: &Actor, role: &Role) -> bool {
-    role.tags.iter().all(|(tag, wanted)| actor.tags.contains(tag) == *wanted)
 }

@@ -11,6 +11,8 @@ mod plan;
 mod reasons;
 mod retrace;
 mod search;
+mod sorting;
+mod starts;
 mod state;
 mod steps;
 mod timing;
@@ -24,12 +26,15 @@ use std::io;
 use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::FxHashMap;
 
+pub use starts::Starts;
 pub(crate) use usage::deciding_code;
 pub use witness::Witness;
 
 use crate::production::Production;
 use cast::{Cut, MOST_ACTORS};
 use model::Model;
+use sorting::Sorted;
+use steps::Sighting;
 
 /// How much to explore.
 #[derive(Clone, Copy)]
@@ -71,8 +76,8 @@ pub struct Progress {
 }
 
 /// One location with its cast, and the others that it stands for.
-pub struct Subject {
-    cut: Cut,
+pub struct Subject<'a> {
+    cut: Cut<'a>,
     /// How many more locations of the stage are like it.
     pub alike: usize,
 }
@@ -85,6 +90,8 @@ pub struct Report {
     pub states: usize,
     /// What they took.
     pub bytes: usize,
+    /// The scripts of which a scene started in some run, some of them more than once.
+    started: Vec<Name>,
 }
 
 /// The verdict on one property of one script.
@@ -127,6 +134,7 @@ pub enum Property {
     Fault,
     UnreachableState,
     UnfiredRule,
+    Starts,
 }
 
 /// `Holds` is always the good news.
@@ -138,12 +146,13 @@ pub enum Verdict {
     Unknown,
 }
 
-impl Subject {
+impl<'a> Subject<'a> {
     /// One for each kind of location on a stage.
-    pub fn all_of(production: &Production, bounds: &Bounds) -> Vec<Self> {
+    pub fn all_of(production: &'a Production, bounds: &Bounds) -> Vec<Self> {
         let (mut subjects, mut by_likeness) = (Vec::<Self>::new(), FxHashMap::default());
+        let sorted = Sorted::of(production);
         for location in 0..production.stage.locations.len() {
-            let cut = Cut::new(production, location, bounds);
+            let cut = Cut::new(&sorted, location, bounds);
             let first = *by_likeness.entry(cut.likeness()).or_insert(subjects.len());
             match subjects.get_mut(first) {
                 Some(subject) => subject.alike += 1,
@@ -170,7 +179,12 @@ impl Subject {
         let model = || Model::new(&self.cut, bounds.most_faults).map_err(io::Error::other);
         let (exact, coarse) = (model()?, Model { is_coarse: true, ..model()? });
         let found = plan::explore(&exact, &coarse, bounds, progress);
+        let started = found.graph.sightings.keys().filter_map(|sighting| match *sighting {
+            Sighting::Entered(script, _) => Some(script),
+            _ => None,
+        });
         Ok(Report {
+            started: started.collect(),
             findings: verdicts::judge(&exact, &found),
             states: found.states,
             bytes: found.bytes,
@@ -248,6 +262,7 @@ impl Property {
             Self::Fault => "fault",
             Self::UnreachableState => "unreachable-state",
             Self::UnfiredRule => "unfired-rule",
+            Self::Starts => "starts",
         }
     }
 

@@ -16,7 +16,7 @@ pub(super) struct Model<'a> {
     /// Before its first tick, with the spare actors in it too.
     pub view: View<'a>,
     pub set: Set,
-    pub cut: &'a Cut,
+    pub cut: &'a Cut<'a>,
     /// In the order in which the location offers them.
     pub scripts: Vec<&'a Script>,
     pub usage: Usage,
@@ -34,8 +34,8 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(cut: &'a Cut, most_faults: u8) -> Result<Self, Error> {
-        let (stage, program) = (&cut.production.stage, &cut.production.program);
+    pub fn new(cut: &'a Cut<'a>, most_faults: u8) -> Result<Self, Error> {
+        let stage = &cut.production.stage;
         let mut view = View::new(&cut.production)?;
         (0..stage.actors.len()).try_for_each(|actor| view.spawn(actor))?;
         stage
@@ -46,15 +46,10 @@ impl<'a> Model<'a> {
         view.world.set_tracing(true);
         let set = view.world.set(view.locations[0]);
 
-        let mut scripts: Vec<&Script> = Vec::new();
-        for &name in &stage.locations[0].scripts {
-            scripts.extend(
-                program
-                    .images()
-                    .find(|script| script.name == name)
-                    .filter(|_| scripts.iter().all(|other| other.name != name)),
-            );
-        }
+        let mut unlisted: FxHashMap<Name, &Script> =
+            cut.scripts.iter().map(|&script| (script.name, script)).collect();
+        let scripts: Vec<&Script> =
+            stage.locations[0].scripts.iter().filter_map(|name| unlisted.remove(name)).collect();
         let statements: Vec<_> =
             stage.facts.iter().chain(cut.inputs.iter().map(|input| &input.statement)).collect();
         let usage = Usage::of(&scripts, set.lasting(), &statements);

@@ -259,6 +259,7 @@ impl Judge<'_> {
                     Property::Deadlock | Property::Stuck | Property::Possible
                 );
             let reason = match walk {
+                _ if production.is_unplayable(script.name) => "no scene of it ever starts".into(),
                 _ if is_unstarted => {
                     "with the inputs that were guessed its `when` is never true, so give it a stage"
                         .into()

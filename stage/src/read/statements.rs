@@ -1,16 +1,19 @@
 //! Checks the facts that a stage file speaks of against what its scripts declare.
 
+use std::sync::Arc;
+
 use loiter_compiler::tooling::{self, counted, id_of};
 use loiter_runtime::bytecode::{Relation, Scope};
 use loiter_runtime::{TextId, Value};
 
+use super::Reader;
 use crate::file::Text;
-use crate::read::Reader;
+use crate::scripts::is_the_games;
 use crate::stage::{Argument, Entity, Holder, Statement};
 
 /// What is done with a fact.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
+pub(super) enum Purpose {
     /// It holds from the start, before there is any scene.
     Begin,
     Raise,
@@ -41,9 +44,9 @@ impl Reader<'_> {
         let (name, scripts) = (id_of(&parsed.name), self.scripts);
         let declared = || {
             let relations = scripts.program.images().flat_map(|script| &script.relations);
-            relations.filter(|relation| relation.declared && relation.scope != Scope::Prop)
+            relations.filter(|relation| is_the_games(relation))
         };
-        let named = || declared().filter(|relation| relation.name == name);
+        let named = || scripts.index.declared.get(&name).into_iter().flatten();
         let Some(relation) = named()
             .find(|relation| usize::from(relation.arity) == parsed.args.len())
             .or(named().next())
@@ -59,6 +62,11 @@ impl Reader<'_> {
         let checked = self.check(&parsed, relation, location, purpose);
         let (holder, args) =
             checked.map_err(|message| self.complain(text.span(), message, |error| error)).ok()?;
+        for arg in &args {
+            if let Argument::Plain(Value::Symbol(word)) = *arg {
+                self.words.entry(word).or_insert(text.span());
+            }
+        }
         Some(Statement {
             text: text.get_ref().trim().to_owned(),
             holder,
@@ -122,7 +130,7 @@ impl Reader<'_> {
             tooling::Argument::Any => Argument::Any,
             tooling::Argument::Number(number) => Argument::Plain(Value::Number(*number)),
             tooling::Argument::Text(text) => {
-                self.stage.texts.insert(TextId::new(text), text.clone());
+                Arc::make_mut(&mut self.stage.texts).insert(TextId::new(text), text.clone());
                 Argument::Plain(Value::Text(TextId::new(text)))
             }
             tooling::Argument::Name(name) => match self.find_entity(name, location)? {

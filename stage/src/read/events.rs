@@ -4,19 +4,20 @@ use loiter_compiler::tooling;
 use loiter_runtime::Appraisal;
 use toml::Spanned;
 
-use crate::file::{self, StageFile, Text};
-use crate::read::{INTERVAL, Reader, TIME};
+use super::Reader;
+use super::statements::Purpose;
+use super::values::{INTERVAL, TIME};
+use crate::file::{self, StageFile, Text, Wanted};
 use crate::stage::{Appraising, Argument, Cue, Deed, Draw, Entity, Playback};
-use crate::statements::Purpose;
 
 impl Reader<'_> {
     pub fn playback(&mut self, file: &StageFile) -> Playback {
         let draws = file.draw.iter().filter_map(|draw| {
-            let values = draw.values.iter().map(|text| self.drawn_value(text)).collect();
+            let values = draw.values.iter().map(|text| self.drawn_value(text.get_ref())).collect();
             Some(Draw {
                 step: draw.step,
                 actor: self.actor_named(&draw.actor, None)?,
-                rule: draw.rule.get() - 1,
+                rule: draw.rule - 1,
                 values,
             })
         });
@@ -45,8 +46,7 @@ impl Reader<'_> {
         self.or_complain(actor, name.span(), "an actor, not a prop")
     }
 
-    pub fn cue(&mut self, placed: &Spanned<file::Event>) -> Option<Cue> {
-        let event = placed.get_ref();
+    pub fn cue(&mut self, event: &file::Event) -> Option<Cue> {
         let (time, every) = (self.number(&event.time, TIME), self.spread(&event.every, INTERVAL));
         let location = event
             .location
@@ -88,7 +88,7 @@ impl Reader<'_> {
                 "an event has exactly one of `raise`, `consume`, `fail`, `finish`, `remove`, `despawn`, `stop`, `move` and `appraise`"
             }
         };
-        self.complain(placed.span(), problem, |error| error);
+        self.complain(event.span.clone(), problem, |error| error);
         None
     }
 
@@ -116,7 +116,7 @@ impl Reader<'_> {
                     .map(|&(goal, _)| script.relations[usize::from(goal)].name)
             })
         };
-        if goals().all(|known| known != goal) {
+        if !scripts.index.goals.contains(&goal) {
             self.complain(
                 text.span(),
                 format!("no script declares the goal `{spelling}`"),
@@ -137,19 +137,12 @@ impl Reader<'_> {
 
     fn deed(&mut self, event: &file::Event, location: Option<usize>) -> Option<Deed> {
         Some(if let Some(raise) = &event.raise {
-            let values = raise
-                .get_ref()
-                .as_array()
-                .map_or(std::slice::from_ref(raise.get_ref()), Vec::as_slice);
-            let texts: Option<Vec<Text>> = values
+            let several = raise.value.as_array().map(Vec::as_slice);
+            let texts: Option<Vec<Text>> = (several.unwrap_or(std::slice::from_ref(&raise.value)))
                 .iter()
-                .map(|value| Some(Spanned::new(raise.span(), value.as_str()?.to_owned())))
+                .map(|value| Some(Spanned::new(raise.span.clone(), value.as_str()?.to_owned())))
                 .collect();
-            let texts = self.or_complain(
-                texts.filter(|texts| !texts.is_empty()),
-                raise.span(),
-                "a fact in quotes, or a list of them",
-            )?;
+            let texts = self.or_want(texts.filter(|all| !all.is_empty()), raise, Wanted::Facts)?;
             Deed::Raise(self.statements(&texts, location, Purpose::Raise))
         } else if let Some(fact) = &event.consume {
             Deed::Consume(

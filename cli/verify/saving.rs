@@ -1,0 +1,68 @@
+//! Writes the runs of `verify --save` as stages.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use loiter_stage::verify::Finding;
+use loiter_stage::{Production, WITNESS_NOTICE};
+
+use crate::output::{self, Kind};
+use crate::report;
+
+pub struct Saver<'a> {
+    folder: &'a Path,
+    /// How many files of this call begin with each name.
+    counts: HashMap<String, usize>,
+}
+
+impl<'a> Saver<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, counts: HashMap::new() }
+    }
+
+    /// Gives the file, if the finding has a run that can be written.
+    pub fn save(
+        &mut self,
+        production: &Production,
+        finding: &Finding,
+    ) -> io::Result<Option<PathBuf>> {
+        let (Some(witness), folder) = (&finding.witness, self.folder) else { return Ok(None) };
+        let Some(script) = production.symbols.name(finding.script) else {
+            report::remark(
+                "The run is not saved, because its file needs the names in the build's .sym file.",
+            );
+            return Ok(None);
+        };
+        let script = script.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let name = format!("{script}-{}", finding.property.as_str());
+        let count = self.counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let number = if *count > 1 { format!("-{count}") } else { String::new() };
+        let path = folder.join(format!("{name}{number}.replay.toml"));
+        std::fs::create_dir_all(folder).map_err(|error| {
+            io::Error::other(format!("the folder {} cannot be made: {error}", folder.display()))
+        })?;
+        check_replacing(&path)?;
+        output::write(&[(
+            &path,
+            Kind::Script,
+            witness.production.witness_file(folder).as_bytes(),
+        )])?;
+        Ok(Some(path))
+    }
+}
+
+fn check_replacing(path: &Path) -> io::Result<()> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(WITNESS_NOTICE.len() as u64).read_to_end(&mut start)?;
+    }
+    if start.is_empty() || start == WITNESS_NOTICE.as_bytes() {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "{} is not a saved run, and would be lost; remove it, or choose another folder",
+        path.display()
+    )))
+}

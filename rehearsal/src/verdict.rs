@@ -1,0 +1,43 @@
+//! Whether a rehearsal passes.
+
+use loiter_compiler::tooling::counted;
+
+use crate::report::Report;
+
+impl Report<'_> {
+    /// Whether scenes played, with no fault and with the coverage that was asked for.
+    pub fn passes(&self) -> bool {
+        !self.has_faults() && self.shortfalls().is_empty()
+    }
+
+    /// Each reason other than a fault for which it does not pass, as a sentence.
+    pub(crate) fn shortfalls(&self) -> Vec<String> {
+        let unplayable = self.scenes.iter().filter(|it| self.production.is_unplayable(it.0));
+        let mut reasons: Vec<String> = unplayable
+            .map(|&(script, _)| {
+                format!("No scene of `{}` can start on this stage.", self.name(script))
+            })
+            .collect();
+        if self.scene_count() == 0 {
+            reasons.push(
+                "No scene started in any run. One needs enough free actors with the tags of its \
+                 roles, a prop of each of its kinds, and every `when` to hold."
+                    .into(),
+            );
+        }
+        let least = self.plan.least_coverage;
+        for ((seen, all), thing, verb) in
+            [(self.rule_coverage(), "rule", "fired"), (self.line_coverage(), "line", "said")]
+        {
+            // The margin keeps rounding from asking for one more, as with 7% of 100.
+            let needed = (least * all as f64 - 1e-9).ceil() as usize;
+            if seen < needed {
+                let (all, percent) = (counted(all, thing), (least * 1e6).round() / 1e4);
+                reasons.push(format!(
+                    "Only {seen} of {all} {verb}, and a coverage of {percent}% takes {needed}."
+                ));
+            }
+        }
+        reasons
+    }
+}
