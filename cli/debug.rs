@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use loiter_compiler::tooling::is_script;
 use loiter_debugger::{Files, Server, Subject};
-use loiter_stage::{is_recording, load, load_recording};
+use loiter_stage::{is_recording, load_in, load_recording};
 
+use crate::encoding::Stated;
 use crate::{Status, report};
 
 #[derive(clap::Args)]
@@ -29,6 +30,8 @@ pub struct Arguments {
     /// For a recording, the symbols of the game's build [default: those beside it that fit]
     #[arg(long, value_name = "FILE")]
     symbols: Vec<PathBuf>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
 pub fn debug(arguments: &Arguments) -> io::Result<Status> {
@@ -47,7 +50,9 @@ pub fn debug(arguments: &Arguments) -> io::Result<Status> {
 }
 
 /// A mistake in a script or a stage is shown on the page. A path that leads to neither is refused.
-fn subject(Arguments { path, seed, actors, symbols, .. }: &Arguments) -> Result<Subject, Status> {
+fn subject(arguments: &Arguments) -> Result<Subject, Status> {
+    let Arguments { path, seed, actors, symbols, .. } = arguments;
+    let encoding = arguments.stated.encoding;
     let refuse = |why: &str| {
         report::remark(&format!("error: {why}"));
         Err(Status::WrongCall)
@@ -64,7 +69,7 @@ fn subject(Arguments { path, seed, actors, symbols, .. }: &Arguments) -> Result<
     if !symbols.is_empty() {
         return refuse(&format!("--symbols is for a recording, and {} is none", path.display()));
     }
-    let loaded = load(path, *actors);
+    let loaded = load_in(path, *actors, encoding);
     let can_be_mended = |file: &PathBuf| {
         file.is_file()
             && (is_script(file)
@@ -73,5 +78,5 @@ fn subject(Arguments { path, seed, actors, symbols, .. }: &Arguments) -> Result<
     if loaded.content.is_none() && !loaded.files.iter().any(can_be_mended) {
         report::loaded(loaded)?;
     }
-    Ok(Subject::Files(Files { path: path.clone(), seed: *seed, actors: *actors }))
+    Ok(Subject::Files(Files { path: path.clone(), seed: *seed, actors: *actors, encoding }))
 }

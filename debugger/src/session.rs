@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loiter_compiler::{Diagnostic, Severity};
-use loiter_stage::{LONGEST_SECONDS, Production, Recording, Watch, is_stage, load, scripts_of};
+use loiter_stage::{LONGEST_SECONDS, Production, Recording, Watch, is_stage, load_in, scripts_of};
 use serde::Serialize;
 use typed_arena::Arena;
 
@@ -153,9 +153,9 @@ impl<'a> Session<'a> {
 
     fn load(&mut self) {
         let Some((files, watch)) = &mut self.source else { return };
-        let loaded = load(&files.path, files.actors);
+        let loaded = load_in(&files.path, files.actors, files.encoding);
         watch.include(&loaded.files);
-        let mut table = Table::from_files(&loaded.files);
+        let mut table = Table::from_files(&loaded.files, files.encoding);
         (self.diagnostics, self.remarks) = (loaded.diagnostics, loaded.remarks);
         (self.revision, self.saves) = (self.revision + 1, self.saves + 1);
         let Some(production) = loaded.content else { return self.draft = Some(table) };

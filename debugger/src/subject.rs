@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use loiter_compiler::Encoding;
 use loiter_stage::Recording;
 
 /// What to show.
@@ -21,4 +22,6 @@ pub struct Files {
     pub seed: Option<u64>,
     /// The size of the cast.
     pub actors: Option<usize>,
+    /// Of the text files that are not UTF-8.
+    pub encoding: Option<Encoding>,
 }

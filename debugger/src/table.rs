@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::tooling::{is_script, sheets_of};
-use loiter_compiler::{Diagnostic, Severity};
+use loiter_compiler::tooling::{is_script, sheets_of_in};
+use loiter_compiler::{Diagnostic, Encoding, Severity};
 use loiter_runtime::bytecode::ScriptSymbols;
 use loiter_runtime::{Cell, Site, Symbols};
 use loiter_stage::Production;
@@ -56,10 +56,10 @@ fn cells_of(production: &Production) -> impl Iterator<Item = (Site, Cell<'_>)> {
 
 impl Table {
     /// A file that cannot be read has a diagnostic of its own, and no sheet.
-    pub fn from_files(files: &[PathBuf]) -> Self {
+    pub fn from_files(files: &[PathBuf], encoding: Option<Encoding>) -> Self {
         let mut seen = BTreeSet::new();
         let files = files.iter().filter(|file| is_script(file) && seen.insert(whole(file)));
-        let sheets = files.flat_map(|file| sheets_of(file)).flatten().map(|sheet| {
+        let sheets = files.flat_map(|file| sheets_of_in(file, encoding)).flatten().map(|sheet| {
             let is_text = sheet.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("rules"));
             let cells = sheet.cells.into_iter().filter(|(.., text)| !text.trim().is_empty());
             let cells =

@@ -50,8 +50,8 @@ pub(crate) struct Change {
 }
 
 impl Documents {
-    pub fn new(client: Client) -> Self {
-        let (workspace, roots, open, current) = Default::default();
+    pub fn new(workspace: Workspace, client: Client) -> Self {
+        let (roots, open, current) = Default::default();
         Self { workspace, client, roots, open, current }
     }
 

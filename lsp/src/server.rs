@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use loiter_compiler::Encoding;
+use loiter_compiler::editing::Workspace;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -29,6 +31,7 @@ pub enum Ending {
 
 struct Server<W> {
     output: W,
+    file_encoding: Option<Encoding>,
     phase: Phase,
     /// What the editor was last told of each URI.
     published: BTreeMap<String, Json>,
@@ -43,14 +46,16 @@ enum Phase {
 type Outcome<T> = Result<T, (ErrorCode, String)>;
 
 /// Serves the editor at standard input and output until it says `exit` or goes away.
-pub fn serve() -> io::Result<Ending> {
+/// `file_encoding` is that of the saved text files that are not UTF-8.
+pub fn serve(file_encoding: Option<Encoding>) -> io::Result<Ending> {
     let (sender, inbox) = channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         std::iter::from_fn(|| transport::receive(&mut input)).all(|it| sender.send(it).is_ok())
     });
     let output = io::BufWriter::new(io::stdout().lock());
-    let mut server = Server { output, phase: Phase::Starting, published: BTreeMap::new() };
+    let mut server =
+        Server { output, file_encoding, phase: Phase::Starting, published: BTreeMap::new() };
     loop {
         // Changes that have piled up are checked together.
         let next = match inbox.try_recv() {
@@ -121,7 +126,10 @@ impl<W: Write> Server<W> {
     }
 
     fn initialize(&mut self, params: &Json) -> Json {
-        let mut documents = Documents::new(Client::new(&params["capabilities"]));
+        let mut documents = Documents::new(
+            Workspace::new(self.file_encoding),
+            Client::new(&params["capabilities"]),
+        );
         let mut roots = folders(&params["workspaceFolders"]);
         if roots.is_empty() {
             let root = params["rootUri"].as_str().and_then(uri::to_path);

@@ -9,7 +9,7 @@ use super::source::Source;
 use super::survey::Stamp;
 use crate::cell::Origin;
 use crate::limits::FILE_BYTES;
-use crate::read::read_file;
+use crate::read::{Encoding, read_file};
 use crate::resolve::Library;
 use crate::table::Document;
 
@@ -30,13 +30,18 @@ pub(super) struct Script {
 
 impl File {
     /// Mistakes are left for the compiler to report.
-    pub fn read(path: &Path, buffers: &BTreeMap<PathBuf, Vec<u8>>) -> Self {
+    pub fn read(
+        path: &Path,
+        buffers: &BTreeMap<PathBuf, Vec<u8>>,
+        encoding: Option<Encoding>,
+    ) -> Self {
         let (stamp, ignored) = (Stamp::of(path), &mut Vec::new());
         let source = match buffers.get(path) {
             Some(bytes) => Source::new(path, bytes),
             None => Source::new(path, &read_file(path, FILE_BYTES).unwrap_or_default()),
         };
         let mut library = Library::new(buffers);
+        library.encoding = encoding;
         let own = library.load(path, ignored);
         library.link(ignored);
         let origin_of = |id: usize| {

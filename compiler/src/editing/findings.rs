@@ -34,7 +34,7 @@ impl Workspace {
                 Some(content) => compiler.source(path, content.clone()),
                 None => compiler.path(path),
             };
-            let build = family.iter().fold(Compiler::new(), add).compile();
+            let build = family.iter().fold(Compiler::new().encoding(self.encoding), add).compile();
             findings.extend(build.diagnostics().iter().map(|found| self.finding(found)));
             done.extend(family);
         }

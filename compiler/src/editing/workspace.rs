@@ -8,12 +8,14 @@ use super::file::{File, Script};
 use super::source::Source;
 use super::survey::{Stamp, Survey};
 use crate::cell::{Origin, Spot};
+use crate::read::Encoding;
 
 /// The scripts that an editor works on. Every path is as [`canonical`] gives it, and every answer is
 /// as of the last [`Workspace::refresh`].
 #[derive(Default)]
 pub struct Workspace {
     roots: Vec<PathBuf>,
+    pub(super) encoding: Option<Encoding>,
     pub(super) buffers: BTreeMap<PathBuf, Vec<u8>>,
     pub(super) files: BTreeMap<PathBuf, File>,
     /// `None` when it has to be made afresh.
@@ -21,6 +23,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// `encoding` is that of the saved text files that are not UTF-8.
+    pub fn new(encoding: Option<Encoding>) -> Self {
+        Self { encoding, ..Self::default() }
+    }
+
     /// Includers, and scripts that share a fact, are looked for in and below `roots`.
     pub fn set_roots(&mut self, roots: Vec<PathBuf>) {
         (self.roots, self.survey) = (roots, None);
@@ -87,7 +94,7 @@ impl Workspace {
         while let Some(path) = wanted.pop() {
             if !self.files.contains_key(&path) {
                 let file = known.remove(&path).filter(|file| !file.has_broken_include());
-                let file = file.unwrap_or_else(|| File::read(&path, &self.buffers));
+                let file = file.unwrap_or_else(|| File::read(&path, &self.buffers, self.encoding));
                 wanted.extend(file.reaches.iter().cloned());
                 self.files.insert(path, file);
             }

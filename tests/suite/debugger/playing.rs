@@ -154,3 +154,13 @@ fn it_opens_a_recording_and_a_run_that_verify_found() {
     debugger.go(&json!({"time": 0}), json!({"by": "rule", "back": true, "actor": null}));
     assert_eq!(debugger.frame(end, "facts"), at_the_end);
 }
+
+#[test]
+fn a_script_is_played_and_shown_in_the_stated_encoding() {
+    let desk = Desk::with(&[]);
+    desk.write("a.rules", b"Rule a:\n  Action: say(\"Un caf\x8e\")\n");
+    let debugger = Debugger::start(&desk.path(""), "a.rules --encoding macintosh");
+    assert_eq!(debugger.frame(0, "why")["actors"][0]["doing"]["says"], "Un café");
+    let table = debugger.ask(json!({"ask": "table", "edition": 0}));
+    assert!(table[0]["cells"].to_string().contains("Un café"), "{table}");
+}

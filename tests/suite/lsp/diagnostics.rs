@@ -105,3 +105,14 @@ fn an_include_cycle_is_told_and_hangs_nothing() {
     assert!(editor.findings("a.rules").contains(&"include-cycle: b".to_owned()));
     assert_eq!(editor.places("definition", "a.rules", "^chair"), ["b.rules:2 chair"]);
 }
+
+#[test]
+fn an_included_file_is_read_in_the_stated_encoding() {
+    let mut editor = Editor::started("lsp --encoding macintosh", &[]);
+    editor.request("initialize", serde_json::json!({}));
+    editor.desk.write("base.csv", b"ROLE,MIN\ninvit\x8e,1\n");
+    editor.write("a.rules", "include base\nRule a:\n  Role: invité\n  Action: wave\n");
+    assert_eq!(editor.findings("a.rules"), NONE);
+    let declared = editor.ask("definition", "a.rules", "^invité");
+    assert_eq!(declared[0]["range"]["start"]["line"], 1);
+}

@@ -20,8 +20,12 @@ pub struct Editor {
 
 impl Editor {
     pub fn uninitialized(files: &[(&str, &str)]) -> Self {
+        Self::started("lsp --stdio", files)
+    }
+
+    pub fn started(arguments: &str, files: &[(&str, &str)]) -> Self {
         let desk = Desk::with(files);
-        let mut server = command(&desk.path(""), "lsp --stdio");
+        let mut server = command(&desk.path(""), arguments);
         let mut server = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let (buffers, diagnostics) = Default::default();
