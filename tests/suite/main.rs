@@ -25,6 +25,7 @@ mod parts;
 mod properties;
 mod questions;
 mod rehearse;
+mod released;
 mod reload;
 mod replay;
 mod saves;
