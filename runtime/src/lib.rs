@@ -29,48 +29,75 @@
 //! The runtime touches no file, clock, thread or system randomness, and has no global state. The
 //! same bytecode, seed and calls give the same events on every platform.
 
-mod arena;
-#[doc(hidden)]
-pub mod bytecode;
-mod casting;
-mod clock;
-mod draw;
-mod entity;
-mod error;
-mod event;
-mod event_buffer;
-#[cfg(feature = "explore")]
-#[doc(hidden)]
-pub mod explore;
-mod feelings;
-mod geometry;
-mod handle;
-mod language;
+// Each of these imports only from those above it.
 pub mod limits;
-mod machine;
-mod name;
+
+mod basics;
+
+mod format;
+
+mod state;
+
 mod program;
+
+mod machine;
+
 mod scene;
-mod space;
-mod symbols;
-mod value;
+
+mod systems;
+
 mod world;
 
-pub use casting::Vacancy;
-pub use entity::Casting;
-pub use error::{Error, LoadError};
-pub use event::{
+mod inspect;
+
+pub use basics::emotion::{Emotion, Mood};
+pub use basics::error::{Error, LoadError};
+pub use basics::event::{
     CancelReason, CloseReason, Event, FailReason, FaultKind, FinishReason, JoinReason, LeaveReason,
-    Site,
+    Modifier, Modifiers, Site,
 };
-pub use event_buffer::{Events, Modifier, Modifiers};
-pub use feelings::{Appraisal, Emotion, Mood};
-pub use handle::{ActorId, LocationId, PropId, Ticket};
-pub use language::Language;
-pub use name::{Name, TextId};
-pub use program::Program;
-pub use symbols::{Cell, Symbols};
-pub use value::Value;
-pub use world::{
-    Adjustment, Explanation, Fact, Holder, Obstacle, Part, Replay, Restored, Standing, World,
-};
+pub use basics::event_buffer::Events;
+pub use basics::handle::{ActorId, LocationId, PropId, Ticket};
+pub use basics::name::{Name, TextId};
+pub use basics::value::Value;
+#[cfg(feature = "replay")]
+pub use inspect::replay::Replay;
+#[cfg(feature = "inspect")]
+pub use inspect::why::{Explanation, Obstacle, Standing};
+pub use program::language::Language;
+pub use program::linked::Program;
+pub use program::symbols::{Cell, Symbols};
+pub use state::appraisal::Appraisal;
+pub use state::entities::Casting;
+pub use world::core::World;
+pub use world::facts::Fact;
+pub use world::requests::Holder;
+pub use world::save::adjustment::{Adjustment, Restored};
+pub use world::survey::Part;
+pub use world::vacancies::Vacancy;
+
+/// Today's file formats, shared with the compiler of the same version.
+///
+/// **Not part of the public API.** The bytes are a promise; these types are not.
+#[doc(hidden)]
+pub mod bytecode {
+    pub use crate::basics::emotion::MOODS;
+    pub use crate::basics::name::fold_case;
+    pub use crate::format::container::Format;
+    pub use crate::format::files::{LANGUAGE, PROGRAM, SYMBOLS};
+    pub use crate::format::*;
+}
+
+/// The hooks by which `loiter verify` drives a world through every run, and the debugger looks into one.
+///
+/// **Not part of the public API**, and compiled only with the feature `explore`, which a game leaves off.
+#[cfg(feature = "explore")]
+#[doc(hidden)]
+pub mod explore {
+    pub use crate::basics::value::Word;
+    pub use crate::inspect::guide::{Guide, Options};
+    pub use crate::inspect::journal::{JournalEntry, JournalFact};
+    pub use crate::inspect::snapshot::{Player, Presence, Set, Snapshot, Timeout};
+    pub use crate::inspect::why_not_cast::Hindrance;
+    pub use crate::machine::watcher::Moment;
+}

@@ -88,8 +88,8 @@ fn a_newer_or_damaged_save_is_refused_and_leaves_the_world_as_it_was() {
     let before = world.save();
     assert_eq!(world.restore(&save[..save.len() - 1]), Err(LoadError::Damaged));
     assert!(matches!(
-        world.restore(&[&save[..8], &[2], &save[9..]].concat()),
-        Err(LoadError::NewerVersion { found: 2, .. })
+        world.restore(&[&save[..8], &[3], &save[9..]].concat()),
+        Err(LoadError::NewerVersion { found: 3, .. })
     ));
     assert!(matches!(
         world.restore(&with_checksum_mended(save[..200].to_vec())),

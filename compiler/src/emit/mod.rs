@@ -47,7 +47,7 @@ pub(crate) fn emit(
 }
 
 fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Assembled {
-    let states = States::of(script);
+    let (states, known_findings) = (States::of(script), report.len());
     let mut assembler = Assembler::new(script, names, report);
     let roles = script.roles.iter().map(|role| bytecode::Role {
         name: names.id(role.name),
@@ -93,6 +93,10 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
             script.origin.whole(),
             format!("this script has too many {what}"),
         ));
+    }
+    // Code that is past a limit may have indices that have wrapped.
+    if report.len() == known_findings {
+        assembled.image.seal();
     }
     assembled
 }

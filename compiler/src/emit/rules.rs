@@ -75,6 +75,9 @@ impl Assembler<'_> {
             fail_state: rule.fail_state.map(|state| states.number(state)),
             terminate: rule.terminate,
             retry_seconds: rule.retry,
+            pauses: false,
+            // The whole script is sealed at the end.
+            fingerprint: 0,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{CellSymbol, RuleSymbol, ScriptSymbols, checksum};
+use loiter_runtime::bytecode::{CellSymbol, RuleSymbol, ScriptSymbols};
 use rustc_hash::FxHashMap;
 
 use super::assembler::Assembled;
@@ -65,7 +65,7 @@ impl<'a> Paths<'a> {
         });
         ScriptSymbols {
             name: image.name,
-            checksum: checksum(image),
+            checksum: image.checksum,
             sources,
             cells,
             rules: rules.collect(),

@@ -1,295 +1,269 @@
-//! The instructions that look through facts and actors.
-//!
-//! Those that try alternatives run the rest of the condition for each, and like
-//! [`Machine::run`] say whether the search is over.
+//! The inner loop: runs forward until an instruction fails, then goes back to the latest choice.
 
-use super::{Lookup, Machine, Reads};
-use crate::bytecode::{Address, ME, Operand, Scope, Span, Term, Trait};
-use crate::event::FaultKind;
-use crate::geometry::distance;
-use crate::program::Script;
-use crate::scene::Play;
-use crate::space::Rows;
-use crate::value::Word;
+use super::lookups::find_key;
+use super::matcher::{Match, Matcher};
+use super::memory::Choice;
+use super::source::FactSource;
+use super::watcher::Watcher;
+use crate::basics::event::FaultKind;
+use crate::basics::value::Word;
+use crate::format::{Address, Formula, Instruction, Scope, Term};
+use crate::program::ops::{Op, Rest};
+use crate::state::facts::{Block, fingerprint};
 
-/// Sorts by distance, then age. The bits of a number that is not negative sort as the number does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Candidate {
-    distance: u64,
-    age: usize,
-    pub value: Word,
+/// Where a search goes after an instruction that is not in the inner loop.
+enum Next {
+    Back,
+    At(usize),
+    /// On to the next instruction, leaving a choice to come back to.
+    Choosing(Choice),
 }
 
-impl Machine {
+impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
+    /// Runs a condition, or the code for some values, to its first match, which it leaves in the slots.
     #[inline(never)]
-    pub(super) fn each(&mut self, play: &Play, lookup: &Lookup, next: Address) -> bool {
-        self.scan(play, lookup, |machine, _| machine.run(play, next))
+    pub fn holds(&mut self, entry: Address) -> bool {
+        self.holds_inline(entry)
     }
 
-    #[inline(never)]
-    pub(super) fn has(&mut self, play: &Play, lookup: &Lookup) -> bool {
-        if lookup.is_exact
-            && let Some((space, at)) = play.table(lookup.relation, self.owner(play.script, lookup))
-            && space.is_indexed()
-        {
-            self.reads |= lookup.reads;
-            return space.contains(at, self.row(play.script, lookup.args, &mut [Word::NOTHING; _]));
-        }
-        self.scan(play, lookup, |_, _| true)
-    }
-
-    #[inline(never)]
-    pub(super) fn oldest(&mut self, play: &Play, lookup: &Lookup) -> bool {
-        let (terms, mut matched) = (&play.script.terms[lookup.args.range()], false);
-        self.scan(play, lookup, |machine, row| {
-            matched = machine.unify(play.script, terms, row);
-            true
-        });
-        matched
-    }
-
-    #[inline(never)]
-    pub(super) fn any_of(
-        &mut self,
-        play: &Play,
-        lookup: &Lookup,
-        item: Term,
-        draw: u16,
-        next: Address,
-    ) -> bool {
-        let base = self.candidates.len();
-        self.scan(play, lookup, |machine, row| machine.propose(row[0], 0.0));
-        self.try_shuffled(play, base, item, draw, next)
-    }
-
-    #[inline(never)]
-    pub(super) fn any_actor(
-        &mut self,
-        play: &Play,
-        actor: Term,
-        but_me: bool,
-        draw: u16,
-        next: Address,
-    ) -> bool {
-        self.reads |= Reads::MEMBERS;
-        let (base, members) = (self.candidates.len(), &play.here.scene.members);
-        let excluded = if but_me { self.get(ME) } else { Word::NOTHING };
-        let only = self.value(play.script, actor);
-        for member in members {
-            if member.actor != excluded && (only == Word::NOTHING || only == member.actor) {
-                self.propose(member.actor, 0.0);
-            }
-        }
-        self.burn(members.len());
-        self.try_shuffled(play, base, actor, draw, next)
-    }
-
-    #[inline(never)]
-    pub(super) fn closest_of(
-        &mut self,
-        play: &Play,
-        lookup: &Lookup,
-        item: Term,
-        from: Operand,
-        at: Address,
-    ) -> bool {
-        let Some((origin, moves)) = play.position_of(self.read(play.script, from)) else {
-            return self.trip(at, FaultKind::WrongKind);
-        };
-        self.order_reads |= moves;
-        // Its moving changes only the order, but its going away makes the test false.
-        self.reads |= if moves == Reads::OUTSIDE { moves } else { Reads::MEMBERS };
-        let base = self.candidates.len();
-        self.scan(play, lookup, |machine, row| {
-            if let Some((position, moves)) = play.position_of(row[0]) {
-                machine.order_reads |= moves;
-                machine.propose(row[0], distance(origin, position));
-            }
-            false
-        });
-        self.candidates[base..].sort_unstable();
-        self.try_candidates(play, base, item, at + 1, |_, _| 0)
-    }
-
-    #[inline(never)]
-    pub(super) fn describe(&mut self, play: &Play, by: Trait, args: Span, next: Address) -> bool {
-        let script = play.script;
-        let terms = &script.terms[args.range()];
-        self.reads |= match by {
-            Trait::Role | Trait::Tag => Reads::MEMBERS,
-            Trait::State => Reads::MEMBERS | Reads::STATES,
-            Trait::Action => Reads::MEMBERS | Reads::ACTIONS,
-        };
-        let only = self.value(script, terms[0]);
-        play.here.scene.members.iter().enumerate().any(|(seat, member)| {
-            if only != Word::NOTHING && only != member.actor {
-                return self.burn(1);
-            }
-            let mut offer = |name, target: Word| {
-                let row = [member.actor, Word::symbol(name), target];
-                self.burn(1) || (self.unify(script, terms, &row) && self.run(play, next))
-            };
-            match by {
-                Trait::Role => offer(script.roles[usize::from(member.role)].name, Word::NOTHING),
-                Trait::State => offer(script.states[usize::from(member.state)], Word::NOTHING),
-                Trait::Tag => play.actor(seat).tags().iter().any(|&tag| offer(tag, Word::NOTHING)),
-                Trait::Action => play.game_action(seat).is_some_and(|(name, mut args)| {
-                    let target = args.next();
-                    (terms.len() == 2 || target.is_some())
-                        && offer(name, target.unwrap_or(Word::NOTHING))
-                }),
-            }
-        })
-    }
-
-    /// Visits the facts that match, in order, until `visit` says stop.
+    /// The same, for the one place where saving a call is worth a copy of the inner loop.
     #[inline(always)]
-    fn scan(
-        &mut self,
-        play: &Play,
-        lookup: &Lookup,
-        mut visit: impl FnMut(&mut Self, &[Word]) -> bool,
-    ) -> bool {
-        self.reads |= lookup.reads;
-        let rows = match lookup.scope {
-            Scope::Scene => play.here.scene.facts.rows_if_any(lookup.relation.into()),
-            Scope::Actor => return self.scan_actors(play, lookup, &mut visit),
-            _ => play.rows(lookup.relation, Word::NOTHING),
-        };
-        self.scan_rows(play.script, lookup, rows, &mut visit)
+    pub fn holds_inline(&mut self, entry: Address) -> bool {
+        self.begin_condition();
+        let holds = self.search(entry as usize, 0, 0).is_some();
+        self.end_condition(entry, holds)
     }
 
-    #[inline(never)]
-    fn scan_actors(
-        &mut self,
-        play: &Play,
-        lookup: &Lookup,
-        visit: &mut impl FnMut(&mut Self, &[Word]) -> bool,
-    ) -> bool {
-        let only = self.owner(play.script, lookup);
-        let mut scan = |owner| {
-            self.burn(1)
-                || self.scan_rows(play.script, lookup, play.rows(lookup.relation, owner), visit)
-        };
-        if only == Word::NOTHING {
-            play.here.scene.members.iter().any(|member| scan(member.actor))
-        } else {
-            scan(only)
-        }
+    /// `None` after a fault.
+    pub fn work_out(&mut self, formula: &Formula) -> Option<f64> {
+        formula.code.is_none_or(|code| self.holds(code)).then_some(())?;
+        self.number(self.machine.read(self.view.script, formula.result), formula.cell)
     }
 
-    #[inline(always)]
-    fn scan_rows(
-        &mut self,
-        script: &Script,
-        lookup: &Lookup,
-        rows: Rows,
-        visit: &mut impl FnMut(&mut Self, &[Word]) -> bool,
-    ) -> bool {
-        // With no key, the mask makes every fact pass.
-        let (column, key, mask) = lookup
-            .key
-            .map_or((0, 0, 0), |(at, key)| (usize::from(at), self.read(script, key).0, u64::MAX));
-        for row in rows {
-            if self.burn(1)
-                || (row[column].0 & mask == key
-                    && self.unify_rest(script, lookup, row)
-                    && visit(self, row))
+    /// Call [`Matcher::begin_condition`] first.
+    pub fn first_match(&mut self, entry: Address) -> Option<Match> {
+        self.run(entry as usize, 0, 0)
+    }
+
+    /// The slots must be as that match left them.
+    pub fn match_after(&mut self, found: Match) -> Option<Match> {
+        self.run(self.view.script.next_match() as usize, 0, found.choices)
+    }
+
+    /// The next match that would be the first under some other shuffle.
+    pub fn match_in_another_order(&mut self, found: Match) -> Option<Match> {
+        let (code, mut choices) = (&self.view.script.code, 0);
+        for index in 0..found.choices {
+            let choice = self.machine.choices[index];
+            // A `Unify` has no alternative, but must still be undone.
+            if let Instruction::AnyOf { item: Term::Bind(_), .. }
+            | Instruction::AnyActor { actor: Term::Bind(_), .. }
+            | Instruction::Unify { .. } = code[choice.at as usize]
             {
-                return true;
+                self.machine.choices[choices] = choice;
+                choices += 1;
             }
         }
-        false
+        self.match_after(Match { choices })
     }
 
-    /// The first argument, if it is known beforehand.
-    #[inline]
-    fn owner(&self, script: &Script, lookup: &Lookup) -> Word {
-        lookup.key.filter(|key| key.0 == 0).map_or(Word::NOTHING, |key| self.read(script, key.1))
+    /// Runs other code, and leaves the choices of a match as they are.
+    pub fn holds_beside(&mut self, found: Match, entry: Address) -> bool {
+        let candidates = self.machine.candidates.len();
+        let holds = self.run(entry as usize, found.choices, found.choices).is_some();
+        self.machine.candidates.truncate(candidates);
+        holds
     }
 
+    #[inline(never)]
+    fn run(&mut self, at: usize, base: usize, top: usize) -> Option<Match> {
+        self.search(at, base, top)
+    }
+
+    /// The machine's choices from `base` up to `top` are this search's own.
     #[inline(always)]
-    fn unify_rest(&mut self, script: &Script, lookup: &Lookup, row: &[Word]) -> bool {
-        let mut rest = lookup.rest;
-        while rest != 0 {
-            let at = rest.trailing_zeros() as usize;
-            if !self.unify_one(script, script.terms[lookup.args.start as usize + at], row[at]) {
-                return false;
+    fn search(&mut self, mut at: usize, base: usize, mut top: usize) -> Option<Match> {
+        let (ops, stop) = (&self.view.script.ops[..], self.watcher.stop());
+        let facts = self.source.facts(self.view, Scope::Scene, Word::NOTHING);
+        let block = facts.map_or(Block::NONE, |facts| facts.block());
+        // How far an instruction had got, while it is being come back to.
+        let mut cursor = 0;
+        // Instructions that search nothing are paid for by the stretch.
+        let mut paid_to = at;
+        loop {
+            let op = if stop == Some(at as Address) { &Op::Accept } else { &ops[at] };
+            let slots = &self.machine.slots;
+            let passed = match *op {
+                Op::Accept => {
+                    self.machine.spend((at - paid_to) / 16);
+                    return Some(Match { choices: top });
+                }
+                Op::Fail => false,
+                Op::Has { expected, ref probe } => {
+                    let has = match block.words(probe.quick_table.into()) {
+                        Some(words) => find_key(self.machine, probe, words, 0).is_some(),
+                        None => self.has(at, probe),
+                    };
+                    has == expected
+                }
+                Op::Each(ref probe) => {
+                    let from = std::mem::take(&mut cursor);
+                    let next = match block.words(probe.quick_table.into()) {
+                        Some(words) => find_key(self.machine, probe, words, from).map(|row| {
+                            if let Rest::Bind { column, into } = probe.rest {
+                                self.machine.set(into, words[row + usize::from(column)]);
+                            }
+                            Some(row + usize::from(probe.width)).filter(|&next| next < words.len())
+                        }),
+                        None => self.each(at, probe, from).map(Some),
+                    };
+                    if let Some(Some(next)) = next {
+                        let choice = &mut self.machine.choices[top % 256];
+                        (choice.at, choice.cursor) = (at as u32, next as u32);
+                        top += 1;
+                    }
+                    next.is_some()
+                }
+                Op::Same { expected, left, right } => {
+                    (left.read(slots) == right.read(slots)) == expected
+                }
+                Op::Order { or_equal, slope, less, more } => {
+                    match (less.read(slots).as_number(), more.read(slots).as_number()) {
+                        (Some(less), Some(more)) => self.is_less(less, more, or_equal, slope),
+                        _ => self.fault(at, FaultKind::WrongKind),
+                    }
+                }
+                Op::Now { into } => {
+                    self.machine.set(into, Word(self.view.shared.seconds.to_bits()));
+                    true
+                }
+                Op::Copy { into, value } => {
+                    self.machine.set(into, value.read(slots));
+                    true
+                }
+                Op::Compute { how, into, left, right } => {
+                    self.arithmetic(at, how, into, [left.read(slots), right.read(slots)])
+                }
+                Op::Lookup(_) | Op::Other => {
+                    let is_resumed = std::mem::take(&mut cursor) != 0;
+                    match self.step(at, top, is_resumed) {
+                        Next::Back => false,
+                        Next::At(next) => {
+                            self.machine.spend((at - paid_to) / 16);
+                            (at, paid_to) = (next, next);
+                            continue;
+                        }
+                        Next::Choosing(choice) => {
+                            self.machine.choices[top % 256] = choice;
+                            top += 1;
+                            true
+                        }
+                    }
+                }
+            };
+            if passed {
+                at += 1;
+                continue;
             }
-            rest &= rest - 1;
+            if top == base {
+                self.machine.spend((at - paid_to) / 16);
+                return None;
+            }
+            if self.machine.burn(1 + (at - paid_to) / 16) {
+                return None;
+            }
+            top -= 1;
+            let choice = &self.machine.choices[top % 256];
+            (at, cursor) = (choice.at as usize, choice.cursor as usize);
+            paid_to = at;
         }
-        true
     }
 
-    fn unify(&mut self, script: &Script, terms: &[Term], row: &[Word]) -> bool {
-        terms.iter().zip(row).all(|(&term, &word)| self.unify_one(script, term, word))
-    }
-
-    /// Compares a term that has a value, and gives one to a term that has none.
-    #[inline(always)]
-    fn unify_one(&mut self, script: &Script, term: Term, word: Word) -> bool {
-        match term {
-            Term::Any => true,
-            Term::Is(operand) => self.read(script, operand) == word,
-            Term::Bind(slot) => {
-                self.set(slot, word);
-                true
+    /// If it is being come back to, its choice is still at `top`.
+    #[inline(never)]
+    fn step(&mut self, at: usize, top: usize, is_resumed: bool) -> Next {
+        if !is_resumed && self.machine.burn(1) {
+            return Next::Back;
+        }
+        let (script, here) = (self.view.script, Match { choices: top });
+        let earlier = is_resumed.then(|| self.machine.choices[top % 256]);
+        let go_on = |passed, to: usize| if passed { Next::At(to) } else { Next::Back };
+        let choosing = |choice: Option<Choice>| choice.map_or(Next::Back, Next::Choosing);
+        let once = Next::Choosing(Choice { at: at as u32, cursor: 1, ..Choice::default() });
+        match (script.code[at], &script.ops[at]) {
+            (Instruction::Jump { to }, _) => Next::At(to as usize),
+            (Instruction::Either { or }, _) => {
+                if is_resumed {
+                    Next::At(or as usize)
+                } else {
+                    once
+                }
+            }
+            (Instruction::Not { end }, _) => {
+                go_on(!self.holds_beside(here, at as Address + 1), end as usize)
+            }
+            (Instruction::Count { into, end }, _) => {
+                let count = self.count(here, at as Address + 1);
+                self.machine.set(into, Word::number(count as f64).unwrap_or(Word::ZERO));
+                Next::At(end as usize)
+            }
+            (Instruction::Tally { values }, _) => {
+                let print = fingerprint(self.machine.values(script, values));
+                self.machine.tallies.push(print);
+                self.machine.spend(values.len.into());
+                Next::Back
+            }
+            (Instruction::Unify { slot, .. }, _) if is_resumed => {
+                self.machine.set(slot, Word::NOTHING);
+                Next::Back
+            }
+            (Instruction::Unify { slot, value }, _) => {
+                let (before, value) = (self.machine.get(slot), self.machine.read(script, value));
+                if before != Word::NOTHING {
+                    return go_on(before == value, at + 1);
+                }
+                self.machine.set(slot, value);
+                once
+            }
+            (Instruction::AnyActor { actor, but_me, draw }, _) => {
+                let choice = earlier.unwrap_or_else(|| self.list_actors(at, actor, but_me));
+                choosing(self.take_at_random(choice, actor, draw))
+            }
+            (Instruction::AnyOf { item, draw, .. }, Op::Lookup(probe)) => {
+                let choice = earlier.unwrap_or_else(|| self.list_items(at, probe));
+                choosing(self.take_at_random(choice, item, draw))
+            }
+            (Instruction::ClosestOf { item, from, .. }, Op::Lookup(probe)) => {
+                let choice = earlier.or_else(|| self.list_by_distance(at, probe, from));
+                choosing(choice.and_then(|choice| self.take_nearest(choice, item)))
+            }
+            (Instruction::Describe { by, args }, _) => {
+                let cursor = self.describe(by, args, earlier.map_or(0, |choice| choice.cursor));
+                choosing(cursor.map(|cursor| Choice { at: at as u32, cursor, ..Choice::default() }))
+            }
+            (Instruction::Oldest { args, .. }, Op::Lookup(probe)) => {
+                go_on(self.oldest(probe, args), at + 1)
+            }
+            (Instruction::Counter { into, args, .. }, Op::Lookup(probe)) => {
+                let value = self.counter(probe, args);
+                self.machine.set(into, value);
+                Next::At(at + 1)
+            }
+            (ref instruction, _) => {
+                let passed = self.compute(at, instruction);
+                go_on(passed.unwrap_or_else(|kind| self.fault(at, kind)), at + 1)
             }
         }
     }
 
-    /// Never ends a scan.
-    #[inline]
-    fn propose(&mut self, value: Word, distance: f64) -> bool {
-        let age = self.candidates.len();
-        self.candidates.push(Candidate { distance: distance.to_bits(), age, value });
-        false
-    }
-
-    #[inline(always)]
-    fn try_shuffled(
-        &mut self,
-        play: &Play,
-        base: usize,
-        item: Term,
-        draw: u16,
-        next: Address,
-    ) -> bool {
-        self.order_reads |= Reads::DRAWS;
-        #[cfg(feature = "explore")]
-        if let Some(width) = self.guidance.collecting {
-            return self.try_each_first(play, base, item, next, width);
-        }
-        let draws = play.draws();
-        self.try_candidates(play, base, item, next, |nth, left| {
-            if left > 1 { draws.below(draw.into(), nth, left) } else { 0 }
-        })
-    }
-
-    /// Tries and then drops the candidates from `base` on. `pick` chooses the `nth` from those left.
-    #[inline(always)]
-    fn try_candidates(
-        &mut self,
-        play: &Play,
-        base: usize,
-        item: Term,
-        next: Address,
-        pick: impl Fn(usize, usize) -> usize,
-    ) -> bool {
-        let (end, mut over) = (self.candidates.len(), false);
-        for at in base..end {
-            // The one that is passed over takes the place of the one that is picked.
-            let (passed_over, picked) = (self.candidates[at].value, at + pick(at - base, end - at));
-            let value = std::mem::replace(&mut self.candidates[picked].value, passed_over);
-            if let Term::Bind(slot) = item {
-                self.set(slot, value);
-            }
-            over = self.burn(1) || self.run(play, next);
-            if over {
-                break;
-            }
-        }
-        self.candidates.truncate(base);
-        over
+    /// How many different tallies the code at `body` reaches.
+    fn count(&mut self, here: Match, body: Address) -> usize {
+        let base = self.machine.tallies.len();
+        self.holds_beside(here, body);
+        let tallies = &mut self.machine.tallies[base..];
+        tallies.sort_unstable();
+        let different = tallies.chunk_by(PartialEq::eq).count();
+        self.machine.tallies.truncate(base);
+        different
     }
 }

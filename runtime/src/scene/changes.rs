@@ -1,15 +1,16 @@
-//! Applies a rule's effects to the facts, all or none, and takes its claims back.
+//! Applies a rule's effects to the facts, all or none.
 
-use super::Play;
-use super::frames::Claims;
-use super::play::owner;
-use crate::bytecode::{Change, Edit, Kind, ME, Scope, Span, Step};
-use crate::event::FaultKind;
-use crate::feelings::{Appraisal, Goal};
-use crate::machine::{Machine, Reads, Row};
-use crate::space::{Take, fits};
-use crate::value::Word;
-use crate::world::Keeper;
+use super::play::Play;
+use crate::basics::event::FaultKind;
+use crate::basics::handle::Owner;
+use crate::basics::value::Word;
+use crate::format::{Change, Edit, Kind, ME, Scope, Span, Step};
+use crate::program::effects::{Effect, ShortRow};
+use crate::program::ops::Input;
+use crate::state::appraisal::{Appraisal, Goal};
+use crate::state::facts::{Facts, Row, Take};
+use crate::state::member::Claims;
+use crate::state::reads::Reads;
 
 /// Adding less than this to the largest number there is leaves it as it was.
 const CANNOT_OVERFLOW: f64 = 1e291;
@@ -17,208 +18,256 @@ const CANNOT_OVERFLOW: f64 = 1e291;
 impl Play<'_> {
     /// Works out a step's values, and says whether its changes can all be made.
     #[inline(always)]
-    pub(super) fn prepare(&mut self, machine: &mut Machine, step: &Step) -> bool {
-        (step.values.is_none() && step.additions.len == 0) || self.work_out_changes(machine, step)
-    }
-
-    #[inline(never)]
-    fn work_out_changes(&mut self, machine: &mut Machine, step: &Step) -> bool {
-        if step.values.is_some_and(|values| !self.holds(machine, values)) {
+    pub(super) fn prepare(&mut self, step: &Step) -> bool {
+        if step.values.is_some_and(|values| !self.holds(values)) {
             return false;
         }
-        let additions = &self.script.changes[step.additions.range()];
-        let has_room = self.here.scene.facts.has_room_for(additions.len());
-        for (position, change) in additions.iter().enumerate() {
-            let is_harmless = has_room
-                && matches!(change.edit, Edit::Add)
-                && self.script.is_of_the_scene(change.relation);
-            if !is_harmless && let Err(kind) = self.check(machine, additions, position) {
-                self.report(kind, change.cell);
-                return false;
-            }
-        }
-        true
+        let effects = &self.script.effects[step.additions.range()];
+        let is_harmless = effects.iter().all(|effect| effect.is_harmless);
+        (is_harmless && self.scene.facts.has_room_for(effects.len())) || self.check_additions(step)
     }
 
     /// Makes the changes of a prepared step.
     #[inline(always)]
-    pub(super) fn commit(&mut self, machine: &mut Machine, step: &Step) -> Claims {
+    pub(super) fn commit(&mut self, step: &Step) -> Claims {
         let (mut claims, mut changed) = (Claims::default(), Reads::DRAWS);
         if step.removals.len | step.additions.len != 0 {
-            changed |= self.make_changes(machine, step, &mut claims);
+            let (script, first) =
+                (self.script, if step.removals.len > 0 { step.removals } else { step.additions });
+            let cell = || Some(script.changes[first.start as usize].cell);
+            changed |= self
+                .changing(self.machine.get(ME), cell, |play| play.make_changes(step, &mut claims));
         }
-        self.here.steps_taken += 1;
-        self.here.scene.touch(changed);
+        self.scene.steps_taken += 1;
+        self.scene.touch(changed);
         claims
     }
 
-    #[inline(never)]
-    fn make_changes(&mut self, machine: &mut Machine, step: &Step, claims: &mut Claims) -> Reads {
-        #[cfg(feature = "explore")]
-        if self.commons.journal.is_some() {
-            let first = if step.removals.len > 0 { step.removals } else { step.additions };
-            let cell = self.script.changes[first.start as usize].cell;
-            return self.journaled(machine.get(ME), Some(cell), |play| {
-                play.make_changes(machine, step, claims)
-            });
-        }
+    #[inline(always)]
+    fn make_changes(&mut self, step: &Step, claims: &mut Claims) -> Reads {
         let (script, mut changed) = (self.script, Reads::NOTHING);
-        machine.spend(8 * usize::from(step.removals.len + step.additions.len));
-        for change in &script.changes[step.removals.range()] {
-            let removed =
-                match self.small_arity(change) {
-                    1 => self.here.scene.facts.remove_small::<1>(
-                        change.relation.into(),
-                        machine.few(script, change.args),
-                    ),
-                    2 => self.here.scene.facts.remove_small::<2>(
-                        change.relation.into(),
-                        machine.few(script, change.args),
-                    ),
-                    _ => self.remove(machine, change),
-                };
+        self.machine.spend(8 * usize::from(step.removals.len + step.additions.len));
+        for (index, effect) in step.removals.range().zip(&script.effects[step.removals.range()]) {
+            let removed = match effect.row {
+                ShortRow::One(pattern) => self.remove_short(effect, pattern),
+                ShortRow::Two(pattern) => self.remove_short(effect, pattern),
+                ShortRow::None => self.remove(effect, &script.changes[index]),
+            };
             if removed {
-                changed |= Reads::relation(change.relation);
+                changed |= effect.reads;
             }
         }
-        for (position, change) in script.changes[step.additions.range()].iter().enumerate() {
-            let added = match self.small_arity(change) {
-                1 => self.add_small::<1>(machine, change),
-                2 => self.add_small::<2>(machine, change),
-                _ => self.add(machine, change),
+        for (position, effect) in script.effects[step.additions.range()].iter().enumerate() {
+            let added = match effect.row {
+                ShortRow::One(row) => self.add_short(effect, row),
+                ShortRow::Two(row) => self.add_short(effect, row),
+                ShortRow::None => {
+                    self.add(effect, &script.changes[step.additions.start as usize + position])
+                }
             };
-            if let Some(claimed) = added {
-                changed |= Reads::relation(change.relation);
-                claims[position / 64] |= u64::from(claimed) << (position % 64);
+            if let Some(is_claim) = added {
+                changed |= effect.reads;
+                if is_claim {
+                    claims.add(position);
+                }
             }
         }
         changed
     }
 
-    /// How many arguments a change has, if it is to a plain fact of a small scene. Else 0.
     #[inline(always)]
-    fn small_arity(&self, change: &Change) -> u16 {
-        let relation = self.script.relation(change.relation);
-        let is_plain = relation.scope == Scope::Scene && matches!(relation.kind, Kind::Fact);
-        if is_plain && self.here.scene.facts.is_small() { change.args.len } else { 0 }
-    }
-
-    #[inline(always)]
-    fn add_small<const ARITY: usize>(
+    fn remove_short<const WIDTH: usize>(
         &mut self,
-        machine: &Machine,
-        change: &Change,
-    ) -> Option<bool> {
-        let (args, me) = (machine.few::<ARITY>(self.script, change.args), machine.get(ME));
-        let added = self.admit(Scope::Scene, &args, me)
-            && self.here.scene.facts.insert_small(change.relation.into(), args);
-        added.then(|| args.contains(&me))
+        effect: &Effect,
+        pattern: [Input; WIDTH],
+    ) -> bool {
+        let pattern = pattern.map(|input| input.read(&self.machine.slots));
+        let Some((facts, table)) = self.table_mut(effect, pattern[0]) else { return false };
+        let looked_at = if let Facts::Large(_) = facts { facts.words(table).len() } else { 0 };
+        let removed = facts.remove_all(table, pattern);
+        self.machine.spend(looked_at);
+        removed
     }
 
-    pub(super) fn give_back(&mut self, machine: &mut Machine, step: &Step, claims: &Claims) {
-        #[cfg(feature = "explore")]
-        if self.commons.journal.is_some() {
-            let cell =
-                self.script.changes[step.additions.range()].first().map(|change| change.cell);
-            return self
-                .journaled(machine.get(ME), cell, |play| play.give_back(machine, step, claims));
-        }
-        let script = self.script;
+    /// Says whether there was anything to remove.
+    #[inline(never)]
+    fn remove(&mut self, effect: &Effect, change: &Change) -> bool {
         let mut row: Row = [Word::NOTHING; _];
-        for (position, change) in script.changes[step.additions.range()].iter().enumerate() {
-            if claims[position / 64] >> (position % 64) & 1 == 0 {
-                continue;
+        let pattern = self.machine.row(self.script, change.args, &mut row);
+        let is_event = self.script.relation(change.relation).kind == Kind::Event;
+        let remove_from = |play: &mut Self, owner| {
+            let Some((facts, table)) = play.table_mut(effect, owner) else { return false };
+            let looked_at = 1 + facts.words(table).len();
+            let removed =
+                facts.remove(table, if is_event { Take::Oldest } else { Take::All }, pattern);
+            play.machine.spend(looked_at);
+            removed
+        };
+        if effect.scope == Scope::Actor && owner(pattern) == Word::NOTHING {
+            let seats = 0..self.scene.members.len();
+            seats.fold(false, |removed, seat| {
+                removed | remove_from(self, self.scene.members[seat].actor)
+            })
+        } else {
+            remove_from(self, owner(pattern))
+        }
+    }
+
+    /// `None` if nothing changed, else whether the change is a claim.
+    #[inline(always)]
+    fn add_short<const WIDTH: usize>(
+        &mut self,
+        effect: &Effect,
+        row: [Input; WIDTH],
+    ) -> Option<bool> {
+        let (row, me) = (row.map(|input| input.read(&self.machine.slots)), self.machine.get(ME));
+        (!effect.may_name_others || self.admit(effect.scope, &row)).then_some(())?;
+        let (facts, table) = self.table_mut(effect, row[0])?;
+        facts.insert(table, row).then(|| effect.scope == Scope::Scene && row.contains(&me))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, effect: &Effect, change: &Change) -> Option<bool> {
+        let mut row: Row = [Word::NOTHING; _];
+        let (args, me) =
+            (self.machine.row(self.script, change.args, &mut row), self.machine.get(ME));
+        let relation = self.script.relation(change.relation);
+        self.admit(effect.scope, args).then_some(())?;
+        match change.edit {
+            Edit::Appraise { details, is_absolute } => {
+                self.appraise(change.relation, args[0], self.appraisal(details, is_absolute)?);
+                None
             }
-            let args = machine.row(script, change.args, &mut row);
-            match change.edit {
-                Edit::Increase(amount) => {
-                    self.add(machine, &Change { edit: Edit::Decrease(amount), ..*change });
-                }
-                Edit::Decrease(amount) => {
-                    self.add(machine, &Change { edit: Edit::Increase(amount), ..*change });
-                }
-                Edit::Appraise { .. } => {}
-                Edit::Add | Edit::Set(_) | Edit::Remove => {
-                    if let Some((space, at)) = self.table_mut(change.relation, owner(args)) {
-                        machine.spend(space.rows(at).size());
-                        space.remove(at, Take::Newest, |fact| fact == args);
-                    }
-                }
+            Edit::Add | Edit::Remove => {
+                let (facts, table) = self.table_mut(effect, owner(args))?;
+                (relation.kind == Kind::Event || !facts.contains(table, args)).then_some(())?;
+                facts.push(table, args);
+                Some(effect.scope == Scope::Scene && args.contains(&me))
             }
-            self.here.scene.touch(Reads::relation(change.relation));
+            Edit::Set(_) | Edit::Increase(_) | Edit::Decrease(_) => {
+                let value = self.edited(change.edit, self.view().counter(change.relation, args));
+                let (facts, table) = self.table_mut(effect, owner(args))?;
+                facts.set_counter(table, args, Word::number(value)?);
+                Some(!matches!(change.edit, Edit::Set(_)))
+            }
+        }
+    }
+
+    /// Where a relation's rows go. `None` if they are not this scene's to change.
+    #[inline(always)]
+    fn table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
+        if effect.scope == Scope::Scene {
+            Some((&mut self.scene.facts, effect.relation.into()))
+        } else {
+            self.lasting_table_mut(effect, actor)
         }
     }
 
     #[inline(never)]
-    fn check(
-        &self,
-        machine: &Machine,
-        additions: &[Change],
-        position: usize,
-    ) -> Result<(), FaultKind> {
+    fn lasting_table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
+        let facts = self.shared.facts_of_mut(self.holder(effect.scope, actor)?)?;
+        let table = facts.find_or_add(effect.label);
+        Some((facts, table))
+    }
+
+    /// Who holds the facts of a scope, if they are this scene's to change.
+    #[inline]
+    fn holder(&self, scope: Scope, actor: Word) -> Option<Owner> {
+        match scope {
+            Scope::Scene => Some(self.scene.owner()),
+            Scope::Location => self.scene.owner().location().map(Owner::of_location),
+            Scope::Actor => {
+                self.view().own_actor(actor).map(|_| Owner::of_actor(actor.key().index))
+            }
+            Scope::Prop | Scope::World => None,
+        }
+    }
+
+    /// Says whether a fact may name these entities.
+    #[inline(always)]
+    fn admit(&mut self, scope: Scope, args: &[Word]) -> bool {
+        // The first few members are at hand, where the actors themselves are far off in memory.
+        let members = &self.scene.members[..self.scene.members.len().min(8)];
+        let is_plain =
+            |arg: &Word| !arg.is_entity() || members.iter().any(|member| member.actor == *arg);
+        (scope == Scope::Scene && args.iter().all(is_plain)) || self.admit_any(scope, args)
+    }
+
+    #[inline(never)]
+    fn admit_any(&mut self, scope: Scope, args: &[Word]) -> bool {
+        self.holder(scope, owner(args))
+            .is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
+    }
+
+    #[inline(never)]
+    fn check_additions(&mut self, step: &Step) -> bool {
+        let additions = &self.script.changes[step.additions.range()];
+        let faulty = (0..additions.len())
+            .find_map(|position| Some((position, self.check(additions, position).err()?)));
+        if let Some((position, kind)) = faulty {
+            self.report(kind, additions[position].cell);
+        }
+        faulty.is_none()
+    }
+
+    fn check(&self, additions: &[Change], position: usize) -> Result<(), FaultKind> {
         let (script, change) = (self.script, &additions[position]);
-        let owner = machine.values(script, change.args).next().unwrap_or(Word::NOTHING);
-        if script.relation(change.relation).scope == Scope::Actor && owner.as_actor().is_none() {
+        let owner = self.machine.values(script, change.args).next().unwrap_or(Word::NOTHING);
+        let scope = script.relation(change.relation).scope;
+        if scope == Scope::Actor && owner.as_actor().is_none() {
             return Err(FaultKind::WrongKind);
         }
         if let Edit::Appraise { details, is_absolute } = change.edit {
-            return self
-                .appraisal(machine, details, is_absolute)
-                .map(drop)
-                .ok_or(FaultKind::WrongKind);
+            return self.appraisal(details, is_absolute).map(drop).ok_or(FaultKind::WrongKind);
         }
-        let has_room = match self.table(change.relation, owner) {
-            Some((space, _)) => space.has_room_for(additions.len()),
-            None => true,
-        };
-        if !has_room && self.needs_a_row(machine, change) {
+        let is_full =
+            self.view().facts(scope, owner).is_some_and(|it| !it.has_room_for(additions.len()));
+        if is_full && self.needs_a_row(change) {
             return Err(FaultKind::TooManyFacts);
         }
         let (Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount)) = change.edit
         else {
             return Ok(());
         };
-        let amount = machine.read(script, amount).as_number().ok_or(FaultKind::WrongKind)?;
-        if amount.abs() >= CANNOT_OVERFLOW
-            && !self.outcome(machine, &additions[..=position]).is_finite()
-        {
+        let amount = self.machine.read(script, amount).as_number().ok_or(FaultKind::WrongKind)?;
+        if amount.abs() >= CANNOT_OVERFLOW && !self.outcome(&additions[..=position]).is_finite() {
             return Err(FaultKind::NotFinite);
         }
         Ok(())
     }
 
     #[cold]
-    fn needs_a_row(&self, machine: &Machine, change: &Change) -> bool {
+    fn needs_a_row(&self, change: &Change) -> bool {
         let mut row: Row = [Word::NOTHING; _];
-        let args = machine.row(self.script, change.args, &mut row);
-        self.table(change.relation, owner(args)).is_none_or(|(space, at)| {
+        let args = self.machine.row(self.script, change.args, &mut row);
+        self.view().table(change.relation, owner(args)).is_none_or(|(facts, table)| {
             match self.script.relation(change.relation).kind {
-                Kind::Fact => !space.contains(at, args),
+                Kind::Fact => !facts.contains(table, args),
                 Kind::Event => true,
-                Kind::Counter { .. } => space.counter(at, args).is_none(),
+                Kind::Counter { .. } => facts.counter(table, args).is_none(),
             }
         })
     }
 
     /// The value that the last of `changes` leaves in its counter.
     #[cold]
-    fn outcome(&self, machine: &Machine, changes: &[Change]) -> f64 {
+    fn outcome(&self, changes: &[Change]) -> f64 {
         let (script, last) = (self.script, &changes[changes.len() - 1]);
         let mut row: Row = [Word::NOTHING; _];
-        let args = machine.row(script, last.args, &mut row);
-        let same_counter = |change: &&Change| {
+        let args = self.machine.row(script, last.args, &mut row);
+        let is_same_counter = |change: &&Change| {
             change.relation == last.relation
-                && machine.values(script, change.args).eq(args.iter().copied())
+                && self.machine.values(script, change.args).eq(args.iter().copied())
         };
-        let before = self.counter(last.relation, args);
+        let before = self.view().counter(last.relation, args);
         changes
             .iter()
-            .filter(same_counter)
-            .fold(before, |value, c| self.edited(machine, c.edit, value))
+            .filter(is_same_counter)
+            .fold(before, |value, change| self.edited(change.edit, value))
     }
 
-    fn edited(&self, machine: &Machine, edit: Edit, value: f64) -> f64 {
-        let number = |amount| machine.read(self.script, amount).as_number().unwrap_or(0.0);
+    fn edited(&self, edit: Edit, value: f64) -> f64 {
+        let number = |amount| self.machine.read(self.script, amount).as_number().unwrap_or(0.0);
         match edit {
             Edit::Set(amount) => number(amount),
             Edit::Increase(amount) => value + number(amount),
@@ -227,73 +276,9 @@ impl Play<'_> {
         }
     }
 
-    /// Says whether there was anything to remove.
-    #[inline(never)]
-    fn remove(&mut self, machine: &mut Machine, change: &Change) -> bool {
-        let mut row: Row = [Word::NOTHING; _];
-        let pattern = machine.row(self.script, change.args, &mut row);
-        let relation = self.script.relation(change.relation);
-        let take = if relation.kind == Kind::Event { Take::Oldest } else { Take::All };
-        if relation.scope == Scope::Actor && owner(pattern) == Word::NOTHING {
-            return self.remove_from_everyone(machine, change.relation, pattern);
-        }
-        let Some((space, at)) = self.table_mut(change.relation, owner(pattern)) else {
-            return false;
-        };
-        machine.spend(1 + space.rows(at).size());
-        space.remove(at, take, |fact| fits(pattern, fact))
-    }
-
-    #[inline(never)]
-    fn remove_from_everyone(
-        &mut self,
-        machine: &mut Machine,
-        relation: u16,
-        pattern: &[Word],
-    ) -> bool {
-        let mut removed = false;
-        for seat in 0..self.here.scene.members.len() {
-            if let Some((space, at)) = self.table_mut(relation, self.here.scene.members[seat].actor)
-            {
-                machine.spend(1 + space.rows(at).size());
-                removed |= space.remove(at, Take::All, |fact| fits(pattern, fact));
-            }
-        }
-        removed
-    }
-
-    /// `None` if nothing changed, else whether the change is a claim.
-    #[inline(never)]
-    fn add(&mut self, machine: &mut Machine, change: &Change) -> Option<bool> {
-        let mut row: Row = [Word::NOTHING; _];
-        let args = machine.row(self.script, change.args, &mut row);
-        let (relation, me) = (self.script.relation(change.relation), machine.get(ME));
-        machine.spend(1);
-        self.admit(relation.scope, args, me).then_some(())?;
-        if let Edit::Appraise { details, is_absolute } = change.edit {
-            self.appraise(
-                machine,
-                change.relation,
-                args[0],
-                self.appraisal(machine, details, is_absolute)?,
-            );
-            return None;
-        }
-        if matches!(change.edit, Edit::Add) {
-            let (space, at) = self.table_mut(change.relation, owner(args))?;
-            (relation.kind == Kind::Event || !space.contains(at, args)).then_some(())?;
-            space.push(at, args);
-            return Some(relation.scope == Scope::Scene && args.contains(&me));
-        }
-        let value = self.edited(machine, change.edit, self.counter(change.relation, args));
-        let (space, at) = self.table_mut(change.relation, owner(args))?;
-        space.set_counter(at, args, Word::number(value)?);
-        Some(!matches!(change.edit, Edit::Set(_)))
-    }
-
     /// `None` if a number is none. A cause that is no actor is nobody.
-    fn appraisal(&self, machine: &Machine, details: Span, is_absolute: bool) -> Option<Appraisal> {
-        let [congruence, cause, certainty] = machine.few(self.script, details);
+    fn appraisal(&self, details: Span, is_absolute: bool) -> Option<Appraisal> {
+        let [congruence, cause, certainty] = self.machine.few(self.script, details);
         Some(Appraisal {
             congruence: congruence.as_number()?,
             certainty: certainty.as_number()?,
@@ -302,50 +287,22 @@ impl Play<'_> {
         })
     }
 
-    /// As with its facts, only an actor's own scene can change its feelings.
+    /// The owner has been admitted, and so is one of the scene's own actors.
     #[cold]
-    fn appraise(&mut self, machine: &mut Machine, goal: u16, owner: Word, event: Appraisal) {
-        let (script, members) = (self.script, &self.here.scene.members);
-        if let Some(owner) = self.own_actor(owner).and(owner.as_actor()) {
-            machine.spend(64 * members.len());
-            let liking = script.liking(self.commons.nature);
-            let goal = Goal {
-                relation: *script.relation(goal),
-                is_maintained: script.temper.goals.contains(&(goal, true)),
-            };
-            self.commons.appraise(
-                owner,
-                goal,
-                event,
-                liking,
-                members.iter().map(|member| member.id()),
-            );
-            self.here.scene.touch(Reads::FEELINGS);
-        }
+    fn appraise(&mut self, goal: u16, owner: Word, event: Appraisal) {
+        let (script, members) = (self.script, &self.scene.members);
+        let Some(owner) = owner.as_actor() else { return };
+        self.machine.spend(64 * members.len());
+        let liking = script.liking(self.shared.feeling_rules);
+        let is_maintained = script.temper.goals.contains(&(goal, true));
+        let goal = Goal { relation: *script.relation(goal), is_maintained };
+        self.shared.appraise(owner, goal, event, liking, members.iter().map(|member| member.id()));
+        self.scene.touch(Reads::FEELINGS);
     }
+}
 
-    /// Says whether a fact may name these entities, and notes those that it names away from home.
-    #[inline(always)]
-    fn admit(&mut self, scope: Scope, args: &[Word], me: Word) -> bool {
-        let index = self.here.index();
-        for &entity in args.iter().filter(|arg| arg.is_entity()) {
-            // The first few members are at hand, where the actor itself is far off in memory.
-            let is_member =
-                || self.here.scene.members.iter().take(8).any(|member| member.actor == entity);
-            if scope == Scope::Scene && (entity == me || is_member()) {
-                continue;
-            }
-            let Some((_, location)) = self.commons.entities.locate(entity) else { return false };
-            let (is_here, is_actor) = (location == Some(index), entity.as_actor().is_some());
-            let keeper = match scope {
-                Scope::Actor if entity == args[0] => continue,
-                Scope::Actor => Keeper::Actor(args[0].key().index),
-                Scope::Scene if is_actor && !is_here => return false,
-                _ if is_here && (scope == Scope::Scene || !is_actor) => continue,
-                _ => Keeper::Location(index),
-            };
-            self.commons.mentioned.push((entity, keeper));
-        }
-        true
-    }
+/// The argument that says whose an actor's fact is.
+#[inline]
+fn owner(args: &[Word]) -> Word {
+    args.first().copied().unwrap_or(Word::NOTHING)
 }

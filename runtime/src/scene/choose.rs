@@ -1,291 +1,318 @@
-//! Finds the rule that an actor would fire.
+//! The one chooser: finds the rule that an actor would fire. Play, `verify` and "Why not?" all drive it.
 
-use std::iter::Peekable;
+use super::lines::best_line;
+use super::rule_list::RuleList;
+use crate::basics::draw::WEIGHTS;
+use crate::basics::value::Word;
+use crate::format::{Formula, Scope};
+use crate::machine::matcher::{Match, Matcher};
+use crate::machine::source::FactSource;
+use crate::machine::watcher::{Refusal, Watcher};
+use crate::program::heads::{Choice, Head};
+use crate::state::member::{Member, MemberExtras};
+use crate::state::reads::{Reads, Wakeup};
 
-use super::Play;
-use crate::bytecode::{self, Address, Formula, Instruction, Rule, Scope, Term};
-use crate::draw::WEIGHTS;
-use crate::machine::{Machine, Reads, Scoring, Sieve};
-use crate::space::Space;
-use crate::value::Word;
+/// Chooses for one member. It changes nothing, and leaves the chosen match in the machine.
+pub(crate) struct Chooser<'a, S, W: ?Sized> {
+    pub matcher: Matcher<'a, S, W>,
+    member: &'a Member,
+    extras: &'a MemberExtras,
+    /// A bit for each rule that may be paused, by its number modulo 64.
+    held_back: u64,
+}
 
-/// The little of a rule that is needed to pass over it, which is what mostly happens.
 #[derive(Clone, Copy)]
-pub(crate) struct Gate {
-    precondition: Option<Address>,
-    /// A relation of the scene, and whether the precondition needs it to have some fact or none.
-    needs: Option<(u8, bool)>,
-    /// Whether it takes more than the precondition to choose it.
-    is_special: bool,
+pub(crate) struct Chosen {
+    pub rule: u16,
+    /// If it is known that no `INTERRUPT` rule above it matches: what could change that.
+    pub calm_until: Option<Wakeup>,
 }
 
-impl Gate {
-    pub fn of(script: &bytecode::Script, rule: &Rule) -> Self {
-        let code = rule.precondition.map_or(&[][..], |entry| &script.code[entry as usize..]);
-        // Whatever comes before the first of these is on every way to a match.
-        let branches = |instruction: &&Instruction| {
-            use Instruction::{Accept, Count, Either, Jump, Not, Tally};
-            matches!(
-                instruction,
-                Accept | Count { .. } | Either { .. } | Jump { .. } | Not { .. } | Tally { .. }
-            )
-        };
-        let needs =
-            code.iter().take(8).take_while(|next| !branches(next)).filter_map(|instruction| {
-                match *instruction {
-                    Instruction::Has { relation, args, expected: false } => script.terms
-                        [args.range()]
-                    .iter()
-                    .all(|term| *term == Term::Any)
-                    .then_some((relation, false)),
-                    Instruction::Has { relation, .. }
-                    | Instruction::Each { relation, .. }
-                    | Instruction::Oldest { relation, .. }
-                    | Instruction::AnyOf { relation, .. }
-                    | Instruction::ClosestOf { relation, .. } => Some((relation, true)),
-                    _ => None,
-                }
-            });
-        let is_at_hand = |&(relation, _): &(u16, bool)| {
-            relation < Reads::RELATION_BITS
-                && script.relations[usize::from(relation)].scope == Scope::Scene
-        };
-        let needs = needs.filter(is_at_hand).map(|(relation, any)| (relation as u8, any)).next();
-        Self {
-            precondition: rule.precondition,
-            needs,
-            is_special: rule.weight.is_some() || rule.score.is_some() || rule.prompt.is_some(),
-        }
-    }
-
+impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     #[inline(always)]
-    fn is_shut(&self, machine: &mut Machine, facts: &Space) -> bool {
-        let Some((relation, any)) = self.needs else { return false };
-        let is_shut = facts.view().has_any(relation) != any;
-        if is_shut {
-            machine.reads |= Reads::bit(relation);
-        }
-        is_shut
-    }
-}
-
-impl Play<'_> {
-    /// The rule to fire, with its match left in the machine.
-    #[inline(always)]
-    pub(super) fn choose(&mut self, machine: &mut Machine, seat: usize) -> Option<u16> {
-        let (script, scene) = (self.script, &self.here.scene);
-        let member = &scene.members[seat];
-        let (of_state, of_any) = script.rules_in(member.role, member.state);
-        let mut listed = Merged { of_state, of_any: if scene.is_closing() { &[] } else { of_any } };
-        machine.spend(of_state.len() + of_any.len());
-        #[cfg(feature = "explore")]
-        if machine.is_guided() {
-            return self.choose_guided(machine, seat, listed);
-        }
-        // As long as there is nothing to merge, interrupt, pause, weigh or say, the first match wins.
-        if member.running().is_none() && listed.of_any.is_empty() && scene.pauses.is_empty() {
-            loop {
-                let (&number, below) = listed.of_state.split_first()?;
-                let gate = &script.gates[usize::from(number)];
-                if !gate.is_shut(machine, &self.here.scene.facts) {
-                    match gate.precondition {
-                        _ if gate.is_special => break,
-                        Some(entry) if !self.evaluate(machine, entry, true) => {}
-                        _ => return Some(number),
-                    }
-                }
-                listed.of_state = below;
+    pub fn new(matcher: Matcher<'a, S, W>, seat: usize) -> Self {
+        let (scene, now) = (matcher.view.scene, matcher.view.shared.now);
+        let (member, extras, mut held_back) = (&scene.members[seat], scene.extras(seat), 0);
+        if scene.has_extras() {
+            for pause in &extras.pauses {
+                held_back |= u64::from(pause.until > now || matcher.watcher.is_watching())
+                    << (pause.rule % 64);
             }
         }
-        self.choose_among(machine, seat, listed)
+        matcher.machine.begin_look(Some(member));
+        Self { matcher, member, extras, held_back }
     }
 
-    /// A busy actor looks only at the `INTERRUPT` rules above its running rule.
+    /// An idle actor looks at all its rules, and a busy one at the `INTERRUPT` rules above its own.
+    ///
+    /// A watcher that tries every draw is told of each rule that could fire, and then the result says
+    /// only whether one is sure to.
+    #[inline(always)]
+    pub fn choose(&mut self) -> Option<Chosen> {
+        let (view, is_busy) = (self.matcher.view, self.member.running().is_some());
+        let (mut rules, mut calm_until) = (RuleList::of(view, self.member), Wakeup::NONE);
+        self.matcher.machine.spend(rules.size());
+        while let Some(rule) = rules.next() {
+            let head = view.script.head(rule);
+            if matches!(head.choice, Choice::Weighted | Choice::Scored) {
+                let mut rest = rules.clone();
+                if let Some(rule) = self.choose_in_group(rule, &mut rest) {
+                    return Some(Chosen { rule, calm_until: None });
+                }
+                rules = rest;
+            } else if is_busy && !head.interrupts {
+                continue;
+            } else if self.is_open(head) && self.matches_alone(rule, head) {
+                let is_known = !is_busy && !self.matcher.watcher.is_watching();
+                return Some(Chosen { rule, calm_until: is_known.then_some(calm_until) });
+            } else if !head.interrupts {
+                continue;
+            }
+            calm_until = self.matcher.machine.wakeup(view.shared.now);
+        }
+        None
+    }
+
+    /// Whether a rule matches, whatever the other rules do.
     #[inline(never)]
-    fn choose_among(&mut self, machine: &mut Machine, seat: usize, listed: Merged) -> Option<u16> {
-        let running = self.here.scene.members[seat].running();
-        machine.weighted.clear();
-        let mut listed =
-            listed.take_while(|&number| running.is_none_or(|running| number < running)).peekable();
-        while let Some(number) = listed.next() {
-            let rule = self.rule(number);
-            if rule.weight.is_none() && !machine.weighted.is_empty() {
-                break;
-            }
-            if rule.score.is_some() {
-                let Some(best) = self.best_scored(machine, seat, number, &mut listed) else {
-                    continue;
-                };
-                return self.matches(machine, seat, best).then_some(best);
-            }
-            if (running.is_none() || rule.interrupt)
-                && !self.script.gates[usize::from(number)].is_shut(machine, &self.here.scene.facts)
-                && self.matches(machine, seat, number)
-            {
-                let Some(weight) = &rule.weight else { return Some(number) };
-                self.weigh(machine, number, weight);
-            }
+    pub fn matches(&mut self, rule: u16) -> bool {
+        match self.matcher.view.script.rule(rule).score {
+            Some(_) => self.best_score(rule).is_some_and(|best| self.offer(rule, Some(best))),
+            None => self.offer(rule, None),
         }
-        let drawn = self.draw_weighted(&machine.weighted)?;
-        self.matches(machine, seat, drawn).then_some(drawn)
     }
 
-    /// Takes a run of scored rules off the list, and gives the one with the highest score. A tie goes to the upper.
-    /// None interrupts a rule of its own run, which has already won against it.
-    pub(crate) fn best_scored(
-        &mut self,
-        machine: &mut Machine,
-        seat: usize,
-        first: u16,
-        rest: &mut Peekable<impl Iterator<Item = u16>>,
-    ) -> Option<u16> {
-        let (rules, running) = (&self.script.rules, self.here.scene.members[seat].running());
-        let others = std::iter::from_fn(|| {
-            rest.next_if(|&number| rules[usize::from(number)].score.is_some())
+    /// The highest `SCORE` of a rule's matches.
+    pub fn best_score(&mut self, rule: u16) -> Option<f64> {
+        let script = self.matcher.view.script;
+        let (formula, entry) = (script.rule(rule).score.as_ref()?, script.head(rule).precondition);
+        (!self.is_paused(rule)).then_some(())?;
+        self.matcher.begin_condition();
+        let (mut found, mut best) = (self.matcher.first_match(entry), None);
+        while let Some(good) = self.next_good_match(rule, found, None) {
+            let score = self.work_out(good, formula);
+            best = if score > best { score } else { best };
+            found = self.matcher.match_after(good);
+        }
+        best.filter(|_| self.matcher.end_condition(entry, true))
+    }
+
+    /// Whether a rule has a match that will do, whatever its weight or score.
+    #[cfg(feature = "inspect")]
+    pub fn has_good_match(&mut self, rule: u16) -> bool {
+        self.offer(rule, None)
+    }
+
+    /// The weight of a rule's first match, if it has one.
+    #[cfg(feature = "inspect")]
+    pub fn weight(&mut self, rule: u16) -> Option<f64> {
+        let (formula, mut weight) = (self.matcher.view.script.rule(rule).weight.as_ref()?, None);
+        self.visit_first_matches(rule, None, |chooser, found| {
+            weight = chooser.work_out(found, formula)
         });
-        let eligible = [first]
-            .into_iter()
-            .chain(others)
-            .filter(|&number| running.is_none() || rules[usize::from(number)].interrupt);
-        let scored =
-            eligible.filter_map(|number| Some((number, self.best_score(machine, seat, number)?)));
-        let (best, _) = scored.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
-        // The list of a busy actor ends just above its running rule.
-        let is_rival = |running: u16| rules[usize::from(running)].score.is_some();
-        (rest.peek().is_some() || !running.is_some_and(is_rival)).then_some(best)
-    }
-
-    /// Across all of a rule's matches.
-    #[inline(never)]
-    pub(crate) fn best_score(
-        &mut self,
-        machine: &mut Machine,
-        seat: usize,
-        number: u16,
-    ) -> Option<f64> {
-        #[cfg(feature = "explore")]
-        let collecting = machine.guidance.collecting.take();
-        machine.best_score = None;
-        self.has_match(machine, seat, number, Scoring::Seeking);
-        #[cfg(feature = "explore")]
-        {
-            machine.guidance.collecting = collecting;
-        }
-        machine.best_score
+        weight
     }
 
     #[inline(always)]
-    pub(crate) fn matches(&mut self, machine: &mut Machine, seat: usize, number: u16) -> bool {
-        let scoring =
-            match self.rule(number).score.is_some().then(|| self.best_score(machine, seat, number))
-            {
-                None => Scoring::Ignored,
-                Some(Some(best)) => Scoring::AtLeast(best),
-                Some(None) => return false,
+    fn is_open(&mut self, head: &Head) -> bool {
+        let Some(gate) = head.gate else { return true };
+        let Matcher { view, source, machine, .. } = &mut self.matcher;
+        let facts = source.facts(*view, Scope::Scene, Word::NOTHING);
+        let has_rows = facts.and_then(|facts| facts.block().has_rows(gate.table.into()));
+        let is_shut = has_rows == Some(!gate.needs_rows);
+        if is_shut {
+            machine.reads |= Reads::relation(gate.table);
+        }
+        !is_shut
+    }
+
+    /// For a rule that is in no group. Mostly its precondition is all that counts.
+    #[inline(always)]
+    fn matches_alone(&mut self, rule: u16, head: &Head) -> bool {
+        let is_plain = head.choice == Choice::FirstMatch && !self.may_be_held_back(rule);
+        if is_plain && !self.matcher.watcher.is_watching() {
+            self.matcher.holds_inline(head.precondition)
+        } else {
+            self.matches(rule)
+        }
+    }
+
+    /// Takes the rest of a run of weighted or scored rules off the list, and chooses among them.
+    #[inline(never)]
+    fn choose_in_group(&mut self, first: u16, rules: &mut RuleList) -> Option<u16> {
+        let (script, running) = (self.matcher.view.script, self.member.running());
+        let choice = script.head(first).choice;
+        let others =
+            std::iter::from_fn(|| rules.next_if(|rule| script.head(rule).choice == choice));
+        let group = [first].into_iter().chain(others);
+        let group = group.filter(|&rule| running.is_none() || script.head(rule).interrupts);
+        if choice == Choice::Weighted {
+            return self.draw_weighted(group);
+        }
+        // A tie goes to the upper rule.
+        let scored = group.filter_map(|rule| Some((rule, self.best_score(rule)?)));
+        let (rule, score) =
+            scored.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
+        // None interrupts a rule of its own run, which has already won against it.
+        let is_rival = |running| script.head(running).choice == Choice::Scored;
+        let is_own_run = rules.clone().next().is_none() && running.is_some_and(is_rival);
+        (!is_own_run && self.offer(rule, Some(score))).then_some(rule)
+    }
+
+    fn draw_weighted(&mut self, group: impl Iterator<Item = u16>) -> Option<u16> {
+        let (script, mut is_sure) = (self.matcher.view.script, false);
+        self.matcher.machine.weighted.clear();
+        for rule in group {
+            let (formula, mut may_be_out) = (script.rule(rule).weight.as_ref()?, false);
+            let weigh = |chooser: &mut Self, found| match chooser.work_out(found, formula) {
+                Some(weight) if weight > 0.0 => {
+                    chooser.matcher.machine.weighted.push((rule, weight));
+                    chooser.tell_watcher(rule);
+                }
+                // Another first match could weigh more.
+                _ => {
+                    may_be_out = true;
+                    chooser.matcher.machine.reads |= chooser.matcher.machine.order_reads;
+                }
             };
-        self.has_match(machine, seat, number, scoring)
-    }
-
-    #[inline(always)]
-    fn has_match(
-        &mut self,
-        machine: &mut Machine,
-        seat: usize,
-        number: u16,
-        scoring: Scoring,
-    ) -> bool {
-        let (rule, scene) = (self.rule(number), &self.here.scene);
-        let minds_pauses = !scene.pauses.is_empty();
-        if minds_pauses
-            && machine.must_wait_for(
-                scene.pauses.until(scene.members[seat].actor, number, Word::NOTHING),
-                self.now(),
-            )
-        {
-            return false;
+            let matches =
+                self.is_open(script.head(rule)) && self.visit_first_matches(rule, None, weigh);
+            is_sure |= matches && !may_be_out;
         }
-        let is_sifted = (minds_pauses && rule.target.is_some())
-            || rule.prompt.is_some()
-            || rule.score.is_some();
-        self.sifted(
-            machine,
-            rule,
-            is_sifted.then_some(Sieve { rule: number, minds_pauses, minds_lines: true, scoring }),
-        )
+        let drawn = self.draw().filter(|_| is_sure)?;
+        let is_told = self.matcher.watcher.tries_every_draw();
+        (is_told || self.visit_first_matches(drawn, None, |_, _| {})).then_some(drawn)
     }
 
-    /// Whether the precondition has a match that passes the sieve.
-    #[inline(always)]
-    pub(crate) fn sifted(
-        &mut self,
-        machine: &mut Machine,
-        rule: &Rule,
-        sieve: Option<Sieve>,
-    ) -> bool {
-        machine.sieve = sieve;
-        let matches = match rule.precondition {
-            Some(precondition) => self.holds(machine, precondition),
-            None => sieve.is_none() || self.holds(machine, self.script.accept),
-        };
-        machine.sieve = None;
-        matches
-    }
-
-    /// Whether a rule still matches, now that the action that it interrupts is cancelled.
-    #[inline(never)]
-    pub(super) fn still_matches(
-        &mut self,
-        machine: &mut Machine,
-        seat: usize,
-        number: u16,
-    ) -> bool {
-        #[cfg(feature = "explore")]
-        if machine.is_guided() {
-            return self.choose_guided(machine, seat, [number].into_iter()).is_some();
-        }
-        self.matches(machine, seat, number)
-    }
-
-    fn weigh(&mut self, machine: &mut Machine, number: u16, weight: &Formula) {
-        match self.work_out(machine, weight) {
-            Some(weight) if weight > 0.0 => machine.weighted.push((number, weight)),
-            // Another first match could weigh more.
-            _ => machine.reads |= machine.order_reads,
-        }
-    }
-
-    fn draw_weighted(&self, weighted: &[(u16, f64)]) -> Option<u16> {
+    fn draw(&self) -> Option<u16> {
+        let weighted = &self.matcher.machine.weighted;
         let (&(last, _), others) = weighted.split_last()?;
         // As shares of the largest, their sum is finite.
         let largest = weighted.iter().fold(0.0, |largest, rule| rule.1.max(largest));
         let total: f64 = weighted.iter().map(|rule| rule.1 / largest).sum();
-        let mut left = self.draws().fraction(WEIGHTS) * total;
+        let mut left = self.matcher.view.draws().fraction(WEIGHTS) * total;
         let drawn = others.iter().find(|rule| {
             left -= rule.1 / largest;
             left < 0.0
         });
         Some(drawn.map_or(last, |rule| rule.0))
     }
-}
 
-/// Two ascending lists of rules as one. A rule that is in both comes once.
-struct Merged<'a> {
-    of_state: &'a [u16],
-    of_any: &'a [u16],
-}
+    /// Whether a rule has a match with at least this score.
+    fn offer(&mut self, rule: u16, score: Option<f64>) -> bool {
+        self.visit_first_matches(rule, score, |chooser, _| chooser.tell_watcher(rule))
+    }
 
-impl Iterator for Merged<'_> {
-    type Item = u16;
+    fn tell_watcher(&mut self, rule: u16) {
+        let Matcher { view, machine, watcher, .. } = &mut self.matcher;
+        watcher.may_fire(rule, &machine.slots[..view.script.slots]);
+    }
 
-    #[inline]
-    fn next(&mut self) -> Option<u16> {
-        if self.of_any.is_empty() {
-            return self.of_state.split_off_first().copied();
+    /// Visits the first match that will do or, if every draw is tried, each that could be the first.
+    fn visit_first_matches(
+        &mut self,
+        rule: u16,
+        score: Option<f64>,
+        mut visit: impl FnMut(&mut Self, Match),
+    ) -> bool {
+        if self.is_paused(rule) {
+            return false;
         }
-        let next = *self.of_state.first().into_iter().chain(self.of_any.first()).min()?;
-        for list in [&mut self.of_state, &mut self.of_any] {
-            *list = list.strip_prefix(&[next]).unwrap_or(list);
+        let entry = self.matcher.view.script.head(rule).precondition;
+        self.matcher.begin_condition();
+        let (mut found, mut any) = (self.matcher.first_match(entry), false);
+        while let Some(good) = self.next_good_match(rule, found, score) {
+            any = true;
+            visit(self, good);
+            let wants_more = self.matcher.watcher.tries_every_draw();
+            found = wants_more.then(|| self.matcher.match_in_another_order(good)).flatten();
         }
-        Some(next)
+        self.matcher.end_condition(entry, any)
+    }
+
+    /// The first match from `found` on that will do, and has at least this score.
+    fn next_good_match(
+        &mut self,
+        rule: u16,
+        mut found: Option<Match>,
+        score: Option<f64>,
+    ) -> Option<Match> {
+        let formula =
+            self.matcher.view.script.rule(rule).score.as_ref().filter(|_| score.is_some());
+        loop {
+            let candidate = found?;
+            match self.refusal(rule, candidate) {
+                Some(refusal) => self.matcher.watcher.passes_over(refusal),
+                None if formula.is_none_or(|it| self.work_out(candidate, it) >= score) => {
+                    return found;
+                }
+                None => {}
+            }
+            found = self.matcher.match_after(candidate);
+        }
+    }
+
+    /// Why the match that is in the slots will not do. If it does, its line is put in its slot.
+    fn refusal(&mut self, number: u16, found: Match) -> Option<Refusal> {
+        let (script, rule) = (self.matcher.view.script, self.matcher.view.script.rule(number));
+        if let Some(target) = rule.target.filter(|_| self.may_be_held_back(number)) {
+            let until = self.extras.paused_until(number, self.matcher.machine.get(target));
+            if self.matcher.must_wait_for(until) {
+                return Some(Refusal::Paused);
+            }
+        }
+        if let Some(prompt) = &rule.prompt {
+            self.matcher.machine.save_slots(script);
+            let line = best_line(&mut self.matcher, found, prompt);
+            self.matcher.machine.load_slots(script);
+            let Some(line) = line else { return Some(Refusal::NoLine) };
+            self.matcher.machine.set(prompt.into, line);
+        }
+        None
+    }
+
+    /// Whether the whole rule is cooling down, or pausing after a failure.
+    fn is_paused(&mut self, rule: u16) -> bool {
+        if !self.may_be_held_back(rule) {
+            return false;
+        }
+        let until = self.extras.paused_until(rule, Word::NOTHING);
+        // Each question to the clock doubles a search, so it is not asked about a rule that fails anyway.
+        if until > 0 && self.matcher.watcher.tries_every_draw() {
+            let (entry, faults) = (
+                self.matcher.view.script.head(rule).precondition,
+                self.matcher.machine.faults.clone(),
+            );
+            let fails = !self.matcher.holds(entry);
+            if std::mem::replace(&mut self.matcher.machine.faults, faults)
+                == self.matcher.machine.faults
+                && fails
+            {
+                return true;
+            }
+        }
+        let is_paused = self.matcher.must_wait_for(until);
+        if is_paused {
+            self.matcher.watcher.passes_over(Refusal::Paused);
+        }
+        is_paused
+    }
+
+    #[inline(always)]
+    fn may_be_held_back(&self, rule: u16) -> bool {
+        self.held_back >> (rule % 64) & 1 == 1
+    }
+
+    /// A weight or a score. The search that is under way gets its slots back. `None` after a fault.
+    fn work_out(&mut self, found: Match, formula: &Formula) -> Option<f64> {
+        let (script, matcher) = (self.matcher.view.script, &mut self.matcher);
+        let Some(code) = formula.code else {
+            return matcher.number(matcher.machine.read(script, formula.result), formula.cell);
+        };
+        matcher.machine.save_slots(script);
+        let value =
+            matcher.holds_beside(found, code).then(|| matcher.machine.read(script, formula.result));
+        matcher.machine.load_slots(script);
+        matcher.number(value?, formula.cell)
     }
 }

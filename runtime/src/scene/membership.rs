@@ -1,122 +1,111 @@
 //! How a scene starts, gains and loses actors, closes and ends.
 
-use super::Play;
-use crate::bytecode::{CLOSING, Step};
-use crate::clock;
-use crate::entity::Whereabouts;
-use crate::event::{CancelReason, CloseReason, Event, FailReason, JoinReason, LeaveReason};
-use crate::handle::ActorId;
-use crate::machine::{Machine, Reads};
-
-const CLOSING_SECONDS: f64 = 30.0;
+use super::play::Play;
+use crate::basics::clock;
+use crate::basics::event::{CancelReason, CloseReason, Event, FailReason, JoinReason, LeaveReason};
+use crate::basics::handle::ActorId;
+use crate::basics::value::Word;
+use crate::format::{CLOSING, CLOSING_SECONDS, Step};
+use crate::state::entities::Whereabouts;
+use crate::state::location::Location;
+use crate::state::member::Member;
+use crate::state::reads::Reads;
 
 impl Play<'_> {
-    /// Starts the scene of one of the location's offers, with room for a cast of `actors`.
-    pub fn open(&mut self, machine: &mut Machine, offer: usize, actors: usize) {
-        let (script, offers) = (self.script, &mut self.here.offers);
-        let before = offers[offer].recency;
-        offers
-            .iter_mut()
-            .filter(|other| other.recency > before)
-            .for_each(|other| other.recency -= 1);
-        offers[offer].recency = offers.len() as u32;
-        let scene = &mut self.here.scene;
-        scene.script = Some(offers[offer].script);
-        scene.facts.reset(&script.relations[..script.scene_relations]);
-        scene.members.reserve_exact(actors);
-        scene.make_frames(actors * script.frame_width);
-        self.commons
+    /// Starts the scene, with room for a cast of `actors`. `index` is its script's, in the program.
+    pub fn open(&mut self, index: u32, actors: usize) {
+        let script = self.script;
+        self.scene.start(index, script.frame, actors);
+        self.scene.facts.reset(script.scene_labels());
+        self.shared
             .events
-            .push(Event::SceneStarted { location: self.here.id, script: script.name });
-        self.raise_start_facts(machine, script.start.iter());
+            .push(Event::SceneStarted { location: self.scene.location, script: script.name });
+        self.raise_start_facts(script.start.iter());
     }
 
-    pub fn raise_start_facts<'s>(
-        &mut self,
-        machine: &mut Machine,
-        steps: impl Iterator<Item = &'s Step>,
-    ) {
-        machine.attend(None);
+    pub fn raise_start_facts<'s>(&mut self, steps: impl Iterator<Item = &'s Step>) {
+        self.machine.begin_look(None);
         for step in steps {
-            if !machine.is_exhausted() && self.prepare(machine, step) {
-                self.commit(machine, step);
+            if !self.machine.is_exhausted() && self.prepare(step) {
+                self.commit(step);
             }
         }
     }
 
     /// The actor must already be out of the grid.
     pub fn join(&mut self, actor: ActorId, role: u8, reason: JoinReason) {
-        let (location, played) = (self.here.id, &self.script.roles[usize::from(role)]);
-        self.commons.entities.actors[actor.0.index].whereabouts =
-            Whereabouts::InScene(self.here.index());
-        self.commons.events.push(Event::Joined { location, actor, role: played.name, reason });
-        let scene = &mut self.here.scene;
-        scene.seat(self.script, actor, role, played.start, self.commons.now);
-        let seats = scene.members.len();
-        scene.touch(Reads::MEMBERS);
-        self.enter(seats - 1, played.start);
+        let (location, played) = (self.scene.location, &self.script.roles[usize::from(role)]);
+        self.shared.entities.actors[actor.0.index].whereabouts =
+            Whereabouts::InScene(self.scene.owner());
+        self.shared.events.push(Event::Joined { location, actor, role: played.name, reason });
+        let seat =
+            self.scene.seat(Member::new(Word::actor(actor), role, played.start, self.shared.now));
+        self.scene.touch(Reads::MEMBERS);
+        self.enter(seat, played.start);
     }
 
-    pub fn leave(&mut self, machine: &mut Machine, seat: usize, reason: LeaveReason) {
-        let leaver = self.here.scene.members[seat].actor;
-        self.cancel(machine, seat, CancelReason::Leaving);
+    pub fn leave(&mut self, seat: usize, reason: LeaveReason) {
+        let (leaver, true_before) = (self.scene.members[seat].actor, self.true_nevers());
+        self.cancel_all(seat, CancelReason::Leaving);
         let despawned = reason == LeaveReason::Despawned;
         let why = if despawned { FailReason::ArgumentDespawned } else { FailReason::ArgumentLeft };
-        self.fail_actions_naming(machine, leaver, why);
+        self.fail_actions_naming(leaver, why);
+        self.changing(leaver, || None, |play| play.scene.facts.purge(leaver));
+        let member = self.scene.unseat(seat);
+        self.scene.touch(Reads::EVERYTHING);
 
-        #[cfg(feature = "explore")]
-        if self.commons.journal.is_some() {
-            self.journaled(leaver, None, |play| play.here.scene.facts.purge(leaver));
+        let (actor, now, forgettable) = (member.id(), self.now(), self.forgettable());
+        let until = clock::after(now, self.script.roles[usize::from(member.role)].rejoin_seconds);
+        if let Some(here) = self.location() {
+            if until > now {
+                here.bar(actor, until, forgettable);
+            }
+            here.cast_at = clock::AT_ONCE;
         }
-        let (scene, width) = (&mut self.here.scene, self.script.frame_width);
-        let member = scene.members.remove(seat);
-        scene.frames.copy_within((seat + 1) * width.., seat * width);
-        scene.facts.purge(leaver);
-        scene.pauses.forget(leaver);
-        scene.touch(Reads::EVERYTHING);
-
-        let (actor, now) = (member.id(), self.now());
-        let rejoin = self.script.roles[usize::from(member.role)].rejoin_seconds;
-        let until = clock::after(now, rejoin);
-        if until > now {
-            self.here.bar(actor, until, machine.forgettable(now));
-        }
-        self.here.recast();
-        self.commons.entities.actors[actor.0.index].whereabouts = Whereabouts::Aside;
-        self.commons.freed.push(actor);
-        self.commons.events.push(Event::Left { location: self.here.id, actor, reason });
-        if self.here.scene.members.is_empty() {
-            self.end(machine);
+        self.shared.entities.actors[actor.0.index].whereabouts = Whereabouts::Aside;
+        self.shared.freed.push(actor);
+        self.shared.events.push(Event::Left { location: self.scene.location, actor, reason });
+        if self.scene.members.is_empty() {
+            self.end();
+        } else {
+            self.excuse_nevers(&true_before);
         }
     }
 
     /// Everyone leaves, in the order they joined.
-    pub fn dismiss(&mut self, machine: &mut Machine, reason: LeaveReason) {
-        while !self.here.scene.members.is_empty() {
-            self.leave(machine, 0, reason);
+    pub fn dismiss(&mut self, reason: LeaveReason) {
+        while !self.scene.members.is_empty() {
+            self.leave(0, reason);
         }
     }
 
-    pub fn close(&mut self, machine: &mut Machine, reason: CloseReason) {
-        self.here.scene.closes_at = clock::after(self.now(), CLOSING_SECONDS);
-        self.commons.events.push(Event::SceneClosing { location: self.here.id, reason });
-        for seat in 0..self.here.scene.members.len() {
-            self.cancel(machine, seat, CancelReason::Closing);
+    pub fn close(&mut self, reason: CloseReason) {
+        let seconds = self.script.closing_seconds.unwrap_or(CLOSING_SECONDS);
+        self.scene.close_at(clock::after(self.now(), seconds));
+        self.shared.events.push(Event::SceneClosing { location: self.scene.location, reason });
+        for seat in 0..self.scene.members.len() {
+            self.cancel_all(seat, CancelReason::Closing);
             self.enter(seat, CLOSING);
         }
     }
 
-    fn end(&mut self, machine: &mut Machine) {
-        let script = self.script;
-        machine.attend(None);
-        let cooldown = script.cooldown.as_ref().and_then(|formula| self.work_out(machine, formula));
+    /// `None` for a scene that an actor owns.
+    pub fn location(&mut self) -> Option<&mut Location> {
+        self.shared.locations.at_mut(self.scene.owner().location()?)
+    }
+
+    fn end(&mut self) {
+        let (script, played) = (self.script, self.scene.script());
+        self.machine.begin_look(None);
+        let cooldown = script.cooldown.as_ref().and_then(|formula| self.work_out(formula));
         let ready_at = clock::after(self.now(), cooldown.unwrap_or(0.0));
-        let scene = &mut self.here.scene;
-        let played = scene.script;
-        for offer in self.here.offers.iter_mut().filter(|offer| Some(offer.script) == played) {
-            offer.ready_at = ready_at;
-        }
-        scene.clear();
-        self.commons.events.push(Event::SceneEnded { location: self.here.id, script: script.name });
+        let offers = self.location().into_iter().flat_map(|here| &mut here.offers);
+        offers
+            .filter(|offer| Some(offer.script) == played)
+            .for_each(|offer| offer.ready_at = ready_at);
+        self.scene.clear();
+        self.shared
+            .events
+            .push(Event::SceneEnded { location: self.scene.location, script: script.name });
     }
 }

@@ -1,185 +1,205 @@
 //! A scene together with all that it can see and change.
 
-use rustc_hash::FxHashSet;
+use std::any::Any;
 
-use super::heard::Heard;
-use crate::bytecode::{Address, Formula, Kind, Scope};
-use crate::clock::Time;
-use crate::draw::Draws;
-use crate::entity::{Actor, Entities, Location};
-use crate::event::{Event, FaultKind, Site};
-use crate::event_buffer::Events;
-use crate::feelings::Nature;
-use crate::geometry::Point;
-use crate::handle::ActorId;
-use crate::machine::{Machine, Reads};
-use crate::program::Script;
-use crate::space::{NamedSpace, Rows, Space};
-use crate::value::Word;
-use crate::world::Keeper;
-
-/// What all scenes share.
-#[derive(Clone, Default)]
-pub(crate) struct Commons {
-    pub now: Time,
-    /// The same, as scripts see it.
-    pub seconds: f64,
-    pub seed: u64,
-    pub entities: Entities,
-    pub facts: NamedSpace,
-    pub events: Events,
-    pub tracing: bool,
-    pub checking: bool,
-    /// Actors that have left a scene, for the world to offer to others.
-    pub freed: Vec<ActorId>,
-    /// Entities that have been named away from home, for the world to remember.
-    pub mentioned: Vec<(Word, Keeper)>,
-    pub reported: FxHashSet<(Site, FaultKind)>,
-    pub heard: Heard,
-    pub nature: Nature,
-    #[cfg(feature = "explore")]
-    pub journal: Option<Vec<crate::explore::JournalEntry>>,
-}
+use crate::basics::clock::{AT_ONCE, Time};
+use crate::basics::event::{Event, FaultKind};
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::{Address, Formula};
+use crate::machine::memory::Machine;
+use crate::machine::view::SceneView;
+use crate::machine::watcher::{Moment, Watcher};
+use crate::program::script::Script;
+use crate::state::scene::Scene;
+use crate::state::shared::Shared;
 
 pub(crate) struct Play<'a> {
     pub script: &'a Script,
-    pub here: &'a mut Location,
-    pub commons: &'a mut Commons,
+    pub scene: &'a mut Scene,
+    pub shared: &'a mut Shared,
+    pub machine: &'a mut Machine,
+    pub watching: &'a mut Watching,
 }
 
+/// A tool that looks on while scenes play, and may decide their draws.
+pub(crate) trait SceneWatcher: Watcher + Any + Send + Sync {
+    /// What a copy of the world gets.
+    fn copy(&self) -> Option<Box<dyn SceneWatcher>>;
+
+    /// While it tries every draw: whether it remembers what the turn that begins could come to.
+    fn recalls_turn(&mut self) -> bool;
+
+    /// It has now been told of each rule that could fire. It may be that none does.
+    fn end_offers(&mut self, may_pass: bool);
+
+    /// One of those rules, and the slots of its match.
+    fn pick(&mut self, moment: Moment, actor: Word) -> Option<(u16, &[Word])>;
+
+    /// One of the script's `possible` rows holds, after so many actions have started.
+    fn notice(&mut self, script: Name, row: usize, started: u64);
+
+    fn before_changes(&mut self, view: SceneView);
+
+    /// The cell is that of the first change. A departure has none.
+    fn after_changes(&mut self, view: SceneView, actor: Word, cell: Option<u32>);
+}
+
+/// A world's watcher, if it has one.
+#[derive(Default)]
+pub(crate) struct Watching(pub Option<Box<dyn SceneWatcher>>);
+
+impl Watching {
+    /// Only the tools set one, so a game does not even pay for asking.
+    #[inline(always)]
+    pub fn get(&mut self) -> Option<&mut dyn SceneWatcher> {
+        self.0.as_deref_mut().filter(|_| cfg!(feature = "explore"))
+    }
+}
+
+impl Clone for Watching {
+    fn clone(&self) -> Self {
+        Self(self.0.as_ref().and_then(|watcher| watcher.copy()))
+    }
+}
+
+/// Runs `$work` with a matcher for the scene as it is. Without a watcher, all of its hooks compile away.
+macro_rules! with_matcher {
+    ($play:expr, |$matcher:pat_param| $work:expr) => {{
+        use $crate::machine::{matcher::Matcher, source::Real, view::SceneView, watcher};
+        let view = SceneView { script: $play.script, scene: $play.scene, shared: $play.shared };
+        match $play.watching.get() {
+            None => {
+                let unwatched = &mut watcher::Unwatched;
+                let $matcher = Matcher::new(view, &Real, $play.machine, unwatched);
+                $work
+            }
+            Some(tool) => {
+                let $matcher =
+                    Matcher::new(view, &Real, $play.machine, tool as &mut dyn watcher::Watcher);
+                $work
+            }
+        }
+    }};
+}
+pub(super) use with_matcher;
+
 impl Play<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn now(&self) -> Time {
-        self.commons.now
+        self.shared.now
     }
 
-    #[inline]
-    pub fn draws(&self) -> Draws {
-        Draws::new(self.commons.seed, self.here.birth, self.here.steps_taken)
-    }
-
-    pub fn actor(&self, seat: usize) -> &Actor {
-        &self.commons.entities.actors[self.here.scene.members[seat].id().0.index]
-    }
-
-    /// Where a living entity is, and what to listen to in order to learn that it has moved.
-    #[inline]
-    pub fn position_of(&self, entity: Word) -> Option<(Point, Reads)> {
-        let (position, location) = self.commons.entities.locate(entity)?;
-        Some((
-            position,
-            if location == Some(self.here.index()) { Reads::POSES } else { Reads::OUTSIDE },
-        ))
-    }
-
-    /// Where a relation's rows are, if anywhere. `owner` counts for an actor's relation only.
-    #[inline]
-    pub fn table(&self, relation: u16, owner: Word) -> Option<(&Space, usize)> {
-        let declared = self.script.relation(relation);
-        let named = match declared.scope {
-            Scope::Scene => {
-                let (facts, at) = (&self.here.scene.facts, usize::from(relation));
-                return facts.has_relation(at).then_some((facts, at));
-            }
-            Scope::Prop | Scope::Location => &self.here.facts,
-            Scope::World => &self.commons.facts,
-            Scope::Actor => self.own_actor(owner)?.facts()?,
-        };
-        Some((&named.0, named.find(declared)?))
-    }
-
-    #[inline]
-    pub fn rows(&self, relation: u16, owner: Word) -> Rows<'_> {
-        self.table(relation, owner).map_or(Rows::NONE, |(space, at)| space.rows(at))
-    }
-
-    pub fn counter(&self, relation: u16, args: &[Word]) -> f64 {
-        let changed =
-            self.table(relation, owner(args)).and_then(|(space, at)| space.counter(at, args));
-        match (changed.and_then(Word::as_number), self.script.relation(relation).kind) {
-            (Some(value), _) | (None, Kind::Counter { unchanged: value }) => value,
-            (None, Kind::Fact | Kind::Event) => 0.0,
-        }
-    }
-
-    /// Where a relation's rows go. `None` if they are not this scene's to change.
     #[inline(always)]
-    pub(super) fn table_mut(&mut self, relation: u16, owner: Word) -> Option<(&mut Space, usize)> {
-        if self.script.is_of_the_scene(relation) {
-            Some((&mut self.here.scene.facts, usize::from(relation)))
-        } else {
-            self.lasting_table_mut(relation, owner)
-        }
+    pub fn view(&self) -> SceneView<'_> {
+        SceneView { script: self.script, scene: self.scene, shared: self.shared }
     }
 
-    fn lasting_table_mut(&mut self, relation: u16, owner: Word) -> Option<(&mut Space, usize)> {
-        let declared = self.script.relation(relation);
-        let named = match declared.scope {
-            Scope::Location => &mut self.here.facts,
-            Scope::Actor => {
-                self.own_actor(owner)?;
-                self.commons.entities.actors[owner.key().index].facts_mut()
-            }
-            Scope::Scene | Scope::Prop | Scope::World => return None,
-        };
-        let at = named.find_or_add(declared);
-        Some((&mut named.0, at))
+    /// Runs a condition, or the code for some values. Any fault in it is left in the machine.
+    pub fn test(&mut self, entry: Address) -> bool {
+        with_matcher!(self, |mut matcher| matcher.holds(entry))
     }
 
-    pub fn own_actor(&self, actor: Word) -> Option<&Actor> {
-        let actor = self.commons.entities.actors.get(actor.as_actor()?.0)?;
-        (actor.location() == Some(self.here.index())).then_some(actor)
-    }
-
-    /// Runs a condition, or the code for some values, and reports any fault in it.
+    /// The same, and reports any fault.
     #[inline]
-    pub fn holds(&mut self, machine: &mut Machine, entry: Address) -> bool {
-        self.evaluate(machine, entry, false)
-    }
-
-    /// The same. `inline` is for the one place where saving a call is worth a copy of the inner loop.
-    #[inline(always)]
-    pub(super) fn evaluate(&mut self, machine: &mut Machine, entry: Address, inline: bool) -> bool {
-        let holds = machine.evaluate(self, entry, inline);
-        if machine.fault.is_some() {
-            self.report_trip(machine);
-        }
+    pub fn holds(&mut self, entry: Address) -> bool {
+        let holds = self.test(entry);
+        self.report_faults();
         holds
     }
 
+    /// `None` after a fault, which it reports.
+    pub fn work_out(&mut self, formula: &Formula) -> Option<f64> {
+        let value = with_matcher!(self, |mut matcher| matcher.work_out(formula));
+        self.report_faults();
+        value
+    }
+
+    #[inline]
+    pub fn is_ahead(&mut self, until: Time) -> bool {
+        with_matcher!(self, |mut matcher| matcher.is_ahead(until))
+    }
+
+    /// Says whether `until` is still ahead, and if so asks to be woken then.
+    #[inline]
+    pub fn must_wait_for(&mut self, until: Time) -> bool {
+        with_matcher!(self, |mut matcher| matcher.must_wait_for(until))
+    }
+
+    /// Timeouts up to this time are over, and can be forgotten.
+    pub fn forgettable(&mut self) -> Time {
+        if self.watching.get().is_some_and(|tool| tool.is_searching()) {
+            AT_ONCE
+        } else {
+            self.now()
+        }
+    }
+
+    #[inline(always)]
+    pub fn report_faults(&mut self) {
+        if !self.machine.faults.is_empty() {
+            self.report_each_fault();
+        }
+    }
+
     #[cold]
-    fn report_trip(&mut self, machine: &mut Machine) {
-        if let Some((address, kind)) = machine.fault.take() {
-            self.report(kind, self.script.cell_at(address));
+    fn report_each_fault(&mut self) {
+        while let Some((cell, kind)) = self.machine.faults.pop_first() {
+            self.report(kind, cell);
         }
-    }
-
-    /// `None` after a fault.
-    pub fn work_out(&mut self, machine: &mut Machine, formula: &Formula) -> Option<f64> {
-        formula.code.is_none_or(|code| self.holds(machine, code)).then_some(())?;
-        self.number(machine.read(self.script, formula.result), formula.cell)
-    }
-
-    /// `None` after a fault.
-    pub(super) fn number(&mut self, value: Word, cell: u32) -> Option<f64> {
-        if value.as_number().is_none() {
-            self.report(FaultKind::WrongKind, cell);
-        }
-        value.as_number()
     }
 
     /// Tells the game of a fault, once. Spinning ends a scene, so it is told every time.
     #[cold]
     pub fn report(&mut self, kind: FaultKind, cell: u32) {
         let site = self.script.site(cell);
-        if self.commons.reported.insert((site, kind)) || kind == FaultKind::Spinning {
-            self.commons.events.push(Event::Fault { location: self.here.id, kind, site });
+        if self.shared.reported.insert((site, kind)) || kind == FaultKind::Spinning {
+            self.shared.events.push(Event::Fault { location: self.scene.location, kind, site });
         }
     }
-}
 
-/// The argument that says whose an actor's fact is.
-#[inline]
-pub(super) fn owner(args: &[Word]) -> Word {
-    args.first().copied().unwrap_or(Word::NOTHING)
+    /// Changes facts, with the watcher told before and after.
+    #[inline(always)]
+    pub(super) fn changing<T>(
+        &mut self,
+        actor: Word,
+        cell: impl FnOnce() -> Option<u32>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if let Some(tool) = self.watching.get() {
+            tool.before_changes(SceneView {
+                script: self.script,
+                scene: self.scene,
+                shared: self.shared,
+            });
+        }
+        let result = work(self);
+        if let Some(tool) = self.watching.get() {
+            let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
+            tool.after_changes(view, actor, cell());
+        }
+        result
+    }
+
+    /// Tells a watcher that tries every draw of each `possible` row that holds.
+    #[inline(always)]
+    pub(super) fn look_for_possibles(&mut self) {
+        if self.watching.get().is_some_and(|tool| tool.tries_every_draw()) {
+            self.notice_possibles();
+        }
+    }
+
+    #[inline(never)]
+    fn notice_possibles(&mut self) {
+        let script = self.script;
+        for (row, &possible) in script.possible.iter().enumerate() {
+            self.machine.save_slots(script);
+            if self.holds(possible)
+                && let Some(tool) = self.watching.get()
+            {
+                tool.notice(script.name, row, self.scene.last_ticket.serial());
+            }
+            self.machine.load_slots(script);
+        }
+    }
 }

@@ -2,200 +2,246 @@
 
 use std::mem;
 
-use super::{Checks, Play};
-use crate::bytecode::{Action, Rule, Terminate};
-use crate::clock::NEVER;
-use crate::event::{CancelReason, CloseReason, FailReason, FaultKind, FinishReason, LeaveReason};
+use super::choose::{Chooser, Chosen};
+use super::play::{Play, with_matcher};
+use crate::basics::clock::NEVER;
+use crate::basics::event::{
+    CancelReason, CloseReason, FailReason, FaultKind, FinishReason, LeaveReason,
+};
+use crate::format::{Rule, Terminate};
 use crate::limits;
-use crate::machine::Machine;
+use crate::machine::matcher::Matcher;
+use crate::machine::source::Real;
+use crate::machine::view::SceneView;
+use crate::machine::watcher::{Moment, Unwatched, Watcher};
+use crate::state::checks::Checks;
+use crate::state::member::End;
+use crate::state::reads::Reads;
 
 impl Play<'_> {
-    pub fn settle(&mut self, machine: &mut Machine) {
-        let now = self.now();
-        if self.here.scene.wake <= now {
-            self.here.scene.rouse(|member| member.wake <= now);
+    #[inline(never)]
+    pub fn settle(&mut self) {
+        if self.scene.wake <= self.now() {
+            self.scene.rouse(Reads::NOTHING, self.now());
         }
         for round in 1..limits::ROUNDS + 1 {
-            let may_end = self.here.scene.checks.has(Checks::ENDINGS);
-            let changed =
-                (may_end && self.endings(machine) | self.departures(machine)) | self.turns(machine);
-            if self.here.scene.members.is_empty() {
+            let may_end = self.scene.checks.has(Checks::ENDINGS);
+            let changed = (may_end && self.endings() | self.departures()) | self.turns();
+            if self.scene.members.is_empty() {
                 return;
             }
-            if machine.is_exhausted() {
+            if self.machine.is_exhausted() {
                 break;
             }
             // A further round with nothing to look at would change nothing, if there may be one.
-            if !changed
-                || (round < limits::ROUNDS
-                    && !self.here.scene.checks.has(Checks::ENDINGS | Checks::TURN))
-            {
-                return self.rest(machine);
+            let is_idle = !self.scene.checks.has(Checks::ENDINGS | Checks::TURN);
+            if !changed || (is_idle && round < limits::ROUNDS) {
+                return self.rest();
             }
         }
-        self.report(FaultKind::Spinning, machine.last_fired);
-        machine.refill_budget();
-        self.dismiss(machine, LeaveReason::Fault);
+        self.spin();
+    }
+
+    #[cold]
+    fn spin(&mut self) {
+        let last = self.script.rules.get(usize::from(self.machine.last_fired.0));
+        self.report(FaultKind::Spinning, last.map_or(0, |rule| rule.cell));
+        self.machine.refill_budget();
+        self.dismiss(LeaveReason::Fault);
     }
 
     /// No action fails by its `WHILE` as long as there is another that can finish.
     #[inline(never)]
-    fn endings(&mut self, machine: &mut Machine) -> bool {
+    fn endings(&mut self) -> bool {
         let mut changed = false;
-        while self.finish_one(machine) || self.fail_one(machine) {
+        while self.finish_one() || self.fail_one() {
             changed = true;
         }
         changed
     }
 
-    fn finish_one(&mut self, machine: &mut Machine) -> bool {
-        let is_over = |play: &mut Self, machine: &mut Machine, seat: usize, rule: &Rule| {
-            play.here.scene.members[seat]
-                .waits_until()
-                .is_some_and(|until| !machine.must_wait_for(until, play.now()))
-                || rule.until.is_some_and(|until| play.holds(machine, until))
+    fn finish_one(&mut self) -> bool {
+        let is_over = |play: &mut Self, seat: usize, rule: &Rule| {
+            let waits_until = play.scene.members[seat].end().time();
+            waits_until.is_some_and(|until| until != NEVER && !play.must_wait_for(until))
+                || rule.until.is_some_and(|until| play.holds(until))
         };
-        let seat = self.first_busy(machine, Checks::UNTIL, is_over);
-        seat.map(|seat| self.finish(machine, seat, FinishReason::Until)).is_some()
+        let seat = self.first_busy(Checks::UNTIL, is_over);
+        seat.map(|seat| self.finish(seat, FinishReason::Until)).is_some()
     }
 
-    fn fail_one(&mut self, machine: &mut Machine) -> bool {
-        let is_lost = |play: &mut Self, machine: &mut Machine, _, rule: &Rule| {
-            rule.only_while.is_some_and(|condition| !play.holds(machine, condition))
+    fn fail_one(&mut self) -> bool {
+        let is_lost = |play: &mut Self, _, rule: &Rule| {
+            rule.only_while.is_some_and(|condition| !play.holds(condition))
         };
-        let seat = self.first_busy(machine, Checks::WHILE, is_lost);
-        seat.map(|seat| self.fail(machine, seat, FailReason::While)).is_some()
+        let seat = self.first_busy(Checks::WHILE, is_lost);
+        seat.map(|seat| self.fail(seat, FailReason::While)).is_some()
     }
 
     /// The first busy member that is due for this check and meets it. Those before it go to sleep.
     #[inline]
     fn first_busy(
         &mut self,
-        machine: &mut Machine,
         check: Checks,
-        meets: impl Fn(&mut Self, &mut Machine, usize, &Rule) -> bool,
+        meets: impl Fn(&mut Self, usize, &Rule) -> bool,
     ) -> Option<usize> {
-        self.here.scene.checks.has(check).then_some(())?;
-        let found = (0..self.here.scene.members.len()).find(|&seat| {
-            self.here.scene.members[seat].checks.take(check)
-                && self.resume(machine, seat).is_some_and(|number| {
-                    let met = meets(self, machine, seat, self.rule(number));
-                    self.here.scene.listen(seat, machine, self.commons.now);
-                    met
-                })
+        self.scene.checks.has(check).then_some(())?;
+        let found = (0..self.scene.members.len()).find(|&seat| {
+            let member = &mut self.scene.members[seat];
+            let running = member.running().filter(|_| member.checks.take(check));
+            running.filter(|&number| self.script.head(number).checks.has(check)).is_some_and(
+                |number| {
+                    self.recall(seat, number);
+                    let is_met = meets(self, seat, self.script.rule(number));
+                    self.scene.listen(seat, self.machine.wakeup(self.shared.now));
+                    is_met
+                },
+            )
         });
         if found.is_none() {
-            self.here.scene.checks.take(check);
+            self.scene.checks.take(check);
         }
         found
     }
 
     #[inline(never)]
-    fn departures(&mut self, machine: &mut Machine) -> bool {
+    fn departures(&mut self) -> bool {
         let mut changed = false;
-        loop {
-            let members = &mut self.here.scene.members;
+        while self.scene.checks.has(Checks::DEPARTURE) {
+            let members = &mut self.scene.members;
             let Some(seat) = members.iter().position(|member| member.terminate != Terminate::No)
             else {
-                self.here.scene.checks.take(Checks::DEPARTURE);
-                return changed;
+                self.scene.checks.take(Checks::DEPARTURE);
+                break;
             };
             let terminate = mem::replace(&mut members[seat].terminate, Terminate::No);
-            if terminate == Terminate::Scene && !self.here.scene.is_closing() {
-                self.close(machine, CloseReason::Terminated);
+            if terminate == Terminate::Scene && !self.scene.is_closing {
+                self.close(CloseReason::Terminated);
             } else {
-                self.leave(machine, seat, LeaveReason::Terminated);
+                self.leave(seat, LeaveReason::Terminated);
             }
-            self.endings(machine);
+            self.endings();
             changed = true;
-        }
-    }
-
-    #[inline]
-    fn turns(&mut self, machine: &mut Machine) -> bool {
-        if !self.here.scene.checks.take(Checks::TURN) {
-            return false;
-        }
-        let (mut seat, mut changed) = (0, false);
-        while let Some(skipped) = self.here.scene.members[seat..]
-            .iter()
-            .position(|member| member.checks.has(Checks::TURN))
-        {
-            seat += skipped;
-            let member = &mut self.here.scene.members[seat];
-            member.checks.take(Checks::TURN);
-            // One that is about to leave has no turn. If it closes the scene instead, that wakes it again.
-            let may_act = |running| self.script.checks[usize::from(running)].has(Checks::TURN);
-            if member.terminate == Terminate::No && member.running().is_none_or(may_act) {
-                let seats = self.here.scene.members.len();
-                changed |= self.take_turn(machine, seat);
-                if self.here.scene.members.len() < seats {
-                    continue;
-                }
-            }
-            seat += 1;
         }
         changed
     }
 
-    #[inline]
-    fn take_turn(&mut self, machine: &mut Machine, seat: usize) -> bool {
-        let member = &self.here.scene.members[seat];
-        let busy = member.running().is_some();
-        machine.attend(Some(member));
-        let Some(number) = self.choose(machine, seat) else {
-            let leaves = !busy && self.here.scene.is_closing();
-            if leaves {
-                self.leave(machine, seat, LeaveReason::Closed);
-            } else {
-                self.here.scene.listen(seat, machine, self.commons.now);
+    #[inline(always)]
+    fn turns(&mut self) -> bool {
+        if !self.scene.checks.take(Checks::TURN) {
+            return false;
+        }
+        let (mut seat, mut changed) = (0, false);
+        self.machine.dead_ends.clear();
+        while let Some(member) = self.scene.members.get_mut(seat) {
+            seat += 1;
+            // One that is about to leave has no turn. If it closes the scene instead, that wakes it again.
+            if !member.checks.take(Checks::TURN) || member.terminate != Terminate::No {
+                continue;
             }
-            return leaves;
-        };
-        let rule = self.rule(number);
-        let only_effects = || {
-            rule.action == Action::None
-                && rule.next_state.is_none()
-                && rule.terminate == Terminate::No
-        };
-        if busy && !only_effects() {
-            self.cancel(machine, seat, CancelReason::Interrupted);
-            if !self.still_matches(machine, seat, number) {
-                return true;
+            let may_act = |running| {
+                self.script.head(running).checks.has(Checks::TURN) || member.end() == End::NONE
+            };
+            if member.running().is_none_or(may_act) {
+                let (is_busy, seats) = (member.running().is_some(), self.scene.members.len());
+                if self.take_turn(seat - 1, is_busy) {
+                    changed = true;
+                    self.machine.dead_ends.clear();
+                    seat -= seats - self.scene.members.len();
+                }
             }
         }
-        self.fire(machine, seat, number);
+        changed
+    }
+
+    /// Says whether it changed anything.
+    #[inline(always)]
+    fn take_turn(&mut self, seat: usize, is_busy: bool) -> bool {
+        if !is_busy && self.take_up(seat) {
+            return true;
+        }
+        let chosen = if self.watching.get().is_some() {
+            self.choose_watched(seat, None)
+        } else {
+            let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
+            let unwatched = &mut Unwatched;
+            let matcher = Matcher {
+                trusts_dead_ends: true,
+                ..Matcher::new(view, &Real, self.machine, unwatched)
+            };
+            Chooser::new(matcher, seat).choose()
+        };
+        self.report_faults();
+        let Some(chosen) = chosen else { return self.pass(seat, is_busy) };
+        if !is_busy
+            || self.script.rule(chosen.rule).has_only_effects()
+            || self.cut_in(seat, chosen.rule)
+        {
+            self.fire(seat, chosen);
+        }
         true
     }
 
-    #[inline]
-    fn rest(&mut self, machine: &mut Machine) {
-        let scene = &mut self.here.scene;
-        scene.wake = NEVER;
-        if scene.checks.has(Checks::TIMER) {
-            scene.wake = scene.members.iter().fold(NEVER, |wake, member| wake.min(member.wake));
-            if scene.wake == NEVER {
-                scene.checks.take(Checks::TIMER);
-            }
+    /// What an actor does when no rule matches. Says whether that changed anything.
+    #[inline(never)]
+    fn pass(&mut self, seat: usize, is_busy: bool) -> bool {
+        if !is_busy && self.scene.is_closing {
+            self.leave(seat, LeaveReason::Closed);
+            return true;
         }
-        #[cfg(feature = "explore")]
-        self.look_for_possibles(machine);
-        if self.commons.checking && !self.script.never.is_empty() {
-            self.check_nevers(machine);
-        }
+        self.scene.listen(seat, self.machine.wakeup(self.shared.now));
+        is_busy && self.start_again(seat)
     }
 
+    /// Makes way for an interrupt, and says whether it then still matches.
     #[inline(never)]
-    fn check_nevers(&mut self, machine: &mut Machine) {
-        let script = self.script;
-        machine.attend(None);
-        for &never in &script.never {
-            if self.holds(machine, never) {
-                self.report(FaultKind::Never, script.cell_at(never));
-            }
+    fn cut_in(&mut self, seat: usize, rule: u16) -> bool {
+        if self.script.rule(rule).pauses {
+            self.set_aside(seat);
+        } else {
+            self.cancel(seat, CancelReason::Interrupted);
         }
-        let scene = &mut self.here.scene;
-        scene.listening |= machine.reads;
-        scene.wake = scene.wake.min(machine.next_look(self.commons.now));
+        let matches = match self.watching.get() {
+            Some(_) => self.choose_watched(seat, Some(rule)).is_some(),
+            None => with_matcher!(self, |matcher| Chooser::new(matcher, seat).matches(rule)),
+        };
+        self.report_faults();
+        matches
+    }
+
+    /// Among all of a member's rules, or `only` one. A watcher that tries every draw does the picking.
+    #[inline(never)]
+    fn choose_watched(&mut self, seat: usize, only: Option<u16>) -> Option<Chosen> {
+        let tool = self.watching.get()?;
+        let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
+        let (picks, member) = (tool.tries_every_draw(), &view.scene.members[seat]);
+        if picks && tool.recalls_turn() {
+            self.machine.begin_look(Some(member));
+            self.machine.reads = Reads::ANY_CHANGE;
+        } else {
+            let matcher = Matcher::new(view, &Real, self.machine, tool as &mut dyn Watcher);
+            let mut chooser = Chooser::new(matcher, seat);
+            let chosen = match only {
+                Some(rule) => chooser.matches(rule).then_some(Chosen { rule, calm_until: None }),
+                None => chooser.choose(),
+            };
+            if !picks {
+                return chosen;
+            }
+            tool.end_offers(chosen.is_none());
+        }
+        let moment = Moment { script: self.script.name, step: self.scene.steps_taken };
+        let (rule, slots) = tool.pick(moment, member.actor)?;
+        self.machine.slots[..slots.len()].copy_from_slice(slots);
+        Some(Chosen { rule, calm_until: None })
+    }
+
+    #[inline(always)]
+    fn rest(&mut self) {
+        self.scene.fall_asleep();
+        self.look_for_possibles();
+        if self.has_nevers() {
+            self.check_nevers();
+        }
     }
 }

@@ -1,46 +1,33 @@
 //! Removing locations, props and actors, along with everything that names them.
 
-use rustc_hash::FxHashMap;
-
-use super::World;
-use super::record::{Call, Id};
-use crate::entity::Casting;
-use crate::error::Error;
-use crate::event::{FailReason, LeaveReason};
-use crate::geometry::Facing;
-use crate::handle::{ActorId, LocationId, PropId};
-use crate::machine::Reads;
-use crate::scene::Play;
-use crate::value::Word;
-
-/// The index of something whose facts or actions can name an entity.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Keeper {
-    Location(u32),
-    Actor(u32),
-}
-
-/// For each entity, who may be naming it away from its own location or scene. It spares a removal
-/// from searching the whole world. A keeper that no longer names it does no harm.
-pub(crate) type Mentions = FxHashMap<Word, Vec<Keeper>>;
+use super::core::World;
+use crate::basics::error::Error;
+use crate::basics::event::{FailReason, LeaveReason};
+use crate::basics::geometry::Facing;
+use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
+use crate::basics::value::Word;
+use crate::format::v2::recording::{Call, Id};
+use crate::state::entities::Casting;
+use crate::state::reads::Reads;
+use crate::systems::casting::roles::RoleSet;
 
 impl World {
     /// Despawns an actor. It leaves its scene, actions that name it fail, and all facts that name it
     /// are removed.
     pub fn remove_actor(&mut self, actor: ActorId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveActor(Id::of(actor.to_bits()))));
-        let (home, entity) = (self.actor(actor)?.location(), Word::actor(actor));
-        if let Some(index) = home {
-            self.play(index, |play, machine| {
-                let seat = play.here.scene.seat_of(entity)?;
-                play.leave(machine, seat, LeaveReason::Despawned);
+        let (home, entity) = (self.actor(actor)?.scene(), Word::actor(actor));
+        if let Some(owner) = home {
+            self.play(owner, |play| {
+                let seat = play.scene.seat_of(entity)?;
+                play.leave(seat, LeaveReason::Despawned);
                 Some(())
             });
         }
         // Its leaving has offered it for casting again.
         self.withdraw_from_casting(actor);
         let disturbed = self.erase(entity, home);
-        self.commons.entities.actors.remove(actor.0);
+        self.shared.entities.actors.remove(actor.0);
         self.settle_all(disturbed);
         Ok(())
     }
@@ -48,10 +35,9 @@ impl World {
     /// Despawns a prop. Actions that name it fail, and all facts that name it are removed.
     pub fn remove_prop(&mut self, prop: PropId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveProp(Id::of(prop.to_bits()))));
-        let home =
-            self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location.0.index;
-        let disturbed = self.erase(Word::prop(prop), Some(home));
-        self.commons.entities.props.remove(prop.0);
+        let home = self.shared.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
+        let disturbed = self.erase(Word::prop(prop), Some(Owner::of_location(home)));
+        self.shared.entities.props.remove(prop.0);
         self.settle_all(disturbed);
         Ok(())
     }
@@ -60,123 +46,80 @@ impl World {
     /// were assigned to it are kept out of casting until the game says otherwise.
     pub fn remove_location(&mut self, location: LocationId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveLocation(Id::of(location.to_bits()))));
-        self.location(location)?;
-        let index = location.0.index;
-        self.play(index, |play, machine| play.dismiss(machine, LeaveReason::LocationRemoved));
-        let Some(gone) = self.locations.remove(location.0) else { return Ok(()) };
-        self.caster.grid.remove_location(index);
-        self.retired_tickets = self.retired_tickets.max(gone.tickets);
-        for actor in gone.extras.iter().flat_map(|extras| &extras.assigned) {
-            self.commons.entities.actors[actor.0.index].set_casting(Casting::Never);
+        let (owner, index) = (self.owner(location)?, location.0.index);
+        self.play(owner, |play| play.dismiss(LeaveReason::LocationRemoved));
+        let Some(gone) = self.shared.locations.remove(location.0) else { return Ok(()) };
+        self.location_grid.remove(index, gone.area);
+        self.caster.openings.set(index, RoleSet::NONE);
+        self.retire_scene(owner);
+        for actor in gone.assigned() {
+            self.shared.entities.actors[actor.0.index].set_casting(Casting::Never);
         }
         let mut disturbed = Vec::new();
-        for (_, prop) in gone.facts.props_by_kind() {
+        for (_, prop) in gone.facts.props() {
             disturbed.extend(self.erase(prop, None));
-            self.commons.entities.props.remove(prop.key());
+            self.shared.entities.props.remove(prop.key());
         }
         self.settle_all(disturbed);
         Ok(())
     }
 
-    /// Fails the actions and removes the facts that name an entity. Gives the locations that must
-    /// settle: its own, and those where an action failed.
-    fn erase(&mut self, entity: Word, home: Option<u32>) -> Vec<u32> {
-        self.commons.entities.face(entity, Facing::default());
-        let mut locations: Vec<u32> = home.into_iter().collect();
-        locations.extend(self.mentions.get(&entity).into_iter().flatten().filter_map(|keeper| {
-            if let Keeper::Location(index) = *keeper { Some(index) } else { None }
-        }));
-        self.sort_by_birth(&mut locations);
-        let mut disturbed = locations.clone();
-        disturbed.retain(|&index| {
-            let failed = self.play(index, |play, machine| {
-                play.fail_actions_naming(machine, entity, FailReason::ArgumentDespawned)
+    /// Fails the actions and removes the facts that name an entity. Gives the owners of the scenes that
+    /// must settle: its home, and those where an action failed.
+    fn erase(&mut self, entity: Word, home: Option<Owner>) -> Vec<Owner> {
+        self.shared.entities.face(entity, Facing::default());
+        let mut disturbed =
+            self.in_order(self.mentions.of(entity).iter().copied().chain(home).collect());
+        disturbed.retain(|&owner| {
+            let failed = self.play(owner, |play| {
+                play.fail_actions_naming(entity, FailReason::ArgumentDespawned)
             });
-            failed == Some(true) || home == Some(index)
+            failed == Some(true) || home == Some(owner)
         });
         // Only now is the list complete: giving back a claim can name the entity once more.
-        let keepers = self.mentions.remove(&entity).unwrap_or_default();
-        for keeper in keepers.into_iter().chain(home.map(Keeper::Location)) {
-            self.purge(keeper, entity);
+        for owner in self.mentions.0.remove(&entity).into_iter().flatten().chain(home) {
+            self.purge(owner, entity);
         }
-        if self.commons.facts.0.names(entity) {
-            let naming = self
-                .commons
-                .facts
-                .facts()
-                .filter(|(_, rows)| rows.clone().any(|row| row.contains(&entity)));
-            let names: Vec<_> = naming.map(|(name, _)| name).collect();
-            self.commons.facts.0.purge(entity);
-            names.into_iter().for_each(|name| self.announce_world_change(name));
-        }
+        let tables = self.shared.facts.tables();
+        let naming = tables.filter(|(_, rows)| rows.clone().any(|row| row.contains(&entity)));
+        let names: Vec<_> = naming.map(|(label, _)| label.name()).collect();
+        self.shared.facts.purge(entity);
+        names.into_iter().for_each(|name| self.announce_world_change(name));
         disturbed
     }
 
-    fn purge(&mut self, keeper: Keeper, entity: Word) {
-        match keeper {
-            Keeper::Location(index) => {
-                let Some(location) = self.locations.at_mut(index) else { return };
-                location.facts.0.purge(entity);
-                location.scene.facts.purge(entity);
-                location.recast();
-                location.scene.touch(Reads::EVERYTHING);
-                self.reschedule(index);
+    fn purge(&mut self, owner: Owner, entity: Word) {
+        if self.shared.facts_of(owner).is_some()
+            && let Some(facts) = self.shared.facts_of_mut(owner)
+        {
+            facts.purge(entity);
+        }
+        if let Some(scene) = self.scenes.get_mut(owner) {
+            scene.facts.purge(entity);
+        }
+        let reader = match owner.location() {
+            Some(location) => {
+                self.recast(location);
+                Some(owner)
             }
-            Keeper::Actor(index) => {
-                let Some(actor) = self.commons.entities.actors.at_mut(index) else { return };
-                actor.extras.iter_mut().for_each(|extras| extras.facts.0.purge(entity));
-                if let Some(location) = actor.location() {
-                    self.touch_scene(location, Reads::EVERYTHING);
-                }
-            }
+            None => self.shared.entities.actors.at(owner.index()).and_then(|actor| actor.scene()),
+        };
+        if let Some(reader) = reader {
+            self.touch_scene(reader, Reads::EVERYTHING);
         }
     }
 
-    fn settle_all(&mut self, mut locations: Vec<u32>) {
-        self.sort_by_birth(&mut locations);
-        for index in locations {
-            self.play(index, |play, machine| play.settle(machine));
+    fn settle_all(&mut self, owners: Vec<Owner>) {
+        for owner in self.in_order(owners) {
+            self.play(owner, |play| play.settle());
         }
     }
 
-    /// Also drops repeats, and locations that are gone.
-    fn sort_by_birth(&self, locations: &mut Vec<u32>) {
-        locations.retain(|&index| self.locations.at(index).is_some());
-        locations.sort_unstable_by_key(|&index| self.locations[index].birth);
-        locations.dedup();
-    }
-
-    pub(super) fn record_mentions(&mut self) {
-        while let Some((entity, keeper)) = self.commons.mentioned.pop() {
-            let mut keepers = std::mem::take(self.mentions.entry(entity).or_default());
-            if keepers.last() != Some(&keeper) {
-                // Tidying only when the list is full keeps it short at a constant cost a mention.
-                if keepers.len() == keepers.capacity() {
-                    keepers.sort_unstable();
-                    keepers.dedup();
-                    keepers.retain(|&keeper| self.still_names(keeper, entity));
-                    keepers.reserve(keepers.len());
-                }
-                keepers.push(keeper);
-            }
-            self.mentions.insert(entity, keepers);
-        }
-    }
-
-    fn still_names(&mut self, keeper: Keeper, entity: Word) -> bool {
-        match keeper {
-            Keeper::Actor(index) => {
-                let facts = self.commons.entities.actors.at(index).and_then(|actor| actor.facts());
-                facts.is_some_and(|facts| facts.0.names(entity))
-            }
-            Keeper::Location(index) => {
-                let Some(here) = self.locations.at_mut(index) else { return false };
-                let in_facts = here.facts.0.names(entity) || here.scene.facts.names(entity);
-                let Some(script) = here.scene.script.filter(|_| !in_facts) else { return in_facts };
-                let play =
-                    Play { script: self.program.script(script), here, commons: &mut self.commons };
-                (0..play.here.scene.members.len()).any(|seat| play.action_names(seat, entity))
-            }
-        }
+    /// Those whose scene is playing, each once, in the order of a tick.
+    fn in_order(&self, mut owners: Vec<Owner>) -> Vec<Owner> {
+        owners.retain(|&owner| self.view(owner).is_some());
+        owners.sort_unstable_by_key(|&owner| (self.scenes[owner].order(), owner));
+        owners.dedup();
+        owners
     }
 }

@@ -1,13 +1,16 @@
 //! The game's own access to feelings.
 
-use super::record::{Call, Id};
-use super::{Keeper, World};
-use crate::error::Error;
-use crate::feelings::{Appraisal, Emotion, Feelings, Mood};
-use crate::handle::ActorId;
-use crate::machine::Reads;
-use crate::name::Name;
-use crate::value::Word;
+use super::core::World;
+use crate::basics::emotion::{Emotion, Mood};
+use crate::basics::error::Error;
+use crate::basics::handle::ActorId;
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::v2::recording::{Call, Id};
+use crate::state::appraisal::Appraisal;
+use crate::state::facts::Label;
+use crate::state::feelings::Feelings;
+use crate::state::reads::Reads;
 
 impl World {
     /// Tells an actor of an event that bears on one of its goals. The others in its scene see it. If it is
@@ -23,27 +26,28 @@ impl World {
                 is_absolute,
             ))
         });
-        let home = self.actor(actor)?.location();
+        let home = self.actor(actor)?.scene();
         cause.map_or(Ok(()), |cause| self.actor(cause).map(drop))?;
         let goal = self.program.goal(goal).ok_or(Error::Undeclared(goal))?;
         if !congruence.is_finite() || !certainty.is_finite() {
             return Err(Error::OutOfRange { what: "appraisal" });
         }
-        let playing = home.and_then(|index| self.locations[index].scene.script);
-        let (script, nature) = (playing.map(|at| self.program.script(at)), self.commons.nature);
+        let playing = home.and_then(|owner| self.scenes[owner].script());
+        let (script, rules) =
+            (playing.map(|at| self.program.script(at)), self.shared.feeling_rules);
         let goal = script.and_then(|script| script.goal(goal.relation.name)).unwrap_or(goal);
-        let liking = script.map_or(nature.liking, |script| script.liking(nature));
-        if let Some(index) = home {
-            self.commons.appraise(
+        let liking = script.map_or(rules.liking, |script| script.liking(rules));
+        if let Some(owner) = home {
+            self.shared.appraise(
                 actor,
                 goal,
                 event,
                 liking,
-                self.locations[index].scene.members.iter().map(|member| member.id()),
+                self.scenes[owner].members.iter().map(|member| member.id()),
             );
-            self.touch_scene(index, Reads::FEELINGS);
+            self.touch_scene(owner, Reads::FEELINGS);
         } else {
-            self.commons.appraise(
+            self.shared.appraise(
                 actor,
                 goal,
                 event,
@@ -83,31 +87,20 @@ impl World {
     }
 
     fn feelings(&self, actor: ActorId) -> Result<Feelings<'_>, Error> {
-        Ok(self.commons.feelings(Word::actor(actor), Some(self.actor(actor)?)))
+        Ok(self.shared.feelings(Word::actor(actor), Some(self.actor(actor)?)))
     }
 
     fn free_acquaintances(&self, of: ActorId) -> Vec<ActorId> {
-        let actors = &self.commons.entities.actors;
-        let mut found: Vec<ActorId> = self
-            .mentions
-            .get(&Word::actor(of))
-            .into_iter()
-            .flatten()
-            .filter_map(|keeper| {
-                let Keeper::Actor(index) = *keeper else { return None };
-                let (facts, id) = (
-                    actors.at(index).filter(|other| other.location().is_none())?.facts()?,
-                    ActorId(actors.key(index)),
-                );
-                facts
-                    .0
-                    .counter(
-                        facts.find(&self.commons.nature.liking?)?,
-                        &[Word::actor(id), Word::actor(of)],
-                    )
-                    .map(|_| id)
-            })
-            .collect();
+        let actors = &self.shared.entities.actors;
+        let acquainted = self.mentions.of(Word::actor(of)).iter().filter(|owner| owner.is_actor());
+        let acquainted = acquainted.filter_map(|owner| {
+            let facts =
+                actors.at(owner.index()).filter(|other| other.scene().is_none())?.facts()?;
+            let (id, likings) =
+                (ActorId(actors.key(owner.index())), Label::of(&self.shared.feeling_rules.liking?));
+            facts.counter(facts.find(likings)?, &[Word::actor(id), Word::actor(of)]).map(|_| id)
+        });
+        let mut found: Vec<ActorId> = acquainted.collect();
         found.sort_unstable();
         found.dedup();
         found

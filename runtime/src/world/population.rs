@@ -1,19 +1,21 @@
-//! Adding and moving locations, props and actors.
+//! Adding locations, props and actors, and saying who may be cast where.
 
-use super::World;
-use super::record::{Call, Id};
-use crate::bytecode::Relation;
-use crate::casting::Grid;
-use crate::clock::AT_ONCE;
-use crate::entity::{Actor, Area, Casting, Location, Offer, Prop, Whereabouts};
-use crate::error::Error;
-use crate::event::LeaveReason;
-use crate::geometry::{Point, checked_facing, checked_position, distance};
-use crate::handle::{ActorId, LocationId, PropId};
+use super::core::World;
+use crate::basics::clock::AT_ONCE;
+use crate::basics::error::Error;
+use crate::basics::event::LeaveReason;
+use crate::basics::geometry::checked_position;
+use crate::basics::handle::{ActorId, LocationId, Owner, PropId, Ticket};
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::Relation;
+use crate::format::v2::recording::{Call, Id};
 use crate::limits;
-use crate::machine::Reads;
-use crate::name::Name;
-use crate::value::Word;
+use crate::state::entities::{Actor, Casting, Prop};
+use crate::state::facts::Label;
+use crate::state::location::{Area, Location, Offer};
+use crate::state::reads::Reads;
+use crate::state::scene::Scene;
 
 impl World {
     /// Adds a location that offers `scripts` to the actors within `radius`. Positions are in metres,
@@ -25,17 +27,33 @@ impl World {
         scripts: &[Name],
     ) -> Result<LocationId, Error> {
         self.record(|| Some(Call::AddLocation(position, radius, scripts.to_vec())));
-        let area = checked_area(position, radius)?;
-        let offers = self.offers_of(scripts, &[])?;
-        let (birth, tickets) = (self.location_births + 1, self.retired_tickets);
-        let make = |key| Location::new(LocationId(key), birth, tickets, offers.into());
-        let key = self.locations.insert(make).ok_or(full("locations"))?;
-        self.location_births = birth;
-        self.watching_poses.resize(self.locations.places(), false);
-        self.caster.grid.add_location(&mut self.commons.entities.actors, key.index, area);
-        self.subscribe_to_world_facts(LocationId(key));
-        self.reschedule(key.index);
-        Ok(LocationId(key))
+        let (area, offers) = (Area::checked(position, radius)?, self.offers_of(scripts, &[])?);
+        let location =
+            self.insert_location(Location::new(area, offers.into())).ok_or(full("locations"))?;
+        self.file_location(location.0.index);
+        self.offer_scripts(location.0.index);
+        Ok(location)
+    }
+
+    /// Gives it a handle and an empty scene. `None` if the world is full.
+    pub(super) fn insert_location(&mut self, location: Location) -> Option<LocationId> {
+        let id = LocationId(self.shared.locations.insert(location)?);
+        self.shared.location_births += 1;
+        let last_ticket = Ticket::new(Owner::of_location(id.0.index), self.shared.retired_tickets);
+        self.scenes.put(Scene::new(id, self.shared.location_births, last_ticket));
+        self.watches_poses.resize(self.shared.locations.places(), false);
+        Some(id)
+    }
+
+    /// Call it when a location's offers have been set.
+    pub(super) fn offer_scripts(&mut self, index: u32) {
+        let offers = std::mem::take(&mut self.shared.locations[index].offers);
+        self.subscribe_to_world_facts(
+            Owner::of_location(index),
+            offers.iter().map(|offer| offer.script),
+        );
+        self.shared.locations[index].offers = offers;
+        self.recast(index);
     }
 
     /// Replaces the scripts that a location offers, such as after a patch that adds or renames one. Those that
@@ -44,14 +62,14 @@ impl World {
         self.record(|| Some(Call::SetScripts(Id::of(location.to_bits()), scripts.to_vec())));
         let (here, index) = (self.location(location)?, location.0.index);
         let offers = self.offers_of(scripts, &here.offers)?;
-        if offers.iter().all(|offer| Some(offer.script) != here.scene.script) {
-            self.play(index, |play, machine| play.dismiss(machine, LeaveReason::Stopped));
+        let owner = Owner::of_location(index);
+        if offers.iter().all(|offer| Some(offer.script) != self.scenes[owner].script()) {
+            self.play(owner, |play| play.dismiss(LeaveReason::Stopped));
         }
-        let here = &mut self.locations[index];
+        let here = &mut self.shared.locations[index];
         here.set_offers(offers);
         here.extras.iter_mut().for_each(|extras| extras.missing.clear());
-        self.subscribe_to_world_facts(location);
-        self.recast(index);
+        self.offer_scripts(index);
         Ok(())
     }
 
@@ -68,23 +86,6 @@ impl World {
         Ok(offers)
     }
 
-    /// Moves a location and sets its radius. Its props stay where they are.
-    pub fn move_location(
-        &mut self,
-        location: LocationId,
-        position: [f64; 3],
-        radius: f64,
-    ) -> Result<(), Error> {
-        self.record(|| Some(Call::MoveLocation(Id::of(location.to_bits()), position, radius)));
-        self.location(location)?;
-        let area = checked_area(position, radius)?;
-        let index = location.0.index;
-        self.caster.grid.remove_location(index);
-        self.caster.grid.add_location(&mut self.commons.entities.actors, index, area);
-        self.recast(index);
-        Ok(())
-    }
-
     /// Gives a location a prop. Scripts that declare `kind` see it as the fact `kind(prop)`.
     pub fn add_prop(
         &mut self,
@@ -93,95 +94,38 @@ impl World {
         position: [f64; 3],
     ) -> Result<PropId, Error> {
         self.record(|| Some(Call::AddProp(Id::of(location.to_bits()), kind, position)));
-        if !self.location(location)?.facts.0.has_room_for(1) {
+        if !self.location(location)?.facts.has_room_for(1) {
             return Err(Error::Full {
                 what: "facts and props of a location",
                 limit: limits::FACTS,
             });
         }
-        let prop = Prop { position: checked_position(position)?, location };
-        let prop = PropId(self.commons.entities.props.insert(|_| prop).ok_or(full("props"))?);
-        let facts = &mut self.locations[location.0.index].facts;
-        facts.put(&Relation::of_props(kind), &[Word::prop(prop)]);
-        self.announce_change(location.0.index, kind);
+        let prop = Prop { position: checked_position(position)?, location: location.0.index };
+        let prop = PropId(self.shared.entities.props.insert(prop).ok_or(full("props"))?);
+        let facts = &mut self.shared.locations[location.0.index].facts;
+        facts.put_named(Label::of(&Relation::of_props(kind)), &[Word::prop(prop)]);
+        self.announce_change(Owner::of_location(location.0.index), kind);
         Ok(prop)
-    }
-
-    /// Sets a prop's position.
-    pub fn move_prop(&mut self, prop: PropId, position: [f64; 3]) -> Result<(), Error> {
-        self.record(|| Some(Call::MoveProp(Id::of(prop.to_bits()), position)));
-        let position = checked_position(position)?;
-        self.disturb_prop(prop)?.position = position;
-        Ok(())
-    }
-
-    /// Sets the direction in which a prop faces. Until then, everything is in front of it.
-    pub fn face_prop(&mut self, prop: PropId, direction: [f64; 3]) -> Result<(), Error> {
-        self.record(|| Some(Call::FaceProp(Id::of(prop.to_bits()), direction)));
-        let facing = checked_facing(direction)?;
-        self.disturb_prop(prop)?;
-        self.commons.entities.face(Word::prop(prop), facing);
-        Ok(())
     }
 
     /// Adds an actor, which may be cast from the next tick on.
     pub fn add_actor(&mut self, position: [f64; 3], tags: &[Name]) -> Result<ActorId, Error> {
         self.record(|| Some(Call::AddActor(position, tags.to_vec())));
-        let mut actor = Actor {
-            position: checked_position(position)?,
-            birth: self.actor_births,
-            whereabouts: Whereabouts::Aside,
-            extras: None,
-        };
+        let mut actor = Actor::new(checked_position(position)?, self.shared.actor_births);
         actor.set_tags(tags)?;
-        let actor = ActorId(self.commons.entities.actors.insert(|_| actor).ok_or(full("actors"))?);
-        self.actor_births += 1;
+        let actor = ActorId(self.shared.entities.actors.insert(actor).ok_or(full("actors"))?);
+        self.shared.actor_births += 1;
         self.offer_for_casting(actor);
         Ok(actor)
-    }
-
-    /// Sets an actor's position. Walking out of a location's radius is not leaving its scene.
-    #[inline]
-    pub fn move_actor(&mut self, actor: ActorId, position: [f64; 3]) -> Result<(), Error> {
-        if self.recorder.0.is_some() {
-            self.record_move(actor, position);
-        }
-        let position = checked_position(position)?;
-        let record = self.actor_mut(actor)?;
-        let before = record.position;
-        match &mut record.whereabouts {
-            Whereabouts::InGrid { leeway, .. } => {
-                // A little more than the distance, so that rounding cannot add up.
-                *leeway -= distance(before, position) as f32 + 1e-5;
-                if *leeway > 0.0 {
-                    record.position = position;
-                } else {
-                    self.move_in_grid(actor.0.index, position);
-                }
-            }
-            &mut Whereabouts::InScene(location) if before != position => {
-                record.position = position;
-                self.disturb(location);
-            }
-            _ => record.position = position,
-        }
-        Ok(())
-    }
-
-    /// Sets the direction in which an actor faces. Until then, everything is in front of it.
-    pub fn face_actor(&mut self, actor: ActorId, direction: [f64; 3]) -> Result<(), Error> {
-        self.record(|| Some(Call::FaceActor(Id::of(actor.to_bits()), direction)));
-        self.actor(actor)?;
-        self.commons.entities.face(Word::actor(actor), checked_facing(direction)?);
-        self.actor(actor)?.location().into_iter().for_each(|location| self.disturb(location));
-        Ok(())
     }
 
     /// Replaces an actor's tags. It keeps a role that it already has.
     pub fn set_tags(&mut self, actor: ActorId, tags: &[Name]) -> Result<(), Error> {
         self.record(|| Some(Call::SetTags(Id::of(actor.to_bits()), tags.to_vec())));
         self.actor_mut(actor)?.set_tags(tags)?;
-        self.touch_scene_of(actor, Reads::MEMBERS);
+        if let Some(owner) = self.actor(actor)?.scene() {
+            self.touch_scene(owner, Reads::MEMBERS);
+        }
         self.offer_for_casting(actor);
         Ok(())
     }
@@ -197,7 +141,7 @@ impl World {
             self.withdraw_from_casting(actor);
             self.actor_mut(actor)?.set_casting(casting);
             if let Casting::Assigned(location) = casting {
-                self.locations[location.0.index]
+                self.shared.locations[location.0.index]
                     .extras
                     .get_or_insert_default()
                     .assigned
@@ -208,106 +152,14 @@ impl World {
         Ok(())
     }
 
-    /// Tells the locations that could cast an actor, if it is free, to have another look.
-    pub(super) fn offer_for_casting(&mut self, actor: ActorId) {
-        let actors = &mut self.commons.entities.actors;
-        let (record, position) = (&actors[actor.0.index], actors[actor.0.index].position);
-        match (record.casting(), record.whereabouts) {
-            (Casting::Never, _) | (_, Whereabouts::InScene(_)) => {}
-            (Casting::Assigned(location), _) => self.recast(location.0.index),
-            (Casting::Nearby, whereabouts) => {
-                if whereabouts == Whereabouts::Aside {
-                    self.caster.grid.add_actor(actors, actor.0.index);
-                }
-                self.recast_around(position, None);
-            }
-        }
-    }
-
     pub(super) fn withdraw_from_casting(&mut self, actor: ActorId) {
-        self.caster.grid.remove_actor(&mut self.commons.entities.actors, actor.0.index);
-        if let Casting::Assigned(location) = self.commons.entities.actors[actor.0.index].casting()
-            && let Some(extras) = &mut self.locations[location.0.index].extras
+        self.caster.grid.remove(&mut self.shared.entities.actors, actor.0.index);
+        if let Casting::Assigned(location) = self.shared.entities.actors[actor.0.index].casting()
+            && let Some(extras) = &mut self.shared.locations[location.0.index].extras
         {
             extras.assigned.retain(|&assigned| assigned != actor);
         }
     }
-
-    pub(super) fn recast(&mut self, index: u32) {
-        self.locations[index].recast();
-        self.reschedule(index);
-    }
-
-    #[inline(never)]
-    fn move_in_grid(&mut self, index: u32, position: Point) {
-        let (grid, actors) = (&mut self.caster.grid, &mut self.commons.entities.actors);
-        let before = actors[index].position;
-        let is_filed_anew = !Grid::keeps_its_place(before, position);
-        if is_filed_anew {
-            grid.remove_actor(actors, index);
-        }
-        actors[index].position = position;
-        if is_filed_anew {
-            grid.add_actor(actors, index);
-        }
-        let leeway =
-            self.recast_around(position, Some(before)).min(self.caster.grid.clearance(position));
-        self.commons.entities.actors[index].set_leeway(leeway);
-    }
-
-    /// Whether a cast is possible does not depend on the candidates' order, so a move matters only
-    /// to the locations that it enters. Gives the distance to the nearest edge of any.
-    fn recast_around(&mut self, position: Point, before: Option<Point>) -> f64 {
-        let mut nearest = f64::INFINITY;
-        self.caster.grid.locations_near(position, |index| {
-            let area = self.caster.grid.area(index);
-            let beyond = distance(area.centre, position) - area.radius;
-            nearest = nearest.min(beyond.abs());
-            if beyond <= 0.0 && !before.is_some_and(|at| area.contains(at)) {
-                self.locations[index].recast();
-                self.schedule.arm(&mut self.locations, index);
-            }
-        });
-        nearest
-    }
-
-    /// Wakes whoever at a location reads where something there is.
-    #[inline]
-    fn disturb(&mut self, location: u32) {
-        if std::mem::take(&mut self.watching_poses[location as usize]) {
-            self.touch_scene(location, Reads::POSES);
-        }
-    }
-
-    /// Wakes whoever reads where a prop is, and gives it to be changed.
-    fn disturb_prop(&mut self, prop: PropId) -> Result<&mut Prop, Error> {
-        let location =
-            self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
-        self.disturb(location.0.index);
-        Ok(&mut self.commons.entities.props[prop.0.index])
-    }
-
-    #[inline]
-    fn touch_scene_of(&mut self, actor: ActorId, changed: Reads) {
-        if let Some(index) = self.commons.entities.actors[actor.0.index].location() {
-            self.touch_scene(index, changed);
-        }
-    }
-
-    #[inline]
-    pub(super) fn touch_scene(&mut self, index: u32, changed: Reads) {
-        if self.locations[index].scene.touch(changed) {
-            self.reschedule(index);
-        }
-    }
-}
-
-pub(crate) fn checked_area(position: Point, radius: f64) -> Result<Area, Error> {
-    if radius.is_nan() || radius < 0.0 {
-        return Err(Error::OutOfRange { what: "radius" });
-    }
-    // No two positions are further apart than this.
-    Ok(Area { centre: checked_position(position)?, radius: radius.min(4.0 * limits::COORDINATE) })
 }
 
 fn full(what: &'static str) -> Error {

@@ -1,13 +1,12 @@
 //! What a game can ask about the things in a world.
 
-use super::World;
-use crate::bytecode::Action;
-use crate::entity::{Casting, Location};
-use crate::error::Error;
-use crate::event_buffer::{Events, Start};
-use crate::handle::{ActorId, LocationId, PropId, Ticket};
-use crate::name::Name;
-use crate::value::Word;
+use super::core::World;
+use crate::basics::error::Error;
+use crate::basics::event_buffer::Events;
+use crate::basics::handle::{ActorId, LocationId, PropId, Ticket};
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::state::entities::Casting;
 
 /// An actor's part in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +25,13 @@ pub struct Part {
 impl World {
     /// Every location.
     pub fn locations(&self) -> impl Iterator<Item = LocationId> {
-        self.locations.iter().map(|(_, location)| location.id)
+        let locations = &self.shared.locations;
+        locations.iter().map(|(index, _)| LocationId(locations.key(index)))
     }
 
     /// Every actor.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> {
-        let actors = &self.commons.entities.actors;
+        let actors = &self.shared.entities.actors;
         actors.iter().map(|(index, _)| ActorId(actors.key(index)))
     }
 
@@ -40,16 +40,12 @@ impl World {
         &self,
         location: LocationId,
     ) -> Result<impl Iterator<Item = (PropId, Name)>, Error> {
-        Ok(self
-            .location(location)?
-            .facts
-            .props_by_kind()
-            .map(|(kind, prop)| (PropId(prop.key()), kind)))
+        Ok(self.location(location)?.facts.props().map(|(kind, prop)| (PropId(prop.key()), kind)))
     }
 
     /// A location's position and radius.
     pub fn area(&self, location: LocationId) -> Result<([f64; 3], f64), Error> {
-        let area = self.caster.grid.area(self.location(location)?.index());
+        let area = self.location(location)?.area;
         Ok((area.centre, area.radius))
     }
 
@@ -69,7 +65,7 @@ impl World {
 
     /// Where the game last put a prop.
     pub fn prop_position(&self, prop: PropId) -> Result<[f64; 3], Error> {
-        Ok(self.commons.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.position)
+        Ok(self.shared.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.position)
     }
 
     /// An actor's tags.
@@ -84,23 +80,21 @@ impl World {
 
     /// An actor's part in its scene, or `None` if it is free.
     pub fn part(&self, actor: ActorId) -> Result<Option<Part>, Error> {
-        let Some(index) = self.actor(actor)?.location() else { return Ok(None) };
-        let Location { id, scene, .. } = &self.locations[index];
-        Ok(scene.script.zip(scene.seat_of(Word::actor(actor))).map(|(script, seat)| {
-            let (script, member) = (self.program.script(script), &scene.members[seat]);
-
-            Part {
-                location: *id,
-                role: script.roles[usize::from(member.role)].name,
-                state: script.states[usize::from(member.state)],
-                ticket: member.ticket(),
-            }
+        let view = self.actor(actor)?.scene().and_then(|owner| self.view(owner));
+        Ok(view.and_then(|view| {
+            let member = view.member(view.scene.seat_of(Word::actor(actor))?);
+            Some(Part {
+                location: view.scene.location,
+                role: view.script.roles[usize::from(member.role)].name,
+                state: view.script.states[usize::from(member.state)],
+                ticket: member.running.and_then(|running| running.end.ticket()),
+            })
         }))
     }
 
     /// The script that a location is playing, if any.
     pub fn playing(&self, location: LocationId) -> Result<Option<Name>, Error> {
-        Ok(self.location(location)?.scene.script.map(|script| self.program.script(script).name))
+        Ok(self.view(self.owner(location)?).map(|view| view.script.name))
     }
 
     /// The actors of the scene at a location, in the order they joined.
@@ -108,39 +102,13 @@ impl World {
         &self,
         location: LocationId,
     ) -> Result<impl ExactSizeIterator<Item = ActorId>, Error> {
-        Ok(self.location(location)?.scene.members.iter().map(|member| member.id()))
+        Ok(self.scenes[self.owner(location)?].members.iter().map(|member| member.id()))
     }
 
     /// Replaces the content of `events` with the `Started` event of each action that the game should be
     /// playing, such as to resume its animations after a [`restore`](Self::restore).
     pub fn running_actions(&self, events: &mut Events) {
-        events.clear(usize::MAX);
-        for (_, Location { id, scene, .. }) in self.locations.iter() {
-            let Some(script) = scene.script.map(|script| self.program.script(script)) else {
-                continue;
-            };
-            for (seat, member) in scene.members.iter().enumerate() {
-                if let Some((ticket, number)) = member.ticket().zip(member.running())
-                    && let rule = &script.rules[usize::from(number)]
-                    && let Action::Play(call) = rule.action
-                {
-                    let start = Start {
-                        ticket,
-                        location: *id,
-                        actor: member.id(),
-                        action: call.name,
-                        site: script.site(rule.cell),
-                    };
-                    let values = |terms| scene.kept_values(script, seat, terms);
-                    events.push_whole_start(
-                        start,
-                        values(call.args),
-                        rule.modifiers
-                            .iter()
-                            .map(|modifier| (modifier.name, values(modifier.args))),
-                    );
-                }
-            }
-        }
+        events.clear([usize::MAX; _]);
+        self.views().for_each(|view| view.list_running_actions(events));
     }
 }

@@ -2,59 +2,65 @@
 
 use std::collections::BTreeMap;
 
-use super::events;
-use super::image::{self, Table, Things, Undoing, WorldImage};
-use crate::bytecode::{Action, Change, Edit, Operand, Relation, Scope, Step, Term, checksum};
-use crate::entity::{Casting, Location, Offer};
-use crate::geometry::Facing;
-use crate::handle::{ActorId, PropId};
-use crate::program::Script;
-use crate::scene::Scene;
-use crate::space::{NamedSpace, Rows};
-use crate::value::Word;
-use crate::world::World;
+use crate::basics::geometry::Facing;
+use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
+use crate::basics::value::Word;
+use crate::format::v2::save::{self, SceneOwner, Table, Things, WorldImage};
+use crate::format::{Change, Edit, Operand, Relation, Scope, Step, Term, saved_events};
+use crate::machine::view::{ActivityView, MemberView, SceneView};
+use crate::program::script::Script;
+use crate::state::entities::Casting;
+use crate::state::facts::Facts;
+use crate::state::location::Offer;
+use crate::state::member::{Activity, MemberExtras, Pause};
+use crate::world::core::World;
 
 impl World {
     pub(super) fn capture(&self) -> WorldImage {
-        let entities = &self.commons.entities;
-        let locations = || self.locations.iter().map(|(_, location)| location);
+        let entities = &self.shared.entities;
         WorldImage {
-            seed: self.commons.seed,
-            nanoseconds: self.nanoseconds,
-            fading: self.commons.nature.factor(),
-            actor_births: self.actor_births,
-            location_births: self.location_births,
-            retired_tickets: self.retired_tickets,
-            layouts: [self.locations.layout(), entities.props.layout(), entities.actors.layout()],
-            things: self.capture_things(locations(), self.actors()),
-            facts: tables(&self.commons.facts, Scope::World),
-            scenes: locations().filter_map(|location| self.capture_scene(location)).collect(),
+            seed: self.shared.seed,
+            nanoseconds: self.shared.nanoseconds,
+            fading: self.shared.feeling_rules.factor(),
+            actor_births: self.shared.actor_births,
+            location_births: self.shared.location_births,
+            retired_tickets: self.shared.retired_tickets,
+            layouts: [
+                self.shared.locations.layout(),
+                entities.props.layout(),
+                entities.actors.layout(),
+            ],
+            things: self.capture_things(self.locations(), self.actors()),
+            facts: tables(&self.shared.facts, Scope::World),
+            scenes: self.views().map(capture_scene).collect(),
             scripts: self.capture_scripts(),
-            heard: self.commons.heard.entries(),
-            events: self.commons.events.iter().map(events::capture).collect(),
+            heard: self.shared.heard.entries(),
+            events: self.shared.events.iter().map(saved_events::capture).collect(),
         }
     }
 
-    pub(super) fn capture_things<'a>(
+    pub(super) fn capture_things(
         &self,
-        locations: impl Iterator<Item = &'a Location>,
+        locations: impl Iterator<Item = LocationId>,
         actors: impl Iterator<Item = ActorId>,
     ) -> Things {
-        let (entities, mut things) = (&self.commons.entities, Things::default());
+        let (entities, mut things) = (&self.shared.entities, Things::default());
         let facing =
             |entity| Some(entities.facing(entity)).filter(|&facing| facing != Facing::default());
-        for here in locations {
-            things.locations.push(self.capture_location(here));
-            things.props.extend(here.facts.props_by_kind().map(|(_, prop)| image::Prop {
-                id: PropId(prop.key()).to_bits(),
-                location: here.id.to_bits(),
-                position: entities.props[prop.key().index].position,
-                facing: facing(prop),
-            }));
+        for id in locations {
+            things.locations.push(self.capture_location(id));
+            things.props.extend(self.shared.locations[id.0.index].facts.props().map(
+                |(_, prop)| save::Prop {
+                    id: PropId(prop.key()).to_bits(),
+                    location: id.to_bits(),
+                    position: entities.props[prop.key().index].position,
+                    facing: facing(prop),
+                },
+            ));
         }
         things.actors.extend(actors.map(|id| {
             let actor = &entities.actors[id.0.index];
-            image::Actor {
+            save::Actor {
                 id: id.to_bits(),
                 position: actor.position,
                 facing: facing(Word::actor(id)),
@@ -67,21 +73,23 @@ impl World {
         things
     }
 
-    fn capture_location(&self, here: &Location) -> image::Location {
-        let (area, extras) = (self.caster.grid.area(here.index()), || here.extras.iter());
+    fn capture_location(&self, id: LocationId) -> save::Location {
+        let (here, scene) =
+            (&self.shared.locations[id.0.index], &self.scenes[Owner::of_location(id.0.index)]);
+        let (area, extras) = (here.area, || here.extras.iter());
         let offer =
             |offer: &Offer| (self.program.script(offer.script).name, offer.recency, offer.ready_at);
         let mut offers: Vec<_> = here.offers.iter().map(offer).collect();
         extras().flat_map(|extras| &extras.missing).for_each(|&(at, lost)| offers.insert(at, lost));
         let barred =
-            extras().flat_map(|extras| &extras.barred).filter(|bar| bar.1 > self.commons.now);
-        image::Location {
-            id: here.id.to_bits(),
+            extras().flat_map(|extras| &extras.barred).filter(|bar| bar.1 > self.shared.now);
+        save::Location {
+            id: id.to_bits(),
             centre: area.centre,
             radius: area.radius,
-            birth: here.birth,
-            steps_taken: here.steps_taken,
-            tickets: here.tickets,
+            birth: scene.birth,
+            steps_taken: scene.steps_taken,
+            tickets: scene.last_ticket.serial(),
             offers,
             barred: barred
                 .filter(|bar| self.actor(bar.0).is_ok())
@@ -91,42 +99,11 @@ impl World {
         }
     }
 
-    fn capture_scene(&self, here: &Location) -> Option<image::Scene> {
-        let (scene, script) = (&here.scene, self.program.script(here.scene.script?));
-        let members = scene.members.iter().enumerate().map(|(seat, member)| {
-            let pauses = scene
-                .pauses
-                .iter()
-                .filter(|&&((actor, ..), until)| actor == member.actor && until > self.commons.now);
-            image::Member {
-                actor: member.id().to_bits(),
-                role: script.roles[usize::from(member.role)].name,
-                state: script.states[usize::from(member.state)],
-                entered: member.entered,
-                running: running(script, scene, seat),
-                pauses: pauses
-                    .map(|&((_, number, target), until)| {
-                        (image::Rule::of(script, member.role, number), target.0, until)
-                    })
-                    .collect(),
-            }
-        });
-        let relations = script.relations[..script.scene_relations].iter().enumerate();
-        let facts = relations.map(|(at, &relation)| table((relation, scene.facts.rows(at))));
-        Some(image::Scene {
-            location: here.id.to_bits(),
-            script: script.name,
-            closes_at: scene.is_closing().then_some(scene.closes_at),
-            facts: facts.filter(|table| !table.words.is_empty()).collect(),
-            members: members.collect(),
-        })
-    }
-
-    fn capture_scripts(&self) -> Vec<image::Script> {
-        let playing = self.locations.iter().filter_map(|(_, here)| here.scene.script);
+    fn capture_scripts(&self) -> Vec<save::Script> {
+        let playing = self.scenes.iter().filter_map(|scene| scene.script());
         let mut scripts: BTreeMap<u32, Vec<(u32, u8)>> =
             playing.map(|script| (script, Vec::new())).collect();
-        for &(site, kind) in &self.commons.reported {
+        for &(site, kind) in &self.shared.reported {
             if let Some(script) = self.program.find_script(site.script) {
                 scripts.entry(script).or_default().push((site.cell, kind as u8));
             }
@@ -134,10 +111,12 @@ impl World {
         let scripts = scripts.into_iter().map(|(index, mut reported)| {
             let script = self.program.script(index);
             reported.sort_unstable();
-            image::Script {
+            save::Script {
                 name: script.name,
-                start: script.start.iter().map(|step| start_entry(script, step)).collect(),
-                checksum: if reported.is_empty() { 0 } else { checksum(&**script) },
+                start: (script.start_fingerprints.iter().copied())
+                    .zip(script.start.iter().map(|step| start_fact(script, step)))
+                    .collect(),
+                checksum: script.checksum,
                 reported,
             }
         });
@@ -145,7 +124,7 @@ impl World {
     }
 }
 
-impl From<Casting> for image::Casting {
+impl From<Casting> for save::Casting {
     fn from(casting: Casting) -> Self {
         match casting {
             Casting::Nearby => Self::Nearby,
@@ -155,62 +134,93 @@ impl From<Casting> for image::Casting {
     }
 }
 
-fn start_entry(script: &Script, step: &Step) -> (u64, Option<Undoing>) {
+fn capture_scene(view: SceneView) -> save::Scene {
+    let SceneView { script, scene, shared } = view;
+    let relations = script.relations[..script.scene_relations].iter().enumerate();
+    let facts = relations.map(|(at, &relation)| table(relation, scene.facts.words(at)));
+    save::Scene {
+        owner: match scene.owner().location() {
+            Some(_) => SceneOwner::Location(scene.location.to_bits()),
+            None => SceneOwner::Actor {
+                id: shared.entities.actors.key(scene.owner().index()).to_bits(),
+                steps_taken: scene.steps_taken,
+                tickets: scene.last_ticket.serial(),
+            },
+        },
+        script: script.name,
+        closes_at: scene.closes_at(),
+        facts: facts.filter(|table| !table.words.is_empty()).collect(),
+        members: view.members().map(|member| capture_member(view, member)).collect(),
+    }
+}
+
+fn capture_member(view: SceneView, member: MemberView) -> save::Member {
+    let MemberView { actor, role, state, entered, running, extras: MemberExtras { pauses, stack } } =
+        member;
+    let (script, rule) = (view.script, |number| save::Rule::of(view.script, role, number));
+    let activity = |activity: Activity<&[Word]>| {
+        let claims =
+            ActivityView { script, actor, activity }.claims().filter(|claim| view.reaches(claim));
+        let played = activity.end.ticket().zip(script.rule(activity.rule).action.name());
+        let additions = 0..script.rule(activity.rule).fire.additions.len;
+        save::Running {
+            rule: rule(activity.rule),
+            end: played
+                .map(|(ticket, action)| (ticket.to_bits(), action))
+                .ok_or(activity.end.time().unwrap_or_default()),
+            kept: bits(activity.kept),
+            claimed: additions.filter(|&position| activity.claims.has(position.into())).collect(),
+            claims: claims
+                .map(|it| save::Claim {
+                    relation: it.relation,
+                    args: bits(it.args()),
+                    amount: it.amount,
+                })
+                .collect(),
+        }
+    };
+    let pauses = pauses.iter().filter(|pause| pause.until > view.shared.now);
+    save::Member {
+        actor: actor.key().to_bits(),
+        role: script.roles[usize::from(role)].name,
+        state: script.states[usize::from(state)],
+        entered,
+        running: running.map(activity),
+        stack: stack.iter().map(|set_aside| activity(set_aside.borrowed())).collect(),
+        pauses: pauses
+            .map(|&Pause { rule: number, target, until }| (rule(number), target.0, until))
+            .collect(),
+    }
+}
+
+/// How to take a `start` entry back, if it is a plain fact.
+fn start_fact(script: &Script, step: &Step) -> Option<save::Claim> {
+    let [Change { relation, args, edit: Edit::Add, .. }] = script.changes[step.additions.range()]
+    else {
+        return None;
+    };
     let constant = |term: &Term| match term.operand()? {
         Operand::Constant(index) => Some(script.words[index as usize].0),
         Operand::Slot(_) => None,
     };
-    let undoing = match script.changes[step.additions.range()] {
-        [Change { relation, args, edit: Edit::Add, .. }] if script.is_of_the_scene(relation) => {
-            let args: Option<_> = script.terms[args.range()].iter().map(constant).collect();
-            args.map(|args| Undoing { relation: *script.relation(relation), args, amount: 0.0 })
-        }
-        _ => None,
-    };
-    (script.step_fingerprint(step), undoing)
-}
-
-pub(super) fn running(script: &Script, scene: &Scene, seat: usize) -> Option<image::Running> {
-    let (member, number) = (&scene.members[seat], scene.members[seat].running()?);
-    let fired = &script.rules[usize::from(number)];
-    let claims = scene.claims(script, seat, fired);
-    let claimed = script.changes[fired.fire.additions.range()]
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| claims[at / 64] >> (at % 64) & 1 == 1);
-    let undoing = claimed.map(|(_, change)| {
-        let number = |amount| scene.kept_value(script, seat, amount).as_number().unwrap_or(0.0);
-        Undoing {
-            relation: *script.relation(change.relation),
-            args: scene.kept_values(script, seat, change.args).map(|word| word.0).collect(),
-            amount: match change.edit {
-                Edit::Increase(amount) => -number(amount),
-                Edit::Decrease(amount) => number(amount),
-                _ => 0.0,
-            },
-        }
-    });
-    // A scene cannot reach the counters of an actor who has left it.
-    let is_in_reach = |Undoing { relation, args, .. }: &Undoing| {
-        relation.scope != Scope::Actor || scene.seat_of(Word(args[0])).is_some()
-    };
-    Some(image::Running {
-        rule: image::Rule::of(script, member.role, number),
-        end: match fired.action {
-            Action::Play(call) => Ok((member.ticket()?.to_bits(), call.name)),
-            Action::None | Action::Wait(_) => Err(member.waits_until()?),
-        },
-        kept: scene.frame(script, seat)[..fired.kept.len()].iter().map(|word| word.0).collect(),
-        claims,
-        undoing: undoing.filter(is_in_reach).collect(),
-    })
+    let args = script.terms[args.range()].iter().map(constant).collect::<Option<_>>()?;
+    let relation = *script.relation(relation);
+    (relation.scope == Scope::Scene).then_some(save::Claim { relation, args, amount: 0.0 })
 }
 
 /// The empty ones too, since their order is the order in which facts are listed.
-fn tables(space: &NamedSpace, scope: Scope) -> Vec<Table> {
-    space.relations(scope).map(table).collect()
+pub(super) fn tables(facts: &Facts, scope: Scope) -> Vec<Table> {
+    facts
+        .labels()
+        .enumerate()
+        .map(|(at, label)| table(label.relation(scope), facts.words(at)))
+        .collect()
 }
 
-fn table((relation, rows): (Relation, Rows)) -> Table {
-    Table { relation, words: rows.words().iter().map(|word| word.0).collect() }
+fn table(relation: Relation, words: &[Word]) -> Table {
+    Table { relation, words: bits(words) }
+}
+
+fn bits(words: &[Word]) -> Vec<u64> {
+    words.iter().map(|word| word.0).collect()
 }

@@ -1,15 +1,14 @@
 //! How a save knows a rule and a state again in a script that may have been edited.
 
-use super::image;
-use crate::bytecode::CLOSING;
-use crate::draw::mix;
-use crate::name::Name;
-use crate::program::Script;
+use crate::basics::draw::mix;
+use crate::basics::name::Name;
+use crate::format::CLOSING;
+use crate::format::v2::save;
+use crate::program::script::Script;
 
-impl image::Rule {
+impl save::Rule {
     pub fn of(script: &Script, role: u8, number: u16) -> Self {
-        let content =
-            |number: u16| (script.fingerprints()[usize::from(number)], name_of(script, number));
+        let content = |number: u16| (script.rule(number).fingerprint, name_of(script, number));
         let (own @ (fingerprint, name), states) =
             (content(number), states_of(script, role, number));
         let is_twin =
@@ -17,18 +16,24 @@ impl image::Rule {
         Self { name, fingerprint, states, twins_above: (0..number).filter(is_twin).count() as u16 }
     }
 
-    /// The rule that says just what this one said, among those for an actor in this role and state.
-    pub fn unchanged(self, script: &Script, role: u8, state: u16) -> Option<u16> {
-        let (of_state, of_any) = script.rules_in(role, state);
-        let listed = of_state.iter().chain(of_any).copied();
-        self.likest(script, role, listed.filter(|&number| self.says_the_same(script, number)))
+    /// The rule that says just what this one said, among the role's, or only those for an actor in `state`.
+    pub fn unchanged(self, script: &Script, role: u8, state: Option<u16>) -> Option<u16> {
+        let listed = state.map_or_else(
+            || script.rules_of(role),
+            |state| <[_; 2]>::from(script.rules_in(role, state)).concat(),
+        );
+        self.likest(
+            script,
+            role,
+            listed.into_iter().filter(|&number| self.says_the_same(script, number)),
+        )
     }
 
     /// The role's rule that inherits this one's pauses: it has its name, or else its content.
     pub fn heir(self, script: &Script, role: u8) -> Option<u16> {
         let is_related =
             |&number: &u16| self.says_the_same(script, number) || self.is_namesake(script, number);
-        self.likest(script, role, script.rules_of(role).filter(is_related))
+        self.likest(script, role, script.rules_of(role).into_iter().filter(is_related))
     }
 
     fn likest(self, script: &Script, role: u8, rules: impl Iterator<Item = u16>) -> Option<u16> {
@@ -49,7 +54,7 @@ impl image::Rule {
     }
 
     fn says_the_same(self, script: &Script, number: u16) -> bool {
-        script.fingerprints()[usize::from(number)] == self.fingerprint
+        script.rule(number).fingerprint == self.fingerprint
     }
 
     fn is_namesake(self, script: &Script, number: u16) -> bool {
@@ -66,7 +71,7 @@ pub(super) fn find_state(script: &Script, role: u8, name: Name) -> Option<u16> {
     };
     let is_the_roles = [CLOSING, script.roles[usize::from(role)].start].contains(&state)
         || !script.rules_for(role.into(), Some(state)).is_empty()
-        || script.rules_of(role).any(leads_there);
+        || script.rules_of(role).into_iter().any(leads_there);
     is_the_roles.then_some(state)
 }
 

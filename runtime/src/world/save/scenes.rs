@@ -1,234 +1,228 @@
 //! Brings a saved scene back, as far as its script still allows.
 
-use super::Adjustment;
+use super::adjustment::Adjustment;
 use super::identity::find_state;
-use super::image::{self, Member, Running, Undoing};
-use super::rebuild::Rebuilding;
-use crate::bytecode::{Action, CLOSING, Kind, Rule, Scope};
-use crate::clock::{AT_ONCE, NEVER};
-use crate::entity::Whereabouts;
-use crate::event::{CancelReason, Event, LeaveReason};
-use crate::handle::{ActorId, LocationId, Ticket};
-use crate::program::Script;
-use crate::space::Take;
-use crate::value::Word;
-use crate::world::{Holder, Keeper};
+use super::rebuilding::Rebuilding;
+use crate::basics::clock::AT_ONCE;
+use crate::basics::event::{CancelReason, Event, LeaveReason};
+use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
+use crate::basics::value::Word;
+use crate::format::v2::save::{self, Running, SceneOwner};
+use crate::format::{Action, CLOSING, Rule, Scope};
+use crate::program::script::Script;
+use crate::scene::claims::give_back;
+use crate::state::entities::Whereabouts;
+use crate::state::facts::claim::Claim;
+use crate::state::member::{Activity, Claims, End, Member, Pause};
+use crate::state::scene::Scene;
+use crate::world::requests::Holder;
 
 impl Rebuilding<'_> {
     /// `raised` are the `start` entries with which it began.
-    pub fn scene(&mut self, saved: &image::Scene, raised: &[(u64, Option<Undoing>)]) {
-        let (location, program) =
-            (LocationId::from_bits(saved.location), self.world.program.clone());
+    pub fn scene(&mut self, saved: &save::Scene, raised: &[(u64, Option<save::Claim>)]) {
+        let (holder, owner) = self.scene_owner(saved.owner);
+        let program = self.world.program.clone();
         let castable = program.find_script(saved.script).and_then(|index| {
-            let role = |member: &Member| {
-                program.script(index).roles.iter().position(|role| role.name == member.role)
-            };
+            let roles = &program.script(index).roles;
+            let role =
+                |member: &save::Member| roles.iter().position(|role| role.name == member.role);
             Some((index, saved.members.iter().map(role).collect::<Option<Vec<usize>>>()?))
         });
-        let Some((index, roles)) = castable else { return self.end(location, saved) };
-        let script = program.script(index);
-        let scene = &mut self.world.locations[location.0.index].scene;
-        (scene.script, scene.closes_at, scene.wake) =
-            (Some(index), saved.closes_at.unwrap_or(NEVER), AT_ONCE);
-        scene.members.reserve_exact(roles.len());
-        saved
-            .members
-            .iter()
-            .zip(roles)
-            .for_each(|(member, role)| self.seat(location, script, member, role as u8));
-        self.scene_facts(location, script, saved);
+        let Some((index, roles)) = castable else { return self.end(owner, saved) };
+        let (script, scene) = (program.script(index), &mut self.world.scenes[owner]);
+        scene.start(index, script.frame, roles.len());
+        scene.wake = AT_ONCE;
+        if let Some(time) = saved.closes_at {
+            scene.close_at(time);
+        }
+        for (member, role) in saved.members.iter().zip(roles) {
+            self.seat(owner, script, member, role as u8);
+        }
+        self.scene_facts(holder, owner, script, saved);
         for (seat, member) in saved.members.iter().enumerate() {
-            if let Some(running) = member
-                .running
-                .as_ref()
-                .filter(|running| !self.resume(location, script, seat, running))
-            {
-                self.cancel(location, member, running);
+            self.resume(owner, script, seat, member);
+        }
+        self.renew_start_facts(owner, script, raised);
+        if owner.is_actor() {
+            self.world.subscribe_to_world_facts(owner, [index]);
+            self.world.reschedule(owner);
+        }
+    }
+
+    /// A location has its scene by now, and an actor is given one.
+    fn scene_owner(&mut self, saved: SceneOwner) -> (Holder, Owner) {
+        match saved {
+            SceneOwner::Location(bits) => {
+                let location = LocationId::from_bits(bits);
+                (location.into(), Owner::of_location(location.0.index))
+            }
+            SceneOwner::Actor { id, steps_taken, tickets } => {
+                let actor = ActorId::from_bits(id);
+                let (owner, birth) = (
+                    Owner::of_actor(actor.0.index),
+                    self.world.shared.entities.actors[actor.0.index].birth,
+                );
+                self.world.scenes.put(Scene::new(
+                    LocationId::NOWHERE,
+                    birth,
+                    Ticket::new(owner, tickets),
+                ));
+                self.world.scenes[owner].steps_taken = steps_taken;
+                (actor.into(), owner)
             }
         }
-        self.renew_start_facts(location, script, raised);
     }
 
     /// An entry that was edited is one that is gone and one that is new.
     fn renew_start_facts(
         &mut self,
-        location: LocationId,
+        owner: Owner,
         script: &Script,
-        raised: &[(u64, Option<Undoing>)],
+        raised: &[(u64, Option<save::Claim>)],
     ) {
-        let wanted: Vec<u64> =
-            script.start.iter().map(|step| script.step_fingerprint(step)).collect();
-        if raised.iter().map(|entry| &entry.0).eq(&wanted) {
+        let wanted = &script.start_fingerprints;
+        if raised.iter().map(|entry| &entry.0).eq(wanted) {
             return;
         }
         let gone = raised.iter().filter(|entry| !wanted.contains(&entry.0));
-        gone.flat_map(|entry| &entry.1).for_each(|undoing| _ = self.give_back(location, undoing));
+        gone.flat_map(|entry| &entry.1).for_each(|claim| self.give_back(owner, claim));
         let is_new = |print: &u64| raised.iter().all(|entry| entry.0 != *print);
-        let new = script.start.iter().zip(&wanted).filter(|entry| is_new(entry.1));
-        self.world.play(location.0.index, |play, machine| {
-            play.raise_start_facts(machine, new.map(|entry| entry.0))
-        });
+        let new = script.start.iter().zip(wanted).filter(|entry| is_new(entry.1));
+        self.world.play(owner, |play| play.raise_start_facts(new.map(|entry| entry.0)));
     }
 
-    fn seat(&mut self, location: LocationId, script: &Script, saved: &Member, role: u8) {
-        let (actor, commons) = (ActorId::from_bits(saved.actor), &mut self.world.commons);
-        let scene = &mut self.world.locations[location.0.index].scene;
+    fn seat(&mut self, owner: Owner, script: &Script, saved: &save::Member, role: u8) {
+        let (actor, shared, scene) = (
+            ActorId::from_bits(saved.actor),
+            &mut self.world.shared,
+            &mut self.world.scenes[owner],
+        );
         let (state, entered) = match find_state(script, role, saved.state) {
             Some(state) => (state, saved.entered),
             None => {
-                let start = if scene.is_closing() {
-                    CLOSING
-                } else {
-                    script.roles[usize::from(role)].start
-                };
-                self.adjustments.push(Adjustment::StateReset {
-                    actor,
-                    from: saved.state,
-                    to: script.states[usize::from(start)],
-                });
-                (start, commons.now)
+                let start =
+                    if scene.is_closing { CLOSING } else { script.roles[usize::from(role)].start };
+                let (from, to) = (saved.state, script.states[usize::from(start)]);
+                self.adjustments.push(Adjustment::StateReset { actor, from, to });
+                (start, shared.now)
             }
         };
-        commons.entities.actors[actor.0.index].whereabouts = Whereabouts::InScene(location.0.index);
-        scene.seat(script, actor, role, state, entered);
-        for &(rule, target, until) in &saved.pauses {
-            if let Some(number) = rule.heir(script, role) {
-                scene.pauses.add((Word::actor(actor), number, Word(target)), until, commons.now);
+        shared.entities.actors[actor.0.index].whereabouts = Whereabouts::InScene(owner);
+        let seat = scene.seat(Member::new(Word::actor(actor), role, state, entered));
+        for &(rule, target, until) in saved.pauses.iter().filter(|pause| pause.2 > shared.now) {
+            if let Some(rule) = rule.heir(script, role) {
+                scene
+                    .extras_mut(seat)
+                    .pause(Pause { rule, target: Word(target), until }, shared.now);
             }
         }
     }
 
-    fn scene_facts(&mut self, location: LocationId, script: &Script, saved: &image::Scene) {
-        let mut facts = std::mem::take(&mut self.world.locations[location.0.index].scene.facts);
-        facts.reset(&script.relations[..script.scene_relations]);
-        for table @ image::Table { relation, .. } in &saved.facts {
+    fn scene_facts(&mut self, holder: Holder, owner: Owner, script: &Script, saved: &save::Scene) {
+        let mut facts = std::mem::take(&mut self.world.scenes[owner].facts);
+        facts.reset(script.scene_labels());
+        for table @ save::Table { relation, .. } in &saved.facts {
             match script
                 .find_relation(relation.name)
                 .filter(|&at| script.relation(at).is_like(relation))
             {
-                Some(at) => {
-                    self.each_row(location.into(), table, |row| {
-                        facts.put(at.into(), relation, row)
-                    });
+                Some(at) => _ = self.each_row(holder, table, |row| facts.put(at.into(), row)),
+                None => {
+                    self.adjustments.push(Adjustment::FactsDropped { holder, name: relation.name })
                 }
-                None => self.adjustments.push(Adjustment::FactsDropped {
-                    holder: location.into(),
-                    name: relation.name,
-                }),
             }
         }
-        self.world.locations[location.0.index].scene.facts = facts;
+        self.world.scenes[owner].facts = facts;
     }
 
-    /// Says whether the member's rule is still there as it was.
-    fn resume(
-        &mut self,
-        location: LocationId,
-        script: &Script,
-        seat: usize,
-        saved: &Running,
-    ) -> bool {
-        let scene = &mut self.world.locations[location.0.index].scene;
-        let (role, state) = (scene.members[seat].role, scene.members[seat].state);
-        let Some(number) = saved.rule.unchanged(script, role, state) else { return false };
-        let rule = &script.rules[usize::from(number)];
-        let end = match (rule.action, saved.end) {
-            _ if rule.kept.len() != saved.kept.len() || has_lost_its_line(script, rule, saved) => {
-                return false;
+    /// Each of a member's rules goes on if it is still there as it was, and is cancelled if not.
+    fn resume(&mut self, owner: Owner, script: &Script, seat: usize, saved: &save::Member) {
+        let set_aside = saved.stack.iter().map(|running| (running, true));
+        for (running, is_set_aside) in set_aside.chain(saved.running.iter().map(|it| (it, false))) {
+            let member = &self.world.scenes[owner].members[seat];
+            let state = (!is_set_aside).then_some(member.state);
+            let Some(activity) = activity(script, member.role, state, running) else {
+                self.cancel(owner, saved, running);
+                continue;
+            };
+            let shared = &mut self.world.shared;
+            let is_away = |&entity: &Word| {
+                shared.entities.locate(entity).is_some_and(|at| at.1 != Some(owner))
+            };
+            shared
+                .mentioned
+                .extend(activity.kept.iter().copied().filter(is_away).map(|it| (it, owner)));
+            let scene = &mut self.world.scenes[owner];
+            if is_set_aside {
+                scene.extras_mut(seat).stack.push(activity);
+            } else {
+                scene.take_up(seat, activity.borrowed());
             }
-            (Action::Play(call), Ok((ticket, action))) if call.name == action => {
-                Ok(Ticket::from_bits(ticket))
-            }
-            (Action::Wait(_), Err(until)) => Err(until),
-            _ => return false,
-        };
-        scene.occupy(
-            script,
-            seat,
-            number,
-            end,
-            saved.kept.iter().copied().map(Word),
-            &saved.claims,
-        );
-        scene.rouse(|_| true);
-        let commons = &mut self.world.commons;
-        let is_away = |&entity: &Word| {
-            commons.entities.locate(entity).is_some_and(|(_, at)| at != Some(location.0.index))
-        };
-        let away = saved.kept.iter().copied().map(Word).filter(is_away);
-        commons.mentioned.extend(away.map(|entity| (entity, Keeper::Location(location.0.index))));
-        true
+        }
     }
 
-    fn cancel(&mut self, location: LocationId, member: &Member, running: &Running) {
-        let actor = ActorId::from_bits(member.actor);
-        if let Ok((ticket, action)) = running.end {
-            self.world.commons.events.push(Event::Cancelled {
-                ticket: Ticket::from_bits(ticket),
-                actor,
-                action,
-                reason: CancelReason::Reloaded,
-            });
+    fn cancel(&mut self, owner: Owner, member: &save::Member, running: &Running) {
+        let (actor, played) = (ActorId::from_bits(member.actor), running.end.ok());
+        if let Some((ticket, action)) = played {
+            let (ticket, reason) = (Ticket::from_bits(ticket), CancelReason::Reloaded);
+            self.world.shared.events.push(Event::Cancelled { ticket, actor, action, reason });
         }
         self.adjustments
-            .push(Adjustment::ActionCancelled { actor, action: running.end.ok().map(|end| end.1) });
-        running.undoing.iter().for_each(|undoing| _ = self.give_back(location, undoing));
+            .push(Adjustment::ActionCancelled { actor, action: played.map(|end| end.1) });
+        running.claims.iter().for_each(|claim| self.give_back(owner, claim));
     }
 
-    /// `None` if there is nothing left to give it back to.
-    fn give_back(
-        &mut self,
-        location: LocationId,
-        Undoing { relation, args, amount }: &Undoing,
-    ) -> Option<()> {
-        let args: Vec<Word> = args.iter().copied().map(Word).collect();
-        let owner = if relation.scope == Scope::Actor { Some(args[0].as_actor()?) } else { None };
-        self.admit(owner.map_or(location.into(), Holder::Actor), relation.scope, &args)
-            .then_some(())?;
-        let is_meant = self.still_means(relation);
-        let (here, actors) =
-            (&mut self.world.locations[location.0.index], &mut self.world.commons.entities.actors);
-        let (space, at) = if relation.scope == Scope::Scene {
-            let script = self.world.program.script(here.scene.script?);
-            (
-                &mut here.scene.facts,
-                script
-                    .find_relation(relation.name)
-                    .filter(|&at| script.relation(at).is_like(relation))?
-                    .into(),
-            )
-        } else {
-            let named = if let Some(owner) = owner {
-                actors.get_mut(owner.0)?.facts_mut()
-            } else {
-                &mut here.facts
-            };
-            let at = is_meant.then(|| named.find_or_add_alike(relation))??;
-            (&mut named.0, at)
-        };
-        match relation.kind {
-            Kind::Counter { unchanged } => {
-                let value = space.counter(at, &args).and_then(Word::as_number).unwrap_or(unchanged);
-                space.set_counter(at, &args, Word::number(value + amount)?);
-            }
-            Kind::Fact | Kind::Event => _ = space.remove(at, Take::Newest, |fact| fact == args),
+    fn give_back(&mut self, owner: Owner, save::Claim { relation, args, amount }: &save::Claim) {
+        if relation.scope == Scope::Scene || self.still_means(relation) {
+            let (claim, world) =
+                (Claim::new(*relation, args.iter().copied().map(Word), *amount), &mut *self.world);
+            let script = world.scenes[owner].script().map(|index| world.program.script(index));
+            give_back(&claim, script, &mut world.scenes[owner], &mut world.shared);
         }
-        Some(())
     }
 
     /// Nobody is barred, so the new scripts can cast them at once.
-    fn end(&mut self, location: LocationId, saved: &image::Scene) {
+    fn end(&mut self, owner: Owner, saved: &save::Scene) {
+        let (location, script) = (self.world.scenes[owner].location, saved.script);
         for member in &saved.members {
-            member.running.iter().for_each(|running| self.cancel(location, member, running));
-            self.world.commons.events.push(Event::Left {
-                location,
-                actor: ActorId::from_bits(member.actor),
-                reason: LeaveReason::Reloaded,
-            });
+            member
+                .running
+                .iter()
+                .chain(&member.stack)
+                .for_each(|it| self.cancel(owner, member, it));
+            let (actor, reason) = (ActorId::from_bits(member.actor), LeaveReason::Reloaded);
+            self.world.shared.events.push(Event::Left { location, actor, reason });
         }
-        self.world.commons.events.push(Event::SceneEnded { location, script: saved.script });
-        self.adjustments.push(Adjustment::SceneEnded { location, script: saved.script });
+        self.world.shared.events.push(Event::SceneEnded { location, script });
+        self.adjustments.push(Adjustment::SceneEnded { location, script });
+        if owner.is_actor() {
+            self.world.retire_scene(owner);
+        }
     }
+}
+
+/// `None` if the role, in `state` if one is given, has no such rule any more.
+fn activity(script: &Script, role: u8, state: Option<u16>, saved: &Running) -> Option<Activity> {
+    let number = saved.rule.unchanged(script, role, state)?;
+    let rule = script.rule(number);
+    (rule.kept.len() == saved.kept.len() && !has_lost_its_line(script, rule, saved))
+        .then_some(())?;
+    let end = match (rule.action, saved.end) {
+        (Action::Play(call), Ok((ticket, action))) if call.name == action => {
+            End::of_ticket(Ticket::from_bits(ticket))?
+        }
+        (Action::Play(_), Err(until)) if End::at(until) == End::NONE => End::NONE,
+        (Action::Wait(_), Err(until)) => End::at(until),
+        _ => return None,
+    };
+    let mut claims = Claims::default();
+    saved.claimed.iter().for_each(|&position| claims.add(position.into()));
+    Some(Activity {
+        rule: number,
+        end,
+        kept: saved.kept.iter().copied().map(Word).collect(),
+        claims,
+    })
 }
 
 /// The game could no longer look up the words.

@@ -1,0 +1,266 @@
+//! What a world tells the game.
+
+use std::fmt;
+
+use super::handle::{ActorId, LocationId, Ticket};
+use super::name::Name;
+use super::value::Value;
+
+/// Something that happened in a [`World`](crate::World).
+///
+/// Each `Started` is followed, sooner or later, by exactly one `Finished`, `Failed` or `Cancelled`
+/// with its ticket. `.wait` and rules without an action give none of the four.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields' names and types say it all")]
+pub enum Event<'a> {
+    /// A location began to play a script. Its first actors join next.
+    #[non_exhaustive]
+    SceneStarted { location: LocationId, script: Name },
+    /// A scene began closing.
+    #[non_exhaustive]
+    SceneClosing { location: LocationId, reason: CloseReason },
+    /// A scene's last actor has left.
+    #[non_exhaustive]
+    SceneEnded { location: LocationId, script: Name },
+    /// An actor was cast. The scene directs it until it has `Left`.
+    #[non_exhaustive]
+    Joined { location: LocationId, actor: ActorId, role: Name, reason: JoinReason },
+    /// An actor is free again.
+    #[non_exhaustive]
+    Left { location: LocationId, actor: ActorId, reason: LeaveReason },
+    /// The game should play this action, then report on its ticket.
+    #[non_exhaustive]
+    Started {
+        ticket: Ticket,
+        location: LocationId,
+        actor: ActorId,
+        action: Name,
+        args: &'a [Value],
+        modifiers: Modifiers<'a>,
+        site: Site,
+    },
+    /// An action succeeded. If the game is still playing it, it should stop.
+    #[non_exhaustive]
+    Finished { ticket: Ticket, actor: ActorId, action: Name, reason: FinishReason },
+    /// An action failed. If the game is still playing it, it should stop.
+    #[non_exhaustive]
+    Failed { ticket: Ticket, actor: ActorId, action: Name, reason: FailReason },
+    /// The scene no longer wants this action. The game should stop playing it.
+    #[non_exhaustive]
+    Cancelled { ticket: Ticket, actor: ActorId, action: Name, reason: CancelReason },
+    /// A script went wrong. Worth logging; the world goes on.
+    #[non_exhaustive]
+    Fault { location: LocationId, kind: FaultKind, site: Site },
+    /// A rule fired, with or without an action. Only while [tracing](crate::World::set_tracing).
+    #[non_exhaustive]
+    Fired { location: LocationId, actor: ActorId, site: Site },
+    /// An actor entered a state. Only while [tracing](crate::World::set_tracing).
+    #[non_exhaustive]
+    Entered { location: LocationId, actor: ActorId, state: Name },
+}
+
+/// One term of a rule's `ACTION_MODIFIER`, such as `slowly` or `volume(2)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Modifier<'a> {
+    /// Its name.
+    pub name: Name,
+    /// Its arguments.
+    pub args: &'a [Value],
+}
+
+/// The modifiers of a started action.
+#[derive(Clone, Copy)]
+pub struct Modifiers<'a> {
+    pub(crate) listed: &'a [ListedModifier],
+    pub(crate) values: &'a [Value],
+}
+
+/// A modifier whose arguments are a stretch of a longer list of values.
+#[derive(Clone, Copy)]
+pub(crate) struct ListedModifier {
+    pub name: Name,
+    pub first_arg: u32,
+    pub args: u32,
+}
+
+impl<'a> Modifiers<'a> {
+    /// Each of them, in the order written.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Modifier<'a>> + use<'a> {
+        let values = self.values;
+        self.listed.iter().map(move |&ListedModifier { name, first_arg, args }| Modifier {
+            name,
+            args: &values[first_arg as usize..][..args as usize],
+        })
+    }
+
+    /// The arguments of the first modifier with this name, if there is one.
+    pub fn get(&self, name: Name) -> Option<&'a [Value]> {
+        self.iter().find(|modifier| modifier.name == name).map(|modifier| modifier.args)
+    }
+}
+
+impl PartialEq for Modifiers<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl fmt::Debug for Modifiers<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// A cell of a script. [`Symbols::cell`](crate::Symbols::cell) says where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Site {
+    /// The script that was playing. The cell may be in one that it includes.
+    pub script: Name,
+    /// The cell's number within this build of the script.
+    pub cell: u32,
+}
+
+impl Site {
+    /// The site with these fields, such as from a log of a game that had no symbols.
+    pub const fn new(script: Name, cell: u32) -> Self {
+        Self { script, cell }
+    }
+}
+
+/// Declares an enum together with the fixed word for each of its variants.
+macro_rules! reasons {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $name {
+            /// Files number them by their place here, so a new one goes last. Not part of the public API.
+            #[doc(hidden)]
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// A word for logs, the same that `loiter run --format jsonl` prints.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    /// Why an actor joined.
+    JoinReason {
+        /// It is in the cast with which the scene starts.
+        Opening = "opening",
+        /// It fills a role that had fallen below its `MIN`.
+        Replacement = "replacement",
+        /// It came to a running scene that had room.
+        Arrival = "arrival",
+    }
+}
+
+reasons! {
+    /// Why an actor left.
+    LeaveReason {
+        /// Its rule said `TERMINATE`.
+        Terminated = "terminated",
+        /// The scene was closing, and had no rule for it.
+        Closed = "closed",
+        /// The scene had been closing for as long as its script allows.
+        TimedOut = "timed-out",
+        /// The game stopped a scene that was already closing.
+        Stopped = "stopped",
+        /// The game took it out.
+        TakenOut = "taken-out",
+        /// The game removed it from the world.
+        Despawned = "despawned",
+        /// The game removed the location.
+        LocationRemoved = "location-removed",
+        /// The scene would not come to rest.
+        Fault = "fault",
+        /// The scripts were edited, and its scene's script or one of the roles is gone.
+        Reloaded = "reloaded",
+    }
+}
+
+reasons! {
+    /// Why a scene began closing.
+    CloseReason {
+        /// A rule said `scene` under `TERMINATE`.
+        Terminated = "terminated",
+        /// The game stopped it.
+        Stopped = "stopped",
+        /// A role was below its `MIN`, and nobody could fill it.
+        BelowMin = "below-min",
+    }
+}
+
+reasons! {
+    /// Why an action finished.
+    FinishReason {
+        /// The game said so.
+        Reported = "reported",
+        /// Its rule's `UNTIL` came true.
+        Until = "until",
+    }
+}
+
+reasons! {
+    /// Why an action failed.
+    FailReason {
+        /// The game said so.
+        Reported = "reported",
+        /// Its rule's `WHILE` turned false.
+        While = "while",
+        /// An actor among its arguments left the scene.
+        ArgumentLeft = "argument-left",
+        /// An actor or prop among its arguments was removed from the world.
+        ArgumentDespawned = "argument-despawned",
+        /// Its deferred effects had a fault.
+        Fault = "fault",
+    }
+}
+
+reasons! {
+    /// Why an action was cancelled.
+    CancelReason {
+        /// An `INTERRUPT` rule took over.
+        Interrupted = "interrupted",
+        /// The scene began closing.
+        Closing = "closing",
+        /// Its actor is leaving. The `Left` event that follows says why.
+        Leaving = "leaving",
+        /// The scripts were edited, and its rule is changed or gone.
+        Reloaded = "reloaded",
+        /// Another rule cut in. The action starts again, with a new ticket, when that is over.
+        Paused = "paused",
+    }
+}
+
+reasons! {
+    /// What went wrong in a script.
+    FaultKind {
+        /// A value was of the wrong kind, such as a symbol in a sum.
+        WrongKind = "wrong-kind",
+        /// A result was not finite, such as after dividing by zero.
+        NotFinite = "not-finite",
+        /// A change would pass [`limits::FACTS`](crate::limits::FACTS).
+        TooManyFacts = "too-many-facts",
+        /// Casting would pass [`limits::SCENE_ACTORS`](crate::limits::SCENE_ACTORS).
+        TooManyActors = "too-many-actors",
+        /// A condition used up [`limits::MATCH_STEPS`](crate::limits::MATCH_STEPS).
+        RunawayMatch = "runaway-match",
+        /// A scene did not come to rest within its rounds or steps, and everyone left.
+        Spinning = "spinning",
+        /// A `never` row was true. Only while [checking](crate::World::set_checking).
+        Never = "never",
+    }
+}

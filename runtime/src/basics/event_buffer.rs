@@ -1,0 +1,169 @@
+//! Holds events and their arguments in flat arrays that are used again and again.
+
+use std::fmt;
+
+use super::event::{Event, FinishReason, ListedModifier, Modifiers, Site};
+use super::handle::{ActorId, LocationId, Ticket};
+use super::name::Name;
+use super::value::{Value, Word};
+
+/// A batch of events, filled by [`World::take_events`](crate::World::take_events).
+///
+/// It does not borrow the world, so the game may call the world while it reads. Keep one and use it
+/// every frame: then nothing is allocated.
+#[derive(Clone, Default)]
+pub struct Events {
+    records: Vec<Record>,
+    values: Vec<Value>,
+    modifiers: Vec<ListedModifier>,
+    others: Vec<Event<'static>>,
+}
+
+/// A number of events, and how many of them are neither starts nor finishes.
+pub(crate) type Size = [usize; 2];
+
+/// Nearly all events are starts and finishes, so those are kept small and the rest are kept apart.
+#[derive(Clone, Copy)]
+enum Record {
+    Started { start: Start, first_arg: u32, args: u8, first_modifier: u32, modifiers: u16 },
+    Finished { ticket: Ticket, actor: ActorId, action: Name, reason: FinishReason },
+    Other(usize),
+}
+
+/// The parts of [`Event::Started`] that have a fixed size.
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(4))]
+pub(crate) struct Start {
+    pub ticket: Ticket,
+    pub location: LocationId,
+    pub actor: ActorId,
+    pub action: Name,
+    pub site: Site,
+}
+
+impl Events {
+    /// An empty buffer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many events there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// The event at `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Event<'_>> {
+        self.records.get(index).map(|record| self.event(record))
+    }
+
+    /// The events, in the order they happened.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Event<'_>> {
+        self.records.iter().map(|record| self.event(record))
+    }
+
+    #[inline]
+    pub(crate) fn size(&self) -> Size {
+        [self.records.len(), self.others.len()]
+    }
+
+    /// Also gives back its memory, if it has more room than `roomiest`.
+    #[inline]
+    pub(crate) fn clear(&mut self, roomiest: Size) {
+        if self.records.capacity() > roomiest[0] || self.others.capacity() > roomiest[1] {
+            *self = Self::default();
+        }
+        self.records.clear();
+        self.values.clear();
+        self.modifiers.clear();
+        self.others.clear();
+    }
+
+    #[inline(never)]
+    pub(crate) fn push(&mut self, event: Event<'static>) {
+        self.records.push(Record::Other(self.others.len()));
+        self.others.push(event);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_finish(
+        &mut self,
+        ticket: Ticket,
+        actor: ActorId,
+        action: Name,
+        reason: FinishReason,
+    ) {
+        self.records.push(Record::Finished { ticket, actor, action, reason });
+    }
+
+    /// Adds a modifier to the action that is pushed next.
+    pub(crate) fn push_modifier(&mut self, name: Name, args: impl ExactSizeIterator<Item = Word>) {
+        let first_arg = self.values.len() as u32;
+        self.modifiers.push(ListedModifier { name, first_arg, args: args.len() as u32 });
+        self.values.extend(args.map(Word::to_value));
+    }
+
+    /// Its modifiers are the latest that were pushed.
+    #[inline(always)]
+    pub(crate) fn push_start(
+        &mut self,
+        start: Start,
+        args: impl ExactSizeIterator<Item = Word>,
+        modifiers: usize,
+    ) {
+        self.records.push(Record::Started {
+            start,
+            first_arg: self.values.len() as u32,
+            args: args.len() as u8,
+            first_modifier: (self.modifiers.len() - modifiers) as u32,
+            modifiers: modifiers as u16,
+        });
+        for arg in args {
+            self.values.push(arg.to_value());
+        }
+    }
+
+    #[inline(always)]
+    fn event(&self, record: &Record) -> Event<'_> {
+        match *record {
+            Record::Started { start, first_arg, args, first_modifier, modifiers } => {
+                // Both stretches are always there. Asking lets a reader that ignores them skip the test.
+                let (first_arg, first_modifier) = (first_arg as usize, first_modifier as usize);
+                let args = self.values.get(first_arg..first_arg + usize::from(args));
+                let listed =
+                    self.modifiers.get(first_modifier..first_modifier + usize::from(modifiers));
+                Event::Started {
+                    ticket: start.ticket,
+                    location: start.location,
+                    actor: start.actor,
+                    action: start.action,
+                    args: args.unwrap_or_default(),
+                    modifiers: Modifiers {
+                        listed: listed.unwrap_or_default(),
+                        values: &self.values,
+                    },
+                    site: start.site,
+                }
+            }
+            Record::Finished { ticket, actor, action, reason } => {
+                Event::Finished { ticket, actor, action, reason }
+            }
+            Record::Other(index) => self.others[index],
+        }
+    }
+}
+
+impl fmt::Debug for Events {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

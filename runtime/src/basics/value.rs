@@ -1,0 +1,166 @@
+//! Values as the game sees them, and the one-word form that the runtime works with.
+
+use std::num::NonZeroU32;
+
+use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, PropId};
+use super::name::{Name, TextId};
+
+/// An argument of a fact or an action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A finite number.
+    Number(f64),
+    /// A bare word, such as `soup`.
+    Symbol(Name),
+    /// A text in quotes.
+    Text(TextId),
+    /// An actor.
+    Actor(ActorId),
+    /// A prop.
+    Prop(PropId),
+}
+
+macro_rules! value_from {
+    ($($variant:ident($type:ty)),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value)
+            }
+        }
+    )*};
+}
+
+value_from!(Number(f64), Symbol(Name), Text(TextId), Actor(ActorId), Prop(PropId));
+
+/// A value in 64 bits. Numbers are finite, which leaves the bit patterns of NaN for everything else.
+/// Equal values have equal bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Word(pub u64);
+
+const PAYLOAD_BITS: u32 = 48;
+const SYMBOL: u64 = 0xfff1;
+const TEXT: u64 = 0xfff2;
+const ACTOR: u64 = 0xfff3;
+const PROP: u64 = 0xfff4;
+
+#[allow(missing_docs, reason = "it is public only for `explore`")]
+impl Word {
+    /// No value yet. It is never stored in a fact.
+    pub const NOTHING: Self = Self(u64::MAX);
+    pub const ZERO: Self = Self(0);
+
+    pub fn number(number: f64) -> Option<Self> {
+        // Adding zero turns -0 into 0.
+        number.is_finite().then_some(Self((number + 0.0).to_bits()))
+    }
+
+    pub const fn symbol(name: Name) -> Self {
+        Self::tagged(SYMBOL, name.to_bits() as u64)
+    }
+
+    pub const fn text(text: TextId) -> Self {
+        Self::tagged(TEXT, text.to_bits())
+    }
+
+    pub const fn actor(actor: ActorId) -> Self {
+        Self::tagged(ACTOR, actor.to_bits())
+    }
+
+    pub const fn prop(prop: PropId) -> Self {
+        Self::tagged(PROP, prop.to_bits())
+    }
+
+    /// `None` for a number that is not finite.
+    pub fn from_value(value: Value) -> Option<Self> {
+        match value {
+            Value::Number(number) => Self::number(number),
+            Value::Symbol(name) => Some(Self::symbol(name)),
+            Value::Text(text) => Some(Self::text(text)),
+            Value::Actor(actor) => Some(Self::actor(actor)),
+            Value::Prop(prop) => Some(Self::prop(prop)),
+        }
+    }
+
+    /// Whether these bits stand for anything.
+    pub(crate) fn is_sound(self) -> bool {
+        self == Self::NOTHING || Self::from_value(self.to_value()) == Some(self)
+    }
+
+    #[inline]
+    pub fn to_value(self) -> Value {
+        match self.tag() {
+            SYMBOL => Value::Symbol(Name::from_bits(self.0 as u32)),
+            TEXT => Value::Text(TextId::from_bits(self.0)),
+            ACTOR => Value::Actor(ActorId(self.key())),
+            PROP => Value::Prop(PropId(self.key())),
+            _ => Value::Number(self.as_number().unwrap_or(0.0)),
+        }
+    }
+
+    #[inline]
+    pub fn as_number(self) -> Option<f64> {
+        (self.0 < SYMBOL << PAYLOAD_BITS).then_some(f64::from_bits(self.0))
+    }
+
+    pub fn as_actor(self) -> Option<ActorId> {
+        (self.tag() == ACTOR).then(|| ActorId(self.key()))
+    }
+
+    pub fn as_prop(self) -> Option<PropId> {
+        (self.tag() == PROP).then(|| PropId(self.key()))
+    }
+
+    pub fn is_entity(self) -> bool {
+        matches!(self.tag(), ACTOR | PROP)
+    }
+
+    /// The index of an actor or a prop.
+    pub fn index(self) -> usize {
+        self.key().index as usize
+    }
+
+    /// The key of an entity.
+    #[inline]
+    pub(crate) fn key(self) -> Key {
+        let generation = NonZeroU32::new((self.0 >> KEY_BITS) as u32 & KEY_MAX);
+        Key { index: self.0 as u32 & KEY_MAX, generation: generation.unwrap_or(NonZeroU32::MIN) }
+    }
+
+    const fn tagged(tag: u64, payload: u64) -> Self {
+        Self(tag << PAYLOAD_BITS | payload)
+    }
+
+    const fn tag(self) -> u64 {
+        self.0 >> PAYLOAD_BITS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_value_survives_packing() {
+        let last = (1 << 48) - 2;
+        let values = [
+            Value::Number(f64::MIN),
+            Value::Number(f64::MAX),
+            Value::Number(-5e-324),
+            Value::Symbol(Name::from_bits(u32::MAX)),
+            Value::Text(TextId::from_bits(u64::MAX)),
+            Value::Actor(ActorId::from_bits(last)),
+            Value::Prop(PropId::from_bits(last)),
+        ];
+        for value in values {
+            assert_eq!(Word::from_value(value).unwrap().to_value(), value);
+        }
+    }
+
+    #[test]
+    fn numbers_are_finite_and_zero_has_no_sign() {
+        assert_eq!(Word::number(-0.0), Some(Word::ZERO));
+        assert_eq!(Word::number(f64::NEG_INFINITY), None);
+        assert_eq!(Word::number(f64::NAN), None);
+    }
+}

@@ -1,0 +1,150 @@
+//! The content of a bytecode file. No type contains itself, which keeps the decoder's stack shallow.
+
+use serde::{Deserialize, Serialize};
+
+use super::instruction::{Address, Instruction, Span, Term};
+use super::relation::Relation;
+use super::rule::{Change, Formula, Rule, Step};
+use crate::basics::name::{Name, TextId};
+use crate::basics::value::Value;
+
+/// The index of `closing` among a script's states.
+pub const CLOSING: u16 = 0;
+/// How long a scene may take to close, unless its script says otherwise.
+pub const CLOSING_SECONDS: f64 = 30.0;
+
+/// The content of a bytecode file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub scripts: Vec<Script>,
+}
+
+/// One script with all that it includes. It refers to nothing outside itself but by [`Name`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    pub name: Name,
+    pub constants: Vec<Constant>,
+    /// Those of scope `Scene` come first.
+    pub relations: Vec<Relation>,
+    pub roles: Vec<Role>,
+    pub states: Vec<Name>,
+    pub rules: Vec<Rule>,
+    /// For each role: a span of `listed` for each state, then one for the rules of state `any`.
+    pub index: Vec<Span>,
+    /// Rule numbers, ascending within each span of `index`.
+    pub listed: Vec<u16>,
+    pub start: Vec<Step>,
+    pub when: Vec<Address>,
+    pub never: Vec<Address>,
+    pub possible: Vec<Address>,
+    pub cooldown: Option<Formula>,
+    /// Group by group, and in each the most specific first.
+    pub lines: Vec<Line>,
+    pub temper: Temper,
+    pub code: Vec<Instruction>,
+    pub terms: Vec<Term>,
+    pub changes: Vec<Change>,
+    /// Where each cell's code begins, and that cell's number, ascending by address.
+    pub cell_starts: Vec<(Address, u32)>,
+    /// How long the scene may take to close, if not [`CLOSING_SECONDS`].
+    pub closing_seconds: Option<f64>,
+    /// Set by [`Script::seal`], like each rule's fingerprint: one for each entry of `start`.
+    pub start_fingerprints: Vec<u64>,
+    /// Set by [`Script::seal`]. Symbols know their script by it.
+    pub checksum: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Constant {
+    Number(f64),
+    Symbol(Name),
+    Text(String),
+    /// A text that is known by its id, and not by its words.
+    Line {
+        id: String,
+        text: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// Among the constants.
+    pub text: u32,
+    /// It finds the group's arguments in slots 1, 2, ...
+    pub condition: Option<Address>,
+    pub specificity: u16,
+    pub cooldown_seconds: f64,
+}
+
+/// What a script says about feelings. Its relations are counters of actors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Temper {
+    /// Each goal's utility, and whether it is a maintenance goal.
+    pub goals: Vec<(u16, bool)>,
+    pub liking: Option<u16>,
+    /// What is left of a feeling after a second.
+    pub fading: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Role {
+    pub name: Name,
+    pub cell: u32,
+    pub min: u16,
+    pub max: Option<u16>,
+    /// Each tag, and whether an actor must have it or lack it.
+    pub tags: Vec<(Name, bool)>,
+    pub start: u16,
+    pub join: bool,
+    pub rejoin_seconds: f64,
+}
+
+impl Constant {
+    pub fn value(&self) -> Value {
+        match self {
+            Self::Number(number) => Value::Number(*number),
+            Self::Symbol(name) => Value::Symbol(*name),
+            Self::Text(text) => Value::Text(TextId::new(text)),
+            Self::Line { id, .. } => Value::Text(TextId::of_line(id)),
+        }
+    }
+}
+
+impl Line {
+    pub fn is_always_ready(&self) -> bool {
+        self.condition.is_none() && self.cooldown_seconds == 0.0
+    }
+}
+
+impl Script {
+    /// The rules of `role` that name `state`, or for `None` those of state `any`.
+    #[inline]
+    pub fn rules_for(&self, role: usize, state: Option<u16>) -> &[u16] {
+        let states = self.states.len();
+        &self.listed[self.index[role * (states + 1) + state.map_or(states, usize::from)].range()]
+    }
+
+    /// The instructions from `entry` to the first `Accept` that no jump leads past.
+    pub fn code_from(&self, entry: Address) -> impl Iterator<Item = (Address, Instruction)> {
+        let (mut furthest, mut is_over) = (entry, false);
+        let code = (entry..).zip(self.code[entry as usize..].iter().copied());
+        code.take_while(move |&(address, instruction)| {
+            let goes_on = !is_over;
+            match instruction {
+                Instruction::Jump { to }
+                | Instruction::Either { or: to }
+                | Instruction::Not { end: to }
+                | Instruction::Count { end: to, .. } => furthest = furthest.max(to),
+                Instruction::Accept | Instruction::Tally { .. } => is_over = address >= furthest,
+                _ => {}
+            }
+            goes_on
+        })
+    }
+
+    /// The number of the cell from which the instruction at `address` was made.
+    pub fn cell_at(&self, address: Address) -> u32 {
+        let after = self.cell_starts.partition_point(|&(start, _)| start <= address);
+        self.cell_starts[..after].last().map_or(0, |&(_, cell)| cell)
+    }
+}

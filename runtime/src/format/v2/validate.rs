@@ -1,0 +1,277 @@
+//! Checks every index, jump and arity of a script once, so that playing it need not.
+
+use rustc_hash::FxHashSet;
+
+use super::instruction::{Address, Instruction, Operand, Span, Term, Trait};
+use super::relation::{Kind, Relation, Scope};
+use super::rule::{Action, Call, Change, Edit, Formula, Piece, Rule, Step};
+use super::script::{Constant, Role, Script, Temper};
+use crate::basics::emotion::{Emotion, MOODS};
+use crate::limits;
+
+/// On failure, what is wrong.
+pub(crate) type Verdict<T = ()> = Result<T, &'static str>;
+
+pub(crate) fn validate(script: &Script) -> Verdict {
+    require(script.rules.len() <= limits::RULES, "too many rules")?;
+    require((1..=limits::ROLES).contains(&script.roles.len()), "wrong number of roles")?;
+    require((1..=limits::STATES).contains(&script.states.len()), "wrong number of states")?;
+    require(script.relations.len() <= limits::FACT_NAMES, "too many fact names")?;
+    require(script.relations.is_sorted_by_key(|relation| relation.scope), "facts out of order")?;
+    require(script.cell_starts.is_sorted_by_key(|cell| cell.0), "cells out of order")?;
+    let needed: usize = script.roles.iter().map(|role| usize::from(role.min)).sum();
+    require(needed <= limits::SCENE_ACTORS, "too many actors")?;
+    for constant in &script.constants {
+        require(!matches!(constant, Constant::Number(n) if !n.is_finite()), "bad number")?;
+    }
+    for term in &script.terms {
+        script.check_term(*term)?;
+    }
+    let mut names = FxHashSet::default();
+    require(script.relations.iter().all(|it| names.insert(it.name)), "a fact is listed twice")?;
+    script.relations.iter().try_for_each(check_relation)?;
+    script.roles.iter().try_for_each(|role| script.check_role(role))?;
+    script.changes.iter().try_for_each(|change| script.check_change(change))?;
+    script.rules.iter().try_for_each(|rule| script.check_rule(rule))?;
+    script.start.iter().try_for_each(|step| script.check_step(step))?;
+    script.cooldown.iter().try_for_each(|formula| script.check_formula(formula))?;
+    script.check_entries(script.when.iter().chain(&script.never).chain(&script.possible))?;
+    require(script.start_fingerprints.len() == script.start.len(), "a fingerprint is missing")?;
+    require(script.closing_seconds.is_none_or(|it| it >= 0.0 && it.is_finite()), "bad time")?;
+    script.check_lines()?;
+    script.check_temper()?;
+    script.check_index()?;
+    script.check_code()
+}
+
+pub(crate) fn require(condition: bool, otherwise: &'static str) -> Verdict {
+    if condition { Ok(()) } else { Err(otherwise) }
+}
+
+fn check_relation(relation: &Relation) -> Verdict {
+    require(usize::from(relation.arity) <= limits::ARGUMENTS, "too many arguments")?;
+    let sound = match (relation.scope, relation.kind) {
+        (Scope::Prop, kind) => kind == Kind::Fact && relation.arity == 1,
+        (Scope::Actor, _) if relation.arity == 0 => false,
+        (scope, Kind::Event) => scope == Scope::Scene,
+        (_, Kind::Counter { unchanged }) => unchanged.is_finite(),
+        (_, Kind::Fact) => true,
+    };
+    require(sound, "impossible kind of fact")
+}
+
+impl Script {
+    fn check_role(&self, role: &Role) -> Verdict {
+        require(role.max.is_none_or(|max| max >= role.min), "MAX below MIN")?;
+        require(role.tags.len() <= limits::LIST_ENTRIES, "too many tags")?;
+        require(role.rejoin_seconds >= 0.0, "bad time")?;
+        self.check_state(role.start)
+    }
+
+    fn check_rule(&self, rule: &Rule) -> Verdict {
+        require(rule.weight.is_none() || rule.score.is_none(), "both a weight and a score")?;
+        rule.pieces().into_iter().try_for_each(|(_, piece)| self.check_piece(piece))
+    }
+
+    fn check_piece(&self, piece: Piece) -> Verdict {
+        match piece {
+            Piece::Condition(entry) => self.check_entries(&entry),
+            Piece::Formula(formula) => formula.iter().try_for_each(|it| self.check_formula(it)),
+            Piece::Prompt(prompt) => prompt.iter().try_for_each(|prompt| {
+                require(self.lines.get(prompt.lines.range()).is_some(), "lines out of range")?;
+                self.check_call(&Call { name: prompt.group, args: prompt.args })
+            }),
+            Piece::Step(step) => self.check_step(&step),
+            Piece::Start { action, modifiers, cooldown } => {
+                match action {
+                    Action::None | Action::Wait(None) => {}
+                    Action::Wait(Some(seconds)) => self.check_operand(seconds.value)?,
+                    Action::Play(call) => self.check_call(&call)?,
+                }
+                require(modifiers.len() <= limits::LIST_ENTRIES, "too many modifiers")?;
+                modifiers.iter().try_for_each(|call| self.check_call(call))?;
+                cooldown.iter().try_for_each(|seconds| self.check_operand(seconds.value))
+            }
+            Piece::State(state) => state.iter().try_for_each(|&state| self.check_state(state)),
+            Piece::Seconds(seconds) => require(seconds >= 0.0, "bad time"),
+            Piece::Kept(slots) => require(slots.len() <= limits::VALUES, "too many values"),
+            Piece::Flag(_) | Piece::Terminate(_) => Ok(()),
+        }
+    }
+
+    fn check_lines(&self) -> Verdict {
+        self.lines.iter().try_for_each(|line| {
+            self.check_operand(Operand::Constant(line.text))?;
+            require(line.cooldown_seconds >= 0.0, "bad time")?;
+            self.check_entries(&line.condition)
+        })
+    }
+
+    fn check_temper(&self) -> Verdict {
+        let Temper { goals, liking, fading } = &self.temper;
+        require(fading.is_none_or(|factor| factor > 0.0 && factor <= 1.0), "bad fading")?;
+        let mut counters =
+            goals.iter().map(|goal| (goal.0, 1)).chain(liking.map(|liking| (liking, 2)));
+        counters.try_for_each(|(relation, arity)| {
+            require(
+                self.check_use(relation, arity, true)?.scope == Scope::Actor,
+                "a goal or liking is nobody's",
+            )
+        })
+    }
+
+    fn check_index(&self) -> Verdict {
+        let lists = self.roles.len() * (self.states.len() + 1);
+        require(self.index.len() == lists, "wrong size of rule index")?;
+        let within = |span: &Span| self.listed.get(span.range()).is_some();
+        require(self.index.iter().all(within), "rule list out of range")?;
+        require(
+            self.listed.iter().all(|&rule| usize::from(rule) < self.rules.len()),
+            "no such rule",
+        )
+    }
+
+    fn check_step(&self, step: &Step) -> Verdict {
+        self.check_entries(&step.values)?;
+        for (span, removes) in [(step.removals, true), (step.additions, false)] {
+            require(usize::from(span.len) <= limits::LIST_ENTRIES, "too many changes")?;
+            let changes = self.changes.get(span.range()).ok_or("changes out of range")?;
+            let placed = |change: &Change| (change.edit == Edit::Remove) == removes;
+            require(changes.iter().all(placed), "change in the wrong list")?;
+        }
+        Ok(())
+    }
+
+    fn check_change(&self, change: &Change) -> Verdict {
+        let of_counter = match change.edit {
+            Edit::Remove | Edit::Add => false,
+            Edit::Appraise { details, .. } => {
+                require(
+                    details.len == 3
+                        && self.temper.goals.iter().any(|goal| goal.0 == change.relation),
+                    "bad appraisal",
+                )?;
+                self.check_values(details, true).map(|()| true)?
+            }
+            Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount) => {
+                self.check_operand(amount)?;
+                true
+            }
+        };
+        let relation = self.check_use(change.relation, change.args.len, of_counter)?;
+        require(
+            !matches!(relation.scope, Scope::Prop | Scope::World),
+            "changes what the game owns",
+        )?;
+        self.check_values(change.args, change.edit == Edit::Remove)
+    }
+
+    fn check_call(&self, call: &Call) -> Verdict {
+        require(usize::from(call.args.len) <= limits::ARGUMENTS, "too many arguments")?;
+        self.check_values(call.args, false)
+    }
+
+    fn check_formula(&self, formula: &Formula) -> Verdict {
+        self.check_entries(&formula.code)?;
+        self.check_operand(formula.result)
+    }
+
+    /// Goes backwards, so that it knows how deep the search can get from each later address.
+    fn check_code(&self) -> Verdict {
+        let mut depths = vec![0; self.code.len()];
+        for (address, instruction) in self.code.iter().enumerate().rev() {
+            self.check_instruction(*instruction)?;
+            let depth_at = |to: usize| {
+                depths.get(to).filter(|_| to > address).copied().ok_or("jump out of range")
+            };
+            let next = depth_at(address + 1);
+            let depth = match *instruction {
+                Instruction::Accept | Instruction::Tally { .. } => 0,
+                Instruction::Jump { to } => depth_at(to as usize)?,
+                Instruction::Either { or: to }
+                | Instruction::Not { end: to }
+                | Instruction::Count { end: to, .. } => depth_at(to as usize)?.max(next? + 1),
+                other => next? + usize::from(other.tries_alternatives()),
+            };
+            require(depth <= limits::SEARCH_DEPTH, "a condition searches too deep")?;
+            depths[address] = depth;
+        }
+        Ok(())
+    }
+
+    fn check_instruction(&self, instruction: Instruction) -> Verdict {
+        instruction.operands().try_for_each(|operand| self.check_operand(operand))?;
+        match instruction {
+            Instruction::Each { relation, args } | Instruction::Oldest { relation, args } => {
+                self.check_use(relation, args.len, false)?;
+                self.terms_in(args).map(drop)
+            }
+            Instruction::Has { relation, args, .. } => {
+                self.check_use(relation, args.len, false)?;
+                self.check_values(args, true)
+            }
+            Instruction::AnyOf { relation, .. } | Instruction::ClosestOf { relation, .. } => {
+                self.check_use(relation, 1, false).map(drop)
+            }
+            Instruction::Counter { relation, args, .. } => {
+                self.check_use(relation, args.len, true)?;
+                self.check_values(args, false)
+            }
+            Instruction::Describe { by, args } => {
+                let fits = args.len == 2 || (args.len == 3 && by == Trait::Action);
+                require(fits, "wrong number of arguments")?;
+                self.terms_in(args).map(drop)
+            }
+            Instruction::Feeling { which, args, .. } => {
+                require(
+                    usize::from(which) < Emotion::ALL.len() + MOODS.len()
+                        && (1..=2).contains(&args.len),
+                    "no such feeling",
+                )?;
+                self.check_values(args, false)
+            }
+            Instruction::Fading { sides } => require(sides.len == 4, "wrong number of arguments")
+                .and(self.check_values(sides, false)),
+            Instruction::Tally { values } => {
+                require(usize::from(values.len) <= limits::VALUES, "too many values")?;
+                self.check_values(values, false)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_use(&self, relation: u16, arity: u16, as_counter: bool) -> Verdict<&Relation> {
+        let relation = self.relations.get(usize::from(relation)).ok_or("no such fact")?;
+        require(u16::from(relation.arity) == arity, "wrong number of arguments")?;
+        require(relation.is_counter() == as_counter, "a fact and a counter are mixed up")?;
+        Ok(relation)
+    }
+
+    fn check_values(&self, span: Span, wildcards: bool) -> Verdict {
+        let allowed =
+            |term: &Term| matches!(term, Term::Is(_)) || (wildcards && *term == Term::Any);
+        require(self.terms_in(span)?.iter().all(allowed), "an argument has no value")
+    }
+
+    fn terms_in(&self, span: Span) -> Verdict<&[Term]> {
+        self.terms.get(span.range()).ok_or("arguments out of range")
+    }
+
+    fn check_term(&self, term: Term) -> Verdict {
+        term.operand().map_or(Ok(()), |operand| self.check_operand(operand))
+    }
+
+    fn check_operand(&self, operand: Operand) -> Verdict {
+        let missing =
+            matches!(operand, Operand::Constant(at) if at as usize >= self.constants.len());
+        require(!missing, "no such constant")
+    }
+
+    fn check_state(&self, state: u16) -> Verdict {
+        require(usize::from(state) < self.states.len(), "no such state")
+    }
+
+    fn check_entries<'a>(&self, entries: impl IntoIterator<Item = &'a Address>) -> Verdict {
+        require(entries.into_iter().all(|&at| (at as usize) < self.code.len()), "no such code")
+    }
+}

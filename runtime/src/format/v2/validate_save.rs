@@ -1,0 +1,217 @@
+//! Checks all of an image that does not depend on the program, so that rebuilding it need not.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::relation::{Kind, Relation, Scope};
+use super::save::{
+    Bits, Casting, Claim, PartialImage, Scene, SceneOwner, Table, Things, WorldImage,
+};
+use super::validate::{Verdict, require};
+use crate::basics::geometry::{Facing, Point, checked_position};
+use crate::basics::handle::{Key, Owner, Ticket};
+use crate::basics::value::Word;
+use crate::limits;
+
+/// No world lasts long enough to count further, and from here none can overflow.
+const MOST_COUNTED: u64 = 1 << 62;
+const MOST_TICKETS: u64 = 1 << Ticket::SERIAL_BITS;
+
+impl WorldImage {
+    pub fn validate(&self) -> Verdict {
+        self.things.validate()?;
+        check_fading(self.fading)?;
+        check_tables(&self.facts, &[Scope::World])?;
+        let starts = self.scripts.iter().flat_map(|script| &script.start);
+        starts.flat_map(|start| &start.1).try_for_each(check_claim)?;
+        require(
+            self.actor_births.max(self.location_births) < MOST_COUNTED
+                && self.retired_tickets < MOST_TICKETS,
+            "a count is out of range",
+        )?;
+        let mut idle: FxHashMap<Bits, u64> =
+            self.things.locations.iter().map(|here| (here.id, here.tickets)).collect();
+        let is_placed = |casting| !matches!(casting, Casting::Assigned(location) if !idle.contains_key(&location));
+        require(
+            self.things.actors.iter().all(|actor| is_placed(actor.casting)),
+            "an actor is assigned to nowhere",
+        )?;
+        let mut free: FxHashSet<Bits> = self.things.actors.iter().map(|actor| actor.id).collect();
+        for scene in &self.scenes {
+            let last_ticket = match scene.owner {
+                SceneOwner::Location(id) => {
+                    let tickets = idle.remove(&id).ok_or("a scene has no location of its own")?;
+                    Ticket::new(Owner::of_location(Key::from_bits(id).index), tickets)
+                }
+                SceneOwner::Actor { id, steps_taken, tickets } => {
+                    require(
+                        steps_taken < MOST_COUNTED && tickets < MOST_TICKETS,
+                        "a count is out of range",
+                    )?;
+                    require(
+                        scene.members.iter().all(|it| it.actor == id),
+                        "an actor is not alone in its own scene",
+                    )?;
+                    Ticket::new(Owner::of_actor(Key::from_bits(id).index), tickets)
+                }
+            };
+            require(
+                scene.members.iter().all(|member| free.remove(&member.actor)),
+                "a scene has an actor that is not its own",
+            )?;
+            check_scene(scene, last_ticket, (self.nanoseconds / 1000) as i64)?;
+        }
+        Ok(())
+    }
+}
+
+impl PartialImage {
+    pub fn validate(&self) -> Verdict {
+        require(self.now >= 0, "a time is out of range")?;
+        check_fading(self.fading)?;
+        self.things.validate()
+    }
+}
+
+impl Things {
+    fn validate(&self) -> Verdict {
+        let ids = [
+            self.locations.iter().map(|it| it.id).collect::<Vec<_>>(),
+            self.props.iter().map(|it| it.id).collect(),
+            self.actors.iter().map(|it| it.id).collect(),
+        ];
+        for ids in ids {
+            let mut seen = FxHashSet::default();
+            require(
+                ids.into_iter().all(|id| Key::from_bits(id).to_bits() == id && seen.insert(id)),
+                "a handle is wrong",
+            )?;
+        }
+        let mut unlisted: FxHashMap<Bits, Bits> =
+            self.props.iter().map(|prop| (prop.id, prop.location)).collect();
+        for here in &self.locations {
+            check_pose(here.centre, None)?;
+            require(
+                (0.0..=4.0 * limits::COORDINATE).contains(&here.radius),
+                "a radius is out of range",
+            )?;
+            require(
+                here.birth.max(here.steps_taken) < MOST_COUNTED && here.tickets < MOST_TICKETS,
+                "a count is out of range",
+            )?;
+            let mut scripts = FxHashSet::default();
+            require(
+                here.offers.iter().all(|offer| offer.2 >= 0 && scripts.insert(offer.0)),
+                "an offer is wrong",
+            )?;
+            check_tables(&here.facts, &[Scope::Location, Scope::Prop])?;
+            let mut props = here
+                .facts
+                .iter()
+                .filter(|table| table.relation.scope == Scope::Prop)
+                .flat_map(|table| &table.words);
+            require(
+                props.all(|&prop| {
+                    Word(prop).as_prop().and_then(|prop| unlisted.remove(&prop.to_bits()))
+                        == Some(here.id)
+                }),
+                "a location has a prop that is not its own",
+            )?;
+        }
+        require(unlisted.is_empty(), "a prop has no location")?;
+        self.props.iter().try_for_each(|prop| check_pose(prop.position, prop.facing))?;
+        self.actors.iter().try_for_each(|actor| {
+            check_pose(actor.position, actor.facing)?;
+            require(actor.birth < MOST_COUNTED, "a count is out of range")?;
+            require(actor.tags.len() <= limits::LIST_ENTRIES, "an actor has too many tags")?;
+            check_tables(&actor.facts, &[Scope::Actor])
+        })
+    }
+}
+
+fn check_scene(scene: &Scene, last_ticket: Ticket, now: i64) -> Verdict {
+    require(
+        (1..=limits::SCENE_ACTORS).contains(&scene.members.len()),
+        "a scene has a wrong number of actors",
+    )?;
+    require(scene.closes_at.is_none_or(|time| time >= 0), "a time is out of range")?;
+    check_tables(&scene.facts, &[Scope::Scene])?;
+    let (owner, mut tickets) = (last_ticket.owner(), FxHashSet::default());
+    for member in &scene.members {
+        require((0..=now).contains(&member.entered), "a time is out of range")?;
+        require(member.stack.len() <= limits::RULES, "an actor has set too much aside")?;
+        require(
+            member.stack.iter().all(|it| it.end.is_err()),
+            "an action that is set aside has a ticket",
+        )?;
+        for running in member.running.iter().chain(&member.stack) {
+            let is_due = match running.end.map(|(bits, _)| Ticket::from_bits(bits)) {
+                Ok(ticket) => {
+                    ticket.owner() == owner
+                        && (Ticket::new(owner, 1)..=last_ticket).contains(&ticket)
+                        && tickets.insert(ticket)
+                }
+                Err(until) => until >= 0,
+            };
+            require(is_due, "an action has a wrong ticket or end")?;
+            check_words(&running.kept)?;
+            running.claims.iter().try_for_each(check_claim)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_claim(Claim { relation, args, .. }: &Claim) -> Verdict {
+    check_relation(relation, &[Scope::Scene, Scope::Location, Scope::Actor])?;
+    require(args.len() == usize::from(relation.arity), "a claim has a wrong number of arguments")?;
+    check_words(args)
+}
+
+fn check_fading(factor: f64) -> Verdict {
+    require((0.0..=1.0).contains(&factor), "the rate of fading is out of range")
+}
+
+fn check_tables(tables: &[Table], scopes: &[Scope]) -> Verdict {
+    let (mut rows, mut names) = (0, FxHashSet::default());
+    for Table { relation, words } in tables {
+        check_relation(relation, scopes)?;
+        require(
+            names.insert((relation.name, relation.scope == Scope::Prop)),
+            "a fact is listed twice",
+        )?;
+        require(words.len() % relation.width() == 0, "a fact is cut short")?;
+        let has_number = |row: &[Bits]| Word(row[row.len() - 1]).as_number().is_some();
+        require(
+            !relation.is_counter() || words.chunks(relation.width()).all(has_number),
+            "a counter has no number",
+        )?;
+        check_words(words)?;
+        rows += words.len() / relation.width();
+    }
+    // Giving claims back can go a little past the limit.
+    require(rows.max(tables.len()) <= 2 * limits::FACTS, "there are too many facts")
+}
+
+fn check_relation(relation: &Relation, scopes: &[Scope]) -> Verdict {
+    let is_sound = match relation.scope {
+        Scope::Prop => relation.is_like(&Relation::of_props(relation.name)),
+        Scope::Actor if relation.arity == 0 => false,
+        scope => scope == Scope::Scene || relation.kind != Kind::Event,
+    };
+    require(
+        is_sound
+            && scopes.contains(&relation.scope)
+            && usize::from(relation.arity) <= limits::ARGUMENTS,
+        "impossible kind of fact",
+    )
+}
+
+fn check_words(words: &[Bits]) -> Verdict {
+    require(words.iter().all(|&bits| Word(bits).is_sound()), "a value is of no kind")
+}
+
+fn check_pose(position: Point, facing: Option<Facing>) -> Verdict {
+    require(
+        checked_position(position).is_ok() && facing.iter().flatten().all(|part| part.abs() <= 1.0),
+        "a position is out of range",
+    )
+}

@@ -1,0 +1,103 @@
+//! Which facts each step changed, for a debugger to show the moments between two rules.
+#![allow(missing_docs, reason = "fields are documented where their names do not suffice")]
+
+use rustc_hash::FxHashSet;
+
+use crate::basics::event::Site;
+use crate::basics::handle::{ActorId, LocationId};
+use crate::basics::name::Name;
+use crate::basics::value::{Value, Word};
+use crate::format::{Kind, Scope};
+use crate::machine::view::SceneView;
+use crate::world::facts::Fact;
+use crate::world::requests::Holder;
+
+/// A firing, a finish, a giving back of claims or a departure. What the game itself does is not listed, nor
+/// what goes when a scene ends or something is despawned. A changed counter is removed and added.
+#[derive(Clone, Debug)]
+pub struct JournalEntry {
+    /// How many of the events that the world holds came before it.
+    pub events_before: usize,
+    pub location: LocationId,
+    /// None for the facts with which a scene starts.
+    pub actor: Option<ActorId>,
+    /// The cell of its first change. None for a departure.
+    pub site: Option<Site>,
+    pub added: Vec<JournalFact>,
+    pub removed: Vec<JournalFact>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct JournalFact {
+    pub holder: Holder,
+    pub name: Name,
+    pub args: Vec<Value>,
+    pub count: Option<f64>,
+}
+
+/// A relation, a row, and how many like it come before it.
+type Row = (u16, Vec<Word>, usize);
+
+#[derive(Default)]
+pub(super) struct Journal {
+    pub entries: Vec<JournalEntry>,
+    /// As they were when the step under way began.
+    before: Vec<Row>,
+}
+
+impl Journal {
+    pub fn begin(&mut self, view: SceneView) {
+        self.before = changeable_rows(view);
+    }
+
+    /// Enters what has changed since [`Journal::begin`], if anything.
+    pub fn end(&mut self, view: SceneView, actor: Word, cell: Option<u32>) {
+        let (before, after) = (std::mem::take(&mut self.before), changeable_rows(view));
+        let (added, removed) =
+            (facts_only_in(view, &after, &before), facts_only_in(view, &before, &after));
+        if !added.is_empty() || !removed.is_empty() {
+            self.entries.push(JournalEntry {
+                events_before: view.shared.events.len(),
+                location: view.scene.location,
+                actor: actor.as_actor(),
+                site: cell.map(|cell| view.script.site(cell)),
+                added,
+                removed,
+            });
+        }
+    }
+}
+
+fn changeable_rows(view: SceneView) -> Vec<Row> {
+    let mut all: Vec<Row> = Vec::new();
+    let relations = (0..=u16::MAX).zip(&view.script.relations);
+    for (index, relation) in
+        relations.filter(|(_, it)| !matches!(it.scope, Scope::Prop | Scope::World))
+    {
+        let first = all.len();
+        for row in view.all_rows(index) {
+            let earlier = if relation.kind == Kind::Event { &all[first..] } else { &[] };
+            all.push((index, row.to_vec(), earlier.iter().filter(|other| other.1 == row).count()));
+        }
+    }
+    all
+}
+
+fn facts_only_in(view: SceneView, rows: &[Row], others: &[Row]) -> Vec<JournalFact> {
+    let others: FxHashSet<&Row> = others.iter().collect();
+    let fact = |(index, row, _): &Row| {
+        let relation = view.script.relation(*index);
+        let fact = Fact::of(relation, row)?;
+        let holder = match relation.scope {
+            Scope::Actor => row[0].as_actor()?.into(),
+            _ => view.scene.location.into(),
+        };
+        Some(JournalFact {
+            holder,
+            name: fact.name(),
+            args: fact.args().collect(),
+            count: fact.count(),
+        })
+    };
+    rows.iter().filter(|row| !others.contains(row)).filter_map(fact).collect()
+}

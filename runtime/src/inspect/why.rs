@@ -1,0 +1,282 @@
+//! "Why not?": how each of an actor's rules stands, and what is in its way.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use crate::basics::clock::{NEVER, Time};
+use crate::basics::error::Error;
+use crate::basics::event::{FaultKind, Site};
+use crate::basics::handle::ActorId;
+use crate::basics::name::Name;
+use crate::basics::value::{Value, Word};
+use crate::format::{Address, Instruction, ScriptSymbols};
+use crate::machine::matcher::Matcher;
+use crate::machine::memory::Machine;
+use crate::machine::source::Real;
+use crate::machine::view::SceneView;
+use crate::machine::watcher::{Refusal, Watcher};
+use crate::program::symbols::Symbols;
+use crate::scene::choose::Chooser;
+use crate::state::facts::fits;
+use crate::world::core::World;
+
+/// How one rule stands for one actor.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The rule.
+    pub site: Site,
+    /// In a word.
+    pub standing: Standing,
+    /// What fails in its precondition or, if it is running, in its `UNTIL`. It needs symbols.
+    pub obstacle: Option<Obstacle>,
+    /// The highest `SCORE` of its matches as they are now, even if it is running.
+    pub score: Option<f64>,
+    /// The `WEIGHT` of its first match.
+    pub weight: Option<f64>,
+    /// How much of its `COOLDOWN`, its `RETRY` or its running `.wait` is left.
+    pub time_left: Option<Duration>,
+    /// One that came of trying the rule.
+    pub fault: Option<FaultKind>,
+}
+
+/// Whether a rule could fire, or the first reason why not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Standing {
+    /// It has fired, and its action goes on.
+    Running,
+    /// It matches. The actor is busy, or has yet to take its turn.
+    Matches,
+    /// It is not for the state that the actor is in.
+    OtherState,
+    /// Its precondition is false.
+    Fails,
+    /// It is cooling down, or pausing after a failure.
+    Paused,
+    /// Its group has no line that can be said.
+    NoLine,
+    /// Its weight is not above 0, or its weight or score has a fault.
+    NoWeight,
+}
+
+/// The part of a condition that no match got past.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// The condition.
+    pub site: Site,
+    /// The part, in bytes of [`Cell::text`](crate::Cell::text).
+    pub span: Range<usize>,
+    /// Its variables, as they were in the first match to get that far.
+    pub values: Vec<(String, Value)>,
+    /// For a comparison, what its two sides came to.
+    pub sides: Option<[Value; 2]>,
+    /// For a `!` before a fact, a fact that is there.
+    pub fact: Option<(Name, Vec<Value>)>,
+}
+
+impl Standing {
+    /// A word for logs, the same that `loiter run --why` prints.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Matches => "matches",
+            Self::OtherState => "other-state",
+            Self::Fails => "fails",
+            Self::Paused => "paused",
+            Self::NoLine => "no-line",
+            Self::NoWeight => "no-weight",
+        }
+    }
+}
+
+struct Inquiry<'a> {
+    view: SceneView<'a>,
+    seat: usize,
+    symbols: Option<&'a ScriptSymbols>,
+    machine: &'a mut Machine,
+    onlooker: Onlooker,
+}
+
+/// Watches the chooser at work.
+#[derive(Default)]
+struct Onlooker {
+    /// Where to cut a condition short.
+    stop: Option<Address>,
+    /// That of the match which got furthest.
+    refusal: Option<Refusal>,
+}
+
+impl Watcher for Onlooker {
+    fn stop(&self) -> Option<Address> {
+        self.stop
+    }
+
+    fn passes_over(&mut self, refusal: Refusal) {
+        self.refusal = self.refusal.max(Some(refusal));
+    }
+}
+
+impl World {
+    /// One for each rule of the actor's role, from the top; none if it is in no scene. Asking changes nothing.
+    pub fn why(&mut self, actor: ActorId, symbols: &Symbols) -> Result<Vec<Explanation>, Error> {
+        let scene = self.actor(actor)?.scene().map(|owner| &self.scenes[owner]);
+        let view = scene.and_then(|scene| SceneView::of(&self.program, scene, &self.shared));
+        let Some((view, seat)) =
+            view.and_then(|it| Some((it, it.scene.seat_of(Word::actor(actor))?)))
+        else {
+            return Ok(Vec::new());
+        };
+        let symbols = symbols
+            .script(view.script.name)
+            .filter(|it| view.script.checksums.contains(&it.checksum));
+        self.machine.refill_budget();
+        let mut inquiry = Inquiry {
+            view,
+            seat,
+            symbols,
+            machine: &mut self.machine,
+            onlooker: Onlooker::default(),
+        };
+        let rules = view.script.rules_of(view.member(seat).role).into_iter();
+        let explanations = rules.map(|number| {
+            let explanation = inquiry.explain(number);
+            // A fault that shows here is left for the scene to report.
+            let fault = std::mem::take(&mut inquiry.machine.faults).first().map(|fault| fault.1);
+            Explanation { fault, ..explanation }
+        });
+        Ok(explanations.collect())
+    }
+}
+
+impl Inquiry<'_> {
+    fn explain(&mut self, number: u16) -> Explanation {
+        let (script, member) = (self.view.script, self.view.member(self.seat));
+        let rule = script.rule(number);
+        let plain = Explanation {
+            site: script.site(rule.cell),
+            standing: Standing::OtherState,
+            obstacle: None,
+            score: None,
+            weight: None,
+            time_left: None,
+            fault: None,
+        };
+        if let Some(running) = member.running.filter(|running| running.rule == number) {
+            self.machine.recall(&self.view.scene.members[self.seat], rule, running.kept);
+            let (obstacle, time_left) = (
+                self.obstacle(number, rule.until),
+                running.end.time().and_then(|it| self.left(it)),
+            );
+            let score = self.chooser().best_score(number);
+            return Explanation {
+                standing: Standing::Running,
+                obstacle,
+                score,
+                time_left,
+                ..plain
+            };
+        }
+        let (of_state, of_any) = script.rules_in(member.role, member.state);
+        if !of_state.contains(&number) && (self.view.scene.is_closing || !of_any.contains(&number))
+        {
+            return plain;
+        }
+        if !self.chooser().matcher.holds(script.head(number).precondition) {
+            return Explanation {
+                standing: Standing::Fails,
+                obstacle: self.obstacle(number, rule.precondition),
+                ..plain
+            };
+        }
+        self.onlooker.refusal = None;
+        if !self.chooser().has_good_match(number) {
+            return match self.onlooker.refusal {
+                Some(Refusal::Paused) => Explanation {
+                    standing: Standing::Paused,
+                    time_left: self.pause_left(number),
+                    ..plain
+                },
+                Some(Refusal::NoLine) => Explanation { standing: Standing::NoLine, ..plain },
+                None => Explanation { standing: Standing::Fails, ..plain },
+            };
+        }
+        let (weight, score) = (self.chooser().weight(number), self.chooser().best_score(number));
+        let is_out = (rule.weight.is_some() && weight <= Some(0.0))
+            || (rule.score.is_some() && score.is_none());
+        Explanation {
+            standing: if is_out { Standing::NoWeight } else { Standing::Matches },
+            score,
+            weight,
+            ..plain
+        }
+    }
+
+    fn chooser(&mut self) -> Chooser<'_, Real, dyn Watcher> {
+        let seat = self.seat;
+        Chooser::new(self.matcher(), seat)
+    }
+
+    fn matcher(&mut self) -> Matcher<'_, Real, dyn Watcher> {
+        Matcher::new(self.view, &Real, self.machine, &mut self.onlooker)
+    }
+
+    /// Until the rule could fire at some target.
+    fn pause_left(&self, number: u16) -> Option<Duration> {
+        let extras = self.view.member(self.seat).extras;
+        let pauses = extras.pauses.iter().filter(|pause| pause.rule == number);
+        let of_the_rule = self.left(extras.paused_until(number, Word::NOTHING));
+        of_the_rule.max(pauses.filter_map(|pause| self.left(pause.until)).min())
+    }
+
+    fn left(&self, until: Time) -> Option<Duration> {
+        let now = self.view.shared.now;
+        (until > now && until != NEVER).then(|| Duration::from_micros((until - now) as u64))
+    }
+
+    fn obstacle(&mut self, rule: u16, entry: Option<Address>) -> Option<Obstacle> {
+        let (script, symbols, entry) = (self.view.script, self.symbols?, entry?);
+        let end = script.code_from(entry).last()?.0;
+        let mut parts = symbols.parts.iter().filter(|part| {
+            entry <= part.code.start && part.code.start < part.code.end && part.code.end <= end
+        });
+        let part = parts.find(|part| !self.gets_to(entry, part.code.end))?;
+        self.gets_to(entry, part.code.start);
+        let names = &symbols.rules.get(usize::from(rule))?.variables;
+        let value = |&slot: &u8| {
+            Some((
+                names.get(usize::from(slot).checked_sub(1)?)?.clone(),
+                self.machine.get(slot).to_value(),
+            ))
+        };
+        let (values, last) = (part.inputs.iter().filter_map(value).collect(), part.code.end - 1);
+        let (mut sides, mut fact) = (None, None);
+        match script.code[last as usize] {
+            Instruction::Compare { left, right, .. }
+            | Instruction::CompareClock { left, right, .. }
+                if part.is_comparison && self.gets_to(entry, last) =>
+            {
+                sides = Some([left, right].map(|side| self.machine.read(script, side).to_value()));
+            }
+            Instruction::Has { relation, args, expected: false } if last == part.code.start => {
+                let pattern: Vec<Word> = self.machine.values(script, args).collect();
+                let row = self.view.all_rows(relation).find(|row| fits(&pattern, row));
+                let args = row
+                    .map(|row| row[..pattern.len()].iter().map(|word| word.to_value()).collect());
+                fact = args.map(|args| (script.relation(relation).name, args));
+            }
+            _ => {}
+        }
+        let span = part.text.start as usize..part.text.end as usize;
+        Some(Obstacle { site: script.site(script.cell_at(entry)), span, values, sides, fact })
+    }
+
+    /// Whether any match gets as far as an address. The first that does is left in the machine.
+    fn gets_to(&mut self, entry: Address, address: Address) -> bool {
+        self.onlooker.stop = Some(address);
+        let gets_there = self.matcher().holds(entry);
+        self.onlooker.stop = None;
+        gets_there
+    }
+}

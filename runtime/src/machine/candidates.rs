@@ -1,0 +1,134 @@
+//! The instructions that list their candidates first, to try them at random or by distance.
+
+use super::matcher::Matcher;
+use super::memory::{Candidate, Choice};
+use super::source::FactSource;
+use super::watcher::Watcher;
+use crate::basics::event::FaultKind;
+use crate::basics::geometry::distance;
+use crate::basics::value::Word;
+use crate::format::{ME, Operand, Term};
+use crate::program::ops::Probe;
+use crate::state::reads::Reads;
+
+impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
+    #[inline]
+    pub(super) fn list_actors(&mut self, at: usize, actor: Term, but_me: bool) -> Choice {
+        self.machine.reads |= Reads::MEMBERS;
+        let (first, members) = (self.machine.candidates.len(), &self.view.scene.members);
+        let excluded = if but_me { self.machine.get(ME) } else { Word::NOTHING };
+        let only = actor.operand().map(|operand| self.machine.read(self.view.script, operand));
+        for member in members {
+            if member.actor != excluded && only.is_none_or(|only| only == member.actor) {
+                self.propose(member.actor, 0.0);
+            }
+        }
+        self.machine.spend(members.len());
+        self.listed_from(at, first)
+    }
+
+    /// None can be left out ahead, since that would change what is drawn.
+    pub(super) fn list_items(&mut self, at: usize, probe: &Probe) -> Choice {
+        let first = self.machine.candidates.len();
+        for item in self.items(at, probe) {
+            self.propose(item, 0.0);
+        }
+        self.listed_from(at, first)
+    }
+
+    /// `None` after a fault.
+    pub(super) fn list_by_distance(
+        &mut self,
+        at: usize,
+        probe: &Probe,
+        from: Operand,
+    ) -> Option<Choice> {
+        let view = self.view;
+        let Some((origin, moves)) = view.position_of(self.machine.read(view.script, from)) else {
+            self.fault(at, FaultKind::WrongKind);
+            return None;
+        };
+        self.machine.order_reads |= moves;
+        // Its moving changes only the order, but its going away makes the test false.
+        self.machine.reads |= if moves == Reads::OUTSIDE { moves } else { Reads::MEMBERS };
+        let (first, may_filter) = (self.machine.candidates.len(), !self.watcher.is_watching());
+        for item in self.items(at, probe) {
+            if (!may_filter || self.passes_filters(at, probe, item))
+                && let Some((position, moves)) = view.position_of(item)
+            {
+                self.machine.order_reads |= moves;
+                self.propose(item, distance(origin, position));
+            }
+        }
+        Some(self.listed_from(at, first))
+    }
+
+    #[inline]
+    pub(super) fn take_at_random(
+        &mut self,
+        choice: Choice,
+        item: Term,
+        draw: u16,
+    ) -> Option<Choice> {
+        self.machine.order_reads |= Reads::DRAWS;
+        let (nth, left) =
+            (choice.cursor as usize, (choice.end - choice.first - choice.cursor) as usize);
+        let is_drawn = left > 1 && !self.watcher.tries_every_draw();
+        let picked = if is_drawn { self.view.draws().below(draw.into(), nth, left) } else { 0 };
+        self.take(choice, picked, item)
+    }
+
+    /// The nearest is mostly the only one that is tried, so the others are sorted only when they are needed.
+    pub(super) fn take_nearest(&mut self, choice: Choice, item: Term) -> Option<Choice> {
+        let left = &mut self.machine.candidates
+            [(choice.first + choice.cursor) as usize..choice.end as usize];
+        if choice.cursor == 1 {
+            left.sort_unstable();
+        }
+        let nearest = (0..left.len()).filter(|_| choice.cursor == 0).min_by_key(|&at| left[at]);
+        self.take(choice, nearest.unwrap_or(0), item)
+    }
+
+    /// Takes one of the candidates that are left, or with none drops them all.
+    #[inline(always)]
+    fn take(&mut self, choice: Choice, picked: usize, item: Term) -> Option<Choice> {
+        let (next, candidates) =
+            ((choice.first + choice.cursor) as usize, &mut self.machine.candidates);
+        if next == choice.end as usize {
+            candidates.truncate(choice.first as usize);
+            return None;
+        }
+        candidates.truncate(choice.end as usize);
+        // The one that is passed over takes the place of the one that is picked.
+        let (value, passed_over) = (candidates[next + picked].value, candidates[next]);
+        candidates[next + picked] = passed_over;
+        if let Term::Bind(slot) = item {
+            self.machine.set(slot, value);
+        }
+        Some(Choice { cursor: choice.cursor + 1, ..choice })
+    }
+
+    /// The values of a relation of one argument that the instruction's item could be.
+    fn items(&mut self, at: usize, probe: &Probe) -> impl Iterator<Item = Word> + use<'a, S, W> {
+        self.machine.reads |= probe.reads;
+        let (key, owner) = (probe.key.read(&self.machine.slots), self.known_owner(probe));
+        let tables = if self.is_dead_end(at, probe) { 0 } else { usize::MAX };
+        let steps: usize =
+            self.tables(probe, owner).take(tables).map(|words| words.len().max(1)).sum();
+        self.machine.spend(steps);
+        let items = self.tables(probe, owner).take(tables).flatten().copied();
+        items.filter(move |&item| key == Word::NOTHING || key == item)
+    }
+
+    #[inline(always)]
+    fn propose(&mut self, value: Word, distance: f64) {
+        let age = self.machine.candidates.len();
+        self.machine.candidates.push(Candidate { distance: distance.to_bits(), age, value });
+    }
+
+    #[inline(always)]
+    fn listed_from(&self, at: usize, first: usize) -> Choice {
+        let end = self.machine.candidates.len() as u32;
+        Choice { at: at as u32, cursor: 0, first: first as u32, end }
+    }
+}

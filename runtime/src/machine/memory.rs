@@ -1,0 +1,197 @@
+//! The machine's working memory. Nothing in it outlives a settling.
+
+use std::collections::BTreeSet;
+
+use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
+use crate::basics::event::FaultKind;
+use crate::basics::value::Word;
+use crate::format::{ME, Operand, Rule, Slot, Span};
+use crate::limits;
+use crate::program::script::Script;
+use crate::state::facts::Row;
+use crate::state::member::Member;
+use crate::state::reads::{Reads, Wakeup};
+
+pub(crate) struct Machine {
+    pub slots: [Word; 256],
+    /// When the actor that is `.me` entered its state.
+    pub(super) entered: Time,
+    /// What was read since [`Machine::begin_look`].
+    pub reads: Reads,
+    /// What decided only the order of the matches. That matters to a weight alone.
+    pub order_reads: Reads,
+    /// The earliest time at which the clock alone could change a result.
+    pub(super) wake: Time,
+    /// Another such time, as seconds from now. It is rounded only if the actor goes to sleep.
+    pub(super) wake_in: f64,
+    /// The faintest feeling that has been read for the comparison under way. One left over only wakes early.
+    pub(super) faintest: f64,
+    /// Steps left for this settling, and how many must be left after this condition.
+    pub(super) fuel: isize,
+    pub(super) floor: isize,
+    /// The cell and kind of each fault that is yet to be reported.
+    pub faults: BTreeSet<(u32, FaultKind)>,
+    /// The instructions that have alternatives left. There is room for a rule's and then a line's.
+    pub(super) choices: [Choice; 2 * limits::SEARCH_DEPTH],
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) tallies: Vec<u128>,
+    /// The instructions that are known to have no candidate for any actor, and what was read to know it.
+    pub dead_ends: Vec<(usize, Reads)>,
+    /// A stack of slots to go back to.
+    saved: Vec<Word>,
+    /// The matching rules of a weighted group.
+    pub weighted: Vec<(u16, f64)>,
+    /// The rule that fired last, and its actor, to blame for spinning.
+    pub last_fired: (u16, Word),
+    /// The `never` rows that are true only for lack of an actor.
+    pub excused: Vec<usize>,
+}
+
+/// An instruction to go back to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Choice {
+    pub at: u32,
+    /// How far it has got, in its own terms. Never 0.
+    pub cursor: u32,
+    /// Its stretch of the candidates, if it has any.
+    pub first: u32,
+    pub end: u32,
+}
+
+/// Sorts by distance, then age. The bits of a number that is not negative sort as the number does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Candidate {
+    pub distance: u64,
+    pub age: usize,
+    pub value: Word,
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        Self {
+            slots: [Word::ZERO; _],
+            entered: 0,
+            reads: Reads::NOTHING,
+            order_reads: Reads::NOTHING,
+            wake: NEVER,
+            wake_in: f64::INFINITY,
+            faintest: f64::INFINITY,
+            fuel: 0,
+            floor: 0,
+            faults: BTreeSet::new(),
+            choices: [Choice::default(); _],
+            candidates: Vec::new(),
+            tallies: Vec::new(),
+            dead_ends: Vec::new(),
+            saved: Vec::new(),
+            weighted: Vec::new(),
+            last_fired: (0, Word::NOTHING),
+            excused: Vec::new(),
+        }
+    }
+}
+
+/// A copy of a world needs none of it.
+impl Clone for Machine {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Machine {
+    #[inline]
+    pub fn refill_budget(&mut self) {
+        self.fuel = limits::SETTLING_STEPS as isize;
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, steps: usize) {
+        self.fuel -= steps as isize;
+    }
+
+    #[inline]
+    pub fn is_exhausted(&self) -> bool {
+        self.fuel < 0
+    }
+
+    /// Takes steps from the fuel, and says whether the condition under way has had all that it may.
+    #[inline(always)]
+    pub fn burn(&mut self, steps: usize) -> bool {
+        self.spend(steps);
+        self.fuel < self.floor
+    }
+
+    /// Makes `member` the one who is `.me`, and starts a fresh note of what is read.
+    #[inline(always)]
+    pub fn begin_look(&mut self, member: Option<&Member>) {
+        let (actor, entered) = member.map_or((Word::NOTHING, 0), |it| (it.actor, it.entered));
+        self.set(ME, actor);
+        self.entered = entered;
+        (self.reads, self.order_reads) = (Reads::NOTHING, Reads::NOTHING);
+        (self.wake, self.wake_in) = (NEVER, f64::INFINITY);
+    }
+
+    /// Begins a look for a member, with the values that one of its rules has kept back in their slots.
+    #[inline(always)]
+    pub fn recall(&mut self, member: &Member, rule: &Rule, kept: &[Word]) {
+        self.begin_look(Some(member));
+        rule.kept.iter().zip(kept).for_each(|(&slot, &value)| self.set(slot, value));
+    }
+
+    /// What could change the result of the look so far.
+    #[inline]
+    pub fn wakeup(&self, now: Time) -> Wakeup {
+        let time = match self.wake_in {
+            _ if self.reads.overlaps(Reads::OUTSIDE) => AT_ONCE,
+            f64::INFINITY => self.wake,
+            seconds => self.wake.min(clock::after(now, seconds).max(now + 1)),
+        };
+        Wakeup { reads: self.reads, time }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> Word {
+        self.slots[usize::from(slot)]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, value: Word) {
+        self.slots[usize::from(slot)] = value;
+    }
+
+    #[inline]
+    pub fn read(&self, script: &Script, operand: Operand) -> Word {
+        match operand {
+            Operand::Slot(slot) => self.get(slot),
+            Operand::Constant(index) => script.words[index as usize],
+        }
+    }
+
+    /// The values of some terms. One that has none gives [`Word::NOTHING`].
+    #[inline(always)]
+    pub fn values(&self, script: &Script, terms: Span) -> impl ExactSizeIterator<Item = Word> {
+        script.inputs(terms).iter().map(|input| input.read(&self.slots))
+    }
+
+    #[inline]
+    pub fn row<'r>(&self, script: &Script, terms: Span, row: &'r mut Row) -> &'r [Word] {
+        row.iter_mut().zip(self.values(script, terms)).for_each(|(word, value)| *word = value);
+        &row[..usize::from(terms.len)]
+    }
+
+    pub fn few<const COUNT: usize>(&self, script: &Script, terms: Span) -> [Word; COUNT] {
+        std::array::from_fn(|at| script.inputs(terms)[at].read(&self.slots))
+    }
+
+    /// Keeps a copy of a script's slots, for [`Machine::load_slots`].
+    pub fn save_slots(&mut self, script: &Script) {
+        self.spend(script.slots / 8);
+        self.saved.extend_from_slice(&self.slots[..script.slots]);
+    }
+
+    pub fn load_slots(&mut self, script: &Script) {
+        let first = self.saved.len() - script.slots;
+        self.slots[..script.slots].copy_from_slice(&self.saved[first..]);
+        self.saved.truncate(first);
+    }
+}

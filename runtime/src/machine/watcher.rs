@@ -1,0 +1,71 @@
+//! Whoever looks on while conditions are answered, and may answer for chance and the clock.
+
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::Address;
+
+/// Each method has the answer of plain play as its default.
+pub(crate) trait Watcher {
+    /// If not, the machine may take shortcuts that only the result would not show.
+    fn is_watching(&self) -> bool {
+        true
+    }
+
+    /// An address at which a match counts as found.
+    fn stop(&self) -> Option<Address> {
+        None
+    }
+
+    /// Whether it wants each match that some shuffle could put first, and each rule that could be drawn.
+    fn tries_every_draw(&self) -> bool {
+        false
+    }
+
+    /// Whether the clock stands for many times at once. Then timeouts that look past must not be
+    /// forgotten, and one line is as good as another.
+    fn is_searching(&self) -> bool {
+        false
+    }
+
+    /// Whether the clock has reached a time, in seconds, or `strictly` passed it.
+    fn has_come(&mut self, _time: f64, _strictly: bool) -> Option<bool> {
+        None
+    }
+
+    /// Where between its limits a `.rand` falls, from 0 to 1.
+    fn fraction(&mut self, _: Moment, _: Address, _limits: [f64; 2]) -> Option<f64> {
+        None
+    }
+
+    /// A match of a precondition will not do.
+    fn passes_over(&mut self, _: Refusal) {}
+
+    /// While it tries every draw: this rule could fire with these slots.
+    fn may_fire(&mut self, _rule: u16, _slots: &[Word]) {}
+}
+
+/// Plain play.
+pub(crate) struct Unwatched;
+
+impl Watcher for Unwatched {
+    #[inline(always)]
+    fn is_watching(&self) -> bool {
+        false
+    }
+}
+
+/// When something is drawn.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// The script that is playing.
+    pub script: Name,
+    /// How many firings and finishes there have been at the location.
+    pub step: u64,
+}
+
+/// Why a match of a precondition will not do, in the order in which that is found out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Refusal {
+    Paused,
+    NoLine,
+}

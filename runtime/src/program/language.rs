@@ -1,0 +1,27 @@
+//! The lines and texts of the scripts in another language.
+
+use rustc_hash::FxHashMap;
+
+use crate::basics::error::LoadError;
+use crate::basics::name::TextId;
+use crate::format::files::LANGUAGE;
+
+/// What `loiter strings` made of a translator's file. A world plays the same with any, or none.
+#[derive(Clone, Debug, Default)]
+pub struct Language(FxHashMap<TextId, String>);
+
+impl Language {
+    /// It need not be of the same build as the program, since lines are known by their ids, and other
+    /// texts by their words.
+    pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
+        let image = LANGUAGE.read(bytes)?;
+        let lines = image.lines.into_iter().map(|(id, words)| (TextId::of_line(&id), words));
+        let texts = image.texts.into_iter().map(|(text, words)| (TextId::new(&text), words));
+        Ok(Self(lines.chain(texts).collect()))
+    }
+
+    /// `None` for one that is not translated. [`Program::text`](crate::Program::text) has the writer's words.
+    pub fn text(&self, line: TextId) -> Option<&str> {
+        self.0.get(&line).map(String::as_str)
+    }
+}

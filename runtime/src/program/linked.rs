@@ -1,0 +1,190 @@
+//! A program: scripts that are known to be valid and to agree with each other.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::script::Script;
+use crate::basics::error::LoadError;
+use crate::basics::name::{Name, TextId};
+use crate::basics::value::Word;
+use crate::format::files::PROGRAM;
+use crate::format::v2::validate::validate;
+use crate::format::{self, Constant, Relation};
+use crate::state::appraisal::Goal;
+use crate::state::feelings::RESERVED;
+use crate::state::shared::FeelingRules;
+
+/// Validated bytecode. Cloning is cheap, and any number of worlds and threads can share it.
+#[derive(Clone)]
+pub struct Program(Arc<Linked>);
+
+#[derive(Default)]
+struct Linked {
+    scripts: Vec<Script>,
+    by_name: FxHashMap<Name, u32>,
+    /// For each name of a fact or counter, how each script uses it, in the scripts' order.
+    relations: FxHashMap<Name, Vec<Relation>>,
+    /// The words, and for a line its id.
+    texts: FxHashMap<TextId, (String, Option<String>)>,
+    /// As the first script to declare each has it.
+    goals: FxHashMap<Name, Goal>,
+    feeling_rules: FeelingRules,
+}
+
+impl Program {
+    /// Loads what `loiter build` wrote. A program that loads cannot make a world panic or hang.
+    pub fn load(bytecode: &[u8]) -> Result<Self, LoadError> {
+        Self::load_all(&[bytecode])
+    }
+
+    /// Loads several builds as one, such as a game's and an expansion's. A script may be in more
+    /// than one of them, if it is the same.
+    pub fn load_all(builds: &[&[u8]]) -> Result<Self, LoadError> {
+        let mut linked = Linked::default();
+        for bytes in builds {
+            for script in PROGRAM.read(bytes)?.scripts {
+                linked.add(script)?;
+            }
+        }
+        Ok(Self(Arc::new(linked)))
+    }
+
+    /// The names of its scripts.
+    pub fn scripts(&self) -> impl ExactSizeIterator<Item = Name> {
+        self.0.scripts.iter().map(|script| script.name)
+    }
+
+    /// The words of a text or a line that one of its scripts holds.
+    pub fn text(&self, text: TextId) -> Option<&str> {
+        self.0.texts.get(&text).map(|(words, _)| words.as_str())
+    }
+
+    /// The `ID` of a line, such as to find its recording by. `None` for a text that is no line.
+    pub fn line_id(&self, text: TextId) -> Option<&str> {
+        self.0.texts.get(&text)?.1.as_deref()
+    }
+
+    /// Each tag that a role asks about, and whether an actor must have it or lack it.
+    pub fn role_tags(&self, script: Name, role: Name) -> Option<&[(Name, bool)]> {
+        let roles = &self.script(self.find_script(script)?).roles;
+        roles.iter().find(|other| other.name == role).map(|role| &role.tags[..])
+    }
+
+    /// Its scripts as they were in the file. Not part of the public API.
+    #[doc(hidden)]
+    pub fn images(&self) -> impl Iterator<Item = &format::Script> {
+        self.0.scripts.iter().map(|script| &**script)
+    }
+
+    /// Files from which [`Program::load_all`] makes the same program.
+    pub(crate) fn to_builds(&self) -> Vec<Vec<u8>> {
+        self.images()
+            .map(|script| PROGRAM.write(&format::Image { scripts: vec![script.clone()] }))
+            .collect()
+    }
+
+    #[inline]
+    pub(crate) fn script(&self, index: u32) -> &Script {
+        &self.0.scripts[index as usize]
+    }
+
+    #[inline]
+    pub(crate) fn try_script(&self, index: u32) -> Option<&Script> {
+        self.0.scripts.get(index as usize)
+    }
+
+    pub(crate) fn goal(&self, name: Name) -> Option<Goal> {
+        self.0.goals.get(&name).copied()
+    }
+
+    pub(crate) fn feeling_rules(&self) -> FeelingRules {
+        self.0.feeling_rules
+    }
+
+    pub(crate) fn find_script(&self, name: Name) -> Option<u32> {
+        self.0.by_name.get(&name).copied()
+    }
+
+    pub(crate) fn relations_named(&self, name: Name) -> &[Relation] {
+        self.0.relations.get(&name).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Program")?;
+        f.debug_list().entries(self.scripts()).finish()
+    }
+}
+
+impl Linked {
+    fn add(&mut self, image: format::Script) -> Result<(), LoadError> {
+        let name = image.name;
+        let invalid = |why: &str| LoadError::Invalid(format!("in script {name}: {why}"));
+        validate(&image).map_err(invalid)?;
+        if let Some(&earlier) = self.by_name.get(&name) {
+            // Builds of different releases have different checksums for the same script.
+            let (earlier, checksum) = (&mut self.scripts[earlier as usize], image.checksum);
+            if **earlier != (format::Script { checksum: earlier.checksum, ..image }) {
+                return Err(LoadError::Conflict(name));
+            }
+            earlier.checksums.push(checksum);
+            return Ok(());
+        }
+        self.add_relations(&image)?;
+        self.add_feelings(&image)?;
+        let words = image.constants.iter().map(|constant| self.word(constant));
+        let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
+        self.by_name.insert(name, self.scripts.len() as u32);
+        self.scripts.push(Script::lower(image, words));
+        Ok(())
+    }
+
+    fn add_relations(&mut self, script: &format::Script) -> Result<(), LoadError> {
+        for relation in &script.relations {
+            let uses = self.relations.entry(relation.name).or_default();
+            if uses.first().is_some_and(|first| !first.agrees_with(relation))
+                || RESERVED.iter().any(|own| own.name == relation.name)
+            {
+                return Err(LoadError::Conflict(relation.name));
+            }
+            uses.push(*relation);
+        }
+        Ok(())
+    }
+
+    /// Feelings travel from scene to scene, so a program has one liking and one rate of fading.
+    fn add_feelings(&mut self, script: &format::Script) -> Result<(), LoadError> {
+        for &(goal, is_maintained) in &script.temper.goals {
+            let relation = script.relations[usize::from(goal)];
+            self.goals.entry(relation.name).or_insert(Goal { relation, is_maintained });
+        }
+        if let Some(liking) =
+            script.temper.liking.map(|liking| script.relations[usize::from(liking)])
+            && self.feeling_rules.liking.get_or_insert(liking).name != liking.name
+        {
+            return Err(LoadError::Conflict(liking.name));
+        }
+        let disagrees = script
+            .temper
+            .fading
+            .is_some_and(|factor| *self.feeling_rules.fading.get_or_insert(factor) != factor);
+        if disagrees { Err(LoadError::Conflict(Name::ascii("fading"))) } else { Ok(()) }
+    }
+
+    fn word(&mut self, constant: &Constant) -> Option<Word> {
+        let entry = match constant {
+            Constant::Text(text) => Some((TextId::new(text), (text.clone(), None))),
+            Constant::Line { id, text } => {
+                Some((TextId::of_line(id), (text.clone(), Some(id.clone()))))
+            }
+            Constant::Number(_) | Constant::Symbol(_) => None,
+        };
+        let is_unique = entry.is_none_or(|(id, entry)| {
+            *self.texts.entry(id).or_insert_with(|| entry.clone()) == entry
+        });
+        Word::from_value(constant.value()).filter(|_| is_unique)
+    }
+}

@@ -1,0 +1,11 @@
+//! Loaded bytecode: checked, linked, and lowered to what the interpreter runs.
+//!
+//! Making scripts faster belongs here and not in the compiler, since nothing here is ever stored.
+
+pub(crate) mod effects;
+pub(crate) mod heads;
+pub(crate) mod language;
+pub(crate) mod linked;
+pub(crate) mod ops;
+pub(crate) mod script;
+pub(crate) mod symbols;

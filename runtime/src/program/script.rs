@@ -1,0 +1,163 @@
+//! A valid script, with what the runtime works out about it once.
+
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
+
+use super::effects::{self, Effect};
+use super::heads::{self, Head};
+use super::ops::{self, Input, Op};
+use crate::basics::event::Site;
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::{self, Action, Address, Relation, Rule, Scope, Span, Term};
+use crate::state::appraisal::Goal;
+use crate::state::facts::Label;
+use crate::state::scene::Frame;
+use crate::state::shared::FeelingRules;
+
+pub(crate) struct Script {
+    image: format::Script,
+    /// By constant.
+    pub words: Vec<Word>,
+    /// By term.
+    pub inputs: Vec<Input>,
+    /// By address.
+    pub ops: Vec<Op>,
+    /// By rule.
+    pub heads: Vec<Head>,
+    /// By change.
+    pub effects: Vec<Effect>,
+    /// By relation.
+    pub labels: Vec<Label>,
+    /// How many of the relations belong to the scene.
+    pub scene_relations: usize,
+    pub frame: Frame,
+    /// How many slots its code uses.
+    pub slots: usize,
+    /// Those of the builds that have it, whose symbols all fit.
+    pub checksums: Vec<u32>,
+    has_any_rules: bool,
+    by_name: FxHashMap<Name, u16>,
+}
+
+impl Script {
+    /// `words` are the values of its constants.
+    pub fn lower(image: format::Script, words: Vec<Word>) -> Self {
+        let with_actions = || image.rules.iter().filter(|rule| rule.action != Action::None);
+        let most_claims = with_actions().map(|rule| u32::from(rule.fire.additions.len)).max();
+        Self {
+            inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
+            ops: ops::lower(&image, &words),
+            heads: heads::lower(&image),
+            effects: effects::lower(&image, &words),
+            labels: image.relations.iter().map(Label::of).collect(),
+            scene_relations: image.relations.partition_point(|it| it.scope == Scope::Scene),
+            frame: Frame {
+                kept: with_actions().map(|rule| rule.kept.len() as u8).max().unwrap_or(0),
+                claim_words: most_claims
+                    .filter(|&it| it > u8::BITS)
+                    .map_or(0, |it| it.div_ceil(64) as u8),
+            },
+            slots: slots_used(&image),
+            checksums: vec![image.checksum],
+            has_any_rules: (0..image.roles.len())
+                .any(|role| !image.rules_for(role, None).is_empty()),
+            by_name: image
+                .relations
+                .iter()
+                .map(|relation| relation.name)
+                .zip(0..=u16::MAX)
+                .collect(),
+            words,
+            image,
+        }
+    }
+
+    /// Where a search for a further match begins.
+    pub fn next_match(&self) -> Address {
+        self.code.len() as Address + 1
+    }
+
+    pub fn find_relation(&self, name: Name) -> Option<u16> {
+        self.by_name.get(&name).copied()
+    }
+
+    #[inline]
+    pub fn relation(&self, index: u16) -> &Relation {
+        &self.image.relations[usize::from(index)]
+    }
+
+    #[inline]
+    pub fn rule(&self, number: u16) -> &Rule {
+        &self.image.rules[usize::from(number)]
+    }
+
+    #[inline]
+    pub fn head(&self, number: u16) -> &Head {
+        &self.heads[usize::from(number)]
+    }
+
+    #[inline]
+    pub fn inputs(&self, terms: Span) -> &[Input] {
+        &self.inputs[terms.range()]
+    }
+
+    /// Those of the scene's own tables.
+    pub fn scene_labels(&self) -> &[Label] {
+        &self.labels[..self.scene_relations]
+    }
+
+    /// A role's rules that name a state, and those of state `any`.
+    #[inline(always)]
+    pub fn rules_in(&self, role: u8, state: u16) -> (&[u16], &[u16]) {
+        let of_any = if self.has_any_rules { self.rules_for(role.into(), None) } else { &[] };
+        (self.rules_for(role.into(), Some(state)), of_any)
+    }
+
+    /// A role's rules, from the top.
+    pub fn rules_of(&self, role: u8) -> Vec<u16> {
+        let states = (0..self.states.len()).map(|state| Some(state as u16)).chain([None]);
+        let mut rules: Vec<u16> =
+            states.flat_map(|state| self.rules_for(role.into(), state)).copied().collect();
+        rules.sort_unstable();
+        rules.dedup();
+        rules
+    }
+
+    pub fn goal(&self, name: Name) -> Option<Goal> {
+        let mut goals = self.temper.goals.iter();
+        let &(goal, is_maintained) = goals.find(|goal| self.relation(goal.0).name == name)?;
+        Some(Goal { relation: *self.relation(goal), is_maintained })
+    }
+
+    /// Its own declaration has the number with which its rules count.
+    pub fn liking(&self, of_program: FeelingRules) -> Option<Relation> {
+        self.temper.liking.map(|liking| *self.relation(liking)).or(of_program.liking)
+    }
+
+    #[inline]
+    pub fn site(&self, cell: u32) -> Site {
+        Site { script: self.name, cell }
+    }
+}
+
+impl Deref for Script {
+    type Target = format::Script;
+
+    #[inline(always)]
+    fn deref(&self) -> &format::Script {
+        &self.image
+    }
+}
+
+fn slots_used(image: &format::Script) -> usize {
+    let bound = image.terms.iter().filter_map(|term| match *term {
+        Term::Bind(slot) => Some(slot),
+        Term::Any | Term::Is(_) => None,
+    });
+    let written = image.code.iter().filter_map(|instruction| instruction.output());
+    let prompts = image.rules.iter().filter_map(|rule| rule.prompt);
+    let of_lines = prompts.flat_map(|prompt| [prompt.into, prompt.args.len as u8]);
+    bound.chain(written).chain(of_lines).max().map_or(1, |slot| usize::from(slot) + 1)
+}

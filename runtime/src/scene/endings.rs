@@ -1,0 +1,185 @@
+//! The end of an action: it finishes, fails or is cancelled.
+
+use super::claims::give_back;
+use super::play::Play;
+use crate::basics::clock::{self, Time};
+use crate::basics::event::{CancelReason, Event, FailReason, FinishReason};
+use crate::basics::handle::{ActorId, Ticket};
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::{ME, Rule, Terminate};
+use crate::machine::view::{SceneView, claims_of};
+use crate::state::checks::Checks;
+use crate::state::member::{Claims, Pause};
+use crate::state::reads::Reads;
+
+/// An action that the game was playing.
+#[derive(Clone, Copy)]
+pub(super) struct Played {
+    pub ticket: Ticket,
+    pub actor: ActorId,
+    pub action: Name,
+}
+
+impl Play<'_> {
+    #[inline(always)]
+    pub fn finish(&mut self, seat: usize, reason: FinishReason) {
+        let Some(number) = self.scene.members[seat].running() else { return };
+        if !self.script.head(number).only_ends {
+            return self.finish_with_effects(seat, number, reason);
+        }
+        if let Some(Played { ticket, actor, action }) = self.release(seat, number) {
+            self.shared.events.push_finish(ticket, actor, action, reason);
+        }
+        self.scene.steps_taken += 1;
+        self.look_for_possibles();
+    }
+
+    #[inline(never)]
+    fn finish_with_effects(&mut self, seat: usize, number: u16, reason: FinishReason) {
+        let (rule, claims) = (self.script.rule(number), self.scene.claims(seat));
+        self.recall(seat, number);
+        // Deferred values may ask what the actor is doing, and the answer is: nothing any more.
+        let played = self.release(seat, number);
+        if !self.prepare(&rule.finish) {
+            self.announce_failure(played, FailReason::Fault);
+            return self.recover(seat, number, claims, FailReason::Fault);
+        }
+        if let Some(Played { ticket, actor, action }) = played {
+            self.shared.events.push_finish(ticket, actor, action, reason);
+        }
+        self.complete(seat, rule);
+    }
+
+    /// Finishes a rule without an action.
+    #[inline(always)]
+    pub(super) fn conclude(&mut self, seat: usize, number: u16, claims: Claims) {
+        let rule = self.script.rule(number);
+        self.scene.rouse_member(seat);
+        self.look_for_possibles();
+        if self.script.head(number).only_ends {
+            self.scene.steps_taken += 1;
+        } else if self.prepare(&rule.finish) {
+            self.complete(seat, rule);
+        } else {
+            self.recover(seat, number, claims, FailReason::Fault);
+        }
+    }
+
+    pub fn fail(&mut self, seat: usize, reason: FailReason) {
+        let Some(number) = self.scene.members[seat].running() else { return };
+        let claims = self.scene.claims(seat);
+        self.recall(seat, number);
+        let played = self.release(seat, number);
+        self.announce_failure(played, reason);
+        self.recover(seat, number, claims, reason);
+    }
+
+    pub(super) fn cancel(&mut self, seat: usize, reason: CancelReason) {
+        let Some(number) = self.scene.members[seat].running() else { return };
+        let claims = self.scene.claims(seat);
+        self.recall(seat, number);
+        self.stop_action(seat, number, reason);
+        self.give_back_claims(number, claims);
+    }
+
+    /// Makes a member idle, and tells the game to stop playing its action.
+    pub(super) fn stop_action(&mut self, seat: usize, number: u16, reason: CancelReason) {
+        if let Some(Played { ticket, actor, action }) = self.release(seat, number) {
+            self.shared.events.push(Event::Cancelled { ticket, actor, action, reason });
+        }
+    }
+
+    /// Puts the values that a member's running rule has kept back in the machine.
+    #[inline(always)]
+    pub fn recall(&mut self, seat: usize, number: u16) {
+        self.machine.recall(
+            &self.scene.members[seat],
+            self.script.rule(number),
+            self.scene.kept(seat),
+        );
+    }
+
+    pub(super) fn enter(&mut self, seat: usize, state: u16) {
+        let member = &mut self.scene.members[seat];
+        (member.state, member.entered) = (state, self.shared.now);
+        if self.shared.tracing {
+            let (location, state) = (self.scene.location, self.script.states[usize::from(state)]);
+            self.shared.events.push(Event::Entered { location, actor: member.id(), state });
+        }
+        self.scene.rouse_member(seat);
+        self.scene.touch(Reads::STATES);
+    }
+
+    #[inline(always)]
+    fn release(&mut self, seat: usize, number: u16) -> Option<Played> {
+        let member = &self.scene.members[seat];
+        let (ticket, actor) = (member.end().ticket(), member.id());
+        self.scene.release(seat);
+        self.scene.touch(Reads::ACTIONS | Reads::DRAWS);
+        Some(Played { ticket: ticket?, actor, action: self.script.rule(number).action.name()? })
+    }
+
+    #[inline(always)]
+    fn complete(&mut self, seat: usize, rule: &Rule) {
+        self.commit(&rule.finish);
+        if let Some(state) = rule.next_state {
+            self.enter(seat, state);
+        }
+        if rule.terminate != Terminate::No {
+            self.scene.members[seat].terminate = rule.terminate;
+            self.scene.checks |= Checks::DEPARTURE;
+        }
+        self.look_for_possibles();
+    }
+
+    fn announce_failure(&mut self, played: Option<Played>, reason: FailReason) {
+        if let Some(Played { ticket, actor, action }) = played {
+            self.shared.events.push(Event::Failed { ticket, actor, action, reason });
+        }
+    }
+
+    /// What follows the failure of a rule whose values are in the machine.
+    #[inline(never)]
+    pub(super) fn recover(&mut self, seat: usize, number: u16, claims: Claims, reason: FailReason) {
+        self.give_back_claims(number, claims);
+        self.pause_after_failure(seat, number, reason);
+        // A rule that ran beside another leaves the running action, and so the state, alone.
+        let is_idle = self.scene.members[seat].running().is_none();
+        if let Some(state) = self.script.rule(number).fail_state.filter(|_| is_idle) {
+            self.enter(seat, state);
+        }
+    }
+
+    /// The rule's values are in the machine.
+    pub(super) fn give_back_claims(&mut self, number: u16, claims: Claims) {
+        let script = self.script;
+        let cell =
+            || script.changes[script.rule(number).fire.additions.range()].first().map(|it| it.cell);
+        self.changing(self.machine.get(ME), cell, |Self { scene, shared, machine, .. }| {
+            for claim in claims_of(script, number, claims, |operand| machine.read(script, operand))
+            {
+                if (SceneView { script, scene, shared }).reaches(&claim) {
+                    give_back(&claim, Some(script), scene, shared);
+                }
+            }
+        });
+    }
+
+    pub(super) fn pause_after_failure(&mut self, seat: usize, number: u16, reason: FailReason) {
+        let (rule, now) = (self.script.rule(number), self.now());
+        let target =
+            rule.target.map(|slot| self.machine.get(slot)).filter(|target| target.is_entity());
+        // Even with no RETRY, a fault must not repeat within one settling.
+        let until = clock::after(now, rule.retry_seconds)
+            .max(now + Time::from(reason == FailReason::Fault));
+        if until > now {
+            self.pause(seat, number, target.unwrap_or(Word::NOTHING), until);
+        }
+    }
+
+    pub(super) fn pause(&mut self, seat: usize, rule: u16, target: Word, until: Time) {
+        let forgettable = self.forgettable();
+        self.scene.extras_mut(seat).pause(Pause { rule, target, until }, forgettable);
+    }
+}

@@ -1,0 +1,162 @@
+//! What the world knows about each actor and prop.
+
+use super::arena::{Arena, reserve_frugally};
+use super::facts::Facts;
+use crate::basics::error::Error;
+use crate::basics::geometry::{Facing, Point};
+use crate::basics::handle::{LocationId, Owner};
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::limits;
+
+/// Where an actor may be cast. It makes no difference to a scene that the actor is already in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Casting {
+    /// At any location within whose radius it is.
+    #[default]
+    Nearby,
+    /// At this location only, from any distance, and ahead of those who are merely near.
+    Assigned(LocationId),
+    /// Nowhere.
+    Never,
+}
+
+#[derive(Clone)]
+pub(crate) struct Actor {
+    pub position: Point,
+    /// Counts up over the world's life, and breaks ties in casting.
+    pub birth: u64,
+    pub whereabouts: Whereabouts,
+    pub extras: Option<Box<ActorExtras>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Whereabouts {
+    /// In no scene, and not in the grid.
+    Aside,
+    /// Waiting to be cast, with these neighbours in the list of its cube of the grid.
+    InGrid {
+        previous: u32,
+        next: u32,
+        /// How many metres it can still go before it could enter or leave a cube or a location.
+        leeway: f32,
+    },
+    /// In this owner's scene.
+    InScene(Owner),
+}
+
+/// What many actors do without.
+#[derive(Clone, Default)]
+pub(crate) struct ActorExtras {
+    pub casting: Casting,
+    pub tags: Vec<Name>,
+    pub facts: Facts,
+}
+
+#[derive(Clone)]
+pub(crate) struct Prop {
+    pub position: Point,
+    /// The index of the location to which it belongs.
+    pub location: u32,
+}
+
+/// All actors and props.
+#[derive(Clone, Default)]
+pub(crate) struct Entities {
+    pub actors: Arena<Actor>,
+    pub props: Arena<Prop>,
+    /// Those of actors and of props, by index, as far as any was ever faced.
+    facings: [Vec<Facing>; 2],
+}
+
+impl Actor {
+    pub fn new(position: Point, birth: u64) -> Self {
+        Self { position, birth, whereabouts: Whereabouts::Aside, extras: None }
+    }
+
+    pub fn set_leeway(&mut self, metres: f64) {
+        if let Whereabouts::InGrid { leeway, .. } = &mut self.whereabouts {
+            // The margin covers the rounding of the furthest positions.
+            *leeway = (metres - 0.005) as f32;
+        }
+    }
+
+    pub fn casting(&self) -> Casting {
+        self.extras.as_ref().map_or(Casting::Nearby, |extras| extras.casting)
+    }
+
+    pub fn set_casting(&mut self, casting: Casting) {
+        if casting != self.casting() {
+            self.extras.get_or_insert_default().casting = casting;
+        }
+    }
+
+    pub fn tags(&self) -> &[Name] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.tags)
+    }
+
+    pub fn set_tags(&mut self, tags: &[Name]) -> Result<(), Error> {
+        if tags.len() > limits::LIST_ENTRIES {
+            return Err(Error::Full { what: "tags on an actor", limit: limits::LIST_ENTRIES });
+        }
+        if tags != self.tags() {
+            let own = &mut self.extras.get_or_insert_default().tags;
+            own.clear();
+            let first_mentions =
+                tags.iter().enumerate().filter(|(at, tag)| !tags[..*at].contains(tag));
+            own.extend(first_mentions.map(|(_, tag)| *tag));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn facts(&self) -> Option<&Facts> {
+        self.extras.as_ref().map(|extras| &extras.facts)
+    }
+
+    pub fn facts_mut(&mut self) -> &mut Facts {
+        &mut self.extras.get_or_insert_default().facts
+    }
+
+    /// The owner of the scene that it is in.
+    #[inline]
+    pub fn scene(&self) -> Option<Owner> {
+        match self.whereabouts {
+            Whereabouts::InScene(owner) => Some(owner),
+            Whereabouts::Aside | Whereabouts::InGrid { .. } => None,
+        }
+    }
+}
+
+impl Entities {
+    /// Where a living entity is, and its home: a prop's location, or the owner of an actor's scene.
+    #[inline]
+    pub fn locate(&self, entity: Word) -> Option<(Point, Option<Owner>)> {
+        if let Some(actor) = entity.as_actor() {
+            return self.actors.get(actor.0).map(|actor| (actor.position, actor.scene()));
+        }
+        self.props
+            .get(entity.as_prop()?.0)
+            .map(|prop| (prop.position, Some(Owner::of_location(prop.location))))
+    }
+
+    pub fn facing(&self, entity: Word) -> Facing {
+        let facings = &self.facings[usize::from(entity.as_prop().is_some())];
+        facings.get(entity.key().index as usize).copied().unwrap_or_default()
+    }
+
+    pub fn face(&mut self, entity: Word, facing: Facing) {
+        let (facings, index) = (
+            &mut self.facings[usize::from(entity.as_prop().is_some())],
+            entity.key().index as usize,
+        );
+        if index >= facings.len() && facing != Facing::default() {
+            reserve_frugally(facings, index + 1 - facings.len());
+            facings.resize(index + 1, Facing::default());
+        }
+        if let Some(own) = facings.get_mut(index) {
+            *own = facing;
+        }
+    }
+}

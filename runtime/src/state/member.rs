@@ -1,0 +1,196 @@
+//! An actor's part in a scene: who it is there, what it is doing, and what it has set aside.
+#![allow(missing_docs, reason = "what is public here is so only for the verifier")]
+
+use super::checks::Checks;
+use super::reads::Reads;
+use crate::basics::clock::{AT_ONCE, NEVER, Time};
+use crate::basics::handle::{ActorId, Ticket};
+use crate::basics::value::Word;
+use crate::format::Terminate;
+use crate::limits;
+
+/// What every member has. The scene holds the rest: the values that it keeps, and its extras.
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub actor: Word,
+    pub role: u8,
+    pub state: u16,
+    pub entered: Time,
+    /// The running rule, or [`Member::IDLE`].
+    pub(super) rule: u16,
+    pub(super) end: End,
+    /// The first of the running rule's claims.
+    pub(super) claims: u8,
+    /// It is set by a finish, and acted on before the scene comes to rest.
+    pub terminate: Terminate,
+    /// With none, the member sleeps until something in `reads` changes or the clock reaches `wake`.
+    pub checks: Checks,
+    pub reads: Reads,
+    pub wake: Time,
+}
+
+/// What many members do without.
+#[derive(Clone, Default, PartialEq)]
+pub struct MemberExtras {
+    /// Sorted by rule and target.
+    pub pauses: Vec<Pause>,
+    /// What it was doing when another rule cut in, the earliest first. The running rule is the top of
+    /// this stack, and is held apart since most actors have nothing beneath it.
+    pub stack: Vec<Activity>,
+}
+
+/// A rule that an actor may not fire yet, because of `COOLDOWN` or `RETRY`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pause {
+    pub rule: u16,
+    /// [`Word::NOTHING`] when the whole rule pauses.
+    pub target: Word,
+    pub until: Time,
+}
+
+/// A rule that has fired and is not over.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Activity<Kept = Vec<Word>> {
+    pub rule: u16,
+    pub end: End,
+    /// The values of the rule's `kept` slots.
+    pub kept: Kept,
+    pub claims: Claims,
+}
+
+/// What ends an action: a report on its ticket, or for a `.wait` the clock.
+#[derive(Clone, Copy, PartialEq)]
+pub struct End(u64);
+
+/// A bit for each of a firing's additions that a failure must take back.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Claims(pub [u64; Claims::WORDS]);
+
+impl Member {
+    pub(super) const IDLE: u16 = u16::MAX;
+
+    /// Idle and awake.
+    pub fn new(actor: Word, role: u8, state: u16, entered: Time) -> Self {
+        Self {
+            actor,
+            role,
+            state,
+            entered,
+            rule: Self::IDLE,
+            end: End::NONE,
+            claims: 0,
+            terminate: Terminate::No,
+            checks: Checks::TURN,
+            reads: Reads::NOTHING,
+            wake: NEVER,
+        }
+    }
+
+    #[inline]
+    pub fn id(&self) -> ActorId {
+        ActorId(self.actor.key())
+    }
+
+    #[inline]
+    pub fn running(&self) -> Option<u16> {
+        (self.rule != Self::IDLE).then_some(self.rule)
+    }
+
+    /// That of an idle member is neither a ticket nor a time that comes.
+    #[inline]
+    pub fn end(&self) -> End {
+        self.end
+    }
+
+    /// Makes it look again at all that it could be waiting for. Gives its checks, for the scene to note.
+    #[inline]
+    #[must_use]
+    pub(super) fn rouse(&mut self) -> Checks {
+        let checks = if self.rule == Self::IDLE { Checks::TURN } else { Checks::ALL_OF_A_MEMBER };
+        (self.checks, self.reads, self.wake) = (checks, Reads::NOTHING, NEVER);
+        checks
+    }
+}
+
+impl MemberExtras {
+    pub(super) const NONE: &Self = &Self { pauses: Vec::new(), stack: Vec::new() };
+
+    /// The time from which the rule may fire at this target.
+    pub fn paused_until(&self, rule: u16, target: Word) -> Time {
+        self.find_pause(rule, target).map_or(AT_ONCE, |at| self.pauses[at].until)
+    }
+
+    /// Pauses that were over by `forgettable` may be dropped.
+    pub(crate) fn pause(&mut self, pause: Pause, forgettable: Time) {
+        match self.find_pause(pause.rule, pause.target) {
+            Ok(at) => self.pauses[at].until = self.pauses[at].until.max(pause.until),
+            Err(at) => {
+                self.pauses.insert(at, pause);
+                self.pauses.retain(|pause| pause.until > forgettable);
+            }
+        }
+    }
+
+    /// It keeps its memory.
+    pub fn clear(&mut self) {
+        let Self { pauses, stack } = self;
+        pauses.clear();
+        stack.clear();
+    }
+
+    fn find_pause(&self, rule: u16, target: Word) -> Result<usize, usize> {
+        self.pauses.binary_search_by_key(&(rule, target), |pause| (pause.rule, pause.target))
+    }
+}
+
+impl<Kept: AsRef<[Word]>> Activity<Kept> {
+    pub fn borrowed(&self) -> Activity<&[Word]> {
+        Activity { rule: self.rule, end: self.end, kept: self.kept.as_ref(), claims: self.claims }
+    }
+
+    pub fn owned(&self) -> Activity {
+        let Self { rule, end, claims, .. } = *self;
+        Activity { rule, end, kept: self.kept.as_ref().to_vec(), claims }
+    }
+}
+
+impl End {
+    /// A bit that no time or ticket has.
+    const WAITS: u64 = 1 << 63;
+    pub const NONE: Self = Self::at(NEVER);
+
+    /// `None` for bits that no scene gives out.
+    #[inline]
+    pub fn of_ticket(ticket: Ticket) -> Option<Self> {
+        (ticket.to_bits() & Self::WAITS == 0).then_some(Self(ticket.to_bits()))
+    }
+
+    pub const fn at(time: Time) -> Self {
+        Self(time as u64 | Self::WAITS)
+    }
+
+    #[inline]
+    pub fn ticket(self) -> Option<Ticket> {
+        (self.0 & Self::WAITS == 0).then_some(Ticket::from_bits(self.0))
+    }
+
+    #[inline]
+    pub fn time(self) -> Option<Time> {
+        (self.0 & Self::WAITS != 0).then_some((self.0 & !Self::WAITS) as Time)
+    }
+}
+
+impl Claims {
+    pub const WORDS: usize = limits::LIST_ENTRIES.div_ceil(64);
+
+    #[inline]
+    pub fn add(&mut self, position: usize) {
+        if let Some(bits) = self.0.get_mut(position / 64) {
+            *bits |= 1 << (position % 64);
+        }
+    }
+
+    pub fn has(&self, position: usize) -> bool {
+        self.0.get(position / 64).is_some_and(|bits| bits >> (position % 64) & 1 == 1)
+    }
+}

@@ -1,0 +1,15 @@
+//! The live state of a world, as plain data that can be cloned. Nothing here runs a rule.
+
+pub(crate) mod appraisal;
+pub(crate) mod arena;
+pub(crate) mod checks;
+pub(crate) mod entities;
+pub(crate) mod facts;
+pub(crate) mod feelings;
+pub(crate) mod heard;
+pub(crate) mod location;
+pub(crate) mod member;
+pub(crate) mod reads;
+pub(crate) mod scene;
+pub(crate) mod scenes;
+pub(crate) mod shared;

@@ -1,0 +1,345 @@
+//! A scene: its members and facts, and what would wake it.
+
+use super::checks::Checks;
+use super::facts::Facts;
+use super::member::{Activity, Claims, End, Member, MemberExtras};
+use super::reads::{Reads, Wakeup};
+use crate::basics::clock::{AT_ONCE, NEVER, Time};
+use crate::basics::handle::{LocationId, Owner, Ticket};
+use crate::basics::value::Word;
+
+/// Every location has one, and an actor may have one of its own. While nothing plays it is empty, but
+/// keeps its memory. It fills two cache lines, and a finish needs nothing else of its owner.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Scene {
+    /// [`LocationId::NOWHERE`] if an actor owns it.
+    pub location: LocationId,
+    /// Its owner's. It counts up over the world's life.
+    pub birth: u64,
+    /// How many firings and finishes there have been here.
+    pub steps_taken: u64,
+    pub last_ticket: Ticket,
+    /// [`Scene::NO_SCRIPT`] while nothing plays.
+    script: u32,
+    /// In the order they joined. A member's position here is its *seat*.
+    pub members: Vec<Member>,
+    pub facts: Facts,
+    /// For each seat, what its running rule keeps.
+    frames: Box<[Word]>,
+    frame: Frame,
+    extras: Option<Box<SceneExtras>>,
+    pub is_closing: bool,
+    /// Covers the `checks` of every member.
+    pub checks: Checks,
+    /// Covers the `reads` of every member.
+    listening: Reads,
+    /// No later than the `wake` of any member, nor than the end of closing.
+    pub wake: Time,
+    /// When the schedule will next visit.
+    pub alarm: Time,
+}
+
+/// How much a member needs while an action runs, in a given script.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Frame {
+    /// The most values that any rule keeps.
+    pub kept: u8,
+    /// The words for claims that follow those. None if every rule's claims fit in the member itself.
+    pub claim_words: u8,
+}
+
+/// What many scenes do without.
+#[derive(Clone, Default)]
+struct SceneExtras {
+    closes_at: Time,
+    /// By seat, as far as any has needed them.
+    members: Vec<MemberExtras>,
+}
+
+impl Frame {
+    #[inline]
+    fn width(self) -> usize {
+        usize::from(self.kept) + usize::from(self.claim_words)
+    }
+}
+
+impl Scene {
+    const NO_SCRIPT: u32 = u32::MAX;
+
+    /// One in which nothing plays. Its tickets go on after `last_ticket`, which says whose it is.
+    pub fn new(location: LocationId, birth: u64, last_ticket: Ticket) -> Self {
+        Self {
+            location,
+            birth,
+            steps_taken: 0,
+            last_ticket,
+            script: Self::NO_SCRIPT,
+            members: Vec::new(),
+            facts: Facts::default(),
+            frames: Box::default(),
+            frame: Frame::default(),
+            extras: None,
+            is_closing: false,
+            checks: Checks::NONE,
+            listening: Reads::NOTHING,
+            wake: NEVER,
+            alarm: NEVER,
+        }
+    }
+
+    #[inline]
+    pub fn owner(&self) -> Owner {
+        self.last_ticket.owner()
+    }
+
+    /// Its place in a tick: the scenes of actors come first, and the older owner before the younger.
+    #[inline]
+    pub fn order(&self) -> u64 {
+        self.birth | u64::from(!self.owner().is_actor()) << 63
+    }
+
+    /// What sets its random draws apart from those of every other scene.
+    #[inline]
+    pub fn stream(&self) -> u64 {
+        self.order() ^ 1 << 63
+    }
+
+    #[inline]
+    pub fn script(&self) -> Option<u32> {
+        (self.script != Self::NO_SCRIPT).then_some(self.script)
+    }
+
+    /// Has it play a script, with room for a cast of `actors`. Its facts are the caller's to reset.
+    pub fn start(&mut self, script: u32, frame: Frame, actors: usize) {
+        (self.script, self.frame) = (script, frame);
+        self.members.reserve_exact(actors);
+        self.make_frames(actors);
+    }
+
+    /// Leaves nothing playing, and tells nobody.
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.facts.reset(&[]);
+        if let Some(extras) = &mut self.extras {
+            extras.members.iter_mut().for_each(MemberExtras::clear);
+        }
+        (self.script, self.is_closing) = (Self::NO_SCRIPT, false);
+        (self.checks, self.listening, self.wake) = (Checks::NONE, Reads::NOTHING, NEVER);
+    }
+
+    /// When whoever remains must leave.
+    pub fn closes_at(&self) -> Option<Time> {
+        self.extras.as_ref().filter(|_| self.is_closing).map(|extras| extras.closes_at)
+    }
+
+    pub fn close_at(&mut self, time: Time) {
+        self.extras.get_or_insert_default().closes_at = time;
+        self.is_closing = true;
+        self.checks |= Checks::TIMER;
+    }
+
+    #[inline]
+    pub fn seat_of(&self, actor: Word) -> Option<usize> {
+        self.members.iter().position(|member| member.actor == actor)
+    }
+
+    /// The seat of the member whose running action has this ticket.
+    #[inline]
+    pub fn seat_of_ticket(&self, ticket: Ticket) -> Option<usize> {
+        let end = End::of_ticket(ticket)?;
+        self.members.iter().position(|member| member.end == end)
+    }
+
+    /// Adds a member, last in order, and gives its seat.
+    pub fn seat(&mut self, member: Member) -> usize {
+        self.checks |= member.checks;
+        self.members.push(member);
+        self.make_frames(self.members.len());
+        self.members.len() - 1
+    }
+
+    /// Those after it move up.
+    pub fn unseat(&mut self, seat: usize) -> Member {
+        let width = self.frame.width();
+        self.frames.copy_within((seat + 1) * width..self.members.len() * width, seat * width);
+        if let Some(from_here) = self.extras.as_mut().and_then(|it| it.members.get_mut(seat..))
+            && let Some(own) = from_here.first_mut()
+        {
+            own.clear();
+            from_here.rotate_left(1);
+        }
+        self.members.remove(seat)
+    }
+
+    #[inline]
+    pub fn extras(&self, seat: usize) -> &MemberExtras {
+        let extras = self.extras.as_ref().and_then(|extras| extras.members.get(seat));
+        extras.unwrap_or(MemberExtras::NONE)
+    }
+
+    /// Whether any member can have extras.
+    #[inline]
+    pub fn has_extras(&self) -> bool {
+        self.extras.is_some()
+    }
+
+    pub fn extras_mut(&mut self, seat: usize) -> &mut MemberExtras {
+        let members = &mut self.extras.get_or_insert_default().members;
+        if members.len() <= seat {
+            members.resize_with(seat + 1, MemberExtras::default);
+        }
+        &mut members[seat]
+    }
+
+    /// What a member is doing. Its `kept` may go on past the values of its rule.
+    pub fn activity(&self, seat: usize) -> Option<Activity<&[Word]>> {
+        let (member, kept) = (&self.members[seat], self.kept(seat));
+        Some(Activity { rule: member.running()?, end: member.end, kept, claims: self.claims(seat) })
+    }
+
+    /// Those of a member's running rule.
+    #[inline]
+    pub fn claims(&self, seat: usize) -> Claims {
+        let mut claims = Claims::default();
+        claims.0[0] = self.members[seat].claims.into();
+        if self.frame.claim_words > 0 {
+            let words = &self.kept(seat)[self.frame.kept.into()..self.frame.width()];
+            claims.0.iter_mut().zip(words).for_each(|(bits, word)| *bits = word.0);
+        }
+        claims
+    }
+
+    pub fn set_end(&mut self, seat: usize, end: End) {
+        self.members[seat].end = end;
+    }
+
+    /// The values that a member's rule keeps, and perhaps more.
+    #[inline]
+    pub fn kept(&self, seat: usize) -> &[Word] {
+        &self.frames[seat * self.frame.width()..]
+    }
+
+    /// Makes a member busy. What it is to look at meanwhile is the caller's to set.
+    #[inline(always)]
+    pub fn occupy(&mut self, seat: usize, activity: Activity<impl Iterator<Item = Word>>) {
+        let frame = &mut self.frames[seat * self.frame.width()..];
+        frame.iter_mut().zip(activity.kept).for_each(|(word, value)| *word = value);
+        if self.frame.claim_words > 0 {
+            let words =
+                frame[self.frame.kept.into()..].iter_mut().take(self.frame.claim_words.into());
+            words.zip(activity.claims.0).for_each(|(word, bits)| *word = Word(bits));
+        }
+        let member = &mut self.members[seat];
+        (member.rule, member.end, member.claims) =
+            (activity.rule, activity.end, activity.claims.0[0] as u8);
+    }
+
+    /// Makes a member busy and awake, with what was saved or set aside.
+    pub fn take_up(&mut self, seat: usize, activity: Activity<&[Word]>) {
+        let Activity { rule, end, kept, claims } = activity;
+        self.occupy(seat, Activity { rule, end, kept: kept.iter().copied(), claims });
+        self.rouse_member(seat);
+    }
+
+    /// Makes a member idle and awake. What it kept stays until it is busy again.
+    #[inline(always)]
+    pub fn release(&mut self, seat: usize) {
+        let member = &mut self.members[seat];
+        (member.rule, member.end) = (Member::IDLE, End::NONE);
+        self.checks |= member.rouse();
+    }
+
+    #[inline(always)]
+    pub fn rouse_member(&mut self, seat: usize) {
+        self.checks |= self.members[seat].rouse();
+    }
+
+    /// Adds to what would wake a member.
+    #[inline]
+    pub fn listen(&mut self, seat: usize, wakeup: Wakeup) {
+        let member = &mut self.members[seat];
+        member.reads |= wakeup.reads;
+        self.listening |= wakeup.reads;
+        if wakeup.time < member.wake {
+            member.wake = wakeup.time;
+            self.checks |= Checks::TIMER;
+        }
+    }
+
+    /// Adds to what would wake the scene itself.
+    pub fn listen_itself(&mut self, wakeup: Wakeup) {
+        self.listening |= wakeup.reads;
+        self.wake = self.wake.min(wakeup.time);
+    }
+
+    #[inline]
+    pub fn is_listening_to(&self, change: Reads) -> bool {
+        self.listening.overlaps(change)
+    }
+
+    /// Wakes the members that read something that has changed, and says whether there may be any.
+    #[inline(always)]
+    pub fn touch(&mut self, changed: Reads) -> bool {
+        let is_heard = self.listening.overlaps(changed);
+        if is_heard {
+            self.rouse(changed, -1);
+        }
+        is_heard
+    }
+
+    /// Wakes the members that read something in `changed`, or that sleep until `now` or earlier.
+    #[inline(never)]
+    pub fn rouse(&mut self, changed: Reads, now: Time) {
+        let (mut listening, mut checks) = (Reads::NOTHING, self.checks);
+        for member in &mut self.members {
+            if member.reads.overlaps(changed) || member.wake <= now {
+                checks |= member.rouse();
+            }
+            listening |= member.reads;
+        }
+        (self.listening, self.checks, self.wake) = (listening, checks, AT_ONCE);
+    }
+
+    pub fn rouse_everyone(&mut self) {
+        self.rouse(Reads::EVERYTHING, NEVER);
+    }
+
+    /// Sets `wake`, now that nobody is awake.
+    #[inline]
+    pub fn fall_asleep(&mut self) {
+        self.wake = NEVER;
+        if self.checks.has(Checks::TIMER) {
+            let closes_at = self.closes_at().unwrap_or(NEVER);
+            self.wake = self.members.iter().fold(closes_at, |wake, member| wake.min(member.wake));
+            if self.wake == NEVER {
+                self.checks.take(Checks::TIMER);
+            }
+        }
+    }
+
+    /// Reads a word of both its cache lines. The memory then fetches several scenes side by side.
+    #[inline]
+    pub fn preload(&self) {
+        let own = self.birth ^ self.steps_taken ^ u64::from(self.script);
+        std::hint::black_box(own ^ (self.members.len() ^ self.frames.len()) as u64);
+    }
+
+    /// Reads a word of each cache line that a settling is likely to need beyond those.
+    #[inline]
+    pub fn preload_content(&self) {
+        let mut sum = self.frames.first().map_or(0, |word| word.0) ^ self.facts.block().preload();
+        for member in self.members.iter().take(4) {
+            sum ^= member.actor.0 ^ u64::from(member.rule);
+        }
+        std::hint::black_box(sum);
+    }
+
+    fn make_frames(&mut self, seats: usize) {
+        let (words, len) = (seats * self.frame.width(), self.frames.len());
+        if len < words {
+            let more = std::iter::repeat_n(Word::NOTHING, (words - len).max(len / 2));
+            self.frames = self.frames.iter().copied().chain(more).collect();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Starts scenes and brings actors into them.
+
+mod candidates;
+pub(crate) mod caster;
+pub(crate) mod openings;
+mod places;
+pub(crate) mod readiness;
+pub(crate) mod roles;

@@ -1,0 +1,94 @@
+//! Decides which scenes a tick visits. One where nothing is due costs nothing.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::basics::clock::{NEVER, Time};
+use crate::basics::handle::Owner;
+use crate::state::scene::Scene;
+use crate::state::scenes::Scenes;
+
+/// The `alarm` of a scene that this tick has yet to visit, or is visiting. It is never brought forward.
+pub(crate) const DUE: Time = -1;
+
+#[derive(Clone, Default)]
+pub(crate) struct Schedule {
+    /// An entry counts only while its time is its scene's `alarm`.
+    timers: BinaryHeap<Reverse<(Time, Owner)>>,
+    /// By their order in a tick.
+    due: BinaryHeap<Reverse<(u64, Owner)>>,
+    /// The most that a tick began with since the last trim.
+    most_timers: usize,
+    /// During a tick: its time, and the order of the scene that it has reached.
+    visiting: Option<(Time, u64)>,
+}
+
+impl Schedule {
+    /// Sees to it that a scene is visited no later than `time`.
+    #[inline(never)]
+    pub fn arm(&mut self, scenes: &mut Scenes, owner: Owner, time: Time) {
+        let scene = &mut scenes[owner];
+        if time >= scene.alarm {
+            return;
+        }
+        // An actor that one location frees can be cast by a later one in the same tick.
+        if self.visiting.is_some_and(|(now, reached)| time <= now && scene.order() > reached) {
+            return self.make_due(scene);
+        }
+        scene.alarm = time;
+        self.timers.push(Reverse((time, owner)));
+        if self.timers.len() > 2 * scenes.places() + 16 {
+            self.drop_dead_timers(scenes);
+        }
+    }
+
+    pub fn trim(&mut self) {
+        let room = 1024 + 2 * std::mem::take(&mut self.most_timers).max(self.timers.len());
+        if self.timers.capacity().max(self.due.capacity()) > 4 * room {
+            self.timers.shrink_to(room);
+            self.due.shrink_to(room);
+        }
+    }
+
+    #[inline]
+    pub fn earliest(&self) -> Option<Time> {
+        self.timers.peek().map(|Reverse((time, _))| *time)
+    }
+
+    pub fn begin_tick(&mut self, scenes: &mut Scenes, now: Time) {
+        self.most_timers = self.most_timers.max(self.timers.len());
+        while let Some(&Reverse((time, owner))) = self.timers.peek().filter(|next| next.0.0 <= now)
+        {
+            self.timers.pop();
+            if scenes[owner].alarm == time {
+                self.make_due(&mut scenes[owner]);
+            }
+        }
+        self.visiting = Some((now, 0));
+    }
+
+    /// The owner of this tick's next scene.
+    pub fn next_visit(&mut self) -> Option<Owner> {
+        let next = self.due.pop();
+        self.visiting = self.visiting.zip(next).map(|((now, _), Reverse((order, _)))| (now, order));
+        next.map(|Reverse((_, owner))| owner)
+    }
+
+    /// Until now it was not armed, since what it is due for changes during a visit.
+    pub fn end_visit(&mut self, scenes: &mut Scenes, owner: Owner, next: Time) {
+        scenes[owner].alarm = NEVER;
+        self.arm(scenes, owner, next);
+    }
+
+    fn make_due(&mut self, scene: &mut Scene) {
+        scene.alarm = DUE;
+        self.due.push(Reverse((scene.order(), scene.owner())));
+    }
+
+    #[cold]
+    fn drop_dead_timers(&mut self, scenes: &Scenes) {
+        self.timers.clear();
+        let armed = scenes.iter().filter(|scene| !matches!(scene.alarm, DUE | NEVER));
+        self.timers.extend(armed.map(|scene| Reverse((scene.alarm, scene.owner()))));
+    }
+}

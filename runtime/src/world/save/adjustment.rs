@@ -1,0 +1,47 @@
+//! What a game is told after a restore or a reload.
+
+use crate::basics::handle::{ActorId, LocationId, PropId};
+use crate::basics::name::Name;
+use crate::world::requests::Holder;
+
+/// Something that could not go on as it was, because the scripts have been edited.
+///
+/// These are for logs. Whatever the game must act on also comes as an [`Event`](crate::Event).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields' names and types say it all")]
+pub enum Adjustment {
+    /// Its rule is changed or gone, and its claims have been given back. A `.wait` has no `action`.
+    #[non_exhaustive]
+    ActionCancelled { actor: ActorId, action: Option<Name> },
+    /// Its role has lost its state, so it is in the role's first, or in `closing` if the scene is.
+    #[non_exhaustive]
+    StateReset { actor: ActorId, from: Name, to: Name },
+    /// The script, or a role that someone had, is gone.
+    #[non_exhaustive]
+    SceneEnded { location: LocationId, script: Name },
+    /// The location offers a script that the program lacks, and will play it again if it comes back.
+    #[non_exhaustive]
+    ScriptMissing { location: LocationId, script: Name },
+    /// The name now means another kind of thing, or its scene's script has lost it. Of a part: some of these
+    /// facts named something that is not here.
+    #[non_exhaustive]
+    FactsDropped { holder: Holder, name: Name },
+    /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    #[non_exhaustive]
+    Unassigned { actor: ActorId },
+}
+
+/// What [`restore_part`](crate::World::restore_part) has added: each thing's handle when it was saved, and its handle now.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restored {
+    /// In the order in which they were given to [`save_part`](crate::World::save_part).
+    pub locations: Vec<(LocationId, LocationId)>,
+    /// Those of the locations.
+    pub props: Vec<(PropId, PropId)>,
+    /// In the order in which they were given.
+    pub actors: Vec<(ActorId, ActorId)>,
+    /// What could not come back as it was.
+    pub adjustments: Vec<Adjustment>,
+}
