@@ -26,7 +26,7 @@ pub(crate) type Size = [usize; 2];
 #[derive(Clone, Copy)]
 enum Record {
     Started { start: Start, first_arg: u32, args: u8, first_modifier: u32, modifiers: u16 },
-    Finished { ticket: Ticket, actor: ActorId, action: Name, reason: FinishReason },
+    Finished { ticket: Ticket, actor: Word, action: Name, reason: FinishReason },
     Other(usize),
 }
 
@@ -36,7 +36,7 @@ enum Record {
 pub(crate) struct Start {
     pub ticket: Ticket,
     pub location: LocationId,
-    pub actor: ActorId,
+    pub actor: Word,
     pub action: Name,
     pub site: Site,
 }
@@ -98,7 +98,7 @@ impl Events {
     pub(crate) fn push_finish(
         &mut self,
         ticket: Ticket,
-        actor: ActorId,
+        actor: Word,
         action: Name,
         reason: FinishReason,
     ) {
@@ -112,24 +112,22 @@ impl Events {
         self.values.extend(args.map(Word::to_value));
     }
 
-    /// Its modifiers are the latest that were pushed.
+    /// Adds an argument to the action that is pushed next.
     #[inline(always)]
-    pub(crate) fn push_start(
-        &mut self,
-        start: Start,
-        args: impl ExactSizeIterator<Item = Word>,
-        modifiers: usize,
-    ) {
+    pub(crate) fn push_argument(&mut self, arg: Word) {
+        self.values.push(arg.to_value());
+    }
+
+    /// Its arguments and modifiers are the latest that were pushed.
+    #[inline(always)]
+    pub(crate) fn push_start(&mut self, start: Start, args: usize, modifiers: usize) {
         self.records.push(Record::Started {
             start,
-            first_arg: self.values.len() as u32,
-            args: args.len() as u8,
+            first_arg: (self.values.len() - args) as u32,
+            args: args as u8,
             first_modifier: (self.modifiers.len() - modifiers) as u32,
             modifiers: modifiers as u16,
         });
-        for arg in args {
-            self.values.push(arg.to_value());
-        }
     }
 
     #[inline(always)]
@@ -144,7 +142,7 @@ impl Events {
                 Event::Started {
                     ticket: start.ticket,
                     location: start.location,
-                    actor: start.actor,
+                    actor: ActorId(start.actor.key()),
                     action: start.action,
                     args: args.unwrap_or_default(),
                     modifiers: Modifiers {
@@ -155,7 +153,7 @@ impl Events {
                 }
             }
             Record::Finished { ticket, actor, action, reason } => {
-                Event::Finished { ticket, actor, action, reason }
+                Event::Finished { ticket, actor: ActorId(actor.key()), action, reason }
             }
             Record::Other(index) => self.others[index],
         }

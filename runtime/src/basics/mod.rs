@@ -6,6 +6,7 @@ pub(crate) mod emotion;
 pub(crate) mod error;
 pub(crate) mod event;
 pub(crate) mod event_buffer;
+pub(crate) mod few;
 pub(crate) mod geometry;
 pub(crate) mod handle;
 pub(crate) mod name;

@@ -90,7 +90,7 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
             let start = Start {
                 ticket: ticket(bits),
                 location: at(location),
-                actor: who(actor),
+                actor: Word::actor(who(actor)),
                 action: *action,
                 site: site(place),
             };
@@ -100,7 +100,8 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
             for (name, args) in modifiers {
                 events.push_modifier(*name, args.iter().copied().map(Word));
             }
-            events.push_start(start, args.iter().copied().map(Word), modifiers.len());
+            args.iter().for_each(|&arg| events.push_argument(Word(arg)));
+            events.push_start(start, args.len(), modifiers.len());
             return Some(());
         }
         Saved::Finished(bits, actor, action, why) => Event::Finished {

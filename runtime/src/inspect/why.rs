@@ -178,9 +178,8 @@ impl Inquiry<'_> {
                 ..plain
             };
         }
-        let (of_state, of_any) = script.rules_in(member.role, member.state);
-        if !of_state.contains(&number) && (self.view.scene.is_closing || !of_any.contains(&number))
-        {
+        let listed = script.rules_in(member.role, member.state, self.view.scene.is_closing);
+        if listed.binary_search_by_key(&number, |listed| listed.rule).is_err() {
             return plain;
         }
         if !self.chooser().matcher.holds(script.head(number).precondition) {

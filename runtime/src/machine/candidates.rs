@@ -1,18 +1,18 @@
 //! The instructions that list their candidates first, to try them at random or by distance.
 
 use super::matcher::Matcher;
-use super::memory::{Candidate, Choice};
+use super::memory::Choice;
 use super::source::FactSource;
 use super::watcher::Watcher;
 use crate::basics::event::FaultKind;
 use crate::basics::geometry::distance;
 use crate::basics::value::Word;
 use crate::format::{ME, Operand, Term};
-use crate::program::ops::Probe;
+use crate::program::probes::Probe;
 use crate::state::reads::Reads;
 
 impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn list_actors(&mut self, at: usize, actor: Term, but_me: bool) -> Choice {
         self.machine.reads |= Reads::MEMBERS;
         let (first, members) = (self.machine.candidates.len(), &self.view.scene.members);
@@ -20,7 +20,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         let only = actor.operand().map(|operand| self.machine.read(self.view.script, operand));
         for member in members {
             if member.actor != excluded && only.is_none_or(|only| only == member.actor) {
-                self.propose(member.actor, 0.0);
+                self.machine.candidates.push(member.actor);
             }
         }
         self.machine.spend(members.len());
@@ -28,15 +28,16 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     /// None can be left out ahead, since that would change what is drawn.
+    #[inline(never)]
     pub(super) fn list_items(&mut self, at: usize, probe: &Probe) -> Choice {
         let first = self.machine.candidates.len();
-        for item in self.items(at, probe) {
-            self.propose(item, 0.0);
-        }
+        let items = self.items(at, probe);
+        self.machine.candidates.extend(items);
         self.listed_from(at, first)
     }
 
     /// `None` after a fault.
+    #[inline(never)]
     pub(super) fn list_by_distance(
         &mut self,
         at: usize,
@@ -57,13 +58,16 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
                 && let Some((position, moves)) = view.position_of(item)
             {
                 self.machine.order_reads |= moves;
-                self.propose(item, distance(origin, position));
+                let age = self.machine.by_distance.len();
+                self.machine.by_distance.push((distance(origin, position).to_bits(), age, item));
             }
         }
+        self.machine.by_distance.sort_unstable();
+        self.machine.candidates.extend(self.machine.by_distance.drain(..).map(|(_, _, item)| item));
         Some(self.listed_from(at, first))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_at_random(
         &mut self,
         choice: Choice,
@@ -78,20 +82,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         self.take(choice, picked, item)
     }
 
-    /// The nearest is mostly the only one that is tried, so the others are sorted only when they are needed.
-    pub(super) fn take_nearest(&mut self, choice: Choice, item: Term) -> Option<Choice> {
-        let left = &mut self.machine.candidates
-            [(choice.first + choice.cursor) as usize..choice.end as usize];
-        if choice.cursor == 1 {
-            left.sort_unstable();
-        }
-        let nearest = (0..left.len()).filter(|_| choice.cursor == 0).min_by_key(|&at| left[at]);
-        self.take(choice, nearest.unwrap_or(0), item)
-    }
-
     /// Takes one of the candidates that are left, or with none drops them all.
     #[inline(always)]
-    fn take(&mut self, choice: Choice, picked: usize, item: Term) -> Option<Choice> {
+    pub(super) fn take(&mut self, choice: Choice, picked: usize, item: Term) -> Option<Choice> {
         let (next, candidates) =
             ((choice.first + choice.cursor) as usize, &mut self.machine.candidates);
         if next == choice.end as usize {
@@ -100,8 +93,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         }
         candidates.truncate(choice.end as usize);
         // The one that is passed over takes the place of the one that is picked.
-        let (value, passed_over) = (candidates[next + picked].value, candidates[next]);
-        candidates[next + picked] = passed_over;
+        let passed_over = candidates[next];
+        let value = std::mem::replace(&mut candidates[next + picked], passed_over);
         if let Term::Bind(slot) = item {
             self.machine.set(slot, value);
         }
@@ -118,12 +111,6 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         self.machine.spend(steps);
         let items = self.tables(probe, owner).take(tables).flatten().copied();
         items.filter(move |&item| key == Word::NOTHING || key == item)
-    }
-
-    #[inline(always)]
-    fn propose(&mut self, value: Word, distance: f64) {
-        let age = self.machine.candidates.len();
-        self.machine.candidates.push(Candidate { distance: distance.to_bits(), age, value });
     }
 
     #[inline(always)]

@@ -8,50 +8,10 @@ use crate::basics::emotion::Emotion;
 use crate::basics::event::FaultKind;
 use crate::basics::geometry::{Point, distance, is_in_front};
 use crate::basics::value::Word;
-use crate::format::{Address, Arithmetic, Instruction, Operand, Slot, Span};
+use crate::format::{Address, Comparison, Instruction, Operand, Span};
 use crate::state::reads::Reads;
 
 impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
-    /// A comparison in which `less` gains `slope` on `more` each second.
-    #[inline(always)]
-    pub(super) fn is_less(&mut self, less: f64, more: f64, or_equal: bool, slope: i32) -> bool {
-        let holds = less < more || (or_equal && less == more);
-        if slope == 0 {
-            return holds;
-        }
-        let (now, in_the_end) = (self.view.shared.seconds, slope < 0);
-        let meeting = (more - less) / f64::from(slope);
-        if let Some(has_come) = self.watcher.has_come(now + meeting, or_equal != in_the_end) {
-            return has_come == in_the_end;
-        }
-        if holds != in_the_end {
-            // Waking early costs one more look, but waking late would change the run.
-            let early = meeting - ((less.abs() + more.abs() + now) * 1e-14 + 2e-6);
-            if early < self.machine.wake_in {
-                self.machine.wake_in = early;
-            }
-        }
-        holds
-    }
-
-    #[inline(never)]
-    pub(super) fn arithmetic(
-        &mut self,
-        at: usize,
-        how: Arithmetic,
-        into: Slot,
-        sides: [Word; 2],
-    ) -> bool {
-        let [Some(left), Some(right)] = sides.map(Word::as_number) else {
-            return self.fault(at, FaultKind::WrongKind);
-        };
-        let Some(result) = Word::number(how.apply(left, right)) else {
-            return self.fault(at, FaultKind::NotFinite);
-        };
-        self.machine.set(into, result);
-        true
-    }
-
     /// Says whether the condition goes on.
     #[inline(never)]
     pub(super) fn compute(
@@ -68,6 +28,13 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
                 let (position, from) = (self.position(entity)?, self.position(of)?);
                 let facing = shared.entities.facing(self.machine.read(script, of));
                 return Ok(is_in_front(position, from, facing));
+            }
+            I::Compare { how, left, right } => return Ok(how.holds(number(left)?, number(right)?)),
+            I::CompareClock { how, left, right, slope } => {
+                return Ok(self.compare_with_clock(how, number(left)?, number(right)?, slope));
+            }
+            I::Compute { how, into, left, right } => {
+                (into, how.apply(number(left)?, number(right)?))
             }
             I::Abs { into, value } => (into, number(value)?.abs()),
             I::Floor { into, value } => (into, number(value)?.floor()),
@@ -103,17 +70,29 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             | I::ClosestOf { .. }
             | I::AnyActor { .. }
             | I::Describe { .. }
-            | I::Compare { .. }
-            | I::CompareClock { .. }
             | I::Copy { .. }
             | I::Clear { .. }
             | I::Unify { .. }
-            | I::Compute { .. }
             | I::Counter { .. }
             | I::Now { .. } => unreachable!("the search runs these itself"),
         };
         self.machine.set(into, Word::number(value).ok_or(FaultKind::NotFinite)?);
         Ok(true)
+    }
+
+    /// A comparison in which `left` gains `slope` on `right` each second. A watcher may know better
+    /// than the clock whether they have met.
+    fn compare_with_clock(&mut self, how: Comparison, left: f64, right: f64, slope: i16) -> bool {
+        let (now, in_the_end, or_equal) =
+            (self.view.shared.seconds, how.holds(slope.into(), 0.0), how.holds(0.0, 0.0));
+        match self.watcher.has_come(now + (right - left) / f64::from(slope), or_equal != in_the_end)
+        {
+            Some(has_come) => has_come == in_the_end,
+            None if how.holds(0.0, 1.0) => {
+                self.machine.is_less(left, right, or_equal, slope.into(), now)
+            }
+            None => self.machine.is_less(right, left, or_equal, -i32::from(slope), now),
+        }
     }
 
     /// An actor outside the scene seems to feel nothing.

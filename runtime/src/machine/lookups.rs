@@ -5,8 +5,8 @@ use super::memory::Machine;
 use super::source::FactSource;
 use super::watcher::Watcher;
 use crate::basics::value::Word;
-use crate::format::{Scope, Span, Term, Trait};
-use crate::program::ops::{Op, Probe, Rest};
+use crate::format::{Comparison, Instruction, Scope, Span, Term, Trait};
+use crate::program::probes::{Probe, Rest};
 use crate::state::facts::Facts;
 use crate::state::reads::Reads;
 
@@ -17,13 +17,7 @@ const FEW_CANDIDATES: usize = 16;
 
 /// The offset of the first row from `from` on that has the key.
 #[inline(always)]
-pub(super) fn find_key(
-    machine: &mut Machine,
-    probe: &Probe,
-    words: &[Word],
-    from: usize,
-) -> Option<usize> {
-    machine.reads |= probe.reads;
+fn find_key(machine: &mut Machine, probe: &Probe, words: &[Word], from: usize) -> Option<usize> {
     let key = probe.key.read(&machine.slots);
     if key == Word::NOTHING {
         return (from < words.len()).then_some(from);
@@ -67,6 +61,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         self.next_row(at, probe, cursor)
     }
 
+    #[inline(never)]
     pub(super) fn oldest(&mut self, probe: &Probe, args: Span) -> bool {
         self.machine.reads |= probe.reads;
         let width = usize::from(probe.width);
@@ -74,7 +69,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         oldest.is_some_and(|row| self.unify(args, row))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn counter(&mut self, probe: &Probe, args: Span) -> Word {
         self.machine.reads |= probe.reads;
         let (script, mut row) = (self.view.script, [Word::NOTHING; _]);
@@ -86,7 +81,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     /// Tries the scene's actors with one of their traits, and gives the cursor after the first that fits.
-    pub(super) fn describe(&mut self, by: Trait, args: Span, cursor: u32) -> Option<u32> {
+    #[inline(never)]
+    pub(super) fn describe(&mut self, by: Trait, args: Span, cursor: usize) -> Option<usize> {
         let (view, script) = (self.view, self.view.script);
         self.machine.reads |= match by {
             Trait::Role | Trait::Tag => Reads::MEMBERS,
@@ -94,8 +90,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
             Trait::Action => Reads::MEMBERS | Reads::ACTIONS,
         };
         let only = script.inputs(args)[0].read(&self.machine.slots);
-        let (first_seat, mut nth) =
-            (cursor as usize >> OFFSET_BITS, cursor as usize % (1 << OFFSET_BITS));
+        let (first_seat, mut nth) = (cursor >> OFFSET_BITS, cursor % (1 << OFFSET_BITS));
         for (seat, member) in view.scene.members.iter().enumerate().skip(first_seat) {
             while only == Word::NOTHING || only == member.actor {
                 let described = match by {
@@ -115,7 +110,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
                 nth += 1;
                 let row = [member.actor, Word::symbol(name), target.unwrap_or(Word::NOTHING)];
                 if (args.len == 2 || target.is_some()) && self.unify(args, &row) {
-                    return Some((seat << OFFSET_BITS | nth) as u32);
+                    return Some(seat << OFFSET_BITS | nth);
                 }
             }
             self.machine.spend(std::mem::take(&mut nth).max(1));
@@ -152,10 +147,12 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         let Rest::Bind { into, .. } = probe.rest else { return true };
         self.machine.set(into, item);
         let filters = (0..u8::BITS as usize).filter(|bit| probe.filters >> bit & 1 == 1);
-        filters.map(|bit| at + 1 + bit).all(|at| match &self.view.script.ops[at] {
-            Op::Has { expected, probe } => self.has(at, probe) == *expected,
-            Op::Same { expected, left, right } => {
-                (left.read(&self.machine.slots) == right.read(&self.machine.slots)) == *expected
+        let script = self.view.script;
+        filters.map(|bit| at + 1 + bit).all(|at| match script.code[at] {
+            Instruction::Has { expected, .. } => self.has(at, &script.probes[at]) == expected,
+            Instruction::Compare { how, left, right } => {
+                (self.machine.read(script, left) == self.machine.read(script, right))
+                    == (how == Comparison::Equal)
             }
             _ => true,
         })

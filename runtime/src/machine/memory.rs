@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
 use crate::basics::event::FaultKind;
+use crate::basics::few::for_each_of_few;
 use crate::basics::value::Word;
 use crate::format::{ME, Operand, Rule, Slot, Span};
 use crate::limits;
@@ -33,7 +34,9 @@ pub(crate) struct Machine {
     pub faults: BTreeSet<(u32, FaultKind)>,
     /// The instructions that have alternatives left. There is room for a rule's and then a line's.
     pub(super) choices: [Choice; 2 * limits::SEARCH_DEPTH],
-    pub(super) candidates: Vec<Candidate>,
+    pub(super) candidates: Vec<Word>,
+    /// Candidates to be sorted: the bits of each one's distance, which sort as the number does, and its age.
+    pub(super) by_distance: Vec<(u64, usize, Word)>,
     pub(super) tallies: Vec<u128>,
     /// The instructions that are known to have no candidate for any actor, and what was read to know it.
     pub dead_ends: Vec<(usize, Reads)>,
@@ -58,14 +61,6 @@ pub(super) struct Choice {
     pub end: u32,
 }
 
-/// Sorts by distance, then age. The bits of a number that is not negative sort as the number does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Candidate {
-    pub distance: u64,
-    pub age: usize,
-    pub value: Word,
-}
-
 impl Default for Machine {
     fn default() -> Self {
         Self {
@@ -81,6 +76,7 @@ impl Default for Machine {
             faults: BTreeSet::new(),
             choices: [Choice::default(); _],
             candidates: Vec::new(),
+            by_distance: Vec::new(),
             tallies: Vec::new(),
             dead_ends: Vec::new(),
             saved: Vec::new(),
@@ -135,7 +131,38 @@ impl Machine {
     #[inline(always)]
     pub fn recall(&mut self, member: &Member, rule: &Rule, kept: &[Word]) {
         self.begin_look(Some(member));
-        rule.kept.iter().zip(kept).for_each(|(&slot, &value)| self.set(slot, value));
+        for_each_of_few(&rule.kept, |position, &slot| self.set(slot, kept[position]));
+    }
+
+    /// A comparison in which `less` gains `slope` on `more` each second. It asks to be woken just
+    /// before they meet.
+    #[inline(always)]
+    pub(super) fn is_less(
+        &mut self,
+        less: f64,
+        more: f64,
+        or_equal: bool,
+        slope: i32,
+        now: f64,
+    ) -> bool {
+        let holds = if or_equal { less <= more } else { less < more };
+        if slope != 0 && holds == (slope > 0) {
+            // Waking early costs one more look, but waking late would change the run.
+            let rounding = (less.abs() + more.abs() + now) * 1e-14 + 2e-6;
+            let early = (more - less) / f64::from(slope) - rounding;
+            self.wake_in = if early < self.wake_in { early } else { self.wake_in };
+        }
+        holds
+    }
+
+    /// The part of [`Machine::wakeup`] that concerns some rules, which can read no more than `most`.
+    #[inline]
+    pub fn wakeup_for(&self, most: Reads, now: Time) -> Wakeup {
+        if most == Reads::EVERYTHING {
+            self.wakeup(now)
+        } else {
+            Wakeup { reads: self.reads & most, time: self.wake }
+        }
     }
 
     /// What could change the result of the look so far.

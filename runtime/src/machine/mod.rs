@@ -3,6 +3,7 @@
 
 mod candidates;
 mod compute;
+mod inner_loop;
 mod lookups;
 pub(crate) mod matcher;
 pub(crate) mod memory;

@@ -1,14 +1,13 @@
-//! The inner loop: runs forward until an instruction fails, then goes back to the latest choice.
+//! Searches for matches: runs forward until an instruction fails, then goes back to the latest choice.
 
-use super::lookups::find_key;
+use super::inner_loop::{self, AtHand, Exit, Position};
 use super::matcher::{Match, Matcher};
 use super::memory::Choice;
 use super::source::FactSource;
 use super::watcher::Watcher;
-use crate::basics::event::FaultKind;
 use crate::basics::value::Word;
-use crate::format::{Address, Formula, Instruction, Scope, Term};
-use crate::program::ops::{Op, Rest};
+use crate::format::{Address, Formula, Instruction, ME, Scope, Term};
+use crate::program::lists::{Listed, Marks};
 use crate::state::facts::{Block, fingerprint};
 
 /// Where a search goes after an instruction that is not in the inner loop.
@@ -19,19 +18,37 @@ enum Next {
     Choosing(Choice),
 }
 
-impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
+impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// Runs a condition, or the code for some values, to its first match, which it leaves in the slots.
     #[inline(never)]
     pub fn holds(&mut self, entry: Address) -> bool {
-        self.holds_inline(entry)
+        self.begin_condition();
+        let holds = self.run(entry as usize, 0, 0).is_some();
+        self.end_condition(entry, holds)
     }
 
-    /// The same, for the one place where saving a call is worth a copy of the inner loop.
+    /// Takes rules off the front of a list while their preconditions fail, up to the first that has one
+    /// of `marks`. Says whether it stopped at one that holds. No watcher may be looking on.
     #[inline(always)]
-    pub fn holds_inline(&mut self, entry: Address) -> bool {
-        self.begin_condition();
-        let holds = self.search(entry as usize, 0, 0).is_some();
-        self.end_condition(entry, holds)
+    pub fn skip_failing(&mut self, rules: &mut &[Listed], marks: Marks) -> bool {
+        let at_hand = self.at_hand();
+        while let Some(first) = rules.first().filter(|first| !first.marks.overlaps(marks)) {
+            let mut position = Position::start(first.entry as usize, 0);
+            match inner_loop::run_list(self.machine, &at_hand, &mut position, rules, marks) {
+                Exit::Found => return true,
+                Exit::NotFound => return false,
+                exit => {
+                    self.begin_condition();
+                    let holds = self.go_on(&at_hand, &mut position, exit);
+                    if self.end_condition(self.view.script.head(rules[0].rule).precondition, holds)
+                    {
+                        return true;
+                    }
+                    rules.split_off_first();
+                }
+            }
+        }
+        false
     }
 
     /// `None` after a fault.
@@ -68,6 +85,7 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     }
 
     /// Runs other code, and leaves the choices of a match as they are.
+    #[inline(never)]
     pub fn holds_beside(&mut self, found: Match, entry: Address) -> bool {
         let candidates = self.machine.candidates.len();
         let holds = self.run(entry as usize, found.choices, found.choices).is_some();
@@ -75,181 +93,126 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
         holds
     }
 
+    /// The machine's choices from `base` up to `top` are this search's own.
     #[inline(never)]
     fn run(&mut self, at: usize, base: usize, top: usize) -> Option<Match> {
-        self.search(at, base, top)
+        let (at_hand, mut position) =
+            (self.at_hand(), Position { base, ..Position::start(at, top) });
+        let exit = inner_loop::run(self.machine, &at_hand, &mut position);
+        let is_found = exit == Exit::Found
+            || (exit != Exit::NotFound && self.go_on(&at_hand, &mut position, exit));
+        is_found.then_some(Match { choices: position.top })
     }
 
-    /// The machine's choices from `base` up to `top` are this search's own.
-    #[inline(always)]
-    fn search(&mut self, mut at: usize, base: usize, mut top: usize) -> Option<Match> {
-        let (ops, stop) = (&self.view.script.ops[..], self.watcher.stop());
-        let facts = self.source.facts(self.view, Scope::Scene, Word::NOTHING);
-        let block = facts.map_or(Block::NONE, |facts| facts.block());
-        // How far an instruction had got, while it is being come back to.
-        let mut cursor = 0;
-        // Instructions that search nothing are paid for by the stretch.
-        let mut paid_to = at;
-        loop {
-            let op = if stop == Some(at as Address) { &Op::Accept } else { &ops[at] };
-            let slots = &self.machine.slots;
-            let passed = match *op {
-                Op::Accept => {
-                    self.machine.spend((at - paid_to) / 16);
-                    return Some(Match { choices: top });
-                }
-                Op::Fail => false,
-                Op::Has { expected, ref probe } => {
-                    let has = match block.words(probe.quick_table.into()) {
-                        Some(words) => find_key(self.machine, probe, words, 0).is_some(),
-                        None => self.has(at, probe),
-                    };
-                    has == expected
-                }
-                Op::Each(ref probe) => {
-                    let from = std::mem::take(&mut cursor);
-                    let next = match block.words(probe.quick_table.into()) {
-                        Some(words) => find_key(self.machine, probe, words, from).map(|row| {
-                            if let Rest::Bind { column, into } = probe.rest {
-                                self.machine.set(into, words[row + usize::from(column)]);
-                            }
-                            Some(row + usize::from(probe.width)).filter(|&next| next < words.len())
-                        }),
-                        None => self.each(at, probe, from).map(Some),
-                    };
-                    if let Some(Some(next)) = next {
-                        let choice = &mut self.machine.choices[top % 256];
-                        (choice.at, choice.cursor) = (at as u32, next as u32);
-                        top += 1;
-                    }
-                    next.is_some()
-                }
-                Op::Same { expected, left, right } => {
-                    (left.read(slots) == right.read(slots)) == expected
-                }
-                Op::Order { or_equal, slope, less, more } => {
-                    match (less.read(slots).as_number(), more.read(slots).as_number()) {
-                        (Some(less), Some(more)) => self.is_less(less, more, or_equal, slope),
-                        _ => self.fault(at, FaultKind::WrongKind),
-                    }
-                }
-                Op::Now { into } => {
-                    self.machine.set(into, Word(self.view.shared.seconds.to_bits()));
-                    true
-                }
-                Op::Copy { into, value } => {
-                    self.machine.set(into, value.read(slots));
-                    true
-                }
-                Op::Compute { how, into, left, right } => {
-                    self.arithmetic(at, how, into, [left.read(slots), right.read(slots)])
-                }
-                Op::Lookup(_) | Op::Other => {
-                    let is_resumed = std::mem::take(&mut cursor) != 0;
-                    match self.step(at, top, is_resumed) {
-                        Next::Back => false,
-                        Next::At(next) => {
-                            self.machine.spend((at - paid_to) / 16);
-                            (at, paid_to) = (next, next);
-                            continue;
-                        }
-                        Next::Choosing(choice) => {
-                            self.machine.choices[top % 256] = choice;
-                            top += 1;
-                            true
-                        }
-                    }
-                }
-            };
-            if passed {
-                at += 1;
-                continue;
-            }
-            if top == base {
-                self.machine.spend((at - paid_to) / 16);
-                return None;
-            }
-            if self.machine.burn(1 + (at - paid_to) / 16) {
-                return None;
-            }
-            top -= 1;
-            let choice = &self.machine.choices[top % 256];
-            (at, cursor) = (choice.at as usize, choice.cursor as usize);
-            paid_to = at;
-        }
-    }
-
-    /// If it is being come back to, its choice is still at `top`.
+    /// Does what the inner loop has handed back, and runs that again, until the search is over.
     #[inline(never)]
-    fn step(&mut self, at: usize, top: usize, is_resumed: bool) -> Next {
-        if !is_resumed && self.machine.burn(1) {
-            return Next::Back;
+    fn go_on(&mut self, at_hand: &AtHand, position: &mut Position, mut exit: Exit) -> bool {
+        while matches!(exit, Exit::Other | Exit::Tired) {
+            if self.machine.burn(1) {
+                return false;
+            }
+            if exit == Exit::Other {
+                position.at = match self.step(*position) {
+                    Next::Back => self.view.script.next_match() as usize,
+                    Next::At(next) => next,
+                    Next::Choosing(choice) => {
+                        self.machine.choices[position.top % 256] = choice;
+                        position.top += 1;
+                        position.at + 1
+                    }
+                };
+                position.cursor = 0;
+            }
+            exit = inner_loop::run(self.machine, at_hand, position);
         }
-        let (script, here) = (self.view.script, Match { choices: top });
-        let earlier = is_resumed.then(|| self.machine.choices[top % 256]);
+        exit == Exit::Found
+    }
+
+    #[inline(always)]
+    fn at_hand(&self) -> AtHand<'a> {
+        let (view, me) = (self.view, self.machine.get(ME));
+        let block = |scope| {
+            self.source.facts(view, scope, me).map_or(Some(Block::NONE), |facts| facts.block())
+        };
+        let mut lasting = [None; _];
+        if view.script.reads_lasting_facts {
+            let here = block(Scope::Location);
+            lasting = [None, here, here, block(Scope::Actor), block(Scope::World)];
+        }
+        AtHand {
+            ops: &view.script.ops,
+            scene: block(Scope::Scene).unwrap_or(Block::NONE),
+            lasting,
+            seconds: view.shared.seconds,
+            stop: self.watcher.stop().map(|address| address as usize),
+            is_watched: self.watcher.is_watching(),
+        }
+    }
+
+    /// Runs one instruction as it stands. If it is being come back to, its choice is still at `top`.
+    #[inline(always)]
+    fn step(&mut self, Position { at, cursor, top, .. }: Position) -> Next {
+        let (script, here, is_resumed) = (self.view.script, Match { choices: top }, cursor != 0);
+        let (probe, earlier) =
+            (&script.probes[at], is_resumed.then(|| self.machine.choices[top % 256]));
+        let plain =
+            |cursor: usize| Choice { at: at as u32, cursor: cursor as u32, ..Choice::default() };
         let go_on = |passed, to: usize| if passed { Next::At(to) } else { Next::Back };
         let choosing = |choice: Option<Choice>| choice.map_or(Next::Back, Next::Choosing);
-        let once = Next::Choosing(Choice { at: at as u32, cursor: 1, ..Choice::default() });
-        match (script.code[at], &script.ops[at]) {
-            (Instruction::Jump { to }, _) => Next::At(to as usize),
-            (Instruction::Either { or }, _) => {
-                if is_resumed {
-                    Next::At(or as usize)
-                } else {
-                    once
-                }
-            }
-            (Instruction::Not { end }, _) => {
+        match script.code[at] {
+            Instruction::Jump { to } => Next::At(to as usize),
+            Instruction::Either { or } if is_resumed => Next::At(or as usize),
+            Instruction::Either { .. } => Next::Choosing(plain(1)),
+            Instruction::Not { end } => {
                 go_on(!self.holds_beside(here, at as Address + 1), end as usize)
             }
-            (Instruction::Count { into, end }, _) => {
+            Instruction::Count { into, end } => {
                 let count = self.count(here, at as Address + 1);
                 self.machine.set(into, Word::number(count as f64).unwrap_or(Word::ZERO));
                 Next::At(end as usize)
             }
-            (Instruction::Tally { values }, _) => {
+            Instruction::Tally { values } => {
                 let print = fingerprint(self.machine.values(script, values));
                 self.machine.tallies.push(print);
                 self.machine.spend(values.len.into());
                 Next::Back
             }
-            (Instruction::Unify { slot, .. }, _) if is_resumed => {
+            Instruction::Unify { slot, .. } if is_resumed => {
                 self.machine.set(slot, Word::NOTHING);
                 Next::Back
             }
-            (Instruction::Unify { slot, value }, _) => {
+            Instruction::Unify { slot, value } => {
                 let (before, value) = (self.machine.get(slot), self.machine.read(script, value));
                 if before != Word::NOTHING {
                     return go_on(before == value, at + 1);
                 }
                 self.machine.set(slot, value);
-                once
+                Next::Choosing(plain(1))
             }
-            (Instruction::AnyActor { actor, but_me, draw }, _) => {
+            Instruction::Has { expected, .. } => go_on(self.has(at, probe) == expected, at + 1),
+            Instruction::Each { .. } => choosing(self.each(at, probe, cursor).map(plain)),
+            Instruction::AnyActor { actor, but_me, draw } => {
                 let choice = earlier.unwrap_or_else(|| self.list_actors(at, actor, but_me));
                 choosing(self.take_at_random(choice, actor, draw))
             }
-            (Instruction::AnyOf { item, draw, .. }, Op::Lookup(probe)) => {
+            Instruction::AnyOf { item, draw, .. } => {
                 let choice = earlier.unwrap_or_else(|| self.list_items(at, probe));
                 choosing(self.take_at_random(choice, item, draw))
             }
-            (Instruction::ClosestOf { item, from, .. }, Op::Lookup(probe)) => {
+            Instruction::ClosestOf { item, from, .. } => {
                 let choice = earlier.or_else(|| self.list_by_distance(at, probe, from));
-                choosing(choice.and_then(|choice| self.take_nearest(choice, item)))
+                choosing(choice.and_then(|choice| self.take(choice, 0, item)))
             }
-            (Instruction::Describe { by, args }, _) => {
-                let cursor = self.describe(by, args, earlier.map_or(0, |choice| choice.cursor));
-                choosing(cursor.map(|cursor| Choice { at: at as u32, cursor, ..Choice::default() }))
+            Instruction::Describe { by, args } => {
+                choosing(self.describe(by, args, cursor).map(plain))
             }
-            (Instruction::Oldest { args, .. }, Op::Lookup(probe)) => {
-                go_on(self.oldest(probe, args), at + 1)
-            }
-            (Instruction::Counter { into, args, .. }, Op::Lookup(probe)) => {
+            Instruction::Oldest { args, .. } => go_on(self.oldest(probe, args), at + 1),
+            Instruction::Counter { into, args, .. } => {
                 let value = self.counter(probe, args);
                 self.machine.set(into, value);
                 Next::At(at + 1)
             }
-            (ref instruction, _) => {
+            ref instruction => {
                 let passed = self.compute(at, instruction);
                 go_on(passed.unwrap_or_else(|kind| self.fault(at, kind)), at + 1)
             }
@@ -257,6 +220,7 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     }
 
     /// How many different tallies the code at `body` reaches.
+    #[inline(never)]
     fn count(&mut self, here: Match, body: Address) -> usize {
         let base = self.machine.tallies.len();
         self.holds_beside(here, body);

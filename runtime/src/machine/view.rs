@@ -6,7 +6,6 @@ use crate::basics::clock::Time;
 use crate::basics::draw::Draws;
 use crate::basics::event_buffer::{Events, Start};
 use crate::basics::geometry::Point;
-use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{Action, Edit, ME, Operand, Scope, Span};
@@ -103,11 +102,12 @@ impl<'a> SceneView<'a> {
                 let start = Start {
                     ticket,
                     location: self.scene.location,
-                    actor: ActorId(running.actor.key()),
+                    actor: running.actor,
                     action: call.name,
                     site: self.script.site(rule.cell),
                 };
-                events.push_start(start, running.values(call.args), rule.modifiers.len());
+                running.values(call.args).for_each(|arg| events.push_argument(arg));
+                events.push_start(start, call.args.len.into(), rule.modifiers.len());
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A rule's changes, lowered so that making one works nothing out that is the same each time.
 
-use super::ops::Input;
+use super::input::Input;
 use crate::basics::value::Word;
 use crate::format::{Change, Edit, Kind, ME, Operand, Scope, Script, Term};
 use crate::state::facts::Label;

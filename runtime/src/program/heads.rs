@@ -1,28 +1,32 @@
-//! The little of a rule that is needed to pass over it, which is what mostly happens.
+//! What is worked out once about each rule, so that choosing, firing and finishing it need not.
 
-use crate::format::{Action, Address, Instruction, Rule, Scope, Script, Term, Terminate};
+use super::ops::{Code, Op};
+use crate::basics::name::Name;
+use crate::format::{Action, Address, Rule, Script, Terminate};
 use crate::state::checks::Checks;
+use crate::state::reads::Reads;
+
+/// A longer precondition is not looked through, and is taken to read everything.
+const LONGEST_READ: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Head {
     /// A blank one is a lone `Accept`.
     pub precondition: Address,
-    pub gate: Option<Gate>,
+    /// The same, or a test that is quicker to fail and then leads there.
+    pub entry: Address,
     pub choice: Choice,
     pub interrupts: bool,
     /// What can come to anything while its action runs.
     pub checks: Checks,
-    /// Whether firing it does no more than start an action of the game's.
+    /// All that the `INTERRUPT` rules above it could read. If that is everything, they may read the clock.
+    pub interrupt_reads: Reads,
+    /// That which the game plays, if any.
+    pub action: Name,
+    /// Whether firing it does no more than start that.
     pub only_starts: bool,
     /// Whether finishing it changes nothing else.
     pub only_ends: bool,
-}
-
-/// A table of the scene, and whether the precondition needs it to have some fact or none.
-#[derive(Clone, Copy)]
-pub(crate) struct Gate {
-    pub table: u16,
-    pub needs_rows: bool,
 }
 
 /// What it takes to choose a rule, once its precondition matches.
@@ -35,25 +39,23 @@ pub(crate) enum Choice {
     Scored,
 }
 
-/// One for each rule.
-pub(super) fn lower(script: &Script) -> Vec<Head> {
-    let first_interrupt = script.rules.iter().position(|rule| rule.interrupt).unwrap_or(usize::MAX);
-    let head = |(number, rule): (usize, &Rule)| {
+/// One for each rule. Their quicker tests are added to `code`.
+pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
+    let mut interrupt_reads = None;
+    let head = |rule: &Rule| {
         let only_if = |condition: bool, check| if condition { check } else { Checks::NONE };
         let can_end = matches!(rule.action, Action::Wait(_)) || rule.until.is_some();
-        Head {
-            precondition: rule.precondition.unwrap_or(script.code.len() as Address),
-            gate: rule.precondition.and_then(|entry| gate(script, entry)),
-            choice: match rule {
-                Rule { score: Some(_), .. } => Choice::Scored,
-                Rule { weight: Some(_), .. } => Choice::Weighted,
-                Rule { prompt: Some(_), .. } => Choice::Tested,
-                _ => Choice::FirstMatch,
-            },
+        let precondition = rule.precondition.unwrap_or(script.code.len() as Address);
+        let head = Head {
+            precondition,
+            entry: code.add_gate(script, precondition).unwrap_or(precondition),
+            choice: choice(rule),
             interrupts: rule.interrupt,
             checks: only_if(can_end, Checks::UNTIL)
                 | only_if(rule.only_while.is_some(), Checks::WHILE)
-                | only_if(number > first_interrupt, Checks::TURN),
+                | only_if(interrupt_reads.is_some(), Checks::TURN),
+            interrupt_reads: interrupt_reads.unwrap_or_default(),
+            action: rule.action.name().unwrap_or_default(),
             only_starts: matches!(rule.action, Action::Play(_))
                 && rule.fire.is_empty()
                 && rule.cooldown.is_none()
@@ -61,37 +63,39 @@ pub(super) fn lower(script: &Script) -> Vec<Head> {
             only_ends: rule.finish.is_empty()
                 && rule.next_state.is_none()
                 && rule.terminate == Terminate::No,
+        };
+        if rule.interrupt {
+            *interrupt_reads.get_or_insert_default() |= most_read(code, &head);
         }
+        head
     };
-    script.rules.iter().enumerate().map(head).collect()
+    script.rules.iter().map(head).collect()
 }
 
-/// A test that is on every way to a match. If it is the first instruction, it needs no gate.
-fn gate(script: &Script, entry: Address) -> Option<Gate> {
-    use Instruction as I;
-    let branches = |instruction: &I| {
-        matches!(
-            instruction,
-            I::Accept
-                | I::Count { .. }
-                | I::Either { .. }
-                | I::Jump { .. }
-                | I::Not { .. }
-                | I::Tally { .. }
-        )
-    };
-    let straight = script.code[entry as usize..].iter().take(8).take_while(|next| !branches(next));
-    let (position, gate) = straight.enumerate().find_map(|(position, &instruction)| {
-        let (table, needs_rows) = match instruction {
-            I::Has { relation, args, expected: false } => script.terms[args.range()]
-                .iter()
-                .all(|term| *term == Term::Any)
-                .then_some((relation, false))?,
-            I::Counter { .. } => return None,
-            _ => (instruction.relation()?, true),
-        };
-        let is_at_hand = script.relations[usize::from(table)].scope == Scope::Scene;
-        is_at_hand.then_some((position, Gate { table, needs_rows }))
-    })?;
-    (position > 0).then_some(gate)
+fn choice(rule: &Rule) -> Choice {
+    match rule {
+        Rule { score: Some(_), .. } => Choice::Scored,
+        Rule { weight: Some(_), .. } => Choice::Weighted,
+        Rule { prompt: Some(_), .. } => Choice::Tested,
+        _ => Choice::FirstMatch,
+    }
+}
+
+/// All that a look at a rule could read.
+fn most_read(code: &Code, head: &Head) -> Reads {
+    let mut reads = Reads::NOTHING;
+    let ops = code.ops[head.precondition as usize..].iter().take(LONGEST_READ);
+    for op in ops.take_while(|_| head.choice == Choice::FirstMatch) {
+        match *op {
+            Op::Accept => return reads,
+            Op::HasAny(scan) | Op::HasKey(scan) | Op::EachAny(scan) | Op::EachKey(scan) => {
+                reads |= scan.reads
+            }
+            Op::Counter(counter) => reads |= counter.reads,
+            Op::Same { .. } | Op::Order { slope: 0, .. } | Op::Copy { .. } | Op::Compute { .. } => {
+            }
+            Op::Fail | Op::Gate { .. } | Op::Order { .. } | Op::Now { .. } | Op::Other => break,
+        }
+    }
+    Reads::EVERYTHING
 }

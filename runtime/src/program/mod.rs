@@ -4,8 +4,11 @@
 
 pub(crate) mod effects;
 pub(crate) mod heads;
+pub(crate) mod input;
 pub(crate) mod language;
 pub(crate) mod linked;
+pub(crate) mod lists;
 pub(crate) mod ops;
+pub(crate) mod probes;
 pub(crate) mod script;
 pub(crate) mod symbols;

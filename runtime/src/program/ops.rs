@@ -1,14 +1,21 @@
 //! Instructions, lowered so that the commonest need no further looking up. Each keeps its address.
 
+use super::input::Input;
+use super::probes::{Probe, Rest};
+use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{
-    Arithmetic, Comparison, Instruction, Operand, Scope, Script, Slot, Span, Term,
+    Address, Arithmetic, Comparison, Instruction, ME, Operand, Scope, Script, Slot, Term,
 };
 use crate::state::reads::Reads;
 
-/// A constant, or a slot in bit patterns that no value has.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Input(u64);
+/// A script's lowered code.
+pub(crate) struct Code {
+    /// One for each instruction, then an `Accept` and a `Fail`, then the gates.
+    pub ops: Vec<Op>,
+    /// One for each instruction.
+    pub probes: Vec<Probe>,
+}
 
 #[derive(Clone, Copy)]
 #[repr(u8)]
@@ -16,13 +23,22 @@ pub(crate) enum Op {
     Accept,
     /// Goes back to the latest alternative. A search for a further match begins here.
     Fail,
-    Has {
-        expected: bool,
-        probe: Probe,
+    /// Goes on at `then`, unless a table of the scene is known to be empty, or not to be.
+    Gate {
+        needs_rows: bool,
+        table: u16,
+        then: Address,
+        reads: Reads,
     },
-    Each(Probe),
-    /// Any other instruction that reads a table.
-    Lookup(Probe),
+    /// Whether a table has any row.
+    HasAny(Scan),
+    /// Whether it has one with the key.
+    HasKey(Scan),
+    /// Gives one argument of each row to a variable.
+    EachAny(Scan),
+    /// The same for each row with the key.
+    EachKey(Scan),
+    Counter(Counter),
     Same {
         expected: bool,
         left: Input,
@@ -52,168 +68,189 @@ pub(crate) enum Op {
     Other,
 }
 
-/// How an instruction finds its rows.
+/// A look through one table of a holder that is at hand.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe {
-    /// The first argument that is known beforehand, or [`Input::ANY`]. Most rows differ in it.
-    pub key: Input,
-    pub reads: Reads,
-    pub relation: u16,
-    /// The relation again if it is the scene's and nothing but the key is compared. Else `u16::MAX`.
-    pub quick_table: u16,
-    pub scope: Scope,
+pub(crate) struct Scan {
+    pub table: Table,
+    pub expected: bool,
     pub key_column: u8,
     pub width: u8,
-    pub rest: Rest,
-    /// For a relation of one argument that is given to a variable: a bit for each of the next
-    /// instructions that tests nothing but that variable, and so can be tried ahead.
-    pub filters: u8,
+    pub column: u8,
+    pub into: Slot,
+    pub key: Input,
+    pub reads: Reads,
 }
 
-/// What there is to do with a row that has the key.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Rest {
-    Nothing,
-    Bind {
-        column: u8,
-        into: Slot,
-    },
-    /// Go through all of the instruction's terms.
-    Terms,
+/// A counter of a holder that is at hand, with no argument or with one.
+#[derive(Clone, Copy)]
+pub(crate) struct Counter {
+    pub table: Table,
+    pub into: Slot,
+    /// [`Input::ANY`] if it has none.
+    pub key: Input,
+    /// Its value until it is changed.
+    pub unchanged: Word,
+    pub reads: Reads,
 }
 
-impl Input {
-    pub const ANY: Self = Self(Word::NOTHING.0);
-    const FIRST_SLOT: u64 = u64::MAX - 511;
+/// A table of the scene, its location, the world or `.me`.
+#[derive(Clone, Copy)]
+pub(crate) struct Table {
+    pub scope: Scope,
+    pub relation: u16,
+    pub name: Name,
+}
 
-    pub fn constant(word: Word) -> Self {
-        Self(word.0)
-    }
-
-    pub fn of(constants: &[Word], operand: Operand) -> Self {
-        match operand {
-            Operand::Slot(slot) => Self(Self::FIRST_SLOT + u64::from(slot)),
-            Operand::Constant(index) => Self::constant(constants[index as usize]),
+impl Op {
+    pub fn table(&self) -> Option<Table> {
+        match self {
+            Self::HasAny(scan) | Self::HasKey(scan) | Self::EachAny(scan) | Self::EachKey(scan) => {
+                Some(scan.table)
+            }
+            Self::Counter(counter) => Some(counter.table),
+            _ => None,
         }
     }
-
-    /// A term that has no value yet matches anything.
-    pub fn of_term(constants: &[Word], term: Term) -> Self {
-        term.operand().map_or(Self::ANY, |operand| Self::of(constants, operand))
-    }
-
-    #[inline(always)]
-    pub fn read(self, slots: &[Word; 256]) -> Word {
-        let slot = self.0.wrapping_sub(Self::FIRST_SLOT);
-        if slot < 256 { slots[slot as usize] } else { Word(self.0) }
-    }
 }
 
-/// One for each instruction, then an `Accept` and a `Fail`.
-pub(super) fn lower(script: &Script, constants: &[Word]) -> Vec<Op> {
-    let lowering = Lowering { script, constants };
-    let ops = script.code.iter().enumerate().map(|(at, &instruction)| lowering.op(at, instruction));
-    ops.chain([Op::Accept, Op::Fail]).collect()
-}
-
-struct Lowering<'a> {
-    script: &'a Script,
-    constants: &'a [Word],
-}
-
-impl Lowering<'_> {
-    fn op(&self, at: usize, instruction: Instruction) -> Op {
-        use Instruction as I;
-        let input = |operand| Input::of(self.constants, operand);
-        match instruction {
-            I::Accept => Op::Accept,
-            I::Has { relation, args, expected } => {
-                Op::Has { expected, probe: self.probe(at, relation, self.terms(args)) }
-            }
-            I::Each { relation, args } => Op::Each(self.probe(at, relation, self.terms(args))),
-            I::AnyOf { relation, item, .. } | I::ClosestOf { relation, item, .. } => {
-                Op::Lookup(self.probe(at, relation, &[item]))
-            }
-            I::Oldest { relation, args } | I::Counter { relation, args, .. } => {
-                Op::Lookup(self.probe(at, relation, self.terms(args)))
-            }
-            I::Compare { how, left, right } => compare(how, input(left), input(right), 0),
-            I::CompareClock { how, left, right, slope } => {
-                compare(how, input(left), input(right), slope.into())
-            }
-            I::Now { into } => Op::Now { into },
-            I::Copy { into, value } => Op::Copy { into, value: input(value) },
-            I::Clear { slot } => Op::Copy { into: slot, value: Input::ANY },
-            I::Compute { how, into, left, right } => {
-                Op::Compute { how, into, left: input(left), right: input(right) }
-            }
-            I::Jump { .. }
-            | I::Either { .. }
-            | I::Not { .. }
-            | I::Count { .. }
-            | I::Tally { .. }
-            | I::AnyActor { .. }
-            | I::Describe { .. }
-            | I::InFront { .. }
-            | I::Unify { .. }
-            | I::Abs { .. }
-            | I::Floor { .. }
-            | I::Rand { .. }
-            | I::Distance { .. }
-            | I::Waited { .. }
-            | I::Feeling { .. }
-            | I::Fading { .. } => Op::Other,
-        }
-    }
-
-    fn probe(&self, at: usize, relation: u16, terms: &[Term]) -> Probe {
-        let declared = &self.script.relations[usize::from(relation)];
-        let is_known =
-            |operand| !matches!(operand, Operand::Slot(slot) if terms.contains(&Term::Bind(slot)));
-        let key = terms.iter().position(|term| term.operand().is_some_and(is_known));
-        let mut others = terms
+impl Code {
+    pub fn lower(script: &Script, constants: &[Word]) -> Self {
+        let probe = |(at, instruction): (usize, &Instruction)| {
+            let terms = match instruction {
+                Instruction::AnyOf { item, .. } | Instruction::ClosestOf { item, .. } => {
+                    std::slice::from_ref(item)
+                }
+                _ => &script.terms[instruction.span().range()],
+            };
+            instruction
+                .relation()
+                .map_or(Probe::NONE, |relation| Probe::new(script, constants, at, relation, terms))
+        };
+        let ops = script
+            .code
             .iter()
             .enumerate()
-            .filter(|&(column, term)| *term != Term::Any && Some(column) != key);
-        let rest = match (others.next(), others.next()) {
-            (None, _) => Rest::Nothing,
-            (Some((column, &Term::Bind(into))), None) => Rest::Bind { column: column as u8, into },
-            _ => Rest::Terms,
-        };
-        let is_quick = declared.scope == Scope::Scene && rest != Rest::Terms;
-        let of_actors =
-            if declared.scope == Scope::Actor { Reads::MEMBERS } else { Reads::NOTHING };
-        Probe {
-            key: key.map_or(Input::ANY, |column| Input::of_term(self.constants, terms[column])),
-            reads: Reads::relation(relation) | of_actors,
-            relation,
-            quick_table: if is_quick { relation } else { u16::MAX },
-            scope: declared.scope,
-            key_column: key.unwrap_or(0) as u8,
-            width: declared.width() as u8,
-            rest,
-            filters: if let [Term::Bind(item)] = *terms { self.filters(at + 1, item) } else { 0 },
+            .map(|(at, &instruction)| op(script, constants, at, instruction));
+        Self {
+            ops: ops.chain([Op::Accept, Op::Fail]).collect(),
+            probes: script.code.iter().enumerate().map(probe).collect(),
         }
     }
 
-    /// Only tests that cannot fault or bind are passed, so trying some of them early changes nothing.
-    fn filters(&self, first: usize, item: Slot) -> u8 {
-        let is_of_item = |operand| !matches!(operand, Operand::Slot(slot) if slot != item);
-        let tests = self.script.code[first..].iter().take(u8::BITS as usize);
-        let are_filters = tests.map_while(|&instruction| match instruction {
-            Instruction::Has { args, .. } => {
-                Some(self.terms(args).iter().filter_map(|term| term.operand()).all(is_of_item))
-            }
-            Instruction::Compare { how: Comparison::Equal | Comparison::NotEqual, left, right } => {
-                Some(is_of_item(left) && is_of_item(right))
-            }
-            _ => None,
-        });
-        are_filters.enumerate().map(|(bit, is_filter)| u8::from(is_filter) << bit).sum()
+    /// Adds a test that is on every way to a match, unless the condition begins with one. Gives its address.
+    pub(super) fn add_gate(&mut self, script: &Script, entry: Address) -> Option<Address> {
+        use Instruction as I;
+        let branches = |instruction: &I| {
+            matches!(
+                instruction,
+                I::Accept
+                    | I::Count { .. }
+                    | I::Either { .. }
+                    | I::Jump { .. }
+                    | I::Not { .. }
+                    | I::Tally { .. }
+            )
+        };
+        let straight =
+            script.code[entry as usize..].iter().take(8).take_while(|next| !branches(next));
+        let (position, gate) = straight.enumerate().find_map(|(position, &instruction)| {
+            let (table, needs_rows) = match instruction {
+                I::Has { relation, args, expected: false } => script.terms[args.range()]
+                    .iter()
+                    .all(|term| *term == Term::Any)
+                    .then_some((relation, false))?,
+                I::Counter { .. } => return None,
+                _ => (instruction.relation()?, true),
+            };
+            let gate = Op::Gate { needs_rows, table, then: entry, reads: Reads::relation(table) };
+            (script.relations[usize::from(table)].scope == Scope::Scene).then_some((position, gate))
+        })?;
+        let is_worth_it = position > 0 || matches!(self.ops[entry as usize], Op::Other);
+        is_worth_it.then(|| {
+            self.ops.push(gate);
+            self.ops.len() as Address - 1
+        })
     }
+}
 
-    fn terms(&self, span: Span) -> &[Term] {
-        &self.script.terms[span.range()]
+fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Op {
+    use Instruction as I;
+    let input = |operand| Input::of(constants, operand);
+    match instruction {
+        I::Accept => Op::Accept,
+        I::Has { .. } | I::Each { .. } | I::Counter { .. } => {
+            at_hand(script, constants, at, instruction).unwrap_or(Op::Other)
+        }
+        I::Compare { how, left, right } => compare(how, input(left), input(right), 0),
+        I::CompareClock { how, left, right, slope } => {
+            compare(how, input(left), input(right), slope.into())
+        }
+        I::Now { into } => Op::Now { into },
+        I::Copy { into, value } => Op::Copy { into, value: input(value) },
+        I::Clear { slot } => Op::Copy { into: slot, value: Input::ANY },
+        I::Compute {
+            how: how @ (Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply),
+            into,
+            left,
+            right,
+        } => Op::Compute { how, into, left: input(left), right: input(right) },
+        I::Jump { .. }
+        | I::Either { .. }
+        | I::Not { .. }
+        | I::Count { .. }
+        | I::Tally { .. }
+        | I::Oldest { .. }
+        | I::AnyOf { .. }
+        | I::ClosestOf { .. }
+        | I::AnyActor { .. }
+        | I::Describe { .. }
+        | I::InFront { .. }
+        | I::Unify { .. }
+        | I::Compute { .. }
+        | I::Abs { .. }
+        | I::Floor { .. }
+        | I::Rand { .. }
+        | I::Distance { .. }
+        | I::Waited { .. }
+        | I::Feeling { .. }
+        | I::Fading { .. } => Op::Other,
+    }
+}
+
+/// `None` if the table is another actor's, or if more than one argument must be compared.
+fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Option<Op> {
+    let (relation, mut terms) =
+        (instruction.relation()?, script.terms[instruction.span().range()].to_vec());
+    let declared = &script.relations[usize::from(relation)];
+    let table = Table { scope: declared.scope, relation, name: declared.name };
+    let is_own = declared.scope == Scope::Actor;
+    (!is_own || terms[0] == Term::Is(Operand::Slot(ME))).then_some(())?;
+    // All of an actor's facts name it first, so that need not be compared.
+    if is_own && !declared.is_counter() {
+        terms[0] = Term::Any;
+    }
+    let Probe { key, reads, key_column, width, rest, .. } =
+        Probe::new(script, constants, at, relation, &terms);
+    let scan = Scan { table, expected: true, key_column, width, column: 0, into: 0, key, reads };
+    match (instruction, rest) {
+        (Instruction::Counter { into, .. }, Rest::Nothing) => Some(Op::Counter(Counter {
+            table,
+            into,
+            key,
+            unchanged: Word::number(declared.unchanged())?,
+            reads,
+        })),
+        (Instruction::Has { expected, .. }, Rest::Nothing) => {
+            Some(if key == Input::ANY { Op::HasAny } else { Op::HasKey }(Scan { expected, ..scan }))
+        }
+        (Instruction::Each { .. }, Rest::Bind { column, into }) => {
+            Some(if key == Input::ANY { Op::EachAny } else { Op::EachKey }(Scan {
+                column,
+                into,
+                ..scan
+            }))
+        }
+        _ => None,
     }
 }
 

@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::effects::{self, Effect};
 use super::heads::{self, Head};
-use super::ops::{self, Input, Op};
+use super::input::Input;
+use super::lists::{Listed, Lists};
+use super::ops::{Code, Op};
+use super::probes::Probe;
 use crate::basics::event::Site;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
@@ -24,6 +27,7 @@ pub(crate) struct Script {
     pub inputs: Vec<Input>,
     /// By address.
     pub ops: Vec<Op>,
+    pub probes: Vec<Probe>,
     /// By rule.
     pub heads: Vec<Head>,
     /// By change.
@@ -37,7 +41,9 @@ pub(crate) struct Script {
     pub slots: usize,
     /// Those of the builds that have it, whose symbols all fit.
     pub checksums: Vec<u32>,
-    has_any_rules: bool,
+    /// Whether the inner loop looks at any facts but the scene's.
+    pub reads_lasting_facts: bool,
+    lists: Lists,
     by_name: FxHashMap<Name, u16>,
 }
 
@@ -46,10 +52,19 @@ impl Script {
     pub fn lower(image: format::Script, words: Vec<Word>) -> Self {
         let with_actions = || image.rules.iter().filter(|rule| rule.action != Action::None);
         let most_claims = with_actions().map(|rule| u32::from(rule.fire.additions.len)).max();
+        let mut code = Code::lower(&image, &words);
+        let heads = heads::lower(&image, &mut code);
         Self {
+            reads_lasting_facts: code
+                .ops
+                .iter()
+                .filter_map(Op::table)
+                .any(|it| it.scope != Scope::Scene),
+            lists: Lists::new(&image, &heads),
             inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
-            ops: ops::lower(&image, &words),
-            heads: heads::lower(&image),
+            ops: code.ops,
+            probes: code.probes,
+            heads,
             effects: effects::lower(&image, &words),
             labels: image.relations.iter().map(Label::of).collect(),
             scene_relations: image.relations.partition_point(|it| it.scope == Scope::Scene),
@@ -61,8 +76,6 @@ impl Script {
             },
             slots: slots_used(&image),
             checksums: vec![image.checksum],
-            has_any_rules: (0..image.roles.len())
-                .any(|role| !image.rules_for(role, None).is_empty()),
             by_name: image
                 .relations
                 .iter()
@@ -108,11 +121,10 @@ impl Script {
         &self.labels[..self.scene_relations]
     }
 
-    /// A role's rules that name a state, and those of state `any`.
+    /// The rules for an actor in a role and state, from the top.
     #[inline(always)]
-    pub fn rules_in(&self, role: u8, state: u16) -> (&[u16], &[u16]) {
-        let of_any = if self.has_any_rules { self.rules_for(role.into(), None) } else { &[] };
-        (self.rules_for(role.into(), Some(state)), of_any)
+    pub fn rules_in(&self, role: u8, state: u16, is_closing: bool) -> &[Listed] {
+        self.lists.get(&self.image, &self.heads, role, state, is_closing)
     }
 
     /// A role's rules, from the top.

@@ -5,23 +5,24 @@ use super::play::Play;
 use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
 use crate::basics::event::{Event, FailReason, FaultKind};
 use crate::basics::event_buffer::Start;
+use crate::basics::few::for_each_of_few;
 use crate::basics::value::Word;
 use crate::format::{Action, Call, ME, Rule, Seconds};
 use crate::state::checks::Checks;
-use crate::state::member::{Activity, Claims, End};
+use crate::state::member::{Claims, End};
 use crate::state::reads::Reads;
 
 impl Play<'_> {
     /// Fires a rule whose match is in the machine.
     #[inline(always)]
-    pub(super) fn fire(&mut self, seat: usize, Chosen { rule: number, calm_until }: Chosen) {
+    pub(super) fn fire(&mut self, seat: usize, Chosen { rule: number, is_topmost }: Chosen) {
         let (rule, head) = (self.script.rule(number), self.script.head(number));
         self.machine.last_fired = (number, self.machine.get(ME));
         let mut checks = head.checks;
         // If the firing changes what the interrupts above have read, that wakes the actor again.
-        let calm_until = calm_until.filter(|_| checks.has(Checks::TURN));
-        if let Some(wakeup) = calm_until {
-            self.scene.listen(seat, wakeup);
+        let is_calm = is_topmost && checks.has(Checks::TURN);
+        if is_calm {
+            self.scene.listen(seat, self.machine.wakeup_for(head.interrupt_reads, self.shared.now));
         }
         let (end, claims) = match &rule.action {
             Action::Play(call) if head.only_starts && !self.shared.tracing => {
@@ -33,10 +34,11 @@ impl Play<'_> {
                 None => return,
             },
         };
-        let kept = rule.kept.iter().map(|&slot| self.machine.get(slot));
-        self.scene.occupy(seat, Activity { rule: number, end, kept, claims });
+        let frame = self.scene.frame_mut(seat);
+        for_each_of_few(&rule.kept, |position, &slot| frame[position] = self.machine.get(slot));
+        self.scene.occupy(seat, number, end, &claims);
         let member = &mut self.scene.members[seat];
-        if calm_until.is_some() && !member.checks.has(Checks::TURN) {
+        if is_calm && !member.checks.has(Checks::TURN) {
             checks.take(Checks::TURN);
         }
         member.checks = checks;
@@ -113,22 +115,17 @@ impl Play<'_> {
                 .events
                 .push_modifier(modifier.name, self.machine.values(script, modifier.args));
         }
-        let (location, actor) = (self.scene.location, self.scene.members[seat].id());
-        let start =
-            Start { ticket, location, actor, action: call.name, site: script.site(rule.cell) };
-        self.shared.events.push_start(
-            start,
-            self.machine.values(script, call.args),
-            rule.modifiers.len(),
-        );
-        for input in script.inputs(call.args) {
+        for_each_of_few(script.inputs(call.args), |_, input| {
             let arg = input.read(&self.machine.slots);
-            if arg.is_entity()
-                && self.scene.members.iter().take(8).all(|member| member.actor != arg)
-            {
+            self.shared.events.push_argument(arg);
+            if arg.is_entity() && self.scene.seat_of(arg).is_none() {
                 self.note_argument(arg);
             }
-        }
+        });
+        let (location, actor, site) =
+            (self.scene.location, self.scene.members[seat].actor, script.site(rule.cell));
+        let start = Start { ticket, location, actor, action: call.name, site };
+        self.shared.events.push_start(start, call.args.len.into(), rule.modifiers.len());
         self.scene.touch(Reads::ACTIONS | Reads::DRAWS);
         End::of_ticket(ticket).unwrap_or(End::NONE)
     }

@@ -6,7 +6,7 @@ use crate::basics::handle::Owner;
 use crate::basics::value::Word;
 use crate::format::{Change, Edit, Kind, ME, Scope, Span, Step};
 use crate::program::effects::{Effect, ShortRow};
-use crate::program::ops::Input;
+use crate::program::input::Input;
 use crate::state::appraisal::{Appraisal, Goal};
 use crate::state::facts::{Facts, Row, Take};
 use crate::state::member::Claims;

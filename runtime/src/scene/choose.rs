@@ -1,42 +1,44 @@
 //! The one chooser: finds the rule that an actor would fire. Play, `verify` and "Why not?" all drive it.
 
 use super::lines::best_line;
-use super::rule_list::RuleList;
 use crate::basics::draw::WEIGHTS;
 use crate::basics::value::Word;
-use crate::format::{Formula, Scope};
+use crate::format::Formula;
 use crate::machine::matcher::{Match, Matcher};
 use crate::machine::source::FactSource;
 use crate::machine::watcher::{Refusal, Watcher};
-use crate::program::heads::{Choice, Head};
+use crate::program::heads::Choice;
+use crate::program::lists::{Listed, Marks};
 use crate::state::member::{Member, MemberExtras};
-use crate::state::reads::{Reads, Wakeup};
 
 /// Chooses for one member. It changes nothing, and leaves the chosen match in the machine.
 pub(crate) struct Chooser<'a, S, W: ?Sized> {
     pub matcher: Matcher<'a, S, W>,
     member: &'a Member,
     extras: &'a MemberExtras,
-    /// A bit for each rule that may be paused, by its number modulo 64.
-    held_back: u64,
+    /// Those of the rules that may be paused.
+    held_back: Marks,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Chosen {
     pub rule: u16,
-    /// If it is known that no `INTERRUPT` rule above it matches: what could change that.
-    pub calm_until: Option<Wakeup>,
+    /// Whether every rule above it is known not to match, so that none would interrupt it now.
+    pub is_topmost: bool,
 }
 
 impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     #[inline(always)]
     pub fn new(matcher: Matcher<'a, S, W>, seat: usize) -> Self {
         let (scene, now) = (matcher.view.scene, matcher.view.shared.now);
-        let (member, extras, mut held_back) = (&scene.members[seat], scene.extras(seat), 0);
+        let (member, extras, mut held_back) =
+            (&scene.members[seat], scene.extras(seat), Marks::default());
         if scene.has_extras() {
             for pause in &extras.pauses {
-                held_back |= u64::from(pause.until > now || matcher.watcher.is_watching())
-                    << (pause.rule % 64);
+                held_back = held_back.with(
+                    Marks::of_rule(pause.rule),
+                    pause.until > now || matcher.watcher.is_watching(),
+                );
             }
         }
         matcher.machine.begin_look(Some(member));
@@ -49,28 +51,33 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     /// only whether one is sure to.
     #[inline(always)]
     pub fn choose(&mut self) -> Option<Chosen> {
-        let (view, is_busy) = (self.matcher.view, self.member.running().is_some());
-        let (mut rules, mut calm_until) = (RuleList::of(view, self.member), Wakeup::NONE);
-        self.matcher.machine.spend(rules.size());
-        while let Some(rule) = rules.next() {
-            let head = view.script.head(rule);
-            if matches!(head.choice, Choice::Weighted | Choice::Scored) {
-                let mut rest = rules.clone();
-                if let Some(rule) = self.choose_in_group(rule, &mut rest) {
-                    return Some(Chosen { rule, calm_until: None });
-                }
-                rules = rest;
-            } else if is_busy && !head.interrupts {
-                continue;
-            } else if self.is_open(head) && self.matches_alone(rule, head) {
-                let is_known = !is_busy && !self.matcher.watcher.is_watching();
-                return Some(Chosen { rule, calm_until: is_known.then_some(calm_until) });
-            } else if !head.interrupts {
-                continue;
-            }
-            calm_until = self.matcher.machine.wakeup(view.shared.now);
+        let (view, running, is_watched) =
+            (self.matcher.view, self.member.running(), self.matcher.watcher.is_watching());
+        let mut rules =
+            view.script.rules_in(self.member.role, self.member.state, view.scene.is_closing);
+        if let Some(running) = running {
+            rules = &rules[..rules.partition_point(|listed| listed.rule < running)];
         }
-        None
+        self.matcher.machine.spend(rules.len());
+        // For a rule with none of these marks, the precondition is all that counts.
+        let marks =
+            self.held_back.with(Marks::SPECIAL, true).with(Marks::PATIENT, running.is_some());
+        let (marks, is_topmost) =
+            (marks.with(Marks::ALL, is_watched), running.is_none() && !is_watched);
+        loop {
+            if !is_watched && self.matcher.skip_failing(&mut rules, marks) {
+                return Some(Chosen { rule: rules.first()?.rule, is_topmost });
+            }
+            let first = rules.split_off_first()?.rule;
+            let head = view.script.head(first);
+            if matches!(head.choice, Choice::Weighted | Choice::Scored) {
+                if let Some(rule) = self.choose_in_group(first, &mut rules) {
+                    return Some(Chosen { rule, is_topmost: false });
+                }
+            } else if (running.is_none() || head.interrupts) && self.matches(first) {
+                return Some(Chosen { rule: first, is_topmost });
+            }
+        }
     }
 
     /// Whether a rule matches, whatever the other rules do.
@@ -113,37 +120,14 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         weight
     }
 
-    #[inline(always)]
-    fn is_open(&mut self, head: &Head) -> bool {
-        let Some(gate) = head.gate else { return true };
-        let Matcher { view, source, machine, .. } = &mut self.matcher;
-        let facts = source.facts(*view, Scope::Scene, Word::NOTHING);
-        let has_rows = facts.and_then(|facts| facts.block().has_rows(gate.table.into()));
-        let is_shut = has_rows == Some(!gate.needs_rows);
-        if is_shut {
-            machine.reads |= Reads::relation(gate.table);
-        }
-        !is_shut
-    }
-
-    /// For a rule that is in no group. Mostly its precondition is all that counts.
-    #[inline(always)]
-    fn matches_alone(&mut self, rule: u16, head: &Head) -> bool {
-        let is_plain = head.choice == Choice::FirstMatch && !self.may_be_held_back(rule);
-        if is_plain && !self.matcher.watcher.is_watching() {
-            self.matcher.holds_inline(head.precondition)
-        } else {
-            self.matches(rule)
-        }
-    }
-
     /// Takes the rest of a run of weighted or scored rules off the list, and chooses among them.
     #[inline(never)]
-    fn choose_in_group(&mut self, first: u16, rules: &mut RuleList) -> Option<u16> {
+    fn choose_in_group(&mut self, first: u16, rules: &mut &[Listed]) -> Option<u16> {
         let (script, running) = (self.matcher.view.script, self.member.running());
         let choice = script.head(first).choice;
-        let others =
-            std::iter::from_fn(|| rules.next_if(|rule| script.head(rule).choice == choice));
+        let length =
+            rules.iter().take_while(|next| script.head(next.rule).choice == choice).count();
+        let others = rules.split_off(..length)?.iter().map(|listed| listed.rule);
         let group = [first].into_iter().chain(others);
         let group = group.filter(|&rule| running.is_none() || script.head(rule).interrupts);
         if choice == Choice::Weighted {
@@ -155,7 +139,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             scored.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
         // None interrupts a rule of its own run, which has already won against it.
         let is_rival = |running| script.head(running).choice == Choice::Scored;
-        let is_own_run = rules.clone().next().is_none() && running.is_some_and(is_rival);
+        let is_own_run = rules.is_empty() && running.is_some_and(is_rival);
         (!is_own_run && self.offer(rule, Some(score))).then_some(rule)
     }
 
@@ -175,8 +159,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
                     chooser.matcher.machine.reads |= chooser.matcher.machine.order_reads;
                 }
             };
-            let matches =
-                self.is_open(script.head(rule)) && self.visit_first_matches(rule, None, weigh);
+            let matches = self.visit_first_matches(rule, None, weigh);
             is_sure |= matches && !may_be_out;
         }
         let drawn = self.draw().filter(|_| is_sure)?;
@@ -218,16 +201,16 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         if self.is_paused(rule) {
             return false;
         }
-        let entry = self.matcher.view.script.head(rule).precondition;
+        let head = self.matcher.view.script.head(rule);
         self.matcher.begin_condition();
-        let (mut found, mut any) = (self.matcher.first_match(entry), false);
+        let (mut found, mut any) = (self.matcher.first_match(head.entry), false);
         while let Some(good) = self.next_good_match(rule, found, score) {
             any = true;
             visit(self, good);
             let wants_more = self.matcher.watcher.tries_every_draw();
             found = wants_more.then(|| self.matcher.match_in_another_order(good)).flatten();
         }
-        self.matcher.end_condition(entry, any)
+        self.matcher.end_condition(head.precondition, any)
     }
 
     /// The first match from `found` on that will do, and has at least this score.
@@ -300,7 +283,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
 
     #[inline(always)]
     fn may_be_held_back(&self, rule: u16) -> bool {
-        self.held_back >> (rule % 64) & 1 == 1
+        self.held_back.overlaps(Marks::of_rule(rule))
     }
 
     /// A weight or a score. The search that is under way gets its slots back. `None` after a fault.

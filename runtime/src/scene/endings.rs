@@ -17,7 +17,7 @@ use crate::state::reads::Reads;
 #[derive(Clone, Copy)]
 pub(super) struct Played {
     pub ticket: Ticket,
-    pub actor: ActorId,
+    pub actor: Word,
     pub action: Name,
 }
 
@@ -86,7 +86,12 @@ impl Play<'_> {
     /// Makes a member idle, and tells the game to stop playing its action.
     pub(super) fn stop_action(&mut self, seat: usize, number: u16, reason: CancelReason) {
         if let Some(Played { ticket, actor, action }) = self.release(seat, number) {
-            self.shared.events.push(Event::Cancelled { ticket, actor, action, reason });
+            self.shared.events.push(Event::Cancelled {
+                ticket,
+                actor: ActorId(actor.key()),
+                action,
+                reason,
+            });
         }
     }
 
@@ -114,10 +119,10 @@ impl Play<'_> {
     #[inline(always)]
     fn release(&mut self, seat: usize, number: u16) -> Option<Played> {
         let member = &self.scene.members[seat];
-        let (ticket, actor) = (member.end().ticket(), member.id());
+        let (ticket, actor) = (member.end().ticket(), member.actor);
         self.scene.release(seat);
         self.scene.touch(Reads::ACTIONS | Reads::DRAWS);
-        Some(Played { ticket: ticket?, actor, action: self.script.rule(number).action.name()? })
+        Some(Played { ticket: ticket?, actor, action: self.script.head(number).action })
     }
 
     #[inline(always)]
@@ -135,7 +140,12 @@ impl Play<'_> {
 
     fn announce_failure(&mut self, played: Option<Played>, reason: FailReason) {
         if let Some(Played { ticket, actor, action }) = played {
-            self.shared.events.push(Event::Failed { ticket, actor, action, reason });
+            self.shared.events.push(Event::Failed {
+                ticket,
+                actor: ActorId(actor.key()),
+                action,
+                reason,
+            });
         }
     }
 

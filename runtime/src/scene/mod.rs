@@ -9,6 +9,5 @@ mod lines;
 mod membership;
 mod nevers;
 pub(crate) mod play;
-mod rule_list;
 mod settle;
 mod stack;

@@ -133,30 +133,33 @@ impl Play<'_> {
         }
         let (mut seat, mut changed) = (0, false);
         self.machine.dead_ends.clear();
-        while let Some(member) = self.scene.members.get_mut(seat) {
-            seat += 1;
-            // One that is about to leave has no turn. If it closes the scene instead, that wakes it again.
-            if !member.checks.take(Checks::TURN) || member.terminate != Terminate::No {
-                continue;
-            }
-            let may_act = |running| {
-                self.script.head(running).checks.has(Checks::TURN) || member.end() == End::NONE
-            };
-            if member.running().is_none_or(may_act) {
-                let (is_busy, seats) = (member.running().is_some(), self.scene.members.len());
-                if self.take_turn(seat - 1, is_busy) {
-                    changed = true;
-                    self.machine.dead_ends.clear();
-                    seat -= seats - self.scene.members.len();
+        while let Some(member) = self.scene.members.get(seat) {
+            if member.checks.has(Checks::TURN) {
+                let seats = self.scene.members.len();
+                changed |= self.take_turn(seat);
+                // If it has left, the next one has its seat.
+                if self.scene.members.len() < seats {
+                    continue;
                 }
             }
+            seat += 1;
         }
         changed
     }
 
     /// Says whether it changed anything.
-    #[inline(always)]
-    fn take_turn(&mut self, seat: usize, is_busy: bool) -> bool {
+    #[inline(never)]
+    fn take_turn(&mut self, seat: usize) -> bool {
+        let member = &mut self.scene.members[seat];
+        member.checks.take(Checks::TURN);
+        let may_act = |running| {
+            self.script.head(running).checks.has(Checks::TURN) || member.end() == End::NONE
+        };
+        // One that is about to leave has no turn. If it closes the scene instead, that wakes it again.
+        if member.terminate != Terminate::No || !member.running().is_none_or(may_act) {
+            return false;
+        }
+        let is_busy = member.running().is_some();
         if !is_busy && self.take_up(seat) {
             return true;
         }
@@ -173,6 +176,7 @@ impl Play<'_> {
         };
         self.report_faults();
         let Some(chosen) = chosen else { return self.pass(seat, is_busy) };
+        self.machine.dead_ends.clear();
         if !is_busy
             || self.script.rule(chosen.rule).has_only_effects()
             || self.cut_in(seat, chosen.rule)
@@ -187,6 +191,7 @@ impl Play<'_> {
     fn pass(&mut self, seat: usize, is_busy: bool) -> bool {
         if !is_busy && self.scene.is_closing {
             self.leave(seat, LeaveReason::Closed);
+            self.machine.dead_ends.clear();
             return true;
         }
         self.scene.listen(seat, self.machine.wakeup(self.shared.now));
@@ -222,7 +227,7 @@ impl Play<'_> {
             let matcher = Matcher::new(view, &Real, self.machine, tool as &mut dyn Watcher);
             let mut chooser = Chooser::new(matcher, seat);
             let chosen = match only {
-                Some(rule) => chooser.matches(rule).then_some(Chosen { rule, calm_until: None }),
+                Some(rule) => chooser.matches(rule).then_some(Chosen { rule, is_topmost: false }),
                 None => chooser.choose(),
             };
             if !picks {
@@ -233,7 +238,7 @@ impl Play<'_> {
         let moment = Moment { script: self.script.name, step: self.scene.steps_taken };
         let (rule, slots) = tool.pick(moment, member.actor)?;
         self.machine.slots[..slots.len()].copy_from_slice(slots);
-        Some(Chosen { rule, calm_until: None })
+        Some(Chosen { rule, is_topmost: false })
     }
 
     #[inline(always)]

@@ -1,18 +1,14 @@
 //! A summary of what a look at some conditions depended on.
 
-use std::ops::{BitOr, BitOrAssign};
+use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use crate::basics::clock::{NEVER, Time};
+use crate::basics::clock::Time;
 
 /// What could change the result of a look: a change to something that it read, or the clock.
 #[derive(Clone, Copy)]
 pub(crate) struct Wakeup {
     pub reads: Reads,
     pub time: Time,
-}
-
-impl Wakeup {
-    pub const NONE: Self = Self { reads: Reads::NOTHING, time: NEVER };
 }
 
 /// One bit for each thing that can change. Relations share bits in a large script, which costs a
@@ -43,6 +39,15 @@ impl Reads {
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+}
+
+impl BitAnd for Reads {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 

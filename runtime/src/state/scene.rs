@@ -220,25 +220,31 @@ impl Scene {
         &self.frames[seat * self.frame.width()..]
     }
 
-    /// Makes a member busy. What it is to look at meanwhile is the caller's to set.
     #[inline(always)]
-    pub fn occupy(&mut self, seat: usize, activity: Activity<impl Iterator<Item = Word>>) {
-        let frame = &mut self.frames[seat * self.frame.width()..];
-        frame.iter_mut().zip(activity.kept).for_each(|(word, value)| *word = value);
-        if self.frame.claim_words > 0 {
-            let words =
-                frame[self.frame.kept.into()..].iter_mut().take(self.frame.claim_words.into());
-            words.zip(activity.claims.0).for_each(|(word, bits)| *word = Word(bits));
+    pub fn frame_mut(&mut self, seat: usize) -> &mut [Word] {
+        &mut self.frames[seat * self.frame.width()..]
+    }
+
+    /// Makes a member busy. Its frame, and what it is to look at meanwhile, are the caller's to set.
+    #[inline(always)]
+    pub fn occupy(&mut self, seat: usize, rule: u16, end: End, claims: &Claims) {
+        let Frame { kept, claim_words } = self.frame;
+        if claim_words > 0 {
+            let words = self.frame_mut(seat)[kept.into()..].iter_mut().take(claim_words.into());
+            words.zip(claims.0).for_each(|(word, bits)| *word = Word(bits));
         }
         let member = &mut self.members[seat];
-        (member.rule, member.end, member.claims) =
-            (activity.rule, activity.end, activity.claims.0[0] as u8);
+        (member.rule, member.end, member.claims) = (rule, end, claims.0[0] as u8);
     }
 
     /// Makes a member busy and awake, with what was saved or set aside.
-    pub fn take_up(&mut self, seat: usize, activity: Activity<&[Word]>) {
-        let Activity { rule, end, kept, claims } = activity;
-        self.occupy(seat, Activity { rule, end, kept: kept.iter().copied(), claims });
+    pub fn take_up(
+        &mut self,
+        seat: usize,
+        Activity { rule, end, kept, claims }: Activity<&[Word]>,
+    ) {
+        self.frame_mut(seat)[..kept.len()].copy_from_slice(kept);
+        self.occupy(seat, rule, end, &claims);
         self.rouse_member(seat);
     }
 
@@ -328,7 +334,8 @@ impl Scene {
     /// Reads a word of each cache line that a settling is likely to need beyond those.
     #[inline]
     pub fn preload_content(&self) {
-        let mut sum = self.frames.first().map_or(0, |word| word.0) ^ self.facts.block().preload();
+        let mut sum = self.frames.first().map_or(0, |word| word.0)
+            ^ self.facts.block().map_or(0, |block| block.preload());
         for member in self.members.iter().take(4) {
             sum ^= member.actor.0 ^ u64::from(member.rule);
         }

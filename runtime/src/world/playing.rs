@@ -185,6 +185,9 @@ impl World {
     fn trim(&mut self) {
         self.trim_at = clock::after(self.shared.now, 4.0);
         self.roomiest = std::mem::take(&mut self.most_events).map(|most| 8 * most.max(256));
+        if self.shared.events.is_empty() {
+            self.shared.events.clear(self.roomiest);
+        }
         self.caster.grid.trim();
         self.schedule.trim();
     }

@@ -23,6 +23,12 @@ impl Label {
         )
     }
 
+    /// Enough of a label to find its table by.
+    #[inline(always)]
+    pub fn named(name: Name, scope: Scope) -> Self {
+        Self(u64::from(name.to_bits()) | if scope == Scope::Prop { Self::PROPS } else { 0 })
+    }
+
     /// What tells it from the holder's other tables. A kind of prop may share its name with a fact.
     #[inline]
     pub(super) fn key(self) -> u64 {

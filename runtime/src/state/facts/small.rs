@@ -46,9 +46,16 @@ impl<'a> Block<'a> {
         self.0.get(start..start + header.get(Header::LEN))
     }
 
+    /// The words of the table with this label's name, or none.
     #[inline(always)]
-    pub fn has_rows(self, table: usize) -> Option<bool> {
-        Some(Header(self.0.get(table)?.0).get(Header::LEN) > 0)
+    pub fn words_named(self, label: Label) -> &'a [Word] {
+        self.find(label).and_then(|table| self.words(table)).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn find(self, label: Label) -> Option<usize> {
+        let headers = self.0.get(..Header(self.0.first()?.0).get(Header::START))?;
+        headers.iter().position(|header| Label(header.0).key() == label.key())
     }
 
     /// Reads a word of each of its first cache lines.
@@ -74,12 +81,6 @@ impl Small {
     #[inline]
     pub fn label(&self, table: usize) -> Label {
         Label(self.0[table].0 & ((1 << Label::BITS) - 1))
-    }
-
-    #[inline(always)]
-    pub fn find(&self, label: Label) -> Option<usize> {
-        let headers = self.0.get(..self.tables())?;
-        headers.iter().position(|header| Label(header.0).key() == label.key())
     }
 
     /// Leaves it with these empty tables, and says whether they fit. It keeps its memory.

@@ -48,12 +48,10 @@ impl Facts {
         }
     }
 
+    /// `None` if there are too many for one.
     #[inline(always)]
-    pub fn block(&self) -> Block<'_> {
-        match self {
-            Self::Small(small) => small.block(),
-            Self::Large(_) => Block::NONE,
-        }
+    pub fn block(&self) -> Option<Block<'_>> {
+        if let Self::Small(small) = self { Some(small.block()) } else { None }
     }
 
     #[inline]
@@ -86,7 +84,7 @@ impl Facts {
     #[inline(always)]
     pub fn find(&self, label: Label) -> Option<usize> {
         match self {
-            Self::Small(small) => small.find(label),
+            Self::Small(small) => small.block().find(label),
             Self::Large(large) => large.find(label),
         }
     }

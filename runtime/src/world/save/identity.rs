@@ -20,7 +20,7 @@ impl save::Rule {
     pub fn unchanged(self, script: &Script, role: u8, state: Option<u16>) -> Option<u16> {
         let listed = state.map_or_else(
             || script.rules_of(role),
-            |state| <[_; 2]>::from(script.rules_in(role, state)).concat(),
+            |state| script.rules_in(role, state, false).iter().map(|listed| listed.rule).collect(),
         );
         self.likest(
             script,
