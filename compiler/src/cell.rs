@@ -34,6 +34,8 @@ pub(crate) enum Flaw {
     CutShort(u8),
     Date,
     ErrorValue,
+    /// All or some of it has a line through it.
+    Struck,
     /// A number or a truth value, which has lost its spelling. That matters only in a line's words.
     Value,
     UnsavedFormula,

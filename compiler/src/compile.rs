@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
 use crate::names::{Names, folded, id_of};
-use crate::read::{Encoding, files_in, is_script, unreadable};
+use crate::read::{Encoding, files_in, is_dead_link, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
 use crate::sources::{SourceLine, lines_of};
 
@@ -92,7 +92,7 @@ impl Compiler {
             diagnostics,
             notes: library.notes,
             output: is_sound.then_some(Output { bytecode, symbols }),
-            files: library.files,
+            files: library.files.into_iter().chain(library.missing).collect(),
             templates,
             lines: lines_of(scripts.iter().chain(&parts), &names),
         }
@@ -130,7 +130,8 @@ impl Build {
         self.output.as_ref()
     }
 
-    /// Every file that was read, included ones too: what a build script should watch.
+    /// What a build script should watch: every file that was read, included ones too, and then the
+    /// places where a missing include was looked for.
     pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
     }
@@ -163,7 +164,8 @@ impl Output {
 fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut files = files_in(folder)
         .map_err(|error| unreadable(folder, format!("the folder cannot be read: {error}")))?;
-    files.retain(|file| is_script(file));
+    // A dead link with a folder's kind of name may stand for any number of scripts.
+    files.retain(|file| is_script(file) || (file.extension().is_none() && is_dead_link(file)));
     if files.is_empty() {
         Err(unreadable(folder, "there are no scripts in this folder"))
     } else {

@@ -55,13 +55,24 @@ fn is_out_of_place(letter: char, before: &str, after: &str) -> bool {
         (before.ends_with(char::is_alphabetic), after.starts_with(char::is_alphabetic));
     // The `n` of `\n` is no letter.
     let follows_small = before.ends_with(char::is_lowercase) && !before.ends_with("\\n");
+    let is_consonant =
+        |letter: char| letter.is_ascii_alphabetic() && !"aeiouyAEIOUY".contains(letter);
     match letter {
         '\u{80}'..='\u{9f}' | 'ˆ' | '˜' => true,
         'ƒ' | '‡' | '‰' => follows || leads,
         '†' | '‹' | '›' | '•' | '™' | '§' | '¾' | '¿' | '‚' | '„' | '€' => {
             follows && leads && !before.ends_with("\\n")
         }
-        'Ž' | 'Š' | 'Œ' | 'Ÿ' | 'Õ' => {
+        'š' | 'ž' => before.ends_with(is_consonant) && after.starts_with(is_consonant),
+        'Ð' if !follows && !leads => true,
+        // As in `adi—s` for `adiós`.
+        '—' => {
+            follows_small
+                && after.strip_prefix(['n', 's']).is_some_and(|rest| {
+                    !rest.starts_with(|next: char| next.is_alphabetic() || "-—…".contains(next))
+                })
+        }
+        'Ž' | 'Š' | 'Œ' | 'Ÿ' | 'Õ' | 'Ñ' => {
             follows_small || (follows && after.starts_with(char::is_lowercase))
         }
         'Ò' => {

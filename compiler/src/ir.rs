@@ -37,7 +37,8 @@ pub(crate) struct Script {
     /// Its own file or sheet, then those that it includes, each before those that it wins over.
     pub precedence: Vec<Arc<Origin>>,
     pub allowances: Vec<Allowance>,
-    pub misspelt_params: Vec<Diagnostic>,
+    /// Those that were found while its names were looked up.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub(crate) struct Line {

@@ -25,6 +25,8 @@ struct Entry {
     spelling: String,
     id: Name,
     first_use: Spot,
+    /// Its other spellings, each where it was first used.
+    others: Vec<(String, Spot)>,
 }
 
 /// What is left of a name when letter case and the ways of storing an accent no longer count.
@@ -35,6 +37,39 @@ pub fn folded(name: &str) -> String {
 /// The id of a name, however its accents are stored.
 pub fn id_of(name: &str) -> Name {
     Name::new(&composed(name))
+}
+
+/// Whether two spellings with one id differ only as capitals do from small letters. `STRASSE` is
+/// `straße` in capitals, but `masse` is not `maße`, nor `sinir` `sınır`.
+pub(crate) fn is_one_name(one: &str, other: &str) -> bool {
+    // Each letter once for every letter that it is folded to, so that the two line up.
+    fn spread(name: &str) -> impl Iterator<Item = char> {
+        let letters = name.nfc().map(|letter| if letter == 'ς' { 'σ' } else { letter });
+        letters
+            .flat_map(|letter| std::iter::repeat_n(letter, fold_case(&letter.to_string()).count()))
+    }
+    let is_form_of = |a: char, b: char| {
+        a.to_uppercase().chain(a.to_lowercase()).chain(a.nfkc()).any(|form| form == b)
+    };
+    (one.is_ascii() && other.is_ascii())
+        || spread(one)
+            .zip(spread(other))
+            .all(|(a, b)| a == b || is_form_of(a, b) || is_form_of(b, a))
+}
+
+/// The error for two spellings that are not [one name](is_one_name).
+pub(crate) fn two_names(typed: &str, other: &str, spot: Spot) -> Diagnostic {
+    let message =
+        format!("`{typed}` and `{other}` are spelt differently, but would be taken for one name");
+    Diagnostic::new(Code::NameCollision, spot, message)
+        .hint("Names are compared in capitals, where these are alike. If they are one name, spell them the same. If they are two, change another letter in one.")
+}
+
+/// The same for two params, each with or without its `$`.
+pub(crate) fn merged_names(typed: &Spot, first: &Spot) -> Option<Diagnostic> {
+    let [name, other] = [typed, first].map(|spot| spot.text().trim_start_matches('$'));
+    (!is_one_name(name, other))
+        .then(|| two_names(name, other, typed.clone()).also(first.clone(), "the other"))
 }
 
 fn composed(name: &str) -> String {
@@ -57,9 +92,28 @@ impl Names {
                         .hint("The game could not tell them apart. Change a letter in either one."),
                 );
             }
-            self.entries.push(Entry { spelling, id, first_use: spot.clone() });
+            self.entries.push(Entry { spelling, id, first_use: spot.clone(), others: Vec::new() });
+        } else {
+            self.compare_spellings(word, spelling, spot);
         }
         word
+    }
+
+    fn compare_spellings(&mut self, word: Word, typed: &str, spot: &Spot) {
+        const MOST_SPELLINGS: usize = 16;
+        let Entry { spelling, first_use, others, .. } = &mut self.entries[word.to_usize()];
+        let known = || {
+            [(&*spelling, &*first_use)]
+                .into_iter()
+                .chain(others.iter().map(|(name, spot)| (name, spot)))
+        };
+        let clash = known().find(|(other, _)| *other != typed && !is_one_name(typed, other));
+        if let Some((other, place)) = clash {
+            self.collisions
+                .push(two_names(typed, other, spot.clone()).also(place.clone(), "the other"));
+        } else if others.len() < MOST_SPELLINGS && known().all(|(other, _)| other != typed) {
+            others.push((typed.to_owned(), spot.clone()));
+        }
     }
 
     pub fn find(&self, spelling: &str) -> Option<Word> {

@@ -116,15 +116,23 @@ fn watching_survives_a_half_written_file() {
 /// A formula gets no result, as from a tool that cannot calculate.
 fn workbook(cells: &str) -> Vec<u8> {
     let mut book = rust_xlsxwriter::Workbook::new();
-    let sheet = book.add_worksheet();
-    for (row, line) in (0..).zip(cells.lines()) {
-        for (column, text) in (0..).zip(line.split(',')) {
-            if text.starts_with('=') {
-                sheet.write_formula(row, column, text)
-            } else {
-                sheet.write(row, column, text)
+    let struck = rust_xlsxwriter::Format::new().set_font_strikethrough();
+    for (number, part) in cells.split("--- hidden sheet: ").enumerate() {
+        let (sheet, mut lines) = (book.add_worksheet(), part.lines());
+        if number > 0 {
+            sheet.set_name(lines.next().unwrap()).unwrap().set_hidden(true);
+        }
+        for (row, line) in (0..).zip(lines) {
+            for (column, text) in (0..).zip(line.split(',')) {
+                match text.chars().next() {
+                    Some('=') => sheet.write_formula(row, column, text),
+                    Some('~') => {
+                        sheet.write_with_format(row, column, text.trim_matches('~'), &struck)
+                    }
+                    _ => sheet.write(row, column, text),
+                }
+                .unwrap();
             }
-            .unwrap();
         }
     }
     book.save_to_buffer().unwrap()

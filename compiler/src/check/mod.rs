@@ -6,6 +6,7 @@
 mod carry_down;
 mod contradictions;
 mod cost;
+mod dead_lines;
 mod flow;
 mod lines;
 mod locks;
@@ -16,6 +17,7 @@ mod numbers;
 mod questions;
 mod shadowing;
 mod states;
+mod variables;
 mod waits;
 
 use std::sync::Arc;
@@ -69,7 +71,7 @@ pub(crate) fn check<'a>(
             // A shared script may have states and hooks that only some of its includers use.
             let is_unused = matches!(
                 finding.code(),
-                Code::UnreachableState | Code::NeverRaised | Code::UnusedGroup
+                Code::UnreachableState | Code::NeverRaised | Code::UnusedGroup | Code::DeadLine
             ) && !finding.hints().any(|hint| hint.starts_with("Did you mean"));
             if script.rank(&finding.spot.cell) == 0 {
                 kept.push(finding);
@@ -102,7 +104,18 @@ fn check_one(script: &Script, names: &Names) -> Vec<Diagnostic> {
     }
     carry_down::check(review);
     lines::check(review);
-    script.misspelt_params.iter().for_each(|finding| review.report(None, finding.clone()));
+    dead_lines::check(review);
+    variables::check(review);
+    let rules: FxHashMap<_, RuleId> = (review.rules().filter(|_| !script.warnings.is_empty()))
+        .flat_map(|(id, rule)| rule.cells.iter().map(move |(_, cell)| (Arc::as_ptr(cell), id)))
+        .collect();
+    for finding in &script.warnings {
+        // A hidden sheet is no one rule's fault.
+        let rule = rules
+            .get(&Arc::as_ptr(&finding.spot.cell))
+            .filter(|_| finding.code() != Code::HiddenSheet);
+        review.report(rule.copied(), finding.clone());
+    }
     std::mem::take(&mut review.findings)
 }
 

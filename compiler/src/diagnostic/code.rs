@@ -58,7 +58,7 @@ codes! {
     UnknownColumn "unknown-column" Error "Something stands in a column that its table does not have."
     SpreadsheetError "spreadsheet-error" Error "A cell holds one of the spreadsheet's own error values."
     DateCell "date-cell" Error "The spreadsheet turned a cell into a date or a time."
-    UnsavedFormula "unsaved-formula" Error "A cell holds a formula whose result was not saved."
+    UnsavedFormula "unsaved-formula" Error "A cell holds a formula whose result was not worked out and saved."
     Autocorrect "autocorrect" Error "AutoCorrect replaced what was typed with a sign."
     Syntax "syntax" Error "A cell or line cannot be understood."
     BadValue "bad-value" Error "A cell holds something that its column does not take."
@@ -78,7 +78,7 @@ codes! {
     NotANumber "not-a-number" Error "A sum or comparison uses something that can never be a number."
     UnboundVariable "unbound-variable" Error "A variable is used that nothing gives a value."
     Misplaced "misplaced" Error "A fact, counter or built-in stands where it cannot be used."
-    NameCollision "name-collision" Error "Two different names happen to get the same id."
+    NameCollision "name-collision" Error "Two different names get the same id."
     BadStage "bad-stage" Error "A stage file names something that it or its scripts do not have."
     NeverPlays "never-plays" Warning "No scene of a script can start on a stage that offers it."
     StageMismatch "stage-mismatch" Warning "A stage and its scripts use a name that the other does not know."
@@ -96,6 +96,11 @@ codes! {
     UnfilledParam "unfilled-param" Warning "A script misspells a param of what it includes, or gives it no value."
     UnusedGroup "unused-group" Warning "No rule asks for a line from a group."
     CostlyMatch "costly-match" Warning "A condition tries every combination of too many things."
+    MissingMarker "missing-marker" Warning "A variable lacks its capital or a param its `$`, and so is only a word."
+    MisspeltVariable "misspelt-variable" Warning "A variable that is used only once, and so stands for anything, seems to be a typo."
+    HiddenSheet "hidden-sheet" Warning "A hidden sheet is built as a script of its own."
+    DeadLine "dead-line" Warning "A line is never said, because lines with longer conditions always win."
+    StruckThrough "struck-through" Error "A cell has text that is struck through, and would count all the same."
 }
 
 impl Code {

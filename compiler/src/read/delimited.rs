@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::files::unreadable;
 use super::sheet::{Allowance, Sheet};
 use super::stray_delimiters::{Field, Suspects};
-use super::unreadable;
 use crate::cell::{Cell, Flaw, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 
@@ -39,6 +39,7 @@ pub(super) fn read(
         .flexible(true)
         .from_reader(text.as_bytes());
     let (mut sheet, mut allowance) = (Sheet::new(origin.clone()), Allowance::default());
+    sheet.has_semicolons = delimiter == b';';
     let (mut record, mut start, mut row) = (StringRecord::new(), 0, 1);
     let (mut has_header, mut suspects) = (false, Suspects::new(delimiter, headings));
     while reader.read_record(&mut record).map_err(|error| unreadable(&origin.path, error))? {

@@ -1,25 +1,20 @@
 //! From the bytes of a file to its scripts. Only this stage knows file formats.
 
-mod biff;
 mod delimited;
 mod encoding;
 mod files;
 mod guess;
-mod ods;
-mod panics;
 mod sheet;
 mod stray_delimiters;
 mod text_form;
-mod value;
+mod text_slips;
 mod workbook;
-mod xls;
-mod xlsx;
 
 use std::path::Path;
 
 pub(crate) use delimited::Headings;
 pub use encoding::{Encoding, UnknownEncoding};
-pub(crate) use files::{Format, stem};
+pub(crate) use files::{EXTENSIONS, Format, is_dead_link, stem, unreadable};
 pub use files::{files_in, is_script, read_file};
 pub use guess::decode;
 pub(crate) use sheet::Sheet;
@@ -27,7 +22,9 @@ pub(crate) use sheet::Sheet;
 use crate::cell::Origin;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
-use crate::table::{Column, Document, Entry, Heading, cut_short, header_strength, lay_out};
+use crate::table::{
+    Column, Document, Entry, Heading, cut_short, doubtful_points, header_strength, lay_out,
+};
 use guess::{Basis, Decoded};
 
 const OF_A_SCRIPT: Headings = Headings {
@@ -57,22 +54,23 @@ pub(crate) fn read_in(
         Format::Workbook => String::new(),
         Format::Delimited(_) | Format::Text => text_of(path, bytes, format, stated, report)?,
     };
-    let mut loose_notes = Vec::new();
+    let (mut loose_notes, mut has_semicolons) = (Vec::new(), false);
     let mut tables = |sheet: Sheet| {
-        let entries = lay_out(&sheet, report);
+        let entries = lay_out(&sheet.rows().collect::<Vec<_>>(), report);
         if entries.iter().all(|entry| entry.record().is_none()) {
             loose_notes.extend(entries);
             return None;
         }
-        Some((sheet.origin, entries))
+        has_semicolons |= sheet.has_semicolons;
+        Some((sheet.origin, sheet.is_hidden, entries))
     };
-    let mut scripts: Vec<(_, Vec<Entry>)> = match format {
+    let mut scripts: Vec<(_, _, Vec<Entry>)> = match format {
         Format::Delimited(usual) => {
             tables(delimited::read(&origin, &text, usual, OF_A_SCRIPT)?).into_iter().collect()
         }
         Format::Workbook => workbook::read(path, bytes)?.into_iter().filter_map(tables).collect(),
         Format::Text => text_form::read(&origin, &text, report)?
-            .map(|all| (origin.clone(), all))
+            .map(|all| (origin.clone(), false, all))
             .into_iter()
             .collect(),
     };
@@ -93,18 +91,21 @@ pub(crate) fn read_in(
         return Err(Diagnostic::new(Code::NoTable, origin.whole(), message).hint(hint));
     }
     // A sheet of notes is no script, but converting the workbook must not lose it.
-    scripts.last_mut().into_iter().for_each(|(_, entries)| entries.append(&mut loose_notes));
+    scripts.last_mut().into_iter().for_each(|(.., entries)| entries.append(&mut loose_notes));
     let shares_file = scripts.len() > 1;
-    let documents = scripts.into_iter().map(|(origin, entries)| {
+    let documents = scripts.into_iter().map(|(origin, is_hidden, entries)| {
         let sheet = origin.sheet.as_deref().filter(|_| shares_file).map(crate::cell::trim);
         Document {
             name: sheet.map_or_else(|| stem(path), str::to_owned),
             origin,
             shares_file,
+            is_hidden,
             entries,
         }
     });
-    Ok(documents.collect())
+    let documents: Vec<Document> = documents.collect();
+    report.extend(doubtful_points(&documents, has_semicolons));
+    Ok(documents)
 }
 
 /// What to tell the user if a file is read on a guess at its encoding.
@@ -205,13 +206,17 @@ fn accept(path: &Path, bytes: &[u8]) -> Fallible<Format> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(unreadable(path, files::too_large(limits::FILE_BYTES)));
     }
+    if bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(bytes)
+        .starts_with(b"version https://git-lfs.github.com/spec/")
+    {
+        return Err(unreadable(path, "this is only a Git LFS pointer, and the file itself was never fetched")
+            .hint("Run `git lfs install` and `git lfs pull`. On GitHub Actions, give the checkout step `lfs: true`."));
+    }
     if format != Format::Workbook && workbook::is_workbook(bytes) {
         return Err(unreadable(path, "this is a workbook, but its name says that it is text")
             .hint("Rename it to end in .xlsx, .xls or .ods."));
     }
     Ok(format)
-}
-
-pub(crate) fn unreadable(path: &Path, why: impl ToString) -> Diagnostic {
-    Diagnostic::new(Code::UnreadableFile, Origin::file(path).whole(), why.to_string())
 }

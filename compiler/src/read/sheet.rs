@@ -4,13 +4,16 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::unreadable;
+use super::files::unreadable;
 use crate::cell::{Cell, Flaw, Origin};
 use crate::diagnostic::Fallible;
 use crate::limits;
 
 pub(crate) struct Sheet {
     pub origin: Arc<Origin>,
+    pub is_hidden: bool,
+    /// Between its cells, as spreadsheets put them where a comma is the decimal mark.
+    pub has_semicolons: bool,
     /// By row from 1. No row is empty, and each is ascending by column.
     rows: BTreeMap<u32, Vec<Arc<Cell>>>,
 }
@@ -49,7 +52,7 @@ impl Allowance {
 
 impl Sheet {
     pub(super) fn new(origin: Arc<Origin>) -> Self {
-        Self { origin, rows: BTreeMap::new() }
+        Self { origin, is_hidden: false, has_semicolons: false, rows: BTreeMap::new() }
     }
 
     /// One column with a line in each row, indents and all.
@@ -64,6 +67,13 @@ impl Sheet {
 
     pub fn rows(&self) -> impl Iterator<Item = (u32, &[Arc<Cell>])> {
         self.rows.iter().map(|(&row, cells)| (row, cells.as_slice()))
+    }
+
+    pub(super) fn rows_among(
+        &self,
+        rows: RangeInclusive<u32>,
+    ) -> impl Iterator<Item = &[Arc<Cell>]> {
+        self.rows.range(rows).map(|(_, cells)| cells.as_slice())
     }
 
     /// A cell that is empty clears its place.

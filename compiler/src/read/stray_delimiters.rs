@@ -95,6 +95,7 @@ impl Suspects {
             let is_whole = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
             let (is_cut, is_cut_if_too_wide) = match content {
                 Content::Words if ends_a_sentence(start) => (false, has_space && !is_spaced_row),
+                Content::Words if is_code(rest) => (false, true),
                 Content::Words => (has_space, true),
                 _ if is_spaced_row || next.is_none() => (false, false),
                 Content::List => {
@@ -143,6 +144,15 @@ impl Suspects {
 
 fn ends_a_sentence(text: &str) -> bool {
     text.ends_with(['.', '!', '?', '…', '。', '！', '？', '"', '”', '»'])
+}
+
+/// Whether it is surely a condition or a time, and no part of a sentence.
+fn is_code(text: &str) -> bool {
+    text.contains(['=', '_'])
+        || text.contains(" < ")
+        || text.contains(" > ")
+        || text.parse::<f64>().is_ok_and(f64::is_finite)
+        || text.split_once('(').is_some_and(|(name, _)| !name.is_empty() && !name.contains(' '))
 }
 
 /// Whether it looks more like `bored` or `cups -= 1` than like a remark.

@@ -6,6 +6,7 @@ use pest::Parser;
 use pest::iterators::Pair;
 
 use super::sheet::Allowance;
+use super::text_slips::{Open, is_meant_as_key, may_be_spoken, may_carry_on, missing_colon};
 use crate::cell::{Cell, Origin, is_space, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
@@ -28,6 +29,8 @@ struct Reader<'a> {
     notes: Vec<Note>,
     /// The value that the next line may continue, and its column if it has a known one.
     value: Option<(Heading, Cell)>,
+    /// The line that has that value's key.
+    key_line: String,
     /// The line on which that value ends so far.
     last_line: u32,
     previous: Option<Table>,
@@ -48,6 +51,7 @@ pub(super) fn read(
         record: None,
         notes: Vec::new(),
         value: None,
+        key_line: String::new(),
         last_line: 0,
         previous: None,
     };
@@ -58,14 +62,23 @@ pub(super) fn read(
             let message = format!("this line is longer than {} MiB", limits::CELL_BYTES >> 20);
             return Err(Diagnostic::new(Code::OverLimit, Arc::new(whole).whole(), message));
         }
-        if let Some(parsed) =
-            Grammar::parse(Line::line, line).ok().and_then(|mut pairs| pairs.next())
-        {
+        if let Some(parsed) = parse(line) {
             reader.take(whole, parsed);
         }
     }
     reader.end_record();
     Ok((reader.previous.is_some() || reader.report.len() > reported).then_some(reader.entries))
+}
+
+fn parse(line: &str) -> Option<Pair<'_, Line>> {
+    let parsed = Grammar::parse(Line::line, line).ok()?.next()?;
+    let part = |wanted| parsed.clone().into_inner().find(|part| part.as_rule() == wanted);
+    // In `他说：你好`, the colon belongs to the words.
+    if part(Line::wide_colon).and(part(Line::key)).is_some_and(|key| !is_meant_as_key(key.as_str()))
+    {
+        return Grammar::parse(Line::continuation, line).ok()?.next();
+    }
+    Some(parsed)
 }
 
 impl Reader<'_> {
@@ -79,7 +92,17 @@ impl Reader<'_> {
         let comment = part(Line::comment);
         match (kind, part(Line::value)) {
             (Line::blank, _) => return,
-            (Line::remark, _) => return self.notes.extend(comment.map(note)),
+            (Line::remark, _) => {
+                let open = self.open_value().filter(|open| {
+                    open.heading == Heading::Known(Column::Text) && line.row == self.last_line + 1
+                });
+                let doubtful = comment
+                    .as_ref()
+                    .filter(|comment| open.is_some_and(|open| may_carry_on(comment, &open)));
+                self.report
+                    .extend(doubtful.map(|comment| doubtful_comment(&Arc::new(comment.clone()))));
+                return self.notes.extend(comment.map(note));
+            }
             (Line::header, _) => self.begin(part(Line::opener), part(Line::title), &line),
             (Line::declaration, Some(value)) => self.declare(part(Line::word), value),
             (Line::field, Some(value)) if self.record.is_some() => {
@@ -91,16 +114,24 @@ impl Reader<'_> {
             _ => return self.stray(kind, line),
         }
         self.last_line = line.row;
+        if kind != Line::continuation {
+            self.key_line.clone_from(&line.text);
+        }
         if let (Some((Heading::Known(Column::Text), words)), Some(comment)) =
             (&self.value, part(Line::comment))
-            && !words.text.ends_with(['"', '”', '“'])
+            && may_be_spoken(&words.text, &comment)
         {
-            self.report.extend(doubtful_comment(&Arc::new(comment)));
+            self.report.push(doubtful_comment(&Arc::new(comment)));
         }
         let in_comment = matches!(self.value, Some((Heading::Notes, _)));
         if let Some((record, comment)) = self.record.as_mut().zip(comment).filter(|_| !in_comment) {
             record.comments.push(trim(&comment.text[1..]).to_owned());
         }
+    }
+
+    fn open_value(&self) -> Option<Open<'_>> {
+        let (record, (heading, _)) = self.record.as_ref().zip(self.value.as_ref())?;
+        Some(Open { table: record.table, heading: *heading, key_line: &self.key_line })
     }
 
     fn begin(&mut self, kind: Option<Cell>, title: Option<Cell>, line: &Cell) {
@@ -147,6 +178,10 @@ impl Reader<'_> {
 
     /// Keeps the line breaks and indents, so that a place in the value is a place in the file.
     fn continue_value(&mut self, more: &Cell, line: &Cell) {
+        if let Some(error) = self.open_value().and_then(|open| missing_colon(more, &open)) {
+            self.report.push(error);
+            return self.record.iter_mut().for_each(|record| record.damaged = true);
+        }
         let Some((heading, value)) = &mut self.value else { return };
         let text = if *heading == Heading::Notes { trim(&line.text) } else { &more.text };
         if value.text.is_empty() {
@@ -216,7 +251,7 @@ fn opened_by(word: &str) -> Option<(Table, Column)> {
 }
 
 fn note(comment: Cell) -> Note {
-    let field = comment.text.trim_start_matches('#').split_once(':');
+    let field = comment.text.trim_start_matches('#').split_once([':', '：']);
     let would_set = field.and_then(|(key, value)| match Heading::of(key) {
         Heading::Known(column @ (Column::Role | Column::State | Column::Group)) => {
             Some((column, trim(value).to_owned()))
@@ -232,6 +267,5 @@ fn note(comment: Cell) -> Note {
 
 /// What a comment would be without its `#`.
 fn commented_line(comment: &str) -> Option<Line> {
-    let parsed = Grammar::parse(Line::line, trim(comment.trim_start_matches('#'))).ok()?.next()?;
-    Some(parsed.as_rule())
+    Some(parse(trim(comment.trim_start_matches('#')))?.as_rule())
 }

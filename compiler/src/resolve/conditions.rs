@@ -152,9 +152,10 @@ impl Lowering<'_, '_> {
             // A role, state, tag or action is that name, even if a counter has it too.
             values.push(
                 match arg.bare_name().filter(|_| position == 1 && arg.variable().is_none()) {
-                    Some(name) => {
-                        Value { span: arg.span, kind: ValueKind::Constant(self.symbol(name)) }
-                    }
+                    Some(name) => Value {
+                        span: arg.span,
+                        kind: ValueKind::Constant(self.symbol(name, false)),
+                    },
                     None => self.value(arg, Want::Pattern)?,
                 },
             );

@@ -61,7 +61,7 @@ impl<'r> Resolver<'r> {
                 Diagnostic::new(Code::Duplicate, second.whole(), "the cooldown is given twice")
                     .also(first.whole(), "the first")
             }));
-            let cooldown = self.scoped(first, Setting::Scene, |cell| cell.number());
+            let cooldown = self.scoped(first, Setting::Scene, |cell| cell.amount());
             script.cooldown = script.cooldown.take().or(cooldown);
         }
     }

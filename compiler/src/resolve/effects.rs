@@ -20,6 +20,11 @@ impl<'r> Lowering<'_, 'r> {
         self.formula(&parse_value(self.cell)?, Want::Number)
     }
 
+    /// The cell as a time or a weight.
+    pub fn amount(&mut self) -> Outcome<Formula> {
+        self.argument(&parse_value(self.cell)?, Want::Number)
+    }
+
     /// Resolves each entry of a list, and reports the mistakes of all.
     pub fn each<T>(
         &mut self,
@@ -88,7 +93,7 @@ impl<'r> Lowering<'_, 'r> {
             }
         };
         let relation = if let Edit::Count(..) = edit {
-            let counter = self.resolver.counter_named(&call.name.text);
+            let counter = self.counter(&call.name);
             let counter = counter.ok_or_else(|| {
                 self.resolver.not_a_counter(
                     &call.name.text,
@@ -128,6 +133,15 @@ impl<'r> Lowering<'_, 'r> {
             return Err(over_limit(spot, limits::ARGUMENTS, "arguments here").into());
         }
         Ok(ir::Call { name: self.resolver.names.intern(&call.name.text, &spot), args })
+    }
+
+    /// Where a number is wanted, it is a time or a weight.
+    fn argument(&mut self, expr: &Expr, want: Want) -> Outcome<Formula> {
+        let formula = self.formula(expr, want)?;
+        if want == Want::Number {
+            self.refuse_negative_range(expr, &formula.value)?;
+        }
+        Ok(formula)
     }
 
     fn formula(&mut self, expr: &Expr, want: Want) -> Outcome<Formula> {
@@ -175,7 +189,7 @@ impl Resolver<'_> {
             self.lowering(target, Setting::Rule, variables).each(
                 limits::ARGUMENTS,
                 |lowering, item| match item.assignment {
-                    None => lowering.formula(&item.head, want),
+                    None => lowering.argument(&item.head, want),
                     Some(_) => Err(lowering.misplaced(
                         item.span(),
                         "this is not a value",
@@ -195,8 +209,11 @@ impl Resolver<'_> {
                 hint,
             ));
         }
-        let own =
-            call.args.iter().map(|arg| lowering.formula(arg, want)).collect::<Outcome<Vec<_>>>()?;
+        let own = call
+            .args
+            .iter()
+            .map(|arg| lowering.argument(arg, want))
+            .collect::<Outcome<Vec<_>>>()?;
         let mut args = targets.ok_or(Stop::Quietly)?;
         args.extend(own);
         if let Some(wait) = wait {

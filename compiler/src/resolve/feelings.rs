@@ -125,9 +125,7 @@ impl Lowering<'_, '_> {
     pub fn appraisal(&mut self, item: &Item, call: &Call, is_absolute: bool) -> Outcome<Change> {
         let (spot, first) = (self.spot(item.span()), &call.args[0]);
         let goal = match &first.kind {
-            ExprKind::Call(goal) if !goal.dotted => {
-                self.resolver.counter_named(&goal.name.text).zip(goal.args.first())
-            }
+            ExprKind::Call(goal) if !goal.dotted => self.counter(&goal.name).zip(goal.args.first()),
             _ => None,
         };
         let Some((relation, owner)) = goal.filter(|(id, _)| {

@@ -1,6 +1,6 @@
 //! Loads the scripts of a build and all that they include, each file once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +10,9 @@ use crate::cell::Cell;
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::limits;
 use crate::names::folded;
-use crate::read::{self, Encoding, encoding_note, is_script, read_file, stem, unreadable};
+use crate::read::{
+    self, EXTENSIONS, Encoding, encoding_note, is_script, read_file, stem, unreadable,
+};
 use crate::table::{Declaration, Document, Entry, Record};
 
 pub(crate) type DocumentId = usize;
@@ -27,6 +29,8 @@ pub(crate) struct Library<'a> {
     by_file: FxHashMap<PathBuf, Vec<DocumentId>>,
     /// Every file that was asked for, as it was named.
     pub files: Vec<PathBuf>,
+    /// The files that would have answered an `include`, had they been there.
+    pub missing: BTreeSet<PathBuf>,
     /// For each document that has been linked, what each of its `include` rows means.
     pub includes: Vec<Vec<Option<DocumentId>>>,
     listings: FxHashMap<PathBuf, Vec<PathBuf>>,
@@ -53,6 +57,7 @@ impl<'a> Library<'a> {
             documents: Vec::new(),
             by_file,
             files: Vec::new(),
+            missing: BTreeSet::new(),
             includes: Vec::new(),
             listings,
         }
@@ -205,6 +210,7 @@ impl<'a> Library<'a> {
         let path = match meant[..] {
             [path] => path,
             [] => {
+                self.missing.extend(possible_files(&path));
                 let sheets = siblings.iter().map(|&id| self.documents[id].name.clone());
                 return Err(unknown(format!("there is no script `{wanted}` to include"))
                     .suggest(&stem(&path), sheets.chain(listing.iter().map(|other| stem(other))))
@@ -265,6 +271,18 @@ impl<'a> Library<'a> {
         });
         listing.clone()
     }
+}
+
+/// The files that an `include` of `path` could mean, as it is typed and in small letters.
+fn possible_files(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let names = match is_script(path) {
+        true => vec![name.into_owned()],
+        false => EXTENSIONS.map(|extension| format!("{name}.{extension}")).into(),
+    };
+    names
+        .into_iter()
+        .flat_map(|name| [path.with_file_name(name.to_lowercase()), path.with_file_name(name)])
 }
 
 fn include_of(record: &Record) -> Option<&Arc<Cell>> {

@@ -9,9 +9,11 @@ mod effects;
 mod feelings;
 mod library;
 mod lines;
+mod markers;
 mod order;
 mod params;
 mod plain_cells;
+mod ranges;
 mod relations;
 mod roles;
 mod rules;
@@ -28,9 +30,9 @@ pub(crate) use library::{DocumentId, Library, Merged, identity};
 
 use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{self, Constant};
+use crate::ir;
 use crate::names::{Names, Word};
-use crate::table::{Column, Record};
+use crate::table::{Column, Document, Record};
 use relations::Relations;
 
 /// What came of a script.
@@ -52,8 +54,9 @@ struct Resolver<'a> {
     incomplete: bool,
     /// Something went wrong, whether or not it was reported from here.
     broken: bool,
-    /// By folded name. `None` for one whose value is missing or wrong.
-    params: FxHashMap<String, Option<Constant>>,
+    /// By folded name.
+    params: FxHashMap<String, params::Declared>,
+    namesakes: Vec<markers::Namesake>,
     relations: Relations,
     roles: Vec<ir::Role>,
     /// The declared actions, each with its numbers of arguments.
@@ -92,6 +95,7 @@ pub(crate) fn resolve(
         broken: merged.incomplete
             || merged.entries.iter().filter_map(|e| e.record()).any(|r| r.damaged),
         params: FxHashMap::default(),
+        namesakes: Vec::new(),
         relations: Relations::default(),
         roles: Vec::new(),
         actions: FxHashMap::default(),
@@ -124,15 +128,19 @@ pub(crate) fn resolve(
         cooldown: None,
         precedence: merged.by_precedence.iter().map(|document| document.origin.clone()).collect(),
         allowances: Vec::new(),
-        misspelt_params: unfilled,
+        warnings: Vec::new(),
     };
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
+    let slips = resolver.missing_dollars(merged);
     (script.roles, script.temper) = (resolver.roles, resolver.temper);
     match open_param {
-        Some(param) => Resolved::Template { param, unfilled: script.misspelt_params },
+        Some(param) => Resolved::Template { param, unfilled },
         None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,
-        None => Resolved::Script(Box::new(script)),
+        None => {
+            script.warnings = unfilled.into_iter().chain(slips).chain(hidden(root)).collect();
+            Resolved::Script(Box::new(script))
+        }
     }
 }
 
@@ -177,6 +185,16 @@ impl Stop {
     fn into_diagnostic(self) -> Option<Diagnostic> {
         if let Self::Error(diagnostic) = self { Some(diagnostic) } else { None }
     }
+}
+
+fn hidden(document: &Document) -> Option<Diagnostic> {
+    let first = document.records().next().filter(|_| document.is_hidden)?;
+    let message = format!(
+        "the sheet `{}` is hidden, but is built as a script",
+        document.origin.sheet.as_ref()?
+    );
+    let hint = "If it is an old copy, move it to a workbook that is not built. If it is meant to play, unhide it, or `include` it from another sheet.";
+    Some(Diagnostic::new(Code::HiddenSheet, first.anchor.whole(), message).hint(hint))
 }
 
 fn over_limit(spot: Spot, limit: usize, what: &str) -> Diagnostic {

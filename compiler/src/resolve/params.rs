@@ -4,14 +4,24 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ranges::is_plain_difference;
 use super::values::Want;
 use super::{Merged, Outcome, Resolver, Stop};
 use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::ir::Constant;
-use crate::names::folded;
+use crate::names::{folded, merged_names};
 use crate::syntax::{Assignment, Expr, ExprKind, Ident, Item, parse_list};
 use crate::table::Declaration;
+
+/// A param as the rest of the script sees it.
+pub(super) struct Declared {
+    pub name: Spot,
+    /// `None` if it is missing or wrong.
+    pub value: Option<Constant>,
+    /// Its value as it is written, if that is such as `30 - 60`.
+    pub difference: Option<Spot>,
+}
 
 struct Param<'a> {
     key: String,
@@ -29,7 +39,9 @@ impl Resolver<'_> {
         let warnings = unfilled(&written, merged);
         for param in written {
             let at = *by_name.entry(param.key.clone()).or_insert(params.len());
+            let clash = params.get(at).and_then(|other| merged_names(&param.name, &other.name));
             match params.get_mut(at) {
+                _ if clash.is_some() => self.report.extend(clash),
                 None => params.push(param),
                 Some(winner) if winner.value.is_none() && param.value.is_some() => *winner = param,
                 Some(winner)
@@ -44,13 +56,18 @@ impl Resolver<'_> {
                 Some(_) => {}
             }
         }
-        self.params = by_name.keys().map(|key| (key.clone(), None)).collect();
+        let declared = |Param { key, cell, name, value }: &Param| {
+            let difference = value.as_ref().filter(|value| is_plain_difference(value));
+            let difference = difference.map(|value| cell.spot(value.span));
+            (key.clone(), Declared { name: name.clone(), value: None, difference })
+        };
+        self.params = params.iter().map(declared).collect();
         self.work_out(&params, &by_name);
         (params.into_iter().find(|param| param.value.is_none()).map(|param| param.name), warnings)
     }
 
     pub(super) fn param(&self, name: &Ident, cell: &Arc<Cell>) -> Outcome<Constant> {
-        let Some(value) = self.params.get(&folded(&name.text)) else {
+        let Some(param) = self.params.get(&folded(&name.text)) else {
             return Err(self.undeclared(|| {
                 let mut known: Vec<&String> = self.params.keys().take(1000).collect();
                 known.sort();
@@ -63,7 +80,8 @@ impl Resolver<'_> {
                 .or_hint(format!("Declare it: `param` with the value `{} = ...`.", name.text))
             }));
         };
-        value.clone().ok_or(Stop::Quietly)
+        merged_names(&cell.spot(name.span), &param.name).map_or(Ok(()), Err)?;
+        param.value.clone().ok_or(Stop::Quietly)
     }
 
     fn written_params<'m>(&mut self, merged: &Merged<'m>) -> Vec<Param<'m>> {
@@ -114,7 +132,7 @@ impl Resolver<'_> {
             if let Some(value) = value.as_ref().filter(|_| !done.contains(&at)) {
                 let constant = self.constant(cell, value, Want::Anything);
                 let constant = self.recover(constant);
-                self.params.insert(key.clone(), constant);
+                self.params.entry(key.clone()).and_modify(|param| param.value = constant);
             }
             done.insert(at);
         }

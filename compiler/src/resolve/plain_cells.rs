@@ -24,7 +24,9 @@ impl Resolver<'_> {
     pub(super) fn name(&mut self, cell: &Arc<Cell>, expr: &Expr) -> Outcome<Word> {
         let spot = cell.spot(expr.span);
         if let Some(name) = expr.bare_name() {
-            return Ok(self.names.intern(&name.text, &spot));
+            let word = self.names.intern(&name.text, &spot);
+            self.note_word(word, cell.spot(name.span), false);
+            return Ok(word);
         }
         if let ExprKind::Param(param) = &expr.kind
             && let Constant::Symbol(name) = self.param(param, cell)?
@@ -75,7 +77,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn seconds(&mut self, cell: &Arc<Cell>) -> Outcome<f64> {
-        let seconds = self.constant_number(cell, &parse_value(cell)?)?;
+        let seconds = self.amount(cell, &parse_value(cell)?)?;
         if seconds < 0.0 {
             Err(bad_value(cell.whole(), "a time cannot be negative").into())
         } else {

@@ -116,7 +116,7 @@ impl Resolver<'_> {
     }
 
     fn headcount(&mut self, cell: &Arc<Cell>) -> Outcome<u16> {
-        let count = self.constant_number(cell, &parse_value(cell)?)?;
+        let count = self.amount(cell, &parse_value(cell)?)?;
         if count < 0.0 || count.fract() != 0.0 {
             return Err(
                 bad_value(cell.whole(), "a number of actors is a whole number, from 0 up").into()

@@ -94,7 +94,7 @@ impl<'r> Resolver<'r> {
             until: self.part(record, Column::Until, variables, |cell| cell.condition()),
             only_while: self.part(record, Column::While, variables, |cell| cell.condition()),
             weight: self.part(record, Column::Weight, variables, |cell| {
-                let weight = cell.number()?;
+                let weight = cell.amount()?;
                 cell.check_fading(std::slice::from_ref(&weight.value), true).map(|()| weight)
             }),
             score: self.part(record, Column::Score, variables, |cell| {
@@ -108,7 +108,7 @@ impl<'r> Resolver<'r> {
                 }
             }),
             prompt: variables.prompt.take(),
-            cooldown: self.part(record, Column::Cooldown, variables, |cell| cell.number()),
+            cooldown: self.part(record, Column::Cooldown, variables, |cell| cell.amount()),
             interrupt: self
                 .optional(record, Column::Interrupt, |_, cell| Ok(yes_or_no(cell)?))
                 .unwrap_or(false),

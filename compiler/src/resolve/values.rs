@@ -9,7 +9,7 @@ use super::variables::Variables;
 use super::{Outcome, Resolver, Stop};
 use crate::cell::{Cell, Span, Spot};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Constant, Function, Value, ValueKind, VariableSet};
+use crate::ir::{Constant, Function, RelationId, Value, ValueKind, VariableSet};
 use crate::names::folded;
 use crate::syntax::{Call, Expr, ExprKind, Ident};
 
@@ -110,6 +110,7 @@ impl Lowering<'_, '_> {
                 )
             }
             ExprKind::Compute(how, sides) => {
+                self.refuse_tight_range(expr)?;
                 let adds = matches!(how, Arithmetic::Add | Arithmetic::Subtract);
                 apply(
                     Function::Compute(*how),
@@ -142,10 +143,7 @@ impl Lowering<'_, '_> {
 
     /// A counter or a symbol.
     fn named_value(&mut self, call: &Call, span: Span, want: Want) -> Outcome<ValueKind> {
-        let counter = self
-            .resolver
-            .counter_named(&call.name.text)
-            .filter(|_| self.setting != Setting::Constant);
+        let counter = self.counter(&call.name).filter(|_| self.setting != Setting::Constant);
         let wants_number = matches!(want, Want::Number | Want::NumberOrClock);
         match counter {
             Some(counter)
@@ -159,7 +157,7 @@ impl Lowering<'_, '_> {
                     self.values(&call.args, Want::Anything)?,
                 ))
             }
-            _ if call.args.is_empty() => Ok(ValueKind::Constant(self.symbol(&call.name))),
+            _ if call.args.is_empty() => Ok(ValueKind::Constant(self.symbol(&call.name, true))),
             _ => {
                 let stop = self.resolver.not_a_counter(
                     &call.name.text,
@@ -174,8 +172,20 @@ impl Lowering<'_, '_> {
         }
     }
 
-    pub fn symbol(&mut self, name: &Ident) -> Constant {
-        Constant::Symbol(self.resolver.names.intern(&name.text, &self.cell.spot(name.span)))
+    /// The counter of this name, if there is one.
+    pub fn counter(&mut self, name: &Ident) -> Option<RelationId> {
+        let counter = self.resolver.counter_named(&name.text)?;
+        // This compares the spelling with that of its declaration.
+        self.resolver.names.intern(&name.text, &self.cell.spot(name.span));
+        Some(counter)
+    }
+
+    /// If it is no value, it names a role, a state, a tag or an action.
+    pub fn symbol(&mut self, name: &Ident, is_value: bool) -> Constant {
+        let spot = self.cell.spot(name.span);
+        let word = self.resolver.names.intern(&name.text, &spot);
+        self.resolver.note_word(word, spot, is_value);
+        Constant::Symbol(word)
     }
 
     fn built_in_value(

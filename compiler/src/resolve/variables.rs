@@ -10,7 +10,7 @@ use super::{Outcome, Stop, over_limit};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Prompt, Variable, VariableId, VariableSet};
-use crate::names::folded;
+use crate::names::{folded, is_one_name, two_names};
 use crate::syntax::{Expr, ExprKind, Ident};
 
 #[derive(Default)]
@@ -59,6 +59,9 @@ impl Variables {
     pub fn use_of(&mut self, name: &Ident, spot: Spot) -> Outcome<VariableId> {
         let key = folded(&name.text);
         match self.visible.iter().find(|(known, _)| *known == key) {
+            Some(&(_, id)) if !is_one_name(&name.text, &self.all[id].name) => {
+                Err(two_names(&name.text, &self.all[id].name, spot).into())
+            }
             Some(&(_, id)) if self.partly_bound >> id & 1 == 0 => {
                 self.all[id].uses += 1;
                 Ok(id)

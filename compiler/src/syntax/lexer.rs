@@ -1,6 +1,7 @@
 //! Cuts a cell into tokens.
 
 use logos::Logos;
+use loiter_runtime::bytecode::Comparison;
 
 use crate::cell::{Span, trim};
 
@@ -72,6 +73,25 @@ pub(crate) struct Token {
     pub kind: Kind,
     pub span: Span,
     pub starts_line: bool,
+}
+
+impl Kind {
+    pub(super) fn comparison(self) -> Option<Comparison> {
+        Some(match self {
+            Self::Equal => Comparison::Equal,
+            Self::NotEqual => Comparison::NotEqual,
+            Self::Less => Comparison::Less,
+            Self::LessOrEqual => Comparison::LessOrEqual,
+            Self::Greater => Comparison::Greater,
+            Self::GreaterOrEqual => Comparison::GreaterOrEqual,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn starts_a_value(self) -> bool {
+        use Kind::{Dollar, Dot, Minus, Name, Number, Open, Text, Wildcard};
+        matches!(self, Number | Text | Wildcard | Name | Dot | Dollar | Minus | Open)
+    }
 }
 
 /// The last token is [`Kind::End`]. What cannot be read is a [`Kind::Stray`].

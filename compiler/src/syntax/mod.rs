@@ -2,12 +2,14 @@
 
 mod advice;
 mod lexer;
+mod numbers;
 mod parser;
 
 use loiter_runtime::bytecode::{Arithmetic, Comparison};
 
 pub use lexer::quote;
 pub(crate) use lexer::{Kind as TokenKind, Token, escape_breaks_in_texts, tokens, words_of};
+pub(crate) use numbers::{could_be_thousands, decimal_comma};
 pub(crate) use parser::{parse_condition, parse_list, parse_value};
 
 use crate::cell::Span;

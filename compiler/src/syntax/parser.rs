@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{Arithmetic, Comparison};
+use loiter_runtime::bytecode::Arithmetic;
 
 use super::advice::{advice, before_autocorrect};
 use super::lexer::{Kind, Token, tokens, unquote};
+use super::numbers::{could_be_thousands, decimal_comma, hundredth};
 use super::{Assignment, Call, Expr, ExprKind, Ident, Item};
 use crate::cell::{Cell, Span};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -51,19 +52,24 @@ pub(crate) fn parse_condition(cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) ->
 /// A single value. `1,5` is one and a half, as much of the world writes it.
 pub(crate) fn parse_value(cell: &Arc<Cell>) -> Fallible<Expr> {
     let mut parser = Parser::new(cell);
-    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some((whole, fraction)) =
-        cell.text.split_once(',').filter(|(a, b)| digits(a) && digits(b))
-    {
+    if let Some((whole, fraction)) = decimal_comma(&cell.text) {
         let span = cell.whole().span;
-        if fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0') {
+        if could_be_thousands(whole, fraction) {
             let message =
                 format!("`{}` could be {whole}{fraction} or {whole}.{fraction}", cell.text);
             return Err(parser
                 .error(span, message)
                 .hint("Write the one that you mean, without the comma."));
         }
-        return Ok(Expr { span, kind: parser.number(&format!("{whole}.{fraction}"), span)? });
+        let number = parser.number(&format!("{whole}.{fraction}"), span)?;
+        let kind =
+            ExprKind::Number(if cell.text.ends_with('%') { hundredth(number) } else { number });
+        let kind = if parser.peek() == Kind::Minus {
+            ExprKind::Negate(Box::new(Expr { span, kind }))
+        } else {
+            kind
+        };
+        return Ok(Expr { span, kind });
     }
     let value = parser.either()?;
     if parser.peek() == Kind::End {
@@ -170,10 +176,10 @@ impl<'a> Parser<'a> {
             return Ok(self.since(start, ExprKind::Not(Box::new(inner))));
         }
         let left = self.sum()?;
-        let Some(how) = comparison(self.peek()) else { return Ok(left) };
+        let Some(how) = self.peek().comparison() else { return Ok(left) };
         self.advance();
         let sides = Box::new([left, self.sum()?]);
-        if comparison(self.peek()).is_some() {
+        if self.peek().comparison().is_some() {
             let error = self.error(self.token().span, "comparisons cannot be chained");
             return Err(error.hint("Write `1 < X & X < 5` in place of `1 < X < 5`."));
         }
@@ -213,22 +219,15 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Fallible<Expr> {
         let Token { kind, span, .. } = self.token();
-        if !matches!(
-            kind,
-            Kind::Number
-                | Kind::Text
-                | Kind::Wildcard
-                | Kind::Name
-                | Kind::Dot
-                | Kind::Dollar
-                | Kind::Minus
-                | Kind::Open
-        ) {
+        if !kind.starts_a_value() {
             return Err(self.unexpected("a name or a value"));
         }
         self.advance();
         let kind = match kind {
-            Kind::Number => self.number(self.text(span), span)?,
+            Kind::Number => {
+                let number = self.number(self.text(span), span)?;
+                ExprKind::Number(if self.eat_percent(span)? { hundredth(number) } else { number })
+            }
             Kind::Text => ExprKind::Text(unquote(self.text(span))),
             Kind::Wildcard => ExprKind::Wildcard,
             Kind::Minus => ExprKind::Negate(Box::new(self.nested(Self::operand)?)),
@@ -285,9 +284,31 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn number(&self, text: &str, span: Span) -> Fallible<ExprKind> {
+    /// A `%` after a number makes hundredths of it, unless something follows to divide it by.
+    fn eat_percent(&mut self, number: Span) -> Fallible<bool> {
+        let [sign @ Token { kind: Kind::Remainder, .. }, next, ..] = self.tokens[self.at..] else {
+            return Ok(false);
+        };
+        let hugs_the_number = sign.span.start == number.end && next.span.start > sign.span.end;
+        let ends_an_entry = hugs_the_number && next.starts_line && self.brackets == 0;
+        if hugs_the_number
+            && !ends_an_entry
+            && next.kind == Kind::Minus
+            && self.tokens[self.at + 2].span.start > next.span.end
+        {
+            let typed = self.text(number.to(sign.span));
+            return Err(self
+                .error(sign.span, "this `%` could mean per cent, or the remainder of a division")
+                .hint(format!(
+                    "For per cent, write `({typed})`. For a remainder, put a space before the `%`."
+                )));
+        }
+        Ok((ends_an_entry || !next.kind.starts_a_value()) && self.eat(Kind::Remainder))
+    }
+
+    fn number(&self, text: &str, span: Span) -> Fallible<f64> {
         let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-        number.map(ExprKind::Number).ok_or_else(|| self.error(span, "this number is too large"))
+        number.ok_or_else(|| self.error(span, "this number is too large"))
     }
 
     fn nested(&mut self, part: fn(&mut Self) -> Fallible<Expr>) -> Fallible<Expr> {
@@ -370,16 +391,4 @@ impl<'a> Parser<'a> {
 
 fn height(expr: &Expr) -> usize {
     1 + expr.children().iter().map(height).max().unwrap_or(0)
-}
-
-fn comparison(kind: Kind) -> Option<Comparison> {
-    Some(match kind {
-        Kind::Equal => Comparison::Equal,
-        Kind::NotEqual => Comparison::NotEqual,
-        Kind::Less => Comparison::Less,
-        Kind::LessOrEqual => Comparison::LessOrEqual,
-        Kind::Greater => Comparison::Greater,
-        Kind::GreaterOrEqual => Comparison::GreaterOrEqual,
-        _ => return None,
-    })
 }

@@ -111,6 +111,10 @@ impl Table {
 }
 
 impl Heading {
+    pub fn column(self) -> Option<Column> {
+        if let Self::Known(column) = self { Some(column) } else { None }
+    }
+
     pub fn of(text: &str) -> Self {
         let counts =
             |letter: &char| !crate::cell::is_space(*letter) && !"[](){}-_–".contains(*letter);

@@ -26,6 +26,9 @@ pub(super) fn is_error_value(cell: &Cell) -> bool {
 pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     let error = |code, message: String| Diagnostic::new(code, cell.whole(), message);
     let text = &cell.text;
+    if let Some(error) = cut_short(cell).or_else(|| struck_through(cell)) {
+        return Err(error);
+    }
     if is_error_value(cell) {
         return Err(error(Code::SpreadsheetError, format!("this cell holds the spreadsheet's error `{text}`"))
             .hint("The spreadsheet took it for a formula, as it does if a cell starts with `=`, `+` or `-`.")
@@ -33,10 +36,8 @@ pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
     }
     if cell.flaw == Some(Flaw::UnsavedFormula) {
         return Err(error(Code::UnsavedFormula, "this formula was saved without its result".into())
-            .hint("Open the workbook in a spreadsheet program and save it again, or type the value itself."));
-    }
-    if let Some(error) = cut_short(cell) {
-        return Err(error);
+            .hint("Have the spreadsheet work out all formulas again, and then save: Ctrl+Shift+F9 in LibreOffice, Ctrl+Alt+F9 in Excel. Or type the value itself.")
+            .hint("Saving alone is not enough, since LibreOffice keeps the 0 that stands in for the result."));
     }
     if cell.flaw == Some(Flaw::Value) && column == Column::Text {
         let message = format!("the spreadsheet turned these words into the value `{text}`");
@@ -72,6 +73,13 @@ pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
         ));
     }
     Ok(())
+}
+
+pub(super) fn struck_through(cell: &Arc<Cell>) -> Option<Diagnostic> {
+    (cell.flaw == Some(Flaw::Struck)).then(|| {
+        Diagnostic::new(Code::StruckThrough, cell.whole(), "this cell has text that is struck through, which would count like any other")
+            .hint("Delete that text, or take the line off it. To keep a whole row out of play, start it with `#`.")
+    })
 }
 
 /// The error for a cell that a delimiter without quotes seems to have cut in two.

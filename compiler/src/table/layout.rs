@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::damage::{cut_short, is_error_value};
-use super::{Column, Entry, Heading, Note, Record, Table, doubtful_comment, unknown_column};
-use crate::cell::{Cell, trim};
+use super::damage::{cut_short, is_error_value, struck_through};
+use super::doubts::{doubtful_comment, doubtful_header, empty_rule, is_a_curse};
+use super::{Column, Entry, Heading, Note, Record, Table, unknown_column};
+use crate::cell::{Cell, Flaw, trim};
 use crate::diagnostic::{Code, Diagnostic, closest};
-use crate::read::Sheet;
 
 struct Header {
     table: Table,
@@ -17,15 +17,26 @@ struct Header {
     reported: Vec<u32>,
 }
 
-/// The entries of a sheet. One without a header row has only notes.
-pub(crate) fn lay_out(sheet: &Sheet, report: &mut Vec<Diagnostic>) -> Vec<Entry> {
+/// The entries of a sheet, from its filled rows and their numbers. One without a header row has only notes.
+pub(crate) fn lay_out(rows: &[(u32, &[Arc<Cell>])], report: &mut Vec<Diagnostic>) -> Vec<Entry> {
     let (mut entries, mut header, mut row_above) = (Vec::new(), None::<Header>, 0);
     let mut table_start = 0;
-    for (row, cells) in sheet.rows() {
-        let may_start_table =
-            header.is_none() || row > row_above + 1 || cells.iter().any(is_bracketed);
+    for (at, &(row, cells)) in rows.iter().enumerate() {
+        let is_header =
+            (header.is_none() || is_set_apart(row_above, row, cells)) && names_columns(cells);
         row_above = row;
-        if may_start_table && header_strength(cells.iter().map(|cell| cell.text.as_str())) > 0 {
+        let doubt =
+            header.as_ref().filter(|_| is_header).and_then(|above| above.could_hold(&rows[at..]));
+        if let Some(doubt) = doubt {
+            report.push(doubt);
+            let table = header.as_ref().map_or(Table::Rules, |header| header.table);
+            entries.push(Entry::Record(Record {
+                damaged: true,
+                ..Record::new(table, false, cells[0].clone())
+            }));
+            continue;
+        }
+        if is_header {
             header = Some(Header::new(cells));
             // Blanks start afresh here, whatever was commented out above.
             for entry in entries[table_start..].iter_mut().rev() {
@@ -35,19 +46,15 @@ pub(crate) fn lay_out(sheet: &Sheet, report: &mut Vec<Diagnostic>) -> Vec<Entry>
             table_start = entries.len();
             continue;
         }
-        let is_note = cells[0].text.starts_with('#') && !is_error_value(&cells[0]);
         entries.push(match &mut header {
-            Some(header) if !is_note => header.read(cells, report),
+            Some(header) if !is_note(cells) => header.read(row, cells, report),
             None => {
                 report.extend(misspelt_header(cells));
                 note(cells, None)
             }
             Some(header) => {
-                let is_text = header.heading(&cells[0]).is_some_and(|(heading, cell)| {
-                    *heading == Heading::Known(Column::Text)
-                        && cell.column != header.headings[0].1.column
-                });
-                report.extend(is_text.then(|| doubtful_comment(&cells[0])).flatten());
+                report
+                    .extend(header.could_be_words(&cells[0]).then(|| doubtful_comment(&cells[0])));
                 note(cells, Some(header))
             }
         });
@@ -66,6 +73,19 @@ pub(crate) fn header_strength<'a>(cells: impl Iterator<Item = &'a str>) -> usize
         filled += 1;
     }
     if 2 * named > filled { known } else { 0 }
+}
+
+fn names_columns(cells: &[Arc<Cell>]) -> bool {
+    header_strength(cells.iter().map(|cell| cell.text.as_str())) > 0
+}
+
+/// Whether a row may begin a second table.
+fn is_set_apart(row_above: u32, row: u32, cells: &[Arc<Cell>]) -> bool {
+    row > row_above + 1 || cells.iter().any(is_bracketed)
+}
+
+fn is_note(cells: &[Arc<Cell>]) -> bool {
+    cells[0].text.starts_with('#') && !is_error_value(&cells[0])
 }
 
 fn is_bracketed(cell: &Arc<Cell>) -> bool {
@@ -116,10 +136,7 @@ impl Header {
     fn new(cells: &[Arc<Cell>]) -> Self {
         let headings: Vec<_> =
             cells.iter().map(|cell| (Heading::of(&cell.text), cell.clone())).collect();
-        let columns = headings.iter().filter_map(|(heading, _)| match heading {
-            Heading::Known(column) => Some(*column),
-            Heading::Notes | Heading::Unknown => None,
-        });
+        let columns = headings.iter().filter_map(|(heading, _)| heading.column());
         Self { table: Table::with(columns), headings, has_records: false, reported: Vec::new() }
     }
 
@@ -129,17 +146,66 @@ impl Header {
         Some(&self.headings[at])
     }
 
-    fn read(&mut self, cells: &[Arc<Cell>], report: &mut Vec<Diagnostic>) -> Entry {
+    fn column_of(&self, cell: &Cell) -> Option<Column> {
+        self.heading(cell)?.0.column()
+    }
+
+    /// The error for the first of `rows`, if it passes for a header but could belong to this table.
+    fn could_hold(&self, rows: &[(u32, &[Arc<Cell>])]) -> Option<Diagnostic> {
+        let cells = rows[0].1;
+        let fits = match cells {
+            // A choice in a dialogue may be written `[Join]`.
+            [lone] if is_bracketed(lone) => self.column_of(lone) == Some(Column::Text),
+            _ => {
+                !is_note(cells)
+                    && cells.iter().all(|cell| self.heading(cell).is_some() && !is_bracketed(cell))
+            }
+        };
+        let next = rows.windows(2).take_while(|_| fits).find(|pair| !is_note(pair[1].1));
+        let has_rows = next.is_some_and(|pair| {
+            !(is_set_apart(pair[0].0, pair[1].0, pair[1].1) && names_columns(pair[1].1))
+        });
+        let (_, name) = self
+            .headings
+            .iter()
+            .take_while(|_| fits)
+            .find(|(heading, _)| heading.column().is_some())?;
+        doubtful_header(cells, &name.text, has_rows)
+    }
+
+    /// Whether the cell that makes its row a note could be the words of a line.
+    fn could_be_words(&self, cell: &Cell) -> bool {
+        // In the first column, a `#` before a word is how a row is taken out.
+        let is_first = cell.column == self.headings[0].1.column;
+        let after = &cell.text[1..];
+        self.column_of(cell) == Some(Column::Text)
+            && (is_a_curse(after)
+                || after.starts_with(if is_first {
+                    char::is_numeric
+                } else {
+                    char::is_alphanumeric
+                }))
+    }
+
+    fn read(&mut self, row: u32, cells: &[Arc<Cell>], report: &mut Vec<Diagnostic>) -> Entry {
         let mut record = Record::new(self.table, !self.has_records, cells[0].clone());
         // Whatever else is wrong with such a row follows from that.
-        if let Some(error) = cells.iter().find_map(cut_short) {
+        let mut counting = cells.iter().filter(|cell| self.column_of(cell).is_some());
+        if let Some(error) =
+            cells.iter().find_map(cut_short).or_else(|| counting.find_map(struck_through))
+        {
             report.push(error);
+            // Its group is kept, so that the rules which ask for that get no error too.
+            let group = cells.iter().find(|cell| self.column_of(cell) == Some(Column::Group));
+            record.cells.extend(group.map(|cell| (Column::Group, cell.clone())));
             return Entry::Record(Record { damaged: true, ..record });
         }
         for cell in cells {
             match self.heading(cell) {
                 Some((Heading::Notes, _)) => record.comments.push(cell.text.clone()),
-                Some(&(Heading::Known(column), _)) if column.is_in(self.table) => {
+                Some(&(Heading::Known(column), ref name))
+                    if column.is_in(self.table) && name.flaw != Some(Flaw::Struck) =>
+                {
                     record.put(column, cell, report)
                 }
                 _ => {
@@ -151,6 +217,7 @@ impl Header {
         if record.cells.is_empty() && !record.damaged {
             return note(cells, None);
         }
+        report.extend(empty_rule(&record, row));
         let telling = [Column::Action, Column::Precondition, Column::Value, Column::Text]
             .map(|column| record.get(column));
         let first = record.cells.first().map(|(_, cell)| cell);
@@ -178,6 +245,9 @@ impl Header {
         let (heading, column) = (heading.clone(), cell.column?);
         let at = self.reported.binary_search(&column).err()?;
         self.reported.insert(at, column);
+        if let Some(error) = struck_through(&heading) {
+            return Some(error.also(cell.whole(), "its column is still filled"));
+        }
         Some(unknown_column(&heading, self.table).also(cell.whole(), "so this would be ignored"))
     }
 }

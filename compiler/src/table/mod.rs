@@ -2,13 +2,17 @@
 
 mod column;
 mod damage;
+mod doubts;
 mod layout;
+mod points;
 
 use std::sync::Arc;
 
 pub(crate) use column::{Column, Declaration, Heading, Table};
 pub(crate) use damage::{ERROR_VALUES, cut_short, inspect};
+pub(crate) use doubts::{doubtful_comment, is_a_curse};
 pub(crate) use layout::{header_strength, lay_out};
+pub(crate) use points::doubtful_points;
 
 use crate::cell::{Cell, Origin};
 use crate::diagnostic::{Code, Diagnostic};
@@ -19,6 +23,8 @@ pub(crate) struct Document {
     pub origin: Arc<Origin>,
     /// Whether its workbook has other scripts too.
     pub shares_file: bool,
+    /// Whether it is on a hidden sheet.
+    pub is_hidden: bool,
     pub entries: Vec<Entry>,
 }
 
@@ -101,14 +107,6 @@ impl Record {
     pub fn declaration(&self) -> Option<(Declaration, &Arc<Cell>)> {
         Some((Declaration::of(&self.get(Column::Declare)?.text)?, self.get(Column::Value)?))
     }
-}
-
-/// The error for a comment that stands where a line's words do, and may well be part of them.
-pub(crate) fn doubtful_comment(comment: &Arc<Cell>) -> Option<Diagnostic> {
-    comment.text[1..].starts_with(char::is_alphanumeric).then(|| {
-        Diagnostic::new(Code::Syntax, comment.whole(), "this `#` could be a comment, or part of the line")
-            .hint("If it is part of the line, put the whole text in quotes. If it is a comment, put a space after the `#`.")
-    })
 }
 
 /// The error for a heading or key that `table` does not have.

@@ -132,6 +132,10 @@ fn write(documents: &[Document], from: &Path, to: &Path) -> Fallible<Vec<u8>> {
     let is_xlsx = to.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
     match (Format::of(to), documents) {
         (Some(Format::Workbook), _) if is_xlsx => {
+            // A lone script is named after its file, and its sheet may be called anything.
+            if documents.len() > 1 {
+                keep_names(documents)?;
+            }
             let name = |document: &Document| {
                 if documents.len() > 1 { document.name.clone() } else { stem(to) }
             };
@@ -160,6 +164,21 @@ fn write(documents: &[Document], from: &Path, to: &Path) -> Fallible<Vec<u8>> {
         }
         _ => Err(unreadable(to, "only .rules, .csv, .tsv and .xlsx files can be written")),
     }
+}
+
+/// A script is named after its sheet, so a new name would change its id and break what includes it.
+fn keep_names(documents: &[Document]) -> Fallible<()> {
+    let mut names = workbook::SheetNames::default();
+    let renamed: Vec<_> =
+        documents.iter().filter(|document| names.take(&document.name) != document.name).collect();
+    let Some(first) = renamed.first() else { return Ok(()) };
+    let sheets = listed(renamed.iter().map(|document| &document.name));
+    let message = format!(
+        "an .xlsx workbook would have to rename {sheets}, and a script is known by its sheet's name"
+    );
+    Err(Diagnostic::new(Code::BadValue, first.origin.whole(), message)
+        .hint("Excel allows 31 characters, none of `[ ] : * ? / \\`, no `'` at either end, no two names alike, and not `history`.")
+        .hint("Rename the sheet and whatever includes it, or convert it to a file of its own with `--sheet`."))
 }
 
 type Meaning = (Vec<(Column, String)>, Vec<String>);

@@ -42,6 +42,7 @@ fn western_and_japanese_files_are_read_on_a_guess_that_is_told() {
         "Bien sûr, « cœur » à l’Élysée",
         "Það er góður dagur í dag",
         "Schöne Tür",
+        "Well—so it’s “late”",
     ];
     // The second bytes of 表 and ソ are a backslash in ASCII.
     let japanese = ["いらっしゃいませ", "メニュー表", "ソースをどうぞ", "本日休業"];
@@ -70,6 +71,9 @@ fn any_other_code_page_is_an_error_until_it_is_named() {
         (MACINTOSH, "mac-roman", "Un café, s’il vous plaît"),
         (MACINTOSH, "macintosh", "Das Mädchen ist für die Tür zuständig"),
         (MACINTOSH, "Mac Roman", "¿Qué tal está, señor?"),
+        (MACINTOSH, "mac", "Guten Tag, schön dich zu sehen"),
+        (MACINTOSH, "mac", "Hola señor, adiós"),
+        (MACINTOSH, "mac", "Well – maybe"),
         (MACINTOSH, "macroman", "It’s late"),
         (WINDOWS_1250, "cp1250", HUNGARIAN),
         (WINDOWS_1250, "windows-1250", "Dzień dobry, świeży chleb już czeka"),

@@ -34,20 +34,35 @@ fn xls_records_that_promise_more_than_they_hold_are_refused() {
     assert_refused("a.xls", xls(&[rich_text], &[]), "damaged");
 }
 
-/// calamine counts the brackets in a byte, and panics where overflow is checked.
+/// calamine counts the brackets in a byte, and would panic where overflow is checked.
 #[test]
 fn a_number_format_with_too_many_brackets_is_refused() {
     let format = format!("formatCode=\"{}", "[".repeat(300));
     let book = edited(BENCHES[0].1, "xl/styles.xml", "formatCode=\"", &format);
-    if cfg!(debug_assertions) {
-        assert_refused("a.xlsx", book, "damaged");
-    } else {
-        assert_eq!(bytecode("a.xlsx", book), bytecode("a.xlsx", BENCHES[0].1));
-    }
+    assert_refused("a.xlsx", book, "damaged");
 }
 
 #[test]
-fn a_panic_in_a_reader_prints_nothing() {
+fn the_hosts_panic_hook_is_left_alone() {
+    let test = "fuzz_findings::a_hook_that_was_set_before_compiling_is_still_there";
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    let output = again.args(["--exact", test, "--ignored"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+}
+
+#[test]
+#[ignore = "the test above runs it in a process of its own"]
+fn a_hook_that_was_set_before_compiling_is_still_there() {
+    let name = String::from("the host");
+    let hook = Box::new(move |info: &std::panic::PanicHookInfo| eprintln!("{name}: {info}"));
+    let address = (&raw const *hook).addr();
+    std::panic::set_hook(hook);
+    bytecode("a.xlsx", BENCHES[0].1);
+    assert_eq!((&raw const *std::panic::take_hook()).addr(), address);
+}
+
+#[test]
+fn refusing_such_a_format_prints_nothing() {
     let test = "fuzz_findings::a_number_format_with_too_many_brackets_is_refused";
     let mut again = Command::new(std::env::current_exe().unwrap());
     let output = again.args(["--exact", test, "--nocapture"]).output().unwrap();
@@ -55,7 +70,6 @@ fn a_panic_in_a_reader_prints_nothing() {
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
 }
 
-/// In the shorter text form, the zeros would make the file look like UTF-16.
 #[test]
 fn zero_bytes_in_a_note_are_named_as_the_reason_for_not_converting() {
     let text = format!("\u{feff}# {}\nACTION\nwave\n", "\0".repeat(100));

@@ -10,6 +10,7 @@ mod libreoffice;
 mod mishaps;
 mod outcome;
 mod refusals;
+mod resaved;
 mod saving;
 mod workbooks;
 mod written;

@@ -153,6 +153,14 @@ impl Claim {
         }
     }
 
+    pub fn mentions(&self, variables: &[Variable]) -> bool {
+        let mut is_found = false;
+        self.visit(&mut |term| {
+            is_found |= term.variable().is_some_and(|found| variables.contains(&found))
+        });
+        is_found
+    }
+
     pub fn is_about(&self, topic: Topic) -> bool {
         let is_about = |claims: &[Claim]| claims.iter().any(|claim| claim.is_about(topic));
         match self {

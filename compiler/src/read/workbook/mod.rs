@@ -1,18 +1,31 @@
 //! Tells the kinds of workbook apart, and guards the unpacking of any that is zipped.
 
-use std::fmt::Display;
+mod biff;
+mod book;
+mod formula;
+mod ods;
+mod ods_styles;
+mod package;
+mod placeholders;
+mod xls;
+mod xls_dates;
+mod xls_formula;
+mod xlsx;
+mod xlsx_strikes;
+mod xml;
+
 use std::io::{self, Cursor, Read};
+use std::panic;
 use std::path::Path;
-use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::panics::contained;
+use super::files::unreadable;
 use super::sheet::Sheet;
-use super::{ods, unreadable, xls, xlsx};
-use crate::cell::Origin;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::Fallible;
 use crate::limits;
+use book::{Book, damaged};
+use package::Archive;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -22,13 +35,20 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
-    contained(|| read_any(path, bytes)).unwrap_or_else(|| Err(damaged(path)("its reader gave up")))
+    let read = || {
+        let mut book = Book::new(path);
+        read_any(&mut book, bytes)?;
+        book.finish()
+    };
+    // Another crate's reader may panic on a file that is made for it to.
+    panic::catch_unwind(read).unwrap_or_else(|_| Err(damaged(path)("its reader gave up")))
 }
 
 /// Goes by the content, since people rename one kind of workbook to another.
-fn read_any(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
+fn read_any(book: &mut Book, bytes: &[u8]) -> Fallible<()> {
+    let path = book.path;
     if bytes.starts_with(COMPOUND_FILE) {
-        return xls::read(path, bytes);
+        return xls::read(book, bytes);
     }
     if !bytes.starts_with(ZIP) {
         let why =
@@ -39,30 +59,14 @@ fn read_any(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged(path))?;
     check_unpacking(path, &mut archive)?;
-    let settings = archive.by_name("xl/workbook.xml").map(io::BufReader::new);
-    let is_uncalculated = settings.is_ok_and(xlsx::is_uncalculated);
-    match archive.by_name("content.xml") {
-        Ok(content) => ods::read(path, io::BufReader::new(content)),
-        Err(_) => xlsx::read(path, bytes, is_uncalculated),
+    match archive.index_for_name("content.xml") {
+        Some(content) => ods::read(book, archive, content),
+        None => xlsx::read(book, archive, bytes),
     }
-}
-
-pub(super) fn damaged<E: Display>(path: &Path) -> impl Fn(E) -> Diagnostic {
-    move |error| {
-        unreadable(
-            path,
-            format!("this workbook is damaged, cut short or locked with a password ({error})"),
-        )
-        .hint("Open it in a spreadsheet program and save it again.")
-    }
-}
-
-pub(super) fn sheet_named(path: &Path, name: &str) -> Sheet {
-    Sheet::new(Arc::new(Origin { path: path.to_owned(), sheet: Some(name.to_owned()) }))
 }
 
 /// Unpacks everything once into nowhere, because an archive can lie about its sizes.
-fn check_unpacking(path: &Path, archive: &mut ZipArchive<Cursor<&[u8]>>) -> Fallible<()> {
+fn check_unpacking(path: &Path, archive: &mut Archive) -> Fallible<()> {
     // Even a million empty rows shrink far less than this.
     const MOST_SHRINKAGE: u64 = 200;
     const ALWAYS_FINE: u64 = 32 << 20;

@@ -11,19 +11,25 @@ use calamine::{CellErrorType, Data, ExcelDateTime, ExcelDateTimeType};
 use cfb::CompoundFile;
 use rustc_hash::FxHashMap;
 
-use super::biff::{Record, next_record};
-use super::sheet::{Allowance, Merge, Sheet};
-use super::unreadable;
-use super::value::put_value;
-use super::workbook::{damaged, sheet_named};
+use super::biff::{Record, RichText, next_record};
+use super::book::{Book, Runs, damaged};
+use super::placeholders::may_be_a_placeholder;
+use super::xls_dates::shows_a_date;
+use super::xls_formula::spell;
+use crate::cell::trim;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
+use crate::read::files::unreadable;
+use crate::read::sheet::Merge;
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000a;
 const PASSWORD: u16 = 0x002f;
 const DATE_SYSTEM: u16 = 0x0022;
 const NUMBER_FORMAT: u16 = 0x041e;
+const FONT: u16 = 0x0031;
+const LINKED_BOOK: u16 = 0x01ae;
+const LINKED_SHEETS: u16 = 0x0017;
 const STYLE: u16 = 0x00e0;
 const SHEET: u16 = 0x0085;
 const SHARED_TEXTS: u16 = 0x00fc;
@@ -40,45 +46,70 @@ const MERGES: u16 = 0x00e5;
 
 /// What the sheets of a workbook share.
 #[derive(Default)]
-struct Book {
-    /// The name of each worksheet, and where in the stream it begins.
-    sheets: Vec<(String, usize)>,
-    texts: Vec<String>,
-    /// The number format of each style.
-    styles: Vec<u16>,
+struct Shared {
+    tabs: Vec<Tab>,
+    texts: Vec<(String, Runs)>,
+    /// Whether each font is struck through.
+    fonts: Vec<bool>,
+    /// The font and number format of each style.
+    styles: Vec<(u16, u16)>,
+    /// Whether each workbook that formulas name is this one.
+    linked_books: Vec<bool>,
+    /// The tab for each index by which formulas name a sheet, if it is one of this workbook.
+    linked_tabs: Vec<Option<u16>>,
     /// Whether each of the workbook's own number formats shows a date or a time.
     formats: FxHashMap<u16, bool>,
     counts_from_1904: bool,
     is_locked: bool,
 }
 
-/// What the records of one sheet have told so far. Positions count from 0.
-#[derive(Default)]
-struct Found {
-    values: Vec<((u32, u32), Data)>,
-    merges: Vec<Merge>,
-    /// A formula whose result is in a record yet to come.
-    awaiting_text: Option<(u32, u32)>,
+/// A sheet of any kind.
+struct Tab {
+    name: String,
+    /// Where in the stream its records begin.
+    start: usize,
+    is_worksheet: bool,
+    is_hidden: bool,
 }
 
-pub(super) fn read(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
+/// What a record says about a cell. Its position counts from 0.
+#[derive(Clone)]
+struct Stored {
+    position: (u32, u32),
+    value: Data,
+    formula: Option<String>,
+    is_struck: bool,
+}
+
+/// What the records of one sheet have told so far.
+#[derive(Default)]
+struct Found {
+    cells: Vec<Stored>,
+    merges: Vec<Merge>,
+    /// A formula whose result is in a record yet to come.
+    awaiting_text: Option<Stored>,
+}
+
+pub(super) fn read(book: &mut Book, bytes: &[u8]) -> Fallible<()> {
+    let path = book.path;
     let stream = workbook_stream(path, bytes)?;
-    let book = Book::read(&stream).ok_or_else(|| cut_short(path))?;
-    if book.is_locked {
+    let shared = Shared::read(&stream).ok_or_else(|| cut_short(path))?;
+    if shared.is_locked {
         return Err(locked(path));
     }
-    let mut starts: Vec<usize> = book.sheets.iter().map(|&(_, start)| start).collect();
+    let worksheets = || shared.tabs.iter().filter(|tab| tab.is_worksheet);
+    let mut starts: Vec<usize> = worksheets().map(|tab| tab.start).collect();
     starts.sort_unstable();
     if starts.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err(damaged(path)("two sheets share their cells"));
     }
-    let mut allowance = Allowance::default();
-    let sheets = book.sheets.iter().map(|(name, start)| {
+    for Tab { name, start, is_hidden, .. } in worksheets() {
         let next = starts.get(starts.partition_point(|other| other <= start));
         let records = stream.get(*start..next.copied().unwrap_or(stream.len()));
-        book.sheet(path, name, records.unwrap_or_default(), &mut allowance)
-    });
-    sheets.collect()
+        book.begin_sheet(name, *is_hidden);
+        shared.sheet(book, records.unwrap_or_default())?;
+    }
+    Ok(())
 }
 
 fn workbook_stream(path: &Path, bytes: &[u8]) -> Fallible<Vec<u8>> {
@@ -105,7 +136,7 @@ fn cut_short(path: &Path) -> Diagnostic {
     damaged(path)("a record is incomplete")
 }
 
-impl Book {
+impl Shared {
     fn read(mut stream: &[u8]) -> Option<Self> {
         const EXCEL_97: u16 = 0x0600;
         const WORKSHEET: u8 = 0;
@@ -123,20 +154,35 @@ impl Book {
                 NUMBER_FORMAT => {
                     book.formats.insert(record.short()?, shows_a_date(&record.text()?));
                 }
-                STYLE => {
-                    let (_font, format) = (record.short()?, record.short()?);
-                    book.styles.push(format);
+                FONT => {
+                    const STRUCK: u16 = 8;
+                    let (_height, flags) = (record.short()?, record.short()?);
+                    // No font has the number 4.
+                    book.fonts.extend((book.fonts.len() == 4).then_some(false));
+                    book.fonts.push(flags & STRUCK != 0);
                 }
+                STYLE => book.styles.push((record.short()?, record.short()?)),
                 SHEET => {
-                    let (start, [_hidden, kind, length]) = (record.long()?, record.bytes()?);
-                    let name = record.text_of(length.into())?;
-                    book.sheets.extend((kind == WORKSHEET).then_some((name, start as usize)));
+                    let (start, [state, kind, length]) = (record.long()? as usize, record.bytes()?);
+                    let (name, is_hidden) = (record.text_of(length.into())?, state & 3 != 0);
+                    book.tabs.push(Tab { name, start, is_worksheet: kind == WORKSHEET, is_hidden });
+                }
+                LINKED_BOOK => book.linked_books.push(matches!(record.bytes(), Some([_, _, 1, 4]))),
+                LINKED_SHEETS => {
+                    let _count = record.short();
+                    while let (Some(linked), Some(first), Some(last)) =
+                        (record.short(), record.short(), record.short())
+                    {
+                        let is_own = book.linked_books.get(usize::from(linked)) == Some(&true);
+                        book.linked_tabs.push((is_own && first == last).then_some(first));
+                    }
                 }
                 SHARED_TEXTS => {
                     let _counts: [u8; 8] = record.bytes()?;
                     // With more texts than this, there are too many cells as well.
                     while !record.is_over() && book.texts.len() <= limits::CELLS {
-                        book.texts.push(record.text()?);
+                        let length = record.short()?;
+                        book.texts.push(book.text(record.rich_text_of(length)?));
                     }
                 }
                 _ => {}
@@ -144,14 +190,8 @@ impl Book {
         }
     }
 
-    fn sheet(
-        &self,
-        path: &Path,
-        name: &str,
-        mut stream: &[u8],
-        allowance: &mut Allowance,
-    ) -> Fallible<Sheet> {
-        let (mut sheet, mut found) = (sheet_named(path, name), Found::default());
+    fn sheet(&self, book: &mut Book, mut stream: &[u8]) -> Fallible<()> {
+        let (path, mut found) = (book.path, Found::default());
         next_record(&mut stream).filter(|first| first.kind == BEGIN).ok_or(cut_short(path))?;
         // A chart on the sheet has records of its own, with copies of the numbers that it shows.
         let mut depth = 1;
@@ -163,13 +203,14 @@ impl Book {
                 _ if depth == 1 => self.take(record, &mut found).ok_or_else(|| cut_short(path))?,
                 _ => {}
             }
-            for (position, value) in found.values.drain(..) {
-                // Only a formula that waits for its result is empty here.
-                put_value(&mut sheet, position, value, Some("…"), allowance)?;
+            for Stored { position, value, formula, is_struck } in found.cells.drain(..) {
+                if book.put(position, value, formula.as_deref())? && is_struck {
+                    book.strike(position);
+                }
             }
+            found.merges.drain(..).for_each(|merge| book.merge(merge));
         }
-        sheet.merge(&found.merges, allowance)?;
-        Ok(sheet)
+        Ok(())
     }
 
     fn take(&self, mut record: Record, found: &mut Found) -> Option<()> {
@@ -185,29 +226,82 @@ impl Book {
             PACKED_NUMBERS => {
                 let (row, first) = position(&mut record)?;
                 for column in (first..).take(record.remaining() / 6) {
-                    let value = self.number(record.short()?, record.packed_number()?);
-                    found.values.push(((row, column), value));
+                    let style = record.short()?;
+                    let (value, is_struck) =
+                        (self.number(style, record.packed_number()?), self.is_struck(style));
+                    found.cells.push(Stored {
+                        position: (row, column),
+                        value,
+                        formula: None,
+                        is_struck,
+                    });
                 }
             }
             FORMULA_TEXT => {
-                let text = Data::String(record.text()?);
-                found.values.extend(found.awaiting_text.take().map(|position| (position, text)));
+                let value = Data::String(record.text()?);
+                found.cells.extend(found.awaiting_text.take().map(|cell| Stored { value, ..cell }));
             }
             SHARED_TEXT | TEXT | RICH_TEXT | NUMBER | PACKED_NUMBER | TRUTH_OR_ERROR | FORMULA => {
-                let (position, value) = (position(&mut record)?, self.value(record)?);
-                found.awaiting_text = (value == Data::Empty).then_some(position);
-                found.values.push((position, value));
+                let cell = self.cell(record)?;
+                found.awaiting_text = (cell.value == Data::Empty).then(|| cell.clone());
+                found.cells.push(cell);
             }
             _ => {}
         }
         Some(())
     }
 
-    fn value(&self, mut record: Record) -> Option<Data> {
-        let style = record.short()?;
+    fn cell(&self, mut record: Record) -> Option<Stored> {
+        let (position, style) = (position(&mut record)?, record.short()?);
+        let (text, runs) = match record.kind {
+            SHARED_TEXT => self.texts.get(record.long()? as usize)?.clone(),
+            TEXT | RICH_TEXT => {
+                let length = record.short()?;
+                let (units, _) = record.rich_text_of(length)?;
+                let runs = record.short().and_then(|count| record.runs(count));
+                self.text((units, runs.unwrap_or_default()))
+            }
+            kind => {
+                let value = self.value(style, &mut record)?;
+                let formula = (kind == FORMULA).then(|| {
+                    // Only a result that may be a placeholder needs its formula.
+                    let is_suspect = may_be_a_placeholder(&value) && record.remaining() < 1024;
+                    is_suspect
+                        .then(|| spell(record, |link| self.linked_sheet(link)))
+                        .flatten()
+                        .unwrap_or("…".into())
+                });
+                return Some(Stored { position, value, formula, is_struck: self.is_struck(style) });
+            }
+        };
+        let is_struck = runs.are_struck(self.is_struck(style));
+        Some(Stored { position, value: Data::String(text), formula: None, is_struck })
+    }
+
+    fn text(&self, (units, changes): RichText) -> (String, Runs) {
+        let (mut runs, mut start, mut is_struck) = (Runs::default(), 0, None);
+        for (at, font) in changes.into_iter().chain([(u16::MAX, 0)]) {
+            let end = usize::from(at).clamp(start, units.len());
+            if !trim(&String::from_utf16_lossy(&units[start..end])).is_empty() {
+                runs.add(is_struck);
+            }
+            (start, is_struck) = (end, self.fonts.get(usize::from(font)).copied());
+        }
+        (String::from_utf16_lossy(&units), runs)
+    }
+
+    fn is_struck(&self, style: u16) -> bool {
+        let font = self.styles.get(usize::from(style)).map(|&(font, _)| usize::from(font));
+        font.and_then(|font| self.fonts.get(font)) == Some(&true)
+    }
+
+    fn linked_sheet(&self, link: u16) -> Option<&str> {
+        let tab = (*self.linked_tabs.get(usize::from(link))?)?;
+        Some(&self.tabs.get(usize::from(tab))?.name)
+    }
+
+    fn value(&self, style: u16, record: &mut Record) -> Option<Data> {
         Some(match record.kind {
-            SHARED_TEXT => Data::String(self.texts.get(record.long()? as usize)?.clone()),
-            TEXT | RICH_TEXT => Data::String(record.text()?),
             NUMBER => self.number(style, f64::from_le_bytes(record.bytes()?)),
             PACKED_NUMBER => self.number(style, record.packed_number()?),
             TRUTH_OR_ERROR => match record.bytes()? {
@@ -226,7 +320,7 @@ impl Book {
 
     /// Only its format tells a date from a number.
     fn number(&self, style: u16, number: f64) -> Data {
-        let is_date = self.styles.get(usize::from(style)).is_some_and(|format| {
+        let is_date = self.styles.get(usize::from(style)).is_some_and(|(_, format)| {
             let is_built_in_date =
                 matches!(format, 14..=22 | 27..=36 | 45..=47 | 50..=58 | 71..=81);
             self.formats.get(format).copied().unwrap_or(is_built_in_date)
@@ -254,41 +348,4 @@ fn error(code: u8) -> Data {
         0x24 => CellErrorType::Num,
         _ => CellErrorType::NA,
     })
-}
-
-/// Whether a number format has a day, month, year, hour or second outside its literal text.
-fn shows_a_date(format: &str) -> bool {
-    let format = format.to_ascii_lowercase();
-    let mut letters = format.chars();
-    while let Some(letter) = letters.next() {
-        match letter {
-            'd' | 'm' | 'y' | 'h' | 's' => return true,
-            '\\' | '_' | '*' => _ = letters.next(),
-            '"' => _ = letters.find(|&letter| letter == '"'),
-            // `[h]` counts hours, but `[red]` is a colour.
-            '[' => {
-                let inside = letters.by_ref().take_while(|&letter| letter != ']');
-                if inside.filter(|letter| !"hms".contains(*letter)).count() == 0 {
-                    return true;
-                }
-            }
-            _ => {}
-        }
-    }
-    false
-}
-
-#[cfg(test)]
-mod tests {
-    use super::shows_a_date;
-
-    #[test]
-    fn formats_of_dates_are_told_from_those_of_numbers() {
-        for date in ["DD/MM/YY", "[$-409]mmm\\-yy", "[h]", "mm:ss.0"] {
-            assert!(shows_a_date(date), "{date}");
-        }
-        for number in ["General", "0.0\" seconds\"", "0\\s", "[Red]0.00", "0.00E+00", "0_s", "@"] {
-            assert!(!shows_a_date(number), "{number}");
-        }
-    }
 }

@@ -3,6 +3,8 @@
 
 const CONTINUE: u16 = 0x003c;
 
+pub(super) type RichText = (Vec<u16>, Vec<(u16, u16)>);
+
 /// What is still unread of one record.
 pub(super) struct Record<'a> {
     pub kind: u16,
@@ -72,13 +74,23 @@ impl Record<'_> {
         self.text_of(length)
     }
 
-    /// A text whose length has been read already. Its fonts and phonetic guide are passed over.
+    /// A text whose length has been read already.
     pub fn text_of(&mut self, length: u16) -> Option<String> {
+        Some(String::from_utf16_lossy(&self.rich_text_of(length)?.0))
+    }
+
+    /// Where each of so many runs of a text begins, and its font.
+    pub fn runs(&mut self, count: u16) -> Option<Vec<(u16, u16)>> {
+        (0..count).map(|_| Some((self.short()?, self.short()?))).collect()
+    }
+
+    /// Its units of UTF-16 and its runs. Its phonetic guide is passed over.
+    pub fn rich_text_of(&mut self, length: u16) -> Option<RichText> {
         const WIDE: u8 = 1;
         const PHONETIC: u8 = 4;
         const RICH: u8 = 8;
         if length == 0 && self.is_over() {
-            return Some(String::new());
+            return Some(RichText::default());
         }
         let mut flags = self.byte()?;
         let runs = if flags & RICH != 0 { self.short()? } else { 0 };
@@ -91,9 +103,10 @@ impl Record<'_> {
             }
             units.push(if flags & WIDE != 0 { self.short()? } else { self.byte()?.into() });
         }
-        for _ in 0..4 * u64::from(runs) + u64::from(phonetic) {
+        let runs = self.runs(runs)?;
+        for _ in 0..phonetic {
             self.byte()?;
         }
-        Some(String::from_utf16_lossy(&units))
+        Some((units, runs))
     }
 }

@@ -1,0 +1,147 @@
+//! Refuses `30-60`, which looks like a range and is a subtraction.
+
+use std::sync::Arc;
+
+use loiter_runtime::bytecode::Arithmetic;
+
+use super::plain_cells::bad_value;
+use super::values::{Lowering, Setting, Want};
+use super::{Outcome, Resolver, Stop};
+use crate::cell::{Cell, Span, is_space, trim};
+use crate::ir::Value;
+use crate::names::folded;
+use crate::syntax::{Expr, ExprKind};
+
+const SIGNS: [char; 7] = ['+', '-', '–', '−', '*', '/', '%'];
+
+impl Lowering<'_, '_> {
+    /// Wherever it stands, nobody writes a negative number as `5-10`.
+    pub(super) fn refuse_tight_range(&self, expr: &Expr) -> Outcome<()> {
+        let Some([low, high]) = subtraction(expr).filter(|sides| is_tight(self.cell, sides)) else {
+            return Ok(());
+        };
+        let text = &self.cell.text;
+        let is_part_of_a_sum = text[..low.span.start].trim_end_matches(is_space).ends_with(SIGNS)
+            || text[high.span.end..].trim_start_matches(is_space).starts_with(SIGNS);
+        match (&low.kind, &high.kind) {
+            (ExprKind::Number(least), ExprKind::Number(most))
+                if least < most && !is_part_of_a_sum =>
+            {
+                Err(self.range(expr.span, [low, high]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// For a time, a weight or a number of actors, which below 0 is of no use.
+    pub(super) fn refuse_negative_range(&self, expr: &Expr, value: &Value) -> Outcome<()> {
+        if value
+            .constant()
+            .and_then(|constant| constant.number())
+            .is_none_or(|number| number >= 0.0)
+        {
+            return Ok(());
+        }
+        let mut parts = vec![expr];
+        while let Some(part) = parts.pop() {
+            match (&part.kind, subtraction(part)) {
+                (ExprKind::Compute(Arithmetic::Multiply, factors), _) => parts.extend(&factors[..]),
+                (ExprKind::Param(name), _) => {
+                    let param = self.resolver.params.get(&folded(&name.text));
+                    if let Some(written) = param.and_then(|param| param.difference.as_ref()) {
+                        let message = format!(
+                            "`${}` is `{}`, which is a subtraction and not a range",
+                            name.text,
+                            written.text()
+                        );
+                        let error = bad_value(self.spot(part.span), message)
+                            .also(written.clone(), "this is below 0");
+                        return Err(error.hint("A param is one number. For a time at random, write `.rand($least, $most)` where it is used.").into());
+                    }
+                }
+                // A param may well be taken from a number, and leave less than nothing.
+                (_, Some(sides))
+                    if is_plain_difference(part)
+                        || (is_tight(self.cell, &sides)
+                            && sides
+                                .iter()
+                                .all(|side| matches!(side.kind, ExprKind::Param(_)))) =>
+                {
+                    return Err(self.range(part.span, sides));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn range(&self, span: Span, sides: [&Expr; 2]) -> Stop {
+        let [low, high] = sides.map(|side| self.spot(side.span).text().to_owned());
+        // In `1-2 * .minute`, the unit is meant for both.
+        let (high, unit) = high
+            .split_once('*')
+            .filter(|_| !low.contains('*'))
+            .map_or((&*high, String::new()), |(high, unit)| {
+                (trim(high), format!(" * {}", trim(unit)))
+            });
+        let advice = match self.setting {
+            _ if self.in_condition => {
+                format!("To ask whether `X` is between the two, write `X >= {low} & X <= {high}`.")
+            }
+            Setting::Rule | Setting::Scene => format!(
+                "For a number at random between the two, write `.rand({low}, {high}){unit}`."
+            ),
+            Setting::Weight => {
+                "A weight or a score is one number. Rules with weights are already drawn at random."
+                    .to_owned()
+            }
+            Setting::Constant | Setting::When => format!(
+                "Only one number can stand here. `.rand({low}, {high})` works in actions, in effects and in a rule's \
+                 `COOLDOWN`, and a role has `MIN` and `MAX`."
+            ),
+        };
+        let spot = self.spot(span);
+        let message = format!(
+            "`{}` looks like a range, but is a subtraction that comes out below 0",
+            spot.text()
+        );
+        bad_value(spot, message).hint(advice).into()
+    }
+}
+
+impl Resolver<'_> {
+    /// A fixed time or number of actors.
+    pub(super) fn amount(&mut self, cell: &Arc<Cell>, expr: &Expr) -> Outcome<f64> {
+        let variables = &mut Default::default();
+        let mut lowering = self.lowering(cell, Setting::Constant, variables);
+        let value = lowering.value(expr, Want::Number)?;
+        lowering.refuse_negative_range(expr, &value)?;
+        self.constant_number(cell, expr)
+    }
+}
+
+/// Whether it is one number less another, each perhaps with a unit, and no param in either.
+pub(super) fn is_plain_difference(expr: &Expr) -> bool {
+    fn is_amount(expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Number(_) => true,
+            ExprKind::Call(call) => call.args.is_empty(),
+            ExprKind::Compute(Arithmetic::Multiply, factors) => factors.iter().all(is_amount),
+            _ => false,
+        }
+    }
+    subtraction(expr).is_some_and(|sides| sides.into_iter().all(is_amount))
+}
+
+fn subtraction(expr: &Expr) -> Option<[&Expr; 2]> {
+    if let ExprKind::Compute(Arithmetic::Subtract, sides) = &expr.kind {
+        Some(sides.each_ref())
+    } else {
+        None
+    }
+}
+
+/// Whether there is no space around the minus.
+fn is_tight(cell: &Cell, [low, high]: &[&Expr; 2]) -> bool {
+    cell.text[low.span.end..high.span.start].chars().count() == 1
+}
