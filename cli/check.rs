@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::{annotate, counted};
-use loiter_stage::{Inspection, Watch, inspect};
+use loiter_stage::{Inspection, Watch, inspect_in};
 
+use crate::encoding::Stated;
 use crate::output::{self, Kind, spare_sources};
 use crate::{Status, findings, report};
 
@@ -22,6 +23,8 @@ pub struct Arguments {
     /// Also write a copy of the scripts with the faulty cells coloured and explained
     #[arg(long, value_name = "OUT.xlsx")]
     annotate: Option<PathBuf>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -46,7 +49,7 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
     let mut watch = Watch::new(&arguments.paths);
     let mut out = report::stdout();
     loop {
-        let inspection = inspect(&arguments.paths);
+        let inspection = inspect_in(&arguments.paths, arguments.stated.encoding);
         if arguments.watch && arguments.format == Format::Human && io::stdout().is_terminal() {
             write!(out, "\x1b[2J\x1b[H")?;
         }
@@ -101,7 +104,8 @@ fn print(
 fn write_copy(inspection: &Inspection, copy: &Path, arguments: &Arguments) -> io::Result<()> {
     spare_sources(copy, inspection.files.iter().map(PathBuf::as_path))?;
     let scripts: Vec<&Path> = inspection.scripts.iter().map(PathBuf::as_path).collect();
-    let annotated = annotate(&scripts, &inspection.diagnostics, None).map_err(io::Error::other)?;
+    let annotated = annotate(&scripts, &inspection.diagnostics, arguments.stated.encoding)
+        .map_err(io::Error::other)?;
     output::write(&[(copy, Kind::Annotated, &annotated)])?;
     let place = copy.canonicalize()?;
     let holds_it =

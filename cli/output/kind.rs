@@ -20,10 +20,8 @@ pub enum Kind {
     Bytecode,
     Symbols,
     Constants,
-    #[allow(dead_code)]
     Recording,
     Language,
-    #[allow(dead_code)]
     Page,
     #[allow(dead_code)]
     Witness,

@@ -42,18 +42,9 @@ pub fn write(outputs: &[Output]) -> io::Result<()> {
 }
 
 /// Writes `side_files`, and gives an empty file at `path` to be filled bit by bit.
-#[allow(dead_code)]
 pub fn stream(path: &Path, kind: Kind, side_files: &[Output]) -> io::Result<File> {
     let outputs = [&[(path, kind, &[][..])], side_files].concat();
     Ok(write_and_keep_open(&outputs)?.swap_remove(0))
-}
-
-pub fn write_files(files: &[(&Path, &[u8])]) -> io::Result<()> {
-    for &(path, content) in files {
-        let place = place_of(path).map_err(cannot_write(path))?;
-        draft(&place, content).map_err(cannot_write(path))?.persist(place)?;
-    }
-    Ok(())
 }
 
 /// An error if `output` is one of `sources`, under whatever name.

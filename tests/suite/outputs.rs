@@ -36,12 +36,15 @@ fn workbook(sheets: &[(&str, &str)]) -> Workbook {
 }
 
 /// Each command, and a file that it writes.
-const WRITERS: [(&str, &str); 9] = [
+const WRITERS: [(&str, &str); 12] = [
     ("build cafe.rules -o out", "out"),
     ("build cafe.rules -o out", "out.sym"),
     ("build cafe.rules -o out --emit rust", "out.rs"),
     ("build cafe.rules -o out --emit c", "out.h"),
     ("build cafe.rules -o out --emit csharp", "out.cs"),
+    ("run cafe.rules --for 1 --record out", "out"),
+    ("run cafe.rules --for 1 --record out", "out.sym"),
+    ("rehearse cafe.rules --for 20 --runs 1 --html out", "out"),
     ("check cafe.rules --annotate out.xlsx", "out.xlsx"),
     ("convert cafe.rules out.csv", "out.csv"),
     ("strings cafe.rules -o out.csv", "out.csv"),
@@ -82,6 +85,14 @@ fn an_annotated_copy_that_was_mended_and_saved_is_kept() {
     let mut saved = workbook(&[("cafe", "RULE,ACTION\na,b"), ("Loiter findings", "# Severity")]);
     desk.write("out.xlsx", saved.save_to_buffer().unwrap());
     spares_all(&desk, "check cafe.rules --annotate out.xlsx", "someone has worked in");
+}
+
+#[test]
+fn the_annotated_copy_is_read_in_the_stated_encoding() {
+    let desk = Desk::with(&[]);
+    desk.write("inn.csv", b"RULE,ACTION\ngreet,\"say(\"\"\xdcdv \xf5nek!\"\")\"\n");
+    desk.loiter("check inn.csv --encoding windows-1250 --annotate out.xlsx").fine();
+    assert!(desk.loiter("convert out.xlsx").fine().out.contains("Üdv őnek!"));
 }
 
 #[test]
