@@ -2,7 +2,7 @@
 
 use loiter_runtime::bytecode::{
     Action, Address, Call, Comparison, Constant, Edit, Formula, Instruction, Kind, ME, MOODS,
-    Operand, Prompt, Role, Rule, Script, Slot, Span, Step, Temper, Term, Terminate,
+    Operand, Piece, Prompt, Role, Rule, Script, Seconds, Slot, Span, Step, Temper, Term, Terminate,
 };
 use loiter_runtime::{Emotion, Name, Program, Site, Symbols};
 
@@ -49,6 +49,10 @@ impl Listing<'_> {
             conditions.iter().for_each(|&entry| self.code(label, Some(entry)));
         }
         script.cooldown.iter().for_each(|formula| self.formula("cooldown", formula));
+        script
+            .closing_seconds
+            .iter()
+            .for_each(|seconds| self.line(1, format!("closing {seconds}")));
         for (number, line) in script.lines.iter().enumerate() {
             let text = self.operand(Operand::Constant(line.text));
             self.line(
@@ -112,54 +116,58 @@ impl Listing<'_> {
     fn rule(&mut self, number: usize, rule: &Rule) {
         let name =
             rule.name.map(|name| format!(" {}", quote(&self.name(name)))).unwrap_or_default();
-        let interrupt = if rule.interrupt { ", interrupts" } else { "" };
         self.line(0, String::new());
-        self.line(1, format!("rule {number}{name}{interrupt}{}", self.cell(rule.cell)));
-        self.code("if", rule.precondition);
-        rule.weight.iter().for_each(|weight| self.formula("weight", weight));
-        rule.score.iter().for_each(|score| self.formula("score", score));
-        if let Some(Prompt { group, lines, args, into }) = rule.prompt {
-            self.line(
-                2,
-                format!(
-                    "{} <- one of lines {:?}, {}",
-                    self.slot(into),
-                    lines.range(),
-                    self.call(&Call { name: group, args })
-                ),
-            );
+        self.line(1, format!("rule {number}{name}{}", self.cell(rule.cell)));
+        // What leads up to the action comes first, in the order in which it runs.
+        let early =
+            ["interrupt", "precondition", "weight", "score", "line", "fire", "action", "keep"];
+        let mut pieces = rule.pieces();
+        pieces.sort_by_key(|(label, _)| {
+            early.iter().position(|it| it == label).unwrap_or(usize::MAX)
+        });
+        for (label, piece) in pieces.into_iter().filter(|(_, piece)| !piece.is_blank()) {
+            self.piece(label, piece);
         }
-        self.step("on firing", &rule.fire);
-        let mut notes = Vec::new();
-        notes.extend(
-            rule.cooldown.map(|seconds| format!("cooldown {}", self.operand(seconds.value))),
-        );
-        notes.extend(match rule.action {
+    }
+
+    fn piece(&mut self, label: &str, piece: Piece) {
+        let note = match piece {
+            Piece::Condition(entry) => return self.code(label, entry),
+            Piece::Formula(formula) => {
+                return formula.iter().for_each(|it| self.formula(label, it));
+            }
+            Piece::Step(step) => return self.step(label, &step),
+            Piece::Start { action, modifiers, cooldown } => {
+                return self.start(action, modifiers, cooldown);
+            }
+            Piece::Prompt(None) | Piece::State(None) | Piece::Terminate(Terminate::No) => return,
+            Piece::Prompt(Some(Prompt { group, lines, args, into })) => {
+                let call = self.call(&Call { name: group, args });
+                format!("{} <- one of lines {:?}, {call}", self.slot(into), lines.range())
+            }
+            Piece::State(Some(state)) => format!("{label} {}", self.state(state)),
+            Piece::Flag(_) => label.to_owned(),
+            Piece::Terminate(Terminate::Actor) => "then leave".to_owned(),
+            Piece::Terminate(Terminate::Scene) => "then close the scene".to_owned(),
+            Piece::Seconds(seconds) => format!("{label} {seconds}"),
+            Piece::Kept(slots) => {
+                let slots: Vec<String> = slots.iter().map(|&slot| self.slot(slot)).collect();
+                format!("{label} {}", slots.join(", "))
+            }
+        };
+        self.line(2, note);
+    }
+
+    fn start(&mut self, action: Action, modifiers: &[Call], cooldown: Option<Seconds>) {
+        let cooldown = cooldown.map(|seconds| format!("cooldown {}", self.operand(seconds.value)));
+        let action = match action {
             Action::None => None,
             Action::Wait(None) => Some("wait".to_owned()),
             Action::Wait(Some(seconds)) => Some(format!("wait {}", self.operand(seconds.value))),
             Action::Play(call) => Some(format!("play {}", self.call(&call))),
-        });
-        notes.extend(rule.modifiers.iter().map(|modifier| format!("with {}", self.call(modifier))));
-        let kept: Vec<String> = rule.kept.iter().map(|&slot| self.slot(slot)).collect();
-        notes.extend((!kept.is_empty()).then(|| format!("keep {}", kept.join(", "))));
-        notes.drain(..).for_each(|note| self.line(2, note));
-        self.code("until", rule.until);
-        self.code("while", rule.only_while);
-        self.step("on finishing", &rule.finish);
-        notes.extend(rule.next_state.map(|state| format!("then enter {}", self.state(state))));
-        notes.extend(match rule.terminate {
-            Terminate::No => None,
-            Terminate::Actor => Some("then leave".to_owned()),
-            Terminate::Scene => Some("then close the scene".to_owned()),
-        });
-        if rule.action != Action::None {
-            let state = rule
-                .fail_state
-                .map(|state| format!(", enter {}", self.state(state)))
-                .unwrap_or_default();
-            notes.push(format!("on failing: pause {}{state}", rule.retry_seconds));
-        }
+        };
+        let modifiers = modifiers.iter().map(|modifier| format!("with {}", self.call(modifier)));
+        let notes: Vec<String> = cooldown.into_iter().chain(action).chain(modifiers).collect();
         notes.into_iter().for_each(|note| self.line(2, note));
     }
 

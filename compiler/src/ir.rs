@@ -31,6 +31,7 @@ pub(crate) struct Script {
     pub never: Vec<Scoped<Condition>>,
     pub possible: Vec<Scoped<Condition>>,
     pub cooldown: Option<Scoped<Formula>>,
+    pub closing_seconds: Option<f64>,
     pub lines: Vec<Line>,
     pub temper: Temper,
     pub closing: Word,

@@ -7,7 +7,7 @@ import { showRule } from "./table.js";
 /** @import { Verdict } from "./shapes.d.ts" */
 
 /** @type {Record<string, string | undefined>} */
-const BADGES = { fails: "does not match", "other-state": "other state", "no-line": "no line", "no-weight": "no weight" };
+const BADGES = { fails: "does not match", "other-state": "other state", "no-line": "no line", "no-weight": "no weight", "already-over": "already over" };
 
 /** The start of a message, as far as the badge and the marked part say the same. */
 const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |false, and (?=has a fault)|(?=false with))|^(is running|matches|is for another state)$|^(matches|is running), with /;

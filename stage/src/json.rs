@@ -110,14 +110,13 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
         Event::Cancelled { ticket, actor, action, reason, .. } => {
             ("cancel", outcome(ticket, actor, action, reason.as_str()))
         }
-        Event::Fault { location, kind, site, .. } => (
-            "fault",
-            with_site(
-                view,
-                site,
-                json!({"location": view.location(location), "why": kind.as_str()}),
-            ),
-        ),
+        Event::Fault { location, kind, site, cause, .. } => {
+            let mut fields = json!({"location": view.location(location), "why": kind.as_str()});
+            if let Some(rule) = cause {
+                fields["cause"] = with_site(view, rule, json!({}));
+            }
+            ("fault", with_site(view, site, fields))
+        }
         Event::Fired { location, actor, site, .. } => (
             "fire",
             with_site(

@@ -43,8 +43,11 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
             (view.actor(actor), terms.collect::<Vec<_>>().join(", "))
         }
         Event::Fired { actor, .. } => (view.actor(actor), "fires a rule".into()),
-        Event::Fault { location, kind, site, .. } => {
-            (view.location(location), format!("FAULT: {}", describe_fault(view, kind, site)))
+        Event::Fault { location, kind, site, cause, .. } => {
+            let cause = cause.map_or(String::new(), |rule| {
+                format!(", while {} is paused", view.production().describe_site(rule))
+            });
+            (view.location(location), format!("FAULT: {}{cause}", describe_fault(view, kind, site)))
         }
         Event::SceneStarted { location, script, .. } => {
             (view.location(location), format!("starts the scene {}", view.name(script)))

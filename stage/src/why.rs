@@ -28,6 +28,7 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         Standing::Matches => format!("matches{number}"),
         Standing::OtherState => "is for another state".into(),
         Standing::Paused => format!("would match, but is paused{left}"),
+        Standing::AlreadyOver => "would match, but its UNTIL holds already".into(),
         Standing::NoLine => "would match, but has no line to say".into(),
         Standing::NoWeight if number.is_empty() => "would match, but has no weight or score".into(),
         Standing::NoWeight => format!("would match{number}, but needs more than 0"),

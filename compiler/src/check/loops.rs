@@ -121,8 +121,8 @@ impl Walk<'_, '_> {
             (self.fired.is_empty() || rule.bound == 0)
                 && Prover::new(self.review.script).implies(&self.known, &goal)
         };
-        (!rule.has_action() || is_instant_wait(rule) || rule.until.as_ref().is_some_and(is_over))
-            .then_some(())?;
+        let until = rule.until.as_ref().filter(|_| !rule.yields_to_its_until());
+        (!rule.has_action() || is_instant_wait(rule) || until.is_some_and(is_over)).then_some(())?;
         rule.deferred.iter().for_each(|change| self.apply(change));
         if rule.next_state.is_some() {
             self.known

@@ -166,6 +166,14 @@ impl Rule {
         !self.has_action() && self.next_state.is_none() && self.terminate == Terminate::No
     }
 
+    /// Such a rule does not match while its `UNTIL` holds.
+    fn yields_to_its_until(&self) -> bool {
+        self.until.is_some()
+            && self.changes().next().is_none()
+            && self.next_state.is_none()
+            && self.terminate == Terminate::No
+    }
+
     /// Whether it is chosen together with its neighbours, and not for standing first.
     fn competes(&self) -> bool {
         self.weight.is_some() || self.score.is_some()

@@ -143,7 +143,10 @@ fn always_fires(rule: &Rule) -> bool {
         .weight
         .as_ref()
         .is_none_or(|weight| weight.number().is_some_and(|weight| weight > 0.0));
-    has_weight && !rule.cools_down() && (rule.only_while.is_none() || rule.retry == 0.0)
+    has_weight
+        && !rule.cools_down()
+        && !rule.yields_to_its_until()
+        && (rule.only_while.is_none() || rule.retry == 0.0)
 }
 
 fn lists_of(rule: &Rule) -> impl Iterator<Item = List> {

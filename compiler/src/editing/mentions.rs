@@ -159,7 +159,7 @@ fn slot_of_declared(declaration: Declaration) -> Slot {
         Param => Slot::Name(Kind::Param, Usage::Declares),
         Start => Slot::Name(Kind::Fact, Usage::Writes),
         When | Never | Possible => Slot::Condition,
-        Cooldown | Fading => Slot::Value,
+        Cooldown | Closing | Fading => Slot::Value,
         Include => Slot::Name(Kind::Script, Usage::Reads),
         Allow => Slot::Name(Kind::Warning, Usage::Reads),
     }

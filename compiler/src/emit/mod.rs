@@ -68,6 +68,7 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
         [&script.when, &script.never, &script.possible].map(|all| conditions(all));
     (assembler.image.when, assembler.image.never, assembler.image.possible) =
         (when, never, possible);
+    assembler.image.closing_seconds = script.closing_seconds;
     assembler.image.cooldown =
         script.cooldown.as_ref().map(|cooldown| assembler.script_cooldown(cooldown));
     assembler.lines(&script.lines);

@@ -51,19 +51,45 @@ impl<'r> Resolver<'r> {
             };
             conditions.extend(self.scoped(cell, setting, |cell| cell.condition()));
         }
-        for document in &merged.by_precedence {
-            let mut cooldowns = document
-                .records()
-                .filter_map(Record::declaration)
-                .filter(|(kind, _)| *kind == Declaration::Cooldown);
-            let Some((_, first)) = cooldowns.next() else { continue };
-            self.report.extend(cooldowns.map(|(_, second)| {
-                Diagnostic::new(Code::Duplicate, second.whole(), "the cooldown is given twice")
-                    .also(first.whole(), "the first")
-            }));
-            let cooldown = self.scoped(first, Setting::Scene, |cell| cell.amount());
+        for cell in self.given_once(merged, Declaration::Cooldown, "the cooldown") {
+            let cooldown = self.scoped(cell, Setting::Scene, |cell| cell.amount());
             script.cooldown = script.cooldown.take().or(cooldown);
         }
+        for cell in self.given_once(merged, Declaration::Closing, "the time for closing") {
+            let seconds = self.closing_seconds(cell);
+            script.closing_seconds = script.closing_seconds.or(self.recover(seconds));
+        }
+    }
+
+    /// Each file's value for something that it may declare only once. The includer's comes first.
+    fn given_once<'m>(
+        &mut self,
+        merged: &'m Merged,
+        kind: Declaration,
+        what: &str,
+    ) -> Vec<&'m Arc<Cell>> {
+        let mut firsts = Vec::new();
+        for document in &merged.by_precedence {
+            let declared = document.records().filter_map(Record::declaration);
+            let mut cells = declared.filter(|found| found.0 == kind).map(|found| found.1);
+            let Some(first) = cells.next() else { continue };
+            self.report.extend(cells.map(|second| {
+                Diagnostic::new(Code::Duplicate, second.whole(), format!("{what} is given twice"))
+                    .also(first.whole(), "the first")
+            }));
+            firsts.push(first);
+        }
+        firsts
+    }
+
+    fn closing_seconds(&mut self, cell: &Arc<Cell>) -> Outcome<f64> {
+        const A_DAY: f64 = 86_400.0;
+        let seconds = self.seconds(cell)?;
+        if seconds == 0.0 || seconds > A_DAY {
+            let error = bad_value(cell.whole(), "`closing` must be above 0, and at most a day");
+            return Err(error.hint("It is a number of seconds. Write, say, `60`.").into());
+        }
+        Ok(seconds)
     }
 
     /// `arguments` is `None` where only the name matters.

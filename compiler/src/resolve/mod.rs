@@ -126,6 +126,7 @@ pub(crate) fn resolve(
         never: Vec::new(),
         possible: Vec::new(),
         cooldown: None,
+        closing_seconds: None,
         precedence: merged.by_precedence.iter().map(|document| document.origin.clone()).collect(),
         allowances: Vec::new(),
         warnings: Vec::new(),

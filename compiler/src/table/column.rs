@@ -159,6 +159,7 @@ declarations! {
     Start "start" "Facts with which the scene begins, such as menu(soup)."
     When "when" "A condition on world and location facts that must hold for the scene to start."
     Cooldown "cooldown" "Seconds from the end of a scene until the script may start there again."
+    Closing "closing" "Seconds that actors have to finish up once the scene is closing. Without this, 30."
     Param "param" "A constant, such as price = 3, used as $price. Without a value it makes the script a template."
     Include "include" "Another script, whose rules go where this stands."
     Never "never" "A condition that must be false whenever the scene is at rest."

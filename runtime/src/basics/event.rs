@@ -49,9 +49,10 @@ pub enum Event<'a> {
     /// The scene no longer wants this action. The game should stop playing it.
     #[non_exhaustive]
     Cancelled { ticket: Ticket, actor: ActorId, action: Name, reason: CancelReason },
-    /// A script went wrong. Worth logging; the world goes on.
+    /// A script went wrong. Worth logging; the world goes on. If a scene spins while a rule that would
+    /// match is paused, as after a failure, that rule is the `cause`.
     #[non_exhaustive]
-    Fault { location: LocationId, kind: FaultKind, site: Site },
+    Fault { location: LocationId, kind: FaultKind, site: Site, cause: Option<Site> },
     /// A rule fired, with or without an action. Only while [tracing](crate::World::set_tracing).
     #[non_exhaustive]
     Fired { location: LocationId, actor: ActorId, site: Site },

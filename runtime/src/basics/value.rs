@@ -44,6 +44,15 @@ const TEXT: u64 = 0xfff2;
 const ACTOR: u64 = 0xfff3;
 const PROP: u64 = 0xfff4;
 
+/// What `+=` leaves in a counter. It is rounded to nine decimal places, so that ten times 0.1 is 1.
+#[inline]
+pub(crate) fn counter_sum(value: f64, amount: f64) -> f64 {
+    // A larger number has no ninth decimal place.
+    const LARGEST_ROUNDED: f64 = 9e6;
+    let sum = value + amount;
+    if sum.abs() < LARGEST_ROUNDED { (sum * 1e9).round_ties_even() / 1e9 } else { sum }
+}
+
 #[allow(missing_docs, reason = "it is public only for `explore`")]
 impl Word {
     /// No value yet. It is never stored in a fact.

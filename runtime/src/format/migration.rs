@@ -54,16 +54,17 @@ macro_rules! structs {
     )*};
 }
 
+/// After a `;` comes the value of an item that is new.
 macro_rules! enums {
     ($($old:path => $new:path {
-        $($variant:ident $({ $($field:ident)* })? $(( $($item:ident)* ))?),*
+        $($variant:ident $({ $($field:ident)* })? $(( $($item:ident)* $(; $blank:expr)? ))?),*
     })*) => {$(
         impl Migrate<$new> for $old {
             fn migrate(self) -> $new {
                 type New = $new;
                 match self {$(
                     Self::$variant $({ $($field),* })? $(( $($item),* ))? =>
-                        New::$variant $({ $($field: $field.migrate()),* })? $(( $($item.migrate()),* ))?,
+                        New::$variant $({ $($field: $field.migrate()),* })? $(( $($item.migrate(),)* $($blank)? ))?,
                 )*}
             }
         }
@@ -109,7 +110,9 @@ structs! {
     v1::save::Actor => save::Actor { id position facing birth casting tags facts }
     v1::save::Table => save::Table { relation words }
     v1::save::Script => save::Script { name start reported checksum }
-    v1::save::Member => save::Member { actor role state entered running pauses; stack: Vec::new() }
+    v1::save::Member => save::Member {
+        actor role state entered running pauses; stack: Vec::new(), failures: Vec::new()
+    }
     v1::save::Rule => save::Rule { name fingerprint states twins_above }
     v1::save::Undoing => save::Claim { relation args amount }
     v1::recording::Subject => recording::Subject { location actor name args }
@@ -149,7 +152,7 @@ enums! {
         SceneStarted(location script), SceneClosing(location why), SceneEnded(location script),
         Joined(location actor role why), Left(location actor why), Started(handles site calls),
         Finished(ticket actor action why), Failed(ticket actor action why),
-        Cancelled(ticket actor action why), Fault(location kind site), Fired(location actor site),
+        Cancelled(ticket actor action why), Fault(location kind site; None), Fired(location actor site),
         Entered(location actor state)
     }
     v1::recording::Call => recording::Call {

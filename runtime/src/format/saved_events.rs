@@ -47,8 +47,8 @@ pub(crate) fn capture(event: Event) -> Saved {
         Event::Cancelled { ticket, actor, action, reason } => {
             Saved::Cancelled(ticket.to_bits(), actor.to_bits(), action, reason as u8)
         }
-        Event::Fault { location, kind, site } => {
-            Saved::Fault(location.to_bits(), kind as u8, place(site))
+        Event::Fault { location, kind, site, cause } => {
+            Saved::Fault(location.to_bits(), kind as u8, place(site), cause.map(place))
         }
         Event::Fired { location, actor, site } => {
             Saved::Fired(location.to_bits(), actor.to_bits(), place(site))
@@ -122,10 +122,11 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
             action,
             reason: nth(CancelReason::ALL, why)?,
         },
-        Saved::Fault(location, kind, place) => Event::Fault {
+        Saved::Fault(location, kind, place, cause) => Event::Fault {
             location: at(location),
             kind: nth(FaultKind::ALL, kind)?,
             site: site(place),
+            cause: cause.map(site),
         },
         Saved::Fired(location, actor, place) => {
             Event::Fired { location: at(location), actor: who(actor), site: site(place) }

@@ -7,7 +7,7 @@ use crate::basics::value::Word;
 use crate::format::{Action, Relation, Scope};
 use crate::state::entities::{Actor, Casting, Entities, Whereabouts};
 use crate::state::facts::{Facts, Label};
-use crate::state::member::{Activity, Claims, End, Member, Pause};
+use crate::state::member::{Activity, Claims, End, Member, MemberExtras, Pause};
 use crate::systems::schedule::DUE;
 use crate::world::core::World;
 
@@ -58,6 +58,8 @@ pub struct Snapshot {
     pub kept: Vec<Word>,
     /// The actor, the rule, the target and the end.
     pub pauses: Vec<(usize, u16, Word, Timeout)>,
+    /// The actor, the rule and the target. Of one actor's failures with one rule, the latest is last.
+    pub failures: Vec<(usize, u16, Word)>,
     /// Each with the end of its `REJOIN`.
     pub actors: Vec<(Presence, Timeout)>,
     pub props: Vec<bool>,
@@ -168,12 +170,14 @@ impl World {
         into.players.clear();
         into.kept.clear();
         into.pauses.clear();
+        into.failures.clear();
         for member in self.view(set.owner()).into_iter().flat_map(|view| view.members()) {
             let (actor, running) = (member.actor.index(), member.running);
             into.kept.extend(running.iter().flat_map(|running| running.kept));
-            into.pauses.extend(
-                member.extras.pauses.iter().map(|it| (actor, it.rule, it.target, Some(it.until))),
-            );
+            // The verifier proves nothing of a script that can set a rule aside.
+            let MemberExtras { pauses, failures, stack: _ } = member.extras;
+            into.pauses.extend(pauses.iter().map(|it| (actor, it.rule, it.target, Some(it.until))));
+            into.failures.extend(failures.iter().map(|&(rule, target)| (actor, rule, target)));
             into.players.push(Player {
                 actor,
                 role: member.role,
@@ -227,6 +231,9 @@ impl World {
                 scene
                     .extras_mut(seat)
                     .pause(Pause { rule, target, until: until.unwrap_or(AT_ONCE) }, AT_ONCE);
+            }
+            for &(_, rule, target) in snapshot.failures.iter().filter(|it| it.0 == player.actor) {
+                scene.extras_mut(seat).failures.push((rule, target));
             }
             let Some(number) = player.rule else { continue };
             let (rule, claims) = (script.rule(number), Claims(player.claims));

@@ -58,6 +58,8 @@ pub enum Standing {
     NoLine,
     /// Its weight is not above 0, or its weight or score has a fault.
     NoWeight,
+    /// Its `UNTIL` holds already, and it has no effect, `NEXT_STATE` or `TERMINATE`.
+    AlreadyOver,
 }
 
 /// The part of a condition that no match got past.
@@ -87,6 +89,7 @@ impl Standing {
             Self::Paused => "paused",
             Self::NoLine => "no-line",
             Self::NoWeight => "no-weight",
+            Self::AlreadyOver => "already-over",
         }
     }
 }
@@ -198,7 +201,12 @@ impl Inquiry<'_> {
                     ..plain
                 },
                 Some(Refusal::NoLine) => Explanation { standing: Standing::NoLine, ..plain },
-                None => Explanation { standing: Standing::Fails, ..plain },
+                Some(Refusal::AlreadyOver) => {
+                    Explanation { standing: Standing::AlreadyOver, ..plain }
+                }
+                Some(Refusal::FailedBefore) | None => {
+                    Explanation { standing: Standing::Fails, ..plain }
+                }
             };
         }
         let (weight, score) = (self.chooser().weight(number), self.chooser().best_score(number));

@@ -67,5 +67,9 @@ pub struct Moment {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Refusal {
     Paused,
+    /// There is another, at a target that has not failed, or not so lately.
+    FailedBefore,
     NoLine,
+    /// Its `UNTIL` holds, and firing it would change nothing.
+    AlreadyOver,
 }

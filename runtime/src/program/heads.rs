@@ -77,6 +77,7 @@ fn choice(rule: &Rule) -> Choice {
         Rule { score: Some(_), .. } => Choice::Scored,
         Rule { weight: Some(_), .. } => Choice::Weighted,
         Rule { prompt: Some(_), .. } => Choice::Tested,
+        Rule { until: Some(_), .. } if rule.leaves_no_trace() => Choice::Tested,
         _ => Choice::FirstMatch,
     }
 }

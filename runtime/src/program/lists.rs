@@ -26,8 +26,10 @@ pub(crate) struct Lists(Vec<OnceLock<Box<[Listed]>>>);
 
 impl Marks {
     pub const ALL: Self = Self(u64::MAX);
-    /// It takes more than its precondition to choose it.
-    pub const SPECIAL: Self = Self(1 << 63);
+    /// It is chosen together with its neighbours.
+    pub const COMPETES: Self = Self(1 << 63);
+    /// A match of its precondition must pass further tests.
+    pub const TESTED: Self = Self(1 << 61);
     /// It cannot interrupt.
     pub const PATIENT: Self = Self(1 << 62);
 
@@ -93,8 +95,11 @@ fn make(script: &Script, heads: &[Head], role: u8, state: u16, is_closing: bool)
     rules.dedup();
     let listed = |rule: u16| {
         let head = &heads[usize::from(rule)];
-        let marks = Marks::of_rule(rule).with(Marks::SPECIAL, head.choice != Choice::FirstMatch);
-        Listed { marks: marks.with(Marks::PATIENT, !head.interrupts), entry: head.entry, rule }
+        let marks = Marks::of_rule(rule)
+            .with(Marks::COMPETES, matches!(head.choice, Choice::Weighted | Choice::Scored))
+            .with(Marks::TESTED, head.choice == Choice::Tested)
+            .with(Marks::PATIENT, !head.interrupts);
+        Listed { marks, entry: head.entry, rule }
     };
     rules.into_iter().map(listed).collect()
 }

@@ -3,7 +3,7 @@
 use super::play::Play;
 use crate::basics::event::FaultKind;
 use crate::basics::handle::Owner;
-use crate::basics::value::Word;
+use crate::basics::value::{Word, counter_sum};
 use crate::format::{Change, Edit, Kind, ME, Scope, Span, Step};
 use crate::program::effects::{Effect, ShortRow};
 use crate::program::input::Input;
@@ -270,8 +270,8 @@ impl Play<'_> {
         let number = |amount| self.machine.read(self.script, amount).as_number().unwrap_or(0.0);
         match edit {
             Edit::Set(amount) => number(amount),
-            Edit::Increase(amount) => value + number(amount),
-            Edit::Decrease(amount) => value - number(amount),
+            Edit::Increase(amount) => counter_sum(value, number(amount)),
+            Edit::Decrease(amount) => counter_sum(value, -number(amount)),
             Edit::Add | Edit::Remove | Edit::Appraise { .. } => value,
         }
     }

@@ -16,8 +16,10 @@ pub(crate) struct Chooser<'a, S, W: ?Sized> {
     pub matcher: Matcher<'a, S, W>,
     member: &'a Member,
     extras: &'a MemberExtras,
-    /// Those of the rules that may be paused.
+    /// Those of the rules that may be paused, or have failed at some target.
     held_back: Marks,
+    /// A match whose target stands further back than this is passed over.
+    most_setback: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -40,9 +42,12 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
                     pause.until > now || matcher.watcher.is_watching(),
                 );
             }
+            for &(rule, _) in &extras.failures {
+                held_back = held_back.with(Marks::of_rule(rule), true);
+            }
         }
         matcher.machine.begin_look(Some(member));
-        Self { matcher, member, extras, held_back }
+        Self { matcher, member, extras, held_back, most_setback: usize::MAX }
     }
 
     /// An idle actor looks at all its rules, and a busy one at the `INTERRUPT` rules above its own.
@@ -59,14 +64,17 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             rules = &rules[..rules.partition_point(|listed| listed.rule < running)];
         }
         self.matcher.machine.spend(rules.len());
-        // For a rule with none of these marks, the precondition is all that counts.
+        // A rule with none of these marks can be ruled out by its precondition alone.
         let marks =
-            self.held_back.with(Marks::SPECIAL, true).with(Marks::PATIENT, running.is_some());
+            self.held_back.with(Marks::COMPETES, true).with(Marks::PATIENT, running.is_some());
         let (marks, is_topmost) =
             (marks.with(Marks::ALL, is_watched), running.is_none() && !is_watched);
         loop {
             if !is_watched && self.matcher.skip_failing(&mut rules, marks) {
-                return Some(Chosen { rule: rules.first()?.rule, is_topmost });
+                let first = rules.first()?;
+                if !first.marks.overlaps(Marks::TESTED) {
+                    return Some(Chosen { rule: first.rule, is_topmost });
+                }
             }
             let first = rules.split_off_first()?.rule;
             let head = view.script.head(first);
@@ -95,6 +103,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         let (formula, entry) = (script.rule(rule).score.as_ref()?, script.head(rule).precondition);
         (!self.is_paused(rule)).then_some(())?;
         self.matcher.begin_condition();
+        self.put_failed_targets_last(rule);
         let (mut found, mut best) = (self.matcher.first_match(entry), None);
         while let Some(good) = self.next_good_match(rule, found, None) {
             let score = self.work_out(good, formula);
@@ -203,6 +212,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         }
         let head = self.matcher.view.script.head(rule);
         self.matcher.begin_condition();
+        self.put_failed_targets_last(rule);
         let (mut found, mut any) = (self.matcher.first_match(head.entry), false);
         while let Some(good) = self.next_good_match(rule, found, score) {
             any = true;
@@ -211,6 +221,26 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             found = wants_more.then(|| self.matcher.match_in_another_order(good)).flatten();
         }
         self.matcher.end_condition(head.precondition, any)
+    }
+
+    /// Narrows a rule's matches down to those whose target has not failed, or else failed earliest.
+    fn put_failed_targets_last(&mut self, rule: u16) {
+        self.most_setback = usize::MAX;
+        if self.extras.failures.iter().all(|failure| failure.0 != rule) {
+            return;
+        }
+        let mut found = self.matcher.first_match(self.matcher.view.script.head(rule).entry);
+        while let Some(good) = self.next_good_match(rule, found, None) {
+            self.most_setback = self.setback(rule);
+            found = (self.most_setback > 0).then(|| self.matcher.match_after(good)).flatten();
+        }
+    }
+
+    /// That of the match which is in the slots.
+    fn setback(&mut self, rule: u16) -> usize {
+        self.matcher.machine.spend(self.extras.failures.len() / 8);
+        let target = self.matcher.view.script.rule(rule).target;
+        target.map_or(0, |slot| self.extras.setback(rule, self.matcher.machine.get(slot)))
     }
 
     /// The first match from `found` on that will do, and has at least this score.
@@ -243,6 +273,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             if self.matcher.must_wait_for(until) {
                 return Some(Refusal::Paused);
             }
+            if self.setback(number) > self.most_setback {
+                return Some(Refusal::FailedBefore);
+            }
         }
         if let Some(prompt) = &rule.prompt {
             self.matcher.machine.save_slots(script);
@@ -251,7 +284,11 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             let Some(line) = line else { return Some(Refusal::NoLine) };
             self.matcher.machine.set(prompt.into, line);
         }
-        None
+        let until = rule.until.filter(|_| rule.leaves_no_trace())?;
+        self.matcher.machine.save_slots(script);
+        let is_over = self.matcher.holds_beside(found, until);
+        self.matcher.machine.load_slots(script);
+        is_over.then_some(Refusal::AlreadyOver)
     }
 
     /// Whether the whole rule is cooling down, or pausing after a failure.

@@ -2,7 +2,6 @@
 
 use super::claims::give_back;
 use super::play::Play;
-use crate::basics::clock::{self, Time};
 use crate::basics::event::{CancelReason, Event, FailReason, FinishReason};
 use crate::basics::handle::{ActorId, Ticket};
 use crate::basics::name::Name;
@@ -10,7 +9,7 @@ use crate::basics::value::Word;
 use crate::format::{ME, Rule, Terminate};
 use crate::machine::view::{SceneView, claims_of};
 use crate::state::checks::Checks;
-use crate::state::member::{Claims, Pause};
+use crate::state::member::Claims;
 use crate::state::reads::Reads;
 
 /// An action that the game was playing.
@@ -32,6 +31,7 @@ impl Play<'_> {
             self.shared.events.push_finish(ticket, actor, action, reason);
         }
         self.scene.steps_taken += 1;
+        self.forget_failures(seat, number);
         self.look_for_possibles();
     }
 
@@ -48,6 +48,7 @@ impl Play<'_> {
         if let Some(Played { ticket, actor, action }) = played {
             self.shared.events.push_finish(ticket, actor, action, reason);
         }
+        self.forget_failures(seat, number);
         self.complete(seat, rule);
     }
 
@@ -154,6 +155,7 @@ impl Play<'_> {
     pub(super) fn recover(&mut self, seat: usize, number: u16, claims: Claims, reason: FailReason) {
         self.give_back_claims(number, claims);
         self.pause_after_failure(seat, number, reason);
+        self.note_failure(seat, number);
         // A rule that ran beside another leaves the running action, and so the state, alone.
         let is_idle = self.scene.members[seat].running().is_none();
         if let Some(state) = self.script.rule(number).fail_state.filter(|_| is_idle) {
@@ -174,22 +176,5 @@ impl Play<'_> {
                 }
             }
         });
-    }
-
-    pub(super) fn pause_after_failure(&mut self, seat: usize, number: u16, reason: FailReason) {
-        let (rule, now) = (self.script.rule(number), self.now());
-        let target =
-            rule.target.map(|slot| self.machine.get(slot)).filter(|target| target.is_entity());
-        // Even with no RETRY, a fault must not repeat within one settling.
-        let until = clock::after(now, rule.retry_seconds)
-            .max(now + Time::from(reason == FailReason::Fault));
-        if until > now {
-            self.pause(seat, number, target.unwrap_or(Word::NOTHING), until);
-        }
-    }
-
-    pub(super) fn pause(&mut self, seat: usize, rule: u16, target: Word, until: Time) {
-        let forgettable = self.forgettable();
-        self.scene.extras_mut(seat).pause(Pause { rule, target, until }, forgettable);
     }
 }

@@ -9,5 +9,6 @@ mod lines;
 mod membership;
 mod nevers;
 pub(crate) mod play;
+mod setbacks;
 mod settle;
 mod stack;

@@ -149,12 +149,13 @@ impl Play<'_> {
         }
     }
 
-    /// Tells the game of a fault, once. Spinning ends a scene, so it is told every time.
+    /// Tells the game of a fault, once.
     #[cold]
     pub fn report(&mut self, kind: FaultKind, cell: u32) {
         let site = self.script.site(cell);
-        if self.shared.reported.insert((site, kind)) || kind == FaultKind::Spinning {
-            self.shared.events.push(Event::Fault { location: self.scene.location, kind, site });
+        if self.shared.reported.insert((site, kind)) {
+            let location = self.scene.location;
+            self.shared.events.push(Event::Fault { location, kind, site, cause: None });
         }
     }
 

@@ -6,7 +6,7 @@ use super::choose::{Chooser, Chosen};
 use super::play::{Play, with_matcher};
 use crate::basics::clock::NEVER;
 use crate::basics::event::{
-    CancelReason, CloseReason, FailReason, FaultKind, FinishReason, LeaveReason,
+    CancelReason, CloseReason, Event, FailReason, FaultKind, FinishReason, LeaveReason,
 };
 use crate::format::{Rule, Terminate};
 use crate::limits;
@@ -44,8 +44,15 @@ impl Play<'_> {
 
     #[cold]
     fn spin(&mut self) {
-        let last = self.script.rules.get(usize::from(self.machine.last_fired.0));
-        self.report(FaultKind::Spinning, last.map_or(0, |rule| rule.cell));
+        let (script, (last, actor)) = (self.script, self.machine.last_fired);
+        let site =
+            |rule: u16| script.site(script.rules.get(usize::from(rule)).map_or(0, |it| it.cell));
+        self.machine.refill_budget();
+        let mut seats = self.scene.seat_of(actor).into_iter().chain(0..self.scene.members.len());
+        let cause = seats.find_map(|seat| self.paused_rule(seat)).map(site);
+        // It ends the scene, so unlike other faults it is told every time.
+        let (location, kind, site) = (self.scene.location, FaultKind::Spinning, site(last));
+        self.shared.events.push(Event::Fault { location, kind, site, cause });
         self.machine.refill_budget();
         self.dismiss(LeaveReason::Fault);
     }

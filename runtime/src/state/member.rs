@@ -34,6 +34,8 @@ pub(crate) struct Member {
 pub struct MemberExtras {
     /// Sorted by rule and target.
     pub pauses: Vec<Pause>,
+    /// Each rule and target that has failed since the rule last finished, the latest last.
+    pub failures: Vec<(u16, Word)>,
     /// What it was doing when another rule cut in, the earliest first. The running rule is the top of
     /// this stack, and is held apart since most actors have nothing beneath it.
     pub stack: Vec<Activity>,
@@ -113,7 +115,8 @@ impl Member {
 }
 
 impl MemberExtras {
-    pub(super) const NONE: &Self = &Self { pauses: Vec::new(), stack: Vec::new() };
+    pub(super) const NONE: &Self =
+        &Self { pauses: Vec::new(), failures: Vec::new(), stack: Vec::new() };
 
     /// The time from which the rule may fire at this target.
     pub fn paused_until(&self, rule: u16, target: Word) -> Time {
@@ -131,10 +134,17 @@ impl MemberExtras {
         }
     }
 
+    /// How far back a target stands among a rule's matches: 0 if it has not failed, and else the higher
+    /// the later it did.
+    pub fn setback(&self, rule: u16, target: Word) -> usize {
+        self.failures.iter().position(|&failure| failure == (rule, target)).map_or(0, |at| at + 1)
+    }
+
     /// It keeps its memory.
     pub fn clear(&mut self) {
-        let Self { pauses, stack } = self;
+        let Self { pauses, failures, stack } = self;
         pauses.clear();
+        failures.clear();
         stack.clear();
     }
 

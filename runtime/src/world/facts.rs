@@ -4,7 +4,7 @@ use super::core::World;
 use super::requests::{Access, Holder, subject};
 use crate::basics::error::Error;
 use crate::basics::name::Name;
-use crate::basics::value::{Value, Word};
+use crate::basics::value::{Value, Word, counter_sum};
 use crate::format::v2::recording::Call;
 use crate::format::{Kind, Relation};
 use crate::state::facts::{Facts, Take, fits};
@@ -141,7 +141,8 @@ impl World {
         self.change_counter(holder, name, args, |_| value)
     }
 
-    /// Adds to a counter, or takes from it. Gives `false` as [`set_counter`](Self::set_counter) does.
+    /// Adds to a counter, or takes from it, and rounds to nine decimal places as `+=` does. Gives
+    /// `false` as [`set_counter`](Self::set_counter) does.
     pub fn add_to_counter(
         &mut self,
         holder: impl Into<Holder>,
@@ -151,7 +152,7 @@ impl World {
     ) -> Result<bool, Error> {
         let holder = holder.into();
         self.record(|| Some(Call::AddToCounter(subject(holder, name, args)?, amount)));
-        self.change_counter(holder, name, args, |value| value + amount)
+        self.change_counter(holder, name, args, |value| counter_sum(value, amount))
     }
 
     /// All of a holder's facts and events, and its counters that differ from their declared value. A

@@ -65,6 +65,12 @@ impl Encoder {
             self.flagged(rule.into(), until);
             self.value(model, state, target, false);
         }
+        self.number(snapshot.failures.len() as u64);
+        for &(actor, rule, target) in &snapshot.failures {
+            self.number(self.actors[actor] as u64);
+            self.number(rule.into());
+            self.value(model, state, self.renamed(model, target), false);
+        }
         for (rows, table) in snapshot
             .tables
             .iter()
@@ -92,7 +98,9 @@ impl Encoder {
         let values = kept.split_off(..rule.kept.len()).unwrap_or_default();
         let cannot_fail = state.faults >= model.most_faults
             && values.iter().all(|value| value.as_actor().is_none());
-        let twin = rule.twin.filter(|_| cannot_fail && player.claims == [0; 4]);
+        // A finish forgets the failures of its own rule, and so tells twins apart.
+        let has_failed = state.snapshot.failures.iter().any(|failure| failure.0 == player.actor);
+        let twin = rule.twin.filter(|_| cannot_fail && !has_failed && player.claims == [0; 4]);
         self.flagged(
             (u64::from(twin.unwrap_or(number)) + 1) << 1 | u64::from(twin.is_some()),
             player.waits_until,
@@ -209,12 +217,19 @@ impl Encoder {
                 .iter()
                 .filter(|pause| pause.2 == word)
                 .map(|pause| FxBuildHasher.hash_one((actors[pause.0], pause.1)));
+            let failures = snapshot.failures.iter().enumerate();
+            let failed = failures
+                .filter(|(_, failure)| failure.2 == word)
+                .map(|(at, _)| FxBuildHasher.hash_one(!at));
             let kept = snapshot
                 .kept
                 .iter()
                 .position(|value| *value == word)
                 .map(|at| FxBuildHasher.hash_one(at + 1));
-            said.chain(paused).chain(kept).fold(u64::from(snapshot.props[prop]), u64::wrapping_add)
+            said.chain(paused)
+                .chain(failed)
+                .chain(kept)
+                .fold(u64::from(snapshot.props[prop]), u64::wrapping_add)
         };
         rename(&mut self.props, &mut self.order, snapshot.props.len(), &model.alike_props, rank);
     }
@@ -352,6 +367,10 @@ pub(super) fn decode(
             let (actor, (rule, until)) = (key.number() as usize, key.flagged());
             (actor, rule as u16, key.value(), until)
         }),
+    );
+    snapshot.failures.splice(
+        ..,
+        (0..key.number()).map(|_| (key.number() as usize, key.number() as u16, key.value())),
     );
     snapshot.tables.resize_with(model.tables(snapshot.offer).count(), Vec::new);
     for (rows, table) in snapshot.tables.iter_mut().zip(model.tables(snapshot.offer)) {

@@ -101,14 +101,21 @@ impl State {
         };
         snapshot.offers.iter_mut().for_each(|(_, ready)| *ready = times.deadline(*ready));
         snapshot.closes_at = times.deadline(snapshot.closes_at);
-        snapshot.pauses.retain_mut(|(actor, rule, target, until)| {
-            let player = snapshot.players.iter().find(|player| player.actor == *actor);
-            let matters = player.zip(snapshot.offer).is_some_and(|(player, offer)| {
-                model.usage.scripts[offer].may_come_to(player, *rule)
+        let matters = |actor: usize, rule: u16, target: Word| {
+            let player = snapshot.players.iter().find(|player| player.actor == actor);
+            let may_come = player.zip(snapshot.offer).is_some_and(|(player, offer)| {
+                model.usage.scripts[offer].may_come_to(player, rule)
             });
-            *until = times.deadline(until.filter(|_| matters && !is_gone(*target)));
+            may_come && !is_gone(target)
+        };
+        snapshot.pauses.retain_mut(|(actor, rule, target, until)| {
+            *until = times.deadline(until.filter(|_| matters(*actor, *rule, *target)));
             until.is_some()
         });
+        snapshot.failures.retain(|&(actor, rule, target)| matters(actor, rule, target));
+        // Only the order among the failures of one rule counts.
+        let seat = |actor| snapshot.players.iter().position(|player| player.actor == actor);
+        snapshot.failures.sort_by_key(|&(actor, rule, _)| (seat(actor), rule));
         let mut kept = &mut snapshot.kept[..];
         for (player, script) in snapshot
             .players

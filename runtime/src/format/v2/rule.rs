@@ -186,6 +186,15 @@ impl Rule {
         ]
     }
 
+    /// Whether it has no effect, `NEXT_STATE` or `TERMINATE`.
+    pub fn leaves_no_trace(&self) -> bool {
+        let changes = |step: Step| step.removals.len > 0 || step.additions.len > 0;
+        !changes(self.fire)
+            && !changes(self.finish)
+            && self.next_state.is_none()
+            && self.terminate == Terminate::No
+    }
+
     /// Whether it leaves a running action alone when it interrupts.
     #[inline]
     pub fn has_only_effects(&self) -> bool {

@@ -140,6 +140,8 @@ pub(crate) struct Member {
     pub stack: Vec<Running>,
     /// Each with its target and its end.
     pub pauses: Vec<(Rule, Bits, Time)>,
+    /// Each with its target, the latest last.
+    pub failures: Vec<(Rule, Bits)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -185,7 +187,7 @@ pub(crate) enum Event {
     Finished(Bits, Bits, Name, u8),
     Failed(Bits, Bits, Name, u8),
     Cancelled(Bits, Bits, Name, u8),
-    Fault(Bits, u8, (Name, u32)),
+    Fault(Bits, u8, (Name, u32), Option<(Name, u32)>),
     Fired(Bits, Bits, (Name, u32)),
     Entered(Bits, Bits, Name),
 }

@@ -138,6 +138,7 @@ fn check_scene(scene: &Scene, last_ticket: Ticket, now: i64) -> Verdict {
     let (owner, mut tickets) = (last_ticket.owner(), FxHashSet::default());
     for member in &scene.members {
         require((0..=now).contains(&member.entered), "a time is out of range")?;
+        member.failures.iter().try_for_each(|failure| check_words(&[failure.1]))?;
         require(member.stack.len() <= limits::RULES, "an actor has set too much aside")?;
         require(
             member.stack.iter().all(|it| it.end.is_err()),

@@ -1,7 +1,7 @@
 //! What a firing has taken, and the one way to give it back.
 
 use super::tables::{Facts, Row, Take};
-use crate::basics::value::Word;
+use crate::basics::value::{Word, counter_sum};
 use crate::format::{Relation, Scope};
 
 /// A scene fact that names the actor who added it, or a `+=` or `-=`.
@@ -36,7 +36,7 @@ impl Claim {
             return;
         }
         let value = facts.counter(table, self.args()).unwrap_or(self.relation.unchanged());
-        if let Some(value) = Word::number(value + self.amount) {
+        if let Some(value) = Word::number(counter_sum(value, self.amount)) {
             facts.set_counter(table, self.args(), value);
         }
     }

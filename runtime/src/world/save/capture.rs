@@ -155,8 +155,8 @@ fn capture_scene(view: SceneView) -> save::Scene {
 }
 
 fn capture_member(view: SceneView, member: MemberView) -> save::Member {
-    let MemberView { actor, role, state, entered, running, extras: MemberExtras { pauses, stack } } =
-        member;
+    let MemberView { actor, role, state, entered, running, extras } = member;
+    let MemberExtras { pauses, failures, stack } = extras;
     let (script, rule) = (view.script, |number| save::Rule::of(view.script, role, number));
     let activity = |activity: Activity<&[Word]>| {
         let claims =
@@ -190,6 +190,7 @@ fn capture_member(view: SceneView, member: MemberView) -> save::Member {
         pauses: pauses
             .map(|&Pause { rule: number, target, until }| (rule(number), target.0, until))
             .collect(),
+        failures: failures.iter().map(|&(number, target)| (rule(number), target.0)).collect(),
     }
 }
 

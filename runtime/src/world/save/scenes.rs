@@ -116,6 +116,11 @@ impl Rebuilding<'_> {
                     .pause(Pause { rule, target: Word(target), until }, shared.now);
             }
         }
+        for &(rule, target) in &saved.failures {
+            if let Some(rule) = rule.heir(script, role) {
+                scene.extras_mut(seat).failures.push((rule, Word(target)));
+            }
+        }
     }
 
     fn scene_facts(&mut self, holder: Holder, owner: Owner, script: &Script, saved: &save::Scene) {
