@@ -1,6 +1,7 @@
-//! `cargo bench --manifest-path bench/Cargo.toml [-- tables|town|idle|stage]`
+//! `cargo bench --manifest-path bench/Cargo.toml [-- tables|town|idle|stage|growth]`
 
 mod by_hand;
+mod growth;
 mod host;
 mod lua;
 mod measure;
@@ -16,8 +17,13 @@ use measure::{Contender, Figures, median, race};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Part = (&'static str, fn() -> Outcome);
 
-const PARTS: [Part; 4] =
-    [("tables", tables), ("town", town), ("idle", idle), ("stage", staged::compare)];
+const PARTS: [Part; 5] = [
+    ("tables", tables),
+    ("town", town),
+    ("idle", idle),
+    ("stage", staged::compare),
+    ("growth", growth::compare),
+];
 
 fn main() -> Outcome {
     let chosen: Vec<String> =

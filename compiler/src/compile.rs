@@ -7,11 +7,12 @@ use loiter_runtime::Name;
 use loiter_runtime::bytecode::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cell::Origin;
 use crate::check::check;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
-use crate::names::{Names, folded, id_of};
+use crate::names::{Names, Word, folded, id_of};
 use crate::read::{Encoding, files_in, is_dead_link, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
 use crate::sources::{SourceLine, lines_of};
@@ -234,11 +235,16 @@ fn resolve_all(
     let outermost =
         scripts.iter().zip(&is_outermost).filter_map(|(script, is)| is.then_some(script));
     report.extend(check(outermost, names));
-    let reasons: Vec<_> = (scripts.iter().zip(is_outermost))
-        .map(|(script, is_outermost)| {
-            why_only_a_part(script, (!is_outermost).then_some(&scripts[..]), names)
-        })
-        .collect();
+    let lasting: Vec<LastingNames> = scripts.iter().map(lasting_names).collect();
+    let mut includers: FxHashMap<&Origin, Vec<&LastingNames>> = FxHashMap::default();
+    for (script, lasting) in scripts.iter().zip(&lasting) {
+        for part in script.precedence.keys().filter(|&origin| *origin != script.origin) {
+            includers.entry(part).or_default().push(lasting);
+        }
+    }
+    let includers_of = |script: &Script| includers.get(&*script.origin).map_or(&[][..], |it| it);
+    let reasons: Vec<_> =
+        scripts.iter().map(|script| why_only_a_part(script, includers_of(script), names)).collect();
     let mut resolution = Resolution { scripts: Vec::new(), parts: Vec::new(), templates };
     for (script, reason) in scripts.into_iter().zip(reasons) {
         let list = if reason.is_some() { &mut resolution.parts } else { &mut resolution.scripts };
@@ -248,10 +254,18 @@ fn resolve_all(
     resolution
 }
 
-/// `others` are the scripts of the build, if one of them includes this one.
+/// Those of a script's facts and counters that outlast a scene.
+type LastingNames = FxHashSet<Word>;
+
+fn lasting_names(script: &Script) -> LastingNames {
+    let lasting =
+        script.relations.iter().filter(|it| !matches!(it.scope, Scope::Scene | Scope::Prop));
+    lasting.map(|relation| relation.name).collect()
+}
+
 fn why_only_a_part(
     script: &Script,
-    others: Option<&[Script]>,
+    includers: &[&LastingNames],
     names: &Names,
 ) -> Option<Diagnostic> {
     let name = names.spelling(script.name);
@@ -262,15 +276,9 @@ fn why_only_a_part(
                 .hint("Include it from a script whose rules ask for them."),
         );
     }
-    let includers = others?.iter().filter(|other| other.precedence[1..].contains(&script.origin));
-    let lasting: FxHashSet<_> = (includers.flat_map(|includer| &includer.relations))
-        .filter(|relation| !matches!(relation.scope, Scope::Scene | Scope::Prop))
-        .map(|relation| relation.name)
-        .collect();
-    let borrowed = script
-        .relations
-        .iter()
-        .find(|relation| !relation.declared && lasting.contains(&relation.name))?;
+    let borrowed = script.relations.iter().find(|relation| {
+        !relation.declared && includers.iter().any(|lasting| lasting.contains(&relation.name))
+    })?;
     let message =
         format!("`{name}` relies on its includer to declare `{}`", names.spelling(borrowed.name));
     Some(

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use loiter_runtime::bytecode::{Arithmetic, Comparison, Kind, Scope, Terminate, Trait};
+use rustc_hash::FxHashMap;
 
 use crate::cell::{Cell, Origin, Span, Spot};
 use crate::diagnostic::{Code, Diagnostic};
@@ -35,8 +36,8 @@ pub(crate) struct Script {
     pub lines: Vec<Line>,
     pub temper: Temper,
     pub closing: Word,
-    /// Its own file or sheet, then those that it includes, each before those that it wins over.
-    pub precedence: Vec<Arc<Origin>>,
+    /// Its own file or sheet and those that it includes, each with its rank. The lower wins.
+    pub precedence: FxHashMap<Arc<Origin>, usize>,
     pub allowances: Vec<Allowance>,
     /// Those that were found while its names were looked up.
     pub warnings: Vec<Diagnostic>,
@@ -282,9 +283,9 @@ pub(crate) struct Inner {
 }
 
 impl Script {
-    /// The place in `precedence` of the script that has this cell.
+    /// The rank of the script that has this cell.
     pub fn rank(&self, cell: &Cell) -> usize {
-        self.precedence.iter().position(|origin| Arc::ptr_eq(origin, &cell.origin)).unwrap_or(0)
+        self.precedence.get(&cell.origin).copied().unwrap_or(0)
     }
 
     /// The bit of the role with this name, if there is one.

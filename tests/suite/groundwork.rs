@@ -140,5 +140,6 @@ fn a_replay_that_goes_another_way_says_from_when() {
     };
     assert_eq!(play(own.concat()), Ok(()));
     let spliced = [&other[0][..], &own[1]].concat();
-    assert_eq!(play(spliced), Err(LoadError::Diverged { at: Duration::from_secs(3) }));
+    let Err(LoadError::Diverged { at, .. }) = play(spliced) else { panic!("it went unnoticed") };
+    assert_eq!(at, Duration::from_secs(3));
 }

@@ -57,7 +57,7 @@ pub(crate) fn check<'a>(
     let (mut includers, mut votes) =
         (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
     for (script, findings) in &checked {
-        script.precedence.iter().for_each(|origin| *includers.entry(&**origin).or_default() += 1);
+        script.precedence.keys().for_each(|origin| *includers.entry(&**origin).or_default() += 1);
         findings
             .iter()
             .map(key)

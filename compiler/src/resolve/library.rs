@@ -1,6 +1,7 @@
 //! Loads the scripts of a build and all that they include, each file once.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,14 +27,23 @@ pub(crate) struct Library<'a> {
     pub notes: Vec<String>,
     pub documents: Vec<Document>,
     /// By the file's identity. A file that could not be read has none.
-    by_file: FxHashMap<PathBuf, Vec<DocumentId>>,
+    by_file: FxHashMap<PathBuf, Range<DocumentId>>,
     /// Every file that was asked for, as it was named.
     pub files: Vec<PathBuf>,
     /// The files that would have answered an `include`, had they been there.
     pub missing: BTreeSet<PathBuf>,
     /// For each document that has been linked, what each of its `include` rows means.
     pub includes: Vec<Vec<Option<DocumentId>>>,
-    listings: FxHashMap<PathBuf, Vec<PathBuf>>,
+    listings: FxHashMap<PathBuf, Arc<Listing>>,
+    /// By the first script of a workbook, and the folded name of a sheet.
+    sheets: FxHashMap<(DocumentId, String), DocumentId>,
+}
+
+/// The script files in a folder.
+struct Listing {
+    paths: Vec<PathBuf>,
+    /// Each is here twice, with its extension and without, both folded.
+    by_name: FxHashMap<String, Vec<PathBuf>>,
 }
 
 /// A script together with all that it includes.
@@ -49,7 +59,7 @@ pub(crate) struct Merged<'a> {
 
 impl<'a> Library<'a> {
     pub fn new(overlay: &'a BTreeMap<PathBuf, Vec<u8>>) -> Self {
-        let (by_file, listings) = Default::default();
+        let (by_file, listings, sheets) = Default::default();
         Self {
             overlay,
             encoding: None,
@@ -60,11 +70,12 @@ impl<'a> Library<'a> {
             missing: BTreeSet::new(),
             includes: Vec::new(),
             listings,
+            sheets,
         }
     }
 
     /// The scripts of a file.
-    pub fn load(&mut self, path: &Path, report: &mut Vec<Diagnostic>) -> Vec<DocumentId> {
+    pub fn load(&mut self, path: &Path, report: &mut Vec<Diagnostic>) -> Range<DocumentId> {
         let identity = identity(path);
         if let Some(known) = self.by_file.get(&identity) {
             return known.clone();
@@ -82,7 +93,12 @@ impl<'a> Library<'a> {
         let first = self.documents.len();
         self.documents.extend(documents.map_err(|error| report.push(error)).into_iter().flatten());
         self.files.push(path.to_owned());
-        self.by_file.entry(identity).or_insert((first..self.documents.len()).collect()).clone()
+        for (id, document) in self.documents.iter().enumerate().skip(first) {
+            if let Some(sheet) = &document.origin.sheet {
+                self.sheets.entry((first, folded(crate::cell::trim(sheet)))).or_insert(id);
+            }
+        }
+        self.by_file.entry(identity).or_insert(first..self.documents.len()).clone()
     }
 
     /// Follows every `include`, loading more files as it goes.
@@ -185,8 +201,7 @@ impl<'a> Library<'a> {
     ) -> Fallible<Option<DocumentId>> {
         let (from, wanted) =
             (&row.origin.path, row.text.trim_matches(['"', '“', '”']).replace('\\', "/"));
-        let siblings =
-            if row.origin.sheet.is_some() { self.load(from, report) } else { Vec::new() };
+        let siblings = if row.origin.sheet.is_some() { self.load(from, report) } else { 0..0 };
         if let Some(sheet) = self.sheet_named(&siblings, &wanted).filter(|_| siblings.len() > 1) {
             return Ok(Some(sheet));
         }
@@ -196,14 +211,10 @@ impl<'a> Library<'a> {
             _ => (wanted.as_str(), None),
         };
         let path = from.parent().unwrap_or(Path::new("")).join(file);
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = file_name(&path);
         let listing = self.listing(path.parent().unwrap_or(Path::new("")));
-        let file_name =
-            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let is_meant = |other: &&PathBuf| {
-            [file_name(other), stem(other)].iter().any(|n| folded(n) == folded(&name))
-        };
-        let mut meant: Vec<&PathBuf> = listing.iter().filter(is_meant).collect();
+        let mut meant: Vec<&PathBuf> =
+            listing.by_name.get(&folded(&name)).into_iter().flatten().collect();
         if meant.iter().any(|other| file_name(other) == name) {
             meant.retain(|other| file_name(other) == name);
         }
@@ -211,9 +222,12 @@ impl<'a> Library<'a> {
             [path] => path,
             [] => {
                 self.missing.extend(possible_files(&path));
-                let sheets = siblings.iter().map(|&id| self.documents[id].name.clone());
+                let sheets = siblings.map(|id| self.documents[id].name.clone());
                 return Err(unknown(format!("there is no script `{wanted}` to include"))
-                    .suggest(&stem(&path), sheets.chain(listing.iter().map(|other| stem(other))))
+                    .suggest(
+                        &stem(&path),
+                        sheets.chain(listing.paths.iter().map(|other| stem(other))),
+                    )
                     .or_hint(
                         "Name another sheet of this workbook, or a file, relative to this one.",
                     ));
@@ -224,13 +238,14 @@ impl<'a> Library<'a> {
                     .hint("Write the whole name of the file."));
             }
         };
-        match (&self.load(path, report)[..], sheet) {
-            ([], _) => Ok(None),
-            (&[only], None) => Ok(Some(only)),
-            (scripts, _) => {
-                self.sheet_named(scripts, sheet.unwrap_or(&stem(path))).map(Some).ok_or_else(|| {
+        let scripts = self.load(path, report);
+        match (scripts.len(), sheet) {
+            (0, _) => Ok(None),
+            (1, None) => Ok(Some(scripts.start)),
+            _ => self.sheet_named(&scripts, sheet.unwrap_or(&stem(path))).map(Some).ok_or_else(
+                || {
                     let sheets = listed(
-                        scripts.iter().filter_map(|&id| self.documents[id].origin.sheet.as_ref()),
+                        scripts.clone().filter_map(|id| self.documents[id].origin.sheet.as_ref()),
                     );
                     let message = match sheet {
                         Some(sheet) => format!("that file has no script on a sheet `{sheet}`"),
@@ -240,22 +255,16 @@ impl<'a> Library<'a> {
                     };
                     unknown(message)
                         .hint(format!("It has {sheets}. Write `{}!sheet`.", file_name(path)))
-                })
-            }
+                },
+            ),
         }
     }
 
-    fn sheet_named(&self, among: &[DocumentId], name: &str) -> Option<DocumentId> {
-        let sheet =
-            |id: DocumentId| self.documents[id].origin.sheet.as_deref().map(crate::cell::trim);
-        among
-            .iter()
-            .copied()
-            .find(|&id| sheet(id).is_some_and(|sheet| folded(sheet) == folded(name)))
+    fn sheet_named(&self, among: &Range<DocumentId>, name: &str) -> Option<DocumentId> {
+        self.sheets.get(&(among.start, folded(name))).copied().filter(|id| among.contains(id))
     }
 
-    /// The script files in a folder.
-    fn listing(&mut self, folder: &Path) -> Vec<PathBuf> {
+    fn listing(&mut self, folder: &Path) -> Arc<Listing> {
         let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| {
             let on_disk = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
             let place = identity(folder);
@@ -267,7 +276,13 @@ impl<'a> Library<'a> {
                 names.map(|name| folder.join(name)).filter(|path| is_script(path)).collect();
             paths.sort();
             paths.dedup();
-            paths
+            let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
+            for path in &paths {
+                for name in [file_name(path), stem(path)] {
+                    by_name.entry(folded(&name)).or_default().push(path.clone());
+                }
+            }
+            Arc::new(Listing { paths, by_name })
         });
         listing.clone()
     }
@@ -283,6 +298,8 @@ fn possible_files(path: &Path) -> impl Iterator<Item = PathBuf> {
     names
         .into_iter()
         .flat_map(|name| [path.with_file_name(name.to_lowercase()), path.with_file_name(name)])
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn include_of(record: &Record) -> Option<&Arc<Cell>> {

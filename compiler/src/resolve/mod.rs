@@ -127,7 +127,12 @@ pub(crate) fn resolve(
         possible: Vec::new(),
         cooldown: None,
         closing_seconds: None,
-        precedence: merged.by_precedence.iter().map(|document| document.origin.clone()).collect(),
+        precedence: merged
+            .by_precedence
+            .iter()
+            .map(|document| document.origin.clone())
+            .zip(0..)
+            .collect(),
         allowances: Vec::new(),
         warnings: Vec::new(),
     };

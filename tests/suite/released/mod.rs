@@ -79,7 +79,7 @@ fn a_save_goes_on_with_no_adjustment() {
 fn a_script_that_both_versions_have_built_is_one_script() {
     let sources = ["inn.rules", "yard.csv"].map(|name| project(FOLDER).join(name));
     let build = sources.into_iter().fold(Compiler::new(), Compiler::path).compile();
-    let both = Program::load_all([&file("inn.loiter")[..], build.output().unwrap().bytecode()]);
+    let both = Program::load_all(&[&file("inn.loiter")[..], build.output().unwrap().bytecode()]);
     assert!(both.unwrap().scripts().eq(released_program().scripts()));
 }
 
