@@ -38,9 +38,12 @@ fn faults(rules: &str, event: &str) -> Vec<Json> {
 fn a_never_row_is_excused_while_a_scene_is_short_and_about_to_close() {
     let example = project("tests/inputs/never-before-closing");
     loiter_in(&example, "run s.stage.toml").fine();
-    loiter_in(&example, "verify carry.rules").fine();
+    // A failure leaves one porter carrying alone for as long as `RETRY` lasts, which is a real breach.
+    let rules = std::fs::read_to_string(example.join("carry.rules")).unwrap();
+    assert_eq!(verdict(&rules, "never", ""), "fails");
+    assert_eq!(verdict(&format!("{rules}  Retry: 0\n"), "never", ""), "holds");
     let holding = "never .count(holds(_)) = 1\nRole porter:\n  Min: 2\n  Max: 2\n\
-        Rule:\n  Action: carry\n  Add: holds(.me)\n";
+        Rule:\n  Action: carry\n  Add: holds(.me)\n  Retry: 0\n";
     assert_eq!(faults(holding, "remove = 'p1'"), [Json::Null; 0]);
     assert_eq!(verdict(holding, "never", ""), "holds");
 }
@@ -68,11 +71,12 @@ fn a_spinning_fault_names_the_paused_rule_and_verify_finds_it() {
         "Rule:\n  Action: .wait(0)\n",
         "Rule:\n  Action: sleep\n  Until: awake\n  Add: slept\n",
         "Rule:\n  Action: lean\n  While: !awake\n  Retry: 0\n",
-        "Rule:\n  Next-State: idle\nRule:\n  State: idle\n  Next-State: start\n",
+        "Rule:\n  Next-State: default\n",
     ];
     for fallback in fallbacks {
         let rules = format!("start awake\nRule carry:\n  Action: carry\n{fallback}");
-        let fault = &faults(&rules, "fail = 'p1'")[0];
+        let faults = faults(&rules, "fail = 'p1'");
+        let fault = faults.first().unwrap_or_else(|| panic!("{fallback}"));
         assert_eq!([&fault["why"], &fault["cause"]["rule"]], ["spinning", "carry"], "{fallback}");
         assert_eq!(verdict(&rules, "spinning", ""), "fails", "{fallback}");
         assert_eq!(verdict(&rules, "spinning", "--no-faults"), "holds", "{fallback}");
@@ -136,7 +140,7 @@ Rule sulk:
   State: sulking
   Action: sulk
   Add: tries = tries + 1
-  Next-State: start
+  Next-State: default
 ";
     assert_eq!(verdict(rules, "never", "--max-faults 1"), "holds");
     let insistent = rules.replace("sit(Bench)", "sit(down, Bench)");

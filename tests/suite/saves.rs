@@ -8,6 +8,7 @@ use crate::bytecode::{mutated, with_checksum_mended};
 use crate::game::Game;
 use crate::harness::{Dice, program, project, seeds};
 use crate::properties::{generated, play};
+use crate::released::assert_as_released;
 
 fn restored(world: &World) -> World {
     let mut copy = World::new(world.program().clone(), 999);
@@ -263,14 +264,14 @@ fn saves_and_recordings_of_every_released_version_go_on_as_they_did() {
     let mut world = World::new(Program::load(&file("v1.loiter")).unwrap(), 0);
     assert_eq!(world.restore(&file("v1.save")), Ok(Vec::new()));
     assert_eq!(world.clone().restore_part(&file("v1.part")).unwrap().actors.len(), 3);
-    assert_eq!(go_on(&mut world), expected);
+    assert_as_released("v1.events", &go_on(&mut world), &expected);
 
     let (recording, mut events, mut story) = (file("v1.recording"), Events::new(), String::new());
     let mut replay = Replay::new(&recording).unwrap();
     while replay.step(&mut events).unwrap() {
         story += &starts(replay.world(), &events);
     }
-    assert_eq!(story, expected);
+    assert_as_released("v1.events", &story, &expected);
     assert_eq!(
         loiter_runtime::Language::load(&file("v1.lang"))
             .unwrap()

@@ -1,13 +1,13 @@
 //! The instructions that list their candidates first, to try them at random or by distance.
 
 use super::matcher::Matcher;
-use super::memory::Choice;
 use super::source::FactSource;
 use super::watcher::Watcher;
 use crate::basics::event::FaultKind;
 use crate::basics::geometry::distance;
 use crate::basics::value::Word;
 use crate::format::{ME, Operand, Term};
+use crate::program::ops::registers::Choice;
 use crate::program::probes::Probe;
 use crate::state::reads::Reads;
 

@@ -1,39 +1,32 @@
 //! The machine's working memory. Nothing in it outlives a settling.
 
 use std::collections::BTreeSet;
+use std::ops::{Deref, DerefMut};
 
 use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
 use crate::basics::event::FaultKind;
 use crate::basics::few::for_each_of_few;
 use crate::basics::value::Word;
-use crate::format::{ME, Operand, Rule, Slot, Span};
+use crate::format::{ME, Operand, Rule, Span};
 use crate::limits;
+use crate::program::ops::registers::Registers;
 use crate::program::script::Script;
 use crate::state::facts::Row;
 use crate::state::member::Member;
 use crate::state::reads::{Reads, Wakeup};
 
 pub(crate) struct Machine {
-    pub slots: [Word; 256],
+    pub registers: Registers,
     /// When the actor that is `.me` entered its state.
     pub(super) entered: Time,
-    /// What was read since [`Machine::begin_look`].
-    pub reads: Reads,
-    /// What decided only the order of the matches. That matters to a weight alone.
-    pub order_reads: Reads,
     /// The earliest time at which the clock alone could change a result.
     pub(super) wake: Time,
-    /// Another such time, as seconds from now. It is rounded only if the actor goes to sleep.
-    pub(super) wake_in: f64,
     /// The faintest feeling that has been read for the comparison under way. One left over only wakes early.
     pub(super) faintest: f64,
-    /// Steps left for this settling, and how many must be left after this condition.
-    pub(super) fuel: isize,
+    /// How many steps must be left after this condition.
     pub(super) floor: isize,
     /// The cell and kind of each fault that is yet to be reported.
     pub faults: BTreeSet<(u32, FaultKind)>,
-    /// The instructions that have alternatives left. There is room for a rule's and then a line's.
-    pub(super) choices: [Choice; 2 * limits::SEARCH_DEPTH],
     pub(super) candidates: Vec<Word>,
     /// Candidates to be sorted: the bits of each one's distance, which sort as the number does, and its age.
     pub(super) by_distance: Vec<(u64, usize, Word)>,
@@ -50,31 +43,15 @@ pub(crate) struct Machine {
     pub excused: Vec<usize>,
 }
 
-/// An instruction to go back to.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Choice {
-    pub at: u32,
-    /// How far it has got, in its own terms. Never 0.
-    pub cursor: u32,
-    /// Its stretch of the candidates, if it has any.
-    pub first: u32,
-    pub end: u32,
-}
-
 impl Default for Machine {
     fn default() -> Self {
         Self {
-            slots: [Word::ZERO; _],
+            registers: Registers::default(),
             entered: 0,
-            reads: Reads::NOTHING,
-            order_reads: Reads::NOTHING,
             wake: NEVER,
-            wake_in: f64::INFINITY,
             faintest: f64::INFINITY,
-            fuel: 0,
             floor: 0,
             faults: BTreeSet::new(),
-            choices: [Choice::default(); _],
             candidates: Vec::new(),
             by_distance: Vec::new(),
             tallies: Vec::new(),
@@ -94,15 +71,26 @@ impl Clone for Machine {
     }
 }
 
+impl Deref for Machine {
+    type Target = Registers;
+
+    #[inline(always)]
+    fn deref(&self) -> &Registers {
+        &self.registers
+    }
+}
+
+impl DerefMut for Machine {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Registers {
+        &mut self.registers
+    }
+}
+
 impl Machine {
     #[inline]
     pub fn refill_budget(&mut self) {
         self.fuel = limits::SETTLING_STEPS as isize;
-    }
-
-    #[inline(always)]
-    pub fn spend(&mut self, steps: usize) {
-        self.fuel -= steps as isize;
     }
 
     #[inline]
@@ -134,27 +122,6 @@ impl Machine {
         for_each_of_few(&rule.kept, |position, &slot| self.set(slot, kept[position]));
     }
 
-    /// A comparison in which `less` gains `slope` on `more` each second. It asks to be woken just
-    /// before they meet.
-    #[inline(always)]
-    pub(super) fn is_less(
-        &mut self,
-        less: f64,
-        more: f64,
-        or_equal: bool,
-        slope: i32,
-        now: f64,
-    ) -> bool {
-        let holds = if or_equal { less <= more } else { less < more };
-        if slope != 0 && holds == (slope > 0) {
-            // Waking early costs one more look, but waking late would change the run.
-            let rounding = (less.abs() + more.abs() + now) * 1e-14 + 2e-6;
-            let early = (more - less) / f64::from(slope) - rounding;
-            self.wake_in = if early < self.wake_in { early } else { self.wake_in };
-        }
-        holds
-    }
-
     /// The part of [`Machine::wakeup`] that concerns some rules, which can read no more than `most`.
     #[inline]
     pub fn wakeup_for(&self, most: Reads, now: Time) -> Wakeup {
@@ -174,16 +141,6 @@ impl Machine {
             seconds => self.wake.min(clock::after(now, seconds).max(now + 1)),
         };
         Wakeup { reads: self.reads, time }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, slot: Slot) -> Word {
-        self.slots[usize::from(slot)]
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, slot: Slot, value: Word) {
-        self.slots[usize::from(slot)] = value;
     }
 
     #[inline]
@@ -213,12 +170,12 @@ impl Machine {
     /// Keeps a copy of a script's slots, for [`Machine::load_slots`].
     pub fn save_slots(&mut self, script: &Script) {
         self.spend(script.slots / 8);
-        self.saved.extend_from_slice(&self.slots[..script.slots]);
+        self.saved.extend_from_slice(&self.registers.slots[..script.slots]);
     }
 
     pub fn load_slots(&mut self, script: &Script) {
         let first = self.saved.len() - script.slots;
-        self.slots[..script.slots].copy_from_slice(&self.saved[first..]);
+        self.registers.slots[..script.slots].copy_from_slice(&self.saved[first..]);
         self.saved.truncate(first);
     }
 }

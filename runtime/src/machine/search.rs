@@ -1,13 +1,14 @@
 //! Searches for matches: runs forward until an instruction fails, then goes back to the latest choice.
 
-use super::inner_loop::{self, AtHand, Exit, Position};
+use super::inner_loop::{Exit, Position, run_on, run_stretch};
 use super::matcher::{Match, Matcher};
-use super::memory::Choice;
 use super::source::FactSource;
 use super::watcher::Watcher;
 use crate::basics::value::Word;
 use crate::format::{Address, Formula, Instruction, ME, Scope, Term};
 use crate::program::lists::{Listed, Marks};
+use crate::program::ops::registers::Choice;
+use crate::program::ops::run::{AtHand, Stop};
 use crate::state::facts::{Block, fingerprint};
 
 /// Where a search goes after an instruction that is not in the inner loop.
@@ -31,24 +32,28 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// of `marks`. Says whether it stopped at one that holds. No watcher may be looking on.
     #[inline(always)]
     pub fn skip_failing(&mut self, rules: &mut &[Listed], marks: Marks) -> bool {
-        let at_hand = self.at_hand();
+        let (ops, mut lasting) = (&self.view.script.ops[..], None);
+        let at_hand = self.at_hand(&mut lasting);
+        self.machine.top = 0;
         while let Some(first) = rules.first().filter(|first| !first.marks.overlaps(marks)) {
-            let mut position = Position::start(first.entry as usize, 0);
-            match inner_loop::run_list(self.machine, &at_hand, &mut position, rules, marks) {
-                Exit::Found => return true,
-                Exit::NotFound => return false,
-                exit => {
-                    self.begin_condition();
-                    let holds = self.go_on(&at_hand, &mut position, exit);
-                    if self.end_condition(self.view.script.head(rules[0].rule).precondition, holds)
-                    {
-                        return true;
-                    }
-                    rules.split_off_first();
-                }
+            let start = Position::start(first.entry as usize, 0);
+            let stop = run_stretch(self.machine, &at_hand, ops, start, None);
+            let is_over = stop == Stop::FAILED && self.machine.top == 0;
+            if stop == Stop::FOUND || (!is_over && self.holds_after(&at_hand, first, stop)) {
+                return true;
             }
+            *rules = &rules[1..];
         }
         false
+    }
+
+    /// The rest of a precondition that its first stretch has not decided.
+    #[inline(never)]
+    fn holds_after(&mut self, at_hand: &AtHand, listed: &Listed, stop: Stop) -> bool {
+        self.begin_condition();
+        let holds = self.go_on(at_hand, Position::start(listed.entry as usize, 0), stop).is_some();
+        self.machine.top = 0;
+        self.end_condition(self.view.script.head(listed.rule).precondition, holds)
     }
 
     /// `None` after a fault.
@@ -96,55 +101,68 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// The machine's choices from `base` up to `top` are this search's own.
     #[inline(never)]
     fn run(&mut self, at: usize, base: usize, top: usize) -> Option<Match> {
-        let (at_hand, mut position) =
-            (self.at_hand(), Position { base, ..Position::start(at, top) });
-        let exit = inner_loop::run(self.machine, &at_hand, &mut position);
-        let is_found = exit == Exit::Found
-            || (exit != Exit::NotFound && self.go_on(&at_hand, &mut position, exit));
-        is_found.then_some(Match { choices: position.top })
+        let (ops, goal, mut lasting) = (&self.view.script.ops, self.goal(), None);
+        let (at_hand, position) =
+            (self.at_hand(&mut lasting), Position { base, ..Position::start(at, top) });
+        self.machine.top = top;
+        let stop = run_stretch(self.machine, &at_hand, ops, position, goal);
+        self.go_on(&at_hand, position, stop)
     }
 
-    /// Does what the inner loop has handed back, and runs that again, until the search is over.
-    #[inline(never)]
-    fn go_on(&mut self, at_hand: &AtHand, position: &mut Position, mut exit: Exit) -> bool {
-        while matches!(exit, Exit::Other | Exit::Tired) {
-            if self.machine.burn(1) {
-                return false;
+    /// Runs the inner loop, and whatever that hands back, until the search is over.
+    #[inline(always)]
+    fn go_on(&mut self, at_hand: &AtHand, mut position: Position, mut stop: Stop) -> Option<Match> {
+        let (ops, goal) = (&self.view.script.ops[..], self.goal());
+        loop {
+            match run_on(self.machine, at_hand, ops, &mut position, goal, stop) {
+                Exit::Found => return Some(Match { choices: position.top }),
+                Exit::NotFound => return None,
+                _ if self.machine.burn(1) => return None,
+                Exit::HandedBack => position = self.after_step(position),
+                Exit::Tired => {}
             }
-            if exit == Exit::Other {
-                position.at = match self.step(*position) {
-                    Next::Back => self.view.script.next_match() as usize,
-                    Next::At(next) => next,
-                    Next::Choosing(choice) => {
-                        self.machine.choices[position.top % 256] = choice;
-                        position.top += 1;
-                        position.at + 1
-                    }
-                };
-                position.cursor = 0;
-            }
-            exit = inner_loop::run(self.machine, at_hand, position);
+            self.machine.top = position.top;
+            stop = run_stretch(self.machine, at_hand, ops, position, goal);
         }
-        exit == Exit::Found
+    }
+
+    #[inline(never)]
+    fn after_step(&mut self, position: Position) -> Position {
+        let (at, top) = match self.step(position) {
+            Next::Back => (self.view.script.next_match() as usize, position.top),
+            Next::At(next) => (next, position.top),
+            Next::Choosing(choice) => {
+                self.machine.choices[position.top % 256] = choice;
+                (position.at + 1, position.top + 1)
+            }
+        };
+        Position { at, top, cursor: 0, ..position }
     }
 
     #[inline(always)]
-    fn at_hand(&self) -> AtHand<'a> {
-        let (view, me) = (self.view, self.machine.get(ME));
-        let block = |scope| {
-            self.source.facts(view, scope, me).map_or(Some(Block::NONE), |facts| facts.block())
-        };
-        let mut lasting = [None; _];
-        if view.script.reads_lasting_facts {
-            let here = block(Scope::Location);
-            lasting = [None, here, here, block(Scope::Actor), block(Scope::World)];
-        }
+    fn goal(&self) -> Option<usize> {
+        self.watcher.stop().map(|address| address as usize)
+    }
+
+    /// `lasting` is room for the facts that are not the scene's, which many scripts do not read.
+    #[inline(always)]
+    fn at_hand<'b>(&self, lasting: &'b mut Option<[Option<Block<'b>>; 5]>) -> AtHand<'b>
+    where
+        'a: 'b,
+    {
+        let (view, source, me) = (self.view, self.source, self.machine.get(ME));
+        let block =
+            |scope| source.facts(view, scope, me).map_or(Some(Block::NONE), |it| it.block());
         AtHand {
-            ops: &view.script.ops,
-            scene: block(Scope::Scene).unwrap_or(Block::NONE),
-            lasting,
-            seconds: view.shared.seconds,
-            stop: self.watcher.stop().map(|address| address as usize),
+            facts: block(Scope::Scene).unwrap_or(Block::NONE),
+            lasting: if view.script.reads_lasting_facts {
+                let here = block(Scope::Location);
+                lasting.insert([None, here, here, block(Scope::Actor), block(Scope::World)])
+            } else {
+                &[None; _]
+            },
+            scene: view.scene,
+            shared: view.shared,
             is_watched: self.watcher.is_watching(),
         }
     }
@@ -192,8 +210,13 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
             Instruction::Has { expected, .. } => go_on(self.has(at, probe) == expected, at + 1),
             Instruction::Each { .. } => choosing(self.each(at, probe, cursor).map(plain)),
             Instruction::AnyActor { actor, but_me, draw } => {
-                let choice = earlier.unwrap_or_else(|| self.list_actors(at, actor, but_me));
-                choosing(self.take_at_random(choice, actor, draw))
+                let listed = earlier.filter(|choice| choice.cursor != Choice::UNLISTED);
+                let choice = listed.or_else(|| {
+                    let choice = self.list_actors(at, actor, but_me);
+                    // The same draw gives the one that has been tried.
+                    if is_resumed { self.take_at_random(choice, actor, draw) } else { Some(choice) }
+                });
+                choosing(choice.and_then(|choice| self.take_at_random(choice, actor, draw)))
             }
             Instruction::AnyOf { item, draw, .. } => {
                 let choice = earlier.unwrap_or_else(|| self.list_items(at, probe));

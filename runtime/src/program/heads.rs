@@ -1,8 +1,8 @@
 //! What is worked out once about each rule, so that choosing, firing and finishing it need not.
 
-use super::ops::{Code, Op};
+use super::ops::lower::Code;
 use crate::basics::name::Name;
-use crate::format::{Action, Address, Rule, Script, Terminate};
+use crate::format::{Action, Address, Instruction, Rule, Script, Terminate};
 use crate::state::checks::Checks;
 use crate::state::reads::Reads;
 
@@ -65,7 +65,7 @@ pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
                 && rule.terminate == Terminate::No,
         };
         if rule.interrupt {
-            *interrupt_reads.get_or_insert_default() |= most_read(code, &head);
+            *interrupt_reads.get_or_insert_default() |= most_read(script, code, &head);
         }
         head
     };
@@ -83,20 +83,13 @@ fn choice(rule: &Rule) -> Choice {
 }
 
 /// All that a look at a rule could read.
-fn most_read(code: &Code, head: &Head) -> Reads {
-    let mut reads = Reads::NOTHING;
-    let ops = code.ops[head.precondition as usize..].iter().take(LONGEST_READ);
-    for op in ops.take_while(|_| head.choice == Choice::FirstMatch) {
-        match *op {
-            Op::Accept => return reads,
-            Op::HasAny(scan) | Op::HasKey(scan) | Op::EachAny(scan) | Op::EachKey(scan) => {
-                reads |= scan.reads
-            }
-            Op::Counter(counter) => reads |= counter.reads,
-            Op::Same { .. } | Op::Order { slope: 0, .. } | Op::Copy { .. } | Op::Compute { .. } => {
-            }
-            Op::Fail | Op::Gate { .. } | Op::Order { .. } | Op::Now { .. } | Op::Other => break,
+fn most_read(script: &Script, code: &Code, head: &Head) -> Reads {
+    let (mut reads, first) = (Reads::NOTHING, head.precondition as usize);
+    for at in (first..first + LONGEST_READ).take_while(|_| head.choice == Choice::FirstMatch) {
+        if script.code.get(at).is_none_or(|next| matches!(next, Instruction::Accept)) {
+            return reads;
         }
+        reads |= code.ops[at].reads;
     }
     Reads::EVERYTHING
 }

@@ -8,7 +8,8 @@ use super::effects::{self, Effect};
 use super::heads::{self, Head};
 use super::input::Input;
 use super::lists::{Listed, Lists};
-use super::ops::{Code, Op};
+use super::ops::lower::Code;
+use super::ops::run::Op;
 use super::probes::Probe;
 use crate::basics::event::Site;
 use crate::basics::name::Name;
@@ -54,12 +55,9 @@ impl Script {
         let most_claims = with_actions().map(|rule| u32::from(rule.fire.additions.len)).max();
         let mut code = Code::lower(&image, &words);
         let heads = heads::lower(&image, &mut code);
+        code.finish();
         Self {
-            reads_lasting_facts: code
-                .ops
-                .iter()
-                .filter_map(Op::table)
-                .any(|it| it.scope != Scope::Scene),
+            reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene),
             lists: Lists::new(&image, &heads),
             inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
             ops: code.ops,

@@ -115,13 +115,17 @@ impl Play<'_> {
                 .events
                 .push_modifier(modifier.name, self.machine.values(script, modifier.args));
         }
-        for_each_of_few(script.inputs(call.args), |_, input| {
-            let arg = input.read(&self.machine.slots);
-            self.shared.events.push_argument(arg);
-            if arg.is_entity() && self.scene.seat_of(arg).is_none() {
-                self.note_argument(arg);
-            }
-        });
+        for_each_of_few(
+            script.inputs(call.args),
+            #[inline(always)]
+            |_, input| {
+                let arg = input.read(&self.machine.slots);
+                self.shared.events.push_argument(arg);
+                if arg.is_entity() && self.scene.seat_of(arg).is_none() {
+                    self.note_argument(arg);
+                }
+            },
+        );
         let (location, actor, site) =
             (self.scene.location, self.scene.members[seat].actor, script.site(rule.cell));
         let start = Start { ticket, location, actor, action: call.name, site };

@@ -35,8 +35,12 @@ impl Play<'_> {
             let (script, first) =
                 (self.script, if step.removals.len > 0 { step.removals } else { step.additions });
             let cell = || Some(script.changes[first.start as usize].cell);
-            changed |= self
-                .changing(self.machine.get(ME), cell, |play| play.make_changes(step, &mut claims));
+            changed |= self.changing(
+                self.machine.get(ME),
+                cell,
+                #[inline(always)]
+                |play| play.make_changes(step, &mut claims),
+            );
         }
         self.scene.steps_taken += 1;
         self.scene.touch(changed);

@@ -165,7 +165,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
                 // Another first match could weigh more.
                 _ => {
                     may_be_out = true;
-                    chooser.matcher.machine.reads |= chooser.matcher.machine.order_reads;
+                    let registers = &mut chooser.matcher.machine.registers;
+                    registers.reads |= registers.order_reads;
                 }
             };
             let matches = self.visit_first_matches(rule, None, weigh);

@@ -140,18 +140,16 @@ impl Play<'_> {
         }
         let (mut seat, mut changed) = (0, false);
         self.machine.dead_ends.clear();
-        while let Some(member) = self.scene.members.get(seat) {
-            if member.checks.has(Checks::TURN) {
-                let seats = self.scene.members.len();
-                changed |= self.take_turn(seat);
-                // If it has left, the next one has its seat.
-                if self.scene.members.len() < seats {
-                    continue;
-                }
-            }
-            seat += 1;
+        loop {
+            let (seats, rest) = (self.scene.members.len(), &self.scene.members[seat..]);
+            let Some(passed) = rest.iter().position(|it| it.checks.has(Checks::TURN)) else {
+                return changed;
+            };
+            seat += passed;
+            changed |= self.take_turn(seat);
+            // If it has left, the next one has its seat.
+            seat += usize::from(self.scene.members.len() == seats);
         }
-        changed
     }
 
     /// Says whether it changed anything.

@@ -99,7 +99,9 @@ impl Encoder {
         let cannot_fail = state.faults >= model.most_faults
             && values.iter().all(|value| value.as_actor().is_none());
         // A finish forgets the failures of its own rule, and so tells twins apart.
-        let has_failed = state.snapshot.failures.iter().any(|failure| failure.0 == player.actor);
+        let has_failed = state.snapshot.failures.iter().any(|&(actor, failed, _)| {
+            actor == player.actor && (failed == number || Some(failed) == rule.twin)
+        });
         let twin = rule.twin.filter(|_| cannot_fail && !has_failed && player.claims == [0; 4]);
         self.flagged(
             (u64::from(twin.unwrap_or(number)) + 1) << 1 | u64::from(twin.is_some()),
@@ -175,8 +177,9 @@ impl Encoder {
                 Some(seat) => seat as u64,
                 None => {
                     let (presence, barred) = snapshot.actors[actor];
-                    let mention =
-                        snapshot.kept.iter().position(|value| *value == model.actor_words[actor]);
+                    let targets = snapshot.failures.iter().map(|failure| &failure.2);
+                    let mut named = snapshot.kept.iter().chain(targets);
+                    let mention = named.position(|value| *value == model.actor_words[actor]);
                     (1 + presence as u64) << 32
                         | u64::from(barred.is_some()) << 31
                         | mention.map_or(0, |at| at as u64 + 1)

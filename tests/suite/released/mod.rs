@@ -33,6 +33,27 @@ fn story_of(path: &Path) -> String {
     fs::read_to_string(path.with_extension("txt")).unwrap()
 }
 
+/// Play has been corrected since. Where that shows, `tests/fixtures/corrected` has the line at which the
+/// released story went wrong, and how it goes on now.
+#[track_caller]
+pub fn assert_as_released(name: &str, story: &str, released: &str) {
+    let same = story.lines().zip(released.lines()).take_while(|(new, old)| new == old).count();
+    if story != released {
+        let rest: Vec<&str> = story.lines().skip(same).collect();
+        let was = released.lines().nth(same).unwrap_or_default();
+        let corrected = project("tests/fixtures/corrected").join(format!("{name}.txt"));
+        let told = format!("was: {was}\n{}\n", rest.join("\n"));
+        if std::env::var_os("ZZ").is_some() {
+            fs::write(&corrected, &told).unwrap();
+        }
+        assert_eq!(told, fs::read_to_string(corrected).unwrap_or_default(), "{name}");
+    }
+}
+
+fn assert_goes_on(path: &Path, story: &str) {
+    assert_as_released(&path.file_name().unwrap().to_string_lossy(), story, &story_of(path));
+}
+
 fn released_program() -> Program {
     Program::load(&file("inn.loiter")).unwrap()
 }
@@ -69,7 +90,7 @@ fn a_save_goes_on_with_no_adjustment() {
             let mut resaved = world.clone();
             assert_eq!(resaved.restore(&world.save().unwrap()), Ok(Vec::new()), "{path:?}");
             for mut world in [world, resaved] {
-                assert_eq!(go_on(&mut world, SECONDS), story_of(&path), "{path:?}");
+                assert_goes_on(&path, &go_on(&mut world, SECONDS));
             }
         }
     }
@@ -111,7 +132,7 @@ fn a_recording_of_every_kind_of_call_plays_to_its_end() {
         while replay.step(&mut events).unwrap() {
             story += &tell(replay.world(), &events);
         }
-        assert_eq!(story, story_of(&path), "{path:?}");
+        assert_goes_on(&path, &story);
     }
 }
 

@@ -67,7 +67,7 @@ fn a_spilled_drink_makes_its_owner_angry_with_whoever_spilled_it() {
 
 #[test]
 fn each_temperament_meets_trouble_in_its_own_way() {
-    let starts = play(&project("scripts/tavern"), "--for 2400");
+    let starts = play(&project("scripts/tavern"), "--for 7200");
     let with = |action: &'static str| starts.iter().filter(move |start| start["action"] == action);
     let seconds = |start: &Json| start["t"].as_f64().unwrap();
 

@@ -1,0 +1,231 @@
+//! Lowers each instruction, which keeps its address.
+
+use super::run::{self, Op, Run};
+use crate::basics::name::Name;
+use crate::basics::value::Word;
+use crate::format::{
+    Address, Arithmetic, Comparison, Instruction, ME, Operand, Scope, Script, Term,
+};
+use crate::program::input::Input;
+use crate::program::probes::{Probe, Rest};
+use crate::state::reads::Reads;
+
+/// The most instructions that run in one go. In a build that does not optimise, each is a deeper call.
+pub(crate) const STRETCH: usize = 16;
+
+/// A script's lowered code.
+pub(crate) struct Code {
+    /// One for each instruction, then one that accepts and one that fails, then the gates.
+    pub ops: Vec<Op>,
+    /// One for each instruction.
+    pub probes: Vec<Probe>,
+}
+
+/// The version of an instruction for these values of its flags.
+macro_rules! version {
+    ($name:ident, $flag:expr) => {
+        if $flag { run::$name::<true> as Run } else { run::$name::<false> }
+    };
+    ($name:ident, $first:expr, $second:expr) => {
+        match ($first, $second) {
+            (true, true) => run::$name::<true, true> as Run,
+            (true, false) => run::$name::<true, false>,
+            (false, true) => run::$name::<false, true>,
+            (false, false) => run::$name::<false, false>,
+        }
+    };
+}
+
+impl Code {
+    pub fn lower(script: &Script, constants: &[Word]) -> Self {
+        let probe = |(at, instruction): (usize, &Instruction)| {
+            let terms = match instruction {
+                Instruction::AnyOf { item, .. } | Instruction::ClosestOf { item, .. } => {
+                    std::slice::from_ref(item)
+                }
+                _ => &script.terms[instruction.span().range()],
+            };
+            instruction
+                .relation()
+                .map_or(Probe::NONE, |relation| Probe::new(script, constants, at, relation, terms))
+        };
+        let ops = script
+            .code
+            .iter()
+            .enumerate()
+            .map(|(at, &instruction)| op(script, constants, at, instruction));
+        let ends = [run::accept as Run, run::fail].map(|run| plain(run, 0));
+        Self {
+            ops: ops.chain(ends).collect(),
+            probes: script.code.iter().enumerate().map(probe).collect(),
+        }
+    }
+
+    /// Pads the instructions, so that a whole stretch can be taken from any address.
+    pub fn finish(&mut self) {
+        self.ops.extend([plain(run::fail, 0); STRETCH]);
+    }
+
+    /// Adds a test that is on every way to a match, unless the condition begins with one. Gives its address.
+    pub fn add_gate(&mut self, script: &Script, entry: Address) -> Option<Address> {
+        use Instruction as I;
+        let branches = |instruction: &I| {
+            matches!(
+                instruction,
+                I::Accept
+                    | I::Count { .. }
+                    | I::Either { .. }
+                    | I::Jump { .. }
+                    | I::Not { .. }
+                    | I::Tally { .. }
+            )
+        };
+        let straight =
+            script.code[entry as usize..].iter().take(8).take_while(|next| !branches(next));
+        let (position, gate) = straight.enumerate().find_map(|(position, &instruction)| {
+            let (table, needs_rows) = match instruction {
+                I::Has { relation, args, expected: false } => script.terms[args.range()]
+                    .iter()
+                    .all(|term| *term == Term::Any)
+                    .then_some((relation, false))?,
+                I::Counter { .. } => return None,
+                _ => (instruction.relation()?, true),
+            };
+            let run = if needs_rows { run::gate::<true> } else { run::gate::<false> };
+            let (number, reads) = (entry as i32, Reads::relation(table));
+            let gate = Op { relation: table, number, reads, ..plain(run, 0) };
+            (script.relations[usize::from(table)].scope == Scope::Scene).then_some((position, gate))
+        })?;
+        let is_worth_it = position > 0 || self.ops[entry as usize].reads == Reads::EVERYTHING;
+        is_worth_it.then(|| {
+            self.ops.push(gate);
+            self.ops.len() as Address - 1
+        })
+    }
+}
+
+fn plain(run: Run, at: usize) -> Op {
+    Op {
+        run,
+        at: at as Address,
+        reads: Reads::NOTHING,
+        scope: Scope::Scene,
+        relation: 0,
+        name: Name::default(),
+        width: 1,
+        key_column: 0,
+        column: 0,
+        into: 0,
+        left: Input::ANY,
+        right: Input::ANY,
+        number: 0,
+    }
+}
+
+fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Op {
+    use Instruction as I;
+    let input = |operand| Input::of(constants, operand);
+    let reading_anything = |run| Op { reads: Reads::EVERYTHING, ..plain(run, at) };
+    let handed_back = reading_anything(run::hand_back);
+    let compute = |run, into, left, right| Op {
+        into,
+        left: input(left),
+        right: input(right),
+        ..plain(run, at)
+    };
+    match instruction {
+        I::Accept => plain(run::accept, at),
+        I::Has { .. } | I::Each { .. } | I::Counter { .. } => {
+            at_hand(script, constants, at, instruction).unwrap_or(handed_back)
+        }
+        I::AnyActor { actor: Term::Bind(into), but_me, draw } => {
+            Op { into, number: draw.into(), ..reading_anything(version!(any_actor, but_me)) }
+        }
+        I::Compare { how, left, right } => compare(at, how, input(left), input(right), 0),
+        I::CompareClock { how, left, right, slope } => {
+            compare(at, how, input(left), input(right), slope.into())
+        }
+        I::Now { into } => Op { into, ..reading_anything(run::now) },
+        I::Copy { into, value } => Op { into, left: input(value), ..plain(run::copy, at) },
+        I::Clear { slot } => Op { into: slot, ..plain(run::copy, at) },
+        I::Compute { how: Arithmetic::Add, into, left, right } => {
+            compute(run::add, into, left, right)
+        }
+        I::Compute { how: Arithmetic::Subtract, into, left, right } => {
+            compute(run::subtract, into, left, right)
+        }
+        I::Compute { how: Arithmetic::Multiply, into, left, right } => {
+            compute(run::multiply, into, left, right)
+        }
+        I::Jump { .. }
+        | I::Either { .. }
+        | I::Not { .. }
+        | I::Count { .. }
+        | I::Tally { .. }
+        | I::Oldest { .. }
+        | I::AnyOf { .. }
+        | I::ClosestOf { .. }
+        | I::AnyActor { .. }
+        | I::Describe { .. }
+        | I::InFront { .. }
+        | I::Unify { .. }
+        | I::Compute { .. }
+        | I::Abs { .. }
+        | I::Floor { .. }
+        | I::Rand { .. }
+        | I::Distance { .. }
+        | I::Waited { .. }
+        | I::Feeling { .. }
+        | I::Fading { .. } => handed_back,
+    }
+}
+
+/// `None` if the table is another actor's, or if more than one argument must be compared.
+fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Option<Op> {
+    let (relation, mut terms) =
+        (instruction.relation()?, script.terms[instruction.span().range()].to_vec());
+    let declared = &script.relations[usize::from(relation)];
+    let (scope, name) = (declared.scope, declared.name);
+    (scope != Scope::Actor || terms[0] == Term::Is(Operand::Slot(ME))).then_some(())?;
+    // All of an actor's facts name it first, so that need not be compared.
+    if scope == Scope::Actor && !declared.is_counter() {
+        terms[0] = Term::Any;
+    }
+    let Probe { key, reads, key_column, width, rest, .. } =
+        Probe::new(script, constants, at, relation, &terms);
+    let scan =
+        |run| Op { reads, scope, relation, name, width, key_column, left: key, ..plain(run, at) };
+    let (is_lasting, has_key) = (scope != Scope::Scene, key != Input::ANY);
+    Some(match (instruction, rest) {
+        (Instruction::Counter { into, .. }, Rest::Nothing) => {
+            let right = Input::constant(Word::number(declared.unchanged())?);
+            Op { into, right, ..scan(version!(counter, is_lasting)) }
+        }
+        (Instruction::Has { expected, .. }, Rest::Nothing) if has_key => {
+            scan(version!(has_key, is_lasting, expected))
+        }
+        (Instruction::Has { expected, .. }, Rest::Nothing) => {
+            scan(version!(has_any, is_lasting, expected))
+        }
+        (Instruction::Each { .. }, Rest::Bind { column, into }) if has_key => {
+            Op { column, into, ..scan(version!(each_key, is_lasting)) }
+        }
+        (Instruction::Each { .. }, Rest::Bind { column, into }) => {
+            Op { column, into, ..scan(version!(each_any, is_lasting)) }
+        }
+        _ => return None,
+    })
+}
+
+/// `left` gains `slope` on `right` each second.
+fn compare(at: usize, how: Comparison, left: Input, right: Input, slope: i32) -> Op {
+    use Comparison as C;
+    let less = version!(less, matches!(how, C::LessOrEqual | C::GreaterOrEqual), slope != 0);
+    let (run, left, right, number) = match how {
+        C::Equal | C::NotEqual => (version!(same, how == C::Equal), left, right, 0),
+        C::Less | C::LessOrEqual => (less, left, right, slope),
+        C::Greater | C::GreaterOrEqual => (less, right, left, -slope),
+    };
+    let reads = if slope == 0 { Reads::NOTHING } else { Reads::EVERYTHING };
+    Op { left, right, number, reads, ..plain(run, at) }
+}

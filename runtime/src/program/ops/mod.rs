@@ -1,0 +1,5 @@
+//! Instructions, lowered so that the commonest need no further looking up.
+
+pub(crate) mod lower;
+pub(crate) mod registers;
+pub(crate) mod run;
