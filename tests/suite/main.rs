@@ -1,6 +1,7 @@
 //! The tests that go through the compiler, the runtime and the command together. They are one
 //! program, since linking takes longer than running them.
 
+mod annotations;
 mod api;
 mod bytecode;
 mod character;
