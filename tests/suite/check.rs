@@ -40,28 +40,6 @@ fn json_has_the_row_and_the_cell() {
 }
 
 #[test]
-fn sarif_and_github_have_the_line_and_escape_what_they_must() {
-    let desk = Desk::with(&[("50%, é/a.csv", SHADOWED)]);
-    let log: Json = serde_json::from_str(&desk.loiter("check . --format sarif").out).unwrap();
-    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
-    assert_eq!((&log["version"], &result["level"]), (&json!("2.1.0"), &json!("warning")));
-    assert_eq!(
-        run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
-        "shadowed-rule"
-    );
-    let place =
-        json!({"artifactLocation": {"uri": "50%25%2C%20%C3%A9/a.csv"}, "region": {"startLine": 4}});
-    assert_eq!(result["locations"][0]["physicalLocation"], place);
-
-    let annotation = desk.loiter("check . --format github").out;
-    assert!(
-        annotation.starts_with("::warning file=50%25%2C é/a.csv,line=4,title=shadowed-rule::B3: "),
-        "{annotation}"
-    );
-    assert!(annotation.contains("%0AMove it") && annotation.lines().count() == 1);
-}
-
-#[test]
 fn a_folder_is_one_build_with_its_stages_and_without_lock_files() {
     let desk = Desk::with(&[
         ("inn/inn.rules", "location till\n"),

@@ -290,14 +290,16 @@ impl<'a> Library<'a> {
 
 /// The files that an `include` of `path` could mean, as it is typed and in small letters.
 fn possible_files(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name(path);
     let names = match is_script(path) {
-        true => vec![name.into_owned()],
+        true => vec![name],
         false => EXTENSIONS.map(|extension| format!("{name}.{extension}")).into(),
     };
     names
         .into_iter()
         .flat_map(|name| [path.with_file_name(name.to_lowercase()), path.with_file_name(name)])
+}
+
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

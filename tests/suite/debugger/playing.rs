@@ -164,3 +164,12 @@ fn a_script_is_played_and_shown_in_the_stated_encoding() {
     let table = debugger.ask(json!({"ask": "table", "edition": 0}));
     assert!(table[0]["cells"].to_string().contains("Un café"), "{table}");
 }
+
+#[test]
+fn a_missing_include_is_noticed_once_it_is_made() {
+    let desk = Desk::with(&[("a.rules", "include parts/base\n")]);
+    let debugger = Debugger::start(&desk.path(""), "a.rules");
+    assert_eq!(debugger.outline()["isBroken"], true);
+    let mended = debugger.save(&desk, "parts/base.rules", "Rule a:\n  Action: wave\n");
+    assert_eq!(mended["isBroken"], false);
+}
