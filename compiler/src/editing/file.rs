@@ -49,8 +49,8 @@ impl File {
             Origin { path: canonical(path), sheet: sheet.clone() }
         };
         let includes: Vec<Vec<_>> = own
-            .iter()
-            .map(|&id| library.includes[id].iter().map(|target| target.map(origin_of)).collect())
+            .clone()
+            .map(|id| library.includes[id].iter().map(|target| target.map(origin_of)).collect())
             .collect();
         let reaches = library.files.iter().map(|path| canonical(path)).collect();
         let scripts = library.documents.into_iter().zip(includes).map(|(document, includes)| {
