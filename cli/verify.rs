@@ -78,8 +78,8 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
         };
     let subjects: Vec<Subject> =
         productions.iter().flat_map(|production| Subject::all_of(production, &bounds)).collect();
-    if subjects.is_empty() {
-        return Err(io::Error::other("there is no location to verify"));
+    if !subjects.iter().any(Subject::has_scripts) {
+        return Err(io::Error::other("there is no location to verify that offers a script"));
     }
     let (mut out, mut saver) = (report::stdout(), arguments.save.as_deref().map(Saver::new));
     let (mut verdicts, mut starts, mut sizes) = (Vec::new(), Starts::default(), Vec::new());

@@ -169,6 +169,18 @@ fn nothing_passes_whatever_keeps_the_scene_from_starting() {
 }
 
 #[test]
+fn nothing_passes_where_no_location_offers_a_script() {
+    for location in ["", "location = [{ name = 'l', scripts = [] }]"] {
+        let stage = format!("scripts = ['a.rules']\nactor = [{{ name = 'ana' }}]\n{location}");
+        let desk = Desk::with(&[("a.rules", &asking("", "1 < 2")), ("a.stage.toml", &stage)]);
+        assert_eq!(
+            ["check .", "rehearse .", "verify ."].map(|it| desk.loiter(it).status),
+            [1, 1, 2]
+        );
+    }
+}
+
+#[test]
 fn a_script_that_plays_does_not_hide_one_that_cannot() {
     let with = |keys: &str, role: &str| {
         let stage = stage(keys, "tags = ['singr']").replace("'a.rules'", "'a.rules', 'b.rules'");

@@ -1,8 +1,10 @@
 //! What a stage can do beyond its fixed keys, and what it is told when it is wrong.
 
+use std::path::Path;
+
 use serde_json::json;
 
-use crate::harness::{Desk, Ran};
+use crate::harness::{Desk, Ran, loiter_in, project};
 
 const SITTER: &str = "world rain\nRule:\n  Pre: .closestOf(chair, Chair, .me)\n  \
                       Action: sit(Chair, .distance(.me, Chair))\n  Retry: 0\n";
@@ -202,4 +204,24 @@ fn counted_actors_get_their_own_facts_once_all_that_they_name_has_arrived() {
     let starts: Vec<_> =
         starts.iter().map(|it| json!([it["t"], it["actor"], it["args"]])).collect();
     assert_eq!(starts, ["guest1", "guest2", "guest1_4"].map(|guest| json!([4, guest, ["host"]])));
+}
+
+#[test]
+fn a_role_that_is_short_breaks_no_never_in_the_instant_before_its_scene_closes() {
+    let folder = project("tests/inputs/never-before-closing");
+    let ran = loiter_in(&folder, "run . --format jsonl").fine();
+    assert_eq!(ran.events("scene-closing")[0]["reason"], "below-min");
+    loiter_in(&folder, "rehearse . --runs 2").fine();
+    let verdict = |folder: &Path| {
+        let found = loiter_in(folder, "verify carry.rules --actors 2 --format json").json();
+        found.into_iter().find(|line| line["property"] == "never").unwrap()["verdict"].clone()
+    };
+    let found = loiter_in(&folder, "verify . --format json").fine().json();
+    assert_eq!(json!([found[0]["property"], found[0]["verdict"]]), json!(["never", "holds"]));
+    assert_eq!(verdict(&folder), "holds");
+
+    // With a `MIN` of 1 the scene goes on with one porter, and that is a true fault.
+    let rules = std::fs::read_to_string(folder.join("carry.rules")).unwrap();
+    let desk = Desk::with(&[("carry.rules", &rules.replace("Min: 2", "Max: 2"))]);
+    assert_eq!(verdict(&desk.path("")), "fails");
 }

@@ -196,6 +196,11 @@ impl<'a> Subject<'a> {
         &self.cut.production
     }
 
+    /// Whether the location offers any.
+    pub fn has_scripts(&self) -> bool {
+        !self.cut.scripts.is_empty()
+    }
+
     /// The location's name.
     pub fn location(&self) -> &str {
         &self.cut.production.stage.locations[0].name

@@ -36,6 +36,9 @@ type Stalled<'a> = FxHashMap<Name, (&'a Script, Option<(usize, Vec<Lack<'a>>)>)>
 impl Reviewer<'_> {
     pub(super) fn starts(&mut self, asks: &Asks) {
         let (production, stage) = (self.production, &self.production.stage);
+        if self.scripts.is_empty() {
+            return self.nothing_offered();
+        }
         let reach = Reach::of(stage);
         let mut stalled: Stalled = self.scripts.iter().map(|&it| (it.name, (it, None))).collect();
         try_everywhere(stage, &reach, &mut stalled, |at| reach.actors(at).collect());
@@ -79,6 +82,19 @@ impl Reviewer<'_> {
                 unplayable: Some(script.name),
             };
             self.warn(&[script.name], warning);
+        }
+    }
+
+    /// A stage with no location and no actor is only a list of scripts and facts, for `build` or `check`.
+    fn nothing_offered(&mut self) {
+        let (production, stage) = (self.production, &self.production.stage);
+        let is_set = !(stage.locations.is_empty() && stage.actors.is_empty());
+        if let Some(script) = production.program.scripts().next().filter(|_| is_set) {
+            let message = "no scene can ever start, because no location offers a script";
+            let mistake = Mistake::at(self.scripts_line(), message)
+                .hint("Add a `[[location]]`. Without `scripts` of its own, it offers them all.");
+            let (excuse, unplayable) = (None, None);
+            self.warn(&[script], Warning { code: Code::NeverPlays, mistake, excuse, unplayable });
         }
     }
 
