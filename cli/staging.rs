@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use loiter_compiler::Encoding;
 use loiter_stage::{LONGEST_SECONDS, Loaded, Production, Stage, load_in};
+
+use crate::encoding::Stated;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Staging {
@@ -19,14 +20,13 @@ pub struct Staging {
     /// The chance that any action fails, such as 0.1 or 10% [default: the stage's rates]
     #[arg(long, value_name = "CHANCE", value_parser = chance, allow_negative_numbers = true)]
     fail_rate: Option<f64>,
-    /// The code page of scripts that are not in UTF-8, such as windows-1250
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
 impl Staging {
     pub fn load(self, path: &Path) -> Loaded<Production> {
-        load_in(path, self.actors, self.encoding)
+        load_in(path, self.actors, self.stated.encoding)
     }
 
     /// The cast is not set here, but when the stage is loaded.
@@ -44,7 +44,7 @@ impl Staging {
             self.seconds.map(|seconds| format!("--for {seconds}")),
             self.actors.map(|actors| format!("--actors {actors}")),
             self.fail_rate.map(|rate| format!("--fail-rate {rate}")),
-            self.encoding.map(|encoding| format!("--encoding {encoding}")),
+            self.stated.encoding.map(|encoding| format!("--encoding {encoding}")),
         ];
         options.into_iter().flatten().collect()
     }

@@ -6,7 +6,6 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use loiter_compiler::Encoding;
 use loiter_compiler::tooling::{counted, printable};
 use loiter_runtime::{Event, Site};
 use loiter_stage::verify::{Bounds, Finding, Property, Report, Starts, Subject, Verdict, Witness};
@@ -15,6 +14,7 @@ use loiter_stage::{
 };
 use serde_json::{Value as Json, json};
 
+use crate::encoding::Stated;
 use crate::progress::Meter;
 use crate::story::{Story, explain_fault};
 use crate::{Status, report};
@@ -48,9 +48,8 @@ pub struct Arguments {
     /// Write each run that is shown into this folder, as a stage that `loiter run` replays
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// The code page of scripts that are not in UTF-8, such as windows-1250
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -71,11 +70,14 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
         most_bytes: arguments.max_memory.saturating_mul(1_000_000),
         ..Bounds::default()
     };
-    let productions =
-        match report::loaded(load_each(&arguments.paths, arguments.actors, arguments.encoding)) {
-            Ok(productions) => productions,
-            Err(status) => return Ok(status),
-        };
+    let productions = match report::loaded(load_each(
+        &arguments.paths,
+        arguments.actors,
+        arguments.stated.encoding,
+    )) {
+        Ok(productions) => productions,
+        Err(status) => return Ok(status),
+    };
     let subjects: Vec<Subject> =
         productions.iter().flat_map(|production| Subject::all_of(production, &bounds)).collect();
     if !subjects.iter().any(Subject::has_scripts) {

@@ -1,12 +1,11 @@
 //! Writes the runs of `verify --save` as stages.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use loiter_stage::Production;
 use loiter_stage::verify::Finding;
-use loiter_stage::{Production, WITNESS_NOTICE};
 
 use crate::output::{self, Kind};
 use crate::report;
@@ -43,26 +42,11 @@ impl<'a> Saver<'a> {
         std::fs::create_dir_all(folder).map_err(|error| {
             io::Error::other(format!("the folder {} cannot be made: {error}", folder.display()))
         })?;
-        check_replacing(&path)?;
         output::write(&[(
             &path,
-            Kind::Script,
+            Kind::Witness,
             witness.production.witness_file(folder).as_bytes(),
         )])?;
         Ok(Some(path))
     }
-}
-
-fn check_replacing(path: &Path) -> io::Result<()> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(WITNESS_NOTICE.len() as u64).read_to_end(&mut start)?;
-    }
-    if start.is_empty() || start == WITNESS_NOTICE.as_bytes() {
-        return Ok(());
-    }
-    Err(io::Error::other(format!(
-        "{} is not a saved run, and would be lost; remove it, or choose another folder",
-        path.display()
-    )))
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::Compiler;
-use loiter_compiler::tooling::{SheetText, is_script, sheets_of};
+use loiter_compiler::tooling::{SheetText, is_script, sheets_of_in};
+use loiter_compiler::{Compiler, Encoding};
 use loiter_runtime::Cell;
 use loiter_stage::Production;
 use rustc_hash::FxHashMap;
@@ -62,6 +62,7 @@ struct Library {
     /// By the last part of their path, and the shortest paths first.
     files: FxHashMap<OsString, Vec<PathBuf>>,
     sheets: FxHashMap<PathBuf, Vec<SheetText>>,
+    encoding: Option<Encoding>,
 }
 
 impl Library {
@@ -75,7 +76,7 @@ impl Library {
         for path in paths {
             files.entry(last_part(&path).to_owned()).or_default().push(path);
         }
-        Self { files, sheets: FxHashMap::default() }
+        Self { files, sheets: FxHashMap::default(), encoding: production.encoding() }
     }
 
     /// Symbols have only the end of a file's path, so a sheet must prove itself by holding these cells.
@@ -83,7 +84,7 @@ impl Library {
         let first = cells.first()?;
         let files = self.files.get(last_part(Path::new(first.file)))?;
         let rows = files.iter().filter(|file| file.ends_with(first.file)).find_map(|file| {
-            let read = || sheets_of(file).unwrap_or_default();
+            let read = || sheets_of_in(file, self.encoding).unwrap_or_default();
             let sheets = self.sheets.entry(file.clone()).or_insert_with(read).iter();
             let named =
                 sheets.filter(|it| first.sheet.is_none() || it.sheet.as_deref() == first.sheet);

@@ -46,7 +46,6 @@ pub use stage::{LONGEST_SECONDS, Stage};
 pub use view::View;
 pub use watch::Watch;
 pub use why::{explanation_json, explanation_text};
-pub use write::WITNESS_NOTICE;
 
 /// This crate has both the compiler and the runtime, so the manual's Rust examples are tested here.
 #[cfg(doctest)]

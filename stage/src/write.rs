@@ -9,9 +9,6 @@ use toml::{Table, Value as Toml, toml};
 use crate::production::Production;
 use crate::stage::{Argument, Cue, Deed, Entity, Point, Statement};
 
-/// How the file of a witness begins.
-pub const WITNESS_NOTICE: &str = "# A run that `loiter verify` found.";
-
 impl Production {
     /// The text of a stage file in `folder` that plays the same run. Only for a witness.
     pub fn witness_file(&self, folder: &Path) -> String {
@@ -71,7 +68,9 @@ impl Production {
             draw = (draws.collect::<Vec<_>>())
             rand = (rands.collect::<Vec<_>>())
         };
-        format!("{WITNESS_NOTICE} Play it with `loiter run` or `loiter debug`.\n{file}")
+        format!(
+            "# A run that `loiter verify` found. Play it with `loiter run` or `loiter debug`.\n{file}"
+        )
     }
 
     /// As a stage file has it.

@@ -111,3 +111,14 @@ fn convert_prints_the_text_form_when_it_has_no_file_to_write() {
     desk.loiter("convert a.rules a.xlsx").fine();
     assert_eq!(desk.loiter("convert a.xlsx").fine().out, GREETER);
 }
+
+#[test]
+fn a_stated_encoding_reaches_the_scripts_of_a_stage() {
+    let stage = "scripts = ['a.rules']\nlocation = [{ name = 'l' }]\nactor = [{ name = 'ana' }]";
+    let desk = Desk::with(&[("a.stage.toml", stage)]);
+    desk.write("a.rules", b"Rule:\n  Action: say(\"Gy\xf5r\")\n");
+    assert!(desk.loiter("run . --for 1 --encoding windows-1250").fine().out.contains("Győr"));
+    desk.loiter("verify . --encoding windows-1250").fine();
+    desk.loiter("rehearse . --runs 1 --encoding windows-1250 --html page.html").fine();
+    assert!(String::from_utf8(desk.read("page.html")).unwrap().contains("Győr"));
+}

@@ -149,6 +149,7 @@ fn what_breaks_the_toml_is_named() {
         ("assigned = park # a\u{a0}note", "this needs quotes"),
         ("assigned = \"park", "no closing quote"),
         ("assigned = \"scenes\\park\"", "a backslash"),
+        ("tags = ['\u{fffd}r']", "Save the file as UTF-8"),
         ("name = 'bo'", "given twice"),
         ("speed = 1,5", "a number has a point"),
         ("arrives = 1:30", "Write a time in seconds"),

@@ -245,7 +245,7 @@ impl Rand {
 
 fn parse<T>(text: &str, owner: &'static str, read: fn(&mut Keys) -> T) -> Result<T, Vec<Mistake>> {
     let table = DeTable::parse(text).map_err(|error| vec![syntax::explain(text, &error)])?;
-    let mut mistakes = Vec::new();
+    let mut mistakes = Vec::from_iter(syntax::garbled(table.get_ref()));
     let content = Keys::read(table.get_ref(), table.span(), owner, &mut mistakes, read);
     mistakes.sort_by_key(|mistake| mistake.span.as_ref().map(|span| span.start));
     if mistakes.is_empty() { Ok(content) } else { Err(mistakes) }

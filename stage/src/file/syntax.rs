@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
 use super::Mistake;
 
 const QUOTES: &str = r#"Put a text in straight quotes, as in `name = "ana"`. A number has a point and no unit, as in `2.5`, and a switch is `true` or `false`."#;
@@ -71,6 +74,30 @@ pub(super) fn explain(text: &str, error: &toml::de::Error) -> Mistake {
     // An empty span cannot be drawn, so the letter before it stands for it.
     let start = text.floor_char_boundary(span.start.saturating_sub(span.is_empty().into()));
     Mistake::at(start..span.end, message).hint(hint)
+}
+
+/// A text with a letter that could not be decoded would pass for another name. In a note it does no harm.
+pub(super) fn garbled(table: &DeTable) -> Option<Mistake> {
+    table.iter().find_map(|(key, value)| {
+        garbled_text(key.get_ref(), key.span()).or_else(|| garbled_value(value))
+    })
+}
+
+fn garbled_value(value: &Spanned<DeValue>) -> Option<Mistake> {
+    match value.get_ref() {
+        DeValue::String(text) => garbled_text(text, value.span()),
+        DeValue::Array(items) => items.iter().find_map(garbled_value),
+        DeValue::Table(table) => garbled(table),
+        DeValue::Integer(_) | DeValue::Float(_) | DeValue::Boolean(_) | DeValue::Datetime(_) => {
+            None
+        }
+    }
+}
+
+fn garbled_text(text: &str, span: Range<usize>) -> Option<Mistake> {
+    let letter = text.chars().find(|&letter| letter == char::REPLACEMENT_CHARACTER)?;
+    let (what, hint) = describe(letter);
+    Some(Mistake::at(span, what).hint(hint))
 }
 
 /// Outside quotes and notes, TOML has only ASCII. This is the first other letter on the faulty line,
