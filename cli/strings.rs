@@ -1,15 +1,20 @@
 //! `loiter strings`
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use loiter_compiler::tooling::{Strings, counted, is_script};
+use loiter_compiler::{Diagnostic, Encoding};
+use loiter_runtime::Language;
 use loiter_stage::is_stage;
 
 use crate::build::compile;
 use crate::encoding::Stated;
-use crate::output::{self, Kind, Lock, is_filled, spare_sources};
+use crate::output::{self, Kind, Lock, Output, is_filled, spare_sources};
 use crate::{Status, report};
+
+/// The file has all the flagged rows, each with its reason.
+const MOST_FLAGS_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,16 +30,71 @@ pub struct Arguments {
     /// Also write the translations for the game to load, such as fr.lang
     #[arg(long, value_name = "FILE")]
     language: Option<PathBuf>,
+    #[command(flatten)]
+    stated: Stated,
 }
 
-pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::Result<Status> {
+pub fn strings(arguments: &Arguments) -> io::Result<Status> {
+    let Arguments { paths, output, merge, language, stated } = arguments;
+    let (output, language) = (output.as_deref(), language.as_deref());
+    check_names(paths, output, language)?;
+    let outputs = [output.zip(Some(Kind::Strings)), language.zip(Some(Kind::Language))];
+    output::check(&outputs.into_iter().flatten().collect::<Vec<_>>())?;
+    if language.is_some() && output.is_none() && merge.is_empty() {
+        return Err(io::Error::other(
+            "--language has no translations to write; name their file too, as in -o fr.strings.csv",
+        ));
+    }
+    let build = match compile(paths, *stated) {
+        Ok(build) => build,
+        Err(status) => return Ok(status),
+    };
+    let status = report::diagnostics(build.diagnostics());
+    if build.output().is_none() {
+        return Ok(status);
+    }
+    output.iter().try_for_each(|file| spare_sources(file, build.files()))?;
+
+    // From reading the file to replacing it, no other command may come between.
+    let lock = output.map(Lock::wait_for).transpose()?;
+    let mut strings = Strings::new(build.lines());
+    let files =
+        output.filter(|file| is_filled(file)).into_iter().chain(merge.iter().map(|it| &**it));
+    let merged = merge_all(&mut strings, files, stated.encoding, output.is_some());
+    let csv = |remarks| Ok((remarks, strings.csv(output.unwrap_or(Path::new("strings.csv")))?));
+    let (remarks, csv) = match merged.and_then(csv) {
+        Ok(done) => done,
+        Err(error) => return Ok(report::diagnostics(&[error])),
+    };
+    let translations = strings.language();
+    let mut files: Vec<Output> = Vec::from_iter(output.map(|file| (file, Kind::Strings, &*csv)));
+    if let Some(file) = language {
+        spare_translations(file, &strings, output.is_some_and(is_filled))?;
+        Language::load(&translations).map_err(io::Error::other)?;
+        files.push((file, Kind::Language, &translations));
+    }
+    output::write(&files)?;
+    drop(lock);
+    if files.is_empty() {
+        report::print(&csv)?;
+    }
+    remarks.iter().for_each(|remark| report::remark(remark));
+    sum_up(&strings, build.lines().len());
+    Ok(Status::Fine)
+}
+
+fn check_names(
+    paths: &[PathBuf],
+    output: Option<&Path>,
+    language: Option<&Path>,
+) -> io::Result<()> {
     let is_csv = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
-    if output.as_deref().is_some_and(|path| !is_csv(path)) {
+    if output.is_some_and(|path| !is_csv(path)) {
         return Err(io::Error::other(
             "the file for translators is a CSV; name it, say, fr.strings.csv",
         ));
     }
-    if language.as_deref().is_some_and(|path| is_csv(path) || is_script(path) || is_stage(path)) {
+    if language.is_some_and(|path| is_csv(path) || is_script(path) || is_stage(path)) {
         return Err(io::Error::other(
             "the language would pass for a source; name it, say, fr.lang",
         ));
@@ -45,54 +105,78 @@ pub fn strings(Arguments { paths, output, merge, language }: &Arguments) -> io::
         let mut listed = paths.iter().filter_map(|path| path.canonicalize().ok());
         is_script(file) && folder.is_some_and(|folder| listed.any(|path| folder.starts_with(path)))
     };
-    if let Some(file) = output.as_deref().filter(is_among_scripts) {
-        return Err(io::Error::other(format!(
+    match output.filter(is_among_scripts) {
+        Some(file) => Err(io::Error::other(format!(
             "{} would pass for a script; name it, say, fr.strings.csv",
             file.display()
-        )));
+        ))),
+        None => Ok(()),
     }
-    let build = match compile(paths, Stated { encoding: None }) {
-        Ok(build) => build,
-        Err(status) => return Ok(status),
-    };
-    let status = report::diagnostics(build.diagnostics());
-    if build.output().is_none() {
-        return Ok(status);
-    }
-    output.iter().try_for_each(|file| spare_sources(file, build.files()))?;
+}
 
-    let _lock = output.as_deref().map(Lock::wait_for).transpose()?;
-    let mut strings = Strings::default();
-    if let Err(error) = output
-        .iter()
-        .filter(|file| is_filled(file))
-        .chain(merge)
-        .try_for_each(|file| strings.merge(file, build.lines()))
-    {
-        return Ok(report::diagnostics(&[error]));
+/// Gives what to tell of the translations that differed. They are kept only if there is an output.
+fn merge_all<'a>(
+    strings: &mut Strings,
+    files: impl Iterator<Item = &'a Path>,
+    encoding: Option<Encoding>,
+    has_output: bool,
+) -> Result<Vec<String>, Diagnostic> {
+    let mut remarks = Vec::new();
+    for file in files {
+        let (merged, name) = (strings.merge(file, encoding)?, file.display());
+        if merged.replaced > 0 {
+            remarks.push(format!("{name} replaced {}.", counted(merged.replaced, "translation")));
+        }
+        if merged.outdated > 0 {
+            let outdated = counted(merged.outdated, "translation");
+            remarks.push(format!("{name} has {outdated} of older words, which did not win."));
+        }
     }
-    strings.update(build.lines());
-    let (csv, translations) = (strings.csv()?, strings.language());
-    let files = [(output, Kind::Strings, &csv), (language, Kind::Language, &translations)];
-    let files =
-        files.iter().filter_map(|(path, kind, bytes)| Some((path.as_deref()?, *kind, &bytes[..])));
-    output::write(&files.collect::<Vec<_>>())?;
-    if output.is_none() && language.is_none() {
-        report::print(&csv)?;
+    if has_output && !remarks.is_empty() {
+        remarks.push("The texts that lost are kept in the column `REPLACED TEXT`.".into());
     }
-    let [done, new, changed, obsolete] =
-        ["", "new", "changed", "obsolete"].map(|status| strings.count(status));
-    let obsolete = if obsolete > 0 {
-        format!(
-            " The translations of {} that are gone stand at the end.",
-            counted(obsolete, "line")
-        )
-    } else {
-        String::new()
-    };
-    report::remark(&format!(
-        "{}: {done} translated, {new} new, {changed} changed since their translation.{obsolete}",
-        counted(build.lines().len(), "line")
-    ));
-    Ok(Status::Fine)
+    strings.update();
+    Ok(remarks)
+}
+
+/// Refuses to replace a language file from anything but the file that its translations are kept in.
+fn spare_translations(file: &Path, strings: &Strings, has_their_file: bool) -> io::Result<()> {
+    let Ok(Ok(old)) = fs::read(file).map(|bytes| Language::load(&bytes)) else { return Ok(()) };
+    let lost = strings.lacks_of(&old);
+    let tally = strings.tally();
+    // In their own file, translations may have been taken back on purpose, but hardly all of them.
+    let is_meant = has_their_file && tally.done + tally.changed + tally.marked > 0;
+    if lost == 0 || is_meant {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "{} would lose {}; name the file that has them with -o, or remove {0} to start afresh",
+        file.display(),
+        counted(lost, "translation"),
+    )))
+}
+
+fn sum_up(strings: &Strings, lines: usize) {
+    for (id, mark, reason) in strings.flags().take(MOST_FLAGS_SHOWN) {
+        report::remark(&format!(
+            "warning: the translation of `{id}` is marked `{mark}`: {reason}."
+        ));
+    }
+    let tally = strings.tally();
+    let mut summary = format!(
+        "{}: {} translated, {} new, {} changed since their translation.",
+        counted(lines, "line"),
+        tally.done,
+        tally.new,
+        tally.changed
+    );
+    if tally.marked > 0 {
+        let are = if tally.marked == 1 { "is" } else { "are" };
+        summary += &format!(" {} more {are} held back by a mark under `STATUS`.", tally.marked);
+    }
+    if tally.obsolete > 0 {
+        let gone = counted(tally.obsolete, "row");
+        summary += &format!(" The file ends with {gone} whose line is gone.");
+    }
+    report::remark(&summary);
 }

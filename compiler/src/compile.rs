@@ -15,7 +15,7 @@ use crate::ir::Script;
 use crate::names::{Names, Word, folded, id_of};
 use crate::read::{Encoding, files_in, is_dead_link, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
-use crate::sources::{SourceLine, lines_of};
+use crate::write::{SourceLine, lines_of};
 
 /// A list of sources to compile as one build.
 #[derive(Clone, Debug, Default)]

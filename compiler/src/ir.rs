@@ -121,6 +121,7 @@ pub(crate) struct Rule {
     pub names_roles: bool,
     /// Those that are filled.
     pub cells: Vec<(Column, Arc<Cell>)>,
+    pub comments: Vec<String>,
     /// For a blank `ROLE` or `STATE`, what a commented-out rule just above has there, and where.
     pub commented_out: Vec<(Column, String, Arc<Cell>)>,
     pub states: States,

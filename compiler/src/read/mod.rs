@@ -161,18 +161,6 @@ pub(crate) fn translator_sheets(
     cut.map_or(Ok(vec![sheet]), Err)
 }
 
-/// The same, for a file whose sentences are under `SOURCE` and `TRANSLATION`.
-pub(crate) fn sheets_headed_by(
-    path: &Path,
-    bytes: &[u8],
-    strength: delimited::Strength,
-) -> Fallible<Vec<Sheet>> {
-    let holds_words = |heading: &str| {
-        ["SOURCE", "TRANSLATION"].iter().any(|known| known.eq_ignore_ascii_case(heading))
-    };
-    translator_sheets(path, bytes, None, Headings { strength, holds_words })
-}
-
 /// The text of a script, unless its encoding is in doubt.
 fn text_of(
     path: &Path,

@@ -78,6 +78,7 @@ impl<'r> Resolver<'r> {
             roles: roles.unwrap_or(self.all_roles()),
             names_roles: roles.is_some(),
             cells: record.cells.clone(),
+            comments: record.comments.clone(),
             commented_out: Vec::new(),
             states: states.unwrap_or_else(|| States {
                 any: false,

@@ -9,7 +9,8 @@ mod workbook;
 use std::path::Path;
 
 pub use annotate::annotate;
-pub use strings::Strings;
+pub(crate) use strings::lines_of;
+pub use strings::{SourceLine, Strings};
 pub(crate) use text_form::key;
 
 use crate::cell::{Cell, Origin, trim};

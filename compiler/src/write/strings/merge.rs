@@ -1,143 +1,162 @@
-//! Takes in a file that has been with a translator, and so through a spreadsheet.
+//! Takes in a file that has been with a translator, and loses nothing that was there before.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use encoding_rs::Encoding;
-use rustc_hash::FxHashMap;
+use loiter_runtime::TextId;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    HEADINGS, ID, OLD_SOURCE, Row, SOURCE, STATUS, Strings, TRANSLATION, are_the_same_words,
-    overlay, rearmed, translated,
-};
-use crate::cell::{Cell, Origin};
-use crate::diagnostic::{Code, Diagnostic, Fallible};
+use super::file::{self, Entry, OwnColumns};
+use super::matching::lines_for;
+use super::row::{GUESSED, Note, Row, are_the_same_words};
+use super::source_lines::{TWIN_SIGN, shared_id};
+use super::translations::Strings;
+use super::update::FLAG_REASON;
+use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::read::{self, Format, read_file, unreadable};
-use crate::sources::SourceLine;
-use crate::table::{Column, inspect};
+use crate::read::{Encoding, read_file, unreadable};
 
-impl Strings {
-    /// Whether the file has the header of a file of strings.
-    pub fn recognises(path: &Path) -> bool {
-        let bytes = read_file(path, limits::FILE_BYTES).unwrap_or_default();
-        let sheets = read::sheets_headed_by(path, &bytes, header_strength).unwrap_or_default();
-        let mut rows = sheets.iter().flat_map(|sheet| sheet.rows());
-        rows.any(|(_, cells)| header_strength(&mut cells.iter().map(|cell| &*cell.text)) > 0)
-    }
+/// The column that keeps what a merge has put something else in place of.
+const REPLACED_TEXT: &str = "REPLACED TEXT";
+const BETWEEN_REPLACED: &str = "\n---\n";
 
+/// How many translations of a file differed from those that were there.
+#[derive(Default)]
+pub struct Merged {
+    /// They took the place of others.
+    pub replaced: usize,
+    /// They were of older words than the others, which stay.
+    pub outdated: usize,
+}
+
+impl Strings<'_> {
     /// Its translations win over those that are there already, unless they are of older words.
-    pub fn merge(&mut self, path: &Path, lines: &[SourceLine]) -> Result<(), Diagnostic> {
-        let bytes = read_file(path, limits::FILE_BYTES).map_err(|why| unreadable(path, why))?;
-        let sheets = read::sheets_headed_by(path, &bytes, header_strength)?;
-        let is_unicode = Format::of(path) == Some(Format::Workbook)
-            || Encoding::for_bom(&bytes).is_some()
-            || (!bytes.is_ascii() && str::from_utf8(&bytes).is_ok());
-        let tables = sheets.iter().filter_map(|sheet| {
-            let mut rows = sheet.rows().map(|(_, cells)| cells);
-            let header =
-                rows.find(|cells| header_strength(&mut cells.iter().map(|cell| &*cell.text)) > 0)?;
-            Some((header, rows))
-        });
-        let mut tables = tables.peekable();
-        if tables.peek().is_none() {
-            let message = "this is no file of strings: it has no header with `ID`, `SOURCE` and `TRANSLATION`";
-            return Err(Diagnostic::new(Code::UnreadableFile, Origin::file(path).whole(), message));
-        }
-        let words: FxHashMap<&str, &str> =
-            lines.iter().map(|line| (&*line.id, &*line.text)).collect();
-        let is_current = |row: &Row| {
-            !row[TRANSLATION].is_empty()
-                && words
-                    .get(&*row[ID])
-                    .is_some_and(|words| are_the_same_words(words, translated(row)))
-        };
+    /// Whichever loses is kept in a column of its own.
+    pub fn merge(&mut self, path: &Path, encoding: Option<Encoding>) -> Result<Merged, Diagnostic> {
+        let bytes = read_file(path, limits::FILE_BYTES).map_err(|why| {
+            let error = unreadable(path, why);
+            if path.metadata().is_ok_and(|file| file.len() > limits::FILE_BYTES as u64) {
+                error.hint("Delete its columns `RULE` and `SPEAKER`, which are written afresh.")
+            } else {
+                error
+            }
+        })?;
         let mut places: FxHashMap<String, usize> =
-            self.rows.iter().enumerate().map(|(at, row)| (row[ID].clone(), at)).collect();
-        let mut seen = FxHashMap::default();
-        for (header, rows) in tables {
-            let columns: FxHashMap<_, _> =
-                header.iter().map(|cell| (cell.column, self.column(&cell.text))).collect();
-            let has_status = columns.values().any(|&column| column == STATUS);
-            for cells in rows {
-                let row = self.read_row(cells, &columns, is_unicode)?;
-                if let Some(first) = seen.insert(row[ID].clone(), cells[0].whole()) {
-                    let message = format!("the line `{}` is here twice", row[ID]);
-                    return Err(Diagnostic::new(Code::Duplicate, cells[0].whole(), message)
-                        .also(first, "the first"));
-                }
-                let at = *places.entry(row[ID].clone()).or_insert(self.rows.len());
-                let Some(known) = self.rows.get_mut(at) else {
-                    self.rows.push(row);
-                    continue;
-                };
-                // Without its column, a flag has not been cleared.
-                let is_news = has_status || row[TRANSLATION] != known[TRANSLATION];
-                let wins = !row[TRANSLATION].is_empty()
-                    && is_news
-                    && (is_current(&row) || !is_current(known));
-                overlay(known, row, wins);
+            self.rows.iter().enumerate().map(|(at, row)| (row.id.clone(), at)).collect();
+        let contents =
+            file::read(path, &bytes, encoding, &mut self.columns, |id| places.contains_key(id))?;
+        let found = lines_for(&contents.entries, self.lines)?;
+
+        let above = self.rows.iter().flat_map(|row| &row.notes_above);
+        let notes = self.preface.iter().chain(above).chain(&self.ending);
+        let known_notes: FxHashSet<String> = notes.map(|note| note.concat()).collect();
+        let is_news = |note: &Note| !known_notes.contains(&note.concat());
+        self.preface.extend(contents.preface.into_iter().filter(is_news));
+        self.ending.extend(contents.ending.into_iter().filter(is_news));
+
+        let mut merged = Merged::default();
+        for (mut entry, line) in contents.entries.into_iter().zip(found) {
+            let at = line.unwrap_or_else(|| self.place_without_line(&entry.row, &mut places));
+            let (known, row) = (&mut self.rows[at], &mut entry.row);
+            known.notes_above.extend(row.notes_above.drain(..).filter(is_news));
+            merge_own_cells(known, std::mem::take(&mut row.own), &mut self.columns);
+            let words = line.map(|line| &*self.lines[line].text);
+            if let Some(loser) = merge_translation(known, entry, words, &mut merged) {
+                keep(&loser, known, &mut self.columns);
             }
         }
-        Ok(())
+        Ok(merged)
     }
 
-    fn column(&mut self, heading: &str) -> usize {
-        let found = self.headings().position(|known| known.eq_ignore_ascii_case(rearmed(heading)));
-        found.unwrap_or_else(|| {
-            self.own_headings.push(rearmed(heading).to_owned());
-            HEADINGS.len() + self.own_headings.len() - 1
+    /// Where a row goes whose line is gone.
+    fn place_without_line(&mut self, row: &Row, places: &mut FxHashMap<String, usize>) -> usize {
+        let mut id = row.id.clone();
+        // Another line with the same words has taken over its id.
+        if places.get(&id).is_some_and(|&at| at < self.lines.len()) {
+            let context = [&*row.id, &row.context.condition, &row.context.place].concat();
+            let number = TextId::new(&context).to_bits() as u32;
+            id = format!("{}{TWIN_SIGN}{number:08x}", shared_id(&id));
+        }
+        *places.entry(id.clone()).or_insert_with(|| {
+            let (source, context) = (row.source.clone(), row.context.clone());
+            self.rows.push(Row {
+                id,
+                source,
+                context,
+                is_obsolete: row.is_obsolete,
+                ..Row::default()
+            });
+            self.rows.len() - 1
         })
     }
-
-    fn read_row(
-        &self,
-        cells: &[Arc<Cell>],
-        columns: &FxHashMap<Option<u32>, usize>,
-        is_unicode: bool,
-    ) -> Fallible<Row> {
-        let mut row = vec![String::new(); HEADINGS.len() + self.own_headings.len()];
-        for cell in cells {
-            let Some(&column) = columns.get(&cell.column).filter(|&&at| row[at].is_empty()) else {
-                let message =
-                    "this cell is in a column that has no name of its own, and would be lost";
-                return Err(Diagnostic::new(Code::UnknownColumn, cell.whole(), message));
-            };
-            match column {
-                ID | SOURCE | OLD_SOURCE => inspect(Column::Rule, cell)?,
-                TRANSLATION if !is_unicode && has_lost_letters(&cell.text) => {
-                    let message = "letters of this translation seem to have been saved as `?`";
-                    return Err(Diagnostic::new(Code::BadEncoding, cell.whole(), message)
-                        .hint("Save the original as a workbook, or as \"CSV UTF-8\"."));
-                }
-                TRANSLATION => inspect(Column::Text, cell)?,
-                _ => {}
-            }
-            row[column] = rearmed(&cell.text).to_owned();
-        }
-        if row[ID].is_empty() {
-            Err(Diagnostic::new(Code::BadValue, cells[0].whole(), "this row has no `ID`"))
-        } else {
-            Ok(row)
-        }
-    }
 }
 
-fn header_strength(cells: &mut dyn Iterator<Item = &str>) -> usize {
-    let known: Vec<usize> = cells
-        .filter_map(|cell| HEADINGS.iter().position(|heading| heading.eq_ignore_ascii_case(cell)))
-        .collect();
-    if [ID, SOURCE, TRANSLATION].iter().all(|needed| known.contains(needed)) {
-        known.len()
+/// `words` are those of the line now, unless it is gone. Gives the translation that lost, if one did.
+fn merge_translation(
+    known: &mut Row,
+    Entry { row, has_status, .. }: Entry,
+    words: Option<&str>,
+    merged: &mut Merged,
+) -> Option<String> {
+    let is_current = |row: &Row| words.is_some_and(|words| row.translates(words));
+    if row.translation.is_empty() {
+        if known.translation.is_empty() {
+            row.marks.iter().for_each(|mark| known.mark(mark));
+            known.unmark(GUESSED);
+        }
+        return None;
+    }
+    if row.translation == known.translation {
+        let is_stale = words.is_some_and(|words| !are_the_same_words(words, &row.source));
+        // Without its column, a mark has not been cleared.
+        if has_status && !(is_stale && is_current(known)) {
+            merge_status(known, row);
+        }
+        return None;
+    }
+    if is_current(known) && !is_current(&row) {
+        merged.outdated += 1;
+        return Some(row.translation);
+    }
+    known.is_obsolete &= row.is_obsolete;
+    (known.source, known.translated, known.marks) = (row.source, row.translated, row.marks);
+    let earlier = Some(std::mem::replace(&mut known.translation, row.translation));
+    earlier.filter(|text| !text.is_empty()).inspect(|_| merged.replaced += 1)
+}
+
+/// For two rows with the same translation.
+fn merge_status(known: &mut Row, row: Row) {
+    // A row that went out before it was translated has never had the marks that came later.
+    if row.was_new {
+        known.unmark(GUESSED);
     } else {
-        0
+        known.marks.clear();
+    }
+    row.marks.iter().for_each(|mark| known.mark(mark));
+    if !row.translated.is_empty() || known.translates(&row.source) {
+        known.translated = row.translated;
     }
 }
 
-/// A spreadsheet writes `?` for each letter that the file's encoding lacks.
-fn has_lost_letters(text: &str) -> bool {
-    text.split('?')
-        .skip(1)
-        .any(|after| after.starts_with(|letter: char| letter.is_ascii_alphabetic()))
-        || text.contains("??")
+fn merge_own_cells(known: &mut Row, cells: Vec<String>, columns: &mut OwnColumns) {
+    for (column, text) in cells.into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+        if columns.find(REPLACED_TEXT) == Some(column) && !known.own_cell(column).is_empty() {
+            text.split(BETWEEN_REPLACED).for_each(|text| keep(text, known, columns));
+        } else if columns.find(FLAG_REASON) != Some(column) {
+            let earlier = std::mem::replace(known.own_cell(column), text);
+            // A note that was only added to is still there.
+            if !known.own[column].contains(&earlier) {
+                keep(&format!("{}: {earlier}", columns.headings()[column]), known, columns);
+            }
+        }
+    }
+}
+
+/// Adds to the row's replaced texts, unless it is among them.
+fn keep(text: &str, row: &mut Row, columns: &mut OwnColumns) {
+    let kept = row.own_cell(columns.find_or_add(REPLACED_TEXT));
+    if kept.is_empty() {
+        kept.push_str(text);
+    } else if kept.split(BETWEEN_REPLACED).all(|other| other != text) {
+        kept.extend([BETWEEN_REPLACED, text]);
+    }
 }

@@ -1,5 +1,11 @@
 //! Lines on their way to translators and back.
 
+mod finding_lines;
+mod keeping_work;
+mod marks;
+mod office;
+mod texts;
+
 use loiter_runtime::{Language, TextId};
 
 use crate::harness::Desk;
@@ -98,7 +104,8 @@ fn no_way_of_sending_a_file_back_loses_a_translation() {
     assert_eq!(merged(&desk, renumbered, ["007"]), ["Encore ?"]);
 
     desk.write("a.rules", LINES.replace("Good day", "Good night"));
-    assert_eq!(merged(&desk, old, ["first", "last"]), ["", "Encore ?"]);
+    assert_eq!(merged(&desk, old, ["first", "last"]), ["", ""], "a new id is only a guess");
+    assert!(String::from_utf8(desk.read("fr.strings.csv")).unwrap().contains("last,guessed,"));
     for (heading, cell) in [("", ""), (",STATUS,OLD SOURCE", ",Changed,Good day.")] {
         let untouched =
             format!("ID,SOURCE,TRANSLATION{heading}\nfirst,Good night.,\"Bonjour, toi.\"{cell}\n");

@@ -1,0 +1,137 @@
+//! One language's rows, and what is made of them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use loiter_runtime::bytecode::{LANGUAGE, LanguageImage};
+use loiter_runtime::{Language, TextId};
+use rustc_hash::FxHashSet;
+
+use super::file::{self, OwnColumns};
+use super::row::{Note, Progress, Row};
+use super::source_lines::{Identity, SourceLine, shared_id};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::read::unreadable;
+
+/// One language's translations of the lines of a build.
+pub struct Strings<'a> {
+    pub(super) lines: &'a [SourceLine],
+    pub(super) preface: Vec<Note>,
+    pub(super) columns: OwnColumns,
+    /// One for each of `lines`, in the same order, and then those whose line is gone.
+    pub(super) rows: Vec<Row>,
+    pub(super) ending: Vec<Note>,
+}
+
+/// How many rows there are of each sort.
+pub struct Tally {
+    /// These go into the language file.
+    pub done: usize,
+    /// They have no translation.
+    pub new: usize,
+    /// Their words were edited after they were translated.
+    pub changed: usize,
+    /// They have some other `STATUS`.
+    pub marked: usize,
+    /// Their line is gone.
+    pub obsolete: usize,
+}
+
+impl<'a> Strings<'a> {
+    /// With nothing translated yet.
+    pub fn new(lines: &'a [SourceLine]) -> Self {
+        let blank = |line: &SourceLine| Row { id: line.id.clone(), ..Row::default() };
+        let rows = lines.iter().map(blank).collect();
+        Self {
+            lines,
+            preface: Vec::new(),
+            columns: OwnColumns::default(),
+            rows,
+            ending: Vec::new(),
+        }
+    }
+
+    /// Whether the file has the header of a file of strings.
+    pub fn recognises(path: &Path) -> bool {
+        // One that is too large to open is still somebody's work.
+        let mut start = Vec::new();
+        let read = |file: File| file.take(limits::FILE_BYTES as u64).read_to_end(&mut start);
+        path.is_file() && File::open(path).and_then(read).is_ok() && file::has_header(path, &start)
+    }
+
+    /// Counts the rows.
+    pub fn tally(&self) -> Tally {
+        let count = |wanted| self.rows.iter().filter(|row| row.progress() == wanted).count();
+        Tally {
+            done: count(Progress::Done),
+            new: count(Progress::New),
+            changed: count(Progress::Changed),
+            marked: count(Progress::Marked),
+            obsolete: count(Progress::Obsolete),
+        }
+    }
+
+    /// The id of each translation in which a fault was found, its mark, and the fault.
+    pub fn flags(&self) -> impl Iterator<Item = (&str, &str, &str)> {
+        self.rows.iter().filter_map(|row| row.flag.as_ref().map(|it| (&*row.id, it.0, &*it.1)))
+    }
+
+    /// The bytes of the file for translators, which is to be at `path`.
+    ///
+    /// They are read back, since a file that could not be opened again would hold its translations captive.
+    pub fn csv(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        let refusal = |why: &str| {
+            unreadable(
+                path,
+                format!("nothing was written, because it could not be read again: {why}"),
+            )
+        };
+        let bytes = file::write(&self.preface, &self.columns, &self.rows, &self.ending)
+            .map_err(|error| refusal(&error.to_string()))?;
+        match file::read(path, &bytes, None, &mut OwnColumns::default(), |_| true) {
+            Ok(_) => Ok(bytes),
+            Err(error) if error.place().row().is_some() => {
+                Err(refusal(&format!("at {}, {}", error.place(), error.message())))
+            }
+            Err(error) => Err(refusal(error.message())
+                .hint("Export fewer scripts at a time, each part to a file of its own.")),
+        }
+    }
+
+    /// For `Language::load`. It has only the translations that are done.
+    pub fn language(&self) -> Vec<u8> {
+        let (mut image, mut seen) = (LanguageImage::default(), FxHashSet::default());
+        for (line, row) in self.lines.iter().zip(&self.rows) {
+            let id = shared_id(&line.id);
+            if row.progress() != Progress::Done || !seen.insert(id) {
+                continue;
+            }
+            let (list, key) = match line.identity {
+                Identity::GivenId | Identity::GroupAndWords => (&mut image.lines, id),
+                Identity::Words => (&mut image.texts, &*line.text),
+            };
+            list.push((key.to_owned(), row.translation.clone()));
+        }
+        LANGUAGE.write(&image)
+    }
+
+    /// How many of the lines have a translation in `language`, but none here.
+    pub fn lacks_of(&self, language: &Language) -> usize {
+        let mut lacking = FxHashSet::default();
+        lacking.extend(self.lines.iter().map(text_id).filter(|&id| language.text(id).is_some()));
+        for (line, _) in self.lines.iter().zip(&self.rows).filter(|it| !it.1.translation.is_empty())
+        {
+            lacking.remove(&text_id(line));
+        }
+        lacking.len()
+    }
+}
+
+fn text_id(line: &SourceLine) -> TextId {
+    match line.identity {
+        Identity::GivenId | Identity::GroupAndWords => TextId::of_line(shared_id(&line.id)),
+        Identity::Words => TextId::new(&line.text),
+    }
+}
