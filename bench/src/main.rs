@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 use measure::{Contender, Figures, median, race};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
-type Part = (&'static str, fn() -> Outcome);
+type Section = (&'static str, fn() -> Outcome);
 
-const PARTS: [Part; 5] = [
+const SECTIONS: [Section; 5] = [
     ("tables", tables),
     ("town", town),
     ("idle", idle),
@@ -33,7 +33,7 @@ fn main() -> Outcome {
     {
         return profile(workload, size.parse()?, ticks.parse()?);
     }
-    let wanted = PARTS
+    let wanted = SECTIONS
         .iter()
         .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name));
     wanted.into_iter().try_for_each(|(_, part)| part())

@@ -1,8 +1,8 @@
 //! Lists bytecode for a person to read, with names and cells if there are symbols.
 
 use loiter_runtime::bytecode::{
-    Action, Address, Call, Comparison, Constant, Edit, Formula, Instruction, Kind, ME, MOODS,
-    Operand, Piece, Prompt, Role, Rule, Script, Seconds, Slot, Span, Step, Temper, Term, Terminate,
+    Action, Address, Call, Comparison, Constant, Edit, Emotions, Formula, Instruction, Kind, ME,
+    MOODS, Operand, Piece, Prompt, Role, Rule, Script, Seconds, Slot, Span, Step, Term, Terminate,
 };
 use loiter_runtime::{Emotion, Name, Program, Site, Symbols};
 
@@ -64,15 +64,15 @@ impl Listing<'_> {
             );
             self.code("if", line.condition);
         }
-        let Temper { goals, liking, fading } = &script.temper;
+        let Emotions { goals, liking, fading } = &script.emotions;
         let goals = goals.iter().map(|&(goal, is_maintained)| {
             format!("{} {}", if is_maintained { "maintain" } else { "goal" }, self.relation(goal))
         });
-        let temper: Vec<String> = goals
+        let emotions: Vec<String> = goals
             .chain(liking.map(|liking| format!("liking {}", self.relation(liking))))
             .chain(fading.map(|factor| format!("fading {factor}")))
             .collect();
-        temper.into_iter().for_each(|note| self.line(1, note));
+        emotions.into_iter().for_each(|note| self.line(1, note));
         let described = self.symbols.script(script.name).map_or(&[][..], |symbols| &symbols.rules);
         for (number, rule) in script.rules.iter().enumerate() {
             self.variables = described.get(number).map_or(&[], |rule| &rule.variables);

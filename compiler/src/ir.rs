@@ -34,7 +34,7 @@ pub(crate) struct Script {
     pub cooldown: Option<Scoped<Formula>>,
     pub closing_seconds: Option<f64>,
     pub lines: Vec<Line>,
-    pub temper: Temper,
+    pub emotions: Emotions,
     pub closing: Word,
     /// Its own file or sheet and those that it includes, each with its rank. The lower wins.
     pub precedence: FxHashMap<Arc<Origin>, usize>,
@@ -72,7 +72,7 @@ pub(crate) struct Prompt {
 
 /// What a script declares about feelings.
 #[derive(Default)]
-pub(crate) struct Temper {
+pub(crate) struct Emotions {
     /// Each with whether it is a maintenance goal.
     pub goals: Vec<(RelationId, bool)>,
     pub liking: Option<RelationId>,

@@ -42,6 +42,7 @@ pub mod tooling {
     pub use crate::diagnostic::{closest, counted, listed, printable};
     pub use crate::disassemble::disassemble;
     pub use crate::names::{folded, id_of};
+    pub use crate::read::stamps::{Poller, Stamp};
     pub use crate::read::{decode, encoding_note, files_in, is_script, read_file};
     pub use crate::sources::{SheetText, sheets_of, sheets_of_in};
     pub use crate::statement::{Argument, Statement};

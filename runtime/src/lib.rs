@@ -98,6 +98,6 @@ pub mod explore {
     pub use crate::inspect::guide::{Guide, Options};
     pub use crate::inspect::journal::{JournalEntry, JournalFact};
     pub use crate::inspect::snapshot::{Player, Presence, Set, Snapshot, Timeout};
-    pub use crate::inspect::why_not_cast::Hindrance;
+    pub use crate::inspect::why_not_cast::WhyNotCast;
     pub use crate::machine::watcher::Moment;
 }

@@ -118,7 +118,7 @@ fn workbook(cells: &str) -> Vec<u8> {
 
 #[test]
 fn every_code_has_a_wrong_example_that_gets_it_and_a_right_one_that_is_clean() {
-    let page = std::fs::read_to_string(project("cli/explanations.md")).unwrap();
+    let page = std::fs::read_to_string(project("tools/cli/explanations.md")).unwrap();
     for code in Code::ALL.iter().map(|code| code.as_str()) {
         let section = page
             .split("\n## ")

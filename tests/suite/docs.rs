@@ -1,4 +1,4 @@
-//! Compiles and plays the manual's examples. Those in Rust are doctests of `loiter-stage`.
+//! Compiles and plays the manual's examples. Those in Rust are doctests of `loiter-project`.
 //!
 //! A block marked `rules` or `csv` is a whole script. After that word may come its file name, and
 //! `error=CODE` if it is wrong on purpose. A `toml` block with a file name is a stage, and is played

@@ -1,7 +1,7 @@
 //! Ten times the stage costs about ten times as much. The cost is counted in bytes that are allocated.
 
-use loiter_stage::verify::{Bounds, Subject};
-use loiter_stage::{inspect, load, load_each};
+use loiter_project::{inspect, load, load_each};
+use loiter_verify::{Bounds, Subject};
 
 use crate::harness::Desk;
 

@@ -224,7 +224,7 @@ fn a_large_stage_is_cut_down_to_its_kinds_of_location() {
 
 #[test]
 fn the_starter_is_proved() {
-    let ran = loiter_in(&project("cli/starter"), "verify . --actors 2 --format json").fine();
+    let ran = loiter_in(&project("tools/cli/starter"), "verify . --actors 2 --format json").fine();
     assert!(ran.json().iter().all(|line| line["verdict"] == "holds"), "{}", ran.out);
 }
 

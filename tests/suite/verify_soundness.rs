@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use loiter_stage::load;
-use loiter_stage::verify::{Bounds, Subject, Verdict};
+use loiter_project::load;
+use loiter_verify::{Bounds, Subject, Verdict};
 use serde_json::Value as Json;
 
 use crate::generator::{DISHES, Scope, script};

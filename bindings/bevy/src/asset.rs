@@ -23,7 +23,7 @@ pub struct Scripts {
     pub(crate) build: Arc<Result<Build, String>>,
     /// What it was compiled from.
     #[cfg(feature = "source")]
-    pub(crate) files: Vec<(PathBuf, source::Stamp)>,
+    pub(crate) files: Vec<(PathBuf, loiter_compiler::tooling::Stamp)>,
 }
 
 #[derive(PartialEq)]

@@ -4,7 +4,7 @@
 //! place, as spreadsheets are, and it overflows its stack on assets that include each other.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use bevy_app::App;
 use bevy_asset::io::AssetSourceId;
@@ -13,24 +13,17 @@ use bevy_asset::{AssetId, AssetPath, AssetPlugin, AssetServer, Assets};
 use bevy_ecs::system::{Local, Res};
 use bevy_platform::collections::HashMap;
 use loiter_compiler::Compiler;
+use loiter_compiler::tooling::{Poller, Stamp};
 
 use crate::asset::{Build, Scripts};
 use crate::reload::ActiveScripts;
 
 const POLL: Duration = Duration::from_millis(250);
 
-/// When a file was last changed, and its length. `None` if it is not there.
-pub(crate) type Stamp = Option<(SystemTime, u64)>;
-
 #[derive(Default)]
 pub(crate) struct Watch {
     polled_at: Option<Instant>,
-    files: HashMap<(AssetId<Scripts>, PathBuf), Watched>,
-}
-
-struct Watched {
-    loaded: Stamp,
-    polled: Stamp,
+    files: HashMap<(AssetId<Scripts>, PathBuf), Poller<Stamp>>,
 }
 
 /// The compiler finds includes on disk, so it must know where the assets are.
@@ -58,7 +51,7 @@ pub(crate) fn compile(folder: &Path, asset: &AssetPath, bytes: Vec<u8>) -> Scrip
     };
     files.sort_unstable();
     files.dedup();
-    let files = files.into_iter().map(|file| (file.to_owned(), stamp(file))).collect();
+    let files = files.into_iter().map(|file| (file.to_owned(), Stamp::of(file))).collect();
     Scripts { build: build.into(), files }
 }
 
@@ -78,25 +71,12 @@ pub(crate) fn watch(
         let mut is_stale = false;
         for &(ref file, loaded) in &scripts.files {
             let key = (handle.id(), file.clone());
-            let mut watched = known.remove(&key).unwrap_or(Watched { loaded, polled: loaded });
-            is_stale |= watched.has_changed(stamp(file));
+            let mut watched = known.remove(&key).unwrap_or(Poller::new(loaded));
+            is_stale |= watched.has_changed(Stamp::of(file));
             watch.files.insert(key, watched);
         }
         if is_stale {
             server.reload(path);
         }
     }
-}
-
-impl Watched {
-    /// A change counts once it has lasted from one poll to the next, so that the writing is over.
-    fn has_changed(&mut self, now: Stamp) -> bool {
-        let is_at_rest = std::mem::replace(&mut self.polled, now) == now;
-        is_at_rest && std::mem::replace(&mut self.loaded, now) != now
-    }
-}
-
-fn stamp(file: &Path) -> Stamp {
-    let metadata = file.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -39,7 +39,7 @@ pub enum LoiterReason {
     Terminated = 14,
     /// The scene was closing, and had no rule for the actor.
     Closed = 15,
-    /// The scene had been closing for 30 seconds.
+    /// The scene had been closing for as long as its script allows.
     TimedOut = 16,
     /// The game stopped the scene.
     Stopped = 17,
@@ -51,6 +51,8 @@ pub enum LoiterReason {
     LocationRemoved = 20,
     /// A role was below its MIN, and nobody could fill it.
     BelowMin = 21,
+    /// Another rule cut in. The action starts again, with a new ticket, when that is over.
+    Paused = 22,
     /// This and those below are kinds of FAULT, which the language reference explains.
     WrongKind = 64,
     NotFinite = 65,
@@ -84,6 +86,7 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::Despawned, c"despawned"),
     (LoiterReason::LocationRemoved, c"location-removed"),
     (LoiterReason::BelowMin, c"below-min"),
+    (LoiterReason::Paused, c"paused"),
     (LoiterReason::WrongKind, c"wrong-kind"),
     (LoiterReason::NotFinite, c"not-finite"),
     (LoiterReason::TooManyFacts, c"too-many-facts"),

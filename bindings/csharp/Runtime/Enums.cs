@@ -115,7 +115,7 @@ namespace Loiter
         Terminated = 14,
         /// <summary>The scene was closing, and had no rule for the actor.</summary>
         Closed = 15,
-        /// <summary>The scene had been closing for 30 seconds.</summary>
+        /// <summary>The scene had been closing for as long as its script allows.</summary>
         TimedOut = 16,
         /// <summary>The game stopped the scene.</summary>
         Stopped = 17,
@@ -127,6 +127,8 @@ namespace Loiter
         LocationRemoved = 20,
         /// <summary>A role was below its MIN, and nobody could fill it.</summary>
         BelowMin = 21,
+        /// <summary>Another rule cut in. The action starts again, with a new ticket, when that is over.</summary>
+        Paused = 22,
         /// <summary>This and those below are kinds of Fault, which the language reference explains.</summary>
         WrongKind = 64,
         NotFinite = 65,

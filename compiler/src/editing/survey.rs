@@ -2,18 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::extent::canonical;
 use crate::read::is_script;
+use crate::read::stamps::Stamp;
 
 /// An editor may be started in a home folder, or among a game's assets and data tables.
 const MOST_ENTRIES: usize = 20_000;
 const LARGEST_BYTES: u64 = 2 << 20;
-
-/// It differs once a file or folder has been changed.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp(Option<(SystemTime, u64)>);
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -22,12 +18,6 @@ pub(super) struct Survey {
     pub links: BTreeMap<PathBuf, PathBuf>,
     /// The folders in which a new script is likely.
     watched: BTreeMap<PathBuf, Stamp>,
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Self {
-        Self(path.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len()))))
-    }
 }
 
 impl Survey {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::extent::{Extent, canonical};
 use super::file::{File, Script};
 use super::source::Source;
-use super::survey::{Stamp, Survey};
+use super::survey::Survey;
 use crate::cell::{Origin, Spot};
 use crate::read::Encoding;
+use crate::read::stamps::Stamp;
 
 /// The scripts that an editor works on. Every path is as [`canonical`] gives it, and every answer is
 /// as of the last [`Workspace::refresh`].

@@ -72,15 +72,15 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
     assembler.image.cooldown =
         script.cooldown.as_ref().map(|cooldown| assembler.script_cooldown(cooldown));
     assembler.lines(&script.lines);
-    assembler.image.temper = bytecode::Temper {
+    assembler.image.emotions = bytecode::Emotions {
         goals: script
-            .temper
+            .emotions
             .goals
             .iter()
             .map(|&(id, is_maintained)| (assembler.relation(id), is_maintained))
             .collect(),
-        liking: script.temper.liking.map(|id| assembler.relation(id)),
-        fading: script.temper.fading.as_ref().map(|fading| fading.0),
+        liking: script.emotions.liking.map(|id| assembler.relation(id)),
+        fading: script.emotions.fading.as_ref().map(|fading| fading.0),
     };
     assembler.image.rules = (0..=u16::MAX)
         .zip(&script.rules)

@@ -5,6 +5,7 @@ mod encoding;
 mod files;
 mod guess;
 mod sheet;
+pub(crate) mod stamps;
 mod stray_delimiters;
 mod text_form;
 mod text_slips;

@@ -38,7 +38,7 @@ impl Resolver<'_> {
                 .hint(hint)
                 .into());
         }
-        let (first, spot) = self.temper.fading.get_or_insert((factor, cell.whole()));
+        let (first, spot) = self.emotions.fading.get_or_insert((factor, cell.whole()));
         if *first != factor && spot.cell.origin == cell.origin {
             let error = Diagnostic::new(Code::Duplicate, cell.whole(), "`fading` is given twice");
             return Err(error.also(spot.clone(), "the first").into());
@@ -66,16 +66,16 @@ impl Lowering<'_, '_> {
         };
         self.declare_relation(item, Scope::Actor, Kind::Fact)?;
         let Some(id) = self.resolver.counter_named(&call.name.text) else { return Ok(()) };
-        let temper = &mut self.resolver.temper;
+        let emotions = &mut self.resolver.emotions;
         if matches!(self.resolver.relations[id].kind, Kind::Counter { unchanged } if unchanged.abs() > 1.0)
         {
             return wrong("this number must be from -1 to 1");
-        } else if kind == Declaration::Liking && *temper.liking.get_or_insert(id) != id {
+        } else if kind == Declaration::Liking && *emotions.liking.get_or_insert(id) != id {
             return Err(
                 Diagnostic::new(Code::Duplicate, spot, "there can be only one `liking`").into()
             );
-        } else if kind != Declaration::Liking && temper.goals.iter().all(|goal| goal.0 != id) {
-            temper.goals.push((id, kind == Declaration::Maintain));
+        } else if kind != Declaration::Liking && emotions.goals.iter().all(|goal| goal.0 != id) {
+            emotions.goals.push((id, kind == Declaration::Maintain));
         }
         Ok(())
     }
@@ -129,11 +129,12 @@ impl Lowering<'_, '_> {
             _ => None,
         };
         let Some((relation, owner)) = goal.filter(|(id, _)| {
-            item.assignment.is_none() && self.resolver.temper.goals.iter().any(|goal| goal.0 == *id)
+            item.assignment.is_none()
+                && self.resolver.emotions.goals.iter().any(|goal| goal.0 == *id)
         }) else {
             return Err(self.resolver.undeclared(|| {
                 let (spot, resolver) = (self.spot(first.span), &self.resolver);
-                let goals = resolver.temper.goals.iter().map(|goal| resolver.names.spelling(resolver.relations[goal.0].name));
+                let goals = resolver.emotions.goals.iter().map(|goal| resolver.names.spelling(resolver.relations[goal.0].name));
                 bad_value(spot.clone(), "this is not a goal with its owner")
                     .suggest(spot.text().split('(').next().unwrap_or(""), goals)
                     .or_hint("Declare `goal` with `win(who) = 0.8`, and write, say, `.appraise(win(.me), 0.5)`.")
@@ -199,8 +200,9 @@ fn is_linear(value: &Value) -> bool {
 /// Feelings travel from scene to scene, so a build agrees on its goals, its liking and its fading.
 pub(super) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Vec<Diagnostic>) {
     let mut goals = FxHashMap::default();
-    for (script, &(goal, is_maintained)) in
-        scripts.iter().flat_map(|script| script.temper.goals.iter().map(move |goal| (script, goal)))
+    for (script, &(goal, is_maintained)) in scripts
+        .iter()
+        .flat_map(|script| script.emotions.goals.iter().map(move |goal| (script, goal)))
     {
         let goal = &script.relations[goal];
         let (first, spot) = *goals.entry(goal.name).or_insert((is_maintained, &goal.spot));
@@ -216,12 +218,12 @@ pub(super) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Ve
         }
     }
     let likings =
-        scripts.iter().filter_map(|script| Some(&script.relations[script.temper.liking?]));
+        scripts.iter().filter_map(|script| Some(&script.relations[script.emotions.liking?]));
     let likings =
         likings.map(|liking| (names.spelling(liking.name).to_owned(), &liking.spot)).collect();
     let fadings = scripts
         .iter()
-        .filter_map(|script| script.temper.fading.as_ref())
+        .filter_map(|script| script.emotions.fading.as_ref())
         .map(|(factor, spot)| (factor.to_string(), spot))
         .collect();
     for (word, all) in [("liking", likings), ("fading", fadings)] {

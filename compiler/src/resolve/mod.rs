@@ -63,7 +63,7 @@ struct Resolver<'a> {
     actions: FxHashMap<Word, Vec<(usize, Spot)>>,
     /// The groups of lines, likewise.
     groups: FxHashMap<Word, (usize, Spot)>,
-    temper: ir::Temper,
+    emotions: ir::Emotions,
 }
 
 /// Why a part of a script could not be resolved.
@@ -100,7 +100,7 @@ pub(crate) fn resolve(
         roles: Vec::new(),
         actions: FxHashMap::default(),
         groups: FxHashMap::default(),
-        temper: ir::Temper::default(),
+        emotions: ir::Emotions::default(),
     };
     let (open_param, unfilled) = resolver.declare_params(merged);
     resolver.incomplete |= open_param.is_some();
@@ -117,7 +117,7 @@ pub(crate) fn resolve(
             .collect(),
         closing: resolver.names.intern("closing", &root.origin.whole()),
         lines: resolver.lines(merged),
-        temper: ir::Temper::default(),
+        emotions: ir::Emotions::default(),
         rules: resolver.rules(merged),
         relations: Vec::new(),
         roles: Vec::new(),
@@ -139,7 +139,7 @@ pub(crate) fn resolve(
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
     let slips = resolver.missing_dollars(merged);
-    (script.roles, script.temper) = (resolver.roles, resolver.temper);
+    (script.roles, script.emotions) = (resolver.roles, resolver.emotions);
     match open_param {
         Some(param) => Resolved::Template { param, unfilled },
         None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,

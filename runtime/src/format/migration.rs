@@ -41,14 +41,16 @@ macro_rules! unchanged {
     )*};
 }
 
-/// After a `;` come the fields that are new, or `..` and a value to take those from.
+/// Renamed fields stand in brackets. After a `;` come the fields that are new, or `..` and a value to take those from.
 macro_rules! structs {
-    ($($old:path => $new:path { $($field:ident)* $(; $($rest:tt)*)? })*) => {$(
+    ($($old:path => $new:path {
+        $($field:ident)* $([$($was:ident => $renamed:ident)*])? $(; $($rest:tt)*)?
+    })*) => {$(
         impl Migrate<$new> for $old {
             fn migrate(self) -> $new {
                 type New = $new;
-                let Self { $($field),* } = self;
-                New { $($field: $field.migrate(),)* $($($rest)*)? }
+                let Self { $($field,)* $($($was,)*)? } = self;
+                New { $($field: $field.migrate(),)* $($($renamed: $was.migrate(),)*)? $($($rest)*)? }
             }
         }
     )*};
@@ -76,14 +78,14 @@ unchanged!(bool, u8, u16, i16, u32, u64, i64, f32, f64, String, Range<u32>);
 structs! {
     old::Script => script::Script {
         name constants relations roles states rules index listed start when never possible cooldown
-        lines temper code terms changes cell_starts; ..Default::default()
+        lines code terms changes cell_starts [temper => emotions]; ..Default::default()
     }
     old::Rule => rule::Rule {
         name cell precondition target weight score prompt interrupt fire cooldown action modifiers kept
         until only_while finish next_state fail_state terminate retry_seconds; ..Default::default()
     }
     old::Line => script::Line { text condition specificity cooldown_seconds }
-    old::Temper => script::Temper { goals liking fading }
+    old::Temper => script::Emotions { goals liking fading }
     old::Role => script::Role { name cell min max tags start join rejoin_seconds }
     old::Relation => relation::Relation { name arity scope kind declared }
     old::Prompt => rule::Prompt { group lines args into }

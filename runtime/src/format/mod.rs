@@ -16,7 +16,7 @@ pub use v2::relation::{Kind, Relation, Scope};
 pub use v2::rule::{
     Action, Call, Change, Edit, Formula, Piece, Prompt, Rule, Seconds, Step, Terminate,
 };
-pub use v2::script::{CLOSING, CLOSING_SECONDS, Constant, Image, Line, Role, Script, Temper};
+pub use v2::script::{CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Line, Role, Script};
 pub use v2::symbols::{
     CellSymbol, PartSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place,
 };

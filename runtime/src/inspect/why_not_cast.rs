@@ -14,7 +14,7 @@ use crate::world::core::World;
 
 /// Why a script does not take an actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hindrance {
+pub enum WhyNotCast {
     /// So much of its `REJOIN` is left.
     Rejoin(Duration),
     /// So much of the script's `cooldown` is left.
@@ -35,18 +35,18 @@ pub enum Hindrance {
 
 impl World {
     /// For the script that plays there, or else for each: the first thing in the way, unless it is a lack of actors.
-    pub fn hindrances(
+    pub fn why_not_cast(
         &mut self,
         actor: ActorId,
         location: LocationId,
-    ) -> Result<Vec<(Name, Option<Hindrance>)>, Error> {
+    ) -> Result<Vec<(Name, Option<WhyNotCast>)>, Error> {
         let (tags, owner, now) =
             (self.tags(actor)?.to_vec(), self.owner(location)?, self.shared.now);
         let left = |until: Time| Duration::from_micros(until.saturating_sub(now).max(0) as u64);
         let (here, playing) = (self.location(location)?, self.scenes[owner].script());
         let rejoin = Some(left(here.barred_until(actor)))
             .filter(|left| !left.is_zero())
-            .map(Hindrance::Rejoin);
+            .map(WhyNotCast::Rejoin);
         let mut offers = here.offers.to_vec();
         offers.retain(|offer| playing.is_none_or(|playing| playing == offer.script));
         let reasons = offers.into_iter().map(|offer| {
@@ -54,11 +54,11 @@ impl World {
             let blocker =
                 playing.is_none().then(|| ask_blocker(&mut play, offer.ready_at)).flatten();
             let of_starting = blocker.map(|blocker| match blocker {
-                Blocker::NoProp(kind) => Hindrance::NoProp(kind),
-                Blocker::Cooldown(until) => Hindrance::Cooldown(left(until)),
-                Blocker::When(row) => Hindrance::When(play.script.site(play.script.cell_at(row))),
+                Blocker::NoProp(kind) => WhyNotCast::NoProp(kind),
+                Blocker::Cooldown(until) => WhyNotCast::Cooldown(left(until)),
+                Blocker::When(row) => WhyNotCast::When(play.script.site(play.script.cell_at(row))),
             });
-            let closing = play.scene.is_closing.then_some(Hindrance::Closing);
+            let closing = play.scene.is_closing.then_some(WhyNotCast::Closing);
             (
                 play.script.name,
                 closing.or(of_starting).or(shut_roles(play.view(), &tags)).or(rejoin),
@@ -69,16 +69,17 @@ impl World {
 }
 
 /// `None` if some role that fits these tags is open.
-fn shut_roles(view: SceneView, tags: &[Name]) -> Option<Hindrance> {
+fn shut_roles(view: SceneView, tags: &[Name]) -> Option<WhyNotCast> {
     let roles = &view.script.roles[..];
     let with_room = Headcount::of(view.members().map(|member| member.role)).with_room(roles);
     let shut = RoleSet::fitting(roles, tags).iter().map(|number| {
         let role = &roles[usize::from(number)];
         if with_room.iter().all(|other| other != number) {
-            Some(Hindrance::Full(role.name))
+            Some(WhyNotCast::Full(role.name))
         } else {
-            (view.scene.script().is_some() && !role.join).then_some(Hindrance::NoJoining(role.name))
+            (view.scene.script().is_some() && !role.join)
+                .then_some(WhyNotCast::NoJoining(role.name))
         }
     });
-    shut.reduce(|first, next| next.and(first)).unwrap_or(Some(Hindrance::Tags))
+    shut.reduce(|first, next| next.and(first)).unwrap_or(Some(WhyNotCast::Tags))
 }

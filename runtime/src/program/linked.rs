@@ -157,18 +157,18 @@ impl Linked {
 
     /// Feelings travel from scene to scene, so a program has one liking and one rate of fading.
     fn add_feelings(&mut self, script: &format::Script) -> Result<(), LoadError> {
-        for &(goal, is_maintained) in &script.temper.goals {
+        for &(goal, is_maintained) in &script.emotions.goals {
             let relation = script.relations[usize::from(goal)];
             self.goals.entry(relation.name).or_insert(Goal { relation, is_maintained });
         }
         if let Some(liking) =
-            script.temper.liking.map(|liking| script.relations[usize::from(liking)])
+            script.emotions.liking.map(|liking| script.relations[usize::from(liking)])
             && self.feeling_rules.liking.get_or_insert(liking).name != liking.name
         {
             return Err(LoadError::Conflict(liking.name));
         }
         let disagrees = script
-            .temper
+            .emotions
             .fading
             .is_some_and(|factor| *self.feeling_rules.fading.get_or_insert(factor) != factor);
         if disagrees { Err(LoadError::Conflict(Name::ascii("fading"))) } else { Ok(()) }

@@ -136,14 +136,14 @@ impl Script {
     }
 
     pub fn goal(&self, name: Name) -> Option<Goal> {
-        let mut goals = self.temper.goals.iter();
+        let mut goals = self.emotions.goals.iter();
         let &(goal, is_maintained) = goals.find(|goal| self.relation(goal.0).name == name)?;
         Some(Goal { relation: *self.relation(goal), is_maintained })
     }
 
     /// Its own declaration has the number with which its rules count.
     pub fn liking(&self, of_program: FeelingRules) -> Option<Relation> {
-        self.temper.liking.map(|liking| *self.relation(liking)).or(of_program.liking)
+        self.emotions.liking.map(|liking| *self.relation(liking)).or(of_program.liking)
     }
 
     #[inline]

@@ -298,7 +298,7 @@ impl Play<'_> {
         let Some(owner) = owner.as_actor() else { return };
         self.machine.spend(64 * members.len());
         let liking = script.liking(self.shared.feeling_rules);
-        let is_maintained = script.temper.goals.contains(&(goal, true));
+        let is_maintained = script.emotions.goals.contains(&(goal, true));
         let goal = Goal { relation: *script.relation(goal), is_maintained };
         self.shared.appraise(owner, goal, event, liking, members.iter().map(|member| member.id()));
         self.scene.touch(Reads::FEELINGS);

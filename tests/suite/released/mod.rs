@@ -43,9 +43,6 @@ pub fn assert_as_released(name: &str, story: &str, released: &str) {
         let was = released.lines().nth(same).unwrap_or_default();
         let corrected = project("tests/fixtures/corrected").join(format!("{name}.txt"));
         let told = format!("was: {was}\n{}\n", rest.join("\n"));
-        if std::env::var_os("ZZ").is_some() {
-            fs::write(&corrected, &told).unwrap();
-        }
         assert_eq!(told, fs::read_to_string(corrected).unwrap_or_default(), "{name}");
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
+use loiter_project::load;
 use loiter_runtime::{Emotion, Event, Name, Value};
-use loiter_stage::{Happening, Performance, View, load};
+use loiter_stage::{Happening, Performance, View};
 use serde_json::Value as Json;
 
 use super::play;

@@ -40,7 +40,7 @@ pub struct Script {
     pub cooldown: Option<Formula>,
     /// Group by group, and in each the most specific first.
     pub lines: Vec<Line>,
-    pub temper: Temper,
+    pub emotions: Emotions,
     pub code: Vec<Instruction>,
     pub terms: Vec<Term>,
     pub changes: Vec<Change>,
@@ -78,7 +78,7 @@ pub struct Line {
 
 /// What a script says about feelings. Its relations are counters of actors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Temper {
+pub struct Emotions {
     /// Each goal's utility, and whether it is a maintenance goal.
     pub goals: Vec<(u16, bool)>,
     pub liking: Option<u16>,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::instruction::{Address, Instruction, Operand, Span, Term, Trait};
 use super::relation::{Kind, Relation, Scope};
 use super::rule::{Action, Call, Change, Edit, Formula, Piece, Rule, Step};
-use super::script::{Constant, Role, Script, Temper};
+use super::script::{Constant, Emotions, Role, Script};
 use crate::basics::emotion::{Emotion, MOODS};
 use crate::limits;
 
@@ -39,7 +39,7 @@ pub(crate) fn validate(script: &Script) -> Verdict {
     require(script.start_fingerprints.len() == script.start.len(), "a fingerprint is missing")?;
     require(script.closing_seconds.is_none_or(|it| it >= 0.0 && it.is_finite()), "bad time")?;
     script.check_lines()?;
-    script.check_temper()?;
+    script.check_emotions()?;
     script.check_index()?;
     script.check_code()
 }
@@ -107,8 +107,8 @@ impl Script {
         })
     }
 
-    fn check_temper(&self) -> Verdict {
-        let Temper { goals, liking, fading } = &self.temper;
+    fn check_emotions(&self) -> Verdict {
+        let Emotions { goals, liking, fading } = &self.emotions;
         require(fading.is_none_or(|factor| factor > 0.0 && factor <= 1.0), "bad fading")?;
         let mut counters =
             goals.iter().map(|goal| (goal.0, 1)).chain(liking.map(|liking| (liking, 2)));
@@ -148,7 +148,7 @@ impl Script {
             Edit::Appraise { details, .. } => {
                 require(
                     details.len == 3
-                        && self.temper.goals.iter().any(|goal| goal.0 == change.relation),
+                        && self.emotions.goals.iter().any(|goal| goal.0 == change.relation),
                     "bad appraisal",
                 )?;
                 self.check_values(details, true).map(|()| true)?

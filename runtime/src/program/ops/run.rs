@@ -144,28 +144,24 @@ pub(super) fn gate<const NEEDS_ROWS: bool>(
     Stop::FAILED
 }
 
-op!(
-    has_any < LASTING,
-    EXPECTED
-        > |registers, at_hand, op, _| {
-            let words = at_hand.words::<LASTING>(op)?;
-            registers.reads |= op.reads;
-            Some(words.is_empty() != EXPECTED)
-        }
-);
+op! {
+    has_any<LASTING, EXPECTED> |registers, at_hand, op, _| {
+        let words = at_hand.words::<LASTING>(op)?;
+        registers.reads |= op.reads;
+        Some(words.is_empty() != EXPECTED)
+    }
+}
 
-op!(
-    has_key < LASTING,
-    EXPECTED
-        > |registers, at_hand, op, _| {
-            let (words, key) = (at_hand.words::<LASTING>(op)?, op.left.read(&registers.slots));
-            registers.reads |= op.reads;
-            registers.spend(words.len() / WORDS_A_STEP);
-            Some(find_key(op, key, words, op.key_column.into()).is_some() == EXPECTED)
-        }
-);
+op! {
+    has_key<LASTING, EXPECTED> |registers, at_hand, op, _| {
+        let (words, key) = (at_hand.words::<LASTING>(op)?, op.left.read(&registers.slots));
+        registers.reads |= op.reads;
+        registers.spend(words.len() / WORDS_A_STEP);
+        Some(find_key(op, key, words, op.key_column.into()).is_some() == EXPECTED)
+    }
+}
 
-op!(
+op! {
     /// Gives one argument of each row to a variable.
     each_any<LASTING> |registers, at_hand, op, row| {
         let (words, next) = (at_hand.words::<LASTING>(op)?, row + usize::from(op.width));
@@ -175,9 +171,9 @@ op!(
         }
         Some(words.get(row + usize::from(op.column)).map(|&it| registers.set(op.into, it)).is_some())
     }
-);
+}
 
-op!(
+op! {
     /// The same for each row with the key.
     each_key<LASTING> |registers, at_hand, op, from| {
         let (words, key) = (at_hand.words::<LASTING>(op)?, op.left.read(&registers.slots));
@@ -193,9 +189,9 @@ op!(
         registers.set(op.into, value);
         Some(true)
     }
-);
+}
 
-op!(
+op! {
     /// A counter with no argument, or with one.
     counter<LASTING> |registers, at_hand, op, _| {
         let (words, key) = (at_hand.words::<LASTING>(op)?, op.left.read(&registers.slots));
@@ -206,9 +202,9 @@ op!(
         registers.spend(words.len() / WORDS_A_STEP);
         Some(true)
     }
-);
+}
 
-op!(
+op! {
     /// The first of the scene's actors in a shuffle. Most often it will do, so the rest are not listed yet.
     any_actor<BUT_ME> |registers, at_hand, op, cursor| {
         let (scene, me) = (at_hand.scene, registers.get(ME));
@@ -230,47 +226,41 @@ op!(
         }
         Some(true)
     }
-);
+}
 
-op!(same<EXPECTED> |registers, _, op, _| {
-    Some((op.left.read(&registers.slots) == op.right.read(&registers.slots)) == EXPECTED)
-});
+op! {
+    same<EXPECTED> |registers, _, op, _| {
+        Some((op.left.read(&registers.slots) == op.right.read(&registers.slots)) == EXPECTED)
+    }
+}
 
-op!(
-    less < OR_EQUAL,
-    TIMED
-        > |registers, at_hand, op, _| {
-            (!TIMED || !at_hand.is_watched).then_some(())?;
-            let less = op.left.read(&registers.slots).as_number()?;
-            let more = op.right.read(&registers.slots).as_number()?;
-            let slope = if TIMED { op.number } else { 0 };
-            Some(registers.is_less(less, more, OR_EQUAL, slope, at_hand.shared.seconds))
-        }
-);
+op! {
+    less<OR_EQUAL, TIMED> |registers, at_hand, op, _| {
+        (!TIMED || !at_hand.is_watched).then_some(())?;
+        let less = op.left.read(&registers.slots).as_number()?;
+        let more = op.right.read(&registers.slots).as_number()?;
+        let slope = if TIMED { op.number } else { 0 };
+        Some(registers.is_less(less, more, OR_EQUAL, slope, at_hand.shared.seconds))
+    }
+}
 
-op!(
-    now | registers,
-    at_hand,
-    op,
-    _ | {
+op! {
+    now |registers, at_hand, op, _| {
         registers.set(op.into, Word(at_hand.shared.seconds.to_bits()));
         Some(true)
     }
-);
+}
 
-op!(
-    copy | registers,
-    _,
-    op,
-    _ | {
+op! {
+    copy |registers, _, op, _| {
         registers.set(op.into, op.left.read(&registers.slots));
         Some(true)
     }
-);
+}
 
-op!(add | registers, _, op, _ | compute(registers, op, |left, right| left + right));
-op!(subtract | registers, _, op, _ | compute(registers, op, |left, right| left - right));
-op!(multiply | registers, _, op, _ | compute(registers, op, |left, right| left * right));
+op! { add |registers, _, op, _| compute(registers, op, |left, right| left + right) }
+op! { subtract |registers, _, op, _| compute(registers, op, |left, right| left - right) }
+op! { multiply |registers, _, op, _| compute(registers, op, |left, right| left * right) }
 
 #[inline(always)]
 fn compute(registers: &mut Registers, op: &Op, how: fn(f64, f64) -> f64) -> Option<bool> {

@@ -1,0 +1,100 @@
+//! A run of a stage or of a recording that can be stepped and copied.
+
+use std::io;
+
+use loiter_project::Production;
+use loiter_runtime::explore::JournalEntry;
+use loiter_runtime::{Adjustment, World};
+use loiter_stage::{Audience, Happening, Performance, Recording, Rerun, View};
+
+use crate::ledger::Ledger;
+use crate::log::Entry;
+use crate::time::Time;
+
+#[derive(Clone)]
+pub enum Player<'a> {
+    Staged(Box<Performance<'a, Notes>>),
+    Recorded(Box<Rerun<'a, Notes>>),
+}
+
+#[derive(Clone, Default)]
+pub struct Notes {
+    /// How many entries the run has had.
+    pub count: usize,
+    /// Those that are not yet in the log.
+    pub entries: Vec<Entry>,
+    ledger: Ledger,
+}
+
+impl Notes {
+    fn keep(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        for entry in entries {
+            self.count += 1;
+            self.entries.push(entry);
+        }
+    }
+}
+
+impl Audience for Notes {
+    const FOLLOWS_FACTS: bool = true;
+
+    fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
+        self.keep(Entry::of(view, happening));
+        Ok(())
+    }
+
+    fn read(&mut self, view: &View, journal: &JournalEntry) {
+        let entries = self.ledger.read(view, journal);
+        self.keep(entries);
+    }
+
+    fn look(&mut self, view: &View, world: &World, who: &str) {
+        let entries = self.ledger.compare(view, world, who);
+        self.keep(entries);
+    }
+}
+
+impl<'a> Player<'a> {
+    pub fn staged(production: &'a Production) -> io::Result<Self> {
+        Ok(Self::Staged(Performance::before(production, true, Notes::default())?.into()))
+    }
+
+    pub fn recorded(recording: &'a Recording) -> io::Result<Self> {
+        Ok(Self::Recorded(Rerun::new(recording, Notes::default())?.into()))
+    }
+
+    pub fn step(&mut self, until: Time) -> io::Result<bool> {
+        match self {
+            Self::Staged(performance) => performance.step(until),
+            Self::Recorded(rerun) => rerun.step(until),
+        }
+    }
+
+    pub fn adopt(&mut self, production: &'a Production) -> io::Result<Vec<Adjustment>> {
+        match self {
+            Self::Staged(performance) => performance.adopt(production),
+            Self::Recorded(_) => Err(io::Error::other("a recording cannot be changed")),
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        match self {
+            Self::Staged(performance) => performance.view().now(),
+            Self::Recorded(rerun) => rerun.now(),
+        }
+    }
+
+    pub fn view(&mut self) -> &View<'a> {
+        match self {
+            Self::Staged(performance) => performance.view(),
+            Self::Recorded(rerun) => rerun.parts().0,
+        }
+    }
+
+    pub fn notes(&mut self) -> &mut Notes {
+        match self {
+            Self::Staged(performance) => performance.parts().1,
+            Self::Recorded(rerun) => rerun.audience(),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! One run, which can be seen at any moment and changed from any time on.
+
+use std::io;
+
+use loiter_project::Production;
+
+use crate::log::{Entry, Log};
+use crate::player::Player;
+use crate::time::{Cursor, Time};
+
+/// How far past the moment that is shown the run is played, if the work allows.
+const FORESIGHT: Time = 600_000_000;
+/// Work is steps and entries. So much is done for one question, or between two checkpoints at first.
+const WORK_AT_ONCE: usize = 150_000;
+const WORK_BETWEEN_CHECKPOINTS: usize = 500;
+const MOST_CHECKPOINTS: usize = 128;
+const MOST_ENTRIES: usize = 3_000_000;
+
+/// From a time on, after all else that happens then, the run follows another production.
+pub struct Input<'a> {
+    pub time: Time,
+    pub production: &'a Production,
+    pub text: String,
+    pub is_meddling: bool,
+}
+
+#[derive(Clone)]
+pub struct Playhead<'a> {
+    pub player: Player<'a>,
+    /// How many of the inputs and of the log's entries are behind it.
+    inputs: usize,
+    pub count: usize,
+}
+
+pub struct Timeline<'a> {
+    pub log: Log,
+    pub inputs: Vec<Input<'a>>,
+    pub start: Time,
+    pub end: Time,
+    /// The log is complete up to this time.
+    pub known: Time,
+    /// Why it cannot go on from there.
+    pub stopped: Option<String>,
+    /// The first is before anything has happened.
+    checkpoints: Vec<Playhead<'a>>,
+    spacing: usize,
+    since_checkpoint: usize,
+    /// Where the log ends.
+    front: Playhead<'a>,
+    shown: Playhead<'a>,
+}
+
+impl<'a> Playhead<'a> {
+    /// The entries of the next step that is not after `until`, if there is one.
+    fn step(&mut self, inputs: &[Input<'a>], until: Time) -> io::Result<Option<Vec<Entry>>> {
+        let input = inputs.get(self.inputs).filter(|input| input.time <= until);
+        if !self.player.step(input.map_or(until, |input| input.time))? {
+            let Some(input) = input else { return Ok(None) };
+            self.inputs += 1;
+            self.player.adopt(input.production)?;
+        }
+        let notes = self.player.notes();
+        self.count = notes.count;
+        Ok(Some(std::mem::take(&mut notes.entries)))
+    }
+}
+
+impl<'a> Timeline<'a> {
+    pub fn new(player: Player<'a>, [start, end]: [Time; 2]) -> Self {
+        let first = Playhead { player, inputs: 0, count: 0 };
+        let mut timeline = Self {
+            log: Log::default(),
+            inputs: Vec::new(),
+            start,
+            end,
+            known: start,
+            stopped: None,
+            checkpoints: vec![first.clone()],
+            spacing: WORK_BETWEEN_CHECKPOINTS,
+            since_checkpoint: 0,
+            front: first.clone(),
+            shown: first,
+        };
+        timeline.play_ahead(start);
+        timeline
+    }
+
+    /// Plays further ahead if `time` is near the end of what is known. Says whether it did.
+    pub fn foresee(&mut self, time: Time) -> bool {
+        let margin = ((self.known - self.start) / 8).min(FORESIGHT / 4);
+        let is_due = self.known < self.end && self.stopped.is_none() && time >= self.known - margin;
+        if is_due {
+            self.play_ahead(time);
+        }
+        is_due
+    }
+
+    /// The nearest moment that there is, and the number of entries before it.
+    pub fn settle(&self, cursor: Cursor) -> (Cursor, usize) {
+        let entries = &self.log.entries;
+        let time = cursor.time.clamp(self.start, self.known);
+        let all = entries.partition_point(|entry| entry.time <= time);
+        let is_then = |&count: &usize| (1..all).contains(&count) && entries[count - 1].time == time;
+        if cursor.is_opening() && time == self.start {
+            return (Cursor { time, ..cursor }, all);
+        }
+        let entry = cursor.entry.filter(is_then);
+        (Cursor { time, entry }, entry.unwrap_or(all))
+    }
+
+    /// Just after the entry at `at`, and what belongs to it.
+    pub fn after(&self, at: usize) -> Cursor {
+        Cursor { time: self.log.entries[at].time, entry: Some(self.log.end_of(at)) }
+    }
+
+    /// The run at a settled cursor, or if that is within a step, at the step's end.
+    pub fn seek(&mut self, Cursor { time, entry }: Cursor) -> (&mut Playhead<'a>, &Log) {
+        let count = entry.filter(|&count| count > 0).unwrap_or(usize::MAX);
+        let is_before = |head: &Playhead| head.player.now() <= time && head.count < count;
+        let before = self.checkpoints.iter().rfind(|head| is_before(head));
+        let checkpoint = before.unwrap_or(&self.checkpoints[0]);
+        if !is_before(&self.shown) || self.shown.player.now() < checkpoint.player.now() {
+            self.shown = checkpoint.clone();
+        }
+        // An error has been met by the front, and is in `stopped`.
+        while self.shown.count < count && matches!(self.shown.step(&self.inputs, time), Ok(Some(_)))
+        {
+        }
+        (&mut self.shown, &self.log)
+    }
+
+    /// Drops the inputs after its time, and adds it.
+    pub fn add(&mut self, input: Input<'a>) {
+        let time = input.time;
+        self.inputs.retain(|earlier| earlier.time <= time);
+        self.forget_after(time);
+        self.inputs.push(input);
+        self.play_ahead(time);
+    }
+
+    /// Keeps the first `count` inputs.
+    pub fn keep_inputs(&mut self, count: usize) {
+        if let Some(time) = self.inputs.get(count).map(|input| input.time) {
+            self.inputs.truncate(count);
+            self.forget_after(time);
+            self.play_ahead(time);
+        }
+    }
+
+    fn forget_after(&mut self, time: Time) {
+        let holds = |head: &Playhead| head.player.now() <= time && head.inputs <= self.inputs.len();
+        let kept = self.checkpoints.partition_point(holds).max(1);
+        self.checkpoints.truncate(kept);
+        self.front = self.checkpoints[kept - 1].clone();
+        self.shown = self.front.clone();
+        self.log.truncate(self.front.count);
+        (self.known, self.stopped, self.since_checkpoint) = (self.front.player.now(), None, 0);
+    }
+
+    fn play_ahead(&mut self, time: Time) {
+        let target = time.saturating_add(FORESIGHT).min(self.end).max(self.known);
+        let (mut until, mut work) = (target, 0);
+        loop {
+            let before = self.front.player.now();
+            match self.front.step(&self.inputs, until) {
+                Ok(Some(entries)) => work += self.note(entries),
+                Ok(None) => return self.known = until,
+                Err(error) => {
+                    self.known =
+                        before.min(self.front.player.now().saturating_sub(1)).max(self.start);
+                    return self.stopped = Some(error.to_string());
+                }
+            }
+            if self.log.entries.len() > MOST_ENTRIES {
+                self.stopped = Some(format!("a run can have at most {MOST_ENTRIES} events here"));
+            }
+            let now = self.front.player.now();
+            let is_past_inputs = self.inputs.last().is_none_or(|input| input.time <= now);
+            if self.stopped.is_some() || (work > WORK_AT_ONCE && is_past_inputs) {
+                until = now;
+            }
+        }
+    }
+
+    /// Gives the work that the step was.
+    fn note(&mut self, entries: Vec<Entry>) -> usize {
+        let work = 1 + entries.len();
+        entries.into_iter().for_each(|entry| self.log.push(entry));
+        self.since_checkpoint += work;
+        if self.since_checkpoint >= self.spacing {
+            self.since_checkpoint = 0;
+            self.checkpoints.push(self.front.clone());
+        }
+        if self.checkpoints.len() > MOST_CHECKPOINTS {
+            self.checkpoints =
+                std::mem::take(&mut self.checkpoints).into_iter().step_by(2).collect();
+            self.spacing *= 2;
+        }
+        work
+    }
+}

@@ -1,0 +1,44 @@
+//! Reads from a script's bytecode what several tools need to know of it.
+
+use loiter_runtime::Value;
+use loiter_runtime::bytecode::{Address, Instruction, Operand, Script, Slot, Term};
+
+/// All the constants of a script.
+pub fn constant_values(script: &Script) -> impl Iterator<Item = Value> {
+    (0..script.constants.len() as u32)
+        .filter_map(|index| constant_value(script, Term::Is(Operand::Constant(index))))
+}
+
+/// The value of a term, if it is a constant.
+pub fn constant_value(script: &Script, term: Term) -> Option<Value> {
+    let Term::Is(Operand::Constant(index)) = term else { return None };
+    Some(script.constants[index as usize].value())
+}
+
+/// The code of a precondition that decides which match is first: all but what is under `!` or in `.count`.
+pub fn deciding_code(
+    script: &Script,
+    entry: Address,
+) -> impl Iterator<Item = (Address, Instruction)> {
+    let mut resumes = entry;
+    script.code_from(entry).filter(move |&(address, instruction)| {
+        let is_outside = address >= resumes;
+        if let (true, Instruction::Not { end } | Instruction::Count { end, .. }) =
+            (is_outside, instruction)
+        {
+            resumes = end;
+        }
+        is_outside
+    })
+}
+
+/// The variables of a rule that are drawn at random.
+pub fn drawn_slots(script: &Script, rule: u16) -> impl Iterator<Item = Slot> {
+    let entry = script.rules.get(usize::from(rule)).and_then(|rule| rule.precondition);
+    let code = entry
+        .into_iter()
+        .flat_map(|entry| deciding_code(script, entry))
+        .map(|(_, instruction)| instruction);
+    code.filter(|next| matches!(next, Instruction::AnyOf { .. } | Instruction::AnyActor { .. }))
+        .filter_map(Instruction::output)
+}

@@ -1,0 +1,60 @@
+//! Notices when scripts and stages are saved.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
+
+use loiter_compiler::tooling::{Poller, Stamp, files_in, is_script};
+
+use crate::load::is_stage;
+
+type Stamps = BTreeMap<PathBuf, Stamp>;
+
+/// Some files and folders, as they were last seen.
+pub struct Watch {
+    paths: Vec<PathBuf>,
+    poller: Poller<Stamps>,
+}
+
+impl Watch {
+    /// How often to look.
+    pub const INTERVAL: Duration = Duration::from_millis(150);
+
+    /// Make it before the files are read, so that no save can slip in between.
+    pub fn new(paths: &[PathBuf]) -> Self {
+        Self { paths: paths.to_vec(), poller: Poller::new(look_at(paths)) }
+    }
+
+    /// Also watches these, which the others turned out to need.
+    pub fn include(&mut self, files: &[PathBuf]) {
+        for file in files {
+            self.poller.read.entry(file.clone()).or_insert_with(|| {
+                self.paths.push(file.clone());
+                Stamp::of(file)
+            });
+        }
+    }
+
+    /// Whether something has changed, and has stayed so since the look before.
+    pub fn has_changed(&mut self) -> bool {
+        self.poller.has_changed(look_at(&self.paths))
+    }
+
+    /// Returns once something has changed.
+    pub fn wait(&mut self) {
+        while !self.has_changed() {
+            thread::sleep(Self::INTERVAL);
+        }
+    }
+}
+
+fn look_at(paths: &[PathBuf]) -> Stamps {
+    let files = paths.iter().flat_map(|path| match files_in(path) {
+        Ok(files) if path.is_dir() => {
+            files.into_iter().filter(|file| is_script(file) || is_stage(file)).collect()
+        }
+        _ => vec![path.clone()],
+    });
+    files.map(|file| (file.clone(), Stamp::of(&file))).collect()
+}

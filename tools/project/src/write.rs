@@ -1,0 +1,118 @@
+//! Writes the stage of a witness as a file.
+
+use std::path::Path;
+
+use loiter_compiler::tooling::{Assignment, quote};
+use loiter_runtime::Value;
+use toml::{Table, Value as Toml, toml};
+
+use crate::production::Production;
+use crate::stage::{Argument, Cue, Deed, Entity, Point, Statement};
+
+impl Production {
+    /// The text of a stage file in `folder` that plays the same run. Only for a witness.
+    pub fn witness_file(&self, folder: &Path) -> String {
+        let (stage, place) = (&self.stage, &self.stage.locations[0]);
+        let relative = |path: &Path| {
+            pathdiff::diff_paths(path.canonicalize().ok()?, folder.canonicalize().ok()?)
+        };
+        let sources = stage.sources.iter().map(|path| {
+            relative(path).unwrap_or(path.clone()).to_string_lossy().replace('\\', "/")
+        });
+        let names = |names: &[loiter_runtime::Name]| {
+            names.iter().map(|&name| self.name(name).into_owned()).collect::<Vec<_>>()
+        };
+        let facts = |facts: &[Statement]| {
+            facts.iter().map(|fact| self.statement_text(fact)).collect::<Vec<_>>()
+        };
+        let posed = |mut table: Table, at: Point, facing: Option<Point>| {
+            table.extend(
+                [("at", Some(at)), ("facing", facing)]
+                    .into_iter()
+                    .filter_map(|(key, point)| Some((key.into(), point?.to_vec().into()))),
+            );
+            table
+        };
+        let props = stage.props.iter().map(|prop| {
+            posed(
+                toml! { name = (&*prop.name) kind = (self.name(prop.kind).into_owned()) },
+                prop.at,
+                prop.facing,
+            )
+        });
+        let location = toml! {
+            name = (&*place.name)
+            radius = (place.radius)
+            scripts = (names(&place.scripts))
+            facts = (facts(&stage.facts))
+            props = (props.collect::<Vec<_>>())
+        };
+        let actors = stage.actors.iter().map(|actor| {
+            let mut table = toml! { name = (&*actor.name) tags = (names(&actor.tags)) facts = (facts(&actor.facts)) outside = (actor.outside) };
+            table.extend(actor.assigned.map(|_| ("assigned".into(), place.name.clone().into())));
+            posed(table, actor.at, actor.facing)
+        });
+        let playback = stage.playback.clone().unwrap_or_default();
+        let draws = playback.draws.iter().map(|draw| {
+            let values: Vec<String> = draw.values.iter().map(|&value| self.argument_text(value)).collect();
+            toml! { step = (draw.step as i64) actor = (&*stage.actors[draw.actor].name) rule = (i64::from(draw.rule) + 1) values = (values) }
+        });
+        let rands = playback.rands.iter().map(|&(step, address, fraction)| toml! { step = (step as i64) address = (address) fraction = (fraction) });
+        let file = toml! {
+            scripts = (sources.collect::<Vec<_>>())
+            seconds = (stage.seconds)
+            playback = true
+            location = (vec![posed(location, place.at, None)])
+            actor = (actors.collect::<Vec<_>>())
+            event = (stage.cues.iter().map(|cue| self.cue_table(cue)).collect::<Vec<_>>())
+            draw = (draws.collect::<Vec<_>>())
+            rand = (rands.collect::<Vec<_>>())
+        };
+        format!(
+            "# A run that `loiter verify` found. Play it with `loiter run` or `loiter debug`.\n{file}"
+        )
+    }
+
+    /// As a stage file has it.
+    pub fn statement_text(&self, statement: &Statement) -> String {
+        let args: Vec<String> = statement.args.iter().map(|&arg| self.argument_text(arg)).collect();
+        let args = if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) };
+        let change = statement.assignment.map(|(how, amount)| match how {
+            Assignment::Set => format!(" = {amount}"),
+            Assignment::Increase => format!(" += {amount}"),
+            Assignment::Decrease => format!(" -= {amount}"),
+        });
+        format!("{}{args}{}", self.name(statement.name), change.unwrap_or_default())
+    }
+
+    fn argument_text(&self, arg: Argument) -> String {
+        match arg {
+            Argument::Entity(entity) => self.stage.entity_name(entity).to_owned(),
+            Argument::Plain(Value::Number(number)) => number.to_string(),
+            Argument::Plain(Value::Symbol(name)) => self.name(name).into_owned(),
+            Argument::Plain(Value::Text(text)) => quote(self.text(text)),
+            Argument::Plain(_) | Argument::Any => "_".into(),
+        }
+    }
+
+    fn cue_table(&self, Cue { time, deed, .. }: &Cue) -> Table {
+        let entity = |entity| Toml::from(self.argument_text(Argument::Entity(entity)));
+        let (key, value) = match *deed {
+            Deed::Tick => ("tick", true.into()),
+            Deed::Appraise(_) => unreachable!("a witness has only the moves that verify makes"),
+            Deed::Admit(actor) => ("admit", entity(Entity::Actor(actor))),
+            Deed::Finish(actor) => ("finish", entity(Entity::Actor(actor))),
+            Deed::Fail(actor) => ("fail", entity(Entity::Actor(actor))),
+            Deed::Remove(actor) => ("remove", entity(Entity::Actor(actor))),
+            Deed::Despawn(gone) => ("despawn", entity(gone)),
+            Deed::Move(moved, _) => ("move", entity(moved)),
+            Deed::Stop(location) => ("stop", self.stage.locations[location].name.clone().into()),
+            Deed::Raise(ref choices) => (
+                "raise",
+                choices.iter().map(|fact| self.statement_text(fact)).collect::<Vec<_>>().into(),
+            ),
+            Deed::Consume(ref fact) => ("consume", self.statement_text(fact).into()),
+        };
+        [("time".into(), time.unwrap_or(0.0).into()), (key.into(), value)].into_iter().collect()
+    }
+}

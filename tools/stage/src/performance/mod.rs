@@ -1,0 +1,311 @@
+//! Plays a stage: does for the runtime all that a game would.
+
+mod agenda;
+mod crowd;
+mod cues;
+mod dice;
+mod first_facts;
+mod motion;
+mod playback;
+mod steering;
+
+use std::io;
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use loiter_project::Production;
+use loiter_project::geometry::offset;
+use loiter_project::stage::{Point, Stage, Time, micros};
+use loiter_runtime::{ActorId, Error, Event, Events, Name, Ticket, Value, World};
+
+use crate::closing::Closings;
+use crate::happening::{Audience, Happening};
+use crate::view::View;
+use agenda::{Agenda, Tick, Ticks};
+use crowd::{Errand, Visit};
+use dice::Dice;
+use first_facts::FirstFacts;
+use motion::Motion;
+use playback::Prompts;
+
+/// How close, in metres, an actor walks up to another.
+const PERSONAL_SPACE: f64 = 0.8;
+
+/// One run of a stage.
+pub struct Performance<'a, A> {
+    stage: &'a Stage,
+    view: View<'a>,
+    audience: A,
+    tracing: bool,
+    events: Events,
+    dice: Dice,
+    ticks: Ticks,
+    /// The last time of the run. Nothing later needs to be remembered.
+    end: Time,
+    /// Whether each action will fail, at the tick at which it is over.
+    outcomes: Agenda<(Ticket, bool)>,
+    /// Working memory.
+    due: Vec<(Ticket, bool)>,
+    finished: Vec<Ticket>,
+    /// The latest tick, or in a playback how many cues. `None` before the start.
+    played: Option<Tick>,
+    prompts: Option<Arc<Prompts>>,
+    errands: Agenda<(usize, Errand)>,
+    cues: Agenda<usize>,
+    visits: Vec<Visit>,
+    motion: Motion,
+    /// Whether anything on this stage ever walks. If not, there is less to keep track of.
+    lively: bool,
+    prop_positions: Vec<Point>,
+    first_facts: FirstFacts<'a>,
+    closings: Closings,
+}
+
+impl<'a, A: FnMut(&View, Happening) -> io::Result<()>> Performance<'a, A> {
+    /// Sets the stage. With `tracing`, the audience also hears of every rule and state.
+    pub fn new(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
+        Self::before(production, tracing, audience)
+    }
+}
+
+impl<'a, A: Audience> Performance<'a, A> {
+    /// As [`new`](Self::new), for an audience that is no closure.
+    pub fn before(production: &'a Production, tracing: bool, audience: A) -> io::Result<Self> {
+        let stage = &production.stage;
+        let mut view = View::new(production).map_err(refused)?;
+        view.world.set_tracing(tracing || needs_firings(production));
+        view.world.set_journal(A::FOLLOWS_FACTS);
+        let mut performance = Self {
+            stage,
+            view,
+            audience,
+            tracing,
+            events: Events::new(),
+            dice: Dice::new(stage.seed),
+            ticks: Ticks::new(stage.step),
+            end: micros(stage.seconds),
+            outcomes: Agenda::default(),
+            due: Vec::new(),
+            finished: Vec::new(),
+            played: None,
+            prompts: None,
+            errands: Agenda::default(),
+            cues: Agenda::default(),
+            visits: vec![Visit::default(); stage.actors.len()],
+            motion: Motion::new(stage.actors.iter().map(|actor| actor.at).collect()),
+            lively: stage.actions.values().any(|action| action.walk)
+                || stage.actors.iter().any(|a| a.wander > 0.0 || a.stays.is_some()),
+            prop_positions: stage.props.iter().map(|prop| prop.at).collect(),
+            first_facts: FirstFacts::of(stage),
+            closings: Closings::default(),
+        };
+        performance.plan_arrivals();
+        performance.plan_cues();
+        Ok(performance)
+    }
+
+    /// Plays to the stage's end, and gives what is left.
+    pub fn play(mut self) -> io::Result<View<'a>> {
+        if self.stage.playback.is_some() {
+            while self.step(self.end)? {}
+        } else {
+            let last = self.last_tick(self.end);
+            while self.play_tick(last)? {}
+        }
+        Ok(self.view)
+    }
+
+    /// Plays the next tick at which anything is due, or else the last that is not after `until`, in
+    /// microseconds. Says whether there was one. Where it pauses makes no difference to the run.
+    pub fn step(&mut self, until: u64) -> io::Result<bool> {
+        let (stage, until) = (self.stage, until.min(self.end));
+        match &stage.playback {
+            Some(playback) => self.play_back(playback, until),
+            None => self.play_tick(self.last_tick(until)),
+        }
+    }
+
+    /// How things are now.
+    pub fn view(&self) -> &View<'a> {
+        &self.view
+    }
+
+    /// That, and who is watching.
+    pub fn parts(&mut self) -> (&View<'a>, &mut A) {
+        (&self.view, &mut self.audience)
+    }
+
+    fn last_tick(&self, until: Time) -> Tick {
+        self.ticks.reaching(until + 1) - 1
+    }
+
+    fn play_tick(&mut self, last: Tick) -> io::Result<bool> {
+        let tick = match self.played {
+            None => 0,
+            Some(tick) if tick >= last => return Ok(false),
+            Some(tick) => self.next_busy_tick(tick).map_or(last, |next| next.clamp(tick + 1, last)),
+        };
+        self.played = Some(tick);
+        let elapsed = self.ticks.time(tick) - self.view.now;
+        self.view.now += elapsed;
+        self.resave_if_due(elapsed)?;
+        self.begin_tick(tick, Duration::from_micros(elapsed))?;
+        self.play_cues(tick)?;
+        let mut due = mem::take(&mut self.due);
+        self.outcomes.take(tick, &mut due);
+        self.report(&due);
+        self.due = due;
+        self.relay().map(|()| true)
+    }
+
+    fn begin_tick(&mut self, tick: Tick, elapsed: Duration) -> io::Result<()> {
+        let View { world, actors, now, .. } = &mut self.view;
+        self.motion
+            .advance(*now, |actor, at| _ = actors[actor].map(|actor| world.move_actor(actor, at)));
+        self.run_errands(tick)?;
+        self.view.world.tick(elapsed);
+        self.relay()
+    }
+
+    /// Of several that fall in ticks that were skipped, one does for all.
+    fn resave_if_due(&mut self, elapsed: Time) -> io::Result<()> {
+        let (now, every) =
+            (self.view.now, self.stage.resave_every.map(|seconds| micros(seconds).max(1)));
+        if every.is_some_and(|every| now / every > (now - elapsed) / every) {
+            let save = self.view.world.save().map_err(refused)?;
+            let mut world = World::new(self.view.world.program().clone(), 0);
+            world.set_tracing(self.tracing || needs_firings(self.view.production));
+            world.set_checking(true);
+            world.restore(&save).map_err(io::Error::other)?;
+            self.view.world = world;
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, outcomes: &[(Ticket, bool)]) {
+        for run in outcomes.split_inclusive(|&(_, fails)| fails) {
+            self.finished.clear();
+            self.finished.extend(run.iter().filter(|(_, fails)| !fails).map(|(ticket, _)| ticket));
+            self.view.world.finish_all(&self.finished);
+            run.iter()
+                .skip(self.finished.len())
+                .for_each(|&(ticket, _)| _ = self.view.world.fail(ticket));
+        }
+    }
+
+    /// The ticks before this one would do nothing, and are skipped.
+    fn next_busy_tick(&self, tick: Tick) -> Option<Tick> {
+        let world = self
+            .view
+            .world
+            .next_due()
+            .map(|time| self.ticks.reaching((time.as_micros() as Time).min(self.end)));
+        let walking = (!self.motion.is_still()).then_some(tick + 1);
+        [world, walking, self.outcomes.next(), self.errands.next(), self.cues.next()]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// Passes the runtime's events on, and acts on them.
+    fn relay(&mut self) -> io::Result<()> {
+        let mut events = mem::take(&mut self.events);
+        self.view.world.take_events(&mut events);
+        let journal = if A::FOLLOWS_FACTS { self.view.world.take_journal() } else { Vec::new() };
+        let mut journal = journal.iter().peekable();
+        for (position, event) in events.iter().enumerate() {
+            while A::FOLLOWS_FACTS
+                && let Some(entry) = journal.next_if(|entry| entry.events_before <= position)
+            {
+                self.audience.read(&self.view, entry);
+            }
+            if self.tracing || !matches!(event, Event::Fired { .. } | Event::Entered { .. }) {
+                self.audience.hear(&self.view, Happening::Event(event))?;
+            }
+            if let Some(cut) = self.closings.hear(&self.view, event) {
+                self.audience.hear(&self.view, Happening::CutShort(cut))?;
+            }
+            match event {
+                Event::Started { ticket, actor, action, args, .. } => {
+                    self.start(ticket, actor, action, args)
+                }
+                _ if !self.lively => {}
+                Event::Finished { actor, .. }
+                | Event::Failed { actor, .. }
+                | Event::Cancelled { actor, .. } => {
+                    self.motion.halt(self.view.actor_indices[actor.index()]);
+                }
+                Event::Joined { actor, .. } => self.engage(self.view.actor_indices[actor.index()]),
+                Event::Left { actor, .. } => self.set_free(self.view.actor_indices[actor.index()]),
+                _ => {}
+            }
+        }
+        journal.for_each(|entry| self.audience.read(&self.view, entry));
+        if A::FOLLOWS_FACTS && events.iter().any(|event| matches!(event, Event::SceneEnded { .. }))
+        {
+            self.own_up("(scene)");
+        }
+        self.events = events;
+        Ok(())
+    }
+
+    /// Call it only when all events have been relayed.
+    #[inline]
+    fn own_up(&mut self, who: &str) {
+        self.audience.look(&self.view, &self.view.world, who);
+    }
+
+    #[inline]
+    fn start(&mut self, ticket: Ticket, actor: ActorId, action: Name, args: &[Value]) {
+        let action = self.stage.actions.get(&action).unwrap_or(&self.stage.unlisted_action);
+        let begins = if action.walk { self.approach(actor, args) } else { self.view.now };
+        let ends = begins + micros(self.dice.within(action.seconds));
+        let fails = self.dice.happens(action.fail_rate);
+        if let Some(tick) = self.tick_at(ends) {
+            self.outcomes.add(tick, (ticket, fails));
+        }
+    }
+
+    /// Walks to the first entity among the arguments, and gives the time of arrival.
+    fn approach(&mut self, actor: ActorId, args: &[Value]) -> Time {
+        let target = args.iter().find_map(|arg| match arg {
+            Value::Actor(other) => {
+                Some((self.motion.position(self.view.actor_indices[other.index()]), PERSONAL_SPACE))
+            }
+            Value::Prop(prop) => Some((self.prop_positions[prop.index()], 0.0)),
+            _ => None,
+        });
+        target.map_or(self.view.now, |(target, gap)| {
+            self.walk(self.view.actor_indices[actor.index()], target, gap)
+        })
+    }
+
+    fn walk(&mut self, actor: usize, towards: Point, gap: f64) -> Time {
+        let direction = offset(self.motion.position(actor), towards);
+        if let Some(handle) = self.view.actors[actor].filter(|_| direction != [0.0; 3]) {
+            _ = self.view.world.face_actor(handle, direction);
+        }
+        self.motion.walk(actor, towards, gap, self.stage.actors[actor].speed, self.view.now)
+    }
+
+    /// `None` if that is after the end.
+    #[inline]
+    fn tick_at(&self, time: Time) -> Option<Tick> {
+        (time <= self.end).then(|| self.ticks.reaching(time))
+    }
+
+    fn tell(&mut self, happening: Happening) -> io::Result<()> {
+        self.audience.hear(&self.view, happening)
+    }
+}
+
+/// Only its firing tells of a `.wait` that the end of a closing may cut short.
+fn needs_firings(production: &Production) -> bool {
+    !production.index.closing_waits.is_empty()
+}
+
+/// A stage is checked before it plays, so only a limit or an overflowing counter gets this far.
+fn refused(error: Error) -> io::Error {
+    io::Error::other(format!("the runtime refused what the stage asked for: {error}"))
+}

@@ -1,0 +1,147 @@
+//! Puts names to the runtime's answer to "Why not?".
+
+use loiter_compiler::tooling::{folded, quote};
+use loiter_runtime::{Explanation, Obstacle, Standing, Value};
+use serde_json::{Map, Value as Json, json};
+
+use super::json::{number_json, site_json};
+use super::narrate::explain_fault;
+use crate::view::View;
+
+/// What keeps a rule from firing, in a few words.
+pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
+    let left = explanation
+        .time_left
+        .map(|time| format!(" for {} s more", rounded(time.as_secs_f64())))
+        .unwrap_or_default();
+    let obstacle = explanation.obstacle.as_ref().map(|obstacle| obstacle_text(view, obstacle));
+    let numbers = [("score", explanation.score), ("weight", explanation.weight)];
+    let number: String = numbers
+        .iter()
+        .filter_map(|(what, number)| Some(format!(", with {what} {}", rounded((*number)?))))
+        .collect();
+    let text = match explanation.standing {
+        Standing::Running => format!(
+            "is running{left}{number}{}",
+            obstacle.map(|text| format!(", and goes on since {text}")).unwrap_or_default()
+        ),
+        Standing::Matches => format!("matches{number}"),
+        Standing::OtherState => "is for another state".into(),
+        Standing::Paused => format!("would match, but is paused{left}"),
+        Standing::AlreadyOver => "would match, but its UNTIL holds already".into(),
+        Standing::NoLine => "would match, but has no line to say".into(),
+        Standing::NoWeight if number.is_empty() => "would match, but has no weight or score".into(),
+        Standing::NoWeight => format!("would match{number}, but needs more than 0"),
+        _ => obstacle.unwrap_or_else(|| "its precondition is false".into()),
+    };
+    match explanation.fault {
+        Some(kind) => format!("{text}, and has a fault: {}", explain_fault(kind)),
+        None => text,
+    }
+}
+
+/// Tools rely on this shape: fields may be added, but never changed. Those without a value are left out.
+pub fn explanation_json(view: &View, explanation: &Explanation) -> Json {
+    let place = |site| {
+        site_json(view.production(), site)
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect::<Map<_, _>>()
+    };
+    let obstacle = explanation.obstacle.as_ref().map(|obstacle| {
+        let values: Map<_, _> = obstacle.values.iter().map(|(name, value)| (name.clone(), view.value(*value).into())).collect();
+        with(place(obstacle.site), json!({"part": part(view, obstacle), "span": [obstacle.span.start, obstacle.span.end], "values": values}))
+    });
+    with(
+        place(explanation.site),
+        json!({
+            "standing": explanation.standing.as_str(),
+            "message": explanation_text(view, explanation),
+            "obstacle": obstacle,
+            "fault": explanation.fault.map(|kind| kind.as_str()),
+            "score": explanation.score.map(number_json),
+            "weight": explanation.weight.map(number_json),
+            "seconds_left": explanation.time_left.map(|time| number_json(time.as_secs_f64())),
+        }),
+    )
+}
+
+fn with(mut fields: Map<String, Json>, more: Json) -> Json {
+    fields.extend(
+        more.as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), value.clone())),
+    );
+    fields.into()
+}
+
+fn obstacle_text(view: &View, obstacle: &Obstacle) -> String {
+    let shown = |value: &Value| shown(view, *value);
+    let values: Vec<String> =
+        obstacle.values.iter().map(|(name, value)| format!("{name} = {}", shown(value))).collect();
+    let values =
+        if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
+    let sides = obstacle.sides.map(|sides| format!(": it compares {}", compared(view, sides)));
+    let fact = obstacle.fact.as_ref().map(|(name, args)| {
+        let args: Vec<String> = args.iter().map(shown).collect();
+        format!(
+            ": there is {}{}",
+            view.name(*name),
+            if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) }
+        )
+    });
+    let reason = sides.or(fact).or_else(|| namesake(view, obstacle));
+    format!("`{}` is false{values}{}", part(view, obstacle), reason.unwrap_or_default())
+}
+
+fn shown(view: &View, value: Value) -> String {
+    match value {
+        Value::Number(number) => rounded(number),
+        Value::Text(_) => quote(&view.value(value)),
+        _ => view.value(value).into_owned(),
+    }
+}
+
+/// The two sides of a comparison, in such a way that they never look alike if they differ.
+fn compared(view: &View, [left, right]: [Value; 2]) -> String {
+    let [one, other] = [left, right].map(|value| shown(view, value));
+    match [left, right].map(kind_of) {
+        [first, second] if first != second => {
+            format!("the {first} {one} with the {second} {other}, which are never equal")
+        }
+        _ if left != right && one == other => {
+            format!("{} with {}", view.value(left), view.value(right))
+        }
+        _ => format!("{one} with {other}"),
+    }
+}
+
+fn kind_of(value: Value) -> &'static str {
+    match value {
+        Value::Number(_) => "number",
+        Value::Symbol(_) => "word",
+        Value::Text(_) => "text",
+        Value::Actor(_) => "actor",
+        Value::Prop(_) => "prop",
+        _ => "value",
+    }
+}
+
+/// If the part has a word where an actor or a prop of that name is meant, the words that say so.
+fn namesake(view: &View, obstacle: &Obstacle) -> Option<String> {
+    let part = folded(&part(view, obstacle));
+    let words = view.production().stage.notes.namesakes.get(&obstacle.site)?;
+    let word = words.iter().map(|&word| view.name(word)).find(|it| part.contains(&folded(it)))?;
+    Some(format!(": `{word}` is a word here, which is never equal to an actor or a prop"))
+}
+
+fn part(view: &View, obstacle: &Obstacle) -> String {
+    let text = view.cell(obstacle.site).and_then(|cell| cell.text.get(obstacle.span.clone()));
+    text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn rounded(number: f64) -> String {
+    if (0.001..1e12).contains(&number.abs()) { (number * 1000.0).round() / 1000.0 } else { number }
+        .to_string()
+}

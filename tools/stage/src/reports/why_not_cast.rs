@@ -1,0 +1,85 @@
+//! Asks a running world "Why not?", also of an actor who is in no scene.
+
+use loiter_compiler::tooling::counted;
+use loiter_project::geometry::distance;
+use loiter_runtime::explore::WhyNotCast;
+use loiter_runtime::{ActorId, Casting, Explanation, LocationId, Name};
+
+use crate::view::View;
+
+impl View<'_> {
+    /// How each rule of the actor's role stands. There are none if it is in no scene.
+    pub fn why(&self, actor: ActorId) -> Vec<Explanation> {
+        self.world.clone().why(actor, &self.production.symbols).unwrap_or_default()
+    }
+
+    /// If the actor is in no scene, a sentence on what keeps it out of the nearest.
+    pub fn why_free(&self, actor: ActorId) -> Option<String> {
+        let (world, name) = (&self.world, self.actor(actor));
+        if world.part(actor).ok()?.is_some() {
+            return None;
+        }
+        let at = world.actor_position(actor).ok()?;
+        let gaps = world.locations().filter_map(|location| {
+            let (centre, radius) = world.area(location).ok()?;
+            Some((distance(at, centre) - radius, location))
+        });
+        let why =
+            match (world.casting(actor).ok()?, gaps.min_by(|one, other| one.0.total_cmp(&other.0)))
+            {
+                (Casting::Assigned(location), _) => self.why_not_cast(actor, location)?,
+                (Casting::Never, _) => "the game keeps it out of casting".into(),
+                (_, None) => "there is no location".into(),
+                (_, Some((gap, location))) if gap > 0.0 => {
+                    format!(
+                        "it is {gap:.1} m outside {}, the nearest location",
+                        self.location(location)
+                    )
+                }
+                (_, Some((_, location))) => self.why_not_cast(actor, location)?,
+            };
+        Some(format!("{name} is in no scene: {why}."))
+    }
+
+    fn why_not_cast(&self, actor: ActorId, location: LocationId) -> Option<String> {
+        let (mut world, place) = (self.world.clone(), self.location(location));
+        let mut shortages = Vec::new();
+        world.shortages(location, &mut shortages).ok()?;
+        let reason = |(script, reason): (Name, Option<WhyNotCast>)| {
+            let short = shortages.iter().find(|short| short.script == script && !short.is_playing);
+            let why = match (reason, short) {
+                (Some(reason), _) => self.reason_text(reason),
+                (None, Some(short)) => {
+                    let needed = counted(short.needed, "more actor");
+                    format!("needs {needed} as {} to start", self.name(short.role))
+                }
+                (None, None) => "will take it at the next tick".into(),
+            };
+            format!("`{}` at {place} {why}", self.name(script))
+        };
+        let reasons: Vec<String> =
+            world.why_not_cast(actor, location).ok()?.into_iter().map(reason).collect();
+        Some(if reasons.is_empty() { format!("{place} has no script") } else { reasons.join("; ") })
+    }
+
+    fn reason_text(&self, reason: WhyNotCast) -> String {
+        match reason {
+            WhyNotCast::Rejoin(left) => {
+                format!("takes it back in {:.1} s, when its REJOIN is over", left.as_secs_f64())
+            }
+            WhyNotCast::Cooldown(left) => {
+                format!("cools down for {:.1} s more", left.as_secs_f64())
+            }
+            WhyNotCast::Closing => "is closing".into(),
+            WhyNotCast::Tags => "has no role that fits its tags".into(),
+            WhyNotCast::Full(role) => format!("has no room for another as {}", self.name(role)),
+            WhyNotCast::NoJoining(role) => format!("lets nobody JOIN late as {}", self.name(role)),
+            WhyNotCast::NoProp(kind) => format!("needs a prop of the kind `{}`", self.name(kind)),
+            WhyNotCast::When(site) => {
+                let text =
+                    self.cell(site).map(|cell| format!("`{}` ", cell.text)).unwrap_or_default();
+                format!("waits for the `when` {text}at {}", self.production.describe_site(site))
+            }
+        }
+    }
+}

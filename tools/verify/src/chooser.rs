@@ -1,0 +1,209 @@
+//! Answers the runtime's questions, in every way there is: a step is run once for each.
+
+use loiter_runtime::Name;
+use loiter_runtime::bytecode::Address;
+use loiter_runtime::explore::{Guide, Moment, Options, Word};
+use rustc_hash::FxHashMap;
+
+use crate::state::{Anchor, Elapsed, State, locate};
+
+/// A die with more sides than this is only sampled.
+const MOST_SIDES: f64 = 32.0;
+
+#[derive(Default)]
+pub(crate) struct Chooser {
+    exact_rands: FxHashMap<(Name, Address), bool>,
+    /// The choices of the run under way. Those from `made` on are left over from the run before.
+    trail: Vec<Choice>,
+    made: usize,
+    /// How many of them this run must make as they are.
+    fixed: usize,
+    /// While it is looking at a scene at rest: whether every time that could have come has, or none.
+    pub probe: Option<bool>,
+    /// Whether the clock has been asked about since the turn began.
+    has_asked: bool,
+    /// For the world's start and then each timer: what has elapsed at least, and what has not.
+    elapsed: Vec<Elapsed>,
+    ceilings: Vec<Elapsed>,
+    /// The `.rand` to be answered with its lower limit, by its place among the run's.
+    pub lowered_rand: Option<usize>,
+    pub is_recording: bool,
+    pub record: Record,
+}
+
+/// What a run was asked and told.
+#[derive(Clone, Default)]
+pub(crate) struct Record {
+    pub answers: Vec<Answer>,
+    /// The step, the actor, the rule and its slots, where there was a choice. Only while recording.
+    pub picks: Vec<(Moment, usize, u16, Vec<Word>)>,
+    pub rands: Vec<(Moment, Address, f64)>,
+    /// Each `possible` row that held, and how many actions had started.
+    pub possibles: Vec<(Name, usize, u64)>,
+    pub has_sampled: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Answer {
+    pub anchor: Anchor,
+    pub threshold: Elapsed,
+    pub has_come: bool,
+}
+
+#[derive(Default)]
+struct Choice {
+    taken: usize,
+    count: usize,
+    /// For a turn. Unless they depend on the clock, later runs need not work them out again.
+    options: Options,
+    is_reusable: bool,
+}
+
+impl Chooser {
+    pub fn new(exact_rands: FxHashMap<(Name, Address), bool>) -> Self {
+        Self { exact_rands, ..Self::default() }
+    }
+
+    /// Starts on a new step, whose first run makes these choices.
+    pub fn start_step(&mut self, choices: &[usize]) {
+        self.trail.resize_with(self.trail.len().max(choices.len()), Choice::default);
+        self.trail
+            .iter_mut()
+            .zip(choices)
+            .for_each(|(choice, &taken)| (choice.taken, choice.is_reusable) = (taken, false));
+        self.fixed = choices.len();
+    }
+
+    /// `at_rest` are the times that would have woken the scene, and so have not come.
+    pub fn start_run(&mut self, state: &State, at_rest: &[Answer]) {
+        self.made = 0;
+        self.elapsed.clear();
+        self.elapsed
+            .extend([state.age].into_iter().chain(state.timers.iter().map(|timer| timer.elapsed)));
+        self.ceilings.clear();
+        self.ceilings.resize(self.elapsed.len(), Elapsed::MAX);
+        for answer in at_rest.iter().filter(|answer| !answer.has_come) {
+            self.place(answer.anchor)
+                .into_iter()
+                .for_each(|at| self.ceilings[at] = self.ceilings[at].min(answer.threshold));
+        }
+        let Record { answers, picks, rands, possibles, .. } = &mut self.record;
+        answers.clear();
+        picks.clear();
+        rands.clear();
+        possibles.clear();
+    }
+
+    /// Says whether there is another way through the step.
+    pub fn next_run(&mut self) -> bool {
+        let last =
+            self.trail[..self.made].iter().rposition(|choice| choice.taken + 1 < choice.count);
+        self.fixed = last.map_or(0, |last| last + 1);
+        last.map(|last| self.trail[last].taken += 1).is_some()
+    }
+
+    pub fn choices(&self) -> Vec<usize> {
+        self.trail[..self.made].iter().map(|choice| choice.taken).collect()
+    }
+
+    /// Of the world's start, and of each timer.
+    pub fn elapsed(&self) -> (Elapsed, &[Elapsed]) {
+        (self.elapsed[0], &self.elapsed[1..])
+    }
+
+    fn place(&self, anchor: Anchor) -> Option<usize> {
+        match anchor {
+            Anchor::WorldStart => Some(0),
+            Anchor::Timer(timer) => Some(timer + 1).filter(|&at| at < self.elapsed.len()),
+            Anchor::Now => None,
+        }
+    }
+
+    fn upcoming(&mut self) -> &mut Choice {
+        if self.made == self.trail.len() {
+            self.trail.push(Choice::default());
+        }
+        &mut self.trail[self.made]
+    }
+
+    fn choose(&mut self, count: usize) -> usize {
+        let is_new = self.made >= self.fixed;
+        let choice = self.upcoming();
+        (choice.taken, choice.count) = (if is_new { 0 } else { choice.taken }, count);
+        self.made += 1;
+        self.trail[self.made - 1].taken
+    }
+
+    fn choose_plainly(&mut self, count: usize) -> usize {
+        self.upcoming().is_reusable = false;
+        self.choose(count)
+    }
+}
+
+impl Guide for Chooser {
+    fn has_come(&mut self, time: f64, strictly: bool) -> Option<bool> {
+        // Most often there is nothing to wait for, which the runtime writes as 0.
+        (time > 0.0 || strictly).then_some(())?;
+        let (anchor, after) = locate(time);
+        let (at, threshold) = (self.place(anchor)?, 2 * after + Elapsed::from(strictly));
+        self.has_asked = true;
+        let is_open = threshold < self.ceilings[at];
+        let has_come = threshold <= self.elapsed[at]
+            || (is_open && self.probe.unwrap_or_else(|| self.choose_plainly(2) == 1));
+        if has_come {
+            self.elapsed[at] = self.elapsed[at].max(threshold);
+        } else {
+            self.ceilings[at] = self.ceilings[at].min(threshold);
+        }
+        self.record.answers.push(Answer { anchor, threshold, has_come });
+        Some(has_come)
+    }
+
+    fn recalls(&mut self) -> bool {
+        self.has_asked = false;
+        self.made < self.fixed && self.trail[self.made].is_reusable
+    }
+
+    fn offer(&mut self, options: &Options) {
+        let is_reusable = !self.has_asked;
+        let choice = self.upcoming();
+        choice.options.copy_from(options);
+        choice.is_reusable = is_reusable;
+    }
+
+    fn pick(&mut self, moment: Moment, actor: Word) -> Option<(u16, &[Word])> {
+        let options = &self.trail[self.made].options;
+        let (passes, count) = (usize::from(options.may_pass), options.count());
+        let index = self.choose(passes + count).checked_sub(passes)?;
+        let (rule, slots) = self.trail[self.made - 1].options.get(index)?;
+        if self.is_recording && passes + count > 1 {
+            self.record.picks.push((moment, actor.index(), rule, slots.to_vec()));
+        }
+        Some((rule, slots))
+    }
+
+    fn fraction(&mut self, moment: Moment, address: Address, [low, high]: [f64; 2]) -> f64 {
+        let (place, first) = (self.record.rands.len(), low.floor());
+        let fraction = match self.exact_rands.get(&(moment.script, address)) {
+            _ if self.lowered_rand == Some(place) => 0.0,
+            // Each a little different, so that two moments that are drawn together are not one.
+            None => 1.0 - (place % 1024 + 1) as f64 / 4096.0,
+            Some(true) if low < high && high.ceil() - first <= MOST_SIDES => {
+                let side = first + self.choose_plainly((high.ceil() - first) as usize) as f64;
+                (side.max(low).midpoint((side + 1.0).min(high)) - low) / (high - low)
+            }
+            Some(_) => {
+                self.record.has_sampled |= low != high;
+                [0.0, 0.5, 0.999][self.choose_plainly(3)]
+            }
+        };
+        self.record.rands.push((moment, address, fraction));
+        fraction
+    }
+
+    fn notice(&mut self, script: Name, row: usize, started: u64) {
+        if !self.record.possibles.iter().any(|known| (known.0, known.1) == (script, row)) {
+            self.record.possibles.push((script, row, started));
+        }
+    }
+}

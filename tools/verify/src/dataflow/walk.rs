@@ -1,0 +1,321 @@
+//! Reads a script's bytecode into the graph of its values.
+
+use loiter_project::code::constant_value;
+use loiter_runtime::bytecode::{
+    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
+    Scope, Script, Slot, Step, Term, Trait,
+};
+use loiter_runtime::{Name, Site, Value};
+use rustc_hash::FxHashMap;
+
+use super::{
+    ACTOR, Dataflow, HUGE, NodeId, Operation, UNTRACKED, Use, deciding_lines, is_die, table_id,
+};
+
+const HUGE_FROM: f64 = 1e6;
+
+/// The work on one rule or declaration.
+struct Walk<'a> {
+    flow: &'a mut Dataflow,
+    script: &'a Script,
+    slots: FxHashMap<Slot, NodeId>,
+}
+
+impl Dataflow {
+    pub fn add_script(&mut self, script: &Script) {
+        for (number, rule) in script.rules.iter().enumerate() {
+            self.walk(script).rule(number, rule);
+        }
+        script.start.iter().for_each(|step| self.walk(script).step(step, false));
+        for &entry in script.when.iter().chain(&script.never).chain(&script.possible) {
+            self.walk(script).code(Some(entry));
+        }
+        script.cooldown.iter().for_each(|formula| self.walk(script).formula(formula, Use::Seconds));
+    }
+
+    fn walk<'a>(&'a mut self, script: &'a Script) -> Walk<'a> {
+        let me = self.add(Operation::Either, Vec::new());
+        self.nodes[me].kinds = ACTOR;
+        Walk { flow: self, script, slots: [(ME, me)].into_iter().collect() }
+    }
+}
+
+impl Walk<'_> {
+    fn rule(&mut self, number: usize, rule: &Rule) {
+        self.code(rule.precondition);
+        rule.weight
+            .iter()
+            .chain(&rule.score)
+            .for_each(|formula| self.formula(formula, Use::Number));
+        rule.prompt.iter().for_each(|prompt| self.prompt(prompt, rule.cell));
+        self.step(&rule.fire, rule.action != Action::None);
+        let wait = if let Action::Wait(seconds) = rule.action { seconds } else { None };
+        for seconds in wait.iter().chain(&rule.cooldown) {
+            self.note_use(seconds.value, Use::Seconds, seconds.cell);
+        }
+        // From here on each is a new node, so that one that was needed only for firing is not live.
+        let kept: Vec<NodeId> = rule
+            .kept
+            .iter()
+            .map(|&slot| {
+                let before = self.read(Operand::Slot(slot));
+                self.set(slot, Operation::Either, vec![before])
+            })
+            .collect();
+        self.flow.kept.insert((self.script.name, number), kept);
+        if let Action::Play(call) = rule.action
+            && let Some(target) =
+                self.script.terms[call.args.range()].first().and_then(|term| term.operand())
+        {
+            let target = self.read(target);
+            for column in [self.targets(None), self.targets(Some(call.name))] {
+                self.flow.nodes[column].inputs.push(target);
+            }
+        }
+        // Giving claims back reads the firing's values again.
+        for change in &self.script.changes[rule.fire.additions.range()] {
+            self.change(change, rule.action != Action::None);
+        }
+        self.code(rule.until);
+        self.code(rule.only_while);
+        self.step(&rule.finish, false);
+    }
+
+    /// Which line is said makes no difference, so the conditions count only if all of them could fail.
+    fn prompt(&mut self, prompt: &Prompt, cell: u32) {
+        let args: Vec<NodeId> = self.script.terms[prompt.args.range()]
+            .iter()
+            .filter_map(|term| term.operand())
+            .map(|arg| self.read(arg))
+            .collect();
+        for line in deciding_lines(self.script, prompt) {
+            let mut walk = self.flow.walk(self.script);
+            walk.slots.extend((1..).zip(args.iter().copied()));
+            walk.code(line.condition);
+            if line.cooldown_seconds > 0.0 {
+                self.flow.doubts.push((Site::new(self.script.name, cell), "asks for a line that may be cooling down; give its group one with no condition or cooldown"));
+            }
+        }
+        let line = self.set(prompt.into, Operation::Either, Vec::new());
+        self.flow.nodes[line].kinds = UNTRACKED;
+    }
+
+    fn formula(&mut self, formula: &Formula, how: Use) {
+        self.code(formula.code);
+        self.note_use(formula.result, how, formula.cell);
+    }
+
+    fn step(&mut self, step: &Step, may_be_undone: bool) {
+        self.code(step.values);
+        let changes = &self.script.changes;
+        for change in changes[step.removals.range()].iter().chain(&changes[step.additions.range()])
+        {
+            self.change(change, may_be_undone);
+        }
+    }
+
+    fn change(&mut self, change: &Change, may_be_undone: bool) {
+        let terms = &self.script.terms[change.args.range()];
+        let is_claim = may_be_undone
+            && self.script.relations[usize::from(change.relation)].scope == Scope::Scene;
+        if change.edit != Edit::Add || is_claim {
+            self.look_up(change.relation, terms, Use::Key, change.cell);
+        }
+        for (position, term) in terms.iter().enumerate().filter(|_| change.edit != Edit::Remove) {
+            let (value, column) = (
+                term.operand().map(|operand| self.read(operand)),
+                self.column(change.relation, position),
+            );
+            self.flow.nodes[column].inputs.extend(value);
+        }
+        let (operation, amount) = match change.edit {
+            Edit::Add | Edit::Remove | Edit::Appraise { .. } => return,
+            Edit::Set(amount) => (Operation::Either, amount),
+            Edit::Increase(amount) => (Operation::Add, amount),
+            Edit::Decrease(amount) => (Operation::Subtract, amount),
+        };
+        let (counter, amount) = (self.column(change.relation, terms.len()), self.read(amount));
+        let value = if operation == Operation::Either {
+            amount
+        } else {
+            self.flow.add(operation, vec![counter, amount])
+        };
+        self.flow.nodes[counter].inputs.push(value);
+    }
+
+    fn code(&mut self, entry: Option<Address>) {
+        for (address, instruction) in
+            entry.into_iter().flat_map(|entry| self.script.code_from(entry))
+        {
+            self.instruction(address, instruction);
+        }
+    }
+
+    fn instruction(&mut self, address: Address, instruction: Instruction) {
+        use Instruction as I;
+        let (script, cell) = (self.script, self.script.cell_at(address));
+        let terms = &script.terms[instruction.span().range()];
+        let inputs: Vec<NodeId> =
+            instruction.operands().map(|operand| self.read(operand)).collect();
+        let operation = match instruction {
+            I::Each { relation, .. } | I::Has { relation, .. } | I::Oldest { relation, .. } => {
+                return self.look_up(relation, terms, Use::Join, cell);
+            }
+            I::AnyOf { relation, item, .. } | I::ClosestOf { relation, item, .. } => {
+                return self.look_up(relation, &[item], Use::Join, cell);
+            }
+            I::AnyActor { actor, .. } => {
+                return self.match_term(actor, self.slots[&ME], Use::Key, cell);
+            }
+            I::Describe { by, .. } => {
+                let action = if let Some(Value::Symbol(name)) = constant_value(script, terms[1]) {
+                    Some(name)
+                } else {
+                    None
+                };
+                let target = (by == Trait::Action).then(|| self.targets(action));
+                let word = self.flow.add(Operation::Either, Vec::new());
+                let sources = [self.slots[&ME], word].into_iter().chain(target);
+                return terms
+                    .iter()
+                    .zip(sources)
+                    .for_each(|(&term, source)| self.match_term(term, source, Use::Key, cell));
+            }
+            I::Compare { left, right, .. } => {
+                return [left, right]
+                    .into_iter()
+                    .for_each(|side| self.note_use(side, Use::Number, cell));
+            }
+            I::CompareClock { slope, .. } => {
+                return self.flow.clock_comparisons.push((
+                    [inputs[0], inputs[1]],
+                    slope,
+                    Site::new(script.name, cell),
+                ));
+            }
+            I::Tally { .. } => {
+                return terms
+                    .iter()
+                    .filter_map(|term| term.operand())
+                    .for_each(|value| self.note_use(value, Use::Key, cell));
+            }
+            I::Counter { into, relation, .. } => {
+                self.look_up(relation, terms, Use::Join, cell);
+                let value = self.column(relation, terms.len());
+                self.set(into, Operation::Either, vec![value]);
+                return;
+            }
+            I::Feeling { into, .. } => {
+                let feeling = self.set(into, Operation::Either, Vec::new());
+                self.flow.nodes[feeling].kinds = UNTRACKED;
+                return;
+            }
+            I::Copy { into, .. } => return self.bind(into, inputs[0]),
+            I::Unify { slot, value } => {
+                [Operand::Slot(slot), value]
+                    .into_iter()
+                    .for_each(|side| self.note_use(side, Use::Key, cell));
+                return self.bind(slot, inputs[0]);
+            }
+            I::Compute { how: Arithmetic::Add, .. } => Operation::Add,
+            I::Compute { how: Arithmetic::Subtract, .. } => Operation::Subtract,
+            I::Compute { how: Arithmetic::Divide | Arithmetic::Remainder, right, .. } => {
+                self.note_use(right, Use::Operand, cell);
+                Operation::Other
+            }
+            I::Compute { how: Arithmetic::Power, left, right, .. } => {
+                [left, right].into_iter().for_each(|side| self.note_use(side, Use::Operand, cell));
+                Operation::Other
+            }
+            I::Floor { .. }
+                if address.checked_sub(1).is_some_and(|before| is_die(script, before)) =>
+            {
+                Operation::Die
+            }
+            I::Compute { .. }
+            | I::Abs { .. }
+            | I::Floor { .. }
+            | I::Count { .. }
+            | I::Distance { .. } => Operation::Other,
+            I::Rand { .. } => Operation::Rand,
+            I::Now { .. } => Operation::Now,
+            I::Waited { .. } => Operation::Waited,
+            I::Accept
+            | I::Jump { .. }
+            | I::Either { .. }
+            | I::Not { .. }
+            | I::Clear { .. }
+            | I::Fading { .. }
+            | I::InFront { .. } => return,
+        };
+        if let Some(node) = instruction
+            .output()
+            .map(|slot| self.set(slot, operation, inputs))
+            .filter(|_| operation == Operation::Rand)
+        {
+            self.flow.rands.insert((script.name, address), node);
+        }
+    }
+
+    fn look_up(&mut self, relation: u16, terms: &[Term], how: Use, cell: u32) {
+        for (position, &term) in terms.iter().enumerate() {
+            let column = self.column(relation, position);
+            self.match_term(term, column, how, cell);
+        }
+    }
+
+    fn match_term(&mut self, term: Term, source: NodeId, how: Use, cell: u32) {
+        match term {
+            Term::Any => {}
+            Term::Bind(slot) => self.bind(slot, source),
+            Term::Is(operand) => {
+                self.note_use(operand, how, cell);
+                self.flow.uses.push((source, Use::Key, Site::new(self.script.name, cell)));
+            }
+        }
+    }
+
+    /// Another branch may have given the variable another value.
+    fn bind(&mut self, slot: Slot, value: NodeId) {
+        let earlier = self
+            .slots
+            .get(&slot)
+            .copied()
+            .filter(|&id| self.flow.nodes[id].operation == Operation::Either);
+        self.set(slot, Operation::Either, earlier.into_iter().chain([value]).collect());
+    }
+
+    fn set(&mut self, slot: Slot, operation: Operation, inputs: Vec<NodeId>) -> NodeId {
+        let node = self.flow.add(operation, inputs);
+        self.slots.insert(slot, node);
+        node
+    }
+
+    fn read(&mut self, operand: Operand) -> NodeId {
+        let known =
+            if let Operand::Slot(slot) = operand { self.slots.get(&slot).copied() } else { None };
+        known.unwrap_or_else(|| {
+            let node = self.flow.add(Operation::Either, Vec::new());
+            let constant = constant_value(self.script, Term::Is(operand));
+            if matches!(constant, Some(Value::Number(number)) if number.abs() >= HUGE_FROM) {
+                self.flow.nodes[node].kinds = HUGE;
+            }
+            node
+        })
+    }
+
+    fn note_use(&mut self, operand: Operand, how: Use, cell: u32) {
+        let node = self.read(operand);
+        self.flow.uses.push((node, how, Site::new(self.script.name, cell)));
+    }
+
+    fn column(&mut self, relation: u16, position: usize) -> NodeId {
+        self.flow
+            .column(table_id(self.script, &self.script.relations[usize::from(relation)]), position)
+    }
+
+    /// The first arguments of one action or of all, which `.doing` reads as if they were facts.
+    fn targets(&mut self, action: Option<Name>) -> NodeId {
+        self.flow.column((Some(self.script.name), action.unwrap_or_default()), usize::MAX)
+    }
+}

@@ -1,0 +1,94 @@
+//! Why not having seen something is no proof that it cannot happen.
+
+use loiter_runtime::{FaultKind, Name, Site};
+
+use crate::key::decode;
+use crate::model::Model;
+use crate::plan::Exploration;
+use crate::search::{Gap, Graph, StateId};
+use crate::state::{MOST_TIMERS, State};
+use crate::steps::Sighting;
+
+/// Why the exact search is not complete.
+pub(crate) fn gap(model: &Model, graph: &Graph) -> Option<String> {
+    Some(match graph.gap {
+        Some(Gap::States) => format!("the budget of states is spent{}", growth(model, graph)),
+        Some(Gap::Memory) => format!("the budget of memory is spent{}", growth(model, graph)),
+        Some(Gap::Timers) => {
+            format!("the scene comes to hold more than {MOST_TIMERS} times at once")
+        }
+        Some(Gap::Choices) => "one moment has too many random choices to try them all".into(),
+        None if graph.is_complete() => return None,
+        None => "the search stopped after another failure, so mend that first".into(),
+    })
+}
+
+/// What even a complete search would not have covered.
+pub(crate) fn doubt(
+    model: &Model,
+    Exploration { graph, outline, .. }: &Exploration,
+) -> Option<String> {
+    let place = |site: Site| model.cut.production.describe_site(site);
+    let sightings =
+        graph.sightings.keys().chain(outline.iter().flat_map(|outline| &outline.sightings));
+    let runaway = sightings.filter_map(|sighting| match *sighting {
+        Sighting::Fault(FaultKind::RunawayMatch, site) => Some(site),
+        _ => None,
+    });
+    let has_sampled =
+        graph.has_sampled || outline.as_ref().is_some_and(|outline| outline.has_sampled);
+    let runaway = runaway.min().map(|site| (site, "has too many matches to try them all"));
+    (model.usage.doubts.first().copied().or(runaway))
+        .map(|(site, why)| format!("{} {why}", place(site)))
+        .or_else(|| has_sampled.then(|| "a `.rand` has too many values to try them all".into()))
+        .or_else(|| left_out(model))
+}
+
+/// Something of the rest of the stage that the location's scripts would notice.
+fn left_out(model: &Model) -> Option<String> {
+    let is_read = |name: Name| {
+        model.usage.lasting.iter().any(|table| table.relation.name == name && table.fixed.is_none())
+    };
+    model.cut.omissions.iter().find(|(name, _)| is_read(*name)).map(|(_, why)| why.clone())
+}
+
+/// Names a counter or fact that looks as if it had no bound.
+fn growth(model: &Model, graph: &Graph) -> String {
+    let sizes = |id: usize| {
+        let mut state = State::default();
+        decode(model, graph.key(id as StateId), &mut state);
+        let tables = state
+            .snapshot
+            .tables
+            .iter()
+            .zip(model.tables(state.snapshot.offer))
+            .filter(|(_, table)| table.fixed.is_none() && table.times == 0);
+        let size = |rows: &[loiter_runtime::explore::Word]| {
+            rows.iter()
+                .filter_map(|word| word.as_number())
+                .fold(rows.len() as f64, |size, n| size.max(n.abs()))
+        };
+        tables.map(|(rows, table)| (table.relation.name, size(rows))).collect::<Vec<_>>()
+    };
+    let largest = |share: usize| {
+        let ids = (0..graph.len() * share / 4).rev().take(500);
+        ids.flat_map(sizes).fold(std::collections::BTreeMap::new(), |mut largest, (name, size)| {
+            largest
+                .entry(name)
+                .and_modify(|known: &mut f64| *known = known.max(size))
+                .or_insert(size);
+            largest
+        })
+    };
+    let [early, middle, late] = [1, 2, 4].map(largest);
+    let grows = |&(name, &size): &(_, &f64)| {
+        size >= 12.0
+            && middle.get(name).is_some_and(|before| {
+                *before < size && early.get(name).is_some_and(|first| first < before)
+            })
+    };
+    late.iter()
+        .find(grows)
+        .map(|(&name, _)| format!("; `{}` seems to grow without bound", model.view.name(name)))
+        .unwrap_or_default()
+}

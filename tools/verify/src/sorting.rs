@@ -1,0 +1,126 @@
+//! Sorts a stage's contents by where they matter, so that cutting out a location takes no pass over
+//! the rest.
+
+use loiter_project::Production;
+use loiter_project::reach::Reach;
+use loiter_project::stage::{Deed, Entity, Holder, Statement};
+use loiter_runtime::Name;
+use loiter_runtime::bytecode::{Edit, Scope, Script};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) struct Sorted<'a> {
+    pub production: &'a Production,
+    pub reach: Reach<'a>,
+    scripts: Vec<&'a Script>,
+    pub facts: Shelves<'a>,
+    /// What the stage's events raise and consume, each once.
+    pub cued: Shelves<'a>,
+    /// For each actor fact, the offered scripts that change it.
+    pub changers: FxHashMap<Name, Vec<Name>>,
+}
+
+/// Statements by whose they are, each with whether it is raised and not consumed.
+#[derive(Default)]
+pub(crate) struct Shelves<'a> {
+    all: Vec<(&'a Statement, bool)>,
+    by_shelf: FxHashMap<Shelf, Vec<usize>>,
+    pub names: FxHashSet<Name>,
+    /// The props among their arguments.
+    pub props: FxHashSet<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shelf {
+    World(Name),
+    Location(usize),
+    Actor(usize),
+}
+
+impl<'a> Sorted<'a> {
+    pub fn of(production: &'a Production) -> Self {
+        let stage = &production.stage;
+        let (mut facts, mut cued, mut seen) =
+            (Shelves::default(), Shelves::default(), FxHashSet::default());
+        stage.facts.iter().for_each(|fact| facts.add(fact, true));
+        for cue in &stage.cues {
+            let (statements, is_raised) = match &cue.deed {
+                Deed::Raise(choices) => (&choices[..], true),
+                Deed::Consume(statement) => (std::slice::from_ref(statement), false),
+                _ => continue,
+            };
+            for statement in statements {
+                if seen.insert((is_raised, Shelf::of(statement), &statement.text)) {
+                    cued.add(statement, is_raised);
+                }
+            }
+        }
+        let (scripts, mut changers) =
+            (production.offered_scripts(), FxHashMap::<_, Vec<_>>::default());
+        for script in &scripts {
+            let changes =
+                script.changes.iter().filter(|it| !matches!(it.edit, Edit::Appraise { .. }));
+            let changed = changes.map(|change| &script.relations[usize::from(change.relation)]);
+            for relation in changed.filter(|relation| relation.scope == Scope::Actor) {
+                changers.entry(relation.name).or_default().push(script.name);
+            }
+        }
+        Self { production, reach: Reach::of(stage), scripts, facts, cued, changers }
+    }
+
+    /// Those that a location offers, each once and in the program's order.
+    pub fn scripts_at(&self, location: usize) -> Vec<&'a Script> {
+        let place = |script: &Name| self.production.index.places[script];
+        let offers = self.production.stage.locations[location].scripts.iter();
+        let found = offers
+            .map(|name| self.scripts.binary_search_by_key(&place(name), |it| place(&it.name)));
+        let mut found: Vec<usize> = found.flatten().collect();
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|at| self.scripts[at]).collect()
+    }
+}
+
+impl<'a> Shelves<'a> {
+    /// In the stage's order: the location's, the cast's, and the world's that these scripts know of.
+    pub fn here(
+        &self,
+        location: usize,
+        cast: &[usize],
+        scripts: &[&Script],
+    ) -> Vec<(&'a Statement, bool)> {
+        let relations = scripts.iter().flat_map(|script| &script.relations);
+        let shelves: FxHashSet<Shelf> = (relations.map(|relation| Shelf::World(relation.name)))
+            .chain(cast.iter().map(|&actor| Shelf::Actor(actor)))
+            .chain([Shelf::Location(location)])
+            .collect();
+        let mut found: Vec<usize> = shelves
+            .iter()
+            .filter_map(|shelf| self.by_shelf.get(shelf))
+            .flatten()
+            .copied()
+            .collect();
+        found.sort_unstable();
+        found.into_iter().map(|at| self.all[at]).collect()
+    }
+
+    fn add(&mut self, statement: &'a Statement, is_raised: bool) {
+        self.by_shelf.entry(Shelf::of(statement)).or_default().push(self.all.len());
+        self.all.push((statement, is_raised));
+        self.names.insert(statement.name);
+        for entity in statement.entities() {
+            if let Entity::Prop(prop) = entity {
+                self.props.insert(prop);
+            }
+        }
+    }
+}
+
+impl Shelf {
+    fn of(statement: &Statement) -> Self {
+        match statement.holder {
+            Holder::World => Self::World(statement.name),
+            Holder::Location(location) => Self::Location(location),
+            Holder::Actor(actor) => Self::Actor(actor),
+        }
+    }
+}

@@ -1,0 +1,388 @@
+//! All that can happen next to a location at rest, found by having the runtime play it.
+
+use loiter_runtime::bytecode::Kind;
+use loiter_runtime::explore::{Presence, Snapshot};
+use loiter_runtime::{Event, Events, FaultKind, Name, Site};
+use loiter_stage::View;
+
+use crate::chooser::{Answer, Chooser};
+use crate::key::Encoder;
+use crate::model::Model;
+use crate::state::{NOW, State};
+use crate::usage::is_played;
+
+/// A bit for each seat of a scene, and [`SCENE`].
+pub(crate) type Seats = u32;
+/// Stands for any actor at all, even one that has yet to join.
+pub(crate) const SCENE: Seats = 1 << 31;
+
+/// The ways through all the moves of one state, and through a move that has been seen to spin.
+const MOST_RUNS: usize = 200_000;
+const MOST_RUNS_OF_A_SPIN: usize = 256;
+
+/// Actors and props are known by their index in the stage, inputs by theirs in the cut.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Move {
+    /// Timers may run out, and the actors with these bits arrive.
+    Tick {
+        arriving: u32,
+    },
+    Finish(usize),
+    Raise(usize),
+    Consume(usize),
+    Fail(usize),
+    TakeOut(usize),
+    Despawn(usize),
+    DespawnProp(usize),
+    Stop,
+}
+
+/// Something that a step showed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sighting {
+    Fault(FaultKind, Site),
+    Possible(Name, usize),
+    Fired(Site),
+    /// A script and one of its states.
+    Entered(Name, Name),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Leave {
+    /// Every move of the cast, and faults as long as the run may have more.
+    Usual,
+    /// The two halves of that, for a search that counts the faults itself.
+    Calm,
+    Faults,
+    /// No faults, but the despawned are replaced, and one more actor than the cast has may come.
+    Rescue,
+}
+
+/// One thread's world, and what came of the latest run in it.
+pub(crate) struct Stepper<'a> {
+    pub model: &'a Model<'a>,
+    view: View<'a>,
+    pub key: Encoder,
+    pub next: State,
+    pub events: Events,
+    /// The questions to the clock on which the scene sleeps.
+    pub at_rest: Vec<Answer>,
+    /// Whether a tick would change something at once, so that no time can pass before it.
+    pub is_unsettled: bool,
+    /// In a coarse model: whether all time can run out with nothing happening.
+    can_idle: bool,
+    arrived: Snapshot,
+}
+
+impl Move {
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Self::Tick { .. } | Self::Finish(_) | Self::Raise(_) | Self::Consume(_))
+    }
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(model: &'a Model<'a>) -> Self {
+        let mut view = model.view.clone();
+        view.world.set_guide(Chooser::new(model.usage.exact_rands.clone()));
+        let (key, next, events, at_rest, arrived) = Default::default();
+        Self {
+            model,
+            view,
+            key,
+            next,
+            events,
+            at_rest,
+            is_unsettled: false,
+            can_idle: false,
+            arrived,
+        }
+    }
+
+    pub fn chooser(&mut self) -> &mut Chooser {
+        self.view.world.guide().expect("the guide that was set is still there")
+    }
+
+    /// Runs every move in every way, and says whether there were few enough ways for that. After each,
+    /// `visit` finds the outcome in the stepper.
+    #[must_use]
+    pub fn expand(
+        &mut self,
+        state: &State,
+        leave: Leave,
+        mut visit: impl FnMut(&mut Self, Move),
+    ) -> bool {
+        let mut runs_left = MOST_RUNS;
+        let may_wake =
+            if self.model.is_coarse { self.probe_idling(state) } else { self.probe(state) };
+        for next in self.moves(state, leave) {
+            if next == (Move::Tick { arriving: 0 }) && !may_wake {
+                continue;
+            }
+            self.chooser().start_step(&[]);
+            for tried in 1.. {
+                self.run(state, next);
+                self.key.encode(self.model, &self.next);
+                visit(self, next);
+                runs_left -= 1;
+                let is_last = !self.chooser().next_run();
+                if runs_left == 0 || (tried >= MOST_RUNS_OF_A_SPIN && !is_last && self.has_spun()) {
+                    return false;
+                } else if is_last {
+                    break;
+                }
+            }
+        }
+        true
+    }
+
+    fn has_spun(&self) -> bool {
+        self.events
+            .iter()
+            .any(|event| matches!(event, Event::Fault { kind: FaultKind::Spinning, .. }))
+    }
+
+    /// Runs a move with the choices that the chooser has ready.
+    pub fn run(&mut self, state: &State, next: Move) {
+        let (model, mut snapshot) = (self.model, &state.snapshot);
+        if let Move::Tick { arriving: arriving @ 1.. } = next {
+            self.arrived.clone_from(snapshot);
+            self.arrived
+                .actors
+                .iter_mut()
+                .enumerate()
+                .filter(|(actor, _)| arriving >> actor & 1 == 1)
+                .for_each(|(_, actor)| actor.0 = Presence::Here);
+            snapshot = &self.arrived;
+        }
+        let (set, world) = (&model.set, &mut self.view.world);
+        world.return_to(set, snapshot, NOW);
+        let at_rest = std::mem::take(&mut self.at_rest);
+        self.chooser()
+            .start_run(state, if matches!(next, Move::Tick { .. }) { &[] } else { &at_rest });
+        self.at_rest = at_rest;
+
+        let world = &mut self.view.world;
+        let ticket =
+            |actor| world.part(set.actor(actor)).ok().flatten().and_then(|part| part.ticket);
+        // The moves are all of those who are there, so the runtime refuses none.
+        match next {
+            Move::Tick { .. } => {}
+            Move::Finish(actor) => _ = ticket(actor).map(|ticket| world.finish(ticket)),
+            Move::Fail(actor) => _ = ticket(actor).map(|ticket| world.fail(ticket)),
+            Move::Raise(input) => _ = self.view.raise(&model.cut.inputs[input].statement),
+            Move::Consume(input) => _ = self.view.consume(&model.cut.inputs[input].statement),
+            Move::TakeOut(actor) => _ = world.take_out(set.actor(actor)),
+            Move::Despawn(actor) => {
+                world.expect_despawn(set, model.actor_words[actor]);
+                _ = world.remove_actor(set.actor(actor));
+            }
+            Move::DespawnProp(prop) => {
+                world.expect_despawn(set, model.prop_words[prop]);
+                _ = world.remove_prop(set.prop(prop));
+            }
+            Move::Stop => _ = world.stop(set.location()),
+        }
+        let world = &mut self.view.world;
+        if matches!(next, Move::Tick { .. } | Move::Raise(_) | Move::Consume(_)) {
+            world.look(set, true);
+        }
+        world.take_events(&mut self.events);
+        world.take_snapshot(set, &mut self.next.snapshot);
+        if let Some((age, elapsed)) = world.guide::<Chooser>().map(|chooser| chooser.elapsed()) {
+            self.next.renumber(model, elapsed);
+            (self.next.age, self.next.faults) = (age, state.faults + u8::from(next.is_fault()));
+        }
+        if model.is_coarse {
+            self.next.blur(model);
+        }
+    }
+
+    /// What the latest run does for those who wait: the seats whose actor surely moves and, if the run is
+    /// a way on that they can count on, the seats that it empties.
+    pub fn way_out(&mut self, state: &State, next: Move) -> (Seats, Option<Seats>) {
+        // Of a blurred timer it is only certain that it runs out if one waits long enough.
+        let is_sure = !self.model.is_coarse
+            || ((self.can_idle || matches!(next, Move::Tick { .. }))
+                && self.chooser().record.answers.iter().all(|answer| answer.has_come));
+        match next {
+            _ if next.is_fault() => (0, None),
+            _ if is_sure => {
+                let (moved, left) = self.progress(state);
+                (moved, Some(left))
+            }
+            Move::Finish(actor) => (SCENE | seat_of(state, actor), None),
+            _ => (0, None),
+        }
+    }
+
+    /// The seats whose actor did something in the latest run, and those whose actor left.
+    fn progress(&self, state: &State) -> (Seats, Seats) {
+        let players = &state.snapshot.players;
+        let seat = |actor| seat_of(state, actor);
+        let (mut moved, mut left) = (0, 0);
+        for event in self.events.iter() {
+            match event {
+                Event::Fired { actor, .. }
+                | Event::Finished { actor, .. }
+                | Event::Failed { actor, .. }
+                | Event::Cancelled { actor, .. } => {
+                    moved |= SCENE | seat(actor.index());
+                }
+                Event::Left { actor, .. } => left |= SCENE | seat(actor.index()),
+                _ => {}
+            }
+        }
+        // The end of a `.wait` gives no event.
+        for player in &self.next.snapshot.players {
+            if players
+                .iter()
+                .any(|before| before.actor == player.actor && before.rule != player.rule)
+            {
+                moved |= SCENE | seat(player.actor);
+            }
+        }
+        (moved | left, left & !SCENE)
+    }
+
+    /// Tells of all that the latest run showed.
+    pub fn sightings(&mut self, state: &State, mut see: impl FnMut(Sighting)) {
+        let mut playing =
+            state.snapshot.offer.map(|offer| self.model.scripts[offer].name).unwrap_or_default();
+        for event in self.events.iter() {
+            match event {
+                Event::SceneStarted { script, .. } => playing = script,
+                Event::Fault { kind, site, .. } => see(Sighting::Fault(kind, site)),
+                Event::Fired { site, .. } => see(Sighting::Fired(site)),
+                Event::Entered { state, .. } => see(Sighting::Entered(playing, state)),
+                _ => {}
+            }
+        }
+        self.chooser()
+            .record
+            .possibles
+            .iter()
+            .for_each(|&(script, row, _)| see(Sighting::Possible(script, row)));
+    }
+
+    /// Looks at the state with no time passing. Says whether a tick could come to anything.
+    fn probe(&mut self, state: &State) -> bool {
+        let mut may_wake = false;
+        self.chooser().probe = Some(false);
+        for casts in [true, false] {
+            self.view.world.return_to(&self.model.set, &state.snapshot, NOW);
+            self.chooser().start_step(&[]);
+            self.chooser().start_run(state, &[]);
+            self.view.world.look(&self.model.set, casts);
+            self.view.world.take_events(&mut self.events);
+            let is_quiet = self.events.iter().all(|event| matches!(event, Event::Fault { .. }));
+            if casts {
+                self.is_unsettled = !is_quiet;
+                may_wake = !is_quiet || self.chooser().next_run();
+            }
+            if is_quiet {
+                break;
+            }
+        }
+        let mut at_rest = std::mem::take(&mut self.at_rest);
+        let chooser = self.chooser();
+        chooser.probe = None;
+        at_rest
+            .splice(.., chooser.record.answers.iter().copied().filter(|answer| !answer.has_come));
+        self.at_rest = at_rest;
+        may_wake || !self.at_rest.is_empty()
+    }
+
+    /// The same for a coarse model, in which no timer is known to be still running.
+    fn probe_idling(&mut self, state: &State) -> bool {
+        self.chooser().probe = Some(true);
+        self.chooser().start_step(&[]);
+        self.run(state, Move::Tick { arriving: 0 });
+        self.chooser().probe = None;
+        let has_choices = self.chooser().next_run();
+        self.can_idle = self.events.is_empty() && self.progress(state).0 == 0 && !has_choices;
+        !self.can_idle
+            || !self.chooser().record.answers.is_empty()
+            || !self.chooser().record.possibles.is_empty()
+    }
+
+    fn moves(&self, state: &State, leave: Leave) -> Vec<Move> {
+        let (model, snapshot) = (self.model, &state.snapshot);
+        let is_played = |rule: Option<u16>| {
+            rule.zip(snapshot.offer).is_some_and(|(rule, offer)| {
+                is_played(&model.scripts[offer].rules[usize::from(rule)])
+            })
+        };
+        let acting = || {
+            snapshot
+                .players
+                .iter()
+                .filter(|player| is_played(player.rule))
+                .map(|player| player.actor)
+        };
+        let mut moves = vec![Move::Tick { arriving: 0 }];
+        moves.extend(acting().map(Move::Finish));
+
+        let (cast, spares) = snapshot.actors.split_at(model.cut.size);
+        let away = cast
+            .iter()
+            .rev()
+            .fold(0, |bits, actor| bits << 1 | u32::from(actor.0 == Presence::Away));
+        let subsets =
+            std::iter::successors(Some(away), |subset| Some(subset.wrapping_sub(1) & away))
+                .take_while(|&subset| subset != 0);
+        moves.extend(subsets.map(|arriving| Move::Tick { arriving }));
+        let may_come = |&(actor, (presence, _)): &(usize, &(Presence, _))| match presence {
+            Presence::Gone => true,
+            _ => actor >= cast.len() && spares.iter().all(|spare| spare.0 == Presence::Away),
+        };
+        let rescuers =
+            snapshot.actors.iter().enumerate().filter(|_| leave == Leave::Rescue).filter(may_come);
+        moves.extend(rescuers.map(|(actor, _)| Move::Tick { arriving: 1 << actor }));
+
+        for (index, input) in model.cut.inputs.iter().enumerate() {
+            let table = model
+                .tables(snapshot.offer)
+                .zip(&snapshot.tables)
+                .find(|(table, _)| table.relation.name == input.statement.name);
+            let Some((table, rows)) = table.filter(|(table, _)| table.fixed.is_none()) else {
+                continue;
+            };
+            let has_room = table.relation.kind != Kind::Event
+                || rows.len() < model.cut.most_events * table.relation.width();
+            moves.extend((input.is_raised && has_room).then_some(Move::Raise(index)));
+            moves.extend((input.is_consumed && !rows.is_empty()).then_some(Move::Consume(index)));
+        }
+
+        if leave == Leave::Faults {
+            moves.clear();
+        }
+        if leave == Leave::Faults || (leave == Leave::Usual && state.faults < model.most_faults) {
+            moves.extend(acting().map(Move::Fail));
+            moves.extend(snapshot.players.iter().map(|player| Move::TakeOut(player.actor)));
+            // Unless something remembers it, a free actor that is despawned is one that never comes back.
+            let matters = |&actor: &usize| {
+                let is_named = model.usage.remembers_actors
+                    || snapshot.kept.contains(&model.actor_words[actor]);
+                snapshot.players.iter().any(|player| player.actor == actor)
+                    || (is_named && cast[actor].0 != Presence::Gone)
+            };
+            moves.extend((0..cast.len()).filter(matters).map(Move::Despawn));
+            moves.extend(
+                (0..snapshot.props.len())
+                    .filter(|&prop| snapshot.props[prop])
+                    .map(Move::DespawnProp),
+            );
+            moves.extend(snapshot.offer.map(|_| Move::Stop));
+        }
+        moves
+    }
+}
+
+fn seat_of(state: &State, actor: usize) -> Seats {
+    state
+        .snapshot
+        .players
+        .iter()
+        .position(|player| player.actor == actor)
+        .map_or(0, |seat| 1 << seat)
+}

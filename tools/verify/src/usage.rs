@@ -1,0 +1,378 @@
+//! What the scripts of a location can tell apart. All else is left out of a state.
+
+use std::collections::BTreeSet;
+
+use loiter_project::code::{constant_value, deciding_code};
+use loiter_project::stage::{Argument, Entity, Statement};
+use loiter_runtime::bytecode::{
+    Action, Address, CLOSING, Edit, Instruction, Kind, Operand, Relation, Rule, Scope, Script,
+    Step, Term, Trait,
+};
+use loiter_runtime::explore::{Player, Word};
+use loiter_runtime::{Name, Site};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dataflow::{ACTOR, Dataflow, TIME, TableId, deciding_lines, is_die, table_id};
+
+pub(crate) struct Usage {
+    pub lasting: Vec<Table>,
+    pub scripts: Vec<ScriptUsage>,
+    /// The `.rand`s whose value counts, and for each whether it is rounded down at once.
+    pub exact_rands: FxHashMap<(Name, Address), bool>,
+    pub doubts: Vec<(Site, &'static str)>,
+    /// The kinds of prop whose order shows in any way.
+    pub ordered_kinds: FxHashSet<Name>,
+    pub remembers_actors: bool,
+}
+
+pub(crate) struct ScriptUsage {
+    pub tables: Vec<Table>,
+    pub rules: Vec<RuleUsage>,
+    /// Each role and state in which `.waited` is read.
+    pub waiting: FxHashSet<(u8, u16)>,
+    /// A bit for each role that has no rules, and so is not meant to do anything.
+    pub passive_roles: u64,
+    /// For each role, its rules that have a `COOLDOWN`.
+    pub cooling: Vec<Vec<u16>>,
+    /// By role and state: the rules that an actor there may yet come to. Not worked out for a huge script.
+    ahead: FxHashMap<(u8, u16), FxHashSet<u16>>,
+}
+
+pub(crate) struct Table {
+    pub relation: Relation,
+    /// Its rows, if they are the same in every state or nothing reads them.
+    pub fixed: Option<Vec<Word>>,
+    /// A bit for each column whose numbers and words nothing reads, that may hold times, and by which its rows
+    /// can be sorted unnoticed.
+    pub dead: u32,
+    pub times: u32,
+    pub sortable: u32,
+    /// A counter's unchanged value, if every script agrees on it.
+    pub unchanged: Option<Word>,
+}
+
+pub(crate) struct RuleUsage {
+    /// For each value that it keeps: whether it is read again, and whether it may be a time.
+    pub kept: Vec<(bool, bool)>,
+    /// A rule that it cannot be told from while it runs, as long as it cannot fail.
+    pub twin: Option<u16>,
+}
+
+/// By table: a bit for each column by which all who care about its order have narrowed it down.
+#[derive(Default)]
+struct Orders(FxHashMap<TableId, u32>);
+
+impl Usage {
+    /// `statements` are all that the game raises or consumes.
+    pub fn of(scripts: &[&Script], lasting: &[Relation], statements: &[&Statement]) -> Self {
+        let (mut flow, mut orders) = (Dataflow::default(), Orders::default());
+        for script in scripts {
+            flow.add_script(script);
+            orders.add_script(script);
+        }
+        for statement in statements {
+            for (position, _) in statement
+                .args
+                .iter()
+                .enumerate()
+                .filter(|(_, arg)| matches!(arg, Argument::Entity(Entity::Actor(_))))
+            {
+                let column = flow.column((None, statement.name), position);
+                flow.node(column).kinds |= ACTOR;
+            }
+        }
+        let mut doubts = flow.solve();
+        for script in scripts {
+            let pausing = script.rules.iter().filter(|rule| rule.pauses);
+            let doubt = "sets another rule aside, and the search does not follow that";
+            doubts.extend(pausing.map(|rule| (Site::new(script.name, rule.cell), doubt)));
+        }
+        let mut table = |script: Option<&Script>, relation: &Relation| {
+            let id = script.map_or((None, relation.name), |script| table_id(script, relation));
+            let mut table = Table::of(&mut flow, &orders, id, relation);
+            let meanings = || {
+                scripts
+                    .iter()
+                    .flat_map(|script| &script.relations)
+                    .filter(|other| other.name == relation.name)
+            };
+            table.unchanged = table.unchanged.filter(|_| {
+                script.is_some() || meanings().all(|other| other.kind == relation.kind)
+            });
+            let is_the_games = statements.iter().any(|statement| statement.name == relation.name);
+            table.fixed =
+                table.fixed.or_else(|| start_rows(script.filter(|_| !is_the_games)?, relation));
+            table
+        };
+        let lasting: Vec<Table> = lasting.iter().map(|relation| table(None, relation)).collect();
+        let of_the_scene = |script: &&Script| {
+            script
+                .relations
+                .iter()
+                .filter(|r| r.scope == Scope::Scene)
+                .map(|r| table(Some(script), r))
+                .collect()
+        };
+        let tables: Vec<Vec<Table>> = scripts.iter().map(of_the_scene).collect();
+        let mut usage = Self {
+            remembers_actors: lasting.iter().filter(|table| table.fixed.is_none()).any(
+                |Table { relation, .. }| {
+                    (0..relation.arity.into()).any(|position| {
+                        let column = flow.column((None, relation.name), position);
+                        relation.scope == Scope::Actor || flow.node(column).kinds & ACTOR != 0
+                    })
+                },
+            ),
+            scripts: scripts
+                .iter()
+                .zip(tables)
+                .map(|(script, tables)| ScriptUsage::of(script, tables, &mut flow))
+                .collect(),
+            lasting,
+            exact_rands: FxHashMap::default(),
+            doubts,
+            ordered_kinds: orders
+                .0
+                .iter()
+                .filter(|(id, sortable)| id.0.is_none() && **sortable & 1 == 0)
+                .map(|(id, _)| id.1)
+                .collect(),
+        };
+        scripts.iter().for_each(|script| usage.add_chance(script, &mut flow));
+        usage
+    }
+
+    fn add_chance(&mut self, script: &Script, flow: &mut Dataflow) {
+        for address in 0..script.code.len() as Address {
+            let rand = flow.rands.get(&(script.name, address)).copied();
+            if rand.is_some_and(|id| flow.node(id).is_exact) {
+                self.exact_rands.insert((script.name, address), is_die(script, address));
+            }
+        }
+    }
+}
+
+impl Table {
+    fn of(flow: &mut Dataflow, orders: &Orders, id: TableId, relation: &Relation) -> Self {
+        let (mut dead, mut times) = (0, 0);
+        for position in 0..relation.width() {
+            let column = flow.column(id, position);
+            dead |= u32::from(!flow.node(column).is_live) << position;
+            times |= u32::from(flow.node(column).kinds & TIME != 0) << position;
+        }
+        let is_read = if relation.is_counter() {
+            dead >> relation.arity == 0
+        } else {
+            orders.0.contains_key(&id)
+        };
+        let sortable = match (relation.kind, orders.0.get(&id)) {
+            (Kind::Event, _) => 0,
+            (Kind::Counter { .. }, _) | (_, None) => u32::MAX,
+            (_, Some(&sortable)) => sortable | u32::from(relation.scope == Scope::Actor),
+        };
+        let unchanged = if let Kind::Counter { unchanged } = relation.kind {
+            Word::number(unchanged)
+        } else {
+            None
+        };
+        let sortable = sortable & !(times & !dead) & ((1 << relation.arity) - 1);
+        Self {
+            relation: *relation,
+            fixed: (!is_read).then(Vec::new),
+            dead,
+            times: times & !dead,
+            sortable,
+            unchanged,
+        }
+    }
+}
+
+impl ScriptUsage {
+    /// If not, it makes no difference whether the rule is paused for that player.
+    pub fn may_come_to(&self, player: &Player, rule: u16) -> bool {
+        self.ahead.get(&(player.role, player.state)).is_none_or(|rules| rules.contains(&rule))
+    }
+
+    fn of(script: &Script, tables: Vec<Table>, flow: &mut Dataflow) -> Self {
+        let reads_waited = |rule: &Rule| {
+            let entries = [
+                rule.precondition,
+                rule.until,
+                rule.only_while,
+                rule.fire.values,
+                rule.finish.values,
+            ];
+            let lines = rule.prompt.iter().flat_map(|prompt| deciding_lines(script, prompt));
+            entries
+                .into_iter()
+                .chain(lines.map(|line| line.condition))
+                .flatten()
+                .flat_map(|entry| script.code_from(entry))
+                .any(|(_, next)| matches!(next, Instruction::Waited { .. }))
+        };
+        let reads_waited: Vec<bool> = script.rules.iter().map(reads_waited).collect();
+        let (mut waiting, mut passive_roles, mut cooling) = (FxHashSet::default(), 0, Vec::new());
+        for role in 0..script.roles.len() {
+            let lists = (0..script.states.len())
+                .map(|state| [Some(state as u16), None].map(|state| script.rules_for(role, state)));
+            passive_roles |= u64::from(lists.clone().flatten().all(<[u16]>::is_empty)) << role;
+            let rules: BTreeSet<u16> = lists.clone().flatten().flatten().copied().collect();
+            cooling.push(
+                rules
+                    .into_iter()
+                    .filter(|&rule| script.rules[usize::from(rule)].cooldown.is_some())
+                    .collect(),
+            );
+            let states = (0..).zip(lists).filter(|(_, lists)| {
+                lists.iter().copied().flatten().any(|&rule| reads_waited[usize::from(rule)])
+            });
+            waiting.extend(states.map(|(state, _)| (role as u8, state)));
+        }
+
+        let (mut firsts, mut interrupts) = (FxHashMap::default(), 0);
+        let watched = watched_actions(script);
+        let rule_usage = |(number, rule): (u16, &Rule)| {
+            let is_plain = rule.finish.values.is_none()
+                && rule.finish.removals.len + rule.finish.additions.len == 0
+                && rule.until.or(rule.only_while).is_none()
+                && rule
+                    .action
+                    .name()
+                    .zip(watched.as_ref())
+                    .is_some_and(|(action, watched)| !watched.contains(&action));
+            let twin = is_plain.then(|| {
+                *firsts.entry((rule.next_state, rule.terminate as u8, interrupts)).or_insert(number)
+            });
+            interrupts += usize::from(rule.interrupt);
+            let kept = flow.kept.remove(&(script.name, number.into())).unwrap_or_default();
+            RuleUsage {
+                kept: kept
+                    .into_iter()
+                    .map(|id| (flow.node(id).is_live, flow.node(id).kinds & TIME != 0))
+                    .collect(),
+                twin,
+            }
+        };
+        Self {
+            tables,
+            rules: (0..=u16::MAX).zip(&script.rules).map(rule_usage).collect(),
+            waiting,
+            passive_roles,
+            cooling,
+            ahead: rules_ahead(script),
+        }
+    }
+}
+
+impl Orders {
+    fn add_script(&mut self, script: &Script) {
+        let firsts = script
+            .rules
+            .iter()
+            .filter_map(|rule| rule.precondition)
+            .flat_map(|entry| deciding_code(script, entry));
+        let deciding: FxHashSet<Address> = firsts.map(|(address, _)| address).collect();
+        for (address, instruction) in (0..).zip(&script.code) {
+            let terms = &script.terms[instruction.span().range()];
+            let is_known = |term: &Term| matches!(term, Term::Is(operand) if !matches!(operand, Operand::Slot(slot) if terms.contains(&Term::Bind(*slot))));
+            let known =
+                terms.iter().rev().fold(0, |bits, term| bits << 1 | u32::from(is_known(term)));
+            let (relation, sortable) = match *instruction {
+                Instruction::Oldest { relation, .. } => (relation, 0),
+                Instruction::Each { relation, .. } | Instruction::ClosestOf { relation, .. }
+                    if deciding.contains(&address) =>
+                {
+                    (relation, known)
+                }
+                Instruction::Each { relation, .. }
+                | Instruction::ClosestOf { relation, .. }
+                | Instruction::Has { relation, .. }
+                | Instruction::AnyOf { relation, .. } => (relation, u32::MAX),
+                _ => continue,
+            };
+            *self
+                .0
+                .entry(table_id(script, &script.relations[usize::from(relation)]))
+                .or_insert(u32::MAX) &= sortable;
+        }
+    }
+}
+
+fn rules_ahead(script: &Script) -> FxHashMap<(u8, u16), FxHashSet<u16>> {
+    const MOST_WORK: usize = 100_000_000;
+    let from = |role: u8, first: u16| {
+        let (mut states, mut rules) = (vec![first, CLOSING], FxHashSet::default());
+        while let Some(state) = states.pop() {
+            let of_any = (state != CLOSING).then_some(None);
+            for &number in [Some(state)]
+                .into_iter()
+                .chain(of_any)
+                .flat_map(|state| script.rules_for(role.into(), state))
+            {
+                let rule = &script.rules[usize::from(number)];
+                states.extend(
+                    rules
+                        .insert(number)
+                        .then_some([rule.next_state, rule.fail_state])
+                        .into_iter()
+                        .flatten()
+                        .flatten(),
+                );
+            }
+        }
+        ((role, first), rules)
+    };
+    let roles = (0..script.roles.len() as u8)
+        .filter(|_| script.index.len() * script.rules.len().pow(2) < MOST_WORK);
+    roles
+        .flat_map(|role| (0..script.states.len() as u16).map(move |state| from(role, state)))
+        .collect()
+}
+
+/// Those that `.doing` asks about. `None` if it could be any.
+fn watched_actions(script: &Script) -> Option<Vec<Name>> {
+    let asked = script.code.iter().filter_map(|instruction| match instruction {
+        Instruction::Describe { by: Trait::Action, args } => Some(script.terms[args.range()][1]),
+        _ => None,
+    });
+    let name = |term| {
+        if let loiter_runtime::Value::Symbol(name) = constant_value(script, term)? {
+            Some(name)
+        } else {
+            None
+        }
+    };
+    asked.map(name).collect()
+}
+
+/// The rows of a scene fact that only `start` raises, and only with constants.
+fn start_rows(script: &Script, relation: &Relation) -> Option<Vec<Word>> {
+    let changes = |step: &Step| {
+        [step.removals, step.additions]
+            .into_iter()
+            .flat_map(|span| &script.changes[span.range()])
+            .collect::<Vec<_>>()
+    };
+    let is_to_it = |change: &&loiter_runtime::bytecode::Change| {
+        script.relations[usize::from(change.relation)].name == relation.name
+    };
+    let mut of_rules =
+        script.rules.iter().flat_map(|rule| [&rule.fire, &rule.finish]).flat_map(changes);
+    (relation.kind == Kind::Fact && !of_rules.any(|change| is_to_it(&change))).then_some(())?;
+    let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
+    for change in script.start.iter().flat_map(changes).filter(is_to_it) {
+        let args = script.terms[change.args.range()]
+            .iter()
+            .map(|&term| Word::from_value(constant_value(script, term)?));
+        let mut row: Vec<Word> =
+            args.collect::<Option<_>>().filter(|_| change.edit == Edit::Add)?;
+        row.resize(relation.width(), Word::ZERO);
+        rows.extend(seen.insert(row.clone()).then_some(row).into_iter().flatten());
+    }
+    Some(rows)
+}
+
+/// Whether the game plays a rule's action, and so can finish or fail it.
+pub(crate) fn is_played(rule: &Rule) -> bool {
+    matches!(rule.action, Action::Play(_))
+}
