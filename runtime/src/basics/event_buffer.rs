@@ -71,6 +71,20 @@ impl Events {
         self.records.iter().map(|record| self.event(record))
     }
 
+    /// Visits the events in order, up to the first error. It is quicker than [`iter`](Self::iter) if
+    /// `visit` is inlined, since each kind of event then gets a path of its own.
+    #[inline(always)]
+    pub fn try_for_each<E>(&self, mut visit: impl FnMut(Event) -> Result<(), E>) -> Result<(), E> {
+        for record in &self.records {
+            match record {
+                Record::Started { .. } => visit(self.event(record))?,
+                Record::Finished { .. } => visit(self.event(record))?,
+                Record::Other(index) => visit(self.others[*index])?,
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     pub(crate) fn size(&self) -> Size {
         [self.records.len(), self.others.len()]

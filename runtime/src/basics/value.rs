@@ -96,7 +96,7 @@ impl Word {
         self == Self::NOTHING || Self::from_value(self.to_value()) == Some(self)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_value(self) -> Value {
         match self.tag() {
             SYMBOL => Value::Symbol(Name::from_bits(self.0 as u32)),

@@ -55,6 +55,12 @@ impl World {
         self.schedule.earliest().map(|time| Duration::from_micros(time.max(self.shared.now) as u64))
     }
 
+    /// Whether anything has happened since the events were last taken.
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        !self.shared.events.is_empty()
+    }
+
     /// Replaces the content of `events` with all that has happened since the last call.
     #[inline]
     pub fn take_events(&mut self, events: &mut Events) {

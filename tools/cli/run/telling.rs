@@ -131,7 +131,7 @@ impl Teller {
 }
 
 impl Audience for Teller {
-    #[inline]
+    #[inline(always)]
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         self.totals.count(happening);
         let is_trouble =
@@ -144,7 +144,7 @@ impl Audience for Teller {
 }
 
 impl Totals {
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, happening: Happening) {
         match happening {
             Happening::Event(Event::Started { .. }) => self.actions += 1,

@@ -358,5 +358,6 @@ impl Profile {
 
 #[inline]
 pub fn micros(seconds: f64) -> Time {
-    (seconds * 1e6 + 0.5) as Time
+    // A signed number converts faster, and no time is negative.
+    (seconds * 1e6 + 0.5) as i64 as Time
 }

@@ -61,12 +61,13 @@ impl CutShort {
 }
 
 impl Closings {
-    #[inline]
+    #[inline(always)]
     pub fn hear(&mut self, view: &View, event: Event) -> Option<CutShort> {
         let matters = !self.since.is_empty() || matches!(event, Event::SceneClosing { .. });
         if matters { self.follow(view, event) } else { None }
     }
 
+    #[cold]
     fn follow(&mut self, view: &View, event: Event) -> Option<CutShort> {
         let is_a_wait = |site| view.production.index.closing_waits.contains(&site);
         match event {

@@ -18,7 +18,7 @@ pub(crate) struct Ticks {
 #[derive(Clone)]
 pub(crate) struct Agenda<T> {
     /// The next ticks, each at its number modulo the length.
-    near: Vec<Vec<T>>,
+    near: Box<[Vec<T>; NEAR as usize]>,
     near_count: usize,
     far: BTreeMap<Tick, Vec<T>>,
     /// The first tick that has not been taken.
@@ -34,12 +34,25 @@ impl Ticks {
 
     #[inline]
     pub fn time(self, tick: Tick) -> Time {
-        (tick as f64 * self.step + 0.5) as Time
+        // Signed numbers convert in one instruction.
+        (tick as i64 as f64 * self.step + 0.5) as i64 as Time
     }
 
     /// The first tick that is not before `time`.
     #[inline]
     pub fn reaching(self, time: Time) -> Tick {
+        let estimate = (time as i64 as f64 - 0.5) * self.per_microsecond;
+        let tick = estimate as i64;
+        // Only close to a tick can rounding put the estimate on the wrong side of it.
+        if (0.01..0.99).contains(&(estimate - tick as f64)) && estimate < 1e12 {
+            tick as Tick + 1
+        } else {
+            self.search_for(time)
+        }
+    }
+
+    #[cold]
+    fn search_for(self, time: Time) -> Tick {
         let mut tick = (time.saturating_sub(1) as f64 * self.per_microsecond) as Tick;
         while self.time(tick) < time {
             tick += 1;
@@ -51,7 +64,7 @@ impl Ticks {
 impl<T> Default for Agenda<T> {
     fn default() -> Self {
         Self {
-            near: (0..NEAR).map(|_| Vec::new()).collect(),
+            near: Box::new([const { Vec::new() }; _]),
             near_count: 0,
             far: BTreeMap::new(),
             first: 0,
@@ -61,15 +74,36 @@ impl<T> Default for Agenda<T> {
 
 impl<T> Agenda<T> {
     /// What is due at a tick that has been taken is due at the next.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, tick: Tick, item: T) {
         let tick = tick.max(self.first);
         if tick - self.first < NEAR {
             self.near[(tick % NEAR) as usize].push(item);
             self.near_count += 1;
         } else {
-            self.far.entry(tick).or_default().push(item);
+            self.add_far(tick, item);
         }
+    }
+
+    #[cold]
+    fn add_far(&mut self, tick: Tick, item: T) {
+        self.far.entry(tick).or_default().push(item);
+    }
+
+    /// Whether something is sure to be due at the first tick that has not been taken.
+    #[inline]
+    pub fn is_due_next(&self) -> bool {
+        !self.near[(self.first % NEAR) as usize].is_empty()
+    }
+
+    /// Takes a tick if nothing is due at any, and says whether it did.
+    #[inline]
+    pub fn skip_if_empty(&mut self, tick: Tick) -> bool {
+        let is_empty = self.near_count == 0 && self.far.is_empty();
+        if is_empty {
+            self.first = tick + 1;
+        }
+        is_empty
     }
 
     #[inline]
@@ -90,7 +124,7 @@ impl<T> Agenda<T> {
         if self.near_count > 0 {
             let near = &mut self.near[(tick % NEAR) as usize];
             self.near_count -= near.len();
-            due.append(near);
+            if due.is_empty() { std::mem::swap(due, near) } else { due.append(near) }
         }
     }
 }
@@ -116,6 +150,17 @@ mod tests {
             seen,
             [(1500, "first".into()), (1501, "late".into()), (2000, "far near".into())]
         );
+    }
+
+    #[test]
+    fn the_quick_estimate_of_a_tick_agrees_with_a_search() {
+        for step in [1e-6, 3e-6, 0.001, 0.016_667, 1.0 / 60.0, 0.1, 7.0] {
+            let ticks = Ticks::new(step);
+            let around = |tick| ticks.time(tick).saturating_sub(200)..ticks.time(tick) + 200;
+            for time in [0, 1, 2, 59, 1_000_003, 99_999_999].into_iter().flat_map(around) {
+                assert_eq!(ticks.reaching(time), ticks.search_for(time), "{step} {time}");
+            }
+        }
     }
 
     #[test]

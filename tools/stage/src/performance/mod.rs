@@ -7,17 +7,18 @@ mod dice;
 mod first_facts;
 mod motion;
 mod playback;
+mod relay;
 mod steering;
 
 use std::io;
-use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
 use loiter_project::Production;
 use loiter_project::geometry::offset;
 use loiter_project::stage::{Point, Stage, Time, micros};
-use loiter_runtime::{ActorId, Error, Event, Events, Name, Ticket, Value, World};
+use loiter_runtime::{Error, Events, Ticket, World};
+use rustc_hash::FxHashSet;
 
 use crate::closing::Closings;
 use crate::happening::{Audience, Happening};
@@ -29,25 +30,26 @@ use first_facts::FirstFacts;
 use motion::Motion;
 use playback::Prompts;
 
-/// How close, in metres, an actor walks up to another.
-const PERSONAL_SPACE: f64 = 0.8;
-
 /// One run of a stage.
 pub struct Performance<'a, A> {
     stage: &'a Stage,
     view: View<'a>,
     audience: A,
     tracing: bool,
-    events: Events,
+    /// Working memory, which is away while the events are passed on.
+    events: Option<Box<Events>>,
     dice: Dice,
     ticks: Ticks,
     /// The last time of the run. Nothing later needs to be remembered.
     end: Time,
-    /// Whether each action will fail, at the tick at which it is over.
-    outcomes: Agenda<(Ticket, bool)>,
+    /// The last tick that is not after that.
+    last: Tick,
+    /// The tickets of the actions, at the tick at which each is over.
+    outcomes: Agenda<Ticket>,
+    /// Those of them that will fail.
+    doomed: FxHashSet<Ticket>,
     /// Working memory.
-    due: Vec<(Ticket, bool)>,
-    finished: Vec<Ticket>,
+    due: Vec<Ticket>,
     /// The latest tick, or in a playback how many cues. `None` before the start.
     played: Option<Tick>,
     prompts: Option<Arc<Prompts>>,
@@ -76,18 +78,20 @@ impl<'a, A: Audience> Performance<'a, A> {
         let mut view = View::new(production).map_err(refused)?;
         view.world.set_tracing(tracing || needs_firings(production));
         view.world.set_journal(A::FOLLOWS_FACTS);
+        let (ticks, end) = (Ticks::new(stage.step), micros(stage.seconds));
         let mut performance = Self {
             stage,
             view,
             audience,
             tracing,
-            events: Events::new(),
+            events: None,
             dice: Dice::new(stage.seed),
-            ticks: Ticks::new(stage.step),
-            end: micros(stage.seconds),
+            ticks,
+            end,
+            last: ticks.reaching(end + 1) - 1,
             outcomes: Agenda::default(),
             due: Vec::new(),
-            finished: Vec::new(),
+            doomed: FxHashSet::default(),
             played: None,
             prompts: None,
             errands: Agenda::default(),
@@ -110,8 +114,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         if self.stage.playback.is_some() {
             while self.step(self.end)? {}
         } else {
-            let last = self.last_tick(self.end);
-            while self.play_tick(last)? {}
+            while self.play_tick(self.last)? {}
         }
         Ok(self.view)
     }
@@ -122,7 +125,10 @@ impl<'a, A: Audience> Performance<'a, A> {
         let (stage, until) = (self.stage, until.min(self.end));
         match &stage.playback {
             Some(playback) => self.play_back(playback, until),
-            None => self.play_tick(self.last_tick(until)),
+            None => {
+                let last = if until == self.end { self.last } else { self.last_tick(until) };
+                self.play_tick(last)
+            }
         }
     }
 
@@ -149,13 +155,14 @@ impl<'a, A: Audience> Performance<'a, A> {
         self.played = Some(tick);
         let elapsed = self.ticks.time(tick) - self.view.now;
         self.view.now += elapsed;
-        self.resave_if_due(elapsed)?;
+        if self.stage.resave_every.is_some() {
+            self.resave_if_due(elapsed)?;
+        }
         self.begin_tick(tick, Duration::from_micros(elapsed))?;
-        self.play_cues(tick)?;
-        let mut due = mem::take(&mut self.due);
-        self.outcomes.take(tick, &mut due);
-        self.report(&due);
-        self.due = due;
+        if !self.cues.skip_if_empty(tick) {
+            self.play_cues(tick)?;
+        }
+        self.report_outcomes(tick);
         self.relay().map(|()| true)
     }
 
@@ -163,12 +170,15 @@ impl<'a, A: Audience> Performance<'a, A> {
         let View { world, actors, now, .. } = &mut self.view;
         self.motion
             .advance(*now, |actor, at| _ = actors[actor].map(|actor| world.move_actor(actor, at)));
-        self.run_errands(tick)?;
+        if tick == 0 || !self.errands.skip_if_empty(tick) {
+            self.run_errands(tick)?;
+        }
         self.view.world.tick(elapsed);
         self.relay()
     }
 
     /// Of several that fall in ticks that were skipped, one does for all.
+    #[cold]
     fn resave_if_due(&mut self, elapsed: Time) -> io::Result<()> {
         let (now, every) =
             (self.view.now, self.stage.resave_every.map(|seconds| micros(seconds).max(1)));
@@ -183,102 +193,34 @@ impl<'a, A: Audience> Performance<'a, A> {
         Ok(())
     }
 
-    fn report(&mut self, outcomes: &[(Ticket, bool)]) {
-        for run in outcomes.split_inclusive(|&(_, fails)| fails) {
-            self.finished.clear();
-            self.finished.extend(run.iter().filter(|(_, fails)| !fails).map(|(ticket, _)| ticket));
-            self.view.world.finish_all(&self.finished);
-            run.iter()
-                .skip(self.finished.len())
-                .for_each(|&(ticket, _)| _ = self.view.world.fail(ticket));
+    fn report_outcomes(&mut self, tick: Tick) {
+        self.outcomes.take(tick, &mut self.due);
+        let (world, mut rest) = (&mut self.view.world, &self.due[..]);
+        while !self.doomed.is_empty()
+            && let Some(at) = rest.iter().position(|ticket| self.doomed.remove(ticket))
+        {
+            world.finish_all(&rest[..at]);
+            world.fail(rest[at]);
+            rest = &rest[at + 1..];
         }
+        world.finish_all(rest);
     }
 
     /// The ticks before this one would do nothing, and are skipped.
     fn next_busy_tick(&self, tick: Tick) -> Option<Tick> {
-        let world = self
-            .view
-            .world
-            .next_due()
-            .map(|time| self.ticks.reaching((time.as_micros() as Time).min(self.end)));
-        let walking = (!self.motion.is_still()).then_some(tick + 1);
-        [world, walking, self.outcomes.next(), self.errands.next(), self.cues.next()]
-            .into_iter()
-            .flatten()
-            .min()
-    }
-
-    /// Passes the runtime's events on, and acts on them.
-    fn relay(&mut self) -> io::Result<()> {
-        let mut events = mem::take(&mut self.events);
-        self.view.world.take_events(&mut events);
-        let journal = if A::FOLLOWS_FACTS { self.view.world.take_journal() } else { Vec::new() };
-        let mut journal = journal.iter().peekable();
-        for (position, event) in events.iter().enumerate() {
-            while A::FOLLOWS_FACTS
-                && let Some(entry) = journal.next_if(|entry| entry.events_before <= position)
-            {
-                self.audience.read(&self.view, entry);
-            }
-            if self.tracing || !matches!(event, Event::Fired { .. } | Event::Entered { .. }) {
-                self.audience.hear(&self.view, Happening::Event(event))?;
-            }
-            if let Some(cut) = self.closings.hear(&self.view, event) {
-                self.audience.hear(&self.view, Happening::CutShort(cut))?;
-            }
-            match event {
-                Event::Started { ticket, actor, action, args, .. } => {
-                    self.start(ticket, actor, action, args)
-                }
-                _ if !self.lively => {}
-                Event::Finished { actor, .. }
-                | Event::Failed { actor, .. }
-                | Event::Cancelled { actor, .. } => {
-                    self.motion.halt(self.view.actor_indices[actor.index()]);
-                }
-                Event::Joined { actor, .. } => self.engage(self.view.actor_indices[actor.index()]),
-                Event::Left { actor, .. } => self.set_free(self.view.actor_indices[actor.index()]),
-                _ => {}
-            }
+        if !self.motion.is_still() || self.outcomes.is_due_next() {
+            return Some(tick + 1);
         }
-        journal.for_each(|entry| self.audience.read(&self.view, entry));
-        if A::FOLLOWS_FACTS && events.iter().any(|event| matches!(event, Event::SceneEnded { .. }))
-        {
-            self.own_up("(scene)");
-        }
-        self.events = events;
-        Ok(())
+        let world = self.view.world.next_due();
+        let world = world.map(|time| self.ticks.reaching((time.as_micros() as Time).min(self.end)));
+        let agendas = [self.outcomes.next(), self.errands.next(), self.cues.next()];
+        agendas.into_iter().chain([world]).flatten().min()
     }
 
     /// Call it only when all events have been relayed.
     #[inline]
     fn own_up(&mut self, who: &str) {
         self.audience.look(&self.view, &self.view.world, who);
-    }
-
-    #[inline]
-    fn start(&mut self, ticket: Ticket, actor: ActorId, action: Name, args: &[Value]) {
-        let action = self.stage.actions.get(&action).unwrap_or(&self.stage.unlisted_action);
-        let begins = if action.walk { self.approach(actor, args) } else { self.view.now };
-        let ends = begins + micros(self.dice.within(action.seconds));
-        let fails = self.dice.happens(action.fail_rate);
-        if let Some(tick) = self.tick_at(ends) {
-            self.outcomes.add(tick, (ticket, fails));
-        }
-    }
-
-    /// Walks to the first entity among the arguments, and gives the time of arrival.
-    fn approach(&mut self, actor: ActorId, args: &[Value]) -> Time {
-        let target = args.iter().find_map(|arg| match arg {
-            Value::Actor(other) => {
-                Some((self.motion.position(self.view.actor_indices[other.index()]), PERSONAL_SPACE))
-            }
-            Value::Prop(prop) => Some((self.prop_positions[prop.index()], 0.0)),
-            _ => None,
-        });
-        target.map_or(self.view.now, |(target, gap)| {
-            self.walk(self.view.actor_indices[actor.index()], target, gap)
-        })
     }
 
     fn walk(&mut self, actor: usize, towards: Point, gap: f64) -> Time {

@@ -57,11 +57,11 @@ impl<A: Audience + Clone> Clone for Performance<'_, A> {
         let mut copy = Self {
             view: self.view.clone(),
             audience: self.audience.clone(),
-            events: self.events.clone(),
+            events: None,
             dice: self.dice.clone(),
             outcomes: self.outcomes.clone(),
             due: Vec::new(),
-            finished: Vec::new(),
+            doomed: self.doomed.clone(),
             prompts: self.prompts.clone(),
             errands: self.errands.clone(),
             cues: self.cues.clone(),
