@@ -131,7 +131,7 @@ impl Small {
         let room =
             self.0.get_mut(header.get(Header::START)..)?.get_mut(..header.get(Header::ROOM))?;
         let (rows, spare) = room.split_at_mut_checked(header.get(Header::LEN))?;
-        if rows.as_chunks().0.iter().any(|other| *other == row) {
+        if rows.as_chunks().0.contains(&row) {
             return Some(false);
         }
         *spare.first_chunk_mut()? = row;
