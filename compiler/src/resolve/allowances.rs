@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::plain_cells::bad_value;
 use super::{Outcome, Resolver};
 use crate::cell::{Cell, Span, Spot, trim};
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::ir::{Allowance, Script};
 use crate::names::Word;
 
@@ -35,6 +35,10 @@ impl Resolver<'_> {
         let (word, rest) = split_code(spot.text());
         let warnings = Code::ALL.iter().filter(|code| code.severity() == Severity::Warning);
         let code = match Code::from_name(&word.replace('_', "-")) {
+            Some(Code::NeverPlays) => return Err(only_in_a_stage(spot, word, "script's name").into()),
+            Some(Code::StageMismatch) => {
+                return Err(only_in_a_stage(spot, word, "name that it warns of").into());
+            }
             Some(code) if code.severity() == Severity::Warning => code,
             Some(_) => {
                 return Err(bad_value(
@@ -68,6 +72,12 @@ impl Resolver<'_> {
         }
         Ok(Allowance { code, rule, rank: script.rank(&spot.cell) })
     }
+}
+
+fn only_in_a_stage(spot: &Spot, code: &str, what: &str) -> Diagnostic {
+    bad_value(spot.clone(), format!("`{code}` is about a stage, so a script cannot allow it")).hint(
+        format!("Remove it here, and list the {what} at the top of the stage: `allow = [\"name\"]`."),
+    )
 }
 
 /// A comma may be part of a rule's name, so after one it takes a code to begin the next entry.
