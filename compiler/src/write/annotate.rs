@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rust_xlsxwriter::{Format, FormatUnderline, Url, Worksheet, XlsxError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::workbook::{
-    CELL_UNITS, COLUMNS, Look, Page, ROWS, SheetNames, new_workbook, pop_up, shortened, text_format,
+    CELL_UNITS, COLUMNS, Look, Page, ROWS, SheetNames, keep_names, new_workbook, pop_up, shortened, text_format,
 };
-use crate::diagnostic::{Code, Diagnostic, Place, Severity, printable};
+use crate::cell::{Cell, Flaw, trim};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Place, Severity, printable};
 use crate::limits;
 use crate::read::{self, Encoding, Sheet, read_file, stem, unreadable};
 use crate::resolve::identity;
@@ -53,6 +55,7 @@ pub fn annotate(
     }
     let mut names = SheetNames::default();
     let copies = copy(files, &identities.values().collect(), encoding, &mut names);
+    keep_script_names(&copies)?;
     let by_source: FxHashMap<_, _> = (copies.iter().enumerate())
         .map(|(index, copy)| ((&copy.file, copy.source.origin.sheet.as_deref()), index))
         .collect();
@@ -102,6 +105,23 @@ fn copy(
         *name = names.take(&origin.sheet.clone().unwrap_or_else(|| stem(&origin.path)));
     }
     copies
+}
+
+/// The copy of a single workbook may take its place, so its scripts must be the same ones.
+fn keep_script_names(copies: &[Copied]) -> Fallible<()> {
+    let has_table = |copy: &&Copied| copy.source.rows().any(|(_, cells)| is_header(cells));
+    let scripts: Vec<&Copied> = copies.iter().filter(has_table).collect();
+    // A lone script is named after its file.
+    if scripts.len() < 2 || scripts.iter().any(|copy| copy.file != scripts[0].file) {
+        return Ok(());
+    }
+    keep_names(scripts.into_iter().filter_map(|Copied { source, name, .. }| {
+        Some((&source.origin, trim(source.origin.sheet.as_ref()?), name.clone()))
+    }))
+}
+
+fn is_header(cells: &[Arc<Cell>]) -> bool {
+    header_strength(cells.iter().map(|cell| &*cell.text)) > 0
 }
 
 /// A mended copy may be checked in its turn, and then its list is out of date.
@@ -164,9 +184,9 @@ fn write_copy(
 ) -> Result<(), XlsxError> {
     let mut page = Page::new(sheet);
     let is_table = read::Format::of(&source.origin.path) != Some(read::Format::Text);
-    let mut is_preface = is_table;
+    let (mut is_preface, mut struck) = (is_table, FxHashSet::default());
     for (row, cells) in source.rows() {
-        let look = if is_table && header_strength(cells.iter().map(|cell| &*cell.text)) > 0 {
+        let look = if is_table && is_header(cells) {
             is_preface = false;
             Look::Header
         } else if is_preface || cells[0].text.starts_with('#') {
@@ -177,6 +197,11 @@ fn write_copy(
         for cell in cells {
             let Some(at) = position(row, cell.column) else { continue };
             page.put(at.0, at.1, &shortened(&cell.text, CELL_UNITS), look)?;
+            // Without its line, struck text would play in a mended copy.
+            if cell.flaw == Some(Flaw::Struck) {
+                page.strike(at.0, at.1, look)?;
+                struck.insert(at);
+            }
             // A merged cell is repeated in each of its rows, and must be mended in each.
             let top = position(cell.row, cell.column).filter(|&top| top != at);
             if let Some(diagnostics) = top.and_then(|top| marks.get(&top)) {
@@ -186,7 +211,11 @@ fn write_copy(
     }
     for (&(row, column), diagnostics) in &marks {
         let notes: Vec<String> = diagnostics.iter().map(|diagnostic| note(diagnostic)).collect();
-        page.sheet.set_cell_format(row, column, &coloured(worst(diagnostics)))?.insert_note(
+        let mut format = coloured(worst(diagnostics));
+        if struck.contains(&(row, column)) {
+            format = format.set_font_strikethrough();
+        }
+        page.sheet.set_cell_format(row, column, &format)?.insert_note(
             row,
             column,
             &pop_up(&notes.join("\n\n")),

@@ -135,7 +135,11 @@ fn write(documents: &[Document], from: &Path, to: &Path) -> Fallible<Vec<u8>> {
         (Some(Format::Workbook), _) if is_xlsx => {
             // A lone script is named after its file, and its sheet may be called anything.
             if documents.len() > 1 {
-                keep_names(documents)?;
+                let mut names = workbook::SheetNames::default();
+                let sheets = documents.iter().map(|it| (&it.origin, &*it.name, names.take(&it.name)));
+                workbook::keep_names(sheets).map_err(|error| {
+                    error.hint("Or convert it to a file of its own with `--sheet`.")
+                })?;
             }
             let name = |document: &Document| {
                 if documents.len() > 1 { document.name.clone() } else { stem(to) }
@@ -165,21 +169,6 @@ fn write(documents: &[Document], from: &Path, to: &Path) -> Fallible<Vec<u8>> {
         }
         _ => Err(unreadable(to, "only .rules, .csv, .tsv and .xlsx files can be written")),
     }
-}
-
-/// A script is named after its sheet, so a new name would change its id and break what includes it.
-fn keep_names(documents: &[Document]) -> Fallible<()> {
-    let mut names = workbook::SheetNames::default();
-    let renamed: Vec<_> =
-        documents.iter().filter(|document| names.take(&document.name) != document.name).collect();
-    let Some(first) = renamed.first() else { return Ok(()) };
-    let sheets = listed(renamed.iter().map(|document| &document.name));
-    let message = format!(
-        "an .xlsx workbook would have to rename {sheets}, and a script is known by its sheet's name"
-    );
-    Err(Diagnostic::new(Code::BadValue, first.origin.whole(), message)
-        .hint("Excel allows 31 characters, none of `[ ] : * ? / \\`, no `'` at either end, no two names alike, and not `history`.")
-        .hint("Rename the sheet and whatever includes it, or convert it to a file of its own with `--sheet`."))
 }
 
 type Meaning = (Vec<(Column, String)>, Vec<String>);

@@ -1,11 +1,15 @@
 //! Writes .xlsx workbooks that are pleasant to edit, and in which text stays text.
 
+use std::sync::Arc;
+
 use rust_xlsxwriter::{
     Color, DocProperties, ExcelDateTime, Format, FormatAlign, Note, Workbook, Worksheet, XlsxError,
 };
 use rustc_hash::FxHashSet;
 
 use super::grid::Row;
+use crate::cell::{Origin, trim};
+use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::names::folded;
 use crate::table::Heading;
 
@@ -70,6 +74,23 @@ pub(super) fn new_workbook() -> Result<Workbook, XlsxError> {
     Ok(book)
 }
 
+/// A script is named after its sheet, so a new name would change its id and break what includes it.
+///
+/// Each script comes with its name, and the name that its sheet would get.
+pub(super) fn keep_names<'a>(
+    scripts: impl Iterator<Item = (&'a Arc<Origin>, &'a str, String)>,
+) -> Fallible<()> {
+    let renamed: Vec<_> = scripts.filter(|(_, name, given)| *name != trim(given)).collect();
+    let Some((first, ..)) = renamed.first() else { return Ok(()) };
+    let sheets = listed(renamed.iter().map(|(_, name, _)| *name));
+    let message = format!(
+        "an .xlsx workbook would have to rename {sheets}, and a script is known by its sheet's name"
+    );
+    Err(Diagnostic::new(Code::BadValue, first.whole(), message)
+        .hint("Excel allows 31 characters, none of `[ ] : * ? / \\`, no `'` at either end, no two names alike, and not `history`.")
+        .hint("Rename the sheet, and whatever includes it."))
+}
+
 impl SheetNames {
     /// The nearest name that Excel allows, and that no other sheet has.
     pub fn take(&mut self, wanted: &str) -> String {
@@ -115,6 +136,12 @@ impl<'a> Page<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Puts a line through a cell that has been filled.
+    pub fn strike(&mut self, row: u32, column: u16, look: Look) -> Result<(), XlsxError> {
+        let format = self.formats[look as usize].clone().set_font_strikethrough();
+        self.sheet.set_cell_format(row, column, &format).map(drop)
     }
 
     pub fn finish(mut self) -> Result<(), XlsxError> {

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use crate::libreoffice::{BENCHES, MISHAPS};
 use crate::outcome::{bytecode, errors};
+use crate::resaved::in_each_format;
 use crate::saving::{BENCH, FIRST_SHEET, Rows, csv, edited, part, xlsx};
 use crate::written::{assert_all_text, attributes, style};
 
@@ -140,6 +141,32 @@ fn a_mishap_is_still_an_error_in_the_copy() {
             errors(name, content),
             "{name}"
         );
+    }
+}
+
+#[test]
+fn struck_text_is_still_an_error_in_the_copy() {
+    for (name, content) in in_each_format("looks") {
+        let (_folder, paths) = saved(&[(&name, &content)]);
+        let unmarked = annotate(&[&paths[0]], &[], None).unwrap();
+        for copy in [annotated(&[(&name, &content)]), unmarked] {
+            assert_eq!(errors("a.xlsx", copy), errors(&name, &content), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_copy_of_a_workbook_never_renames_a_script() {
+    let copy = |second: Rows, name: &str| {
+        let book = xlsx(&[("bench", BENCH), ("other", second)]);
+        let book = edited(&book, "xl/workbook.xml", "\"other\"", &format!("\"{name}\""));
+        let (_folder, paths) = saved(&[("park.xlsx", &book)]);
+        annotate(&[&paths[0]], &[], None)
+    };
+    for name in ["history", "marketplace_fishmonger_morning_shift", "who?"] {
+        let error = copy(BENCH, name).unwrap_err();
+        assert!(error.message().contains(&format!("rename `{name}`")), "{error}");
+        assert!(copy(&[&["Only a note"]], name).is_ok());
     }
 }
 

@@ -12,7 +12,7 @@ use crate::saving::{
 const BOOK: &str = "xl/workbook.xml";
 const WAVE: Rows = &[&["ACTION", "COOLDOWN"], &["wave"]];
 
-fn in_each_format(stem: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
+pub fn in_each_format(stem: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/fixtures/resaved");
     let names = ["xlsx", "xls", "ods"].map(|format| format!("{stem}.{format}"));
     names
