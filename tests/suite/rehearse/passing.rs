@@ -1,5 +1,7 @@
 //! What makes a rehearsal fail, and what it says was missed or cut short.
 
+use std::fs;
+
 use serde_json::json;
 
 use super::{column, page, report, shift};
@@ -100,6 +102,19 @@ fn run_and_rehearse_say_what_a_closing_cut_short() {
         json!([cut["cell"], cut["action"], cut["runs"]]),
         json!(["cl.rules:4", "drink_up", 3])
     );
+}
+
+#[test]
+fn a_longer_closing_lets_the_exit_finish() {
+    let file = |name| fs::read_to_string(project("tests/inputs/closing-cut-short").join(name));
+    let rules = format!("closing 60\n{}", file("cl.rules").unwrap());
+    let stage = file("cl.stage.toml").unwrap();
+    let desk = Desk::with(&[("cl.rules", &rules), ("cl.stage.toml", &stage)]);
+    let ran = desk.loiter("run . --format summary").fine();
+    let summary = &ran.json()[0];
+    assert_eq!(json!([summary["cut_short"], summary["cancelled"]]), json!([0, 0]));
+    assert!(summary["finished"] == 2 && ran.err.is_empty(), "{ran:#?}");
+    assert_eq!(report(&desk, ". --runs 2")["cut_short"], json!([]));
 }
 
 #[test]
