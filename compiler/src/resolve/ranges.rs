@@ -23,9 +23,10 @@ impl Lowering<'_, '_> {
         let text = &self.cell.text;
         let is_part_of_a_sum = text[..low.span.start].trim_end_matches(is_space).ends_with(SIGNS)
             || text[high.span.end..].trim_start_matches(is_space).starts_with(SIGNS);
+        let scale = if self.shares_a_percent_sign([low, high]) { 100.0 } else { 1.0 };
         match (&low.kind, &high.kind) {
             (ExprKind::Number(least), ExprKind::Number(most))
-                if least < most && !is_part_of_a_sum =>
+                if *least < most * scale && !is_part_of_a_sum =>
             {
                 Err(self.range(expr.span, [low, high]))
             }
@@ -75,8 +76,18 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    /// In `10-20%`, the sign is meant for both.
+    fn shares_a_percent_sign(&self, sides: [&Expr; 2]) -> bool {
+        sides.map(|side| self.spot(side.span).text().ends_with('%')) == [false, true]
+    }
+
     fn range(&self, span: Span, sides: [&Expr; 2]) -> Stop {
         let [low, high] = sides.map(|side| self.spot(side.span).text().to_owned());
+        let (low, outcome) = if self.shares_a_percent_sign(sides) {
+            (low + "%", "; to subtract, put spaces around the minus")
+        } else {
+            (low, " that comes out below 0")
+        };
         // In `1-2 * .minute`, the unit is meant for both.
         let (high, unit) = high
             .split_once('*')
@@ -102,7 +113,7 @@ impl Lowering<'_, '_> {
         };
         let spot = self.spot(span);
         let message = format!(
-            "`{}` looks like a range, but is a subtraction that comes out below 0",
+            "`{}` looks like a range, but is a subtraction{outcome}",
             spot.text()
         );
         bad_value(spot, message).hint(advice).into()

@@ -289,6 +289,9 @@ impl<'a> Parser<'a> {
         let [sign @ Token { kind: Kind::Remainder, .. }, next, ..] = self.tokens[self.at..] else {
             return Ok(false);
         };
+        if self.is_less_a_percentage(self.at + 1) {
+            return Ok(self.eat(Kind::Remainder));
+        }
         let hugs_the_number = sign.span.start == number.end && next.span.start > sign.span.end;
         let ends_an_entry = hugs_the_number && next.starts_line && self.brackets == 0;
         if hugs_the_number
@@ -304,6 +307,13 @@ impl<'a> Parser<'a> {
                 )));
         }
         Ok((ends_an_entry || !next.kind.starts_a_value()) && self.eat(Kind::Remainder))
+    }
+
+    /// Whether the like of `-20%` starts at this token. In `10%-20%`, both are percentages.
+    fn is_less_a_percentage(&self, at: usize) -> bool {
+        let [minus, number, sign, next, ..] = self.tokens[at..] else { return false };
+        [minus.kind, number.kind, sign.kind] == [Kind::Minus, Kind::Number, Kind::Remainder]
+            && (next.starts_line || !next.kind.starts_a_value())
     }
 
     fn number(&self, text: &str, span: Span) -> Fallible<f64> {
