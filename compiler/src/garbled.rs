@@ -5,12 +5,14 @@ use std::ops::Range;
 use encoding_rs::{MACINTOSH, WINDOWS_1252};
 
 const MAC: &str = "`macintosh`, as Excel on a Mac saves it";
+const DOS: &str = "that of MS-DOS, which Loiter cannot read";
+const HUNGARIAN: &str = "`windows-1250`, if it is Hungarian";
 
 /// Letters of Windows-1252 that stand for others in another code page; the letters beside which no
 /// Western language has them; and that code page.
 const STRANGERS: [(&str, &str, &str); 4] = [
-    ("õÕ", "áéíóú", "`windows-1250`, if it is Hungarian"),
-    ("ûÛ", "áíóú", "`windows-1250`, if it is Hungarian"),
+    ("õÕ", "áéíóú", HUNGARIAN),
+    ("ûÛ", "áíóú", HUNGARIAN),
     ("ðþÐÞ", "äõ", "`windows-1257`, if it is Estonian"),
     ("ðþÐÞ", "üç", "`windows-1257` if it is Estonian, or `windows-1254` if it is Turkish"),
 ];
@@ -37,9 +39,13 @@ impl Misfits {
         let found = unusual_letters(text).find_map(|(at, letter, before, after)| {
             let stranger = self.0.iter().find(|(letters, _)| letters.contains(letter));
             let is_portuguese = "õÕ".contains(letter) && after.starts_with(['e', 'E']);
+            let follows = before.ends_with(char::is_lowercase) && !before.ends_with("\\n");
             let page = match stranger {
                 _ if is_out_of_place(letter, before, after) => MAC,
                 Some((_, page)) if !is_portuguese => page,
+                // No word ends in an opening quote, nor any Portuguese or Estonian one in `õ`.
+                _ if follows && "‚„".contains(letter) => DOS,
+                _ if follows && letter == 'õ' && !after.starts_with(char::is_alphabetic) => HUNGARIAN,
                 _ => return None,
             };
             Some((at, page))

@@ -66,6 +66,13 @@ fn western_and_japanese_files_are_read_on_a_guess_that_is_told() {
 }
 
 #[test]
+fn a_file_from_ms_dos_is_not_taken_for_western() {
+    let saved = b"ACTION\n\"say(\"\"Un caf\x82, merci.\"\")\"\n";
+    assert_eq!(errors("a.csv", saved), ["bad-encoding A2"]);
+    assert_refused("a.csv", saved, "save the file as UTF-8");
+}
+
+#[test]
 fn any_other_code_page_is_an_error_until_it_is_named() {
     for (page, label, words) in [
         (MACINTOSH, "mac-roman", "Un café, s’il vous plaît"),
@@ -76,6 +83,7 @@ fn any_other_code_page_is_an_error_until_it_is_named() {
         (MACINTOSH, "mac", "Well – maybe"),
         (MACINTOSH, "macroman", "It’s late"),
         (WINDOWS_1250, "cp1250", HUNGARIAN),
+        (WINDOWS_1250, "cp1250", "Köszönöm, ön az első"),
         (WINDOWS_1250, "windows-1250", "Dzień dobry, świeży chleb już czeka"),
         (WINDOWS_1257, "1257", "Tere õhtust, šokolaad ja žele on täna müügil"),
         (WINDOWS_1254, "win1254", "Günaydın, çarşı bugün çok kalabalık değil"),
