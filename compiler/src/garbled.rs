@@ -45,7 +45,9 @@ impl Misfits {
                 Some((_, page)) if !is_portuguese => page,
                 // No word ends in an opening quote, nor any Portuguese or Estonian one in `õ`.
                 _ if follows && "‚„".contains(letter) => DOS,
-                _ if follows && letter == 'õ' && !after.starts_with(char::is_alphabetic) => HUNGARIAN,
+                _ if follows && letter == 'õ' && !after.starts_with(char::is_alphabetic) => {
+                    HUNGARIAN
+                }
                 _ => return None,
             };
             Some((at, page))

@@ -44,9 +44,8 @@ pub mod tooling {
     pub use crate::names::{folded, id_of};
     pub use crate::read::stamps::{Poller, Stamp};
     pub use crate::read::{decode, encoding_note, files_in, is_script, read_file};
-    pub use crate::sources::{SheetText, sheets_of, sheets_of_in};
+    pub use crate::sources::{SheetText, sheets_of};
     pub use crate::statement::{Argument, Statement};
     pub use crate::syntax::{Assignment, quote};
     pub use crate::write::{SourceLine, Strings, annotate, as_text, convert};
-    pub use crate::write::{as_text_in, convert_in};
 }

@@ -18,12 +18,7 @@ pub struct SheetText {
 }
 
 /// Every sheet of a file, script or not.
-pub fn sheets_of(path: &Path) -> Result<Vec<SheetText>, Diagnostic> {
-    sheets_of_in(path, None)
-}
-
-/// The same, in the encoding that the user has named.
-pub fn sheets_of_in(path: &Path, encoding: Option<Encoding>) -> Result<Vec<SheetText>, Diagnostic> {
+pub fn sheets_of(path: &Path, encoding: Option<Encoding>) -> Result<Vec<SheetText>, Diagnostic> {
     let bytes = read_file(path, limits::FILE_BYTES).map_err(|why| unreadable(path, why))?;
     let text = |sheet: read::Sheet| SheetText {
         file: path.to_owned(),
@@ -35,5 +30,5 @@ pub fn sheets_of_in(path: &Path, encoding: Option<Encoding>) -> Result<Vec<Sheet
             })
             .collect(),
     };
-    Ok(read::sheets_in(path, &bytes, encoding)?.into_iter().map(text).collect())
+    Ok(read::sheets(path, &bytes, encoding)?.into_iter().map(text).collect())
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::{annotate, counted};
-use loiter_project::{Inspection, Watch, inspect_in};
+use loiter_project::{Inspection, Watch, inspect};
 
 use crate::encoding::Stated;
 use crate::output::{self, Kind, spare_sources};
@@ -49,7 +49,7 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
     let mut watch = Watch::new(&arguments.paths);
     let mut out = report::stdout();
     loop {
-        let inspection = inspect_in(&arguments.paths, arguments.stated.encoding);
+        let inspection = inspect(&arguments.paths, arguments.stated.encoding);
         if arguments.watch && arguments.format == Format::Human && io::stdout().is_terminal() {
             write!(out, "\x1b[2J\x1b[H")?;
         }

@@ -32,11 +32,11 @@ pub fn new(Arguments { folder, format }: &Arguments) -> io::Result<Status> {
         )));
     }
     let name = format!("bench.{format}");
-    let script = match convert(Path::new("bench.rules"), SCRIPT.as_bytes(), None, Path::new(&name))
-    {
-        Ok(script) => script,
-        Err(errors) => return Ok(report::diagnostics(&errors)),
-    };
+    let script =
+        match convert(Path::new("bench.rules"), SCRIPT.as_bytes(), None, None, Path::new(&name)) {
+            Ok(script) => script,
+            Err(errors) => return Ok(report::diagnostics(&errors)),
+        };
     let (script_path, stage_path) = (folder.join(&name), folder.join("bench.stage.toml"));
     output::write(&[
         (&script_path, Kind::Script, &script),

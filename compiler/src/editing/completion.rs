@@ -124,7 +124,7 @@ impl Probe {
         let (before, after) = source.text.split_at(source.offset(point));
         let bytes = format!("\u{feff}{before}x{after}").into_bytes();
         let source = Source::new(&source.path, &bytes);
-        let document = read(&source.path, &bytes, &mut Vec::new()).ok()?.pop()?;
+        let document = read(&source.path, &bytes, None, &mut Vec::new()).ok()?.pop()?;
         let mut neighbours = mentions(&document);
         let mention = neighbours.remove(source.mention_at(&neighbours, point)?);
         neighbours.retain(|other| mention.sees(other));

@@ -103,7 +103,7 @@ impl Source {
     /// Each cell's text comes next in the file, after nothing but delimiters, quotes and spaces.
     fn find_fields(&mut self, bytes: &[u8]) {
         let mut passed = 0;
-        for sheet in sheets(&self.path, bytes).unwrap_or_default() {
+        for sheet in sheets(&self.path, bytes, None).unwrap_or_default() {
             for cell in sheet.rows().flat_map(|(_, cells)| cells) {
                 let line_start = self.line_starts.get(cell.line.saturating_sub(1) as usize);
                 let from = passed.max(line_start.copied().unwrap_or(0));

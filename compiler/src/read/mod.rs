@@ -37,15 +37,6 @@ const OF_A_SCRIPT: Headings = Headings {
 pub(crate) fn read(
     path: &Path,
     bytes: &[u8],
-    report: &mut Vec<Diagnostic>,
-) -> Fallible<Vec<Document>> {
-    read_in(path, bytes, None, report)
-}
-
-/// The same, in the encoding that the user has named.
-pub(crate) fn read_in(
-    path: &Path,
-    bytes: &[u8],
     stated: Option<Encoding>,
     report: &mut Vec<Diagnostic>,
 ) -> Fallible<Vec<Document>> {
@@ -117,16 +108,7 @@ pub fn encoding_note(path: &Path, bytes: &[u8], stated: Option<Encoding>) -> Opt
 
 /// Every sheet of a file as it stands, script or not. The text form is one column, with a line in each
 /// row.
-pub(crate) fn sheets(path: &Path, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
-    sheets_in(path, bytes, None)
-}
-
-/// The same, in the encoding that the user has named.
-pub(crate) fn sheets_in(
-    path: &Path,
-    bytes: &[u8],
-    stated: Option<Encoding>,
-) -> Fallible<Vec<Sheet>> {
+pub(crate) fn sheets(path: &Path, bytes: &[u8], stated: Option<Encoding>) -> Fallible<Vec<Sheet>> {
     let text = || Decoded::new(bytes, stated).for_showing(bytes);
     let origin = Origin::file(path);
     match accept(path, bytes)? {

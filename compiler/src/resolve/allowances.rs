@@ -35,7 +35,9 @@ impl Resolver<'_> {
         let (word, rest) = split_code(spot.text());
         let warnings = Code::ALL.iter().filter(|code| code.severity() == Severity::Warning);
         let code = match Code::from_name(&word.replace('_', "-")) {
-            Some(Code::NeverPlays) => return Err(only_in_a_stage(spot, word, "script's name").into()),
+            Some(Code::NeverPlays) => {
+                return Err(only_in_a_stage(spot, word, "script's name").into());
+            }
             Some(Code::StageMismatch) => {
                 return Err(only_in_a_stage(spot, word, "name that it warns of").into());
             }
@@ -76,7 +78,9 @@ impl Resolver<'_> {
 
 fn only_in_a_stage(spot: &Spot, code: &str, what: &str) -> Diagnostic {
     bad_value(spot.clone(), format!("`{code}` is about a stage, so a script cannot allow it")).hint(
-        format!("Remove it here, and list the {what} at the top of the stage: `allow = [\"name\"]`."),
+        format!(
+            "Remove it here, and list the {what} at the top of the stage: `allow = [\"name\"]`."
+        ),
     )
 }
 

@@ -82,7 +82,7 @@ impl<'a> Library<'a> {
         }
         let mut read = |bytes: &[u8]| {
             self.notes.extend(encoding_note(path, bytes, self.encoding));
-            read::read_in(path, bytes, self.encoding, report)
+            read::read(path, bytes, self.encoding, report)
         };
         let documents = match self.overlay.get(&identity) {
             Some(bytes) => read(bytes),

@@ -112,10 +112,8 @@ impl Lowering<'_, '_> {
             ),
         };
         let spot = self.spot(span);
-        let message = format!(
-            "`{}` looks like a range, but is a subtraction{outcome}",
-            spot.text()
-        );
+        let message =
+            format!("`{}` looks like a range, but is a subtraction{outcome}", spot.text());
         bad_value(spot, message).hint(advice).into()
     }
 }

@@ -8,7 +8,8 @@ use rust_xlsxwriter::{Format, FormatUnderline, Url, Worksheet, XlsxError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::workbook::{
-    CELL_UNITS, COLUMNS, Look, Page, ROWS, SheetNames, keep_names, new_workbook, pop_up, shortened, text_format,
+    CELL_UNITS, COLUMNS, Look, Page, ROWS, SheetNames, keep_names, new_workbook, pop_up, shortened,
+    text_format,
 };
 use crate::cell::{Cell, Flaw, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Place, Severity, printable};
@@ -90,9 +91,8 @@ fn copy(
     let mut copies = Vec::new();
     for (path, file) in files {
         let bytes = read_file(path, limits::FILE_BYTES).ok();
-        let sheets = bytes
-            .and_then(|bytes| read::sheets_in(path, &bytes, encoding).ok())
-            .unwrap_or_default();
+        let sheets =
+            bytes.and_then(|bytes| read::sheets(path, &bytes, encoding).ok()).unwrap_or_default();
         for source in sheets.into_iter().filter(|sheet| !is_earlier_list(sheet)) {
             copies.push(Copied { file: file.clone(), source, name: String::new() });
         }

@@ -26,16 +26,6 @@ use crate::table::{Column, Document, ERROR_VALUES, Entry, Note, Record, Table};
 pub fn convert(
     from: &Path,
     bytes: &[u8],
-    sheet: Option<&str>,
-    to: &Path,
-) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    convert_in(from, bytes, None, sheet, to)
-}
-
-/// The same, from the encoding that the user has named.
-pub fn convert_in(
-    from: &Path,
-    bytes: &[u8],
     encoding: Option<Encoding>,
     sheet: Option<&str>,
     to: &Path,
@@ -47,7 +37,7 @@ pub fn convert_in(
         return Err(vec![error]);
     }
     let converted = write(&documents, from, to).map_err(|error| vec![error])?;
-    let again = read::read(to, &converted, &mut Vec::new()).unwrap_or_default();
+    let again = read::read(to, &converted, None, &mut Vec::new()).unwrap_or_default();
     let mut written = again.iter().flat_map(meanings);
     for (document, record, meaning) in documents.iter().flat_map(meanings) {
         if written.next().is_none_or(|(_, _, again)| again != meaning) {
@@ -66,12 +56,7 @@ pub fn convert_in(
 }
 
 /// All the scripts of a file in the text form, for reading.
-pub fn as_text(from: &Path, bytes: &[u8], sheet: Option<&str>) -> Result<String, Vec<Diagnostic>> {
-    as_text_in(from, bytes, None, sheet)
-}
-
-/// The same, from the encoding that the user has named.
-pub fn as_text_in(
+pub fn as_text(
     from: &Path,
     bytes: &[u8],
     encoding: Option<Encoding>,
@@ -98,7 +83,7 @@ fn read_whole(
 ) -> Result<Vec<Document>, Vec<Diagnostic>> {
     let mut report = Vec::new();
     let mut documents =
-        read::read_in(path, bytes, encoding, &mut report).map_err(|error| vec![error])?;
+        read::read(path, bytes, encoding, &mut report).map_err(|error| vec![error])?;
     if let Some(sheet) = sheet {
         let is_meant = |document: &Document| {
             document.origin.sheet.as_ref().is_some_and(|name| folded(name) == folded(sheet))
@@ -136,7 +121,8 @@ fn write(documents: &[Document], from: &Path, to: &Path) -> Fallible<Vec<u8>> {
             // A lone script is named after its file, and its sheet may be called anything.
             if documents.len() > 1 {
                 let mut names = workbook::SheetNames::default();
-                let sheets = documents.iter().map(|it| (&it.origin, &*it.name, names.take(&it.name)));
+                let sheets =
+                    documents.iter().map(|it| (&it.origin, &*it.name, names.take(&it.name)));
                 workbook::keep_names(sheets).map_err(|error| {
                     error.hint("Or convert it to a file of its own with `--sheet`.")
                 })?;

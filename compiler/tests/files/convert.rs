@@ -39,11 +39,11 @@ Rule:
 
 #[track_caller]
 pub fn converted(from: &str, content: impl AsRef<[u8]>, to: &str) -> Vec<u8> {
-    convert(Path::new(from), content.as_ref(), None, Path::new(to)).unwrap()
+    convert(Path::new(from), content.as_ref(), None, None, Path::new(to)).unwrap()
 }
 
 fn text_of(name: &str, content: impl AsRef<[u8]>) -> String {
-    as_text(Path::new(name), content.as_ref(), None).unwrap()
+    as_text(Path::new(name), content.as_ref(), None, None).unwrap()
 }
 
 /// Takes a file through every pair of formats.
@@ -125,7 +125,7 @@ fn a_workbook_of_several_scripts_goes_to_text_one_sheet_at_a_time() {
     let text = text_of("park.xlsx", &book);
     assert!(text.contains("Sheet: bench") && text.contains("Sheet: pond"), "{text}");
 
-    let to_text = |sheet| convert(park, &book, sheet, Path::new("pond.rules"));
+    let to_text = |sheet| convert(park, &book, None, sheet, Path::new("pond.rules"));
     assert_eq!(to_text(Some("Pond")).unwrap(), b"Rule:\n  Action: feed_ducks\n");
     assert!(to_text(None).unwrap_err()[0].render(false).contains("--sheet"));
     assert!(to_text(Some("pnod")).unwrap_err()[0].render(false).contains("Did you mean `pond`?"));
@@ -139,7 +139,7 @@ fn a_script_with_a_mistake_in_a_cell_is_converted_as_it_is() {
 #[test]
 fn nothing_is_written_if_something_would_be_lost() {
     let refusal = |name, content: &[u8], to| {
-        convert(Path::new(name), content, None, Path::new(to)).unwrap_err()[0].code()
+        convert(Path::new(name), content, None, None, Path::new(to)).unwrap_err()[0].code()
     };
     assert_eq!(refusal(MISHAPS[3].0, MISHAPS[3].1, "a.rules"), Code::DateCell);
     assert_eq!(refusal("a.csv", b"ACTION\nwave,stray\n", "a.rules"), Code::UnknownColumn);

@@ -6,7 +6,7 @@ use encoding_rs::{
     BIG5, EUC_KR, GBK, MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
     WINDOWS_1254, WINDOWS_1257,
 };
-use loiter_compiler::tooling::{as_text_in, convert_in};
+use loiter_compiler::tooling::{as_text, convert};
 use loiter_compiler::{Build, Code, Compiler, Encoding};
 
 use crate::outcome::{assert_refused, bytecode, compile, errors};
@@ -191,7 +191,7 @@ fn converting_takes_an_encoding_too() {
     let [(name, table), (to, text)] = saying(HUNGARIAN);
     let (from, saved) = (Path::new(name), WINDOWS_1250.encode(&table).0);
     let encoding = "cp1250".parse().ok();
-    assert_eq!(as_text_in(from, &saved, encoding, None).unwrap(), text);
-    assert_eq!(convert_in(from, &saved, encoding, None, Path::new(to)).unwrap(), text.as_bytes());
-    assert_eq!(as_text_in(from, &saved, None, None).unwrap_err()[0].code(), Code::BadEncoding);
+    assert_eq!(as_text(from, &saved, encoding, None).unwrap(), text);
+    assert_eq!(convert(from, &saved, encoding, None, Path::new(to)).unwrap(), text.as_bytes());
+    assert_eq!(as_text(from, &saved, None, None).unwrap_err()[0].code(), Code::BadEncoding);
 }

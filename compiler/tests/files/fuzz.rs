@@ -132,7 +132,7 @@ fn examine(name: &str, content: &[u8]) {
     let Some(output) = build.output() else {
         assert!(!build.diagnostics().is_empty());
         // A script with mistakes can be converted too.
-        if let Err(errors) = as_text(Path::new(name), content, None) {
+        if let Err(errors) = as_text(Path::new(name), content, None, None) {
             assert!(!errors[0].render(false).is_empty());
         }
         return;
@@ -141,7 +141,7 @@ fn examine(name: &str, content: &[u8]) {
     let is_text = [".csv", ".rules"].iter().any(|extension| name.ends_with(extension));
     for extension in ["rules", "csv"].into_iter().filter(|_| is_text) {
         let to = Path::new(name).with_extension(extension);
-        let converted = match convert(Path::new(name), content, None, &to) {
+        let converted = match convert(Path::new(name), content, None, None, &to) {
             Err(errors) if errors[0].code() == Code::BadEncoding => return,
             converted => converted.unwrap(),
         };

@@ -74,6 +74,6 @@ fn refusing_such_a_format_prints_nothing() {
 fn zero_bytes_in_a_note_are_named_as_the_reason_for_not_converting() {
     let text = format!("\u{feff}# {}\nACTION\nwave\n", "\0".repeat(100));
     let errors =
-        convert(Path::new("a.csv"), text.as_bytes(), None, Path::new("a.rules")).unwrap_err();
+        convert(Path::new("a.csv"), text.as_bytes(), None, None, Path::new("a.rules")).unwrap_err();
     assert_eq!((errors[0].code(), errors[0].place().row()), (Code::BadEncoding, Some(1)));
 }

@@ -112,12 +112,12 @@ fn a_pointer_is_named_whatever_it_stands_for() {
 fn converting_never_renames_a_script() {
     let from = project("tests/inputs/long-sheet-name/town.ods");
     let (bytes, to) = (fs::read(&from).unwrap(), Path::new("history.xlsx"));
-    let errors = convert(&from, &bytes, None, to).unwrap_err();
+    let errors = convert(&from, &bytes, None, None, to).unwrap_err();
     let told: String = errors.iter().map(Diagnostic::message).collect();
     assert!(
         told.contains("`marketplace_fishmonger_morning_shift`") && told.contains("`history`"),
         "{told}"
     );
-    let alone = compile("history.xlsx", convert(&from, &bytes, Some("history"), to).unwrap());
+    let alone = compile("history.xlsx", convert(&from, &bytes, None, Some("history"), to).unwrap());
     assert!(bytecode(&alone) == bytecode(&compile("history.csv", "RULE,ACTION\nb,nod\n")));
 }

@@ -35,10 +35,8 @@ pub fn convert(Arguments { input, output, sheet, stated }: &Arguments) -> io::Re
         report::note(note);
     }
     let converted = match output {
-        Some(output) => tooling::convert_in(input, &bytes, encoding, sheet.as_deref(), output),
-        None => {
-            tooling::as_text_in(input, &bytes, encoding, sheet.as_deref()).map(String::into_bytes)
-        }
+        Some(output) => tooling::convert(input, &bytes, encoding, sheet.as_deref(), output),
+        None => tooling::as_text(input, &bytes, encoding, sheet.as_deref()).map(String::into_bytes),
     };
     match (converted, output) {
         (Err(errors), _) => return Ok(report::diagnostics(&errors)),

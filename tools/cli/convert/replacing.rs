@@ -14,7 +14,7 @@ pub fn check(input: &Path, sheet: Option<&str>, output: &Path, converted: &[u8])
     let refusal = |why: &str| Err(io::Error::other(format!("{} {why}", output.display())));
     let old = read_file(output, limits::FILE_BYTES)
         .map_err(|why| io::Error::other(format!("{}: {why}", output.display())))?;
-    let old_text = as_text(output, &old, None);
+    let old_text = as_text(output, &old, None, None);
     let is_foreign = |code| {
         [Code::NoTable, Code::UnreadableFile, Code::UnknownColumn, Code::Syntax].contains(&code)
     };
@@ -34,7 +34,7 @@ pub fn check(input: &Path, sheet: Option<&str>, output: &Path, converted: &[u8])
     let stem = |path: &Path| folded(&path.file_stem().unwrap_or_default().to_string_lossy());
     let folder = |path: &Path| Path::new(".").join(path).parent()?.canonicalize().ok();
     let has_its_name = sheet.map_or_else(|| stem(input), folded) == stem(output);
-    let is_unedited = convert(output, &old, None, output).is_ok_and(|again| again == old);
+    let is_unedited = convert(output, &old, None, None, output).is_ok_and(|again| again == old);
     // The less there is to say that it is a copy, the more the two must have in common.
     let least_kept = match (has_its_name, is_unedited) {
         (true, true) => 0.0,
@@ -42,7 +42,7 @@ pub fn check(input: &Path, sheet: Option<&str>, output: &Path, converted: &[u8])
         (true, false) | (false, true) => 0.5,
         (false, false) => 0.75,
     };
-    let kept = match (old_text, as_text(output, converted, None)) {
+    let kept = match (old_text, as_text(output, converted, None, None)) {
         (Ok(old), Ok(new)) => share_kept(&old, &new),
         _ => 0.0,
     };
@@ -65,7 +65,8 @@ fn share_kept(old: &str, new: &str) -> f64 {
 /// The sheets of the workbook `old` that have something on them, and that `new` lacks.
 fn dropped_sheets(path: &Path, old: &[u8], new: &[u8]) -> Vec<String> {
     let names = |book| Xlsx::new(Cursor::new(book)).map(|book| book.sheet_names());
-    let filled = sheets_of(path).into_iter().flatten().filter(|sheet| !sheet.cells.is_empty());
+    let filled =
+        sheets_of(path, None).into_iter().flatten().filter(|sheet| !sheet.cells.is_empty());
     // A sheet without cells may still have a chart or a picture.
     let mut sheets = match names(old) {
         Ok(all) if has_drawings(old) => all,

@@ -23,7 +23,6 @@ pub enum Kind {
     Recording,
     Language,
     Page,
-    #[allow(dead_code)]
     Witness,
     Annotated,
     Strings,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::tooling::{is_script, sheets_of_in};
+use loiter_compiler::tooling::{is_script, sheets_of};
 use loiter_compiler::{Diagnostic, Encoding, Severity};
 use loiter_project::Production;
 use loiter_runtime::bytecode::ScriptSymbols;
@@ -59,7 +59,7 @@ impl Table {
     pub fn from_files(files: &[PathBuf], encoding: Option<Encoding>) -> Self {
         let mut seen = BTreeSet::new();
         let files = files.iter().filter(|file| is_script(file) && seen.insert(whole(file)));
-        let sheets = files.flat_map(|file| sheets_of_in(file, encoding)).flatten().map(|sheet| {
+        let sheets = files.flat_map(|file| sheets_of(file, encoding)).flatten().map(|sheet| {
             let is_text = sheet.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("rules"));
             let cells = sheet.cells.into_iter().filter(|(.., text)| !text.trim().is_empty());
             let cells =

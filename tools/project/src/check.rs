@@ -21,12 +21,7 @@ pub struct Inspection {
 }
 
 /// Checks all the scripts of some files, stages and folders as one build, then each stage.
-pub fn inspect(paths: &[PathBuf]) -> Inspection {
-    inspect_in(paths, None)
-}
-
-/// The same, with the code page of the scripts that are not in UTF-8.
-pub fn inspect_in(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
+pub fn inspect(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
     let (mut stages, mut sources): (Vec<PathBuf>, Vec<PathBuf>) =
         paths.iter().cloned().partition(|path| is_stage(path));
     sources.retain(|path| {

@@ -21,7 +21,7 @@ mod warnings;
 mod watch;
 mod write;
 
-pub use check::{Inspection, inspect, inspect_in};
+pub use check::{Inspection, inspect};
 pub use load::{
     Loaded, Loader, is_stage, load, load_built, load_each, load_in, scripts_of, symbols_path,
 };

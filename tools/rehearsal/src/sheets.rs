@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::tooling::{SheetText, is_script, sheets_of_in};
+use loiter_compiler::tooling::{SheetText, is_script, sheets_of};
 use loiter_compiler::{Compiler, Encoding};
 use loiter_project::Production;
 use loiter_runtime::Cell;
@@ -84,7 +84,7 @@ impl Library {
         let first = cells.first()?;
         let files = self.files.get(last_part(Path::new(first.file)))?;
         let rows = files.iter().filter(|file| file.ends_with(first.file)).find_map(|file| {
-            let read = || sheets_of_in(file, self.encoding).unwrap_or_default();
+            let read = || sheets_of(file, self.encoding).unwrap_or_default();
             let sheets = self.sheets.entry(file.clone()).or_insert_with(read).iter();
             let named =
                 sheets.filter(|it| first.sheet.is_none() || it.sheet.as_deref() == first.sheet);
