@@ -1,7 +1,5 @@
 //! What a stage can do beyond its fixed keys, and what it is told when it is wrong.
 
-use std::path::Path;
-
 use serde_json::json;
 
 use crate::harness::{Desk, Ran, loiter_in, project};
@@ -213,16 +211,19 @@ fn a_role_that_is_short_breaks_no_never_in_the_instant_before_its_scene_closes()
     let ran = loiter_in(&folder, "run . --format jsonl").fine();
     assert_eq!(ran.events("scene-closing")[0]["reason"], "below-min");
     loiter_in(&folder, "rehearse . --runs 2").fine();
-    let verdict = |folder: &Path| {
-        let found = loiter_in(folder, "verify carry.rules --actors 2 --format json").json();
-        found.into_iter().find(|line| line["property"] == "never").unwrap()["verdict"].clone()
+    let file = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    let verdicts = |rules: &str| {
+        let desk = Desk::with(&[("carry.rules", rules), ("s.stage.toml", &file("s.stage.toml"))]);
+        ["verify .", "verify carry.rules --actors 2"].map(|command| {
+            let found = desk.loiter(&format!("{command} --format json")).json();
+            found.into_iter().find(|line| line["property"] == "never").unwrap()["verdict"].clone()
+        })
     };
-    let found = loiter_in(&folder, "verify . --format json").fine().json();
-    assert_eq!(json!([found[0]["property"], found[0]["verdict"]]), json!(["never", "holds"]));
-    assert_eq!(verdict(&folder), "holds");
+    // While a porter pauses after a failure the other carries alone, and that is a true fault.
+    assert_eq!(verdicts(&file("carry.rules")), ["fails", "fails"]);
+    let rules = file("carry.rules") + "  Retry: 0\n";
+    assert_eq!(verdicts(&rules), ["holds", "holds"]);
 
-    // With a `MIN` of 1 the scene goes on with one porter, and that is a true fault.
-    let rules = std::fs::read_to_string(folder.join("carry.rules")).unwrap();
-    let desk = Desk::with(&[("carry.rules", &rules.replace("Min: 2", "Max: 2"))]);
-    assert_eq!(verdict(&desk.path("")), "fails");
+    // So it is with a `MIN` of 1, since the scene then goes on with one porter.
+    assert_eq!(verdicts(&rules.replace("Min: 2", "Max: 2")), ["fails", "fails"]);
 }
