@@ -91,6 +91,20 @@ fn watching_survives_a_half_written_file() {
     assert_eq!(heard, [true; 4]);
 }
 
+#[test]
+fn watching_a_file_notices_that_its_missing_include_is_made() {
+    let desk = Desk::with(&[("a.rules", "include parts/base\n")]);
+    let mut watcher = command(&desk.path(""), "check a.rules --watch");
+    let mut watcher = watcher.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut says = |words: &str| lines.any(|line| line.contains(words));
+    let was_missing = says("unknown-script");
+    desk.write("parts/base.rules", "Rule:\n  Action: wave\n");
+    let is_found = says("No mistakes found in 2 files");
+    watcher.kill().and_then(|()| watcher.wait()).unwrap();
+    assert!(was_missing && is_found);
+}
+
 /// A formula gets no result, as from a tool that cannot calculate.
 fn workbook(cells: &str) -> Vec<u8> {
     let mut book = rust_xlsxwriter::Workbook::new();
