@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use rust_xlsxwriter::{Chart, ChartType, Workbook};
 
-use crate::harness::{Desk, command};
+use crate::harness::{Desk, command, project};
 
 const CAFE: &str = "Rule rest:\n  Pre: .waited > 9\n  Action: sit\nRule greet:\n  Action: wave\n";
 const FORGE: &str = "Rule work:\n  Action: hammer\n";
@@ -85,6 +85,15 @@ fn an_annotated_copy_that_was_mended_and_saved_is_kept() {
     let mut saved = workbook(&[("cafe", "RULE,ACTION\na,b"), ("Loiter findings", "# Severity")]);
     desk.write("out.xlsx", saved.save_to_buffer().unwrap());
     spares_all(&desk, "check cafe.rules --annotate out.xlsx", "someone has worked in");
+}
+
+#[test]
+fn an_annotated_copy_that_would_rename_a_script_is_not_written() {
+    let desk = Desk::with(&[]);
+    desk.write("town.ods", fs::read(project("tests/inputs/long-sheet-name/town.ods")).unwrap());
+    for words in ["`marketplace_fishmonger_morning_shift` and `history`", "Rename the sheet"] {
+        spares_all(&desk, "check town.ods --annotate out.xlsx", words);
+    }
 }
 
 #[test]

@@ -105,7 +105,14 @@ fn write_copy(inspection: &Inspection, copy: &Path, arguments: &Arguments) -> io
     spare_sources(copy, inspection.files.iter().map(PathBuf::as_path))?;
     let scripts: Vec<&Path> = inspection.scripts.iter().map(PathBuf::as_path).collect();
     let annotated = annotate(&scripts, &inspection.diagnostics, arguments.stated.encoding)
-        .map_err(io::Error::other)?;
+        .map_err(|error| {
+            let hints: String = error.hints().flat_map(|hint| [" ", hint]).collect();
+            io::Error::other(format!(
+                "{} is not written: {}.{hints}",
+                copy.display(),
+                error.message()
+            ))
+        })?;
     output::write(&[(copy, Kind::Annotated, &annotated)])?;
     let place = copy.canonicalize()?;
     let holds_it =
