@@ -49,7 +49,8 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
     let mut watch = Watch::new(&arguments.paths);
     let mut out = report::stdout();
     loop {
-        let inspection = inspect(&arguments.paths, arguments.stated.encoding);
+        let read = || inspect(&arguments.paths, arguments.stated.encoding);
+        let inspection = if arguments.watch { watch.read(read, |it| &it.files) } else { read() };
         if arguments.watch && arguments.format == Format::Human && io::stdout().is_terminal() {
             write!(out, "\x1b[2J\x1b[H")?;
         }
@@ -67,7 +68,6 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
         // The copy may well be open in a spreadsheet program.
         copied.unwrap_or_else(|error| report::remark(&format!("error: {error}")));
         report::remark("Watching for changes.");
-        watch.include(&inspection.files);
         watch.wait();
     }
 }

@@ -154,8 +154,8 @@ impl<'a> Session<'a> {
 
     fn load(&mut self) {
         let Some((files, watch)) = &mut self.source else { return };
-        let loaded = load_in(&files.path, files.actors, files.encoding);
-        watch.include(&loaded.files);
+        let load = || load_in(&files.path, files.actors, files.encoding);
+        let loaded = watch.read(load, |loaded| &loaded.files);
         let mut table = Table::from_files(&loaded.files, files.encoding);
         (self.diagnostics, self.remarks) = (loaded.diagnostics, loaded.remarks);
         (self.revision, self.saves) = (self.revision + 1, self.saves + 1);

@@ -26,8 +26,20 @@ impl Watch {
         Self { paths: paths.to_vec(), poller: Poller::new(look_at(paths)) }
     }
 
-    /// Also watches these, which the others turned out to need.
-    pub fn include(&mut self, files: &[PathBuf]) {
+    /// Calls `read`, and from then on also watches the `files` that it turned out to need.
+    ///
+    /// One that was not yet watched may have been saved since it was read, so all are then read again.
+    pub fn read<T>(&mut self, read: impl Fn() -> T, files: impl Fn(&T) -> &[PathBuf]) -> T {
+        loop {
+            let (outcome, watched) = (read(), self.paths.len());
+            self.include(files(&outcome));
+            if self.paths.len() == watched {
+                return outcome;
+            }
+        }
+    }
+
+    fn include(&mut self, files: &[PathBuf]) {
         for file in files {
             self.poller.read.entry(file.clone()).or_insert_with(|| {
                 self.paths.push(file.clone());
