@@ -54,7 +54,7 @@ pub use basics::emotion::{Emotion, Mood};
 pub use basics::error::{Error, LoadError};
 pub use basics::event::{
     CancelReason, CloseReason, Event, FailReason, FaultKind, FinishReason, JoinReason, LeaveReason,
-    Modifier, Modifiers, Site,
+    Modifier, Modifiers, NoRoom, Site,
 };
 pub use basics::event_buffer::Events;
 pub use basics::handle::{ActorId, LocationId, PropId, Ticket};
@@ -73,7 +73,7 @@ pub use world::core::World;
 pub use world::facts::Fact;
 pub use world::requests::Holder;
 pub use world::save::adjustment::{Adjustment, Restored};
-pub use world::survey::Part;
+pub use world::survey::{Part, Routine, UnderWay};
 pub use world::vacancies::Vacancy;
 
 /// Today's file formats, shared with the compiler of the same version.
@@ -97,6 +97,7 @@ pub mod explore {
     pub use crate::basics::value::Word;
     pub use crate::inspect::guide::{Guide, Options};
     pub use crate::inspect::journal::{JournalEntry, JournalFact};
+    pub use crate::inspect::questions::Question;
     pub use crate::inspect::snapshot::{Player, Presence, Set, Snapshot, Timeout};
     pub use crate::inspect::why_not_cast::WhyNotCast;
     pub use crate::machine::watcher::Moment;

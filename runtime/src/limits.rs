@@ -38,3 +38,15 @@ pub const MATCH_STEPS: usize = 5_000_000;
 pub const SETTLING_STEPS: usize = 200_000_000;
 /// Rounds in one settling of a scene.
 pub const ROUNDS: usize = 64;
+/// Actions in the sequence of one rule.
+pub const SEQUENCE: usize = 64;
+/// Locations' scenes that an actor is in at once, by visiting one from another.
+pub const NESTED_VISITS: usize = 16;
+/// Seconds in a day.
+pub const DAY_SECONDS: std::ops::RangeInclusive<f64> = 1.0..=1e9;
+/// Seconds in one skip: 30 real days.
+pub const SKIP_SECONDS: f64 = 2_592_000.0;
+/// How much a need moves in an hour of the day, either way.
+pub const NEED_RATE: f64 = 1_000.0;
+/// Metres a second at which an actor walks.
+pub const SPEED: std::ops::RangeInclusive<f64> = 0.01..=1e6;

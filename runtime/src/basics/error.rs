@@ -21,6 +21,15 @@ pub enum Error {
     /// The program has no script of this name.
     #[error("the program has no script {0}")]
     UnknownScript(Name),
+    /// The script is a routine, and no location can play it.
+    #[error("{0} is a routine, which is given to an actor and not to a location")]
+    NotAScene(Name),
+    /// The script does not declare `routine`.
+    #[error("{0} is not a routine")]
+    NotARoutine(Name),
+    /// The routine has a table of roles, and the actor's tags fit none of them.
+    #[error("the actor fits no role of {0}")]
+    NoFittingRole(Name),
     /// No script declares this fact or counter.
     #[error("no script declares {0}")]
     Undeclared(Name),

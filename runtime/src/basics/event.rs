@@ -29,7 +29,8 @@ pub enum Event<'a> {
     /// An actor is free again.
     #[non_exhaustive]
     Left { location: LocationId, actor: ActorId, reason: LeaveReason },
-    /// The game should play this action, then report on its ticket.
+    /// The game should play this action, then report on its ticket. If the actor has just come into
+    /// sight, the action has been under way for `elapsed` seconds.
     #[non_exhaustive]
     Started {
         ticket: Ticket,
@@ -39,6 +40,7 @@ pub enum Event<'a> {
         args: &'a [Value],
         modifiers: Modifiers<'a>,
         site: Site,
+        elapsed: f64,
     },
     /// An action succeeded. If the game is still playing it, it should stop.
     #[non_exhaustive]
@@ -59,6 +61,10 @@ pub enum Event<'a> {
     /// An actor entered a state. Only while [tracing](crate::World::set_tracing).
     #[non_exhaustive]
     Entered { location: LocationId, actor: ActorId, state: Name },
+    /// An actor would have visited a place, or did, and was not let in. Only while
+    /// [tracing](crate::World::set_tracing).
+    #[non_exhaustive]
+    TurnedAway { location: LocationId, actor: ActorId, reason: NoRoom },
 }
 
 /// One term of a rule's `ACTION_MODIFIER`, such as `slowly` or `volume(2)`.
@@ -165,6 +171,8 @@ reasons! {
         Replacement = "replacement",
         /// It came to a running scene that had room.
         Arrival = "arrival",
+        /// It joined while it was unseen, and has now come into sight.
+        Seen = "seen",
     }
 }
 
@@ -189,6 +197,12 @@ reasons! {
         Fault = "fault",
         /// The scripts were edited, and its scene's script or one of the roles is gone.
         Reloaded = "reloaded",
+        /// The rule that brought it there has taken it away again.
+        CalledAway = "called-away",
+        /// Its rule said `failed` under `TERMINATE`.
+        TurnedAway = "turned-away",
+        /// It left while it was unseen, and has now come into sight.
+        Seen = "seen",
     }
 }
 
@@ -231,6 +245,30 @@ reasons! {
 }
 
 reasons! {
+    /// Why a place does not take a visitor.
+    NoRoom {
+        /// Every role that fits is taken, counting those who are on their way.
+        Full = "full",
+        /// A `when`, a `cooldown` or a missing prop keeps its script from starting, or it has none.
+        Shut = "shut",
+        /// Its scene is closing.
+        Closing = "closing",
+        /// The game is holding it.
+        Held = "held",
+        /// `REJOIN`, `JOIN` or the game keeps this actor out.
+        KeptOut = "kept-out",
+        /// It has no such role, or none that fits the actor's tags.
+        NoRole = "no-role",
+        /// The rule failed there a moment ago.
+        FailedLately = "failed-lately",
+        /// The actor waited at the door, and the others that the script needs never came.
+        NobodyCame = "nobody-came",
+        /// Its scene sent the actor away with `TERMINATE` `failed`.
+        SentAway = "sent-away",
+    }
+}
+
+reasons! {
     /// Why an action was cancelled.
     CancelReason {
         /// An `INTERRUPT` rule took over.
@@ -243,6 +281,12 @@ reasons! {
         Reloaded = "reloaded",
         /// Another rule cut in. The action starts again, with a new ticket, when that is over.
         Paused = "paused",
+        /// The hours of its rule's `DURING` are over.
+        OutOfHours = "out-of-hours",
+        /// The game has changed the actor's routine, or taken it away.
+        Stopped = "stopped",
+        /// The actor has gone out of sight, and the runtime plays the rest.
+        Unseen = "unseen",
     }
 }
 
@@ -263,5 +307,8 @@ reasons! {
         Spinning = "spinning",
         /// A `never` row was true. Only while [checking](crate::World::set_checking).
         Never = "never",
+        /// A visit is to a place that the actor came from, or would pass
+        /// [`limits::NESTED_VISITS`](crate::limits::NESTED_VISITS).
+        CircularVisit = "circular-visit",
     }
 }

@@ -17,7 +17,13 @@ pub struct Events {
     values: Vec<Value>,
     modifiers: Vec<ListedModifier>,
     others: Vec<Event<'static>>,
+    /// The starts that are told late, each with the seconds that have passed.
+    late: Vec<(Record, f64)>,
 }
+
+/// How much each of the lists of a buffer held at some point.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mark([usize; 4]);
 
 /// A number of events, and how many of them are neither starts nor finishes.
 pub(crate) type Size = [usize; 2];
@@ -28,6 +34,7 @@ enum Record {
     Started { start: Start, first_arg: u32, args: u8, first_modifier: u32, modifiers: u16 },
     Finished { ticket: Ticket, actor: Word, action: Name, reason: FinishReason },
     Other(usize),
+    Late(usize),
 }
 
 /// The parts of [`Event::Started`] that have a fixed size.
@@ -79,7 +86,7 @@ impl Events {
             match record {
                 Record::Started { .. } => visit(self.event(record))?,
                 Record::Finished { .. } => visit(self.event(record))?,
-                Record::Other(index) => visit(self.others[*index])?,
+                Record::Other(_) | Record::Late(_) => visit(self.rare_event(record))?,
             }
         }
         Ok(())
@@ -100,6 +107,7 @@ impl Events {
         self.values.clear();
         self.modifiers.clear();
         self.others.clear();
+        self.late.clear();
     }
 
     #[inline(never)]
@@ -144,6 +152,36 @@ impl Events {
         });
     }
 
+    /// Says of the start that was pushed last that it happened so many seconds ago.
+    pub(crate) fn backdate(&mut self, seconds: f64) {
+        if let Some(record @ Record::Started { .. }) = self.records.last_mut() {
+            self.late.push((std::mem::replace(record, Record::Late(self.late.len())), seconds));
+        }
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        Mark([self.records.len(), self.values.len(), self.modifiers.len(), self.others.len()])
+    }
+
+    /// Keeps some of the events after a mark. `keep` is given the place of each in the unchanged rest.
+    pub(crate) fn retain_after(&mut self, mark: Mark, mut keep: impl FnMut(&Self, usize) -> bool) {
+        let Mark([first, values, modifiers, others]) = mark;
+        let mut kept = first;
+        for index in first..self.records.len() {
+            if keep(self, index) {
+                self.records[kept] = self.records[index];
+                kept += 1;
+            }
+        }
+        self.records.truncate(kept);
+        // A long skip would otherwise pile up the arguments of all that it hides.
+        if kept == first {
+            self.values.truncate(values);
+            self.modifiers.truncate(modifiers);
+            self.others.truncate(others);
+        }
+    }
+
     #[inline(always)]
     fn event(&self, record: &Record) -> Event<'_> {
         match *record {
@@ -164,13 +202,36 @@ impl Events {
                         values: &self.values,
                     },
                     site: start.site,
+                    elapsed: 0.0,
                 }
             }
             Record::Finished { ticket, actor, action, reason } => {
                 Event::Finished { ticket, actor: ActorId(actor.key()), action, reason }
             }
-            Record::Other(index) => self.others[index],
+            Record::Other(_) | Record::Late(_) => self.rare_event(record),
         }
+    }
+
+    #[inline(never)]
+    fn rare_event(&self, record: &Record) -> Event<'_> {
+        match *record {
+            Record::Other(index) => self.others[index],
+            Record::Late(index) => {
+                let mut event = self.event(&self.late[index].0);
+                if let Event::Started { elapsed, .. } = &mut event {
+                    *elapsed = self.late[index].1;
+                }
+                event
+            }
+            Record::Started { .. } | Record::Finished { .. } => self.event(record),
+        }
+    }
+}
+
+impl Mark {
+    /// How many events came before it.
+    pub fn events(self) -> usize {
+        self.0[0]
     }
 }
 

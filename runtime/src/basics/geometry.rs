@@ -14,8 +14,13 @@ pub(crate) fn is_in_front(point: Point, of: Point, facing: Facing) -> bool {
 
 #[inline]
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
+    squared_distance(a, b).sqrt()
+}
+
+#[inline]
+pub(crate) fn squared_distance(a: Point, b: Point) -> f64 {
     let offset = between(a, b);
-    dot(offset, offset).sqrt()
+    dot(offset, offset)
 }
 
 #[inline]
@@ -33,10 +38,10 @@ pub(crate) fn checked_facing(direction: Point) -> Result<Facing, Error> {
     Ok(direction.map(|part| (part / longest) as f32))
 }
 
-fn between(from: Point, to: Point) -> Point {
+pub(crate) fn between(from: Point, to: Point) -> Point {
     [to[0] - from[0], to[1] - from[1], to[2] - from[2]]
 }
 
-fn dot(a: Point, b: Point) -> f64 {
+pub(crate) fn dot(a: Point, b: Point) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }

@@ -68,12 +68,12 @@ handle!(PropId, "a prop");
 handle!(LocationId, "a location");
 
 impl LocationId {
-    /// Where a scene plays that has no location. No world has a location with this handle.
-    pub(crate) const NOWHERE: Self = Self::from_bits(0);
+    /// The `location` of the events of a routine. No world has a location with this handle.
+    pub const NOWHERE: Self = Self::from_bits(0);
 }
 
 /// A location or an actor, by its index. Either can have facts, and a scene of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Owner(u32);
 
 impl Owner {

@@ -1,6 +1,7 @@
 //! The small types that every other part speaks in. They know nothing of scripts or scenes.
 
 pub(crate) mod clock;
+pub(crate) mod day;
 pub(crate) mod draw;
 pub(crate) mod emotion;
 pub(crate) mod error;

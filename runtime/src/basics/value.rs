@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, PropId};
+use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, LocationId, PropId};
 use super::name::{Name, TextId};
 
 /// An argument of a fact or an action.
@@ -19,6 +19,8 @@ pub enum Value {
     Actor(ActorId),
     /// A prop.
     Prop(PropId),
+    /// A location, as a place to visit.
+    Location(LocationId),
 }
 
 macro_rules! value_from {
@@ -31,7 +33,7 @@ macro_rules! value_from {
     )*};
 }
 
-value_from!(Number(f64), Symbol(Name), Text(TextId), Actor(ActorId), Prop(PropId));
+value_from!(Number(f64), Symbol(Name), Text(TextId), Actor(ActorId), Prop(PropId), Location(LocationId));
 
 /// A value in 64 bits. Numbers are finite, which leaves the bit patterns of NaN for everything else.
 /// Equal values have equal bits.
@@ -43,6 +45,7 @@ const SYMBOL: u64 = 0xfff1;
 const TEXT: u64 = 0xfff2;
 const ACTOR: u64 = 0xfff3;
 const PROP: u64 = 0xfff4;
+const PLACE: u64 = 0xfff5;
 
 /// What `+=` leaves in a counter. It is rounded to nine decimal places, so that ten times 0.1 is 1.
 #[inline]
@@ -80,6 +83,10 @@ impl Word {
         Self::tagged(PROP, prop.to_bits())
     }
 
+    pub const fn place(location: LocationId) -> Self {
+        Self::tagged(PLACE, location.to_bits())
+    }
+
     /// `None` for a number that is not finite.
     pub fn from_value(value: Value) -> Option<Self> {
         match value {
@@ -88,6 +95,7 @@ impl Word {
             Value::Text(text) => Some(Self::text(text)),
             Value::Actor(actor) => Some(Self::actor(actor)),
             Value::Prop(prop) => Some(Self::prop(prop)),
+            Value::Location(location) => Some(Self::place(location)),
         }
     }
 
@@ -103,6 +111,7 @@ impl Word {
             TEXT => Value::Text(TextId::from_bits(self.0)),
             ACTOR => Value::Actor(ActorId(self.key())),
             PROP => Value::Prop(PropId(self.key())),
+            PLACE => Value::Location(LocationId(self.key())),
             _ => Value::Number(self.as_number().unwrap_or(0.0)),
         }
     }
@@ -120,8 +129,12 @@ impl Word {
         (self.tag() == PROP).then(|| PropId(self.key()))
     }
 
+    pub fn as_place(self) -> Option<LocationId> {
+        (self.tag() == PLACE).then(|| LocationId(self.key()))
+    }
+
     pub fn is_entity(self) -> bool {
-        matches!(self.tag(), ACTOR | PROP)
+        matches!(self.tag(), ACTOR | PROP | PLACE)
     }
 
     /// The index of an actor or a prop.
@@ -160,6 +173,7 @@ mod tests {
             Value::Text(TextId::from_bits(u64::MAX)),
             Value::Actor(ActorId::from_bits(last)),
             Value::Prop(PropId::from_bits(last)),
+            Value::Location(LocationId::from_bits(last)),
         ];
         for value in values {
             assert_eq!(Word::from_value(value).unwrap().to_value(), value);

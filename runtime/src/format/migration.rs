@@ -93,7 +93,7 @@ structs! {
     old::Seconds => rule::Seconds { value cell }
     old::Formula => rule::Formula { code result cell }
     old::Step => rule::Step { values removals additions }
-    old::Change => rule::Change { relation args edit cell }
+    old::Change => rule::Change { relation args edit cell; place: None }
     old::Span => instruction::Span { start len }
 
     v1::symbols::SymbolImage => symbols::SymbolImage { names scripts }
@@ -104,16 +104,20 @@ structs! {
 
     v1::save::WorldImage => save::WorldImage {
         seed nanoseconds fading actor_births location_births retired_tickets layouts things facts
-        scenes scripts heard events
+        scenes scripts heard events; hours: save::Hours::default(), pace: save::Pace::default()
     }
     v1::save::Things => save::Things { locations props actors }
-    v1::save::Location => save::Location { id centre radius birth steps_taken tickets offers barred facts }
+    v1::save::Location => save::Location {
+        id centre radius birth steps_taken tickets offers barred facts;
+        offered: Vec::new(), held_since: None
+    }
     v1::save::Prop => save::Prop { id location position facing }
-    v1::save::Actor => save::Actor { id position facing birth casting tags facts }
+    v1::save::Actor => save::Actor { id position facing birth casting tags facts; life: None }
     v1::save::Table => save::Table { relation words }
     v1::save::Script => save::Script { name start reported checksum }
     v1::save::Member => save::Member {
-        actor role state entered running pauses; stack: Vec::new(), failures: Vec::new()
+        actor role state entered running pauses;
+        stack: Vec::new(), failures: Vec::new(), is_paused: false, leaves_at: None
     }
     v1::save::Rule => save::Rule { name fingerprint states twins_above }
     v1::save::Undoing => save::Claim { relation args amount }
@@ -152,7 +156,7 @@ enums! {
     v1::save::Casting => save::Casting { Nearby, Assigned(location), Never }
     v1::save::Event => save::Event {
         SceneStarted(location script), SceneClosing(location why), SceneEnded(location script),
-        Joined(location actor role why), Left(location actor why), Started(handles site calls),
+        Joined(location actor role why), Left(location actor why), Started(handles site calls; 0.0),
         Finished(ticket actor action why), Failed(ticket actor action why),
         Cancelled(ticket actor action why), Fault(location kind site; None), Fired(location actor site),
         Entered(location actor state)
@@ -180,7 +184,8 @@ impl Migrate<save::PartialImage> for v1::save::Part {
     fn migrate(self) -> save::PartialImage {
         let Self { seed, now, fading, things, outsiders, outposts } = self;
         let (things, other_entities, other_locations) = (things.migrate(), outsiders, outposts);
-        save::PartialImage { seed, now, fading, things, other_entities, other_locations }
+        let hours = save::Hours::default();
+        save::PartialImage { seed, now, fading, things, other_entities, other_locations, hours }
     }
 }
 

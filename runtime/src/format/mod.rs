@@ -9,14 +9,14 @@ pub(crate) mod v1;
 pub(crate) mod v2;
 
 pub use v2::instruction::{
-    Address, Arithmetic, Comparison, Instruction, ME, Operand, Slot, Span, Term, Trait,
+    Address, Arithmetic, Comparison, DayReading, Instruction, ME, Operand, Slot, Span, Term, Trait,
 };
 pub use v2::language::LanguageImage;
 pub use v2::relation::{Kind, Relation, Scope};
 pub use v2::rule::{
-    Action, Call, Change, Edit, Formula, Piece, Prompt, Rule, Seconds, Step, Terminate,
+    Action, Call, Change, Edit, Formula, GO_TO, Piece, Prompt, Rule, Seconds, Step, Terminate,
 };
-pub use v2::script::{CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Line, Role, Script};
+pub use v2::script::{CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Length, Line, Lives, Role, Script};
 pub use v2::symbols::{
     CellSymbol, PartSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place,
 };

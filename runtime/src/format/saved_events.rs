@@ -3,7 +3,7 @@
 use super::v2::save::Event as Saved;
 use crate::basics::event::{
     CancelReason, CloseReason, Event, FailReason, FaultKind, FinishReason, JoinReason, LeaveReason,
-    Site,
+    NoRoom, Site,
 };
 use crate::basics::event_buffer::{Events, Start};
 use crate::basics::handle::{ActorId, LocationId, Ticket};
@@ -24,7 +24,7 @@ pub(crate) fn capture(event: Event) -> Saved {
         Event::Left { location, actor, reason } => {
             Saved::Left(location.to_bits(), actor.to_bits(), reason as u8)
         }
-        Event::Started { ticket, location, actor, action, args, modifiers, site } => {
+        Event::Started { ticket, location, actor, action, args, modifiers, site, elapsed } => {
             let bits = |args: &[Value]| {
                 args.iter().filter_map(|&arg| Some(Word::from_value(arg)?.0)).collect()
             };
@@ -36,6 +36,7 @@ pub(crate) fn capture(event: Event) -> Saved {
                 [ticket.to_bits(), location.to_bits(), actor.to_bits()],
                 place(site),
                 calls.collect(),
+                elapsed,
             )
         }
         Event::Finished { ticket, actor, action, reason } => {
@@ -55,6 +56,9 @@ pub(crate) fn capture(event: Event) -> Saved {
         }
         Event::Entered { location, actor, state } => {
             Saved::Entered(location.to_bits(), actor.to_bits(), state)
+        }
+        Event::TurnedAway { location, actor, reason } => {
+            Saved::TurnedAway(location.to_bits(), actor.to_bits(), reason as u8)
         }
     }
 }
@@ -85,7 +89,7 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
             actor: who(actor),
             reason: nth(LeaveReason::ALL, why)?,
         },
-        Saved::Started([bits, location, actor], place, ref calls) => {
+        Saved::Started([bits, location, actor], place, ref calls, elapsed) => {
             let ((action, args), modifiers) = calls.split_last()?;
             let start = Start {
                 ticket: ticket(bits),
@@ -102,6 +106,9 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
             }
             args.iter().for_each(|&arg| events.push_argument(Word(arg)));
             events.push_start(start, args.len(), modifiers.len());
+            if elapsed > 0.0 {
+                events.backdate(elapsed);
+            }
             return Some(());
         }
         Saved::Finished(bits, actor, action, why) => Event::Finished {
@@ -134,6 +141,11 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
         Saved::Entered(location, actor, state) => {
             Event::Entered { location: at(location), actor: who(actor), state }
         }
+        Saved::TurnedAway(location, actor, why) => Event::TurnedAway {
+            location: at(location),
+            actor: who(actor),
+            reason: nth(NoRoom::ALL, why)?,
+        },
     };
     events.push(event);
     Some(())

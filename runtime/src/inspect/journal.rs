@@ -87,9 +87,10 @@ fn facts_only_in(view: SceneView, rows: &[Row], others: &[Row]) -> Vec<JournalFa
     let others: FxHashSet<&Row> = others.iter().collect();
     let fact = |(index, row, _): &Row| {
         let relation = view.script.relation(*index);
-        let fact = Fact::of(relation, row)?;
+        let fact = Fact::of(relation, row, view.shared)?;
         let holder = match relation.scope {
             Scope::Actor => row[0].as_actor()?.into(),
+            _ if view.scene.owner().is_actor() => view.scene.members.first()?.id().into(),
             _ => view.scene.location.into(),
         };
         Some(JournalFact {

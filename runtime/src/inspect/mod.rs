@@ -6,6 +6,8 @@ pub(crate) mod guide;
 mod instruments;
 #[cfg(feature = "explore")]
 pub(crate) mod journal;
+#[cfg(feature = "explore")]
+pub(crate) mod questions;
 #[cfg(feature = "replay")]
 pub(crate) mod replay;
 #[cfg(feature = "explore")]

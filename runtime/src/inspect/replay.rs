@@ -1,6 +1,7 @@
 //! Makes a recording's calls again.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use crate::basics::error::{Error, LoadError};
@@ -185,7 +186,18 @@ fn make(world: &mut World, call: Call) -> Result<(), Error> {
         }
         Call::SetTracing(tracing) => world.set_tracing(tracing),
         Call::SetChecking(checking) => world.set_checking(checking),
-        Call::PlayAlone(id, script) => _ = world.play_alone(actor(id.bits()), script)?,
+        Call::SetRoutine(id, routine) => world.set_routine(actor(id.bits()), routine)?,
+        Call::SuspendRoutine(id, true) => _ = world.suspend_routine(actor(id.bits()))?,
+        Call::SuspendRoutine(id, false) => _ = world.resume_routine(actor(id.bits()))?,
+        Call::SetUnseen(id, is_unseen) => world.set_unseen(actor(id.bits()), is_unseen)?,
+        Call::SetSpeed(id, speed) => world.set_speed(actor(id.bits()), speed)?,
+        Call::SetOffers(id, offers) => world.set_offers(location(id.bits()), &offers)?,
+        Call::Hold(id, true) => world.hold(location(id.bits()))?,
+        Call::Hold(id, false) => world.release(location(id.bits()))?,
+        Call::SetTimeOfDay(day, hour) => world.set_time_of_day(day, hour)?,
+        Call::SetDayLength(micros) => world.set_day_length(Duration::from_micros(micros as u64))?,
+        Call::StartSkip(micros) => world.start_skip(Duration::from_micros(micros as u64))?,
+        Call::SetBudget(most) => world.set_budget(most.and_then(|most| NonZeroU32::new(most as u32))),
         Call::Begin(..)
         | Call::Restore(_)
         | Call::RestorePart(_)

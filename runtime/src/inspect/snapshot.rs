@@ -175,7 +175,7 @@ impl World {
             let (actor, running) = (member.actor.index(), member.running);
             into.kept.extend(running.iter().flat_map(|running| running.kept));
             // The verifier proves nothing of a script that can set a rule aside.
-            let MemberExtras { pauses, failures, stack: _ } = member.extras;
+            let MemberExtras { pauses, failures, .. } = member.extras;
             into.pauses.extend(pauses.iter().map(|it| (actor, it.rule, it.target, Some(it.until))));
             into.failures.extend(failures.iter().map(|&(rule, target)| (actor, rule, target)));
             into.players.push(Player {

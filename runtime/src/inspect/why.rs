@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::error::Error;
-use crate::basics::event::{FaultKind, Site};
-use crate::basics::handle::ActorId;
+use crate::basics::event::{FaultKind, NoRoom, Site};
+use crate::basics::handle::{ActorId, LocationId, Owner};
 use crate::basics::name::Name;
 use crate::basics::value::{Value, Word};
 use crate::format::{Address, Instruction, ScriptSymbols};
@@ -38,6 +38,8 @@ pub struct Explanation {
     pub time_left: Option<Duration>,
     /// One that came of trying the rule.
     pub fault: Option<FaultKind>,
+    /// For a visit, the places that would not take the actor, in the order they were tried.
+    pub places: Vec<(LocationId, NoRoom)>,
 }
 
 /// Whether a rule could fire, or the first reason why not.
@@ -60,6 +62,10 @@ pub enum Standing {
     NoWeight,
     /// Its `UNTIL` holds already, and it has no effect, `NEXT_STATE` or `TERMINATE`.
     AlreadyOver,
+    /// No place that it could visit has room for the actor.
+    NoRoom,
+    /// It has fired, and is paused until something else is over.
+    SetAside,
 }
 
 /// The part of a condition that no match got past.
@@ -90,6 +96,8 @@ impl Standing {
             Self::NoLine => "no-line",
             Self::NoWeight => "no-weight",
             Self::AlreadyOver => "already-over",
+            Self::NoRoom => "no-room",
+            Self::SetAside => "set-aside",
         }
     }
 }
@@ -109,6 +117,7 @@ struct Onlooker {
     stop: Option<Address>,
     /// That of the match which got furthest.
     refusal: Option<Refusal>,
+    places: Vec<(LocationId, NoRoom)>,
 }
 
 impl Watcher for Onlooker {
@@ -119,17 +128,27 @@ impl Watcher for Onlooker {
     fn passes_over(&mut self, refusal: Refusal) {
         self.refusal = self.refusal.max(Some(refusal));
     }
+
+    fn finds_no_room(&mut self, place: LocationId, why: NoRoom) {
+        if !self.places.iter().any(|known| known.0 == place) {
+            self.places.push((place, why));
+        }
+    }
 }
 
 impl World {
-    /// One for each rule of the actor's role, from the top; none if it is in no scene. Asking changes nothing.
+    /// One for each rule of the actor's role, from the top: first those of its routine, and then those of
+    /// each scene that it is in. Asking changes nothing.
     pub fn why(&mut self, actor: ActorId, symbols: &Symbols) -> Result<Vec<Explanation>, Error> {
-        let scene = self.actor(actor)?.scene().map(|owner| &self.scenes[owner]);
-        let view = scene.and_then(|scene| SceneView::of(&self.program, scene, &self.shared));
-        let Some((view, seat)) =
-            view.and_then(|it| Some((it, it.scene.seat_of(Word::actor(actor))?)))
-        else {
-            return Ok(Vec::new());
+        let scenes = self.actor(actor)?.scenes();
+        let owners: Vec<Owner> = [Owner::of_actor(actor.0.index)].into_iter().chain(scenes).collect();
+        Ok(owners.into_iter().flat_map(|owner| self.why_in(actor, owner, symbols)).collect())
+    }
+
+    fn why_in(&mut self, actor: ActorId, owner: Owner, symbols: &Symbols) -> Vec<Explanation> {
+        let view = self.scenes.get(owner).and_then(|it| SceneView::of(&self.program, it, &self.shared));
+        let Some((view, seat)) = view.and_then(|it| Some((it, it.scene.seat_of(Word::actor(actor))?))) else {
+            return Vec::new();
         };
         let symbols = symbols
             .script(view.script.name)
@@ -147,10 +166,18 @@ impl World {
             let explanation = inquiry.explain(number);
             // A fault that shows here is left for the scene to report.
             let fault = std::mem::take(&mut inquiry.machine.faults).first().map(|fault| fault.1);
-            Explanation { fault, ..explanation }
+            inquiry.machine.afar.refusals.clear();
+            Explanation { fault, places: std::mem::take(&mut inquiry.onlooker.places), ..explanation }
         });
-        Ok(explanations.collect())
+        explanations.collect()
     }
+}
+
+/// What is false in the precondition of a script's first rule.
+#[cfg(feature = "explore")]
+pub(super) fn obstacle_in(view: SceneView, machine: &mut Machine, symbols: &ScriptSymbols) -> Option<Obstacle> {
+    let mut inquiry = Inquiry { view, seat: 0, symbols: Some(symbols), machine, onlooker: Onlooker::default() };
+    inquiry.obstacle(0, view.script.rule(0).precondition)
 }
 
 impl Inquiry<'_> {
@@ -165,7 +192,11 @@ impl Inquiry<'_> {
             weight: None,
             time_left: None,
             fault: None,
+            places: Vec::new(),
         };
+        if member.extras.stack.iter().any(|set_aside| set_aside.rule == number) {
+            return Explanation { standing: Standing::SetAside, ..plain };
+        }
         if let Some(running) = member.running.filter(|running| running.rule == number) {
             self.machine.recall(&self.view.scene.members[self.seat], rule, running.kept);
             let (obstacle, time_left) = (
@@ -181,7 +212,7 @@ impl Inquiry<'_> {
                 ..plain
             };
         }
-        let listed = script.rules_in(member.role, member.state, self.view.scene.is_closing);
+        let listed = script.rules_in(member.role, member.state, self.view.scene.is_closing_for(self.seat));
         if listed.binary_search_by_key(&number, |listed| listed.rule).is_err() {
             return plain;
         }
@@ -200,6 +231,7 @@ impl Inquiry<'_> {
                     time_left: self.pause_left(number),
                     ..plain
                 },
+                Some(Refusal::NoRoom) => Explanation { standing: Standing::NoRoom, ..plain },
                 Some(Refusal::NoLine) => Explanation { standing: Standing::NoLine, ..plain },
                 Some(Refusal::AlreadyOver) => {
                     Explanation { standing: Standing::AlreadyOver, ..plain }
@@ -276,7 +308,7 @@ impl Inquiry<'_> {
             _ => {}
         }
         let span = part.text.start as usize..part.text.end as usize;
-        Some(Obstacle { site: script.site(script.cell_at(entry)), span, values, sides, fact })
+        Some(Obstacle { site: script.site(script.cell_at(part.code.start)), span, values, sides, fact })
     }
 
     /// Whether any match gets as far as an address. The first that does is left in the machine.

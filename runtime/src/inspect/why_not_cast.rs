@@ -8,8 +8,8 @@ use crate::basics::event::Site;
 use crate::basics::handle::{ActorId, LocationId};
 use crate::basics::name::Name;
 use crate::machine::view::SceneView;
-use crate::systems::casting::readiness::{Blocker, ask_blocker};
-use crate::systems::casting::roles::{Headcount, RoleSet};
+use crate::machine::readiness::Blocker;
+use crate::program::roles::{Headcount, RoleSet};
 use crate::world::core::World;
 
 /// Why a script does not take an actor.
@@ -52,7 +52,7 @@ impl World {
         let reasons = offers.into_iter().map(|offer| {
             let (mut play, ..) = self.play_with(owner, offer.script);
             let blocker =
-                playing.is_none().then(|| ask_blocker(&mut play, offer.ready_at)).flatten();
+                playing.is_none().then(|| play.ask_blocker(offer.ready_at)).flatten();
             let of_starting = blocker.map(|blocker| match blocker {
                 Blocker::NoProp(kind) => WhyNotCast::NoProp(kind),
                 Blocker::Cooldown(until) => WhyNotCast::Cooldown(left(until)),

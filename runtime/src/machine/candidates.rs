@@ -45,13 +45,13 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         from: Operand,
     ) -> Option<Choice> {
         let view = self.view;
-        let Some((origin, moves)) = view.position_of(self.machine.read(view.script, from)) else {
+        let Some((origin, moves)) = self.locate(self.machine.read(view.script, from)) else {
             self.fault(at, FaultKind::WrongKind);
             return None;
         };
         self.machine.order_reads |= moves;
         // Its moving changes only the order, but its going away makes the test false.
-        self.machine.reads |= if moves == Reads::OUTSIDE { moves } else { Reads::MEMBERS };
+        self.machine.reads |= if moves == Reads::POSES { Reads::MEMBERS } else { moves };
         let (first, may_filter) = (self.machine.candidates.len(), !self.watcher.is_watching());
         for item in self.items(at, probe) {
             if (!may_filter || self.passes_filters(at, probe, item))
@@ -103,7 +103,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     /// The values of a relation of one argument that the instruction's item could be.
     fn items(&mut self, at: usize, probe: &Probe) -> impl Iterator<Item = Word> + use<'a, S, W> {
-        self.machine.reads |= probe.reads;
+        self.note_reading(probe);
         let (key, owner) = (probe.key.read(&self.machine.slots), self.known_owner(probe));
         let tables = if self.is_dead_end(at, probe) { 0 } else { usize::MAX };
         let steps: usize =

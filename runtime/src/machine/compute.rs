@@ -9,6 +9,8 @@ use crate::basics::event::FaultKind;
 use crate::basics::geometry::{Point, distance, is_in_front};
 use crate::basics::value::Word;
 use crate::format::{Address, Comparison, Instruction, Operand, Span};
+use crate::basics::handle::Owner;
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
 
 impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
@@ -57,7 +59,24 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
                 }
                 return Ok(true);
             }
+            I::At { place } => return self.look_into(place),
+            I::Here { into } => {
+                self.machine.set(into, Word::place(self.view.scene.location));
+                return Ok(true);
+            }
+            I::Between { from, to } => {
+                let (from, to) = (number(from)?, number(to)?);
+                return Ok(self.is_between(from, to));
+            }
+            I::Day { into, which } => (into, self.read_day(which)),
+            I::Need { into, args, is_ahead, .. } => (into, self.read_need(at, args, is_ahead)),
+            I::Drifting { sides } => {
+                self.wake_before_crossing(sides);
+                return Ok(true);
+            }
+            I::Resumed => return Ok(self.machine.is_resumed),
             I::Accept
+            | I::Place { .. }
             | I::Jump { .. }
             | I::Either { .. }
             | I::Not { .. }
@@ -97,6 +116,11 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
 
     /// An actor outside the scene seems to feel nothing.
     fn feeling(&mut self, which: usize, args: Span) -> f64 {
+        // Another of the actor's scenes may stir it.
+        let actor = self.view.script.inputs(args)[0].read(&self.machine.slots).as_actor();
+        if let Some(actor) = actor.filter(|_| self.view.shared.has_lives) {
+            self.machine.follow(Topic::Owner(Owner::of_actor(actor.0.index)));
+        }
         let (view, machine, mut row) = (self.view, &mut *self.machine, [Word::NOTHING; _]);
         machine.spend(32);
         machine.reads |= Reads::FEELINGS;
@@ -128,8 +152,15 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
 
     fn position(&mut self, entity: Operand) -> Result<Point, FaultKind> {
         let entity = self.machine.read(self.view.script, entity);
-        let (position, moves) = self.view.position_of(entity).ok_or(FaultKind::WrongKind)?;
+        let (position, moves) = self.locate(entity).ok_or(FaultKind::WrongKind)?;
         self.machine.reads |= moves;
         Ok(position)
+    }
+
+    /// As [`SceneView::position_of`](super::view::SceneView::position_of), and asks for news of a place.
+    pub(super) fn locate(&mut self, entity: Word) -> Option<(Point, Reads)> {
+        // Every scene that has read the places is told when one moves.
+        self.machine.afar.has_read_places |= entity.as_place().is_some();
+        self.view.position_of(entity)
     }
 }

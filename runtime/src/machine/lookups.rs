@@ -4,16 +4,25 @@ use super::matcher::Matcher;
 use super::memory::Machine;
 use super::source::FactSource;
 use super::watcher::Watcher;
+use crate::basics::handle::{LocationId, Owner};
 use crate::basics::value::Word;
 use crate::format::{Comparison, Instruction, Scope, Span, Term, Trait};
 use crate::program::probes::{Probe, Rest};
 use crate::state::facts::Facts;
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
 
-/// A cursor holds an offset into a table in its low bits, and above them a seat.
-const OFFSET_BITS: usize = 22;
 /// It pays to ask whether any candidate is left only if there are more than these.
 const FEW_CANDIDATES: usize = 16;
+
+/// A cursor holds a seat, and an offset into that member's table or traits.
+fn join(seat: usize, offset: usize) -> u64 {
+    (seat as u64) << u32::BITS | offset as u64
+}
+
+fn split(cursor: u64) -> (usize, usize) {
+    ((cursor >> u32::BITS) as usize, cursor as u32 as usize)
+}
 
 /// The offset of the first row from `from` on that has the key.
 #[inline(always)]
@@ -35,7 +44,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// Whether any row matches.
     #[inline(never)]
     pub(super) fn has(&mut self, at: usize, probe: &Probe) -> bool {
-        self.machine.reads |= probe.reads;
+        self.note_reading(probe);
         let Some(owner) = self.known_owner(probe) else {
             return self.next_row(at, probe, 0).is_some();
         };
@@ -53,8 +62,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     /// Gives the variables the values of the next row that matches, and gives the cursor after it.
     #[inline(never)]
-    pub(super) fn each(&mut self, at: usize, probe: &Probe, cursor: usize) -> Option<usize> {
-        self.machine.reads |= probe.reads;
+    pub(super) fn each(&mut self, at: usize, probe: &Probe, cursor: u64) -> Option<u64> {
+        self.note_reading(probe);
         if cursor == 0 && self.is_dead_end(at, probe) {
             return None;
         }
@@ -63,7 +72,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     #[inline(never)]
     pub(super) fn oldest(&mut self, probe: &Probe, args: Span) -> bool {
-        self.machine.reads |= probe.reads;
+        self.note_reading(probe);
         let width = usize::from(probe.width);
         let oldest = self.tables(probe, None).find_map(|words| words.get(..width));
         oldest.is_some_and(|row| self.unify(args, row))
@@ -71,51 +80,89 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     #[inline(never)]
     pub(super) fn counter(&mut self, probe: &Probe, args: Span) -> Word {
+        let unchanged = self.view.script.relation(probe.relation).unchanged();
+        Word::number(self.stored(probe, args).unwrap_or(unchanged)).unwrap_or(Word::ZERO)
+    }
+
+    /// The number in a counter's row, if it has one.
+    #[inline(always)]
+    pub(super) fn stored(&mut self, probe: &Probe, args: Span) -> Option<f64> {
+        self.note_reading(probe);
+        let mut row = [Word::NOTHING; _];
+        let args = self.machine.row(self.view.script, args, &mut row);
+        let (facts, table) = self.table(probe, self.known_owner(probe)?)?;
+        facts.counter(table, args)
+    }
+
+    #[inline(always)]
+    pub(super) fn note_reading(&mut self, probe: &Probe) {
         self.machine.reads |= probe.reads;
-        let (script, mut row) = (self.view.script, [Word::NOTHING; _]);
-        let args = self.machine.row(script, args, &mut row);
-        let table = self.table(probe, args.first().copied().unwrap_or(Word::NOTHING));
-        let changed = table.and_then(|(facts, table)| facts.counter(table, args));
-        let value = changed.unwrap_or_else(|| script.relation(probe.relation).unchanged());
-        Word::number(value).unwrap_or(Word::ZERO)
+        if probe.scope == Scope::Actor && self.view.scene.owner().is_actor() {
+            self.note_stranger(probe.key.read(&self.machine.slots));
+        }
+    }
+
+    /// A scene is told of its own actors, but must ask for news of any other.
+    fn note_stranger(&mut self, actor: Word) {
+        if let Some(id) = actor.as_actor().filter(|_| self.view.scene.seat_of(actor).is_none()) {
+            self.machine.follow(Topic::Owner(Owner::of_actor(id.0.index)));
+        }
     }
 
     /// Tries the scene's actors with one of their traits, and gives the cursor after the first that fits.
     #[inline(never)]
-    pub(super) fn describe(&mut self, by: Trait, args: Span, cursor: usize) -> Option<usize> {
+    pub(super) fn describe(&mut self, by: Trait, args: Span, cursor: u64) -> Option<u64> {
         let (view, script) = (self.view, self.view.script);
         self.machine.reads |= match by {
-            Trait::Role | Trait::Tag => Reads::MEMBERS,
+            Trait::Role | Trait::Tag | Trait::Place => Reads::MEMBERS,
             Trait::State => Reads::MEMBERS | Reads::STATES,
             Trait::Action => Reads::MEMBERS | Reads::ACTIONS,
         };
         let only = script.inputs(args)[0].read(&self.machine.slots);
-        let (first_seat, mut nth) = (cursor >> OFFSET_BITS, cursor % (1 << OFFSET_BITS));
+        let (first_seat, mut nth) = split(cursor);
+        let reaches_anyone = by == Trait::Place || (by == Trait::Tag && view.scene.owner().is_actor());
+        if only != Word::NOTHING && reaches_anyone {
+            self.note_stranger(only);
+            return self.next_trait(by, args, (0, only), nth).map(|nth| join(0, nth));
+        }
         for (seat, member) in view.scene.members.iter().enumerate().skip(first_seat) {
-            while only == Word::NOTHING || only == member.actor {
-                let described = match by {
-                    Trait::Tag => {
-                        let tags = view.shared.entities.actors[member.id().0.index].tags();
-                        tags.get(nth).map(|&tag| (tag, None))
-                    }
-                    _ if nth > 0 => None,
-                    Trait::Role => Some((script.roles[usize::from(member.role)].name, None)),
-                    Trait::State => Some((script.states[usize::from(member.state)], None)),
-                    Trait::Action => {
-                        let action = view.running(seat).and_then(|running| running.game_action());
-                        action.map(|(name, mut args)| (name, args.next()))
-                    }
-                };
-                let Some((name, target)) = described else { break };
-                nth += 1;
-                let row = [member.actor, Word::symbol(name), target.unwrap_or(Word::NOTHING)];
-                if (args.len == 2 || target.is_some()) && self.unify(args, &row) {
-                    return Some(seat << OFFSET_BITS | nth);
-                }
+            let is_meant = only == Word::NOTHING || only == member.actor;
+            if is_meant && let Some(nth) = self.next_trait(by, args, (seat, member.actor), nth) {
+                return Some(join(seat, nth));
             }
-            self.machine.spend(std::mem::take(&mut nth).max(1));
+            nth = 0;
+            self.machine.spend(1);
         }
         None
+    }
+
+    /// Tries an actor's traits from the `nth` on, and gives the number after the first that fits.
+    fn next_trait(&mut self, by: Trait, args: Span, (seat, actor): (usize, Word), mut nth: usize) -> Option<usize> {
+        let (view, script) = (self.view, self.view.script);
+        let record = || view.shared.entities.actors.get(actor.as_actor()?.0);
+        loop {
+            let member = || &view.scene.members[seat];
+            let (value, target) = match by {
+                Trait::Tag => (Word::symbol(*record()?.tags().get(nth)?), None),
+                _ if nth > 0 => return None,
+                Trait::Role => (Word::symbol(script.roles[usize::from(member().role)].name), None),
+                Trait::State => (Word::symbol(script.states[usize::from(member().state)]), None),
+                Trait::Action => {
+                    let (name, mut args) = view.running(seat)?.game_action()?;
+                    (Word::symbol(name), args.next())
+                }
+                Trait::Place => {
+                    self.machine.follow(Topic::Owner(Owner::of_actor(actor.as_actor()?.0.index)));
+                    (Word::place(LocationId(view.shared.locations.key(record()?.scene()?.index()))), None)
+                }
+            };
+            nth += 1;
+            self.machine.spend(1);
+            let row = [actor, value, target.unwrap_or(Word::NOTHING)];
+            if (args.len == 2 || target.is_some()) && self.unify(args, &row) {
+                return Some(nth);
+            }
+        }
     }
 
     /// Whether every item of a long list is ruled out by the tests that follow, whoever asks. The actors
@@ -176,11 +223,11 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         })
     }
 
-    /// `None` if the facts are those of any actor of the scene.
+    /// The actor or the far place whose facts are meant. `None` if they are those of any actor of the scene.
     #[inline(always)]
     pub(super) fn known_owner(&self, probe: &Probe) -> Option<Word> {
         if probe.scope != Scope::Actor {
-            return Some(Word::NOTHING);
+            return Some(probe.place.read(&self.machine.slots));
         }
         let key = probe.key.read(&self.machine.slots);
         (probe.key_column == 0 && key != Word::NOTHING).then_some(key)
@@ -200,25 +247,25 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     #[inline(always)]
-    fn next_row(&mut self, at: usize, probe: &Probe, cursor: usize) -> Option<usize> {
+    fn next_row(&mut self, at: usize, probe: &Probe, cursor: u64) -> Option<u64> {
         let Some(owner) = self.known_owner(probe) else {
             return self.next_row_of_anyone(at, probe, cursor);
         };
         let (facts, table) = self.table(probe, owner)?;
         (self.has_key(probe, facts, table) != Some(false)).then_some(())?;
-        self.find_row(at, probe, facts.words(table), cursor)
+        self.find_row(at, probe, facts.words(table), split(cursor).1).map(|next| join(0, next))
     }
 
     #[inline(never)]
-    fn next_row_of_anyone(&mut self, at: usize, probe: &Probe, cursor: usize) -> Option<usize> {
-        let mut from = cursor % (1 << OFFSET_BITS);
-        for (seat, member) in self.view.scene.members.iter().enumerate().skip(cursor >> OFFSET_BITS)
+    fn next_row_of_anyone(&mut self, at: usize, probe: &Probe, cursor: u64) -> Option<u64> {
+        let (first_seat, mut from) = split(cursor);
+        for (seat, member) in self.view.scene.members.iter().enumerate().skip(first_seat)
         {
             let words = self
                 .table(probe, member.actor)
                 .map_or(&[][..], |(facts, table)| facts.words(table));
             if let Some(next) = self.find_row(at, probe, words, std::mem::take(&mut from)) {
-                return Some(seat << OFFSET_BITS | next);
+                return Some(join(seat, next));
             }
             self.machine.spend(1);
         }

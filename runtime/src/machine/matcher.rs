@@ -21,7 +21,7 @@ pub(crate) struct Matcher<'a, S, W: ?Sized> {
 }
 
 /// A match that is in the slots, and how to go on to the next.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Match {
     /// How many of the machine's choices it has open.
     pub(super) choices: usize,

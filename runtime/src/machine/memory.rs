@@ -1,10 +1,14 @@
-//! The machine's working memory. Nothing in it outlives a settling.
+//! The machine's working memory. No result of play depends on what it holds from an earlier settling.
 
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 
 use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
-use crate::basics::event::FaultKind;
+use crate::basics::event::{FaultKind, NoRoom};
+use crate::basics::handle::LocationId;
+use crate::program::linked::Program;
+use crate::state::news::Topic;
+use crate::state::places::Ranked;
 use crate::basics::few::for_each_of_few;
 use crate::basics::value::Word;
 use crate::format::{ME, Operand, Rule, Span};
@@ -41,6 +45,25 @@ pub(crate) struct Machine {
     pub last_fired: (u16, Word),
     /// The `never` rows that are true only for lack of an actor.
     pub excused: Vec<usize>,
+    /// Whether lines are being picked for an action that starts again.
+    pub is_resumed: bool,
+    pub afar: Afar,
+}
+
+/// What it takes to look beyond one scene.
+#[derive(Default)]
+pub(crate) struct Afar {
+    /// The world's program, in which the scripts of other places are.
+    pub program: Option<Program>,
+    /// A second machine, for their `when` rows.
+    pub(super) spare: Option<Box<Machine>>,
+    pub(super) ranked: Vec<Ranked>,
+    /// What the scene must be told of, for the world to note.
+    pub topics: Vec<Topic>,
+    /// Whether any scene has asked what is on offer, since the world last told them all of a change.
+    pub has_read_places: bool,
+    /// While tracing: the places that had no room in this turn.
+    pub refusals: Vec<(LocationId, NoRoom)>,
 }
 
 impl Default for Machine {
@@ -60,14 +83,17 @@ impl Default for Machine {
             weighted: Vec::new(),
             last_fired: (0, Word::NOTHING),
             excused: Vec::new(),
+            is_resumed: false,
+            afar: Afar::default(),
         }
     }
 }
 
-/// A copy of a world needs none of it.
+/// A copy of a world needs next to none of it.
 impl Clone for Machine {
     fn clone(&self) -> Self {
-        Self::default()
+        let (program, has_read_places) = (self.afar.program.clone(), self.afar.has_read_places);
+        Self { afar: Afar { program, has_read_places, ..Afar::default() }, ..Self::default() }
     }
 }
 
@@ -120,6 +146,14 @@ impl Machine {
     pub fn recall(&mut self, member: &Member, rule: &Rule, kept: &[Word]) {
         self.begin_look(Some(member));
         for_each_of_few(&rule.kept, |position, &slot| self.set(slot, kept[position]));
+    }
+
+    /// Notes that the look depends on something far off.
+    pub fn follow(&mut self, topic: Topic) {
+        self.reads |= Reads::AFAR;
+        if self.afar.topics.last() != Some(&topic) {
+            self.afar.topics.push(topic);
+        }
     }
 
     /// The part of [`Machine::wakeup`] that concerns some rules, which can read no more than `most`.

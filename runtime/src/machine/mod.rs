@@ -3,7 +3,11 @@
 
 mod candidates;
 mod compute;
+mod day;
 mod inner_loop;
+mod places;
+pub(crate) mod readiness;
+pub(crate) mod room;
 mod lookups;
 pub(crate) mod matcher;
 pub(crate) mod memory;

@@ -6,7 +6,7 @@ use crate::format::Scope;
 use crate::state::facts::Facts;
 
 pub(crate) trait FactSource {
-    /// The facts of a scope. `actor` counts for an actor's facts only.
+    /// The facts of a scope. `actor` is as for [`SceneView::facts`].
     fn facts<'a>(&'a self, view: SceneView<'a>, scope: Scope, actor: Word) -> Option<&'a Facts>;
 }
 
@@ -47,7 +47,7 @@ impl Imagined {
 
     fn find(&self, scope: Scope, actor: Word) -> Option<usize> {
         let is_it = |copy: &(Scope, Word, Facts)| {
-            copy.0 == scope && (scope != Scope::Actor || copy.1 == actor)
+            copy.0 == scope && (copy.1 == actor || (scope != Scope::Actor && actor.as_place().is_none()))
         };
         self.copies.iter().position(is_it)
     }

@@ -6,9 +6,10 @@ use crate::basics::clock::Time;
 use crate::basics::draw::Draws;
 use crate::basics::event_buffer::{Events, Start};
 use crate::basics::geometry::Point;
+use crate::basics::handle::Owner;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
-use crate::format::{Action, Edit, ME, Operand, Scope, Span};
+use crate::format::{Action, Edit, ME, Operand, Rule, Scope, Span};
 use crate::program::linked::Program;
 use crate::program::script::Script;
 use crate::state::entities::Actor;
@@ -90,38 +91,33 @@ impl<'a> SceneView<'a> {
         (0..self.scene.members.len()).any(|seat| self.stack(seat).any(|it| it.names(entity)))
     }
 
-    /// Adds the `Started` event of each action that the game should be playing.
-    pub fn list_running_actions(self, events: &mut Events) {
-        for running in (0..self.scene.members.len()).filter_map(|seat| self.running(seat)) {
-            let rule = self.script.rule(running.activity.rule);
-            if let (Some(ticket), Action::Play(call)) = (running.activity.end.ticket(), rule.action)
-            {
-                for modifier in &rule.modifiers {
-                    events.push_modifier(modifier.name, running.values(modifier.args));
-                }
-                let start = Start {
-                    ticket,
-                    location: self.scene.location,
-                    actor: running.actor,
-                    action: call.name,
-                    site: self.script.site(rule.cell),
-                };
-                running.values(call.args).for_each(|arg| events.push_argument(arg));
-                events.push_start(start, call.args.len.into(), rule.modifiers.len());
-            }
+    /// Adds the `Started` event of the action that is being played for a member, if any.
+    pub fn list_running_action(self, seat: usize, events: &mut Events) {
+        let Some(running) = self.running(seat) else { return };
+        let (Some(ticket), Some(call)) = (running.activity.end.ticket(), running.action().call()) else {
+            return;
+        };
+        let rule = self.script.rule(running.activity.rule);
+        for modifier in &rule.modifiers {
+            events.push_modifier(modifier.name, running.values(modifier.args));
         }
+        let (location, site) = (self.scene.location, self.script.site(rule.cell));
+        let start = Start { ticket, location, actor: running.actor, action: call.name, site };
+        running.values(call.args).for_each(|arg| events.push_argument(arg));
+        events.push_start(start, call.args.len.into(), rule.modifiers.len());
     }
 
-    /// Who holds the facts of a scope. `actor` counts for an actor's facts only.
+    /// Who holds the facts of a scope. `whose` is an actor for an actor's facts, and may be a place for a location's.
     #[inline(always)]
-    pub fn facts(self, scope: Scope, actor: Word) -> Option<&'a Facts> {
+    pub fn facts(self, scope: Scope, whose: Word) -> Option<&'a Facts> {
         match scope {
             Scope::Scene => Some(&self.scene.facts),
-            Scope::Prop | Scope::Location => {
-                Some(&self.shared.locations.at(self.scene.location.0.index)?.facts)
-            }
+            Scope::Prop | Scope::Location => match whose.as_place() {
+                None => Some(&self.shared.locations.at(self.scene.location.0.index)?.facts),
+                Some(place) => Some(&self.shared.locations.get(place.0)?.facts),
+            },
             Scope::World => Some(&self.shared.facts),
-            Scope::Actor => self.own_actor(actor)?.facts(),
+            Scope::Actor => self.own_actor(whose)?.facts(),
         }
     }
 
@@ -157,17 +153,19 @@ impl<'a> SceneView<'a> {
         owners.flat_map(move |actor| self.rows(relation, actor))
     }
 
-    pub fn counter(self, relation: u16, args: &[Word]) -> f64 {
-        let table = self.table(relation, args.first().copied().unwrap_or(Word::NOTHING));
-        let changed = table.and_then(|(facts, table)| facts.counter(table, args));
-        changed.unwrap_or(self.script.relation(relation).unchanged())
+    pub fn counter(self, relation: u16, whose: Word, args: &[Word]) -> f64 {
+        let stored = self.table(relation, whose).and_then(|(facts, table)| facts.counter(table, args));
+        let relation = self.script.relation(relation);
+        stored.map_or(relation.unchanged(), |stored| self.shared.counter_value(relation.name, stored))
     }
 
-    /// `None` for anything but an actor of this scene.
+    /// `None` for anything but an actor of this scene. A routine may read any actor.
     #[inline(always)]
     pub fn own_actor(self, actor: Word) -> Option<&'a Actor> {
         let actor = self.shared.entities.actors.get(actor.as_actor()?.0)?;
-        (actor.scene() == Some(self.scene.owner())).then_some(actor)
+        let owner = self.scene.owner();
+        (actor.scene() == Some(owner) || owner.is_actor() || actor.scenes().any(|it| it == owner))
+            .then_some(actor)
     }
 
     /// A scene cannot reach the counters of an actor who has left it.
@@ -178,11 +176,20 @@ impl<'a> SceneView<'a> {
     /// Where a living entity is, and what to listen to in order to learn that it has moved.
     #[inline]
     pub fn position_of(self, entity: Word) -> Option<(Point, Reads)> {
-        let (position, home) = self.shared.entities.locate(entity)?;
-        Some((
-            position,
-            if home == Some(self.scene.owner()) { Reads::POSES } else { Reads::OUTSIDE },
-        ))
+        let (position, home) = self.shared.locate(entity)?;
+        let is_at_home = home == Some(self.scene.owner());
+        Some((position, if is_at_home { Reads::POSES } else { self.news_of_moving(entity) }))
+    }
+
+    /// For an entity that is not at home in this scene.
+    #[inline(never)]
+    fn news_of_moving(self, entity: Word) -> Reads {
+        let is_its_routine = entity.as_actor().is_some_and(|it| Owner::of_actor(it.0.index) == self.scene.owner());
+        match entity.as_place() {
+            Some(_) => Reads::AFAR,
+            None if is_its_routine && self.shared.walked_to(entity).is_none() => Reads::POSES,
+            None => Reads::OUTSIDE,
+        }
     }
 
     #[inline]
@@ -192,7 +199,7 @@ impl<'a> SceneView<'a> {
 
     /// Whether a role has fewer actors than its `MIN`.
     pub fn is_short(self) -> bool {
-        (0..).zip(&self.script.roles).any(|(number, role)| {
+        !self.scene.owner().is_actor() && (0..).zip(&self.script.roles).any(|(number, role)| {
             let holders = self.scene.members.iter().filter(|member| member.role == number);
             holders.take(role.min.into()).count() < role.min.into()
         })
@@ -200,14 +207,23 @@ impl<'a> SceneView<'a> {
 }
 
 impl<'a> ActivityView<'a> {
-    /// The action that it asks of the game, and its arguments.
+    /// The one that it has got to.
+    pub fn action(self) -> &'a Action {
+        let rule = self.script.rule(self.activity.rule);
+        action_at(rule, rule.progress.map(|slot| self.value(Operand::Slot(slot))))
+    }
+
+    /// The action that the game is playing for it, and its arguments.
     pub fn game_action(self) -> Option<(Name, impl Iterator<Item = Word>)> {
-        let Action::Play(call) = self.script.rule(self.activity.rule).action else { return None };
+        let call = self.action().call().filter(|_| self.activity.end.ticket().is_some())?;
         Some((call.name, self.values(call.args)))
     }
 
+    /// Whether its action, or one that is yet to come in its sequence, has this argument.
     pub fn names(self, entity: Word) -> bool {
-        self.game_action().is_some_and(|(_, mut args)| args.any(|arg| arg == entity))
+        let (all, now) = (self.script.rule(self.activity.rule).actions(), self.action());
+        let mut calls = all.skip_while(|&action| !std::ptr::eq(action, now)).filter_map(Action::call);
+        calls.any(|call| self.values(call.args).any(|arg| arg == entity))
     }
 
     pub fn claims(self) -> impl Iterator<Item = Claim> {
@@ -232,6 +248,12 @@ impl<'a> ActivityView<'a> {
             }
         }
     }
+}
+
+/// A rule's action, given the value of its `progress`.
+pub(crate) fn action_at(rule: &Rule, progress: Option<Word>) -> &Action {
+    let done = progress.and_then(Word::as_number).unwrap_or(0.0) as usize;
+    done.checked_sub(1).and_then(|at| rule.sequel.get(at)).unwrap_or(&rule.action)
 }
 
 /// Spells out the claims of a firing, given the values that it had.

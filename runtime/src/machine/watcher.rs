@@ -1,5 +1,7 @@
 //! Whoever looks on while conditions are answered, and may answer for chance and the clock.
 
+use crate::basics::event::NoRoom;
+use crate::basics::handle::LocationId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::Address;
@@ -40,6 +42,9 @@ pub(crate) trait Watcher {
     /// A match of a precondition will not do.
     fn passes_over(&mut self, _: Refusal) {}
 
+    /// That match would have visited this place.
+    fn finds_no_room(&mut self, _: LocationId, _: NoRoom) {}
+
     /// While it tries every draw: this rule could fire with these slots.
     fn may_fire(&mut self, _rule: u16, _slots: &[Word]) {}
 }
@@ -69,6 +74,8 @@ pub(crate) enum Refusal {
     Paused,
     /// There is another, at a target that has not failed, or not so lately.
     FailedBefore,
+    /// A place that it would visit has no room, or is no place.
+    NoRoom,
     NoLine,
     /// Its `UNTIL` holds, and firing it would change nothing.
     AlreadyOver,

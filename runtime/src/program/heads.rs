@@ -27,6 +27,8 @@ pub(crate) struct Head {
     pub only_starts: bool,
     /// Whether finishing it changes nothing else.
     pub only_ends: bool,
+    /// Whether it is a sequence or a visit.
+    pub has_steps: bool,
 }
 
 /// What it takes to choose a rule, once its precondition matches.
@@ -44,7 +46,9 @@ pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
     let mut interrupt_reads = None;
     let head = |rule: &Rule| {
         let only_if = |condition: bool, check| if condition { check } else { Checks::NONE };
-        let can_end = matches!(rule.action, Action::Wait(_)) || rule.until.is_some();
+        let has_steps = rule.has_steps();
+        let can_end = matches!(rule.action, Action::Wait(_)) || rule.until.is_some() || has_steps;
+        let can_fail = rule.only_while.or(rule.during).is_some() || rule.visits();
         let precondition = rule.precondition.unwrap_or(script.code.len() as Address);
         let head = Head {
             precondition,
@@ -52,17 +56,20 @@ pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
             choice: choice(rule),
             interrupts: rule.interrupt,
             checks: only_if(can_end, Checks::UNTIL)
-                | only_if(rule.only_while.is_some(), Checks::WHILE)
+                | only_if(can_fail, Checks::WHILE)
                 | only_if(interrupt_reads.is_some(), Checks::TURN),
             interrupt_reads: interrupt_reads.unwrap_or_default(),
             action: rule.action.name().unwrap_or_default(),
             only_starts: matches!(rule.action, Action::Play(_))
                 && rule.fire.is_empty()
                 && rule.cooldown.is_none()
-                && rule.prompt.is_none(),
+                && rule.prompt.is_none()
+                && !has_steps,
             only_ends: rule.finish.is_empty()
                 && rule.next_state.is_none()
-                && rule.terminate == Terminate::No,
+                && rule.terminate == Terminate::No
+                && !has_steps,
+            has_steps,
         };
         if rule.interrupt {
             *interrupt_reads.get_or_insert_default() |= most_read(script, code, &head);
@@ -78,6 +85,7 @@ fn choice(rule: &Rule) -> Choice {
         Rule { weight: Some(_), .. } => Choice::Weighted,
         Rule { prompt: Some(_), .. } => Choice::Tested,
         Rule { until: Some(_), .. } if rule.leaves_no_trace() => Choice::Tested,
+        _ if rule.visits() => Choice::Tested,
         _ => Choice::FirstMatch,
     }
 }

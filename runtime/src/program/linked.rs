@@ -11,9 +11,10 @@ use crate::basics::name::{Name, TextId};
 use crate::basics::value::Word;
 use crate::format::files::PROGRAM;
 use crate::format::v2::validate::validate;
-use crate::format::{self, Constant, Relation};
+use crate::format::{self, Constant, Length, Relation};
 use crate::state::appraisal::Goal;
 use crate::state::feelings::RESERVED;
+use crate::state::needs::Need;
 use crate::state::shared::FeelingRules;
 
 /// Validated bytecode. Cloning is cheap, and any number of worlds and threads can share it.
@@ -31,6 +32,10 @@ struct Linked {
     /// As the first script to declare each has it.
     goals: FxHashMap<Name, Goal>,
     feeling_rules: FeelingRules,
+    needs: Vec<Need>,
+    /// As the first script to declare each has it.
+    lasts: FxHashMap<Name, Length>,
+    has_lives: bool,
 }
 
 impl Program {
@@ -48,6 +53,7 @@ impl Program {
                 linked.add(script)?;
             }
         }
+        linked.check_needs()?;
         Ok(Self(Arc::new(linked)))
     }
 
@@ -70,6 +76,19 @@ impl Program {
     pub fn role_tags(&self, script: Name, role: Name) -> Option<&[(Name, bool)]> {
         let roles = &self.script(self.find_script(script)?).roles;
         roles.iter().find(|other| other.name == role).map(|role| &role.tags[..])
+    }
+
+    /// Whether it has this script, and that is a routine.
+    pub fn is_routine(&self, script: Name) -> bool {
+        self.find_script(script).is_some_and(|index| self.script(index).lives.is_routine)
+    }
+
+    /// What `lasts` says of an action in a script, or else in any. Not part of the public API.
+    #[doc(hidden)]
+    pub fn length_of(&self, script: Name, action: Name) -> Option<Length> {
+        let anyones = self.0.lasts.get(&action)?;
+        let own = self.find_script(script).map_or(&[][..], |index| &self.script(index).lives.lasts);
+        Some(own.iter().find(|it| it.0 == action).map_or(*anyones, |it| it.1))
     }
 
     /// Its scripts as they were in the file. Not part of the public API.
@@ -101,6 +120,19 @@ impl Program {
 
     pub(crate) fn feeling_rules(&self) -> FeelingRules {
         self.0.feeling_rules
+    }
+
+    pub(crate) fn routines_have(&self, name: Name) -> bool {
+        self.0.scripts.iter().any(|script| script.lives.is_routine && script.find_relation(name).is_some())
+    }
+
+    pub(crate) fn needs(&self) -> &[Need] {
+        &self.0.needs
+    }
+
+    /// Whether its scenes can reach one another, or it says how long actions last.
+    pub(crate) fn has_lives(&self) -> bool {
+        self.0.has_lives
     }
 
     pub(crate) fn find_script(&self, name: Name) -> Option<u32> {
@@ -135,6 +167,7 @@ impl Linked {
         }
         self.add_relations(&image)?;
         self.add_feelings(&image)?;
+        self.add_lives(&image)?;
         let words = image.constants.iter().map(|constant| self.word(constant));
         let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
         self.by_name.insert(name, self.scripts.len() as u32);
@@ -172,6 +205,37 @@ impl Linked {
             .fading
             .is_some_and(|factor| *self.feeling_rules.fading.get_or_insert(factor) != factor);
         if disagrees { Err(LoadError::Conflict(Name::ascii("fading"))) } else { Ok(()) }
+    }
+
+    fn add_lives(&mut self, script: &format::Script) -> Result<(), LoadError> {
+        let lives = &script.lives;
+        for &(need, rate) in &lives.needs {
+            let relation = script.relations[usize::from(need)];
+            match self.needs.iter().find(|known| known.relation.name == relation.name) {
+                Some(known) if known.rate != rate => return Err(LoadError::Conflict(relation.name)),
+                Some(_) => {}
+                None => self.needs.push(Need { relation, rate }),
+            }
+        }
+        lives.lasts.iter().for_each(|&(action, length)| _ = self.lasts.entry(action).or_insert(length));
+        self.has_lives |= lives.is_routine
+            || !(lives.needs.is_empty() && lives.lasts.is_empty())
+            || script.cell_about_lives().is_some();
+        Ok(())
+    }
+
+    /// A script that took a need for a plain counter would read the number in its row, and not its value.
+    fn check_needs(&self) -> Result<(), LoadError> {
+        for Need { relation: Relation { name, .. }, .. } in &self.needs {
+            let disagrees = |script: &Script| {
+                let own = script.find_relation(*name);
+                own.is_some_and(|own| script.lives.needs.iter().all(|need| need.0 != own))
+            };
+            if self.scripts.iter().any(disagrees) {
+                return Err(LoadError::Conflict(*name));
+            }
+        }
+        Ok(())
     }
 
     fn word(&mut self, constant: &Constant) -> Option<Word> {

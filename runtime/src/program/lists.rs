@@ -26,7 +26,7 @@ pub(crate) struct Lists(Vec<OnceLock<Box<[Listed]>>>);
 
 impl Marks {
     pub const ALL: Self = Self(u64::MAX);
-    /// It is chosen together with its neighbours.
+    /// It is chosen together with its neighbours, or for another reason not by its precondition.
     pub const COMPETES: Self = Self(1 << 63);
     /// A match of its precondition must pass further tests.
     pub const TESTED: Self = Self(1 << 61);
@@ -97,6 +97,8 @@ fn make(script: &Script, heads: &[Head], role: u8, state: u16, is_closing: bool)
         let head = &heads[usize::from(rule)];
         let marks = Marks::of_rule(rule)
             .with(Marks::COMPETES, matches!(head.choice, Choice::Weighted | Choice::Scored))
+            // Most visits match, and would else have their places looked up twice.
+            .with(Marks::COMPETES, head.has_steps && head.choice == Choice::Tested)
             .with(Marks::TESTED, head.choice == Choice::Tested)
             .with(Marks::PATIENT, !head.interrupts);
         Listed { marks, entry: head.entry, rule }

@@ -10,5 +10,6 @@ pub(crate) mod linked;
 pub(crate) mod lists;
 pub(crate) mod ops;
 pub(crate) mod probes;
+pub(crate) mod roles;
 pub(crate) mod script;
 pub(crate) mod symbols;

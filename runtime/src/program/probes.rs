@@ -9,6 +9,8 @@ use crate::state::reads::Reads;
 pub(crate) struct Probe {
     /// The first argument that is known beforehand, or [`Input::ANY`]. Most rows differ in it.
     pub key: Input,
+    /// Under `.at`, the place whose facts are read. Else [`Input::ANY`].
+    pub place: Input,
     pub reads: Reads,
     pub relation: u16,
     pub scope: Scope,
@@ -36,6 +38,7 @@ impl Probe {
     /// That of an instruction that reads no table.
     pub const NONE: Self = Self {
         key: Input::ANY,
+        place: Input::ANY,
         reads: Reads::NOTHING,
         relation: 0,
         scope: Scope::Scene,
@@ -63,7 +66,12 @@ impl Probe {
             .filter(|&(column, term)| *term != Term::Any && Some(column) != key);
         let of_actors =
             if declared.scope == Scope::Actor { Reads::MEMBERS } else { Reads::NOTHING };
+        let place = match script.code[..at] {
+            [.., Instruction::At { place }] => Input::of(constants, place),
+            _ => Input::ANY,
+        };
         Self {
+            place,
             key: key.map_or(Input::ANY, |column| Input::of_term(constants, terms[column])),
             reads: Reads::relation(relation) | of_actors,
             relation,
@@ -77,8 +85,8 @@ impl Probe {
                 }
                 _ => Rest::Terms,
             },
-            filters: if let [Term::Bind(item)] = *terms {
-                filters(script, at + 1, item)
+            filters: if let ([Term::Bind(item)], Input::ANY) = (terms, place) {
+                filters(script, at + 1, *item)
             } else {
                 0
             },

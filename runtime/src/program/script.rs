@@ -44,6 +44,8 @@ pub(crate) struct Script {
     pub checksums: Vec<u32>,
     /// Whether the inner loop looks at any facts but the scene's.
     pub reads_lasting_facts: bool,
+    /// Whether it needs no prop and has no `when`.
+    pub may_always_start: bool,
     lists: Lists,
     by_name: FxHashMap<Name, u16>,
 }
@@ -58,6 +60,7 @@ impl Script {
         code.finish();
         Self {
             reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene),
+            may_always_start: image.when.is_empty() && image.relations.iter().all(|it| it.scope != Scope::Prop),
             lists: Lists::new(&image, &heads),
             inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
             ops: code.ops,
@@ -169,5 +172,6 @@ fn slots_used(image: &format::Script) -> usize {
     let written = image.code.iter().filter_map(|instruction| instruction.output());
     let prompts = image.rules.iter().filter_map(|rule| rule.prompt);
     let of_lines = prompts.flat_map(|prompt| [prompt.into, prompt.args.len as u8]);
-    bound.chain(written).chain(of_lines).max().map_or(1, |slot| usize::from(slot) + 1)
+    let progress = image.rules.iter().filter_map(|rule| rule.progress);
+    bound.chain(written).chain(of_lines).chain(progress).max().map_or(1, |slot| usize::from(slot) + 1)
 }

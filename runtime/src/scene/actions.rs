@@ -41,6 +41,10 @@ impl Play<'_> {
         if is_calm && !member.checks.has(Checks::TURN) {
             checks.take(Checks::TURN);
         }
+        // A visit that could not set out yet does so on its next turn.
+        if head.has_steps && end == End::NONE {
+            checks |= Checks::TURN;
+        }
         member.checks = checks;
         self.scene.checks |= checks;
         self.look_for_possibles();
@@ -56,6 +60,10 @@ impl Play<'_> {
         };
         if self.shared.tracing {
             let (location, actor) = (self.scene.location, self.scene.members[seat].id());
+            let mut refusals = std::mem::take(&mut self.machine.afar.refusals);
+            refusals.sort_unstable();
+            refusals.dedup();
+            refusals.into_iter().for_each(|(place, why)| self.tell_of_refusal(seat, place, why));
             self.shared.events.push(Event::Fired {
                 location,
                 actor,
@@ -70,8 +78,11 @@ impl Play<'_> {
         }
         let claims = self.commit(&rule.fire);
         match &rule.action {
-            Action::Play(call) => Some((self.start(seat, rule, call), claims)),
-            Action::Wait(_) => Some((End::at(waited_at), claims)),
+            Action::Play(call) if rule.sequel.is_empty() => Some((self.start(seat, rule, call), claims)),
+            Action::Wait(_) if rule.sequel.is_empty() => Some((End::at(waited_at), claims)),
+            Action::Play(_) | Action::Wait(_) | Action::Visit(..) => {
+                Some((self.start_first_step(seat, number), claims))
+            }
             Action::None => {
                 self.conclude(seat, number, claims);
                 None
@@ -84,6 +95,11 @@ impl Play<'_> {
     fn prepare_firing(&mut self, rule: &Rule) -> Option<(Time, Time)> {
         self.prepare(&rule.fire).then_some(())?;
         let cooled_at = rule.cooldown.map_or(Some(AT_ONCE), |seconds| self.end_of(seconds))?;
+        for action in &rule.sequel {
+            if let Action::Wait(Some(seconds)) = action {
+                self.end_of(*seconds)?;
+            }
+        }
         let Action::Wait(Some(seconds)) = rule.action else { return Some((cooled_at, NEVER)) };
         Some((cooled_at, self.end_of(seconds)?))
     }
@@ -136,7 +152,7 @@ impl Play<'_> {
 
     /// If it is not at home here, the world must know where to look when it is despawned.
     #[inline(never)]
-    fn note_argument(&mut self, entity: Word) {
+    pub(super) fn note_argument(&mut self, entity: Word) {
         if self.view().position_of(entity).is_some_and(|(_, moves)| moves != Reads::POSES) {
             self.shared.mentioned.push((entity, self.scene.owner()));
         }

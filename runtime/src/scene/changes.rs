@@ -10,6 +10,7 @@ use crate::program::input::Input;
 use crate::state::appraisal::{Appraisal, Goal};
 use crate::state::facts::{Facts, Row, Take};
 use crate::state::member::Claims;
+use crate::state::news::{News, Topic};
 use crate::state::reads::Reads;
 
 /// Adding less than this to the largest number there is leaves it as it was.
@@ -86,7 +87,7 @@ impl Play<'_> {
         pattern: [Input; WIDTH],
     ) -> bool {
         let pattern = pattern.map(|input| input.read(&self.machine.slots));
-        let Some((facts, table)) = self.table_mut(effect, pattern[0]) else { return false };
+        let Some((facts, table)) = self.table_mut(effect, whose_by_row(effect.scope, &pattern)) else { return false };
         let looked_at = if let Facts::Large(_) = facts { facts.words(table).len() } else { 0 };
         let removed = facts.remove_all(table, pattern);
         self.machine.spend(looked_at);
@@ -107,13 +108,13 @@ impl Play<'_> {
             play.machine.spend(looked_at);
             removed
         };
-        if effect.scope == Scope::Actor && owner(pattern) == Word::NOTHING {
+        if effect.scope == Scope::Actor && pattern[0] == Word::NOTHING {
             let seats = 0..self.scene.members.len();
             seats.fold(false, |removed, seat| {
                 removed | remove_from(self, self.scene.members[seat].actor)
             })
         } else {
-            remove_from(self, owner(pattern))
+            remove_from(self, self.whose(change, pattern))
         }
     }
 
@@ -125,8 +126,9 @@ impl Play<'_> {
         row: [Input; WIDTH],
     ) -> Option<bool> {
         let (row, me) = (row.map(|input| input.read(&self.machine.slots)), self.machine.get(ME));
-        (!effect.may_name_others || self.admit(effect.scope, &row)).then_some(())?;
-        let (facts, table) = self.table_mut(effect, row[0])?;
+        let whose = whose_by_row(effect.scope, &row);
+        (!effect.may_name_others || self.admit(effect.scope, whose, &row)).then_some(())?;
+        let (facts, table) = self.table_mut(effect, whose)?;
         facts.insert(table, row).then(|| effect.scope == Scope::Scene && row.contains(&me))
     }
 
@@ -135,22 +137,23 @@ impl Play<'_> {
         let mut row: Row = [Word::NOTHING; _];
         let (args, me) =
             (self.machine.row(self.script, change.args, &mut row), self.machine.get(ME));
-        let relation = self.script.relation(change.relation);
-        self.admit(effect.scope, args).then_some(())?;
+        let (relation, whose) = (self.script.relation(change.relation), self.whose(change, args));
+        self.admit(effect.scope, whose, args).then_some(())?;
         match change.edit {
             Edit::Appraise { details, is_absolute } => {
                 self.appraise(change.relation, args[0], self.appraisal(details, is_absolute)?);
                 None
             }
             Edit::Add | Edit::Remove => {
-                let (facts, table) = self.table_mut(effect, owner(args))?;
+                let (facts, table) = self.table_mut(effect, whose)?;
                 (relation.kind == Kind::Event || !facts.contains(table, args)).then_some(())?;
                 facts.push(table, args);
                 Some(effect.scope == Scope::Scene && args.contains(&me))
             }
             Edit::Set(_) | Edit::Increase(_) | Edit::Decrease(_) => {
-                let value = self.edited(change.edit, self.view().counter(change.relation, args));
-                let (facts, table) = self.table_mut(effect, owner(args))?;
+                let value = self.edited(change.edit, self.view().counter(change.relation, whose, args));
+                let value = self.shared.counter_row(relation.name, value);
+                let (facts, table) = self.table_mut(effect, whose)?;
                 facts.set_counter(table, args, Word::number(value)?);
                 Some(!matches!(change.edit, Edit::Set(_)))
             }
@@ -169,19 +172,30 @@ impl Play<'_> {
 
     #[inline(never)]
     fn lasting_table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
-        let facts = self.shared.facts_of_mut(self.holder(effect.scope, actor)?)?;
+        let holder = self.holder(effect.scope, actor)?;
+        if self.shared.has_lives {
+            self.shared.news.push_back(News::Facts(holder, effect.label.name(), self.scene.owner()));
+            self.touch_own_scene();
+        }
+        let facts = self.shared.facts_of_mut(holder)?;
         let table = facts.find_or_add(effect.label);
         Some((facts, table))
     }
 
     /// Who holds the facts of a scope, if they are this scene's to change.
     #[inline]
-    fn holder(&self, scope: Scope, actor: Word) -> Option<Owner> {
+    fn holder(&self, scope: Scope, whose: Word) -> Option<Owner> {
         match scope {
             Scope::Scene => Some(self.scene.owner()),
-            Scope::Location => self.scene.owner().location().map(Owner::of_location),
+            Scope::Location if whose == Word::NOTHING => self.scene.owner().location().map(Owner::of_location),
+            Scope::Location => {
+                let place = whose.as_place().filter(|it| self.shared.locations.get(it.0).is_some())?;
+                Some(Owner::of_location(place.0.index))
+            }
             Scope::Actor => {
-                self.view().own_actor(actor).map(|_| Owner::of_actor(actor.key().index))
+                let holder = self.view().own_actor(whose).map(|_| Owner::of_actor(whose.key().index));
+                // A routine may read anyone's facts, but change only its own actor's.
+                holder.filter(|&it| it == self.scene.owner() || !self.scene.owner().is_actor())
             }
             Scope::Prop | Scope::World => None,
         }
@@ -189,17 +203,17 @@ impl Play<'_> {
 
     /// Says whether a fact may name these entities.
     #[inline(always)]
-    fn admit(&mut self, scope: Scope, args: &[Word]) -> bool {
+    fn admit(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
         // The first few members are at hand, where the actors themselves are far off in memory.
         let members = &self.scene.members[..self.scene.members.len().min(8)];
         let is_plain =
             |arg: &Word| !arg.is_entity() || members.iter().any(|member| member.actor == *arg);
-        (scope == Scope::Scene && args.iter().all(is_plain)) || self.admit_any(scope, args)
+        (scope == Scope::Scene && args.iter().all(is_plain)) || self.admit_any(scope, whose, args)
     }
 
     #[inline(never)]
-    fn admit_any(&mut self, scope: Scope, args: &[Word]) -> bool {
-        self.holder(scope, owner(args))
+    fn admit_any(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
+        self.holder(scope, whose)
             .is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
     }
 
@@ -216,9 +230,11 @@ impl Play<'_> {
 
     fn check(&self, additions: &[Change], position: usize) -> Result<(), FaultKind> {
         let (script, change) = (self.script, &additions[position]);
-        let owner = self.machine.values(script, change.args).next().unwrap_or(Word::NOTHING);
-        let scope = script.relation(change.relation).scope;
-        if scope == Scope::Actor && owner.as_actor().is_none() {
+        let first = self.machine.values(script, change.args).next().unwrap_or(Word::NOTHING);
+        let (owner, scope) = (self.whose(change, &[first]), script.relation(change.relation).scope);
+        if (scope == Scope::Actor && owner.as_actor().is_none())
+            || (change.place.is_some() && owner.as_place().is_none())
+        {
             return Err(FaultKind::WrongKind);
         }
         if let Edit::Appraise { details, is_absolute } = change.edit {
@@ -244,7 +260,7 @@ impl Play<'_> {
     fn needs_a_row(&self, change: &Change) -> bool {
         let mut row: Row = [Word::NOTHING; _];
         let args = self.machine.row(self.script, change.args, &mut row);
-        self.view().table(change.relation, owner(args)).is_none_or(|(facts, table)| {
+        self.view().table(change.relation, self.whose(change, args)).is_none_or(|(facts, table)| {
             match self.script.relation(change.relation).kind {
                 Kind::Fact => !facts.contains(table, args),
                 Kind::Event => true,
@@ -261,9 +277,10 @@ impl Play<'_> {
         let args = self.machine.row(script, last.args, &mut row);
         let is_same_counter = |change: &&Change| {
             change.relation == last.relation
+                && self.whose(change, args) == self.whose(last, args)
                 && self.machine.values(script, change.args).eq(args.iter().copied())
         };
-        let before = self.view().counter(last.relation, args);
+        let before = self.view().counter(last.relation, self.whose(last, args), args);
         changes
             .iter()
             .filter(is_same_counter)
@@ -301,12 +318,24 @@ impl Play<'_> {
         let is_maintained = script.emotions.goals.contains(&(goal, true));
         let goal = Goal { relation: *script.relation(goal), is_maintained };
         self.shared.appraise(owner, goal, event, liking, members.iter().map(|member| member.id()));
+        if self.shared.has_lives {
+            let witnesses = members.iter().map(|member| Owner::of_actor(member.id().0.index));
+            self.shared.news.extend(witnesses.map(|it| News::About(Topic::Owner(it))));
+        }
         self.scene.touch(Reads::FEELINGS);
+    }
+
+    /// The actor or the far place whose facts a change is to, if either.
+    fn whose(&self, change: &Change, args: &[Word]) -> Word {
+        match change.place {
+            Some(place) => self.machine.read(self.script, place),
+            None => whose_by_row(self.script.relation(change.relation).scope, args),
+        }
     }
 }
 
 /// The argument that says whose an actor's fact is.
 #[inline]
-fn owner(args: &[Word]) -> Word {
-    args.first().copied().unwrap_or(Word::NOTHING)
+fn whose_by_row(scope: Scope, args: &[Word]) -> Word {
+    args.first().copied().filter(|_| scope == Scope::Actor).unwrap_or(Word::NOTHING)
 }

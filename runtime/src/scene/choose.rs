@@ -3,7 +3,9 @@
 use super::lines::best_line;
 use crate::basics::draw::WEIGHTS;
 use crate::basics::value::Word;
-use crate::format::Formula;
+use crate::basics::event::NoRoom;
+use crate::format::{Action, Formula, Rule};
+use crate::machine::room::{NoVisit, find_room};
 use crate::machine::matcher::{Match, Matcher};
 use crate::machine::source::FactSource;
 use crate::machine::watcher::{Refusal, Watcher};
@@ -20,6 +22,7 @@ pub(crate) struct Chooser<'a, S, W: ?Sized> {
     held_back: Marks,
     /// A match whose target stands further back than this is passed over.
     most_setback: usize,
+    is_closing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +38,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         let (scene, now) = (matcher.view.scene, matcher.view.shared.now);
         let (member, extras, mut held_back) =
             (&scene.members[seat], scene.extras(seat), Marks::default());
+        let mut is_closing = scene.is_closing;
         if scene.has_extras() {
+            is_closing |= extras.leaves_at.is_some();
             for pause in &extras.pauses {
                 held_back = held_back.with(
                     Marks::of_rule(pause.rule),
@@ -47,7 +52,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             }
         }
         matcher.machine.begin_look(Some(member));
-        Self { matcher, member, extras, held_back, most_setback: usize::MAX }
+        Self { matcher, member, extras, held_back, most_setback: usize::MAX, is_closing }
     }
 
     /// An idle actor looks at all its rules, and a busy one at the `INTERRUPT` rules above its own.
@@ -59,7 +64,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         let (view, running, is_watched) =
             (self.matcher.view, self.member.running(), self.matcher.watcher.is_watching());
         let mut rules =
-            view.script.rules_in(self.member.role, self.member.state, view.scene.is_closing);
+            view.script.rules_in(self.member.role, self.member.state, self.is_closing);
         if let Some(running) = running {
             rules = &rules[..rules.partition_point(|listed| listed.rule < running)];
         }
@@ -272,11 +277,17 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         if let Some(target) = rule.target.filter(|_| self.may_be_held_back(number)) {
             let until = self.extras.paused_until(number, self.matcher.machine.get(target));
             if self.matcher.must_wait_for(until) {
+                if let Some(place) = self.matcher.machine.get(target).as_place() {
+                    self.matcher.watcher.finds_no_room(place, NoRoom::FailedLately);
+                }
                 return Some(Refusal::Paused);
             }
             if self.setback(number) > self.most_setback {
                 return Some(Refusal::FailedBefore);
             }
+        }
+        if script.head(number).has_steps && !self.has_room(rule) {
+            return Some(Refusal::NoRoom);
         }
         if let Some(prompt) = &rule.prompt {
             self.matcher.machine.save_slots(script);
@@ -290,6 +301,27 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         let is_over = self.matcher.holds_beside(found, until);
         self.matcher.machine.load_slots(script);
         is_over.then_some(Refusal::AlreadyOver)
+    }
+
+    /// Whether each place that the match in the slots would visit has room.
+    #[inline(never)]
+    fn has_room(&mut self, rule: &Rule) -> bool {
+        let Matcher { view, machine, watcher, .. } = &mut self.matcher;
+        let refusal = rule.actions().find_map(|action| {
+            let Action::Visit(call, role) = action else { return None };
+            let [place] = machine.few(view.script, call.args);
+            let role = role.map_or(Word::NOTHING, |role| machine.read(view.script, role));
+            find_room(*view, machine, place, role).err()
+        });
+        match refusal {
+            Some(NoVisit::NoRoom(place, why)) => {
+                watcher.finds_no_room(place, why);
+                machine.afar.refusals.extend(view.shared.tracing.then_some((place, why)));
+            }
+            Some(NoVisit::Fault(kind)) => _ = machine.faults.insert((rule.cell, kind)),
+            Some(NoVisit::Gone) | None => {}
+        }
+        refusal.is_none()
     }
 
     /// Whether the whole rule is cooling down, or pausing after a failure.

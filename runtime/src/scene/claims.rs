@@ -1,6 +1,8 @@
 //! Gives a claim back to whoever holds its fact or counter.
 
 use crate::basics::handle::Owner;
+use crate::basics::value::{Word, counter_sum};
+use crate::state::news::News;
 use crate::format::Scope;
 use crate::program::script::Script;
 use crate::state::facts::Label;
@@ -32,7 +34,19 @@ pub(crate) fn give_back(
     } else {
         let (facts, label) = (shared.facts_of_mut(holder)?, Label::of(relation));
         let table = Some(facts.find_or_add(label)).filter(|&table| facts.label(table) == label)?;
-        claim.give_back(facts, table);
+        match facts.label(table).is_counter().then(|| facts.counter(table, claim.args())).flatten() {
+            // A need that has reached its end meanwhile has stopped there.
+            Some(stored) if shared.need_rate(relation.name).is_some() => {
+                let value = counter_sum(shared.counter_value(relation.name, stored), claim.amount);
+                let stored = Word::number(shared.counter_row(relation.name, value))?;
+                shared.facts_of_mut(holder)?.set_counter(table, claim.args(), stored);
+            }
+            _ => claim.give_back(shared.facts_of_mut(holder)?, table),
+        }
+        if shared.has_lives {
+            shared.news.push_back(News::Facts(holder, relation.name, scene.owner()));
+            scene.touch(Reads::AFAR);
+        }
     }
     scene.touch(Reads::relation(index?));
     Some(())

@@ -27,7 +27,7 @@ impl Play<'_> {
         if !self.script.head(number).only_ends {
             return self.finish_with_effects(seat, number, reason);
         }
-        if let Some(Played { ticket, actor, action }) = self.release(seat, number) {
+        if let Some(Played { ticket, actor, action }) = self.release_plainly(seat, number) {
             self.shared.events.push_finish(ticket, actor, action, reason);
         }
         self.scene.steps_taken += 1;
@@ -37,6 +37,10 @@ impl Play<'_> {
 
     #[inline(never)]
     fn finish_with_effects(&mut self, seat: usize, number: u16, reason: FinishReason) {
+        let has_steps = self.script.head(number).has_steps;
+        if has_steps && reason == FinishReason::Reported && self.go_on(seat, number) {
+            return;
+        }
         let (rule, claims) = (self.script.rule(number), self.scene.claims(seat));
         self.recall(seat, number);
         // Deferred values may ask what the actor is doing, and the answer is: nothing any more.
@@ -80,20 +84,25 @@ impl Play<'_> {
         let Some(number) = self.scene.members[seat].running() else { return };
         let claims = self.scene.claims(seat);
         self.recall(seat, number);
-        self.stop_action(seat, number, reason);
+        if let Some(played) = self.release(seat, number) {
+            self.announce_cancel(played, reason);
+        }
         self.give_back_claims(number, claims);
     }
 
-    /// Makes a member idle, and tells the game to stop playing its action.
-    pub(super) fn stop_action(&mut self, seat: usize, number: u16, reason: CancelReason) {
-        if let Some(Played { ticket, actor, action }) = self.release(seat, number) {
-            self.shared.events.push(Event::Cancelled {
-                ticket,
-                actor: ActorId(actor.key()),
-                action,
-                reason,
-            });
-        }
+    /// Tells the game to stop playing an action.
+    pub(super) fn announce_cancel(&mut self, played: Played, reason: CancelReason) {
+        let Played { ticket, actor, action } = played;
+        self.shared.events.push(Event::Cancelled { ticket, actor: ActorId(actor.key()), action, reason });
+    }
+
+    /// What the game is playing for a member whose running rule this is.
+    #[inline(always)]
+    pub(super) fn played(&self, seat: usize, number: u16) -> Option<Played> {
+        let (member, head) = (&self.scene.members[seat], self.script.head(number));
+        let ticket = member.end().ticket()?;
+        let action = if head.has_steps { self.view().running(seat)?.action().name()? } else { head.action };
+        Some(Played { ticket, actor: member.actor, action })
     }
 
     /// Puts the values that a member's running rule has kept back in the machine.
@@ -117,8 +126,18 @@ impl Play<'_> {
         self.scene.touch(Reads::STATES);
     }
 
+    /// Makes a member idle, with its rule over.
     #[inline(always)]
     fn release(&mut self, seat: usize, number: u16) -> Option<Played> {
+        let played = self.played(seat, number);
+        self.release_plainly(seat, number);
+        self.drop_visits(seat, number);
+        played
+    }
+
+    /// The same for a rule of one action. While a chance meeting pauses one, it does not finish.
+    #[inline(always)]
+    fn release_plainly(&mut self, seat: usize, number: u16) -> Option<Played> {
         let member = &self.scene.members[seat];
         let (ticket, actor) = (member.end().ticket(), member.actor);
         self.scene.release(seat);

@@ -45,3 +45,17 @@ pub(super) fn best_line<S: FactSource, W: Watcher + ?Sized>(
     }
     best.map(|(line, _)| word(line))
 }
+
+/// The line for an action that starts again. The rule's values are in the slots, and stay there.
+pub(super) fn line_afresh<S: FactSource, W: Watcher + ?Sized>(
+    matcher: &mut Matcher<S, W>,
+    prompt: &Prompt,
+) -> Option<Word> {
+    matcher.begin_condition();
+    matcher.machine.save_slots(matcher.view.script);
+    matcher.machine.is_resumed = true;
+    let line = best_line(matcher, Match::default(), prompt);
+    matcher.machine.is_resumed = false;
+    matcher.machine.load_slots(matcher.view.script);
+    line
+}

@@ -6,7 +6,6 @@ use crate::basics::event::{CancelReason, CloseReason, Event, FailReason, JoinRea
 use crate::basics::handle::ActorId;
 use crate::basics::value::Word;
 use crate::format::{CLOSING, CLOSING_SECONDS, Step};
-use crate::state::entities::Whereabouts;
 use crate::state::location::Location;
 use crate::state::member::Member;
 use crate::state::reads::Reads;
@@ -23,6 +22,17 @@ impl Play<'_> {
         self.raise_start_facts(script.start.iter());
     }
 
+    /// Starts an actor's routine. The game hears of no scene, and of no joining.
+    pub fn open_routine(&mut self, index: u32, actor: ActorId, role: u8) {
+        let (script, start) = (self.script, self.script.roles[usize::from(role)].start);
+        self.scene.start(index, script.frame, 1);
+        self.scene.facts.reset(script.scene_labels());
+        self.raise_start_facts(script.start.iter());
+        let seat = self.scene.seat(Member::new(Word::actor(actor), role, start, self.shared.now));
+        self.enter(seat, start);
+        self.scene.wake = clock::AT_ONCE;
+    }
+
     pub fn raise_start_facts<'s>(&mut self, steps: impl Iterator<Item = &'s Step>) {
         self.machine.begin_look(None);
         for step in steps {
@@ -35,18 +45,27 @@ impl Play<'_> {
     /// The actor must already be out of the grid.
     pub fn join(&mut self, actor: ActorId, role: u8, reason: JoinReason) {
         let (location, played) = (self.scene.location, &self.script.roles[usize::from(role)]);
-        self.shared.entities.actors[actor.0.index].whereabouts =
-            Whereabouts::InScene(self.scene.owner());
+        self.shared.entities.actors[actor.0.index].enter_scene(self.scene.owner());
         self.shared.events.push(Event::Joined { location, actor, role: played.name, reason });
         let seat =
             self.scene.seat(Member::new(Word::actor(actor), role, played.start, self.shared.now));
         self.scene.touch(Reads::MEMBERS);
         self.enter(seat, played.start);
+        if self.shared.has_lives {
+            self.welcome(actor, role);
+            self.count_heads();
+        }
     }
 
     pub fn leave(&mut self, seat: usize, reason: LeaveReason) {
         let (leaver, true_before) = (self.scene.members[seat].actor, self.true_nevers());
         self.cancel_all(seat, CancelReason::Leaving);
+        let is_called_away = reason == LeaveReason::CalledAway || self.scene.extras(seat).leaves_at.is_some();
+        let is_in_its_own_time = matches!(reason, LeaveReason::Terminated | LeaveReason::Closed);
+        let reason = if is_called_away && is_in_its_own_time { LeaveReason::CalledAway } else { reason };
+        if self.shared.has_lives {
+            self.see_off(seat, reason);
+        }
         let despawned = reason == LeaveReason::Despawned;
         let why = if despawned { FailReason::ArgumentDespawned } else { FailReason::ArgumentLeft };
         self.fail_actions_naming(leaver, why);
@@ -57,18 +76,21 @@ impl Play<'_> {
         let (actor, now, forgettable) = (member.id(), self.now(), self.forgettable());
         let until = clock::after(now, self.script.roles[usize::from(member.role)].rejoin_seconds);
         if let Some(here) = self.location() {
-            if until > now {
+            if until > now && !is_called_away {
                 here.bar(actor, until, forgettable);
             }
             here.cast_at = clock::AT_ONCE;
         }
-        self.shared.entities.actors[actor.0.index].whereabouts = Whereabouts::Aside;
+        self.shared.entities.actors[actor.0.index].leave_scene(self.scene.owner());
         self.shared.freed.push(actor);
         self.shared.events.push(Event::Left { location: self.scene.location, actor, reason });
         if self.scene.members.is_empty() {
             self.end();
         } else {
             self.excuse_nevers(&true_before);
+        }
+        if self.shared.has_lives {
+            self.count_heads();
         }
     }
 
@@ -86,6 +108,9 @@ impl Play<'_> {
         for seat in 0..self.scene.members.len() {
             self.cancel_all(seat, CancelReason::Closing);
             self.enter(seat, CLOSING);
+        }
+        if self.shared.has_lives {
+            self.count_heads();
         }
     }
 

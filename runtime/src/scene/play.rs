@@ -8,6 +8,7 @@ use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{Address, Formula};
 use crate::machine::memory::Machine;
+use crate::machine::readiness::Blocker;
 use crate::machine::view::SceneView;
 use crate::machine::watcher::{Moment, Watcher};
 use crate::program::script::Script;
@@ -124,6 +125,19 @@ impl Play<'_> {
     #[inline]
     pub fn must_wait_for(&mut self, until: Time) -> bool {
         with_matcher!(self, |mut matcher| matcher.must_wait_for(until))
+    }
+
+    /// What keeps the script from starting. What could change that, and any fault, is left in the machine.
+    pub fn blocker(&mut self, ready_at: Time) -> Option<Blocker> {
+        with_matcher!(self, |mut matcher| matcher.blocker(ready_at))
+    }
+
+    /// The same for those who only ask. A fault is left for casting to find and report.
+    pub fn ask_blocker(&mut self, ready_at: Time) -> Option<Blocker> {
+        self.machine.refill_budget();
+        let blocker = self.blocker(ready_at);
+        self.machine.faults.clear();
+        blocker
     }
 
     /// Timeouts up to this time are over, and can be forgotten.

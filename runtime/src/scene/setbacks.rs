@@ -26,9 +26,8 @@ impl Play<'_> {
     /// Puts the rule's target behind all its others. The rule's values are in the machine.
     pub(super) fn note_failure(&mut self, seat: usize, number: u16) {
         let Some(target) = self.target(number) else { return };
-        let (failures, entities) =
-            (&mut self.scene.extras_mut(seat).failures, &self.shared.entities);
-        failures.retain(|&old| old != (number, target) && entities.locate(old.1).is_some());
+        let (failures, shared) = (&mut self.scene.extras_mut(seat).failures, &*self.shared);
+        failures.retain(|&old| old != (number, target) && shared.locate(old.1).is_some());
         failures.push((number, target));
     }
 
@@ -44,7 +43,7 @@ impl Play<'_> {
         let pauses = self.scene.extras(seat).pauses.iter().filter(|pause| pause.until > self.now());
         let paused: Vec<u16> = pauses.map(|pause| pause.rule).collect();
         let (script, member) = (self.script, &self.scene.members[seat]);
-        let listed = script.rules_in(member.role, member.state, self.scene.is_closing);
+        let listed = script.rules_in(member.role, member.state, self.scene.is_closing_for(seat));
         self.machine.begin_look(Some(member));
         let mut rules = listed.iter().map(|it| it.rule).filter(|rule| paused.contains(rule));
         let rule = rules.find(|&rule| self.test(script.head(rule).precondition));

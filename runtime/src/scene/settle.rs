@@ -4,11 +4,12 @@ use std::mem;
 
 use super::choose::{Chooser, Chosen};
 use super::play::{Play, with_matcher};
-use crate::basics::clock::NEVER;
+use crate::basics::clock::{self, AT_ONCE};
+use crate::basics::value::Word;
 use crate::basics::event::{
-    CancelReason, CloseReason, Event, FailReason, FaultKind, FinishReason, LeaveReason,
+    CancelReason, CloseReason, Event, FaultKind, LeaveReason,
 };
-use crate::format::{Rule, Terminate};
+use crate::format::Terminate;
 use crate::limits;
 use crate::machine::matcher::Matcher;
 use crate::machine::source::Real;
@@ -16,7 +17,10 @@ use crate::machine::view::SceneView;
 use crate::machine::watcher::{Moment, Unwatched, Watcher};
 use crate::state::checks::Checks;
 use crate::state::member::End;
-use crate::state::reads::Reads;
+use crate::state::reads::{Reads, Wakeup};
+
+/// How long a routine's rule rests after it has spun.
+const SPUN_SECONDS: f64 = 60.0;
 
 impl Play<'_> {
     #[inline(never)]
@@ -43,7 +47,7 @@ impl Play<'_> {
     }
 
     #[cold]
-    fn spin(&mut self) {
+    pub fn spin(&mut self) {
         let (script, (last, actor)) = (self.script, self.machine.last_fired);
         let site =
             |rule: u16| script.site(script.rules.get(usize::from(rule)).map_or(0, |it| it.cell));
@@ -54,61 +58,15 @@ impl Play<'_> {
         let (location, kind, site) = (self.scene.location, FaultKind::Spinning, site(last));
         self.shared.events.push(Event::Fault { location, kind, site, cause });
         self.machine.refill_budget();
-        self.dismiss(LeaveReason::Fault);
-    }
-
-    /// No action fails by its `WHILE` as long as there is another that can finish.
-    #[inline(never)]
-    fn endings(&mut self) -> bool {
-        let mut changed = false;
-        while self.finish_one() || self.fail_one() {
-            changed = true;
+        if !self.scene.owner().is_actor() {
+            return self.dismiss(LeaveReason::Fault);
         }
-        changed
-    }
-
-    fn finish_one(&mut self) -> bool {
-        let is_over = |play: &mut Self, seat: usize, rule: &Rule| {
-            let waits_until = play.scene.members[seat].end().time();
-            waits_until.is_some_and(|until| until != NEVER && !play.must_wait_for(until))
-                || rule.until.is_some_and(|until| play.holds(until))
-        };
-        let seat = self.first_busy(Checks::UNTIL, is_over);
-        seat.map(|seat| self.finish(seat, FinishReason::Until)).is_some()
-    }
-
-    fn fail_one(&mut self) -> bool {
-        let is_lost = |play: &mut Self, _, rule: &Rule| {
-            rule.only_while.is_some_and(|condition| !play.holds(condition))
-        };
-        let seat = self.first_busy(Checks::WHILE, is_lost);
-        seat.map(|seat| self.fail(seat, FailReason::While)).is_some()
-    }
-
-    /// The first busy member that is due for this check and meets it. Those before it go to sleep.
-    #[inline]
-    fn first_busy(
-        &mut self,
-        check: Checks,
-        meets: impl Fn(&mut Self, usize, &Rule) -> bool,
-    ) -> Option<usize> {
-        self.scene.checks.has(check).then_some(())?;
-        let found = (0..self.scene.members.len()).find(|&seat| {
-            let member = &mut self.scene.members[seat];
-            let running = member.running().filter(|_| member.checks.take(check));
-            running.filter(|&number| self.script.head(number).checks.has(check)).is_some_and(
-                |number| {
-                    self.recall(seat, number);
-                    let is_met = meets(self, seat, self.script.rule(number));
-                    self.scene.listen(seat, self.machine.wakeup(self.shared.now));
-                    is_met
-                },
-            )
-        });
-        if found.is_none() {
-            self.scene.checks.take(check);
+        // An actor cannot leave its routine. So the rule rests, and the others get their turn at the next tick.
+        self.cancel_all(0, CancelReason::Stopped);
+        if usize::from(last) < script.rules.len() {
+            self.pause(0, last, Word::NOTHING, clock::after(self.now(), SPUN_SECONDS));
         }
-        found
+        self.scene.wake = AT_ONCE;
     }
 
     #[inline(never)]
@@ -122,8 +80,10 @@ impl Play<'_> {
                 break;
             };
             let terminate = mem::replace(&mut members[seat].terminate, Terminate::No);
-            if terminate == Terminate::Scene && !self.scene.is_closing {
+            if terminate == Terminate::Scene && !self.scene.is_closing_for(seat) {
                 self.close(CloseReason::Terminated);
+            } else if terminate == Terminate::Failed {
+                self.leave(seat, LeaveReason::TurnedAway);
             } else {
                 self.leave(seat, LeaveReason::Terminated);
             }
@@ -157,16 +117,22 @@ impl Play<'_> {
     fn take_turn(&mut self, seat: usize) -> bool {
         let member = &mut self.scene.members[seat];
         member.checks.take(Checks::TURN);
-        let may_act = |running| {
-            self.script.head(running).checks.has(Checks::TURN) || member.end() == End::NONE
-        };
         // One that is about to leave has no turn. If it closes the scene instead, that wakes it again.
-        if member.terminate != Terminate::No || !member.running().is_none_or(may_act) {
+        if member.terminate != Terminate::No {
             return false;
         }
         let is_busy = member.running().is_some();
-        if !is_busy && self.take_up(seat) {
-            return true;
+        let may_act = member.running().is_none_or(|running| {
+            self.script.head(running).checks.has(Checks::TURN) || member.end() == End::NONE
+        });
+        if self.scene.has_extras()
+            && self.scene.extras(seat).is_out_of_the_ordinary()
+            && let Some(changed) = self.before_turn(seat)
+        {
+            return changed;
+        }
+        if !may_act {
+            return false;
         }
         let chosen = if self.watching.get().is_some() {
             self.choose_watched(seat, None)
@@ -191,10 +157,32 @@ impl Play<'_> {
         true
     }
 
+    /// `None` if the member may go on to choose a rule, and else whether anything changed.
+    #[inline(never)]
+    fn before_turn(&mut self, seat: usize) -> Option<bool> {
+        let extras = self.scene.extras(seat);
+        let (leaves_at, is_visiting) = (extras.leaves_at, extras.is_visiting);
+        if extras.is_paused {
+            return Some(false);
+        }
+        if let Some(time) = leaves_at {
+            if time <= self.now() {
+                self.leave(seat, LeaveReason::TimedOut);
+                return Some(true);
+            }
+            self.scene.listen(seat, Wakeup { reads: Reads::NOTHING, time });
+        }
+        if is_visiting && let Some(changed) = self.turn_while_visiting(seat) {
+            return Some(changed);
+        }
+        (self.scene.members[seat].running().is_none() && self.take_up(seat)).then_some(true)
+    }
+
     /// What an actor does when no rule matches. Says whether that changed anything.
     #[inline(never)]
     fn pass(&mut self, seat: usize, is_busy: bool) -> bool {
-        if !is_busy && self.scene.is_closing {
+        self.machine.afar.refusals.clear();
+        if !is_busy && self.scene.is_closing_for(seat) {
             self.leave(seat, LeaveReason::Closed);
             self.machine.dead_ends.clear();
             return true;
@@ -206,10 +194,16 @@ impl Play<'_> {
     /// Makes way for an interrupt, and says whether it then still matches.
     #[inline(never)]
     fn cut_in(&mut self, seat: usize, rule: u16) -> bool {
-        if self.script.rule(rule).pauses {
+        let pauses = self.script.rule(rule).pauses;
+        self.machine.afar.refusals.clear();
+        // The rule is chosen again once the actor is out of the scene that it visits.
+        if self.scene.extras(seat).is_visiting && self.step_out(seat, pauses) {
+            return false;
+        }
+        if pauses {
             self.set_aside(seat);
         } else {
-            self.cancel(seat, CancelReason::Interrupted);
+            self.cancel_all(seat, CancelReason::Interrupted);
         }
         let matches = match self.watching.get() {
             Some(_) => self.choose_watched(seat, Some(rule)).is_some(),

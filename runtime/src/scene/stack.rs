@@ -3,14 +3,21 @@
 use super::play::Play;
 use crate::basics::event::{CancelReason, FailReason};
 use crate::basics::value::Word;
-use crate::format::Action;
 use crate::state::member::{Activity, End};
+use crate::state::reads::Reads;
 
 impl Play<'_> {
     /// Stops a member's action, but keeps its rule's values and claims.
     pub(super) fn set_aside(&mut self, seat: usize) {
         let Some(running) = self.view().member(seat).running.map(|it| it.owned()) else { return };
-        self.stop_action(seat, running.rule, CancelReason::Paused);
+        if let Some(played) = self.played(seat, running.rule) {
+            self.announce_cancel(played, CancelReason::Paused);
+        }
+        self.scene.release(seat);
+        self.scene.touch(Reads::ACTIONS | Reads::DRAWS);
+        if self.scene.extras(seat).is_visiting {
+            self.pause_visits(seat, running.rule);
+        }
         // A `.wait` runs on, but the game's action has had its one outcome.
         let end = running.end.time().map_or(End::NONE, End::at);
         self.scene.extras_mut(seat).stack.push(Activity { end, ..running });
@@ -27,22 +34,8 @@ impl Play<'_> {
         has_any
     }
 
-    /// Starts the action of a rule that has been taken up, and says whether there was one.
-    pub(super) fn start_again(&mut self, seat: usize) -> bool {
-        let member = &self.scene.members[seat];
-        let Some(number) = member.running().filter(|_| member.end() == End::NONE) else {
-            return false;
-        };
-        let rule = self.script.rule(number);
-        let Action::Play(call) = &rule.action else { return false };
-        self.recall(seat, number);
-        let end = self.start(seat, rule, call);
-        self.scene.set_end(seat, end);
-        true
-    }
-
     /// Cancels what a member is doing, and then all that it has set aside.
-    pub(super) fn cancel_all(&mut self, seat: usize, reason: CancelReason) {
+    pub fn cancel_all(&mut self, seat: usize, reason: CancelReason) {
         self.cancel(seat, reason);
         while self.take_up(seat) {
             self.cancel(seat, reason);
@@ -69,6 +62,7 @@ impl Play<'_> {
             return self.fail(seat, reason);
         }
         let Activity { rule, kept, claims, .. } = self.scene.extras_mut(seat).stack.remove(depth);
+        self.drop_visits(seat, rule);
         self.machine.recall(&self.scene.members[seat], self.script.rule(rule), &kept);
         self.recover(seat, rule, claims, reason);
     }

@@ -2,6 +2,7 @@
 
 use super::arena::{Arena, reserve_frugally};
 use super::facts::Facts;
+use super::life::Life;
 use crate::basics::error::Error;
 use crate::basics::geometry::{Facing, Point};
 use crate::basics::handle::{LocationId, Owner};
@@ -42,7 +43,7 @@ pub(crate) enum Whereabouts {
         /// How many metres it can still go before it could enter or leave a cube or a location.
         leeway: f32,
     },
-    /// In this owner's scene.
+    /// In this location's scene. On a visit from one scene to another, it is the innermost.
     InScene(Owner),
 }
 
@@ -52,6 +53,7 @@ pub(crate) struct ActorExtras {
     pub casting: Casting,
     pub tags: Vec<Name>,
     pub facts: Facts,
+    pub life: Option<Box<Life>>,
 }
 
 #[derive(Clone)]
@@ -119,7 +121,49 @@ impl Actor {
         &mut self.extras.get_or_insert_default().facts
     }
 
-    /// The owner of the scene that it is in.
+    #[inline]
+    pub fn life(&self) -> Option<&Life> {
+        self.extras.as_ref()?.life.as_deref()
+    }
+
+    /// Gives it one if it has none.
+    #[inline]
+    pub fn life_mut(&mut self) -> &mut Life {
+        self.extras.get_or_insert_default().life.get_or_insert_default()
+    }
+
+    /// Whether a routine says where it goes, so that no location takes it unasked.
+    #[inline]
+    pub fn follows_a_routine(&self) -> bool {
+        self.life().is_some_and(|life| life.routine.is_some() && !life.is_suspended)
+    }
+
+    /// The owners of all the locations' scenes that it is in, the outermost first.
+    pub fn scenes(&self) -> impl DoubleEndedIterator<Item = Owner> {
+        self.life().into_iter().flat_map(|life| &life.outer_scenes).copied().chain(self.scene())
+    }
+
+    /// It must be out of the grid.
+    pub fn enter_scene(&mut self, owner: Owner) {
+        if let Some(outer) = self.scene() {
+            self.life_mut().outer_scenes.push(outer);
+        }
+        self.whereabouts = Whereabouts::InScene(owner);
+    }
+
+    pub fn leave_scene(&mut self, owner: Owner) {
+        let is_innermost = self.scene() == Some(owner);
+        let life = self.extras.as_mut().and_then(|extras| extras.life.as_mut());
+        match life.map(|life| &mut life.outer_scenes) {
+            Some(outer) if !is_innermost => outer.retain(|&other| other != owner),
+            outer => {
+                let outer = outer.and_then(Vec::pop);
+                self.whereabouts = outer.map_or(Whereabouts::Aside, Whereabouts::InScene);
+            }
+        }
+    }
+
+    /// The owner of the innermost location's scene that it is in.
     #[inline]
     pub fn scene(&self) -> Option<Owner> {
         match self.whereabouts {
@@ -130,7 +174,7 @@ impl Actor {
 }
 
 impl Entities {
-    /// Where a living entity is, and its home: a prop's location, or the owner of an actor's scene.
+    /// Where a living actor or prop was last put, and its home: its location, or that of its scene.
     #[inline]
     pub fn locate(&self, entity: Word) -> Option<(Point, Option<Owner>)> {
         if let Some(actor) = entity.as_actor() {
@@ -143,7 +187,8 @@ impl Entities {
 
     pub fn facing(&self, entity: Word) -> Facing {
         let facings = &self.facings[usize::from(entity.as_prop().is_some())];
-        facings.get(entity.key().index as usize).copied().unwrap_or_default()
+        let facing = facings.get(entity.key().index as usize).filter(|_| entity.as_place().is_none());
+        facing.copied().unwrap_or_default()
     }
 
     pub fn face(&mut self, entity: Word, facing: Facing) {

@@ -1,6 +1,7 @@
 //! What the world knows about each location, apart from its scene.
 
 use super::facts::Facts;
+use super::room::Room;
 use crate::basics::clock::{AT_ONCE, Time};
 use crate::basics::error::Error;
 use crate::basics::geometry::{Point, checked_position, distance};
@@ -20,7 +21,7 @@ pub(crate) struct Location {
     pub extras: Option<Box<LocationExtras>>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Area {
     pub centre: Point,
     pub radius: f64,
@@ -43,6 +44,12 @@ pub(crate) struct LocationExtras {
     pub barred: Vec<(ActorId, Time)>,
     /// The offers whose script the program has lost, each with its place in the list. They come back with it.
     pub missing: Vec<(usize, (Name, u32, Time))>,
+    /// What the game has added to the `offers` of its scripts.
+    pub added_offers: Vec<Name>,
+    /// Those and its scripts' together, sorted.
+    pub all_offers: Vec<Name>,
+    pub room: Room,
+    pub held_since: Option<Time>,
 }
 
 impl Area {
@@ -75,6 +82,28 @@ impl Location {
 
     pub fn assigned(&self) -> &[ActorId] {
         self.extras.as_ref().map_or(&[], |extras| &extras.assigned)
+    }
+
+    #[inline]
+    pub fn room(&self) -> &Room {
+        self.extras.as_ref().map_or(Room::EMPTY, |extras| &extras.room)
+    }
+
+    pub fn room_mut(&mut self) -> &mut Room {
+        &mut self.extras.get_or_insert_default().room
+    }
+
+    pub fn all_offers(&self) -> &[Name] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.all_offers)
+    }
+
+    pub fn added_offers(&self) -> &[Name] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.added_offers)
+    }
+
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.held_since.is_some())
     }
 
     pub fn set_offers(&mut self, mut offers: Vec<Offer>) {

@@ -39,6 +39,12 @@ pub struct MemberExtras {
     /// What it was doing when another rule cut in, the earliest first. The running rule is the top of
     /// this stack, and is held apart since most actors have nothing beneath it.
     pub stack: Vec<Activity>,
+    /// It gets no turn, since its visit is paused, its location held or its routine suspended.
+    pub is_paused: bool,
+    /// If it alone is closing, when it is put out.
+    pub leaves_at: Option<Time>,
+    /// Whether its life may have a visit from this scene.
+    pub is_visiting: bool,
 }
 
 /// A rule that an actor may not fire yet, because of `COOLDOWN` or `RETRY`.
@@ -116,7 +122,7 @@ impl Member {
 
 impl MemberExtras {
     pub(super) const NONE: &Self =
-        &Self { pauses: Vec::new(), failures: Vec::new(), stack: Vec::new() };
+        &Self { pauses: Vec::new(), failures: Vec::new(), stack: Vec::new(), is_paused: false, leaves_at: None, is_visiting: false };
 
     /// The time from which the rule may fire at this target.
     pub fn paused_until(&self, rule: u16, target: Word) -> Time {
@@ -140,9 +146,16 @@ impl MemberExtras {
         self.failures.iter().position(|&failure| failure == (rule, target)).map_or(0, |at| at + 1)
     }
 
+    /// Whether there is more to its turn than choosing a rule.
+    #[inline(always)]
+    pub(crate) fn is_out_of_the_ordinary(&self) -> bool {
+        self.is_paused | self.is_visiting | self.leaves_at.is_some() | !self.stack.is_empty()
+    }
+
     /// It keeps its memory.
     pub fn clear(&mut self) {
-        let Self { pauses, failures, stack } = self;
+        let Self { pauses, failures, stack, is_paused, leaves_at, is_visiting } = self;
+        (*is_paused, *leaves_at, *is_visiting) = (false, None, false);
         pauses.clear();
         failures.clear();
         stack.clear();

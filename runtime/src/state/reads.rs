@@ -30,10 +30,12 @@ impl Reads {
     pub const POSES: Self = Self(1 << 59);
     /// The pose of anything else. Nothing tells the scene when that changes, so it must keep looking.
     pub const OUTSIDE: Self = Self(1 << 58);
+    /// Another location or actor, about which the scene has asked the world for news.
+    pub const AFAR: Self = Self(1 << 57);
     pub const ANY_CHANGE: Self = Self(!Self::OUTSIDE.0);
 
     pub fn relation(index: u16) -> Self {
-        Self(1 << (index % 58))
+        Self(1 << (index % 57))
     }
 
     #[inline]

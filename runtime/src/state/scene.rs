@@ -139,6 +139,30 @@ impl Scene {
         self.checks |= Checks::TIMER;
     }
 
+    /// Whether the scene is closing, or this member alone.
+    #[inline]
+    pub fn is_closing_for(&self, seat: usize) -> bool {
+        self.is_closing || self.extras(seat).leaves_at.is_some()
+    }
+
+    /// Puts off all that it is waiting for, as if the clock had stood still.
+    pub fn postpone(&mut self, by: Time, now: Time) {
+        let later = |end: &mut End| {
+            *end = end.time().map_or(*end, |time| End::at(time.saturating_add(by)));
+        };
+        for member in &mut self.members {
+            member.entered = now.min(member.entered + by);
+            later(&mut member.end);
+        }
+        let Some(extras) = &mut self.extras else { return };
+        extras.closes_at = extras.closes_at.saturating_add(by);
+        for member in &mut extras.members {
+            member.stack.iter_mut().for_each(|activity| later(&mut activity.end));
+            let pauses = member.pauses.iter_mut().map(|pause| &mut pause.until);
+            pauses.chain(&mut member.leaves_at).for_each(|time| *time = time.saturating_add(by));
+        }
+    }
+
     #[inline]
     pub fn seat_of(&self, actor: Word) -> Option<usize> {
         self.members.iter().position(|member| member.actor == actor)

@@ -1,5 +1,7 @@
 //! All of a world's state but its scenes: what any scene can see.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashSet;
 
 use super::arena::Arena;
@@ -7,6 +9,11 @@ use super::entities::Entities;
 use super::facts::Facts;
 use super::heard::Heard;
 use super::location::Location;
+use super::needs::Need;
+use super::news::News;
+use super::places::Places;
+use crate::basics::day::Day;
+use crate::basics::geometry::Point;
 use crate::basics::clock::{self, Time};
 use crate::basics::event::{FaultKind, Site};
 use crate::basics::event_buffer::Events;
@@ -27,6 +34,16 @@ pub(crate) struct Shared {
     pub facts: Facts,
     pub heard: Heard,
     pub feeling_rules: FeelingRules,
+    pub day: Day,
+    /// Those of the program.
+    pub needs: Vec<Need>,
+    pub places: Places,
+    /// Whether scenes can reach one another, or an actor has been unseen. If not, there is no news.
+    pub has_lives: bool,
+    /// How many actions have been noted in the actors' lives.
+    pub actions_noted: u64,
+    /// Until then everyone is unseen.
+    pub skips_until: Option<Time>,
     /// How many there have ever been.
     pub actor_births: u64,
     pub location_births: u64,
@@ -40,6 +57,7 @@ pub(crate) struct Shared {
     pub freed: Vec<ActorId>,
     /// Entities that have been named away from home, and by whom, for the world to remember.
     pub mentioned: Vec<(Word, Owner)>,
+    pub news: VecDeque<News>,
 }
 
 /// What the scripts of a program agree on about feelings.
@@ -59,6 +77,36 @@ impl Shared {
     #[inline]
     pub fn set_now(&mut self, now: Time) {
         (self.now, self.seconds) = (now, clock::seconds(now));
+    }
+
+    /// The time by which an owner's timers go. While a location is held, that stands still.
+    pub fn now_at(&self, owner: Owner) -> Time {
+        let here = owner.location().and_then(|index| self.locations.at(index));
+        here.and_then(|here| here.extras.as_ref()?.held_since).unwrap_or(self.now)
+    }
+
+    /// Where a living entity is, and its home. A place has none, and nor has an actor who walks unseen.
+    #[inline]
+    pub fn locate(&self, entity: Word) -> Option<(Point, Option<Owner>)> {
+        if self.has_lives || entity.as_place().is_some() {
+            self.locate_any(entity)
+        } else {
+            self.entities.locate(entity)
+        }
+    }
+
+    #[inline(never)]
+    fn locate_any(&self, entity: Word) -> Option<(Point, Option<Owner>)> {
+        if let Some(place) = entity.as_place() {
+            return Some((self.locations.get(place.0)?.area.centre, None));
+        }
+        let walked = self.walked_to(entity).map(|position| (position, None));
+        walked.or_else(|| self.entities.locate(entity))
+    }
+
+    /// Where an actor is, if it is walking unseen.
+    pub fn walked_to(&self, actor: Word) -> Option<Point> {
+        self.entities.actors.get(actor.as_actor()?.0)?.life()?.position(self.now)
     }
 
     /// `None` if it is gone.
@@ -83,11 +131,13 @@ impl Shared {
     pub fn admit(&mut self, holder: Option<Owner>, scope: Scope, args: &[Word]) -> bool {
         let is_own = |entity: Word| scope == Scope::Actor && entity == args[0];
         args.iter().filter(|arg| arg.is_entity()).all(|&entity| {
-            let Some((_, home)) = self.entities.locate(entity) else { return false };
+            let Some((_, home)) = self.locate(entity) else { return false };
             let is_actor = entity.as_actor().is_some();
             let is_here = home.is_some() && home == holder && scope != Scope::Actor;
-            if scope == Scope::Scene && is_actor {
-                return is_here;
+            // A routine's facts may name anyone.
+            if scope == Scope::Scene && is_actor && !holder.is_some_and(Owner::is_actor) {
+                let mut scenes = self.entities.actors[entity.key().index].scenes();
+                return is_here || scenes.any(|owner| Some(owner) == holder);
             }
             if !is_own(entity) && (is_actor || !is_here) {
                 self.mentioned.extend(holder.map(|holder| (entity, holder)));

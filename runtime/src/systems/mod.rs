@@ -4,6 +4,7 @@
 
 pub(crate) mod actor_grid;
 pub(crate) mod casting;
+pub(crate) mod followers;
 pub(crate) mod location_grid;
 pub(crate) mod mentions;
 pub(crate) mod nearest;

@@ -55,23 +55,35 @@ impl Schedule {
         self.timers.peek().map(|Reverse((time, _))| *time)
     }
 
-    pub fn begin_tick(&mut self, scenes: &mut Scenes, now: Time) {
+    /// With `after`, it goes on with a round that an earlier tick broke off at the scene of that order.
+    pub fn begin_tick(&mut self, scenes: &mut Scenes, now: Time, after: Option<u64>) {
         self.most_timers = self.most_timers.max(self.timers.len());
+        let mut for_next_round = Vec::new();
         while let Some(&Reverse((time, owner))) = self.timers.peek().filter(|next| next.0.0 <= now)
         {
             self.timers.pop();
-            if scenes[owner].alarm == time {
+            if scenes[owner].alarm == time && Some(scenes[owner].order()) > after {
                 self.make_due(&mut scenes[owner]);
+            } else if scenes[owner].alarm == time {
+                for_next_round.push(Reverse((time, owner)));
             }
         }
-        self.visiting = Some((now, 0));
+        self.timers.extend(for_next_round);
+        self.visiting = Some((now, after.unwrap_or(0)));
     }
 
     /// The owner of this tick's next scene.
-    pub fn next_visit(&mut self) -> Option<Owner> {
-        let next = self.due.pop();
-        self.visiting = self.visiting.zip(next).map(|((now, _), Reverse((order, _)))| (now, order));
-        next.map(|Reverse((_, owner))| owner)
+    pub fn next_visit(&mut self, scenes: &Scenes) -> Option<Owner> {
+        // A scene may have gone since an earlier tick broke off.
+        let is_due = |&(order, owner): &(u64, Owner)| scenes[owner].alarm == DUE && scenes[owner].order() == order;
+        let next = std::iter::from_fn(|| self.due.pop()).map(|next| next.0).find(is_due);
+        self.visiting = self.visiting.zip(next).map(|((now, _), (order, _))| (now, order));
+        next.map(|(_, owner)| owner)
+    }
+
+    /// Ends a tick early, and gives the order of the scene that it had reached.
+    pub fn break_off(&mut self) -> Option<u64> {
+        self.visiting.take().map(|(_, order)| order)
     }
 
     /// Until now it was not armed, since what it is due for changes during a visit.

@@ -1,15 +1,17 @@
 //! What a world is made of, and the one way in which its calls reach a scene.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::fmt;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 use super::recorder::Recording;
-use crate::basics::clock::Time;
+use crate::basics::clock::{NEVER, Time};
 use crate::basics::error::Error;
-use crate::basics::event_buffer::Size;
-use crate::basics::handle::{ActorId, LocationId, Owner};
+use crate::basics::event_buffer::{Mark, Size};
+use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
 use crate::basics::name::Name;
 use crate::format::v2::recording::Call;
 use crate::machine::memory::Machine;
@@ -22,6 +24,7 @@ use crate::state::reads::Reads;
 use crate::state::scenes::Scenes;
 use crate::state::shared::Shared;
 use crate::systems::casting::caster::Caster;
+use crate::systems::followers::Followers;
 use crate::systems::location_grid::LocationGrid;
 use crate::systems::mentions::Mentions;
 use crate::systems::schedule::Schedule;
@@ -56,16 +59,42 @@ pub struct World {
     pub(super) most_events: Size,
     /// The most events for which a buffer keeps its room.
     pub(super) roomiest: Size,
+
+    /// These two are state too: the budget of a tick, and the order of the scene at which it ran out.
+    pub(super) budget: Option<u64>,
+    pub(super) stopped_at: Option<u64>,
+    pub(super) followers: Followers,
+    /// While it is set, news waits for whoever set it.
+    pub(super) is_passing_news: bool,
+    /// The events before this have been sifted for the unseen.
+    pub(super) sifted: Mark,
+    /// An entry counts only while its time is the `alarm` of its actor's action.
+    pub(super) unseen_alarms: BinaryHeap<Reverse<(Time, ActorId)>>,
+    /// Working memory: the unseen actions that are over, each after its serial number.
+    pub(super) unseen_over: Vec<(u64, Ticket, ActorId)>,
+    /// When a tick next has something to do that is no scene's.
+    pub(super) lives_alarm: Time,
+    /// These count up, and only their differences matter.
+    pub(super) visits_attended: usize,
+    pub(super) work_done: u64,
 }
 
 impl World {
     /// An empty world at time 0. The same program, seed and calls give the same events.
     pub fn new(program: Program, seed: u64) -> Self {
+        let mut machine = Box::<Machine>::default();
+        machine.afar.program = Some(program.clone());
         Self {
-            shared: Shared { seed, feeling_rules: program.feeling_rules(), ..Shared::default() },
+            shared: Shared {
+                seed,
+                feeling_rules: program.feeling_rules(),
+                needs: program.needs().to_vec(),
+                has_lives: program.has_lives(),
+                ..Shared::default()
+            },
             program,
             scenes: Scenes::default(),
-            machine: Box::default(),
+            machine,
             watching: Watching::default(),
             caster: Caster::default(),
             mentions: Mentions::default(),
@@ -78,6 +107,16 @@ impl World {
             trim_at: 0,
             most_events: [0; _],
             roomiest: [usize::MAX; _],
+            budget: None,
+            stopped_at: None,
+            followers: Followers::default(),
+            is_passing_news: false,
+            sifted: Mark::default(),
+            unseen_alarms: BinaryHeap::new(),
+            unseen_over: Vec::new(),
+            lives_alarm: NEVER,
+            visits_attended: 0,
+            work_done: 0,
         }
     }
 
@@ -106,6 +145,7 @@ impl World {
         let result = work(&mut play);
         let has_news = !play.shared.mentioned.is_empty() || !play.shared.freed.is_empty();
         if has_news
+            || play.shared.has_lives
             || play.scene.wake < play.scene.alarm
             || play.scene.is_listening_to(Reads::POSES)
         {

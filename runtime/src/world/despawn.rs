@@ -8,27 +8,30 @@ use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
 use crate::basics::value::Word;
 use crate::format::v2::recording::{Call, Id};
 use crate::state::entities::Casting;
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
-use crate::systems::casting::roles::RoleSet;
+use crate::program::roles::RoleSet;
 
 impl World {
     /// Despawns an actor. It leaves its scene, actions that name it fail, and all facts that name it
     /// are removed.
     pub fn remove_actor(&mut self, actor: ActorId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveActor(Id::of(actor.to_bits()))));
-        let (home, entity) = (self.actor(actor)?.scene(), Word::actor(actor));
-        if let Some(owner) = home {
-            self.play(owner, |play| {
-                let seat = play.scene.seat_of(entity)?;
-                play.leave(seat, LeaveReason::Despawned);
-                Some(())
-            });
-        }
-        // Its leaving has offered it for casting again.
-        self.withdraw_from_casting(actor);
-        let disturbed = self.erase(entity, home);
-        self.shared.entities.actors.remove(actor.0);
-        self.settle_all(disturbed);
+        self.actor(actor)?;
+        self.all_at_once(|world| {
+            world.end_routine(actor);
+            let homes = world.pull_out(actor, LeaveReason::Despawned);
+            // Its leaving has offered it for casting again.
+            world.withdraw_from_casting(actor);
+            let disturbed = world.erase(Word::actor(actor), &homes);
+            // Once it is gone, nothing would say that it was unseen.
+            if world.shared.has_lives {
+                world.sift_events();
+            }
+            world.shared.entities.actors.remove(actor.0);
+            world.tell_followers(Topic::Owner(Owner::of_actor(actor.0.index)));
+            world.settle_all(disturbed);
+        });
         Ok(())
     }
 
@@ -36,9 +39,11 @@ impl World {
     pub fn remove_prop(&mut self, prop: PropId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveProp(Id::of(prop.to_bits()))));
         let home = self.shared.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
-        let disturbed = self.erase(Word::prop(prop), Some(Owner::of_location(home)));
-        self.shared.entities.props.remove(prop.0);
-        self.settle_all(disturbed);
+        self.all_at_once(|world| {
+            let disturbed = world.erase(Word::prop(prop), &[Owner::of_location(home)]);
+            world.shared.entities.props.remove(prop.0);
+            world.settle_all(disturbed);
+        });
         Ok(())
     }
 
@@ -46,38 +51,51 @@ impl World {
     /// were assigned to it are kept out of casting until the game says otherwise.
     pub fn remove_location(&mut self, location: LocationId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveLocation(Id::of(location.to_bits()))));
-        let (owner, index) = (self.owner(location)?, location.0.index);
+        self.location(location)?;
+        self.all_at_once(|world| world.tear_down(location));
+        Ok(())
+    }
+
+    fn tear_down(&mut self, location: LocationId) {
+        let (owner, index) = (Owner::of_location(location.0.index), location.0.index);
         self.play(owner, |play| play.dismiss(LeaveReason::LocationRemoved));
-        let Some(gone) = self.shared.locations.remove(location.0) else { return Ok(()) };
+        self.unlist_place(index);
+        self.announce_places();
+        let Some(gone) = self.shared.locations.remove(location.0) else { return };
+        self.tell_followers(Topic::Owner(owner));
         self.location_grid.remove(index, gone.area);
         self.caster.openings.set(index, RoleSet::NONE);
         self.retire_scene(owner);
         for actor in gone.assigned() {
-            self.shared.entities.actors[actor.0.index].set_casting(Casting::Never);
+            let actor = &mut self.shared.entities.actors[actor.0.index];
+            // One with a routine is not cast unasked anyway, and must still be able to visit.
+            let has_a_routine = actor.life().is_some_and(|life| life.routine.is_some());
+            actor.set_casting(if has_a_routine { Casting::Nearby } else { Casting::Never });
         }
-        let mut disturbed = Vec::new();
+        let mut disturbed = self.erase(Word::place(location), &[]);
         for (_, prop) in gone.facts.props() {
-            disturbed.extend(self.erase(prop, None));
+            disturbed.extend(self.erase(prop, &[]));
             self.shared.entities.props.remove(prop.key());
         }
         self.settle_all(disturbed);
-        Ok(())
     }
 
     /// Fails the actions and removes the facts that name an entity. Gives the owners of the scenes that
     /// must settle: its home, and those where an action failed.
-    fn erase(&mut self, entity: Word, home: Option<Owner>) -> Vec<Owner> {
-        self.shared.entities.face(entity, Facing::default());
+    fn erase(&mut self, entity: Word, homes: &[Owner]) -> Vec<Owner> {
+        if entity.as_place().is_none() {
+            self.shared.entities.face(entity, Facing::default());
+        }
         let mut disturbed =
-            self.in_order(self.mentions.of(entity).iter().copied().chain(home).collect());
+            self.in_order(self.mentions.of(entity).iter().chain(homes).copied().collect());
         disturbed.retain(|&owner| {
             let failed = self.play(owner, |play| {
                 play.fail_actions_naming(entity, FailReason::ArgumentDespawned)
             });
-            failed == Some(true) || home == Some(owner)
+            failed == Some(true) || homes.contains(&owner)
         });
         // Only now is the list complete: giving back a claim can name the entity once more.
-        for owner in self.mentions.0.remove(&entity).into_iter().flatten().chain(home) {
+        for owner in self.mentions.0.remove(&entity).into_iter().flatten().chain(homes.iter().copied()) {
             self.purge(owner, entity);
         }
         let tables = self.shared.facts.tables();
@@ -97,19 +115,17 @@ impl World {
         if let Some(scene) = self.scenes.get_mut(owner) {
             scene.facts.purge(entity);
         }
-        let reader = match owner.location() {
+        match owner.location() {
             Some(location) => {
                 self.recast(location);
-                Some(owner)
+                self.touch_scene(owner, Reads::EVERYTHING);
+                self.tell_followers(Topic::Owner(owner));
             }
-            None => self.shared.entities.actors.at(owner.index()).and_then(|actor| actor.scene()),
-        };
-        if let Some(reader) = reader {
-            self.touch_scene(reader, Reads::EVERYTHING);
+            None => self.announce_actor(owner.index(), Reads::EVERYTHING),
         }
     }
 
-    fn settle_all(&mut self, owners: Vec<Owner>) {
+    pub(super) fn settle_all(&mut self, owners: Vec<Owner>) {
         for owner in self.in_order(owners) {
             self.play(owner, |play| play.settle());
         }

@@ -8,6 +8,7 @@ use crate::basics::value::{Value, Word, counter_sum};
 use crate::format::v2::recording::Call;
 use crate::format::{Kind, Relation};
 use crate::state::facts::{Facts, Take, fits};
+use crate::state::shared::Shared;
 
 /// A fact, or a counter that differs from its declared value.
 #[derive(Clone, Copy)]
@@ -19,10 +20,14 @@ pub struct Fact<'a> {
 
 impl<'a> Fact<'a> {
     /// `None` for a counter that is as it was declared.
-    pub(crate) fn of(relation: &Relation, row: &'a [Word]) -> Option<Self> {
+    pub(crate) fn of(relation: &Relation, row: &'a [Word], shared: &Shared) -> Option<Self> {
         let (args, rest) = row.split_at(relation.arity.into());
         let count = match relation.kind {
-            Kind::Counter { unchanged } => Some(rest[0].as_number().filter(|&it| it != unchanged)?),
+            Kind::Counter { unchanged } => {
+                let value = shared.counter_value(relation.name, rest[0].as_number()?);
+                // A need is always listed, since it does not stay as it was declared.
+                (value != unchanged || shared.need_rate(relation.name).is_some()).then_some(Some(value))?
+            }
             Kind::Fact | Kind::Event => None,
         };
         Some(Self { name: relation.name, args, count })
@@ -156,7 +161,7 @@ impl World {
     }
 
     /// All of a holder's facts and events, and its counters that differ from their declared value. A
-    /// location's include its scene's, but not its props. Facts of one name come oldest first.
+    /// location's include its scene's but not its props, and an actor's include its routine's. Facts of one name come oldest first.
     pub fn facts(
         &self,
         holder: impl Into<Holder>,
@@ -173,7 +178,7 @@ impl World {
         });
         Ok(lasting
             .chain(of_the_scene)
-            .flat_map(|(relation, rows)| rows.filter_map(|row| Fact::of(relation, row))))
+            .flat_map(move |(relation, rows)| rows.filter_map(move |row| Fact::of(relation, row, &self.shared))))
     }
 
     fn change_counter(
@@ -185,7 +190,8 @@ impl World {
     ) -> Result<bool, Error> {
         let request = self.request(holder, name, exact(args), Access::Write)?;
         let (unchanged, changed) = (request.unchanged()?, self.changed_counter(&request));
-        let value = Word::number(change(changed.unwrap_or(unchanged)));
+        let value = Some(change(changed.unwrap_or(unchanged))).filter(|value| value.is_finite());
+        let value = value.and_then(|value| Word::number(self.shared.counter_row(name, value)));
         let value = value.ok_or(Error::OutOfRange { what: "counter's value" })?;
         self.store(&request, changed.is_none(), |facts, table| {
             facts.set_counter(table, request.args(), value)

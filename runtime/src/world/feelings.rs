@@ -55,6 +55,14 @@ impl World {
                 self.free_acquaintances(actor).into_iter(),
             );
         }
+        if self.shared.has_lives {
+            let cast = home.into_iter().flat_map(|owner| &self.scenes[owner].members);
+            let mut stirred: Vec<ActorId> = cast.map(|member| member.id()).collect();
+            if home.is_none() {
+                stirred = [vec![actor], self.free_acquaintances(actor)].concat();
+            }
+            stirred.into_iter().for_each(|it| self.announce_actor(it.0.index, Reads::FEELINGS));
+        }
         self.record_mentions();
         Ok(())
     }

@@ -1,7 +1,15 @@
 //! The one object that a game talks to. Each file has some of its calls.
 
 pub(crate) mod core;
+mod day;
 mod despawn;
+mod holding;
+mod news;
+mod offers;
+mod routines;
+mod sight;
+mod ticks;
+mod unseen;
 pub(crate) mod facts;
 mod feelings;
 mod moving;

@@ -19,7 +19,11 @@ impl World {
     ) -> Result<(), Error> {
         self.record(|| Some(Call::MoveLocation(Id::of(location.to_bits()), position, radius)));
         let (before, index) = (self.location(location)?.area, location.0.index);
-        self.shared.locations[index].area = Area::checked(position, radius)?;
+        let area = Area::checked(position, radius)?;
+        self.unlist_place(index);
+        self.shared.locations[index].area = area;
+        self.list_place(index);
+        self.announce_places();
         self.location_grid.remove(index, before);
         self.file_location(index);
         self.recast(index);
@@ -50,7 +54,36 @@ impl World {
             self.record_move(actor, position);
         }
         let position = checked_position(position)?;
-        let record = self.actor_mut(actor)?;
+        if self.shared.has_lives {
+            return self.move_with_its_life(actor, position);
+        }
+        self.actor(actor)?;
+        self.put_plainly(actor.0.index, position);
+        Ok(())
+    }
+
+    /// One who is walking unseen goes on from its new position.
+    #[inline(never)]
+    fn move_with_its_life(&mut self, actor: ActorId, position: Point) -> Result<(), Error> {
+        if self.actor_position(actor)? != position {
+            let is_walking = self.shared.walked_to(Word::actor(actor)).is_some();
+            let destination = if is_walking { self.stop_walking(actor) } else { None };
+            self.put_actor(actor.0.index, position);
+            if let Some(to) = destination {
+                self.walk_to(actor, to);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn put_actor(&mut self, index: u32, position: Point) {
+        self.put_plainly(index, position);
+        self.disturb_actor(index);
+    }
+
+    #[inline(always)]
+    fn put_plainly(&mut self, index: u32, position: Point) {
+        let record = &mut self.shared.entities.actors[index];
         let before = record.position;
         match &mut record.whereabouts {
             Whereabouts::InGrid { leeway, .. } => {
@@ -59,7 +92,7 @@ impl World {
                 if *leeway > 0.0 {
                     record.position = position;
                 } else {
-                    self.move_in_grid(actor.0.index, position);
+                    self.move_in_grid(index, position);
                 }
             }
             &mut Whereabouts::InScene(owner) if before != position => {
@@ -68,7 +101,6 @@ impl World {
             }
             _ => record.position = position,
         }
-        Ok(())
     }
 
     /// Sets the direction in which an actor faces. Until then, everything is in front of it.
@@ -76,9 +108,7 @@ impl World {
         self.record(|| Some(Call::FaceActor(Id::of(actor.to_bits()), direction)));
         self.actor(actor)?;
         self.shared.entities.face(Word::actor(actor), checked_facing(direction)?);
-        if let Some(owner) = self.actor(actor)?.scene() {
-            self.disturb(owner);
-        }
+        self.disturb_actor(actor.0.index);
         Ok(())
     }
 

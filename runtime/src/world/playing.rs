@@ -1,19 +1,13 @@
-//! Ticks, reports on actions, and the other calls that make scenes play.
-
-use std::time::Duration;
+//! Events, reports on actions, and the other calls that make scenes play at once.
 
 use super::core::World;
-use crate::basics::clock::{self, NEVER};
 use crate::basics::error::Error;
-use crate::basics::event::{CloseReason, FailReason, FinishReason, JoinReason, LeaveReason};
-use crate::basics::event_buffer::Events;
-use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
-use crate::basics::name::Name;
-use crate::basics::value::Word;
+use crate::basics::event::{CloseReason, FailReason, FinishReason, LeaveReason};
+use crate::basics::event_buffer::{Events, Mark};
+use crate::basics::handle::{ActorId, LocationId, Ticket};
 use crate::format::v2::recording::{Call, Id};
 use crate::scene::play::Play;
 use crate::state::scene::Scene;
-use crate::systems::casting::roles::RoleSet;
 
 /// So many scenes stay in the processor's cache, and fetching them ahead gains nothing.
 const CACHED_SCENES: usize = 1024;
@@ -35,26 +29,6 @@ impl World {
         }
     }
 
-    /// Advances the clock, then settles and casts wherever that could come to anything.
-    ///
-    /// A tick of no length is a way to have new facts and positions seen at once.
-    #[inline]
-    pub fn tick(&mut self, elapsed: Duration) {
-        let elapsed = u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX);
-        self.record(|| Some(Call::Tick(elapsed)));
-        self.shared.set_clock(self.shared.nanoseconds.saturating_add(elapsed));
-        if self.schedule.earliest().unwrap_or(NEVER).min(self.trim_at) <= self.shared.now {
-            self.visit_all_due();
-        }
-    }
-
-    /// Until the clock reaches this time, a tick will do nothing unless another call comes first.
-    /// `None` if no tick ever would.
-    #[inline]
-    pub fn next_due(&self) -> Option<Duration> {
-        self.schedule.earliest().map(|time| Duration::from_micros(time.max(self.shared.now) as u64))
-    }
-
     /// Whether anything has happened since the events were last taken.
     #[inline]
     pub fn has_events(&self) -> bool {
@@ -74,6 +48,7 @@ impl World {
         let size = self.shared.events.size();
         self.most_events = [0, 1].map(|kind| self.most_events[kind].max(size[kind]));
         std::mem::swap(events, &mut self.shared.events);
+        self.sifted = Mark::default();
     }
 
     /// Reports that an action succeeded. Gives `false`, and does nothing, if it was already over.
@@ -111,18 +86,18 @@ impl World {
         self.report(ticket, |play, seat| play.fail(seat, FailReason::Reported))
     }
 
-    /// Makes an actor leave its scene, and says whether it was in one. To keep it from being cast
+    /// Makes an actor leave its scene, and says whether it was in one. A visit that brought it there
+    /// fails. To keep it from being cast
     /// somewhere else at the next tick, also [set its casting](Self::set_casting).
     pub fn take_out(&mut self, actor: ActorId) -> Result<bool, Error> {
         self.record(|| Some(Call::TakeOut(Id::of(actor.to_bits()))));
-        let Some(owner) = self.actor(actor)?.scene() else { return Ok(false) };
-        self.play(owner, |play| {
-            if let Some(seat) = play.scene.seat_of(Word::actor(actor)) {
-                play.leave(seat, LeaveReason::TakenOut);
-                play.settle();
-            }
-        });
-        Ok(true)
+        self.actor(actor)?;
+        Ok(self.all_at_once(|world| {
+            let left = world.pull_out(actor, LeaveReason::TakenOut);
+            let was_cast = !left.is_empty();
+            world.settle_all(left);
+            was_cast
+        }))
     }
 
     /// Begins closing the scene at a location, or if it is closing already, makes everyone leave.
@@ -140,32 +115,8 @@ impl World {
         Ok(stopped.is_some())
     }
 
-    /// Has a free actor play a script alone, in a scene of its own that has no location. It takes the
-    /// first role that it fits, and says whether there was one. Not part of the public API.
-    #[doc(hidden)]
-    pub fn play_alone(&mut self, actor: ActorId, script: Name) -> Result<bool, Error> {
-        self.record(|| Some(Call::PlayAlone(Id::of(actor.to_bits()), script)));
-        let (record, owner) = (self.actor(actor)?, Owner::of_actor(actor.0.index));
-        let index = self.program.find_script(script).ok_or(Error::UnknownScript(script))?;
-        let role = RoleSet::fitting(&self.program.script(index).roles, record.tags()).first();
-        let Some(role) = role.filter(|_| record.scene().is_none()) else { return Ok(false) };
-        let tickets = self.shared.retired_tickets;
-        let mut scene = Scene::new(LocationId::NOWHERE, record.birth, Ticket::new(owner, tickets));
-        // So that its next scene does not repeat the draws of this one.
-        scene.steps_taken = tickets;
-        self.scenes.put(scene);
-        self.caster.grid.remove(&mut self.shared.entities.actors, actor.0.index);
-        self.subscribe_to_world_facts(owner, [index]);
-        self.machine.refill_budget();
-        let (mut play, ..) = self.play_with(owner, index);
-        play.open(index, 1);
-        play.join(actor, role, JoinReason::Opening);
-        self.play(owner, |play| play.settle());
-        Ok(true)
-    }
-
     #[inline(always)]
-    fn report(&mut self, ticket: Ticket, end: impl FnOnce(&mut Play, usize)) -> bool {
+    pub(super) fn report(&mut self, ticket: Ticket, end: impl FnOnce(&mut Play, usize)) -> bool {
         let reported = self.play(ticket.owner(), |play| {
             let seat = play.scene.seat_of_ticket(ticket)?;
             end(play, seat);
@@ -173,58 +124,5 @@ impl World {
             Some(())
         });
         reported.flatten().is_some()
-    }
-
-    #[inline(never)]
-    fn visit_all_due(&mut self) {
-        if self.shared.now >= self.trim_at {
-            self.trim();
-        }
-        self.schedule.begin_tick(&mut self.scenes, self.shared.now);
-        while let Some(owner) = self.schedule.next_visit() {
-            self.visit(owner);
-        }
-    }
-
-    /// Gives back the memory of a burst, such as a whole town starting in one tick, once it is well past.
-    #[cold]
-    fn trim(&mut self) {
-        self.trim_at = clock::after(self.shared.now, 4.0);
-        self.roomiest = std::mem::take(&mut self.most_events).map(|most| 8 * most.max(256));
-        if self.shared.events.is_empty() {
-            self.shared.events.clear(self.roomiest);
-        }
-        self.caster.grid.trim();
-        self.schedule.trim();
-    }
-
-    /// One scene's part of a tick.
-    pub(crate) fn visit(&mut self, owner: Owner) {
-        self.play(owner, |play| {
-            if play.scene.closes_at().is_some_and(|time| !play.is_ahead(time)) {
-                play.dismiss(LeaveReason::TimedOut);
-            } else {
-                play.settle();
-            }
-        });
-        let cast_at = |world: &Self| Some(world.shared.locations.at(owner.location()?)?.cast_at);
-        if cast_at(self).is_some_and(|time| time <= self.shared.now) {
-            self.cast_at(owner.index());
-            self.play(owner, |play| play.settle());
-        }
-        let next = cast_at(self).unwrap_or(NEVER).min(self.scenes[owner].wake);
-        self.schedule.end_visit(&mut self.scenes, owner, next);
-    }
-
-    fn cast_at(&mut self, location: u32) {
-        let (owner, here) = (Owner::of_location(location), &mut self.shared.locations[location]);
-        match self.scenes[owner].script().or(here.offers.first().map(|offer| offer.script)) {
-            Some(script) => {
-                self.machine.refill_budget();
-                let (mut play, caster, program) = self.play_with(owner, script);
-                caster.cast(program, &mut play, location);
-            }
-            None => here.cast_at = NEVER,
-        }
     }
 }

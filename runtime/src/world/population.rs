@@ -53,6 +53,7 @@ impl World {
             offers.iter().map(|offer| offer.script),
         );
         self.shared.locations[index].offers = offers;
+        self.list_place(index);
         self.recast(index);
     }
 
@@ -78,6 +79,9 @@ impl World {
         let mut offers: Vec<Offer> = Vec::with_capacity(scripts.len());
         for &name in scripts {
             let script = self.program.find_script(name).ok_or(Error::UnknownScript(name))?;
+            if self.program.script(script).lives.is_routine {
+                return Err(Error::NotAScene(name));
+            }
             if offers.iter().all(|offer| offer.script != script) {
                 let known = earlier.iter().find(|offer| offer.script == script).copied();
                 offers.push(known.unwrap_or(Offer { script, recency: 0, ready_at: AT_ONCE }));
@@ -104,7 +108,7 @@ impl World {
         let prop = PropId(self.shared.entities.props.insert(prop).ok_or(full("props"))?);
         let facts = &mut self.shared.locations[location.0.index].facts;
         facts.put_named(Label::of(&Relation::of_props(kind)), &[Word::prop(prop)]);
-        self.announce_change(Owner::of_location(location.0.index), kind);
+        self.announce_facts(Owner::of_location(location.0.index), kind, None);
         Ok(prop)
     }
 
@@ -115,6 +119,7 @@ impl World {
         actor.set_tags(tags)?;
         let actor = ActorId(self.shared.entities.actors.insert(actor).ok_or(full("actors"))?);
         self.shared.actor_births += 1;
+        self.shared.start_needs(Word::actor(actor));
         self.offer_for_casting(actor);
         Ok(actor)
     }
@@ -123,9 +128,7 @@ impl World {
     pub fn set_tags(&mut self, actor: ActorId, tags: &[Name]) -> Result<(), Error> {
         self.record(|| Some(Call::SetTags(Id::of(actor.to_bits()), tags.to_vec())));
         self.actor_mut(actor)?.set_tags(tags)?;
-        if let Some(owner) = self.actor(actor)?.scene() {
-            self.touch_scene(owner, Reads::MEMBERS);
-        }
+        self.announce_actor(actor.0.index, Reads::MEMBERS);
         self.offer_for_casting(actor);
         Ok(())
     }
@@ -146,6 +149,11 @@ impl World {
                     .get_or_insert_default()
                     .assigned
                     .push(actor);
+            }
+            if self.actor(actor)?.life().is_some() {
+                // It may have been kept from visits, or be so now.
+                self.announce_actor(actor.0.index, Reads::MEMBERS);
+                self.follow_routine(Owner::of_actor(actor.0.index));
             }
             self.offer_for_casting(actor);
         }

@@ -20,7 +20,8 @@ pub enum Holder {
     World,
     /// For names declared `location`, `scene` or `event`.
     Location(LocationId),
-    /// For names declared `actor`. As in a script, the actor is also the first argument.
+    /// For names declared `actor`, where as in a script the actor is also the first argument, and for the
+    /// `scene` and `event` names of its routine.
     Actor(ActorId),
 }
 
@@ -65,7 +66,7 @@ pub(super) enum Access {
 impl World {
     pub(super) fn changed_counter(&self, request: &Request) -> Option<f64> {
         let (facts, table) = self.table(request)?;
-        facts.counter(table, request.args())
+        Some(self.shared.counter_value(request.relation.name, facts.counter(table, request.args())?))
     }
 
     /// Says whether the fact could be stored. If `grows`, it takes a new row.
@@ -122,6 +123,7 @@ impl World {
             (Holder::Actor(actor), Scope::Actor) => fits(&row, &[Word::actor(actor)]),
             (Holder::World, Scope::World)
             | (Holder::Location(_), Scope::Location | Scope::Scene) => true,
+            (Holder::Actor(_), Scope::Scene) => running.is_some() || self.program.routines_have(name),
             _ => false,
         };
         let in_scene = running.filter(|(own, _)| **own == relation).map(|(_, at)| at);
@@ -147,15 +149,16 @@ impl World {
     fn checked_word(&self, value: Value) -> Result<Word, Error> {
         let Entities { actors, props, .. } = &self.shared.entities;
         match value {
+            Value::Location(location) => self.location(location).map(|_| Word::place(location)),
             Value::Actor(actor) if actors.get(actor.0).is_none() => Err(Error::StaleActor(actor)),
             Value::Prop(prop) if props.get(prop.0).is_none() => Err(Error::StaleProp(prop)),
             _ => Word::from_value(value).ok_or(Error::OutOfRange { what: "argument" }),
         }
     }
 
-    /// The scene that plays at a holder, if that is a location.
+    /// A location's scene, or an actor's routine.
     pub(super) fn scene_at(&self, holder: Holder) -> Option<SceneView<'_>> {
-        self.view(holder.owner().filter(|owner| !owner.is_actor())?)
+        self.view(holder.owner()?)
     }
 
     pub(super) fn lasting_facts(&self, holder: Holder) -> Result<Option<&Facts>, Error> {
@@ -178,7 +181,7 @@ impl World {
         let facts = match request.holder.owner() {
             None => &mut self.shared.facts,
             Some(owner) if request.relation.scope == Scope::Scene => {
-                return Some((&mut self.scenes[owner].facts, request.in_scene?));
+                return Some((&mut self.scenes.get_mut(owner)?.facts, request.in_scene?));
             }
             Some(owner) => self.shared.facts_of_mut(owner)?,
         };
@@ -187,13 +190,9 @@ impl World {
     }
 
     pub(super) fn announce(&mut self, request: &Request) {
-        let reader = match request.holder {
-            Holder::World => return self.announce_world_change(request.relation.name),
-            Holder::Location(_) => request.holder.owner(),
-            Holder::Actor(actor) => self.shared.entities.actors[actor.0.index].scene(),
-        };
-        if let Some(owner) = reader {
-            self.announce_change(owner, request.relation.name);
+        match request.holder.owner() {
+            None => self.announce_world_change(request.relation.name),
+            Some(owner) => self.announce_facts(owner, request.relation.name, None),
         }
     }
 }

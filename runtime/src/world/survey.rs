@@ -2,8 +2,10 @@
 
 use super::core::World;
 use crate::basics::error::Error;
+use crate::basics::event::Site;
+use crate::state::life::Progress;
 use crate::basics::event_buffer::Events;
-use crate::basics::handle::{ActorId, LocationId, PropId, Ticket};
+use crate::basics::handle::{ActorId, LocationId, Owner, PropId, Ticket};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::state::entities::Casting;
@@ -20,6 +22,36 @@ pub struct Part {
     pub state: Name,
     /// The action that the game should be playing for it, if any.
     pub ticket: Option<Ticket>,
+}
+
+/// How an actor's routine stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Routine {
+    /// Its script.
+    pub script: Name,
+    /// Whether the game has [suspended](World::suspend_routine) it.
+    pub is_suspended: bool,
+    /// The actor's state in it. `None` while the program lacks that script.
+    pub state: Option<Name>,
+    /// The action that the game should be playing for it, if any.
+    pub ticket: Option<Ticket>,
+}
+
+/// A rule that has fired for an actor, and is not over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnderWay {
+    /// That of its scene, or [`LocationId::NOWHERE`] for a rule of the routine.
+    pub location: LocationId,
+    /// The rule.
+    pub site: Site,
+    /// The action that it has got to. A visit has `go_to` until the actor arrives, and a `.wait` has none.
+    pub action: Option<Name>,
+    /// The place that it is on its way to, or at.
+    pub visits: Option<LocationId>,
+    /// Whether it has been set aside.
+    pub is_paused: bool,
 }
 
 impl World {
@@ -58,9 +90,9 @@ impl World {
         Ok(offers.map(|offer| self.program.script(offer.script).name))
     }
 
-    /// Where the game last put an actor.
+    /// Where the game last put an actor, or where it has got to unseen.
     pub fn actor_position(&self, actor: ActorId) -> Result<[f64; 3], Error> {
-        Ok(self.actor(actor)?.position)
+        Ok(self.shared.walked_to(Word::actor(actor)).unwrap_or(self.actor(actor)?.position))
     }
 
     /// Where the game last put a prop.
@@ -78,18 +110,53 @@ impl World {
         Ok(self.actor(actor)?.casting())
     }
 
-    /// An actor's part in its scene, or `None` if it is free.
+    /// An actor's part in its scene, or `None` if it is in none. On a visit from one scene to another, it is
+    /// the innermost.
     pub fn part(&self, actor: ActorId) -> Result<Option<Part>, Error> {
-        let view = self.actor(actor)?.scene().and_then(|owner| self.view(owner));
-        Ok(view.and_then(|view| {
-            let member = view.member(view.scene.seat_of(Word::actor(actor))?);
-            Some(Part {
-                location: view.scene.location,
-                role: view.script.roles[usize::from(member.role)].name,
-                state: view.script.states[usize::from(member.state)],
-                ticket: member.running.and_then(|running| running.end.ticket()),
-            })
+        Ok(self.actor(actor)?.scene().and_then(|owner| self.part_in(actor, owner)))
+    }
+
+    /// An actor's routine, if it has one.
+    pub fn routine(&self, actor: ActorId) -> Result<Option<Routine>, Error> {
+        let (life, part) = (self.actor(actor)?.life(), self.part_in(actor, Owner::of_actor(actor.0.index)));
+        Ok(life.and_then(|life| {
+            let (state, ticket) = (part.map(|part| part.state), part.and_then(|part| part.ticket));
+            Some(Routine { script: life.routine?, is_suspended: life.is_suspended, state, ticket })
         }))
+    }
+
+    /// Every rule that an actor has under way: those of its routine, and then those of each scene that it is
+    /// in. In each, what is paused comes before what is running.
+    pub fn under_way(&self, actor: ActorId) -> Result<Vec<UnderWay>, Error> {
+        let record = self.actor(actor)?;
+        let visits = record.life().map_or(&[][..], |life| &life.visits);
+        let owners = [Owner::of_actor(actor.0.index)].into_iter().chain(record.scenes());
+        let mut all = Vec::new();
+        for (view, seat) in owners.filter_map(|owner| self.seat_in(actor, owner)) {
+            all.extend(view.stack(seat).enumerate().map(|(depth, it)| {
+                let own = || visits.iter().filter(|visit| visit.is_of(view.scene.owner(), it.activity.rule));
+                let visit = own().find(|visit| !visit.is_by_chance);
+                UnderWay {
+                    location: view.scene.location,
+                    site: view.script.site(view.script.rule(it.activity.rule).cell),
+                    action: it.action().name().filter(|_| visit.is_none_or(|it| it.progress == Progress::OnTheWay)),
+                    visits: visit.map(|visit| visit.place),
+                    is_paused: depth < view.scene.extras(seat).stack.len() || own().any(|visit| visit.is_by_chance),
+                }
+            }));
+        }
+        Ok(all)
+    }
+
+    pub(super) fn part_in(&self, actor: ActorId, owner: Owner) -> Option<Part> {
+        let (view, seat) = self.seat_in(actor, owner)?;
+        let member = view.member(seat);
+        Some(Part {
+            location: view.scene.location,
+            role: view.script.roles[usize::from(member.role)].name,
+            state: view.script.states[usize::from(member.state)],
+            ticket: member.running.and_then(|it| it.end.ticket()).filter(|_| !self.is_hidden(actor)),
+        })
     }
 
     /// The script that a location is playing, if any.
@@ -109,6 +176,9 @@ impl World {
     /// playing, such as to resume its animations after a [`restore`](Self::restore).
     pub fn running_actions(&self, events: &mut Events) {
         events.clear([usize::MAX; _]);
-        self.views().for_each(|view| view.list_running_actions(events));
+        for view in self.views() {
+            let seen = (0..view.scene.members.len()).filter(|&seat| !self.is_hidden(view.scene.members[seat].id()));
+            seen.for_each(|seat| view.list_running_action(seat, events));
+        }
     }
 }

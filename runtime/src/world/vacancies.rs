@@ -7,8 +7,8 @@ use crate::basics::handle::{LocationId, Owner};
 use crate::basics::name::Name;
 use crate::limits;
 use crate::state::location::Area;
-use crate::systems::casting::readiness::ask_blocker;
-use crate::systems::casting::roles::{Headcount, has_tags};
+use crate::systems::casting::caster::on_their_way;
+use crate::program::roles::{Headcount, has_tags};
 
 /// A role that could take one more actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +79,7 @@ impl World {
     fn list_vacancies(&mut self, index: u32, tags: Option<&[Name]>, mut list: impl FnMut(Vacancy)) {
         let owner = Owner::of_location(index);
         let playing = self.scenes[owner].script();
-        let offers = if self.scenes[owner].is_closing {
+        let offers = if self.scenes[owner].is_closing || self.shared.locations[index].is_held() {
             0
         } else {
             self.shared.locations[index].offers.len()
@@ -91,13 +91,18 @@ impl World {
                 Some(playing) if playing == offer.script => {
                     Headcount::of(play.scene.members.iter().map(|member| member.role))
                 }
-                None if ask_blocker(&mut play, offer.ready_at).is_none() => {
+                None if play.ask_blocker(offer.ready_at).is_none() => {
                     caster.waiting(&mut play, index, tags)
                 }
                 _ => continue,
             };
             let seats = limits::SCENE_ACTORS - play.scene.members.len();
-            for (role, actors) in play.script.roles.iter().zip(headcount.0) {
+            let expected = &play.shared.locations[index].room().expected;
+            if playing.is_none() && expected.iter().any(|it| it.script != play.script.name) {
+                continue;
+            }
+            let counts = headcount.0.into_iter().zip(on_their_way(&play).0);
+            for (role, actors) in play.script.roles.iter().zip(counts.map(|(here, coming)| here + coming)) {
                 let room =
                     role.max.map_or(seats, |max| seats.min(max.saturating_sub(actors).into()));
                 if room > 0

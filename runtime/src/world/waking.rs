@@ -7,8 +7,9 @@ use crate::basics::handle::{ActorId, Owner};
 use crate::basics::name::Name;
 use crate::format::Scope;
 use crate::state::entities::{Casting, Whereabouts};
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
-use crate::systems::casting::roles::RoleSet;
+use crate::program::roles::RoleSet;
 
 /// Among so few locations, it pays to work out how far a walker is from all of them.
 const FEW_LOCATIONS: usize = 16;
@@ -37,14 +38,14 @@ impl World {
         }
         self.reschedule(owner);
         self.record_mentions();
-        if !self.shared.freed.is_empty() {
-            match owner.location() {
-                Some(location) => self.recast(location),
-                None => self.retire_scene(owner),
-            }
+        if let Some(location) = owner.location().filter(|_| !self.shared.freed.is_empty()) {
+            self.recast(location);
         }
         while let Some(actor) = self.shared.freed.pop() {
             self.offer_for_casting(actor);
+        }
+        if self.shared.has_lives {
+            self.follow_lives(owner);
         }
     }
 
@@ -67,13 +68,21 @@ impl World {
             here.cast_at = AT_ONCE;
             self.caster.openings.set(location, RoleSet::NONE);
             self.schedule.arm(&mut self.scenes, Owner::of_location(location), AT_ONCE);
+            self.tell_followers(Topic::Room(location));
         }
     }
 
     /// Tells the locations that could cast an actor, if it is free, to have another look.
     pub(super) fn offer_for_casting(&mut self, actor: ActorId) {
         let (actors, index) = (&mut self.shared.entities.actors, actor.0.index);
-        match (actors[index].casting(), actors[index].whereabouts) {
+        let life = actors[index].life().filter(|life| life.routine.is_some());
+        let casting = match (life, actors[index].casting()) {
+            (None, casting) => casting,
+            (Some(life), casting @ Casting::Assigned(_)) if life.is_suspended => casting,
+            (Some(life), _) if life.open_rule.is_some() => Casting::Nearby,
+            (Some(_), _) => Casting::Never,
+        };
+        match (casting, actors[index].whereabouts) {
             (Casting::Never, _) | (_, Whereabouts::InScene(_)) => {}
             (Casting::Assigned(location), _) => self.recast(location.0.index),
             (Casting::Nearby, whereabouts) => {
@@ -91,8 +100,13 @@ impl World {
     pub(super) fn recast_around(&mut self, actor: u32, before: Option<Point>) -> f64 {
         let Self { shared, caster, location_grid, program, scenes, near, .. } = self;
         let (actor, mut nearest) = (&shared.entities.actors[actor], f64::INFINITY);
+        let open_rule = actor.life().and_then(|life| life.open_rule);
+        let open_to = open_rule.map(|(script, rule)| &program.script(script).rule(rule).open_to);
         let mut consider = |index: u32| {
             let here = &shared.locations[index];
+            if open_to.is_some_and(|wanted| !here.all_offers().iter().any(|it| wanted.contains(it))) {
+                return;
+            }
             let beyond = distance(here.area.centre, actor.position) - here.area.radius;
             nearest = nearest.min(beyond.abs());
             if beyond <= 0.0 && !before.is_some_and(|at| here.area.contains(at)) {

@@ -75,6 +75,8 @@ impl Writer<'_> {
             Piece::Terminate(terminate) => self.plain(terminate as u8),
             Piece::Seconds(seconds) => self.plain(seconds),
             Piece::Kept(slots) => self.plain(slots),
+            Piece::Actions(actions) => actions.iter().for_each(|&it| self.start(it, &[], None)),
+            Piece::Names(names) => self.plain(names),
         }
     }
 
@@ -87,6 +89,13 @@ impl Writer<'_> {
         match action {
             Action::Wait(Some(seconds)) => self.operand(seconds.value),
             Action::Play(call) => self.terms(call.args),
+            Action::Visit(call, role) => {
+                self.terms(call.args);
+                self.plain(("visit", role.is_some()));
+                if let Some(role) = role {
+                    self.operand(role);
+                }
+            }
             Action::None | Action::Wait(None) => {}
         }
         for call in modifiers {
@@ -102,6 +111,9 @@ impl Writer<'_> {
         for change in changes(step.removals).iter().chain(changes(step.additions)) {
             self.relation(change.relation);
             self.terms(change.args);
+            if let Some(place) = change.place {
+                self.amount(6, place);
+            }
             match change.edit {
                 Edit::Remove => self.tag(0),
                 Edit::Add => self.tag(1),
@@ -144,6 +156,7 @@ impl Writer<'_> {
                     self.plain(flag)
                 }
                 I::Feeling { which, .. } => self.plain(which),
+                I::Day { which, .. } => self.tag(which as u8),
                 I::Describe { by, .. } => self.tag(by as u8),
                 I::Compare { how, .. } | I::CompareClock { how, .. } => self.tag(how as u8),
                 I::Compute { how, .. } => self.tag(how as u8),

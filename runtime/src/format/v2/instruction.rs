@@ -187,6 +187,51 @@ pub enum Instruction {
     Fading {
         sides: Span,
     },
+
+    /// Has the next instruction read the facts of this place, and not of the scene's location.
+    At {
+        place: Operand,
+    },
+    /// Tries each location that offers something, nearest first.
+    Place {
+        offer: Operand,
+        place: Term,
+    },
+    Here {
+        into: Slot,
+    },
+    /// Fails unless the time of day is between two hours.
+    Between {
+        from: Operand,
+        to: Operand,
+    },
+    Day {
+        into: Slot,
+        which: DayReading,
+    },
+    /// A counter that moves with the hours. Ahead, it is where its present course leads in one.
+    Need {
+        into: Slot,
+        relation: u16,
+        args: Span,
+        is_ahead: bool,
+    },
+    /// Asks to be woken when the hours could turn a comparison: its two sides, then the two an hour ahead.
+    Drifting {
+        sides: Span,
+    },
+    /// Fails unless a line is being picked for an action that starts again.
+    Resumed,
+}
+
+/// Fingerprints hold these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum DayReading {
+    Hour = 0,
+    /// One more than that, even past 24.
+    HourAhead = 1,
+    Number = 2,
+    SecondsAnHour = 3,
 }
 
 /// Fingerprints hold these numbers.
@@ -197,6 +242,8 @@ pub enum Trait {
     Tag = 2,
     /// The action, and as a third argument perhaps its target.
     Action = 3,
+    /// The location of its innermost scene.
+    Place = 4,
 }
 
 /// Fingerprints hold these numbers.
@@ -302,6 +349,14 @@ impl Instruction {
             Self::Waited { .. } => 26,
             Self::Feeling { .. } => 27,
             Self::Fading { .. } => 28,
+            Self::At { .. } => 29,
+            Self::Place { .. } => 30,
+            Self::Here { .. } => 31,
+            Self::Between { .. } => 32,
+            Self::Day { .. } => 33,
+            Self::Need { .. } => 34,
+            Self::Drifting { .. } => 35,
+            Self::Resumed => 36,
         }
     }
 
@@ -315,7 +370,14 @@ impl Instruction {
                 | Self::AnyActor { .. }
                 | Self::Describe { .. }
                 | Self::Unify { .. }
+                | Self::Place { .. }
         )
+    }
+
+    /// Whether it is about places, the day, needs or pauses.
+    pub fn is_about_lives(self) -> bool {
+        self.opcode() >= Self::At { place: Operand::Slot(ME) }.opcode()
+            || matches!(self, Self::Describe { by: Trait::Place, .. })
     }
 
     /// Its arguments in the script's terms.
@@ -328,6 +390,8 @@ impl Instruction {
             | Self::Counter { args, .. }
             | Self::Feeling { args, .. }
             | Self::Fading { sides: args }
+            | Self::Need { args, .. }
+            | Self::Drifting { sides: args }
             | Self::Tally { values: args } => args,
             _ => Span::default(),
         }
@@ -341,6 +405,7 @@ impl Instruction {
             | Self::Oldest { relation, .. }
             | Self::AnyOf { relation, .. }
             | Self::ClosestOf { relation, .. }
+            | Self::Need { relation, .. }
             | Self::Counter { relation, .. } => Some(relation),
             _ => None,
         }
@@ -363,6 +428,10 @@ impl Instruction {
             | Self::Distance { into, .. }
             | Self::Counter { into, .. }
             | Self::Feeling { into, .. }
+            | Self::Place { place: Term::Bind(into), .. }
+            | Self::Here { into }
+            | Self::Day { into, .. }
+            | Self::Need { into, .. }
             | Self::Now { into }
             | Self::Waited { into } => Some(into),
             _ => None,
@@ -373,15 +442,17 @@ impl Instruction {
     pub fn operands(self) -> impl Iterator<Item = Operand> {
         let operands = match self {
             Self::AnyOf { item, .. } | Self::AnyActor { actor: item, .. } => [item.operand(), None],
-            Self::ClosestOf { item, from, .. } => [item.operand(), Some(from)],
+            Self::ClosestOf { item, from, .. } | Self::Place { place: item, offer: from } => [item.operand(), Some(from)],
             Self::Compare { left, right, .. }
             | Self::CompareClock { left, right, .. }
             | Self::Compute { left, right, .. }
             | Self::InFront { entity: left, of: right }
+            | Self::Between { from: left, to: right }
             | Self::Rand { low: left, high: right, .. }
             | Self::Distance { from: left, to: right, .. } => [Some(left), Some(right)],
             Self::Copy { value, .. }
             | Self::Unify { value, .. }
+            | Self::At { place: value }
             | Self::Abs { value, .. }
             | Self::Floor { value, .. } => [Some(value), None],
             Self::Accept
@@ -398,6 +469,11 @@ impl Instruction {
             | Self::Counter { .. }
             | Self::Feeling { .. }
             | Self::Fading { .. }
+            | Self::Here { .. }
+            | Self::Day { .. }
+            | Self::Need { .. }
+            | Self::Drifting { .. }
+            | Self::Resumed
             | Self::Now { .. }
             | Self::Waited { .. } => [None, None],
         };

@@ -49,7 +49,19 @@ pub(crate) enum Call {
     /// The goal; the congruence and certainty; the cause; whether it is absolute.
     Appraise(Id, Name, [f64; 2], Option<Id>, bool),
     SetScripts(Id, Vec<Name>),
-    PlayAlone(Id, Name),
+    SetRoutine(Id, Option<Name>),
+    SuspendRoutine(Id, bool),
+    SetUnseen(Id, bool),
+    SetSpeed(Id, f64),
+    SetOffers(Id, Vec<Name>),
+    /// Whether it is held.
+    Hold(Id, bool),
+    SetTimeOfDay(u32, f64),
+    /// In microseconds, like the next.
+    SetDayLength(i64),
+    /// The ticks that play it follow.
+    StartSkip(i64),
+    SetBudget(Option<u64>),
     /// No call, but the hash of the events since the last of these.
     Outcome(u32),
 }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::instruction::{Address, Operand, Slot, Span};
 use crate::basics::name::Name;
 
+/// The action with which a visit begins.
+pub const GO_TO: Name = Name::ascii("go_to");
+
 /// In the default rule every column is blank.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
@@ -33,6 +36,14 @@ pub struct Rule {
     pub retry_seconds: f64,
     /// Whether, when it interrupts, the other rule is set aside and not cancelled.
     pub pauses: bool,
+    /// The actions that follow the first, in a sequence.
+    pub sequel: Vec<Action>,
+    /// The kept slot that counts how many of a sequence's actions are done.
+    pub progress: Option<Slot>,
+    /// The hours outside which its action is cancelled. The precondition begins with the same test.
+    pub during: Option<Address>,
+    /// The offers of the locations that may take its actor meanwhile.
+    pub open_to: Vec<Name>,
     /// A number for what it says, by which a save knows it again.
     pub fingerprint: u64,
 }
@@ -43,6 +54,8 @@ pub enum Action {
     None,
     Wait(Option<Seconds>),
     Play(Call),
+    /// The call is [`GO_TO`] with the place. After it may come the role to take there.
+    Visit(Call, Option<Operand>),
 }
 
 /// An action or modifier, with its arguments in `terms`.
@@ -74,6 +87,8 @@ pub enum Terminate {
     No = 0,
     Actor = 1,
     Scene = 2,
+    /// The actor leaves, and the visit that brought it fails.
+    Failed = 3,
 }
 
 /// Code that works out values, then the changes that use them. Both happen, or neither.
@@ -90,6 +105,8 @@ pub struct Change {
     pub args: Span,
     pub edit: Edit,
     pub cell: u32,
+    /// The location whose facts it changes, if not the scene's own.
+    pub place: Option<Operand>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,6 +150,8 @@ pub enum Piece<'a> {
     Terminate(Terminate),
     Seconds(f64),
     Kept(&'a [Slot]),
+    Actions(&'a [Action]),
+    Names(&'a [Name]),
 }
 
 impl Rule {
@@ -141,7 +160,7 @@ impl Rule {
 
     /// Its pieces, each with its name. Validation, fingerprints and listings go by this list, so a
     /// new column needs only a place at its end.
-    pub fn pieces(&self) -> [(&'static str, Piece<'_>); 16] {
+    pub fn pieces(&self) -> [(&'static str, Piece<'_>); 19] {
         let Self {
             name: _,
             cell: _,
@@ -165,6 +184,10 @@ impl Rule {
             terminate,
             retry_seconds,
             pauses,
+            ref sequel,
+            progress: _,
+            during,
+            ref open_to,
         } = *self;
         [
             ("precondition", Piece::Condition(precondition)),
@@ -183,7 +206,24 @@ impl Rule {
             ("retry", Piece::Seconds(retry_seconds)),
             ("keep", Piece::Kept(kept)),
             ("pause", Piece::Flag(pauses)),
+            ("then", Piece::Actions(sequel)),
+            ("during", Piece::Condition(during)),
+            ("open to", Piece::Names(open_to)),
         ]
+    }
+
+    /// Its one action, or those of its sequence.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> + Clone {
+        std::iter::once(&self.action).chain(&self.sequel)
+    }
+
+    pub fn visits(&self) -> bool {
+        self.actions().any(|action| matches!(action, Action::Visit(..)))
+    }
+
+    /// Whether the end of one action may not be the end of the rule.
+    pub fn has_steps(&self) -> bool {
+        !self.sequel.is_empty() || self.visits()
     }
 
     /// Whether it has no effect, `NEXT_STATE` or `TERMINATE`.
@@ -218,6 +258,8 @@ impl Piece<'_> {
             Self::Terminate(terminate) => terminate == Terminate::No,
             Self::Seconds(seconds) => seconds == 0.0,
             Self::Kept(slots) => slots.is_empty(),
+            Self::Actions(actions) => actions.is_empty(),
+            Self::Names(names) => names.is_empty(),
         }
     }
 }
@@ -231,6 +273,11 @@ impl Step {
 impl Action {
     /// Its name, if it is one that the game plays.
     pub fn name(&self) -> Option<Name> {
-        if let Self::Play(call) = self { Some(call.name) } else { None }
+        self.call().map(|call| call.name)
+    }
+
+    /// What it asks of the game, if anything.
+    pub fn call(&self) -> Option<&Call> {
+        if let Self::Play(call) | Self::Visit(call, _) = self { Some(call) } else { None }
     }
 }

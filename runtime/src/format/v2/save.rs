@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::relation::Relation;
 use crate::basics::clock::Time;
+use crate::basics::day::Day;
 use crate::basics::geometry::{Facing, Point};
 use crate::basics::name::Name;
 
@@ -29,6 +30,27 @@ pub(crate) struct WorldImage {
     pub heard: Vec<(Bits, (u64, Time))>,
     /// Those that the game had not yet taken.
     pub events: Vec<Event>,
+    pub hours: Hours,
+    pub pace: Pace,
+}
+
+/// What the stored numbers of needs go by.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Hours {
+    pub day: Day,
+    /// The rate of each need.
+    pub needs: Vec<(Name, f64)>,
+}
+
+/// How the world's ticks are being played.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Pace {
+    pub budget: Option<u64>,
+    /// The order of the last scene that a tick had work for, if its budget ran out.
+    pub stopped_at: Option<u64>,
+    pub skips_until: Option<Time>,
+    /// How many actions have been noted, if the world notes them.
+    pub actions: Option<u64>,
 }
 
 /// Some locations and actors without their world.
@@ -42,6 +64,7 @@ pub(crate) struct PartialImage {
     /// it from a stranger who has the same handle in another world.
     pub other_entities: Vec<(Bits, u64)>,
     pub other_locations: Vec<(Bits, u64)>,
+    pub hours: Hours,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -64,6 +87,9 @@ pub(crate) struct Location {
     pub barred: Vec<(Bits, Time)>,
     /// Those of scope `Prop` give its props their kinds and their order.
     pub facts: Vec<Table>,
+    /// What the game has added to the `offers` of its scripts.
+    pub offered: Vec<Name>,
+    pub held_since: Option<Time>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,6 +109,74 @@ pub(crate) struct Actor {
     pub casting: Casting,
     pub tags: Vec<Name>,
     pub facts: Vec<Table>,
+    pub life: Option<Life>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Life {
+    pub routine: Option<Name>,
+    pub is_suspended: bool,
+    pub speed: f64,
+    pub is_unseen: bool,
+    /// A part has none of the rest.
+    pub last_seen_in: Vec<Bits>,
+    /// The locations of its scenes, the outermost first.
+    pub scenes: Vec<Bits>,
+    pub visits: Vec<Visit>,
+    pub instant_visits: u8,
+    pub playing: Option<Playing>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Visit {
+    /// The location of the scene whose rule it is. `None` for the actor's routine.
+    pub from: Option<Bits>,
+    pub rule: Option<Rule>,
+    pub place: Bits,
+    /// The script and the role.
+    pub role: Option<(Name, Name)>,
+    pub progress: Progress,
+    pub is_by_chance: bool,
+    pub began: Time,
+    pub wish: Wish,
+    pub farewell: Option<Farewell>,
+    pub is_pending: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Progress {
+    OnTheWay,
+    /// It has arrived, and gives up at this time.
+    AtTheDoor(Time),
+    Inside,
+    Finished,
+    Failed,
+}
+
+/// What a rule wants of the actor's part in the scene that it visits.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Wish {
+    Stay,
+    Pause,
+    Leave,
+}
+
+/// Why an actor leaves politely.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Farewell {
+    Until,
+    OutOfHours,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Playing {
+    pub ticket: Bits,
+    pub started: Time,
+    pub serial: u64,
+    /// If the runtime plays it, when it ends.
+    pub ends: Option<Time>,
+    /// If that is a walk: from where, to where and since when.
+    pub walk: Option<(Point, Point, Time)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -142,6 +236,9 @@ pub(crate) struct Member {
     pub pauses: Vec<(Rule, Bits, Time)>,
     /// Each with its target, the latest last.
     pub failures: Vec<(Rule, Bits)>,
+    pub is_paused: bool,
+    /// If it alone is closing, when it is put out.
+    pub leaves_at: Option<Time>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -182,12 +279,14 @@ pub(crate) enum Event {
     SceneEnded(Bits, Name),
     Joined(Bits, Bits, Name, u8),
     Left(Bits, Bits, u8),
-    /// The ticket, location and actor; the site; the modifiers and last the action, each with its arguments.
-    Started([Bits; 3], (Name, u32), Vec<(Name, Vec<Bits>)>),
+    /// The ticket, location and actor; the site; the modifiers and last the action, each with its arguments;
+    /// and the seconds elapsed.
+    Started([Bits; 3], (Name, u32), Vec<(Name, Vec<Bits>)>, f64),
     Finished(Bits, Bits, Name, u8),
     Failed(Bits, Bits, Name, u8),
     Cancelled(Bits, Bits, Name, u8),
     Fault(Bits, u8, (Name, u32), Option<(Name, u32)>),
     Fired(Bits, Bits, (Name, u32)),
     Entered(Bits, Bits, Name),
+    TurnedAway(Bits, Bits, u8),
 }

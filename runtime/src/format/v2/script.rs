@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::instruction::{Address, Instruction, Span, Term};
 use super::relation::Relation;
-use super::rule::{Change, Formula, Rule, Step};
+use super::rule::{Change, Formula, Rule, Step, Terminate};
 use crate::basics::name::{Name, TextId};
 use crate::basics::value::Value;
 
@@ -48,6 +48,7 @@ pub struct Script {
     pub cell_starts: Vec<(Address, u32)>,
     /// How long the scene may take to close, if not [`CLOSING_SECONDS`].
     pub closing_seconds: Option<f64>,
+    pub lives: Lives,
     /// Set by [`Script::seal`], like each rule's fingerprint: one for each entry of `start`.
     pub start_fingerprints: Vec<u64>,
     /// Set by [`Script::seal`]. Symbols know their script by it.
@@ -86,6 +87,27 @@ pub struct Emotions {
     pub fading: Option<f64>,
 }
 
+/// What a script declares about life between scenes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lives {
+    pub is_routine: bool,
+    pub offers: Vec<Name>,
+    /// Each need, and how much it moves in an hour of the day.
+    pub needs: Vec<(u16, f64)>,
+    pub lasts: Vec<(Name, Length)>,
+    /// Relations, each with a bit for every argument that is declared as `place`. Only stages read this.
+    pub place_arguments: Vec<(u16, u16)>,
+}
+
+/// How long an action takes when the runtime plays it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Length {
+    /// Drawn between the two.
+    Seconds([f64; 2]),
+    /// As long as it takes to get to the last place or entity among its arguments.
+    Walk,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Role {
     pub name: Name,
@@ -117,6 +139,22 @@ impl Line {
 }
 
 impl Script {
+    /// The cell of something in it that is about routines, places, the day, sequences or pauses.
+    pub fn cell_about_lives(&self) -> Option<u32> {
+        let of_rules = self.rules.iter().find(|rule| {
+            self.lives.is_routine
+                || rule.has_steps()
+                || rule.pauses
+                || rule.terminate == Terminate::Failed
+        });
+        let is_a_need = |relation| self.lives.needs.iter().any(|need| need.0 == relation);
+        let of_changes = self.changes.iter().find(|it| it.place.is_some() || is_a_need(it.relation));
+        let of_code = self.code.iter().position(|instruction| instruction.is_about_lives());
+        (of_rules.map(|rule| rule.cell))
+            .or(of_changes.map(|change| change.cell))
+            .or(of_code.map(|address| self.cell_at(address as Address)))
+    }
+
     /// The rules of `role` that name `state`, or for `None` those of state `any`.
     #[inline]
     pub fn rules_for(&self, role: usize, state: Option<u16>) -> &[u16] {

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::instruction::{Address, Instruction, Operand, Span, Term, Trait};
+use super::instruction::{Address, Instruction, ME, Operand, Span, Term, Trait};
 use super::relation::{Kind, Relation, Scope};
-use super::rule::{Action, Call, Change, Edit, Formula, Piece, Rule, Step};
-use super::script::{Constant, Emotions, Role, Script};
+use super::rule::{Action, Call, Change, Edit, Formula, Piece, Rule, Step, Terminate};
+use super::script::{Constant, Emotions, Length, Lives, Role, Script};
 use crate::basics::emotion::{Emotion, MOODS};
 use crate::limits;
 
@@ -40,6 +40,7 @@ pub(crate) fn validate(script: &Script) -> Verdict {
     require(script.closing_seconds.is_none_or(|it| it >= 0.0 && it.is_finite()), "bad time")?;
     script.check_lines()?;
     script.check_emotions()?;
+    script.check_lives()?;
     script.check_index()?;
     script.check_code()
 }
@@ -70,6 +71,10 @@ impl Script {
 
     fn check_rule(&self, rule: &Rule) -> Verdict {
         require(rule.weight.is_none() || rule.score.is_none(), "both a weight and a score")?;
+        let counts_steps = rule.progress.is_some_and(|slot| slot != ME && rule.kept.contains(&slot));
+        let is_whole = rule.actions().all(|action| *action != Action::None);
+        require(rule.sequel.is_empty() || (counts_steps && is_whole), "bad sequence")?;
+        require(!self.lives.is_routine || rule.terminate == Terminate::No, "a routine ends")?;
         rule.pieces().into_iter().try_for_each(|(_, piece)| self.check_piece(piece))
     }
 
@@ -83,11 +88,7 @@ impl Script {
             }),
             Piece::Step(step) => self.check_step(&step),
             Piece::Start { action, modifiers, cooldown } => {
-                match action {
-                    Action::None | Action::Wait(None) => {}
-                    Action::Wait(Some(seconds)) => self.check_operand(seconds.value)?,
-                    Action::Play(call) => self.check_call(&call)?,
-                }
+                self.check_action(action)?;
                 require(modifiers.len() <= limits::LIST_ENTRIES, "too many modifiers")?;
                 modifiers.iter().try_for_each(|call| self.check_call(call))?;
                 cooldown.iter().try_for_each(|seconds| self.check_operand(seconds.value))
@@ -95,8 +96,42 @@ impl Script {
             Piece::State(state) => state.iter().try_for_each(|&state| self.check_state(state)),
             Piece::Seconds(seconds) => require(seconds >= 0.0, "bad time"),
             Piece::Kept(slots) => require(slots.len() <= limits::VALUES, "too many values"),
+            Piece::Actions(actions) => {
+                require(actions.len() < limits::SEQUENCE, "too long a sequence")?;
+                actions.iter().try_for_each(|&action| self.check_action(action))
+            }
+            Piece::Names(names) => require(names.len() <= limits::LIST_ENTRIES, "too many offers"),
             Piece::Flag(_) | Piece::Terminate(_) => Ok(()),
         }
+    }
+
+    fn check_action(&self, action: Action) -> Verdict {
+        match action {
+            Action::None | Action::Wait(None) => Ok(()),
+            Action::Wait(Some(seconds)) => self.check_operand(seconds.value),
+            Action::Play(call) => self.check_call(&call),
+            Action::Visit(call, role) => {
+                require(call.args.len == 1, "a visit is to one place")?;
+                self.check_call(&call)?;
+                role.iter().try_for_each(|&role| self.check_operand(role))
+            }
+        }
+    }
+
+    fn check_lives(&self) -> Verdict {
+        let Lives { is_routine: _, offers, needs, lasts, place_arguments } = &self.lives;
+        require(offers.len() <= limits::LIST_ENTRIES, "too many offers")?;
+        for &(need, rate) in needs {
+            let is_an_actors = self.check_use(need, 1, true)?.scope == Scope::Actor;
+            require(is_an_actors && rate.abs() <= limits::NEED_RATE, "bad need")?;
+        }
+        let is_sound = |length: &Length| match *length {
+            Length::Seconds([least, most]) => 0.0 <= least && least <= most && most.is_finite(),
+            Length::Walk => true,
+        };
+        require(lasts.iter().all(|(_, length)| is_sound(length)), "bad time")?;
+        let is_known = |&(relation, _): &(u16, u16)| usize::from(relation) < self.relations.len();
+        require(place_arguments.iter().all(is_known), "no such fact")
     }
 
     fn check_lines(&self) -> Verdict {
@@ -163,6 +198,10 @@ impl Script {
             !matches!(relation.scope, Scope::Prop | Scope::World),
             "changes what the game owns",
         )?;
+        if let Some(place) = change.place {
+            require(relation.scope == Scope::Location, "only a location is changed from afar")?;
+            self.check_operand(place)?;
+        }
         self.check_values(change.args, change.edit == Edit::Remove)
     }
 
@@ -213,7 +252,7 @@ impl Script {
             Instruction::AnyOf { relation, .. } | Instruction::ClosestOf { relation, .. } => {
                 self.check_use(relation, 1, false).map(drop)
             }
-            Instruction::Counter { relation, args, .. } => {
+            Instruction::Counter { relation, args, .. } | Instruction::Need { relation, args, .. } => {
                 self.check_use(relation, args.len, true)?;
                 self.check_values(args, false)
             }
@@ -230,7 +269,7 @@ impl Script {
                 )?;
                 self.check_values(args, false)
             }
-            Instruction::Fading { sides } => require(sides.len == 4, "wrong number of arguments")
+            Instruction::Fading { sides } | Instruction::Drifting { sides } => require(sides.len == 4, "wrong number of arguments")
                 .and(self.check_values(sides, false)),
             Instruction::Tally { values } => {
                 require(usize::from(values.len) <= limits::VALUES, "too many values")?;

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::relation::{Kind, Relation, Scope};
 use super::save::{
-    Bits, Casting, Claim, PartialImage, Scene, SceneOwner, Table, Things, WorldImage,
+    Bits, Casting, Claim, Hours, Life, PartialImage, Scene, SceneOwner, Table, Things, WorldImage,
 };
 use super::validate::{Verdict, require};
 use crate::basics::geometry::{Facing, Point, checked_position};
@@ -18,7 +18,10 @@ const MOST_TICKETS: u64 = 1 << Ticket::SERIAL_BITS;
 
 impl WorldImage {
     pub fn validate(&self) -> Verdict {
-        self.things.validate()?;
+        let now = (self.nanoseconds / 1000) as i64;
+        self.things.validate(now)?;
+        check_hours(&self.hours, now)?;
+        require(self.pace.actions < Some(MOST_COUNTED), "a count is out of range")?;
         check_fading(self.fading)?;
         check_tables(&self.facts, &[Scope::World])?;
         let starts = self.scripts.iter().flat_map(|script| &script.start);
@@ -35,7 +38,9 @@ impl WorldImage {
             self.things.actors.iter().all(|actor| is_placed(actor.casting)),
             "an actor is assigned to nowhere",
         )?;
-        let mut free: FxHashSet<Bits> = self.things.actors.iter().map(|actor| actor.id).collect();
+        let lives: FxHashMap<Bits, Option<&Life>> =
+            self.things.actors.iter().map(|actor| (actor.id, actor.life.as_ref())).collect();
+        let mut seated = FxHashSet::default();
         for scene in &self.scenes {
             let last_ticket = match scene.owner {
                 SceneOwner::Location(id) => {
@@ -54,11 +59,23 @@ impl WorldImage {
                     Ticket::new(Owner::of_actor(Key::from_bits(id).index), tickets)
                 }
             };
+            // An actor may have a routine, and be in several scenes only as its life lists them.
+            let mut may_sit = |actor: Bits| {
+                let life = *lives.get(&actor)?;
+                let seat = match (scene.owner, life) {
+                    (SceneOwner::Actor { .. }, _) => life?.routine.map(|_| usize::MAX)?,
+                    (SceneOwner::Location(_), None) => 0,
+                    (SceneOwner::Location(id), Some(life)) => {
+                        life.scenes.iter().position(|&listed| listed == id)?
+                    }
+                };
+                seated.insert((actor, seat)).then_some(())
+            };
             require(
-                scene.members.iter().all(|member| free.remove(&member.actor)),
+                scene.members.iter().all(|member| may_sit(member.actor).is_some()),
                 "a scene has an actor that is not its own",
             )?;
-            check_scene(scene, last_ticket, (self.nanoseconds / 1000) as i64)?;
+            check_scene(scene, last_ticket, now)?;
         }
         Ok(())
     }
@@ -68,12 +85,13 @@ impl PartialImage {
     pub fn validate(&self) -> Verdict {
         require(self.now >= 0, "a time is out of range")?;
         check_fading(self.fading)?;
-        self.things.validate()
+        check_hours(&self.hours, self.now)?;
+        self.things.validate(self.now)
     }
 }
 
 impl Things {
-    fn validate(&self) -> Verdict {
+    fn validate(&self, now: i64) -> Verdict {
         let ids = [
             self.locations.iter().map(|it| it.id).collect::<Vec<_>>(),
             self.props.iter().map(|it| it.id).collect(),
@@ -98,6 +116,8 @@ impl Things {
                 here.birth.max(here.steps_taken) < MOST_COUNTED && here.tickets < MOST_TICKETS,
                 "a count is out of range",
             )?;
+            require(here.offered.len() <= limits::LIST_ENTRIES, "a location offers too much")?;
+            require(here.held_since.is_none_or(|it| (0..=now).contains(&it)), "a time is out of range")?;
             let mut scripts = FxHashSet::default();
             require(
                 here.offers.iter().all(|offer| offer.2 >= 0 && scripts.insert(offer.0)),
@@ -123,9 +143,29 @@ impl Things {
             check_pose(actor.position, actor.facing)?;
             require(actor.birth < MOST_COUNTED, "a count is out of range")?;
             require(actor.tags.len() <= limits::LIST_ENTRIES, "an actor has too many tags")?;
+            actor.life.iter().try_for_each(|life| check_life(life, now))?;
             check_tables(&actor.facts, &[Scope::Actor])
         })
     }
+}
+
+fn check_hours(Hours { day, needs }: &Hours, now: i64) -> Verdict {
+    require(day.is_sound(now), "the time of day is out of range")?;
+    require(needs.iter().all(|need| need.1.abs() <= limits::NEED_RATE), "a need is out of range")
+}
+
+fn check_life(life: &Life, now: i64) -> Verdict {
+    require(limits::SPEED.contains(&life.speed), "a speed is out of range")?;
+    let most = life.scenes.len().max(life.last_seen_in.len());
+    require(most <= limits::NESTED_VISITS, "an actor is in too many scenes")?;
+    require(life.visits.len() <= 4 * limits::NESTED_VISITS, "an actor has too many visits")?;
+    life.playing.iter().try_for_each(|playing| {
+        let mut times = playing.walk.iter().map(|walk| walk.2).chain([playing.started]);
+        let is_timely = times.all(|time| (0..=now).contains(&time)) && playing.ends.unwrap_or(0) >= 0;
+        require(is_timely, "a time is out of range")?;
+        let mut points = playing.walk.iter().flat_map(|walk| [walk.0, walk.1]);
+        points.try_for_each(|point| check_pose(point, None))
+    })
 }
 
 fn check_scene(scene: &Scene, last_ticket: Ticket, now: i64) -> Verdict {

@@ -88,7 +88,7 @@ impl Code {
                     .iter()
                     .all(|term| *term == Term::Any)
                     .then_some((relation, false))?,
-                I::Counter { .. } => return None,
+                I::Counter { .. } | I::Need { .. } => return None,
                 _ => (instruction.relation()?, true),
             };
             let run = if needs_rows { run::gate::<true> } else { run::gate::<false> };
@@ -176,11 +176,19 @@ fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) 
         | I::Distance { .. }
         | I::Waited { .. }
         | I::Feeling { .. }
-        | I::Fading { .. } => handed_back,
+        | I::Fading { .. }
+        | I::At { .. }
+        | I::Place { .. }
+        | I::Here { .. }
+        | I::Between { .. }
+        | I::Day { .. }
+        | I::Need { .. }
+        | I::Drifting { .. }
+        | I::Resumed => handed_back,
     }
 }
 
-/// `None` if the table is another actor's, or if more than one argument must be compared.
+/// `None` if the table is another actor's or place's, or if more than one argument must be compared.
 fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Option<Op> {
     let (relation, mut terms) =
         (instruction.relation()?, script.terms[instruction.span().range()].to_vec());
@@ -191,8 +199,9 @@ fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruct
     if scope == Scope::Actor && !declared.is_counter() {
         terms[0] = Term::Any;
     }
-    let Probe { key, reads, key_column, width, rest, .. } =
+    let Probe { key, place, reads, key_column, width, rest, .. } =
         Probe::new(script, constants, at, relation, &terms);
+    (place == Input::ANY).then_some(())?;
     let scan =
         |run| Op { reads, scope, relation, name, width, key_column, left: key, ..plain(run, at) };
     let (is_lasting, has_key) = (scope != Scope::Scene, key != Input::ANY);

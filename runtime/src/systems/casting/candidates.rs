@@ -1,9 +1,10 @@
 //! The actors that a location could cast, in the order of casting. They are found as they are needed.
 
-use super::roles::RoleSet;
+use crate::program::roles::RoleSet;
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::geometry::distance;
 use crate::basics::handle::ActorId;
+use crate::basics::name::Name;
 use crate::scene::play::Play;
 use crate::state::shared::Shared;
 use crate::systems::actor_grid::ActorGrid;
@@ -14,6 +15,8 @@ pub(super) struct Candidates {
     location: u32,
     /// Those that have been found so far.
     pub found: Vec<Candidate>,
+    /// The visitors who are at the door and yet to come, by when they give up and by birth. The first is last.
+    visitors: Vec<(Time, u64, ActorId, (Name, u8))>,
     /// The assigned actors that are yet to come, by distance and birth. The first is last.
     assigned: Vec<(u64, u64, ActorId)>,
     nearby: NearestFirst,
@@ -25,6 +28,8 @@ pub(super) struct Candidates {
 pub(super) struct Candidate {
     pub actor: ActorId,
     pub role: Option<u8>,
+    /// For a visitor, the script and the role in which it has room.
+    held: Option<(Name, u8)>,
 }
 
 impl Candidates {
@@ -33,9 +38,14 @@ impl Candidates {
         (self.location, self.barred_until) = (location, NEVER);
         self.found.clear();
         self.assigned.clear();
+        let at_the_door = here.room().expected.iter().filter_map(|it| {
+            Some((it.waits_until?, actors[it.actor.0.index].birth, it.actor, (it.script, it.role)))
+        });
+        self.visitors.splice(.., at_the_door);
+        self.visitors.sort_unstable_by(|one, other| other.cmp(one));
         for &id in here.assigned() {
             let actor = &actors[id.0.index];
-            if actor.scene().is_none() {
+            if actor.scene().is_none() && !actor.follows_a_routine() {
                 // The bits of a number that is not negative sort as the number does.
                 self.assigned.push((
                     distance(here.area.centre, actor.position).to_bits(),
@@ -56,6 +66,10 @@ impl Candidates {
         play: &mut Play,
     ) -> Option<(ActorId, RoleSet)> {
         while self.found.len() <= nth {
+            if let Some((_, _, actor, held)) = self.visitors.pop() {
+                self.found.push(Candidate { actor, role: None, held: Some(held) });
+                continue;
+            }
             let actors = &play.shared.entities.actors;
             let actor = match self.assigned.pop() {
                 Some((_, _, actor)) => actor,
@@ -65,13 +79,27 @@ impl Candidates {
             if play.is_ahead(until) {
                 self.barred_until = self.barred_until.min(until);
             } else {
-                self.found.push(Candidate { actor, role: None });
+                self.found.push(Candidate { actor, role: None, held: None });
             }
         }
-        let actor = self.found[nth].actor;
-        Some((
-            actor,
-            RoleSet::fitting(&play.script.roles, play.shared.entities.actors[actor.0.index].tags()),
-        ))
+        let Candidate { actor, held, .. } = self.found[nth];
+        let (script, record) = (play.script, &play.shared.entities.actors[actor.0.index]);
+        let fits = match held {
+            Some((name, role)) => RoleSet::of(&script.roles, |at, _| (name, usize::from(role)) == (script.name, at)),
+            None if record.follows_a_routine() && !self.is_open(actor, play) => RoleSet::NONE,
+            None => RoleSet::fitting(&script.roles, record.tags()),
+        };
+        Some((actor, fits))
+    }
+
+    /// Whether an actor's routine lets the script of `play` take it here. One who is on its way here
+    /// waits until it has arrived.
+    fn is_open(&self, actor: ActorId, play: &Play) -> bool {
+        let here = &play.shared.locations[self.location];
+        let life = play.shared.entities.actors[actor.0.index].life();
+        let open = life.and_then(|life| life.open_rule).zip(play.machine.afar.program.as_ref());
+        let wanted = open.map_or(&[][..], |((script, rule), program)| &program.script(script).rule(rule).open_to);
+        let mut offers = play.script.lives.offers.iter().chain(here.added_offers());
+        offers.any(|offer| wanted.contains(offer)) && here.room().expected.iter().all(|it| it.actor != actor)
     }
 }

@@ -3,8 +3,7 @@
 use super::candidates::Candidates;
 use super::openings::Openings;
 use super::places::Places;
-use super::readiness::blocker;
-use super::roles::{Headcount, RoleSet, has_tags};
+use crate::program::roles::{Headcount, RoleSet, has_tags};
 use crate::basics::clock::{AT_ONCE, NEVER};
 use crate::basics::event::{CloseReason, FaultKind, JoinReason};
 use crate::basics::handle::ActorId;
@@ -62,7 +61,12 @@ impl Caster {
             let position = self.turn_order[turn].1;
             let offer = play.shared.locations[location].offers[position];
             play.script = program.script(offer.script);
-            let is_blocked = blocker(play, offer.ready_at).is_some();
+            let mut expected = play.shared.locations[location].room().expected.iter();
+            // While room is held in one script, no other may start.
+            if expected.any(|it| it.script != play.script.name) {
+                continue;
+            }
+            let is_blocked = play.blocker(offer.ready_at).is_some();
             play.report_faults();
             if is_blocked {
                 // Only a running scene is told when something moves.
@@ -70,6 +74,8 @@ impl Caster {
                 let again = if wakeup.reads.overlaps(Reads::POSES) { AT_ONCE } else { wakeup.time };
                 let cast_at = &mut play.shared.locations[location].cast_at;
                 *cast_at = again.min(*cast_at);
+            } else if !can_start_without_travellers(play) {
+                // Their arrival has it cast again.
             } else if let Err(lacking) = self.fill_minimum(play) {
                 wanted = wanted | lacking;
             } else {
@@ -136,7 +142,8 @@ impl Caster {
         let roles = &play.script.roles[..];
         let mut headcount = Headcount::of(self.places.kept().iter().map(|kept| kept.role));
         let (mut seats, mut nth) = (self.places.kept().len(), 0);
-        while let open = headcount.with_room(roles)
+        let travellers = on_their_way(play);
+        while let open = headcount.with_room_beside(roles, &travellers)
             && !open.is_empty()
             && let Some((_, fits)) = self.candidates.get(nth, &self.grid, play)
         {
@@ -181,7 +188,21 @@ impl Caster {
 /// The roles in which an actor may join a running scene.
 fn joinable(play: &Play, headcount: &Headcount) -> RoleSet {
     let roles = &play.script.roles[..];
-    RoleSet::of(roles, |_, role| role.join) & headcount.with_room(roles)
+    RoleSet::of(roles, |_, role| role.join) & headcount.with_room_beside(roles, &on_their_way(play))
+}
+
+/// Those for whom room is held in the script of `play`, and who have yet to arrive.
+pub(crate) fn on_their_way(play: &Play) -> Headcount {
+    let here = play.shared.locations.get(play.scene.location.0);
+    let expected = here.into_iter().flat_map(|here| &here.room().expected);
+    let travellers = expected.filter(|it| it.script == play.script.name && it.waits_until.is_none());
+    Headcount::of(travellers.map(|it| it.role))
+}
+
+/// Whether every `MIN` could be met without taking the room that is held for them.
+fn can_start_without_travellers(play: &Play) -> bool {
+    let mut roles = play.script.roles.iter().zip(on_their_way(play).0);
+    roles.all(|(role, coming)| role.max.is_none_or(|max| role.min.saturating_add(coming) <= max))
 }
 
 fn admit(grid: &mut ActorGrid, play: &mut Play, actor: ActorId, role: u8, reason: JoinReason) {

@@ -4,5 +4,3 @@ mod candidates;
 pub(crate) mod caster;
 pub(crate) mod openings;
 mod places;
-pub(crate) mod readiness;
-pub(crate) mod roles;

@@ -1,6 +1,6 @@
 //! The locations that are waiting for an actor. One that comes near any other makes no difference.
 
-use super::roles::RoleSet;
+use crate::program::roles::RoleSet;
 use crate::state::arena::reserve_frugally;
 
 const UNLISTED: u32 = u32::MAX;

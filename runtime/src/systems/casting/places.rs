@@ -1,6 +1,6 @@
 //! Fills a script's `MIN` places: a bipartite matching of candidates to roles.
 
-use super::roles::RoleSet;
+use crate::program::roles::RoleSet;
 use crate::format::Role;
 use crate::limits;
 

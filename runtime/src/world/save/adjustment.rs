@@ -30,6 +30,10 @@ pub enum Adjustment {
     /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
     #[non_exhaustive]
     Unassigned { actor: ActorId },
+    /// The program lacks an actor's routine, or a role in it that fits. The actor stands still until that
+    /// comes back, or until it is given another.
+    #[non_exhaustive]
+    RoutineMissing { actor: ActorId, script: Name },
 }
 
 /// What [`restore_part`](crate::World::restore_part) has added: each thing's handle when it was saved, and its handle now.

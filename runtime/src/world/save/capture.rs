@@ -36,6 +36,8 @@ impl World {
             scripts: self.capture_scripts(),
             heard: self.shared.heard.entries(),
             events: self.shared.events.iter().map(saved_events::capture).collect(),
+            hours: self.capture_hours(),
+            pace: self.capture_pace(),
         }
     }
 
@@ -68,6 +70,7 @@ impl World {
                 casting: actor.casting().into(),
                 tags: actor.tags().to_vec(),
                 facts: actor.facts().map(|facts| tables(facts, Scope::Actor)).unwrap_or_default(),
+                life: self.capture_life(id),
             }
         }));
         things
@@ -81,8 +84,8 @@ impl World {
             |offer: &Offer| (self.program.script(offer.script).name, offer.recency, offer.ready_at);
         let mut offers: Vec<_> = here.offers.iter().map(offer).collect();
         extras().flat_map(|extras| &extras.missing).for_each(|&(at, lost)| offers.insert(at, lost));
-        let barred =
-            extras().flat_map(|extras| &extras.barred).filter(|bar| bar.1 > self.shared.now);
+        let now = self.shared.now_at(scene.owner());
+        let barred = extras().flat_map(|extras| &extras.barred).filter(|bar| bar.1 > now);
         save::Location {
             id: id.to_bits(),
             centre: area.centre,
@@ -96,6 +99,8 @@ impl World {
                 .map(|&(actor, until)| (actor.to_bits(), until))
                 .collect(),
             facts: tables(&here.facts, Scope::Location),
+            offered: here.added_offers().to_vec(),
+            held_since: extras().find_map(|extras| extras.held_since),
         }
     }
 
@@ -156,12 +161,12 @@ fn capture_scene(view: SceneView) -> save::Scene {
 
 fn capture_member(view: SceneView, member: MemberView) -> save::Member {
     let MemberView { actor, role, state, entered, running, extras } = member;
-    let MemberExtras { pauses, failures, stack } = extras;
+    let MemberExtras { pauses, failures, stack, is_paused, leaves_at, is_visiting: _ } = extras;
     let (script, rule) = (view.script, |number| save::Rule::of(view.script, role, number));
     let activity = |activity: Activity<&[Word]>| {
-        let claims =
-            ActivityView { script, actor, activity }.claims().filter(|claim| view.reaches(claim));
-        let played = activity.end.ticket().zip(script.rule(activity.rule).action.name());
+        let under_way = ActivityView { script, actor, activity };
+        let claims = under_way.claims().filter(|claim| view.reaches(claim));
+        let played = activity.end.ticket().zip(under_way.action().name());
         let additions = 0..script.rule(activity.rule).fire.additions.len;
         save::Running {
             rule: rule(activity.rule),
@@ -179,7 +184,7 @@ fn capture_member(view: SceneView, member: MemberView) -> save::Member {
                 .collect(),
         }
     };
-    let pauses = pauses.iter().filter(|pause| pause.until > view.shared.now);
+    let pauses = pauses.iter().filter(|pause| pause.until > view.shared.now_at(view.scene.owner()));
     save::Member {
         actor: actor.key().to_bits(),
         role: script.roles[usize::from(role)].name,
@@ -191,6 +196,8 @@ fn capture_member(view: SceneView, member: MemberView) -> save::Member {
             .map(|&Pause { rule: number, target, until }| (rule(number), target.0, until))
             .collect(),
         failures: failures.iter().map(|&(number, target)| (rule(number), target.0)).collect(),
+        is_paused: *is_paused,
+        leaves_at: *leaves_at,
     }
 }
 

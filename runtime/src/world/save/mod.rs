@@ -4,6 +4,7 @@ pub(crate) mod adjustment;
 mod calls;
 mod capture;
 mod identity;
+mod lives;
 mod partial;
 mod rebuild;
 mod rebuilding;

@@ -21,6 +21,9 @@ impl World {
     ) -> PartialImage {
         let mut things = self.capture_things(locations.iter().copied(), actors.iter().copied());
         self.give_back_claims(&mut things, locations, actors);
+        for life in things.actors.iter_mut().flat_map(|actor| &mut actor.life) {
+            (life.last_seen_in, life.scenes, life.visits, life.playing) = Default::default();
+        }
 
         let location_tables = things.locations.iter().flat_map(|here| &here.facts);
         let tables = location_tables.chain(things.actors.iter().flat_map(|actor| &actor.facts));
@@ -42,6 +45,7 @@ impl World {
                 .collect(),
             other_locations: BTreeSet::from_iter(assigned).into_iter().collect(),
             things,
+            hours: self.capture_hours(),
         }
     }
 
@@ -75,10 +79,17 @@ impl World {
         }
         let props = restored.props.iter().map(|&(old, new)| (Word::prop(old), Word::prop(new)));
         let actors = restored.actors.iter().map(|&(old, new)| (Word::actor(old), Word::actor(new)));
-        renewals.entities.extend(props.chain(actors));
-        let mut work = Rebuilding::of(self, Some(renewals), part.now, part.fading);
-        work.furnish(things);
-        Some(Restored { adjustments: work.finish(things), ..restored })
+        let places = restored.locations.iter().map(|&(old, new)| (Word::place(old), Word::place(new)));
+        renewals.entities.extend(props.chain(actors).chain(places));
+        let adjustments = self.all_at_once(|world| {
+            if !world.shared.has_lives {
+                world.sifted = world.shared.events.mark();
+            }
+            let mut work = Rebuilding::of(world, Some(renewals), (part.now, part.fading), &part.hours);
+            work.furnish(things);
+            work.finish(things)
+        });
+        Some(Restored { adjustments, ..restored })
     }
 
     /// The part comes back without its scenes, so their actions count as cancelled.
@@ -87,8 +98,8 @@ impl World {
             locations.iter().map(|it| Owner::of_location(it.0.index)).collect();
         let actors: Vec<Owner> = actors.iter().map(|it| Owner::of_actor(it.0.index)).collect();
         let saved: BTreeSet<Owner> = locations.iter().chain(&actors).copied().collect();
-        let homes =
-            actors.iter().filter_map(|actor| self.shared.entities.actors[actor.index()].scene());
+        let homes = actors.iter().flat_map(|actor| self.shared.entities.actors[actor.index()].scenes());
+        let homes = homes.chain(actors.iter().copied());
         let mut changed: BTreeMap<Owner, Facts> = BTreeMap::new();
         for view in BTreeSet::from_iter(homes.chain(locations.iter().copied()))
             .into_iter()
@@ -144,9 +155,10 @@ impl World {
 
     /// A prop has that of its location.
     fn birth_of(&self, entity: Word) -> Option<u64> {
-        match entity.as_actor() {
-            Some(actor) => Some(self.actor(actor).ok()?.birth),
-            None => Some(self.scenes[self.shared.entities.locate(entity)?.1?].birth),
+        match (entity.as_actor(), entity.as_place()) {
+            (Some(actor), _) => Some(self.actor(actor).ok()?.birth),
+            (_, Some(place)) => self.birth_of_location(place.to_bits()),
+            _ => Some(self.scenes[self.shared.entities.locate(entity)?.1?].birth),
         }
     }
 

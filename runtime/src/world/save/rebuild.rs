@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::adjustment::Adjustment;
 use super::rebuilding::{Rebuilding, bare_actor, bare_location};
-use crate::basics::handle::{Key, LocationId, Owner, Ticket};
+use crate::basics::handle::{ActorId, Key, LocationId, Owner, Ticket};
 use crate::format::saved_events;
 use crate::format::v2::save::WorldImage;
 use crate::format::v2::validate::Verdict;
@@ -33,8 +33,13 @@ impl World {
             .try_for_each(|it| saved_events::rebuild(it, &mut shared.events))
             .ok_or("an event is of no kind")?;
 
-        let now = shared.now;
-        let mut work = Rebuilding::of(&mut world, None, now, image.fading);
+        (shared.day, shared.skips_until) = (image.hours.day, image.pace.skips_until);
+        shared.has_lives |= image.pace.actions.is_some() || image.pace.skips_until.is_some();
+        shared.actions_noted = image.pace.actions.unwrap_or(0);
+        let (now, sifted) = (shared.now, shared.events.mark());
+        (world.budget, world.stopped_at) = (image.pace.budget.filter(|&most| most > 0), image.pace.stopped_at);
+        (world.sifted, world.is_passing_news) = (sifted, true);
+        let mut work = Rebuilding::of(&mut world, None, (now, image.fading), &image.hours);
         work.furnish(&image.things);
         work.world.shared.facts = work.facts(Holder::World, &image.facts);
         image.scripts.iter().for_each(|script| work.remember_faults(script));
@@ -43,7 +48,13 @@ impl World {
         for scene in &image.scenes {
             work.scene(scene, starts.get(&scene.script).copied().unwrap_or_default());
         }
+        for saved in &image.things.actors {
+            saved.life.iter().for_each(|life| work.resume_life(ActorId::from_bits(saved.id), life));
+        }
         let adjustments = work.finish(&image.things);
+        world.is_passing_news = false;
+        world.pass_on_news();
+        world.set_lives_alarm();
         Ok((world, adjustments))
     }
 

@@ -7,7 +7,7 @@ use crate::basics::clock::{NEVER, Time};
 use crate::basics::event::FaultKind;
 use crate::basics::handle::{ActorId, LocationId, PropId};
 use crate::basics::value::Word;
-use crate::format::v2::save::{self, Bits, Table, Things};
+use crate::format::v2::save::{self, Bits, Hours, Table, Things};
 use crate::format::{Relation, Scope};
 use crate::state::entities::{Actor, Casting};
 use crate::state::facts::{Facts, Label};
@@ -24,9 +24,10 @@ pub(super) struct Rebuilding<'a> {
     pub adjustments: Vec<Adjustment>,
     /// `None` for a whole world, in which everything keeps its handle.
     renewals: Option<Renewals>,
-    /// When it was saved, and how feelings were fading.
-    then: Time,
+    /// When it was saved, how feelings were fading, and what needs went by.
+    pub then: Time,
     fading: f64,
+    pub hours: &'a Hours,
 }
 
 /// What the handles in a part stand for now. Any other stands for nothing.
@@ -36,8 +37,8 @@ pub(super) struct Renewals {
 }
 
 impl<'a> Rebuilding<'a> {
-    pub fn of(world: &'a mut World, renewals: Option<Renewals>, then: Time, fading: f64) -> Self {
-        Self { world, adjustments: Vec::new(), renewals, then, fading }
+    pub fn of(world: &'a mut World, renewals: Option<Renewals>, (then, fading): (Time, f64), hours: &'a Hours) -> Self {
+        Self { world, adjustments: Vec::new(), renewals, then, fading, hours }
     }
 
     /// Gives the things, which are in their arenas by now, all else that they had.
@@ -49,7 +50,8 @@ impl<'a> Rebuilding<'a> {
         }
         for saved in &things.actors {
             let id = self.actor(saved.id);
-            let facts = self.facts(id.into(), &saved.facts);
+            let mut facts = self.facts(id.into(), &saved.facts);
+            self.adopt_needs(&mut facts);
             let casting = match saved.casting {
                 save::Casting::Nearby => Casting::Nearby,
                 save::Casting::Assigned(bits)
@@ -76,6 +78,7 @@ impl<'a> Rebuilding<'a> {
                 *entities.actors[id.0.index].facts_mut() = facts;
                 self.world.shared.adopt_feelings(Word::actor(id), self.fading, self.then);
             }
+            self.furnish_life(id, saved.life.as_ref());
         }
     }
 
@@ -93,7 +96,7 @@ impl<'a> Rebuilding<'a> {
             (&mut shared.locations[id.0.index], Vec::with_capacity(saved.offers.len()));
         for (at, &(name, recency, ready_at)) in saved.offers.iter().enumerate() {
             let ready_at = end(ready_at);
-            if let Some(script) = program.find_script(name) {
+            if let Some(script) = program.find_script(name).filter(|_| !program.is_routine(name)) {
                 offers.push(Offer { script, recency, ready_at });
             } else {
                 here.extras.get_or_insert_default().missing.push((at, (name, recency, ready_at)));
@@ -105,17 +108,24 @@ impl<'a> Rebuilding<'a> {
         if !barred.is_empty() {
             here.extras.get_or_insert_default().barred = barred;
         }
+        // A part comes back without its scene, and so with nothing to hold still.
+        let held_since = saved.held_since.filter(|_| self.renewals.is_none());
+        if held_since.is_some() || !saved.offered.is_empty() {
+            let extras = here.extras.get_or_insert_default();
+            (extras.held_since, extras.added_offers) = (held_since, saved.offered.clone());
+        }
         self.world.file_location(id.0.index);
     }
 
     /// Everything is awake afterwards, and will be looked at in the next tick.
-    pub fn finish(self, things: &Things) -> Vec<Adjustment> {
+    pub fn finish(mut self, things: &Things) -> Vec<Adjustment> {
         for saved in &things.locations {
             let index = self.location(saved.id).0.index;
             self.world.offer_scripts(index);
         }
         for saved in &things.actors {
             let actor = self.actor(saved.id);
+            self.restart_routine(actor);
             self.world.offer_for_casting(actor);
         }
         self.world.record_mentions();

@@ -9,9 +9,9 @@ use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
 use crate::basics::value::Word;
 use crate::format::v2::save::{self, Running, SceneOwner};
 use crate::format::{Action, CLOSING, Rule, Scope};
+use crate::machine::view::action_at;
 use crate::program::script::Script;
 use crate::scene::claims::give_back;
-use crate::state::entities::Whereabouts;
 use crate::state::facts::claim::Claim;
 use crate::state::member::{Activity, Claims, End, Member, Pause};
 use crate::state::scene::Scene;
@@ -23,6 +23,7 @@ impl Rebuilding<'_> {
         let (holder, owner) = self.scene_owner(saved.owner);
         let program = self.world.program.clone();
         let castable = program.find_script(saved.script).and_then(|index| {
+            (program.script(index).lives.is_routine == owner.is_actor()).then_some(())?;
             let roles = &program.script(index).roles;
             let role =
                 |member: &save::Member| roles.iter().position(|role| role.name == member.role);
@@ -46,6 +47,8 @@ impl Rebuilding<'_> {
         if owner.is_actor() {
             self.world.subscribe_to_world_facts(owner, [index]);
             self.world.reschedule(owner);
+        } else if self.world.shared.has_lives {
+            self.world.play_with(owner, index).0.count_heads();
         }
     }
 
@@ -101,19 +104,26 @@ impl Rebuilding<'_> {
             Some(state) => (state, saved.entered),
             None => {
                 let start =
-                    if scene.is_closing { CLOSING } else { script.roles[usize::from(role)].start };
+                    if scene.is_closing || saved.leaves_at.is_some() { CLOSING } else { script.roles[usize::from(role)].start };
                 let (from, to) = (saved.state, script.states[usize::from(start)]);
                 self.adjustments.push(Adjustment::StateReset { actor, from, to });
                 (start, shared.now)
             }
         };
-        shared.entities.actors[actor.0.index].whereabouts = Whereabouts::InScene(owner);
+        if !owner.is_actor() {
+            shared.entities.actors[actor.0.index].enter_scene(owner);
+        }
         let seat = scene.seat(Member::new(Word::actor(actor), role, state, entered));
-        for &(rule, target, until) in saved.pauses.iter().filter(|pause| pause.2 > shared.now) {
+        if saved.is_paused || saved.leaves_at.is_some() {
+            let extras = scene.extras_mut(seat);
+            (extras.is_paused, extras.leaves_at) = (saved.is_paused, saved.leaves_at.filter(|_| !owner.is_actor()));
+        }
+        let now = shared.now_at(owner);
+        for &(rule, target, until) in saved.pauses.iter().filter(|pause| pause.2 > now) {
             if let Some(rule) = rule.heir(script, role) {
                 scene
                     .extras_mut(seat)
-                    .pause(Pause { rule, target: Word(target), until }, shared.now);
+                    .pause(Pause { rule, target: Word(target), until }, now);
             }
         }
         for &(rule, target) in &saved.failures {
@@ -145,14 +155,18 @@ impl Rebuilding<'_> {
         let set_aside = saved.stack.iter().map(|running| (running, true));
         for (running, is_set_aside) in set_aside.chain(saved.running.iter().map(|it| (it, false))) {
             let member = &self.world.scenes[owner].members[seat];
+            // What was set aside, or has been taken up again, may be a rule of an earlier state.
             let state = (!is_set_aside).then_some(member.state);
-            let Some(activity) = activity(script, member.role, state, running) else {
+            let found = activity(script, member.role, state, running);
+            let is_moved = |it: &Activity| save::Rule::of(script, member.role, it.rule).states != running.rule.states;
+            let as_it_was = || activity(script, member.role, None, running).filter(|it| !is_moved(it));
+            let Some(activity) = found.or_else(as_it_was) else {
                 self.cancel(owner, saved, running);
                 continue;
             };
             let shared = &mut self.world.shared;
             let is_away = |&entity: &Word| {
-                shared.entities.locate(entity).is_some_and(|at| at.1 != Some(owner))
+                shared.locate(entity).is_some_and(|at| at.1 != Some(owner))
             };
             shared
                 .mentioned
@@ -196,13 +210,15 @@ impl Rebuilding<'_> {
                 .chain(&member.stack)
                 .for_each(|it| self.cancel(owner, member, it));
             let (actor, reason) = (ActorId::from_bits(member.actor), LeaveReason::Reloaded);
-            self.world.shared.events.push(Event::Left { location, actor, reason });
+            if !owner.is_actor() {
+                self.world.shared.events.push(Event::Left { location, actor, reason });
+            }
+        }
+        if owner.is_actor() {
+            return self.world.retire_scene(owner);
         }
         self.world.shared.events.push(Event::SceneEnded { location, script });
         self.adjustments.push(Adjustment::SceneEnded { location, script });
-        if owner.is_actor() {
-            self.world.retire_scene(owner);
-        }
     }
 }
 
@@ -212,11 +228,12 @@ fn activity(script: &Script, role: u8, state: Option<u16>, saved: &Running) -> O
     let rule = script.rule(number);
     (rule.kept.len() == saved.kept.len() && !has_lost_its_line(script, rule, saved))
         .then_some(())?;
-    let end = match (rule.action, saved.end) {
-        (Action::Play(call), Ok((ticket, action))) if call.name == action => {
+    let progress = rule.kept.iter().zip(&saved.kept).find(|kept| Some(*kept.0) == rule.progress);
+    let end = match (action_at(rule, progress.map(|kept| Word(*kept.1))), saved.end) {
+        (Action::Play(call) | Action::Visit(call, _), Ok((ticket, action))) if call.name == action => {
             End::of_ticket(Ticket::from_bits(ticket))?
         }
-        (Action::Play(_), Err(until)) if End::at(until) == End::NONE => End::NONE,
+        (Action::Play(_) | Action::Visit(..), Err(until)) if End::at(until) == End::NONE => End::NONE,
         (Action::Wait(_), Err(until)) => End::at(until),
         _ => return None,
     };

@@ -8,7 +8,7 @@ use crate::limits;
 
 /// A bit for each role, by its place in the script.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct RoleSet(pub(super) u64);
+pub(crate) struct RoleSet(pub u64);
 
 /// How many actors each role has.
 #[derive(Clone, Copy)]
@@ -68,6 +68,11 @@ impl Headcount {
 
     pub fn with_room(&self, roles: &[Role]) -> RoleSet {
         RoleSet::of(roles, |index, role| role.max.is_none_or(|max| self.0[index] < max))
+    }
+
+    /// The same, with room kept for some others.
+    pub fn with_room_beside(&self, roles: &[Role], others: &Self) -> RoleSet {
+        RoleSet::of(roles, |at, role| role.max.is_none_or(|max| self.0[at] + others.0[at] < max))
     }
 
     pub fn below_min(&self, roles: &[Role]) -> RoleSet {

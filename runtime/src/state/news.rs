@@ -1,0 +1,24 @@
+//! What one scene leaves for the world to pass on to others.
+
+use crate::basics::handle::{ActorId, Owner};
+use crate::basics::name::Name;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum News {
+    /// A scene, the last of the three, has changed these facts of a location or an actor.
+    Facts(Owner, Name, Owner),
+    About(Topic),
+    /// Room is held differently at this location, or a visitor has arrived.
+    Door(u32),
+    /// One of this actor's visits has come to something that another scene must act on.
+    Visit(ActorId),
+}
+
+/// Something far off that a scene can wait on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    /// The facts and position of a location, or the facts, tags and scene of an actor.
+    Owner(Owner),
+    /// Whether a location has room.
+    Room(u32),
+}

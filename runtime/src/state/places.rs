@@ -1,0 +1,96 @@
+//! For each thing that is on offer, the locations that offer it, by where they are.
+
+use rstar::{AABB, PointDistance, RTree, RTreeObject};
+use rustc_hash::FxHashMap;
+
+use super::location::Area;
+use crate::basics::geometry::{Point, squared_distance};
+use crate::basics::handle::LocationId;
+use crate::basics::name::Name;
+
+/// Going through so many is quicker than searching the tree.
+const FEW_PLACES: usize = 12;
+
+#[derive(Clone, Default)]
+pub(crate) struct Places(FxHashMap<Name, Offering>);
+
+#[derive(Clone, Default)]
+struct Offering {
+    tree: RTree<Place>,
+    /// No place here has ever had a larger radius.
+    widest: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Place {
+    pub id: LocationId,
+    pub birth: u64,
+    pub area: Area,
+}
+
+/// The bits of a squared distance, which sort as the number does, the place's birth, and the place.
+pub(crate) type Ranked = (u64, u64, LocationId);
+
+impl Places {
+    pub fn add(&mut self, offer: Name, place: Place) {
+        let offering = self.0.entry(offer).or_default();
+        offering.widest = offering.widest.max(place.area.radius);
+        offering.tree.insert(place);
+    }
+
+    pub fn remove(&mut self, offer: Name, place: Place) {
+        if let Some(offering) = self.0.get_mut(&offer) {
+            offering.tree.remove(&place);
+        }
+    }
+
+    pub fn count(&self, offer: Name) -> usize {
+        self.0.get(&offer).map_or(0, |offering| offering.tree.size())
+    }
+
+    /// Adds at least the nearest `count` within `reach` to an empty list, the nearest and then the oldest first.
+    pub fn nearest(&self, offer: Name, from: Point, (count, reach): (usize, f64), found: &mut Vec<Ranked>) {
+        let Some(Offering { tree, .. }) = self.0.get(&offer) else { return };
+        // The margin leaves a place on the very edge to the script's own comparison.
+        let most = reach * reach * (1.0 + 1e-9);
+        if tree.size() <= FEW_PLACES.max(count) {
+            let all = tree.iter().map(|place| (place.distance_2(&from), place));
+            let near = all.filter(|(squared, _)| *squared <= most);
+            found.extend(near.map(|(squared, place)| (squared.to_bits(), place.birth, place.id)));
+        } else {
+            for (place, squared) in tree.nearest_neighbor_iter_with_distance_2(&from) {
+                // The tree gives ties in any order, so all of the last distance are taken.
+                let is_a_tie = found.last().is_some_and(|last| last.0 == squared.to_bits());
+                if squared > most || (found.len() >= count && !is_a_tie) {
+                    break;
+                }
+                found.push((squared.to_bits(), place.birth, place.id));
+            }
+        }
+        found.sort_unstable();
+    }
+
+    /// Every area that comes within `reach` of a point, and some others.
+    pub fn around(&self, offer: Name, point: Point, reach: f64) -> impl Iterator<Item = Area> {
+        self.0.get(&offer).into_iter().flat_map(move |Offering { tree, widest }| {
+            let squared = (reach + widest) * (reach + widest);
+            tree.locate_within_distance(point, squared).map(|place| place.area)
+        })
+    }
+}
+
+impl RTreeObject for Place {
+    type Envelope = AABB<Point>;
+
+    /// The tree balances by volume, which points on flat ground would not have.
+    fn envelope(&self) -> Self::Envelope {
+        let centre = self.area.centre;
+        AABB::from_corners(centre.map(|metres| metres - 0.5), centre.map(|metres| metres + 0.5))
+    }
+}
+
+impl PointDistance for Place {
+    fn distance_2(&self, point: &Point) -> f64 {
+        squared_distance(self.area.centre, *point)
+    }
+}
