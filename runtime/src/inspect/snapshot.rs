@@ -197,6 +197,7 @@ impl World {
         self.shared.set_now(now);
         self.instruments().is_searching = true;
         self.shared.heard = Default::default();
+        self.shared.has_lives = false;
         self.shared.reported.clear();
         self.restore_entities(set, snapshot);
         self.restore_lasting_facts(set, snapshot);

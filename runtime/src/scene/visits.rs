@@ -95,7 +95,8 @@ impl Play<'_> {
     pub(super) fn drop_visits_where(&mut self, seat: usize, is_over: impl Fn(&Visit) -> bool) {
         let (actor, from) = (self.scene.members[seat].id(), self.scene.owner());
         self.shared.end_visits(actor, |visit| visit.from == from && is_over(visit));
-        self.scene.extras_mut(seat).is_visiting = self.visits_of(seat).next().is_some();
+        let is_visiting = self.visits_of(seat).next().is_some();
+        self.scene.extras_mut(seat).is_visiting = is_visiting;
         self.touch_own_scene();
     }
 

@@ -168,9 +168,8 @@ impl Rebuilding<'_> {
             let is_away = |&entity: &Word| {
                 shared.locate(entity).is_some_and(|at| at.1 != Some(owner))
             };
-            shared
-                .mentioned
-                .extend(activity.kept.iter().copied().filter(is_away).map(|it| (it, owner)));
+            let away: Vec<_> = activity.kept.iter().copied().filter(is_away).collect();
+            shared.mentioned.extend(away.into_iter().map(|it| (it, owner)));
             let scene = &mut self.world.scenes[owner];
             if is_set_aside {
                 scene.extras_mut(seat).stack.push(activity);
