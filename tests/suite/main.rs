@@ -20,6 +20,7 @@ mod groundwork;
 mod harness;
 mod language;
 mod limits;
+mod lives;
 mod lsp;
 mod memory;
 mod misreads;

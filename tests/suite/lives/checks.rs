@@ -1,0 +1,1 @@
+//! What `check` and the editor say about lives.

@@ -1,0 +1,1 @@
+//! Mistakes that other games have made with their timetables.

@@ -1,0 +1,1 @@
+//! How lives are written, and what is refused.
