@@ -97,6 +97,7 @@ pub mod explore {
     pub use crate::basics::value::Word;
     pub use crate::inspect::guide::{Guide, Options};
     pub use crate::inspect::journal::{JournalEntry, JournalFact};
+    pub use crate::inspect::overhearing::Overheard;
     pub use crate::inspect::questions::Question;
     pub use crate::inspect::snapshot::{Player, Presence, Set, Snapshot, Timeout};
     pub use crate::inspect::why_not_cast::WhyNotCast;

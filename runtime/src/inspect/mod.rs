@@ -7,6 +7,8 @@ mod instruments;
 #[cfg(feature = "explore")]
 pub(crate) mod journal;
 #[cfg(feature = "explore")]
+pub(crate) mod overhearing;
+#[cfg(feature = "explore")]
 pub(crate) mod questions;
 #[cfg(feature = "replay")]
 pub(crate) mod replay;

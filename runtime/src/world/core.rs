@@ -68,6 +68,8 @@ pub struct World {
     pub(super) is_passing_news: bool,
     /// The events before this have been sifted for the unseen.
     pub(super) sifted: Mark,
+    #[cfg(feature = "explore")]
+    pub(crate) overheard: Option<Box<crate::inspect::overhearing::Overheard>>,
     /// An entry counts only while its time is the `alarm` of its actor's action.
     pub(super) unseen_alarms: BinaryHeap<Reverse<(Time, ActorId)>>,
     /// Working memory: the unseen actions that are over, each after its serial number.
@@ -112,6 +114,8 @@ impl World {
             followers: Followers::default(),
             is_passing_news: false,
             sifted: Mark::default(),
+            #[cfg(feature = "explore")]
+            overheard: None,
             unseen_alarms: BinaryHeap::new(),
             unseen_over: Vec::new(),
             lives_alarm: NEVER,

@@ -39,11 +39,17 @@ impl World {
             return;
         }
         let (mut events, mut heard_last_leave) = (std::mem::take(&mut self.shared.events), true);
+        #[cfg(feature = "explore")]
+        let mut heard = self.sifted.events();
         events.retain_after(self.sifted, |events, index| {
             let Some(event) = events.get(index) else { return false };
             let is_heard = self.sift(event, (events, index), heard_last_leave);
             if let Event::Left { .. } = event {
                 heard_last_leave = is_heard;
+            }
+            #[cfg(feature = "explore")]
+            if let Some(overheard) = &mut self.overheard {
+                if is_heard { heard += 1 } else { overheard.add(heard, event) }
             }
             is_heard
         });
