@@ -1,7 +1,7 @@
 //! Lists bytecode for a person to read, with names and cells if there are symbols.
 
 use loiter_runtime::bytecode::{
-    Action, Address, Call, Comparison, Constant, Edit, Emotions, Formula, Instruction, Kind, ME,
+    Action, Address, Call, Comparison, Constant, Edit, Emotions, Formula, Instruction, Kind, Length, Lives, ME,
     MOODS, Operand, Piece, Prompt, Role, Rule, Script, Seconds, Slot, Span, Step, Term, Terminate,
 };
 use loiter_runtime::{Emotion, Name, Program, Site, Symbols};
@@ -73,12 +73,27 @@ impl Listing<'_> {
             .chain(fading.map(|factor| format!("fading {factor}")))
             .collect();
         emotions.into_iter().for_each(|note| self.line(1, note));
+        self.lives();
         let described = self.symbols.script(script.name).map_or(&[][..], |symbols| &symbols.rules);
         for (number, rule) in script.rules.iter().enumerate() {
             self.variables = described.get(number).map_or(&[], |rule| &rule.variables);
             self.rule(number, rule);
         }
         self.line(0, String::new());
+    }
+
+    fn lives(&mut self) {
+        let Lives { is_routine, offers, needs, lasts, place_arguments: _ } = &self.script.lives;
+        let lasts = lasts.iter().map(|&(action, length)| match length {
+            Length::Seconds([low, high]) => format!("lasts {} = {low}..{high}", self.name(action)),
+            Length::Walk => format!("lasts {} = walk", self.name(action)),
+        });
+        let notes: Vec<String> = (is_routine.then(|| "routine".to_owned()).into_iter())
+            .chain(offers.iter().map(|&offer| format!("offers {}", self.name(offer))))
+            .chain(needs.iter().map(|&(need, rate)| format!("need {} rising {rate}", self.relation(need))))
+            .chain(lasts)
+            .collect();
+        notes.into_iter().for_each(|note| self.line(1, note));
     }
 
     fn role(&mut self, index: usize, role: &Role) {
@@ -120,7 +135,7 @@ impl Listing<'_> {
         self.line(1, format!("rule {number}{name}{}", self.cell(rule.cell)));
         // What leads up to the action comes first, in the order in which it runs.
         let early =
-            ["interrupt", "precondition", "weight", "score", "line", "fire", "action", "keep"];
+            ["interrupt", "pause", "precondition", "weight", "score", "line", "fire", "action", "then", "keep"];
         let mut pieces = rule.pieces();
         pieces.sort_by_key(|(label, _)| {
             early.iter().position(|it| it == label).unwrap_or(usize::MAX)
@@ -149,6 +164,15 @@ impl Listing<'_> {
             Piece::Flag(_) => label.to_owned(),
             Piece::Terminate(Terminate::Actor) => "then leave".to_owned(),
             Piece::Terminate(Terminate::Scene) => "then close the scene".to_owned(),
+            Piece::Terminate(Terminate::Failed) => "then leave, and fail the visit".to_owned(),
+            Piece::Actions(actions) => {
+                let actions: Vec<String> = actions.iter().filter_map(|&it| self.action(it)).collect();
+                format!("{label} {}", actions.join(", "))
+            }
+            Piece::Names(names) => {
+                let names: Vec<String> = names.iter().map(|&name| self.name(name)).collect();
+                format!("{label} {}", names.join(", "))
+            }
             Piece::Seconds(seconds) => format!("{label} {seconds}"),
             Piece::Kept(slots) => {
                 let slots: Vec<String> = slots.iter().map(|&slot| self.slot(slot)).collect();
@@ -160,15 +184,21 @@ impl Listing<'_> {
 
     fn start(&mut self, action: Action, modifiers: &[Call], cooldown: Option<Seconds>) {
         let cooldown = cooldown.map(|seconds| format!("cooldown {}", self.operand(seconds.value)));
-        let action = match action {
-            Action::None => None,
-            Action::Wait(None) => Some("wait".to_owned()),
-            Action::Wait(Some(seconds)) => Some(format!("wait {}", self.operand(seconds.value))),
-            Action::Play(call) => Some(format!("play {}", self.call(&call))),
-        };
+        let action = self.action(action);
         let modifiers = modifiers.iter().map(|modifier| format!("with {}", self.call(modifier)));
         let notes: Vec<String> = cooldown.into_iter().chain(action).chain(modifiers).collect();
         notes.into_iter().for_each(|note| self.line(2, note));
+    }
+
+    fn action(&self, action: Action) -> Option<String> {
+        Some(match action {
+            Action::None => return None,
+            Action::Wait(None) => "wait".to_owned(),
+            Action::Wait(Some(seconds)) => format!("wait {}", self.operand(seconds.value)),
+            Action::Play(call) => format!("play {}", self.call(&call)),
+            Action::Visit(call, None) => format!("visit {}", self.terms(call.args)),
+            Action::Visit(call, Some(role)) => format!("visit {} as {}", self.terms(call.args), self.operand(role)),
+        })
     }
 
     fn formula(&mut self, label: &str, formula: &Formula) {
@@ -181,7 +211,8 @@ impl Listing<'_> {
         let changes = &self.script.changes;
         for change in changes[step.removals.range()].iter().chain(&changes[step.additions.range()])
         {
-            let fact = self.fact(change.relation, change.args);
+            let place = change.place.map(|place| format!("at {}, ", self.operand(place)));
+            let fact = place.unwrap_or_default() + &self.fact(change.relation, change.args);
             self.line(
                 2,
                 match change.edit {
@@ -275,6 +306,16 @@ impl Listing<'_> {
             I::Fading { sides } => ("fading", self.terms(sides)),
             I::Now { into: slot } => ("now", self.slot(slot)),
             I::Waited { into: slot } => ("waited", self.slot(slot)),
+            I::At { .. } => ("at", values),
+            I::Place { offer, place } => ("place", format!("{}, {}", self.operand(offer), self.term(place))),
+            I::Here { into: slot } => ("here", self.slot(slot)),
+            I::Between { .. } => ("between", values),
+            I::Day { into: slot, which } => ("day", into(slot, &format!("{which:?}").to_lowercase())),
+            I::Need { into: slot, relation, args, is_ahead } => {
+                (if is_ahead { "ahead" } else { "need" }, into(slot, &self.fact(relation, args)))
+            }
+            I::Drifting { sides } => ("drifting", self.terms(sides)),
+            I::Resumed => ("resumed", String::new()),
         };
         format!("{opcode:<10}{detail}")
     }

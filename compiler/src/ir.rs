@@ -1,9 +1,10 @@
 //! A script with its includes merged, its names looked up and its conditions in running order.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{Arithmetic, Comparison, Kind, Scope, Terminate, Trait};
+use loiter_runtime::bytecode::{Arithmetic, Comparison, DayReading, Kind, Length, Scope, Terminate, Trait};
 use rustc_hash::FxHashMap;
 
 use crate::cell::{Cell, Origin, Span, Spot};
@@ -35,6 +36,7 @@ pub(crate) struct Script {
     pub closing_seconds: Option<f64>,
     pub lines: Vec<Line>,
     pub emotions: Emotions,
+    pub lives: Lives,
     pub closing: Word,
     /// Its own file or sheet and those that it includes, each with its rank. The lower wins.
     pub precedence: FxHashMap<Arc<Origin>, usize>,
@@ -79,6 +81,25 @@ pub(crate) struct Emotions {
     pub fading: Option<(f64, Spot)>,
 }
 
+/// What a script says about life between scenes.
+#[derive(Default)]
+pub(crate) struct Lives {
+    /// Whether it has anything about routines, places, the day or pauses.
+    pub are_used: bool,
+    pub is_routine: bool,
+    pub offers: Vec<(Word, Spot)>,
+    /// Each with how much it rises in an hour of the day.
+    pub needs: Vec<(RelationId, f64, Spot)>,
+    pub lasts: Vec<(Word, Length, Spot)>,
+}
+
+/// The times of a rule's `DURING`.
+pub(crate) struct During {
+    /// Each from one hour to another, which is smaller if midnight lies between.
+    pub hours: Vec<[f64; 2]>,
+    pub condition: Condition,
+}
+
 /// A warning that the writer does not want.
 pub(crate) struct Allowance {
     pub code: Code,
@@ -95,6 +116,8 @@ pub(crate) struct Relation {
     pub declared: bool,
     /// It counts as a kind of prop only because it stands in `.closestOf`.
     pub is_guessed_prop: bool,
+    /// A bit for each argument that is declared as `place`.
+    pub place_arguments: u16,
     /// Its declaration, or else its first use.
     pub spot: Spot,
 }
@@ -126,6 +149,7 @@ pub(crate) struct Rule {
     pub commented_out: Vec<(Column, String, Arc<Cell>)>,
     pub states: States,
     pub variables: Vec<Variable>,
+    pub during: Option<During>,
     pub precondition: Option<Condition>,
     /// The variables to which the precondition gives values.
     pub bound: VariableSet,
@@ -133,7 +157,12 @@ pub(crate) struct Rule {
     pub score: Option<Formula>,
     pub prompt: Option<Prompt>,
     pub interrupt: bool,
+    /// Whether what it interrupts goes on afterwards.
+    pub pauses: bool,
+    pub open_to: Vec<(Word, Spot)>,
     pub action: Action,
+    /// The actions after the first, in a sequence.
+    pub sequel: Vec<Action>,
     pub modifiers: Vec<Call>,
     pub cooldown: Option<Formula>,
     /// Removals first.
@@ -170,6 +199,8 @@ pub(crate) enum Action {
     None,
     Wait(Option<Formula>),
     Play(Call),
+    /// The call is `go_to` with the place. After it may come the role to take there.
+    Visit(Call, Option<Formula>),
 }
 
 /// An action or modifier. Its arguments may come from two cells.
@@ -193,6 +224,8 @@ pub(crate) struct Change {
     pub relation: RelationId,
     pub args: Vec<Value>,
     pub edit: Edit,
+    /// The location whose facts it changes, if not the scene's own.
+    pub place: Option<Value>,
 }
 
 pub(crate) enum Edit {
@@ -229,7 +262,7 @@ pub(crate) enum ValueKind {
     Count(Box<Inner>),
 }
 
-/// Each gives a number.
+/// Each but `Here` gives a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Function {
     Compute(Arithmetic),
@@ -242,6 +275,11 @@ pub(crate) enum Function {
     Waited,
     /// As the instruction numbers them.
     Feeling(u8),
+    /// A location's counter. The place comes before the counter's own arguments.
+    Afar(RelationId),
+    Need(RelationId),
+    Day(DayReading),
+    Here,
 }
 
 #[derive(Clone, Debug)]
@@ -271,6 +309,12 @@ pub(crate) enum Query {
     Describe(Trait),
     InFront,
     Compare(Comparison),
+    /// A location's fact. The place comes before the fact's own arguments.
+    Afar(RelationId),
+    /// Its arguments are the offer and the place.
+    Place,
+    Between,
+    Resumed,
 }
 
 /// The condition under a `!` or in a `.count`.
@@ -314,6 +358,11 @@ impl Rule {
         self.precondition.iter().chain(&self.until).chain(&self.only_while)
     }
 
+    /// Its one action, or those of its sequence.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> + Clone {
+        std::iter::once(&self.action).chain(&self.sequel)
+    }
+
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
         self.immediate.iter().chain(&self.deferred)
     }
@@ -325,7 +374,7 @@ impl Rule {
 
 impl Action {
     pub fn call(&self) -> Option<&Call> {
-        if let Self::Play(call) = self { Some(call) } else { None }
+        if let Self::Play(call) | Self::Visit(call, _) = self { Some(call) } else { None }
     }
 }
 
@@ -377,15 +426,17 @@ pub(crate) fn mirrored(how: Comparison) -> Comparison {
 }
 
 impl Query {
-    /// How many of its first arguments can be given a value by it.
-    pub fn outputs(self) -> usize {
+    /// Which of so many arguments can be given a value by it.
+    pub fn outputs(self, arguments: usize) -> Range<usize> {
         match self {
-            Self::InFront | Self::Compare(_) => 0,
-            Self::ClosestOf(_) => 1,
-            _ => usize::MAX,
+            Self::InFront | Self::Compare(_) | Self::Between => 0..0,
+            Self::ClosestOf(_) => 0..1,
+            Self::Afar(_) | Self::Place => 1..arguments,
+            _ => 0..arguments,
         }
     }
 
+    /// The facts that it reads where its scene is.
     pub fn relation(self) -> Option<RelationId> {
         match self {
             Self::Fact(id) | Self::Oldest(id) | Self::AnyOf(id) | Self::ClosestOf(id) => Some(id),
@@ -419,7 +470,16 @@ impl Value {
 
     /// Whether a feeling is in it, other than in a `.count`.
     pub fn fades(&self) -> bool {
-        matches!(&self.kind, ValueKind::Apply(function, args) if matches!(function, Function::Feeling(_)) || args.iter().any(Self::fades))
+        self.applies(|function| matches!(function, Function::Feeling(_)))
+    }
+
+    /// The same for a need or `.time`.
+    pub fn drifts(&self) -> bool {
+        self.applies(|function| matches!(function, Function::Need(_) | Function::Day(DayReading::Hour)))
+    }
+
+    fn applies(&self, test: fn(Function) -> bool) -> bool {
+        matches!(&self.kind, ValueKind::Apply(function, args) if test(*function) || args.iter().any(|arg| arg.applies(test)))
     }
 
     /// How much it grows each second, if the clock is only added and subtracted in it.
@@ -456,7 +516,7 @@ impl Test {
 
 impl Change {
     pub fn values(&self) -> impl Iterator<Item = &Value> {
-        self.args.iter().chain(match &self.edit {
+        self.place.iter().chain(&self.args).chain(match &self.edit {
             Edit::Count(_, amount) => std::slice::from_ref(amount),
             Edit::Appraise { details, .. } => details,
             Edit::Add | Edit::Remove => &[],

@@ -46,6 +46,6 @@ pub mod tooling {
     pub use crate::read::{decode, encoding_note, files_in, is_script, read_file};
     pub use crate::sources::{SheetText, sheets_of};
     pub use crate::statement::{Argument, Statement};
-    pub use crate::syntax::{Assignment, quote};
+    pub use crate::syntax::{Assignment, quote, time_of_day};
     pub use crate::write::{SourceLine, Strings, annotate, as_text, convert};
 }

@@ -61,7 +61,7 @@ impl Statement {
 
 fn argument(expr: &Expr) -> Option<Argument> {
     match &expr.kind {
-        ExprKind::Number(number) => Some(Argument::Number(*number)),
+        ExprKind::Number(number) | ExprKind::Time(number) => Some(Argument::Number(*number)),
         ExprKind::Negate(inner) => match argument(inner)? {
             Argument::Number(number) => Some(Argument::Number(-number)),
             _ => None,

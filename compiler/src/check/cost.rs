@@ -95,7 +95,7 @@ impl Estimate<'_, '_> {
 
     /// How many matches a part has for each combination that reaches it.
     fn matches(&self, query: Query, args: &[Value], bound: VariableSet) -> f64 {
-        let outputs = &args[..args.len().min(query.outputs())];
+        let outputs = &args[query.outputs(args.len())];
         let is_open = |arg: &Value| arg.variable().is_some_and(|id| bound >> id & 1 == 0);
         let is_joined = outputs.iter().any(|arg| {
             !is_open(arg) && (arg.variables() != 0 || matches!(arg.kind, ValueKind::Me))

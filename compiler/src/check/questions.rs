@@ -125,7 +125,7 @@ impl<'a> Question<'a> {
 }
 
 pub(super) fn fact_of<T>(query: Query, args: &[T]) -> Option<(RelationId, &[T])> {
-    Some((query.relation()?, &args[..args.len().min(query.outputs())]))
+    Some((query.relation()?, &args[query.outputs(args.len())]))
 }
 
 pub(super) fn topic_of(query: Query) -> Option<Topic> {
@@ -150,7 +150,7 @@ pub(super) fn values_of(rule: &Rule) -> impl Iterator<Item = (&Arc<Cell>, &Value
     let action = match &rule.action {
         Action::None => &[][..],
         Action::Wait(seconds) => seconds.as_slice(),
-        Action::Play(call) => &call.args,
+        Action::Play(call) | Action::Visit(call, _) => &call.args,
     };
     let modifiers = rule.modifiers.iter().flat_map(|modifier| &modifier.args);
     let formulas =

@@ -139,10 +139,12 @@ fn slot_of_cell(record: &Record, column: Column) -> Slot {
         Del | DelDeferred => Slot::Name(Kind::Fact, Usage::Consumes),
         Add | AddDeferred => Slot::Name(Kind::Fact, Usage::Writes),
         Tags => Slot::Name(Kind::Tag, Usage::Reads),
-        Target | Retry | Cooldown | Weight | Score | Min | Rejoin => Slot::Value,
+        Target | Retry | Cooldown | Weight | Score | Min | Rejoin | During => Slot::Value,
         Max => Slot::OneOf(&["any"]),
-        Terminate => Slot::OneOf(&["yes", "scene", "no"]),
-        Interrupt | Join => Slot::OneOf(&["yes", "no"]),
+        Terminate => Slot::OneOf(&["yes", "scene", "failed", "no"]),
+        Interrupt => Slot::OneOf(&["yes", "pause", "no"]),
+        OpenTo => Slot::Value,
+        Join => Slot::OneOf(&["yes", "no"]),
         Declare => Slot::Name(Kind::Declaration, Usage::Reads),
         Value => record.declaration().map_or(Slot::Prose, |(kind, _)| slot_of_declared(kind)),
         Rule | Id | Text => Slot::Prose,
@@ -152,14 +154,16 @@ fn slot_of_cell(record: &Record, column: Column) -> Slot {
 fn slot_of_declared(declaration: Declaration) -> Slot {
     use Declaration::*;
     match declaration {
-        Prop | Scene | Location | Actor | World | Event | Goal | Maintain | Liking => {
+        Prop | Scene | Location | Actor | World | Event | Goal | Maintain | Liking | Need => {
             Slot::Name(Kind::Fact, Usage::Declares)
         }
         Action => Slot::Name(Kind::Action, Usage::Declares),
         Param => Slot::Name(Kind::Param, Usage::Declares),
         Start => Slot::Name(Kind::Fact, Usage::Writes),
         When | Never | Possible => Slot::Condition,
-        Cooldown | Closing | Fading => Slot::Value,
+        Cooldown | Closing | Fading | Offers => Slot::Value,
+        Lasts => Slot::Name(Kind::Action, Usage::Reads),
+        Routine => Slot::Prose,
         Include => Slot::Name(Kind::Script, Usage::Reads),
         Allow => Slot::Name(Kind::Warning, Usage::Reads),
     }

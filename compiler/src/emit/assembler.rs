@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loiter_runtime::bytecode::{
-    self, Address, Instruction, ME, Operand, PartSymbol, Slot, Span, Term,
+    self, Address, DayReading, Instruction, ME, Operand, PartSymbol, Slot, Span, Term,
 };
 use loiter_runtime::{Value as Plain, limits};
 use rustc_hash::FxHashMap;
@@ -40,6 +40,8 @@ pub(super) struct Assembler<'a> {
     /// Where each group's lines are.
     pub groups: FxHashMap<Word, Span>,
     pub parts: Vec<PartSymbol>,
+    /// Whether needs and `.time` are read as they will be in an hour.
+    pub looks_ahead: bool,
 }
 
 /// The slots of the rule or declaration being compiled. Variables come first.
@@ -89,6 +91,7 @@ impl<'a> Assembler<'a> {
             frame,
             groups,
             parts,
+            looks_ahead: false,
         }
     }
 
@@ -242,6 +245,17 @@ impl<'a> Assembler<'a> {
                 let args = self.terms(args.iter().copied().map(Term::Is).collect());
                 Instruction::Counter { into, relation: self.relation(id), args }
             }
+            Function::Afar(id) => {
+                self.push(Instruction::At { place: args[0] });
+                self.application(Function::Counter(id), into, &args[1..])
+            }
+            Function::Need(id) => {
+                let args = self.terms(args.iter().copied().map(Term::Is).collect());
+                Instruction::Need { into, relation: self.relation(id), args, is_ahead: self.looks_ahead }
+            }
+            Function::Day(DayReading::Hour) if self.looks_ahead => Instruction::Day { into, which: DayReading::HourAhead },
+            Function::Day(which) => Instruction::Day { into, which },
+            Function::Here => Instruction::Here { into },
         }
     }
 

@@ -12,8 +12,20 @@ use crate::ir::{
 impl Assembler<'_> {
     /// Leaves the frame as it was, but for the draws.
     pub fn condition(&mut self, condition: &Condition) -> Address {
-        self.enter(&condition.cell);
+        self.conditions([condition])
+    }
+
+    /// The same for several that must all hold.
+    pub fn conditions<'c>(&mut self, all: impl IntoIterator<Item = &'c Condition>) -> Address {
         let (start, before) = (self.here(), self.frame);
+        all.into_iter().for_each(|condition| self.parts_of(condition));
+        self.push(Instruction::Accept);
+        self.restore(before);
+        start
+    }
+
+    fn parts_of(&mut self, condition: &Condition) {
+        self.enter(&condition.cell);
         for part in condition.test.parts() {
             let (first, inputs) =
                 (self.here(), members(part.variables() & self.frame.bound).map(slot_of).collect());
@@ -29,9 +41,6 @@ impl Assembler<'_> {
                 is_comparison,
             }));
         }
-        self.push(Instruction::Accept);
-        self.restore(before);
-        start
     }
 
     pub fn count(&mut self, inner: &Inner) -> Slot {
@@ -55,7 +64,7 @@ impl Assembler<'_> {
             TestKind::Ask(Query::Compare(how), sides) => self.compare(*how, &sides[0], &sides[1]),
             TestKind::Ask(query, args) => self.ask(*query, args, true),
             TestKind::Not(inner) => match &inner.test.kind {
-                TestKind::Ask(query @ Query::Fact(_), args)
+                TestKind::Ask(query @ (Query::Fact(_) | Query::Afar(_)), args)
                     if args.iter().all(|arg| self.is_plain(arg)) =>
                 {
                     self.ask(*query, args, false);
@@ -128,7 +137,7 @@ impl Assembler<'_> {
             let slopes = (left.slope(), right.slope());
             let sides = [left, right];
             let (left, right) = (self.value(left), self.value(right));
-            self.watch_fading(sides, [left, right]);
+            self.watch_time(sides, [left, right]);
             let instruction = match i16::try_from(slopes.0.unwrap_or(0) - slopes.1.unwrap_or(0)) {
                 Ok(0) => Instruction::Compare { how, left, right },
                 Ok(slope) => Instruction::CompareClock { how, left, right, slope },
@@ -145,12 +154,18 @@ impl Assembler<'_> {
     }
 
     /// `now` is where the two sides of a comparison have been worked out.
-    pub fn watch_fading(&mut self, sides: [&Value; 2], now: [Operand; 2]) {
+    pub fn watch_time(&mut self, sides: [&Value; 2], now: [Operand; 2]) {
         if sides.iter().any(|side| side.fades()) {
             let at_last = [0, 1]
                 .map(|at| if sides[at].fades() { self.value(&faded(sides[at])) } else { now[at] });
             let sides = self.terms(now.into_iter().chain(at_last).map(Term::Is).collect());
             self.push(Instruction::Fading { sides });
+        } else if sides.iter().any(|side| side.drifts()) {
+            self.looks_ahead = true;
+            let ahead = [0, 1].map(|at| if sides[at].drifts() { self.value(sides[at]) } else { now[at] });
+            self.looks_ahead = false;
+            let sides = self.terms(now.into_iter().chain(ahead).map(Term::Is).collect());
+            self.push(Instruction::Drifting { sides });
         }
     }
 
@@ -166,7 +181,15 @@ impl Assembler<'_> {
 
     fn ask(&mut self, query: Query, args: &[Value], expected: bool) {
         let (top, mut to_unify) = (self.frame.top, Vec::new());
-        let terms: Vec<Term> = args.iter().map(|arg| self.pattern(arg, &mut to_unify)).collect();
+        let mut terms: Vec<Term> = args.iter().map(|arg| self.pattern(arg, &mut to_unify)).collect();
+        let query = match query {
+            Query::Afar(relation) => {
+                let place = terms.remove(0).operand().unwrap_or(Operand::Slot(0));
+                self.push(Instruction::At { place });
+                Query::Fact(relation)
+            }
+            _ => query,
+        };
         let binds = terms.iter().any(|term| matches!(term, Term::Bind(_)));
         let input = |position: usize| terms[position].operand().unwrap_or(Operand::Slot(0));
         let relation = query.relation().map_or(0, |id| self.relation(id));
@@ -175,7 +198,7 @@ impl Assembler<'_> {
             Query::AnyOf(_) if binds => {
                 Instruction::AnyOf { relation, item: terms[0], draw: self.next_draw() }
             }
-            Query::Fact(_) | Query::AnyOf(_) => {
+            Query::Fact(_) | Query::Afar(_) | Query::AnyOf(_) => {
                 Instruction::Has { relation, args: self.terms(terms), expected }
             }
             Query::Oldest(_) => Instruction::Oldest { relation, args: self.terms(terms) },
@@ -186,6 +209,9 @@ impl Assembler<'_> {
                 Instruction::AnyActor { actor: terms[0], but_me, draw: self.next_draw() }
             }
             Query::Describe(by) => Instruction::Describe { by, args: self.terms(terms) },
+            Query::Place => Instruction::Place { offer: input(0), place: terms[1] },
+            Query::Between => Instruction::Between { from: input(0), to: input(1) },
+            Query::Resumed => Instruction::Resumed,
             Query::InFront => Instruction::InFront { entity: input(0), of: input(1) },
             Query::Compare(how) => Instruction::Compare { how, left: input(0), right: input(1) },
         };

@@ -10,7 +10,7 @@ use loiter_runtime::limits;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Condition, Scoped, Script};
+use crate::ir::{Condition, Lives, Scoped, Script};
 use crate::names::{Names, Word};
 use assembler::{Assembled, Assembler};
 use symbols::Paths;
@@ -82,6 +82,7 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
         liking: script.emotions.liking.map(|id| assembler.relation(id)),
         fading: script.emotions.fading.as_ref().map(|fading| fading.0),
     };
+    assembler.image.lives = lives(&assembler);
     assembler.image.rules = (0..=u16::MAX)
         .zip(&script.rules)
         .map(|(number, rule)| assembler.rule(number, rule, &states))
@@ -100,6 +101,19 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
         assembled.image.seal();
     }
     assembled
+}
+
+fn lives(assembler: &Assembler) -> bytecode::Lives {
+    let Assembler { script, names, .. } = assembler;
+    let Lives { are_used, is_routine, offers, needs, lasts } = &script.lives;
+    let with_places = script.relations.iter().enumerate().filter(|(_, it)| *are_used && it.place_arguments != 0);
+    bytecode::Lives {
+        is_routine: *is_routine,
+        offers: offers.iter().map(|(offer, _)| names.id(*offer)).collect(),
+        needs: needs.iter().map(|&(id, rate, _)| (assembler.relation(id), rate)).collect(),
+        lasts: lasts.iter().map(|&(action, length, _)| (names.id(action), length)).collect(),
+        place_arguments: with_places.map(|(id, it)| (assembler.relation(id), it.place_arguments)).collect(),
+    }
 }
 
 /// On failure, what there is too much of.

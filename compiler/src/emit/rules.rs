@@ -26,7 +26,8 @@ impl Assembler<'_> {
     pub fn rule(&mut self, number: u16, rule: &Rule, states: &States) -> bytecode::Rule {
         self.begin_frame(Some(number), &rule.variables);
         let cell = self.mark(&rule.anchor);
-        let precondition = rule.precondition.as_ref().map(|condition| self.condition(condition));
+        let during = rule.during.as_ref().map(|during| &during.condition);
+        let precondition = during.or(rule.precondition.as_ref()).map(|_| self.conditions(during.into_iter().chain(&rule.precondition)));
         self.frame.bound = rule.bound;
         let weight = rule.weight.as_ref().map(|weight| self.formula(weight, Purpose::Weight));
         let score = rule.score.as_ref().map(|score| self.formula(score, Purpose::Score));
@@ -44,17 +45,13 @@ impl Assembler<'_> {
         });
 
         let start = self.here();
-        let action = match &rule.action {
-            Action::None => bytecode::Action::None,
-            Action::Wait(seconds) => {
-                bytecode::Action::Wait(seconds.as_ref().map(|seconds| self.seconds(seconds)))
-            }
-            Action::Play(call) => bytecode::Action::Play(self.call(call)),
-        };
+        let action = self.action(&rule.action);
+        let sequel: Vec<_> = rule.sequel.iter().map(|action| self.action(action)).collect();
         let modifiers: Vec<_> = rule.modifiers.iter().map(|modifier| self.call(modifier)).collect();
         let cooldown = rule.cooldown.as_ref().map(|seconds| self.seconds(seconds));
         let fire = self.step(start, &rule.immediate);
-        bytecode::Rule {
+        let progress = (!sequel.is_empty()).then(|| self.temporary());
+        let emitted = bytecode::Rule {
             name: rule.name.map(|name| self.names.id(name)),
             cell,
             precondition,
@@ -66,7 +63,9 @@ impl Assembler<'_> {
             fire,
             cooldown,
             action,
-            kept: self.kept(rule, action, &modifiers, fire),
+            sequel,
+            progress,
+            kept: Vec::new(),
             modifiers,
             until: rule.until.as_ref().map(|condition| self.condition(condition)),
             only_while: rule.only_while.as_ref().map(|condition| self.condition(condition)),
@@ -75,10 +74,13 @@ impl Assembler<'_> {
             fail_state: rule.fail_state.map(|state| states.number(state)),
             terminate: rule.terminate,
             retry_seconds: rule.retry,
-            pauses: false,
+            pauses: rule.pauses,
+            during: during.map(|condition| self.condition(condition)),
+            open_to: rule.open_to.iter().map(|(offer, _)| self.names.id(*offer)).collect(),
             // The whole script is sealed at the end.
             fingerprint: 0,
-        }
+        };
+        bytecode::Rule { kept: self.kept(rule, &emitted), ..emitted }
     }
 
     /// Before the rules, which say where their group is.
@@ -126,23 +128,24 @@ impl Assembler<'_> {
     }
 
     /// The slots that are read while the action runs, when it ends, or to give its claims back.
-    fn kept(
-        &self,
-        rule: &Rule,
-        action: bytecode::Action,
-        modifiers: &[bytecode::Call],
-        fire: Step,
-    ) -> Vec<Slot> {
+    fn kept(&self, rule: &Rule, emitted: &bytecode::Rule) -> Vec<Slot> {
         let operands =
             |args: Span| self.image.terms[args.range()].iter().filter_map(|term| term.operand());
-        let mut read: Vec<Operand> = match action {
-            bytecode::Action::None => return Vec::new(),
-            bytecode::Action::Wait(_) => Vec::new(),
-            bytecode::Action::Play(call) => {
-                [&call].into_iter().chain(modifiers).flat_map(|call| operands(call.args)).collect()
+        let mut read: Vec<Operand> = emitted.progress.map(Operand::Slot).into_iter().collect();
+        for (position, action) in emitted.actions().enumerate() {
+            match action {
+                bytecode::Action::None => return Vec::new(),
+                bytecode::Action::Wait(seconds) => read.extend(seconds.filter(|_| position > 0).map(|it| it.value)),
+                bytecode::Action::Visit(_, role) => read.extend(*role),
+                bytecode::Action::Play(_) => {}
             }
-        };
-        for change in &self.image.changes[fire.additions.range()] {
+            let calls = action.call().into_iter().flat_map(|call| [call].into_iter().chain(&emitted.modifiers));
+            read.extend(calls.flat_map(|call| operands(call.args)));
+        }
+        // After a pause, the line is picked afresh.
+        let prompt = emitted.prompt.iter().filter(|_| self.script.lives.are_used);
+        read.extend(prompt.flat_map(|prompt| operands(prompt.args)));
+        for change in &self.image.changes[emitted.fire.additions.range()] {
             let in_scene = self.image.relations[usize::from(change.relation)].scope == Scope::Scene;
             match change.edit {
                 bytecode::Edit::Add if in_scene => read.extend(operands(change.args)),
@@ -170,6 +173,7 @@ impl Assembler<'_> {
         let first = self.image.changes.len() as u32;
         for change in changes {
             self.enter(&change.spot.cell);
+            let place = change.place.as_ref().map(|place| self.value(place));
             let args = self.value_terms(&change.args);
             let edit = match &change.edit {
                 Edit::Remove => bytecode::Edit::Remove,
@@ -191,7 +195,7 @@ impl Assembler<'_> {
             };
             let (relation, args, cell) =
                 (self.relation(change.relation), self.terms(args), self.cell_number());
-            self.image.changes.push(bytecode::Change { relation, args, edit, cell });
+            self.image.changes.push(bytecode::Change { relation, args, edit, cell, place });
         }
         let removals = changes.partition_point(|change| matches!(change.edit, Edit::Remove)) as u16;
         Step {
@@ -201,6 +205,19 @@ impl Assembler<'_> {
                 start: first + u32::from(removals),
                 len: changes.len() as u16 - removals,
             },
+        }
+    }
+
+    fn action(&mut self, action: &Action) -> bytecode::Action {
+        match action {
+            Action::None => bytecode::Action::None,
+            Action::Wait(seconds) => {
+                bytecode::Action::Wait(seconds.as_ref().map(|seconds| self.seconds(seconds)))
+            }
+            Action::Play(call) => bytecode::Action::Play(self.call(call)),
+            Action::Visit(call, role) => {
+                bytecode::Action::Visit(self.call(call), role.as_ref().map(|role| self.operand(role)))
+            }
         }
     }
 
@@ -218,9 +235,9 @@ impl Assembler<'_> {
         let mut result = self.operand(formula);
         let zero =
             Value { span: formula.value.span, kind: ValueKind::Constant(Constant::Number(0.0)) };
-        if purpose == Purpose::Weight && formula.value.fades() {
+        if purpose == Purpose::Weight && (formula.value.fades() || formula.value.drifts()) {
             let nothing = self.value(&zero);
-            self.watch_fading([&formula.value, &zero], [result, nothing]);
+            self.watch_time([&formula.value, &zero], [result, nothing]);
         } else if purpose == Purpose::Score && formula.value.variable().is_some() {
             // A score that is no number needs an instruction to be blamed on.
             let (into, right) = (self.temporary(), self.value(&zero));
@@ -237,10 +254,10 @@ impl Assembler<'_> {
     }
 }
 
-/// Only a variable or `.me` can be an entity.
+/// Only a variable or `.me` can be an entity. A failed visit is held against its place.
 fn target(rule: &Rule) -> Option<Slot> {
-    let Action::Play(call) = &rule.action else { return None };
-    match call.args.first()?.value.kind {
+    let visit = rule.actions().find(|action| matches!(action, Action::Visit(..)));
+    match visit.unwrap_or(&rule.action).call()?.args.first()?.value.kind {
         ValueKind::Variable(id) => Some(slot_of(id)),
         ValueKind::Me => Some(ME),
         _ => None,

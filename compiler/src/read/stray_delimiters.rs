@@ -131,7 +131,7 @@ impl Suspects {
             Heading::Known(Cooldown | Retry | Weight | Score | Rejoin) => Content::Fraction,
             Heading::Known(
                 Role | State | Precondition | Target | Modifier | Del | Add | DelDeferred
-                | AddDeferred | Until | While | Tags | Value | Condition,
+                | AddDeferred | Until | While | Tags | Value | Condition | During | OpenTo,
             ) => Content::List,
             Heading::Known(
                 Rule | Action | NextState | Terminate | FailState | Interrupt | Min | Max | Start

@@ -17,7 +17,7 @@ pub(super) struct Open<'a> {
 
 /// Whether the words before a full-width colon are meant as a key. If not, the colon is a sentence's.
 pub(super) fn is_meant_as_key(words: &str) -> bool {
-    let names = Column::ALL.iter().flat_map(|column| column.names()).chain(&["COMMENT"]);
+    let names = Column::reserved_names().chain(&["COMMENT"]);
     Heading::of(words) != Heading::Unknown
         || words.starts_with("Line ")
         || (words.len() > 5 && closest(&words.replace([' ', '-'], "_"), names).is_some())
@@ -29,8 +29,9 @@ pub(super) fn missing_colon(more: &Cell, open: &Open) -> Option<Diagnostic> {
     // `Next State` is two words, and `On Finish Raise Flag` four.
     let ends = text.match_indices(|letter: char| !letter.is_alphabetic() && !"-_".contains(letter));
     let ends: Vec<usize> = ends.map(|(at, _)| at).chain([text.len()]).take(4).collect();
+    let heading_of = if open.heading == Heading::Notes { Heading::reserved } else { Heading::of };
     let (key, heading) =
-        ends.iter().rev().map(|&end| (&text[..end], Heading::of(&text[..end]))).find(
+        ends.iter().rev().map(|&end| (&text[..end], heading_of(&text[..end]))).find(
             |&(key, heading)| {
                 key.starts_with(char::is_alphabetic)
                     && key.ends_with(char::is_alphabetic)

@@ -1,6 +1,6 @@
 //! The one table of built-ins.
 
-use loiter_runtime::bytecode::{Arithmetic, Trait};
+use loiter_runtime::bytecode::{Arithmetic, DayReading, Trait};
 
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic, Fallible, counted};
@@ -31,6 +31,9 @@ pub(crate) enum Meaning {
     Feels,
     Mood,
     Appraise { is_absolute: bool },
+    At,
+    Visit,
+    GameMinute,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,6 +120,28 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
         "Under ADD: makes a goal more likely, or below 0 less, and stirs feelings."),
     built_in("reappraise", &["goal(Who)", "congruence", "?Cause", "?certainty"], Meaning::Appraise { is_absolute: true },
         "Under ADD: sets how likely a goal is, from -1 for lost to 1 for won, and stirs feelings."),
+    built_in("place",     &["offer", "Place"], Meaning::Query(Query::Place),
+        "Each location that offers this, nearest first."),
+    built_in("here",      &[], Meaning::Function(Function::Here),
+        "The location of this scene."),
+    built_in("where",     &["Who", "Place"], Meaning::Query(Query::Describe(Trait::Place)),
+        "Who is in the scene at that location."),
+    built_in("at",        &["Place", "condition"], Meaning::At,
+        "Reads a location's facts and counters from afar. Under ADD_DEFERRED or DEL_DEFERRED, it changes them."),
+    built_in("visit",     &["Place", "?role"], Meaning::Visit,
+        "An action: go to a location, take part in its scene, and finish on leaving."),
+    built_in("between",   &["from", "to"], Meaning::Query(Query::Between),
+        "The time of day is between the two, as in .between(22:00, 6:00). The end is left out."),
+    built_in("time",      &[], Meaning::Function(Function::Day(DayReading::Hour)),
+        "The hour of the day, from 0 up to 24."),
+    built_in("day",       &[], Meaning::Function(Function::Day(DayReading::Number)),
+        "The number of midnights so far."),
+    built_in("gameHour",  &[], Meaning::Function(Function::Day(DayReading::SecondsAnHour)),
+        "The seconds that an hour of this world's day takes."),
+    built_in("gameMinute", &[], Meaning::GameMinute,
+        "The seconds that a minute of this world's day takes."),
+    built_in("resumed",   &[], Meaning::Query(Query::Resumed),
+        "In a line's condition: the line is for an action that starts again after a pause."),
 ];
 
 /// Only these may go without their dot, ever, so that a new built-in never takes a writer's name.
@@ -145,6 +170,18 @@ impl BuiltIn {
 
     pub fn takes_no_arguments(&self) -> bool {
         self.parameters.is_empty()
+    }
+
+    /// Whether it is about places, the day or pauses.
+    pub fn is_about_lives(&self) -> bool {
+        matches!(
+            self.meaning,
+            Meaning::At
+                | Meaning::Visit
+                | Meaning::GameMinute
+                | Meaning::Function(Function::Here | Function::Day(_))
+                | Meaning::Query(Query::Place | Query::Between | Query::Resumed | Query::Describe(Trait::Place))
+        )
     }
 
     pub fn check_arguments(&self, given: usize, spot: &Spot) -> Fallible<()> {

@@ -74,13 +74,16 @@ impl Lowering<'_, '_> {
             ExprKind::Compare(how, sides) => {
                 let is_order = !matches!(how, Comparison::Equal | Comparison::NotEqual);
                 let want = if is_order { Want::NumberOrClock } else { Want::Anything };
-                TestKind::Ask(Query::Compare(*how), self.values(&sides[..], want)?)
+                let values = self.values(&sides[..], want)?;
+                self.refuse_clock_beside_time(expr, &values)?;
+                TestKind::Ask(Query::Compare(*how), values)
             }
             ExprKind::Call(call) => self.question(call, expr.span)?,
+            ExprKind::Change(..) => return Err(self.misplaced_change(expr.span)),
             _ => return Err(self.not_a_condition(expr.span)),
         };
         if let TestKind::Ask(query, args) = &kind {
-            self.check_fading(args, matches!(query, Query::Compare(how) if !matches!(how, Comparison::Equal | Comparison::NotEqual)))?;
+            self.check_waking(args, matches!(query, Query::Compare(how) if !matches!(how, Comparison::Equal | Comparison::NotEqual)))?;
         }
         Ok(Test { span: expr.span, kind })
     }
@@ -98,13 +101,30 @@ impl Lowering<'_, '_> {
     fn question(&mut self, call: &Call, span: Span) -> Outcome<TestKind> {
         let Some(built_in) = self.built_in(call)? else {
             let relation = self.fact(&call.name, call.args.len(), span)?;
-            return Ok(TestKind::Ask(
-                Query::Fact(relation),
-                self.values(&call.args, Want::Pattern)?,
-            ));
+            let args = self.values(&call.args, Want::Pattern)?;
+            return Ok(match self.place_of(relation) {
+                Some(place) => TestKind::Ask(Query::Afar(relation), [vec![place], args].concat()),
+                None => TestKind::Ask(Query::Fact(relation), args),
+            });
         };
         built_in.check_arguments(call.args.len(), &self.spot(span))?;
         let (query, args) = match (built_in.meaning, &call.args[..]) {
+            (Meaning::At, args) => {
+                return self.at(args, span, |lowering, inner| Ok(lowering.test(inner)?.kind));
+            }
+            (Meaning::AnyOf | Meaning::ClosestOf | Meaning::Oldest, _) if self.afar.is_some() => {
+                let message = format!("`.{}` cannot be used from afar", built_in.name);
+                return Err(self.misplaced(span, message, "Inside `.at`, write plain facts and counters."));
+            }
+            (Meaning::Query(Query::Place), [offer, place]) => {
+                self.require_other_places(span)?;
+                (Query::Place, vec![self.word(offer, Want::Anything)?, self.place(place, Want::Pattern)?])
+            }
+            (Meaning::Query(Query::Between), args) => (Query::Between, self.hours(args, span)?),
+            (Meaning::Query(Query::Resumed), _) if self.setting != Setting::Line => {
+                let hint = "Put it in the `CONDITION` of a line.";
+                return Err(self.misplaced(span, "`.resumed` is true only while a line is picked", hint));
+            }
             (Meaning::AnyOf, [kind, item]) => {
                 (Query::AnyOf(self.kind(kind)?), vec![self.value(item, Want::Pattern)?])
             }
@@ -146,24 +166,20 @@ impl Lowering<'_, '_> {
         }
         if query == (Query::AnyActor { but_me: true }) {
             self.require_actor(span)?;
+            self.require_location(span)?;
         }
-        let mut values = Vec::new();
-        for (position, arg) in args.iter().enumerate() {
-            // A role, state, tag or action is that name, even if a counter has it too.
-            values.push(
-                match arg.bare_name().filter(|_| position == 1 && arg.variable().is_none()) {
-                    Some(name) => Value {
-                        span: arg.span,
-                        kind: ValueKind::Constant(self.symbol(name, false)),
-                    },
-                    None => self.value(arg, Want::Pattern)?,
-                },
-            );
-        }
+        let values = args.iter().enumerate().map(|(position, arg)| match (position, query) {
+            (1, Query::Describe(Trait::Place)) => self.place(arg, Want::Pattern),
+            (1, _) => self.word(arg, Want::Pattern),
+            _ => self.value(arg, Want::Pattern),
+        });
+        let values = values.collect::<Outcome<Vec<_>>>()?;
         if let Some(&Value { span, kind: ValueKind::Constant(Constant::Symbol(name)) }) =
             values.get(1)
         {
             match query {
+                // A routine asks about those in other scripts' scenes.
+                _ if self.resolver.lives.is_routine => {}
                 Query::Describe(Trait::Role) => {
                     _ = self.resolver.role_index(name, &self.spot(span))?
                 }
@@ -174,6 +190,14 @@ impl Lowering<'_, '_> {
             }
         }
         Ok(values)
+    }
+
+    /// A role, state, tag, action or offer is that name, even if a counter has it too.
+    pub fn word(&mut self, arg: &Expr, want: Want) -> Outcome<Value> {
+        match arg.bare_name().filter(|_| arg.variable().is_none()) {
+            Some(name) => Ok(Value { span: arg.span, kind: ValueKind::Constant(self.symbol(name, false)) }),
+            None => self.value(arg, want),
+        }
     }
 
     fn kind(&mut self, kind: &Expr) -> Outcome<RelationId> {

@@ -13,7 +13,7 @@ use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic, counted, listed};
 use crate::ir::{Relation, Scoped, Script};
 use crate::names::Word;
-use crate::syntax::{Assignment, Call, ExprKind, Item};
+use crate::syntax::{Assignment, Call, Expr, ExprKind, Item};
 use crate::table::{Column, Declaration, Record, Table};
 
 impl<'r> Resolver<'r> {
@@ -145,6 +145,9 @@ impl<'r> Resolver<'r> {
     }
 
     fn declare(&mut self, record: &Record) -> Outcome<()> {
+        if record.get(Column::Declare).is_some_and(|word| Declaration::of(&word.text) == Some(Declaration::Routine)) {
+            return self.declare_routine(record);
+        }
         let (kind, cell) = record.declaration().ok_or_else(|| half_a_declaration(record))?;
         let (scope, fact) = match kind {
             Declaration::Prop => (Scope::Prop, Kind::Fact),
@@ -160,13 +163,14 @@ impl<'r> Resolver<'r> {
                 return self
                     .each_declared(cell, |cell, item| cell.declare_feeling_counter(item, kind));
             }
+            Declaration::Need => return self.declare_needs(cell),
             Declaration::Fading => return self.declare_fading(cell),
             _ => return Ok(()),
         };
         self.each_declared(cell, |cell, item| cell.declare_relation(item, scope, fact))
     }
 
-    fn each_declared(
+    pub(super) fn each_declared(
         &mut self,
         cell: &Arc<Cell>,
         declare: impl Fn(&mut Lowering<'_, 'r>, &Item) -> Outcome<()>,
@@ -234,7 +238,10 @@ impl Lowering<'_, '_> {
             }
             _ => arity,
         };
+        let is_a_place = |arg: &Expr| arg.bare_name().is_some_and(|word| word.text.eq_ignore_ascii_case("place"));
+        let places = (0..u16::BITS).zip(item.head.children()).filter(|(_, arg)| is_a_place(arg));
         self.resolver.add_declared(Relation {
+            place_arguments: places.fold(0, |set, (position, _)| set | 1 << position),
             name,
             arity,
             scope,
@@ -266,9 +273,11 @@ impl Lowering<'_, '_> {
 impl Resolver<'_> {
     /// The first declaration of a name wins, and later ones must agree with it.
     fn add_declared(&mut self, relation: Relation) -> Outcome<()> {
-        let Some(winner) = self.relations.find(relation.name).map(|id| &self.relations[id]) else {
+        let Some(id) = self.relations.find(relation.name) else {
             return Ok(self.relations.add(relation).map(drop)?);
         };
+        self.relations.note_places(id, relation.place_arguments);
+        let winner = &self.relations[id];
         winner.check_same(&relation, self.names)?;
         if winner.kind != relation.kind && winner.spot.cell.origin == relation.spot.cell.origin {
             let message = format!(

@@ -1,17 +1,13 @@
-//! Resolves what a rule does: its action, its modifiers and its changes to the facts.
-
-use std::sync::Arc;
+//! Resolves a rule's modifiers, its amounts and its changes to the facts.
 
 use loiter_runtime::limits;
 
 use super::built_ins::{BuiltIn, Meaning};
 use super::order::Planner;
-use super::values::{Lowering, Setting, Want};
-use super::variables::Variables;
-use super::{Outcome, Resolver, Stop, over_limit};
-use crate::cell::Cell;
+use super::values::{Lowering, Want};
+use super::{Outcome, Stop, over_limit};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{self, Action, Change, Edit, Formula, Value};
+use crate::ir::{self, Change, Edit, Formula, Value};
 use crate::syntax::{Call, Expr, ExprKind, Item, parse_list, parse_value};
 
 impl<'r> Lowering<'_, 'r> {
@@ -66,6 +62,17 @@ impl<'r> Lowering<'_, 'r> {
         self.change(item, Want::Anything, edit)
     }
 
+    /// A removal or an addition that is made as the action finishes, and so may be made from afar.
+    pub fn deferred(&mut self, item: &Item, resolve: fn(&mut Self, &Item) -> Outcome<Change>) -> Outcome<Change> {
+        if let ExprKind::Call(call) = &item.head.kind
+            && let Some(built_in @ &BuiltIn { meaning: Meaning::At, .. }) = self.built_in(call)?
+        {
+            built_in.check_arguments(call.args.len(), &self.spot(item.head.span))?;
+            return self.change_afar(item, &call.args, resolve);
+        }
+        resolve(self, item)
+    }
+
     pub fn modifier(&mut self, item: &Item) -> Outcome<ir::Call> {
         let call = self.own_name(item, "a modifier, such as `slowly` or `volume(2)`")?;
         let args = call
@@ -84,6 +91,10 @@ impl<'r> Lowering<'_, 'r> {
                 return Err(self.misplaced(span, "`!` has no meaning here", hint));
             }
             ExprKind::Call(call) if self.built_in(call)?.is_none() => call,
+            ExprKind::Call(call) if self.afar.is_none() && BuiltIn::meant_by(call).is_some_and(|it| it.meaning == Meaning::At) => {
+                let hint = "Put it under `ADD_DEFERRED` or `DEL_DEFERRED`.";
+                return Err(self.misplaced(span, "another place is changed only when the action finishes", hint));
+            }
             _ => {
                 return Err(self.misplaced(
                     span,
@@ -111,7 +122,8 @@ impl<'r> Lowering<'_, 'r> {
             self.cell.spot(span),
         )?;
         let args = call.args.iter().map(|arg| self.finished(arg, want)).collect::<Outcome<_>>()?;
-        Ok(Change { spot: self.spot(item.span()), relation, args, edit })
+        let place = self.place_of(relation);
+        Ok(Change { spot: self.spot(item.span()), relation, args, edit, place })
     }
 
     /// The entry as a writer's own name with arguments. `what` it should be goes into the error.
@@ -127,7 +139,7 @@ impl<'r> Lowering<'_, 'r> {
         }
     }
 
-    fn call_of(&mut self, call: &Call, args: Vec<Formula>) -> Outcome<ir::Call> {
+    pub fn call_of(&mut self, call: &Call, args: Vec<Formula>) -> Outcome<ir::Call> {
         let spot = self.spot(call.name.span);
         if args.len() > limits::ARGUMENTS {
             return Err(over_limit(spot, limits::ARGUMENTS, "arguments here").into());
@@ -136,9 +148,10 @@ impl<'r> Lowering<'_, 'r> {
     }
 
     /// Where a number is wanted, it is a time or a weight.
-    fn argument(&mut self, expr: &Expr, want: Want) -> Outcome<Formula> {
+    pub fn argument(&mut self, expr: &Expr, want: Want) -> Outcome<Formula> {
         let formula = self.formula(expr, want)?;
         if want == Want::Number {
+            self.refuse_time_of_day(expr)?;
             self.refuse_negative_range(expr, &formula.value)?;
         }
         Ok(formula)
@@ -166,82 +179,5 @@ impl<'r> Lowering<'_, 'r> {
         Planner::default()
             .value(&value, self.variables.bound)
             .map_err(|stuck| stuck.explain(self.cell, self.variables))
-    }
-}
-
-impl Resolver<'_> {
-    pub(super) fn action(
-        &mut self,
-        cell: Option<&Arc<Cell>>,
-        target: Option<&Arc<Cell>>,
-        variables: &mut Variables,
-    ) -> Outcome<Action> {
-        let Some(cell) = cell else {
-            let message = "there is a target, but no action";
-            return target.map_or(Ok(Action::None), |t| {
-                Err(Diagnostic::new(Code::BadValue, t.whole(), message).into())
-            });
-        };
-        let parsed = one_action(cell, self.report);
-        let is_wait = parsed.as_ref().is_ok_and(|call| call.dotted);
-        let want = if is_wait { Want::Number } else { Want::Anything };
-        let targets = target.map_or(Ok(Vec::new()), |target| {
-            self.lowering(target, Setting::Rule, variables).each(
-                limits::ARGUMENTS,
-                |lowering, item| match item.assignment {
-                    None => lowering.argument(&item.head, want),
-                    Some(_) => Err(lowering.misplaced(
-                        item.span(),
-                        "this is not a value",
-                        "A target is an argument of the action.",
-                    )),
-                },
-            )
-        });
-        let (targets, call) = (self.recover(targets), parsed?);
-        let mut lowering = self.lowering(cell, Setting::Rule, variables);
-        let wait = if is_wait { lowering.built_in(&call)? } else { None };
-        if wait.is_some_and(|built_in| built_in.meaning != Meaning::Wait) {
-            let hint = "The only built-in action is `.wait`. The game's actions are written without a dot.";
-            return Err(lowering.misplaced(
-                call.name.span,
-                format!("`.{}` is not an action", call.name.text),
-                hint,
-            ));
-        }
-        let own = call
-            .args
-            .iter()
-            .map(|arg| lowering.argument(arg, want))
-            .collect::<Outcome<Vec<_>>>()?;
-        let mut args = targets.ok_or(Stop::Quietly)?;
-        args.extend(own);
-        if let Some(wait) = wait {
-            wait.check_arguments(args.len(), &cell.whole())?;
-            return Ok(Action::Wait(args.pop()));
-        }
-        let action = lowering.call_of(&call, args)?;
-        self.check_action(action.name, Some(action.args.len()), &cell.spot(call.name.span))?;
-        Ok(Action::Play(action))
-    }
-}
-
-fn one_action(cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) -> Outcome<Call> {
-    let (mut items, sound) = parse_list(cell, report);
-    let bad = |spot, message: &str, hint: &str| {
-        Err(Diagnostic::new(Code::BadValue, spot, message).hint(hint).into())
-    };
-    if let Some(second) = items.get(1) {
-        let hint = "Give the next one a rule of its own, and lead to it with `NEXT_STATE`.";
-        return bad(cell.spot(second.span()), "a rule has only one action", hint);
-    }
-    match items.pop() {
-        _ if !sound => Err(Stop::Quietly),
-        Some(Item { head: Expr { kind: ExprKind::Call(call), .. }, assignment: None }) => Ok(call),
-        _ => bad(
-            cell.whole(),
-            "this is not an action",
-            "Write, say, `wave`, `sit(Seat)` or `.wait(3)`.",
-        ),
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loiter_runtime::Emotion;
-use loiter_runtime::bytecode::{Arithmetic, Kind, MOODS, Scope};
+use loiter_runtime::bytecode::{Kind, MOODS, Scope};
 use rustc_hash::FxHashMap;
 
 use super::built_ins::Meaning;
@@ -157,20 +157,8 @@ impl Lowering<'_, '_> {
             relation,
             args: vec![self.actor(owner)?],
             edit: Edit::Appraise { details, is_absolute },
+            place: None,
         })
-    }
-
-    /// Sees to it that the runtime can tell when fading will turn a comparison of these, or a weight.
-    pub fn check_fading(&self, sides: &[Value], is_order: bool) -> Outcome<()> {
-        let Some(fading) = sides.iter().find(|side| side.fades()) else { return Ok(()) };
-        if is_order && sides.iter().all(|side| is_linear(side) && side.slope().is_none()) {
-            return Ok(());
-        }
-        Err(self.misplaced(
-            fading.span,
-            "in a condition or a weight, feelings may only be added, subtracted, scaled, and compared with `<`, `<=`, `>` or `>=`",
-            "Otherwise there is no telling when to wake the scene. Keep the clock and `.count` out of it too. A `SCORE` can use feelings in any way.",
-        ))
     }
 
     fn actor(&mut self, expr: &Expr) -> Outcome<Value> {
@@ -182,19 +170,6 @@ impl Lowering<'_, '_> {
             .hint("Write `.me` or a variable.")
             .into())
     }
-}
-
-fn is_linear(value: &Value) -> bool {
-    let ValueKind::Apply(function, args) = &value.kind else {
-        return !matches!(value.kind, ValueKind::Count(_));
-    };
-    args.iter().all(is_linear)
-        && match function {
-            Function::Compute(Arithmetic::Add | Arithmetic::Subtract) => true,
-            Function::Compute(Arithmetic::Multiply) => !args.iter().all(Value::fades),
-            Function::Compute(Arithmetic::Divide) => !args[1].fades(),
-            _ => !args.iter().any(Value::fades),
-        }
 }
 
 /// Feelings travel from scene to scene, so a build agrees on its goals, its liking and its fading.

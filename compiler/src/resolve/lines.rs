@@ -62,7 +62,7 @@ impl Resolver<'_> {
             (group_cell.ok_or_else(|| lacks("GROUP"))?, &mut Variables::default());
         let (group, arity) = self.group(group_cell, variables)?;
         let condition = self.optional(record, Column::Condition, |resolver, cell| {
-            resolver.lowering(cell, Setting::Rule, variables).condition()
+            resolver.lowering(cell, Setting::Line, variables).condition()
         });
         let cooldown = self.optional(record, Column::Cooldown, Self::seconds).unwrap_or(0.0);
         let cell = record.get(Column::Text).ok_or_else(|| lacks("TEXT"))?;

@@ -1,17 +1,21 @@
 //! From a merged script's cells to its [`ir::Script`]: looks up every name, and orders every condition.
 
+mod actions;
 mod allowances;
 mod built_ins;
 mod conditions;
 mod curves;
+mod day;
 mod declarations;
 mod effects;
 mod feelings;
 mod library;
 mod lines;
+mod lives;
 mod markers;
 mod order;
 mod params;
+mod places;
 mod plain_cells;
 mod ranges;
 mod relations;
@@ -19,6 +23,7 @@ mod roles;
 mod rules;
 mod values;
 mod variables;
+mod waking;
 
 use std::sync::Arc;
 
@@ -64,6 +69,7 @@ struct Resolver<'a> {
     /// The groups of lines, likewise.
     groups: FxHashMap<Word, (usize, Spot)>,
     emotions: ir::Emotions,
+    lives: ir::Lives,
 }
 
 /// Why a part of a script could not be resolved.
@@ -101,10 +107,12 @@ pub(crate) fn resolve(
         actions: FxHashMap::default(),
         groups: FxHashMap::default(),
         emotions: ir::Emotions::default(),
+        lives: ir::Lives::default(),
     };
     let (open_param, unfilled) = resolver.declare_params(merged);
     resolver.incomplete |= open_param.is_some();
     resolver.declare_names(merged);
+    resolver.declare_lives(merged);
     resolver.declare_roles(merged);
     let mut script = ir::Script {
         name: resolver.names.intern(&root.name, &root.origin.whole()),
@@ -118,6 +126,7 @@ pub(crate) fn resolve(
         closing: resolver.names.intern("closing", &root.origin.whole()),
         lines: resolver.lines(merged),
         emotions: ir::Emotions::default(),
+        lives: ir::Lives::default(),
         rules: resolver.rules(merged),
         relations: Vec::new(),
         roles: Vec::new(),
@@ -139,7 +148,7 @@ pub(crate) fn resolve(
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
     let slips = resolver.missing_dollars(merged);
-    (script.roles, script.emotions) = (resolver.roles, resolver.emotions);
+    (script.roles, script.emotions, script.lives) = (resolver.roles, resolver.emotions, resolver.lives);
     match open_param {
         Some(param) => Resolved::Template { param, unfilled },
         None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,
@@ -160,6 +169,7 @@ pub(crate) fn check_agreement(
 ) {
     relations::check_agreement(scripts, names, report);
     feelings::check_agreement(scripts, names, report);
+    lives::check_agreement(scripts, names, report);
     lines::check_agreement(scripts.iter().chain(parts), report);
 }
 

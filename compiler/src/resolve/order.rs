@@ -76,7 +76,7 @@ impl Planner {
         let is_open = |value: &Value| value.variable().is_some() && value.variables() & bound == 0;
         let is_output = |position: usize| match query {
             Query::Compare(Comparison::Equal) => position == 0 || !is_open(&args[0]),
-            _ => position < query.outputs(),
+            _ => query.outputs(args.len()).contains(&position),
         };
         let planned = args.iter().enumerate().map(|(position, arg)| {
             if is_open(arg) && is_output(position) {
@@ -149,8 +149,8 @@ impl Stuck {
 /// The variables to which a part would give values, if it could run.
 fn offers(test: &Test) -> VariableSet {
     let TestKind::Ask(query, args) = &test.kind else { return 0 };
-    let outputs = if *query == Query::Compare(Comparison::Equal) { 1 } else { query.outputs() };
-    args.iter().take(outputs).filter_map(Value::variable).fold(0, |set, id| set | 1 << id)
+    let outputs = if *query == Query::Compare(Comparison::Equal) { 0..1 } else { query.outputs(args.len()) };
+    args[outputs].iter().filter_map(Value::variable).fold(0, |set, id| set | 1 << id)
 }
 
 fn first_use(test: &Test, among: VariableSet) -> Option<(VariableId, Span)> {

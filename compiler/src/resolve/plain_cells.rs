@@ -95,15 +95,28 @@ pub(super) fn yes_or_no(cell: &Arc<Cell>) -> Fallible<bool> {
     Err(bad_value(cell.whole(), format!("`{}` is not `yes` or `no`", cell.text)))
 }
 
+/// Whether a rule interrupts, and whether it then only pauses the other.
+pub(super) fn interrupt(cell: &Arc<Cell>) -> Fallible<(bool, bool)> {
+    match (folded(&cell.text).as_str(), yes_or_no(cell)) {
+        ("pause", _) => Ok((true, true)),
+        (_, Ok(interrupts)) => Ok((interrupts, false)),
+        (_, Err(_)) => {
+            Err(bad_value(cell.whole(), format!("`{}` is not `yes`, `pause` or `no`", cell.text))
+                .suggest(&cell.text, ["yes", "pause", "true"]))
+        }
+    }
+}
+
 pub(super) fn terminate(cell: &Arc<Cell>) -> Fallible<Terminate> {
     match (folded(&cell.text).as_str(), yes_or_no(cell)) {
         ("scene", _) => Ok(Terminate::Scene),
+        ("failed", _) => Ok(Terminate::Failed),
         ("self", _) | (_, Ok(true)) => Ok(Terminate::Actor),
         (_, Ok(false)) => Ok(Terminate::No),
         (_, Err(_)) => {
-            Err(bad_value(cell.whole(), format!("`{}` is not `yes`, `scene` or `no`", cell.text))
-                .suggest(&cell.text, ["yes", "scene", "true", "self"])
-                .or_hint("`yes` makes the actor leave, and `scene` closes the scene."))
+            Err(bad_value(cell.whole(), format!("`{}` is not `yes`, `scene`, `failed` or `no`", cell.text))
+                .suggest(&cell.text, ["yes", "scene", "failed", "true", "self"])
+                .or_hint("`yes` makes the actor leave, `failed` also fails its visit, and `scene` closes the scene."))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Refuses `30-60`, which looks like a range and is a subtraction.
+//! Resolves `30..60`, and refuses `30-60`, which looks like a range and is a subtraction.
 
 use std::sync::Arc;
 
@@ -7,14 +7,23 @@ use loiter_runtime::bytecode::Arithmetic;
 use super::plain_cells::bad_value;
 use super::values::{Lowering, Setting, Want};
 use super::{Outcome, Resolver, Stop};
-use crate::cell::{Cell, Span, is_space, trim};
-use crate::ir::Value;
+use crate::cell::{Cell, Span, Spot, is_space, trim};
+use crate::ir::{Function, Value, ValueKind};
 use crate::names::folded;
 use crate::syntax::{Expr, ExprKind};
 
 const SIGNS: [char; 7] = ['+', '-', '–', '−', '*', '/', '%'];
 
 impl Lowering<'_, '_> {
+    pub(super) fn drawn_between(&mut self, ends: &[Expr; 2], span: Span) -> Outcome<ValueKind> {
+        let ends = self.values(ends, Want::Number)?;
+        let [low, high] = [0, 1].map(|end| ends[end].constant().and_then(|it| it.number()));
+        if low.zip(high).is_some_and(|(low, high)| low > high) {
+            return Err(backward_range(self.spot(span)));
+        }
+        Ok(ValueKind::Apply(Function::Rand, ends))
+    }
+
     /// Wherever it stands, nobody writes a negative number as `5-10`.
     pub(super) fn refuse_tight_range(&self, expr: &Expr) -> Outcome<()> {
         let Some([low, high]) = subtraction(expr).filter(|sides| is_tight(self.cell, sides)) else {
@@ -57,7 +66,7 @@ impl Lowering<'_, '_> {
                         );
                         let error = bad_value(self.spot(part.span), message)
                             .also(written.clone(), "this is below 0");
-                        return Err(error.hint("A param is one number. For a time at random, write `.rand($least, $most)` where it is used.").into());
+                        return Err(error.hint("A param is one number. For a time at random, write `$least..$most` where it is used.").into());
                     }
                 }
                 // A param may well be taken from a number, and leave less than nothing.
@@ -99,7 +108,10 @@ impl Lowering<'_, '_> {
             _ if self.in_condition => {
                 format!("To ask whether `X` is between the two, write `X >= {low} & X <= {high}`.")
             }
-            Setting::Rule | Setting::Scene => format!(
+            Setting::Rule | Setting::Line | Setting::Scene if unit.is_empty() && !high.contains('*') => {
+                format!("For a number at random between the two, write `{low}..{high}`.")
+            }
+            Setting::Rule | Setting::Line | Setting::Scene => format!(
                 "For a number at random between the two, write `.rand({low}, {high}){unit}`."
             ),
             Setting::Weight => {
@@ -107,7 +119,7 @@ impl Lowering<'_, '_> {
                     .to_owned()
             }
             Setting::Constant | Setting::When => format!(
-                "Only one number can stand here. `.rand({low}, {high})` works in actions, in effects and in a rule's \
+                "Only one number can stand here. `{low}..{high}` works in actions, in effects, in `lasts` and in a rule's \
                  `COOLDOWN`, and a role has `MIN` and `MAX`."
             ),
         };
@@ -123,10 +135,15 @@ impl Resolver<'_> {
     pub(super) fn amount(&mut self, cell: &Arc<Cell>, expr: &Expr) -> Outcome<f64> {
         let variables = &mut Default::default();
         let mut lowering = self.lowering(cell, Setting::Constant, variables);
+        lowering.refuse_time_of_day(expr)?;
         let value = lowering.value(expr, Want::Number)?;
         lowering.refuse_negative_range(expr, &value)?;
         self.constant_number(cell, expr)
     }
+}
+
+pub(super) fn backward_range(spot: Spot) -> Stop {
+    bad_value(spot, "this range runs backward").hint("Put the smaller number first.").into()
 }
 
 /// Whether it is one number less another, each perhaps with a unit, and no param in either.

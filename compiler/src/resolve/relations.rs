@@ -65,6 +65,10 @@ impl Relations {
         self.all[id].1.in_closest_of = true;
     }
 
+    pub fn note_places(&mut self, id: RelationId, arguments: u16) {
+        self.all[id].0.place_arguments |= arguments;
+    }
+
     pub fn note_change(&mut self, id: RelationId, removes: bool, spot: Spot) -> Fallible<()> {
         let (relation, usage) = &mut self.all[id];
         if matches!(relation.scope, Scope::World | Scope::Prop) {
@@ -161,7 +165,8 @@ impl Resolver<'_> {
     pub(super) fn finish_relations(&mut self) -> Vec<Relation> {
         let all =
             std::mem::take(&mut self.relations.all).into_iter().map(|(mut relation, usage)| {
-                if !relation.declared && usage.in_closest_of && !usage.raised && !self.broken {
+                let could_be_a_prop = !relation.declared && !self.lives.is_routine;
+if could_be_a_prop && usage.in_closest_of && !usage.raised && !self.broken {
                     (relation.scope, relation.declared, relation.is_guessed_prop) =
                         (Scope::Prop, true, true);
                     self.report.extend(usage.removed_at.map(|spot| read_only(&relation, spot)));
@@ -201,6 +206,7 @@ impl Lowering<'_, '_> {
             kind: Kind::Fact,
             declared: false,
             is_guessed_prop: false,
+            place_arguments: 0,
             spot,
         };
         let id = relations.find(name).map_or_else(|| relations.add(fresh()), Ok)?;
@@ -225,7 +231,7 @@ impl Lowering<'_, '_> {
             (self.cell.spot(span), &mut self.resolver.relations.all[id]);
         relation.check_arity(self.resolver.names.spelling(relation.name), arity, &spot)?;
         usage.read_by_when_at.extend((self.setting == Setting::When).then_some(spot));
-        Ok(())
+        self.check_reach(id, span)
     }
 }
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use loiter_runtime::bytecode::Terminate;
 use loiter_runtime::limits;
 
-use super::plain_cells::{terminate, yes_or_no};
+use super::plain_cells::{interrupt, terminate};
 use super::values::{Lowering, Setting};
 use super::variables::Variables;
 use super::{Merged, Outcome, Resolver, over_limit};
-use crate::cell::Cell;
+use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Action, Change, Rule, States};
+use crate::names::Word;
 use crate::table::{Column, Entry, Note, Record, Table};
 
 const RETRY_SECONDS: f64 = 5.0;
@@ -70,8 +71,12 @@ impl<'r> Resolver<'r> {
             self.part(record, Column::Precondition, variables, |cell| cell.precondition());
         variables.in_doubt |= precondition.is_none() && record.get(Column::Precondition).is_some();
         let target = record.get(Column::Target).filter(|_| !record.damaged);
-        let action = self.action(record.get(Column::Action), target, variables);
-        let is_unplayed = matches!(action, Ok(Action::None | Action::Wait(_))) && !record.damaged;
+        let actions = self.actions(record.get(Column::Action), target, variables);
+        let is_unplayed = !record.damaged
+            && actions.as_ref().is_ok_and(|all| all.iter().all(|action| action.call().is_none()));
+        let mut actions = self.recover(actions).unwrap_or_default().into_iter();
+        let (interrupt, pauses) =
+            self.optional(record, Column::Interrupt, |_, cell| Ok(interrupt(cell)?)).unwrap_or_default();
         let rule = Rule {
             name: record.get(Column::Rule).map(|cell| self.names.intern(&cell.text, &cell.whole())),
             anchor: record.anchor.clone(),
@@ -85,7 +90,10 @@ impl<'r> Resolver<'r> {
                 named: vec![self.names.intern("default", &record.anchor.whole())],
             }),
             precondition,
-            action: self.recover(action).unwrap_or(Action::None),
+            during: self.part(record, Column::During, variables, |cell| cell.during()),
+            open_to: self.optional(record, Column::OpenTo, Self::open_to).unwrap_or_default(),
+            action: actions.next().unwrap_or(Action::None),
+            sequel: actions.collect(),
             modifiers: (self.part(record, Column::Modifier, variables, |cell| {
                 cell.each(limits::LIST_ENTRIES, Lowering::modifier)
             }))
@@ -96,7 +104,7 @@ impl<'r> Resolver<'r> {
             only_while: self.part(record, Column::While, variables, |cell| cell.condition()),
             weight: self.part(record, Column::Weight, variables, |cell| {
                 let weight = cell.amount()?;
-                cell.check_fading(std::slice::from_ref(&weight.value), true).map(|()| weight)
+                cell.check_waking(std::slice::from_ref(&weight.value), true).map(|()| weight)
             }),
             score: self.part(record, Column::Score, variables, |cell| {
                 match record.get(Column::Weight) {
@@ -110,18 +118,18 @@ impl<'r> Resolver<'r> {
             }),
             prompt: variables.prompt.take(),
             cooldown: self.part(record, Column::Cooldown, variables, |cell| cell.amount()),
-            interrupt: self
-                .optional(record, Column::Interrupt, |_, cell| Ok(yes_or_no(cell)?))
-                .unwrap_or(false),
+            interrupt,
+            pauses,
             next_state: self.optional(record, Column::NextState, Self::one_state),
             fail_state: self.optional(record, Column::FailState, Self::one_state),
             terminate: self
-                .optional(record, Column::Terminate, |_, cell| Ok(terminate(cell)?))
+                .optional(record, Column::Terminate, Self::terminate)
                 .unwrap_or(Terminate::No),
             retry: self.optional(record, Column::Retry, Self::seconds).unwrap_or(RETRY_SECONDS),
             bound: variables.bound,
             variables: std::mem::take(&mut variables.all),
         };
+        self.lives.are_used |= rule.pauses || rule.terminate == Terminate::Failed;
         if let Some(cell) =
             record.get(Column::Modifier).filter(|_| is_unplayed && rule.prompt.is_some())
         {
@@ -158,13 +166,40 @@ impl<'r> Resolver<'r> {
         [del, add]: [Column; 2],
         variables: &mut Variables,
     ) -> Vec<Change> {
-        let removals = self.part(record, del, variables, |cell| {
-            cell.each(limits::LIST_ENTRIES, Lowering::removal)
-        });
-        let additions = self.part(record, add, variables, |cell| {
-            cell.each(limits::LIST_ENTRIES, Lowering::addition)
-        });
-        removals.into_iter().chain(additions).flatten().collect()
+        let mut changes = Vec::new();
+        for column in [del, add] {
+            let of_column = self.part(record, column, variables, |cell| {
+                let resolve = if column == del { Lowering::removal } else { Lowering::addition };
+                cell.each(limits::LIST_ENTRIES, |cell, item| match del {
+                    Column::DelDeferred => cell.deferred(item, resolve),
+                    _ => resolve(cell, item),
+                })
+            });
+            changes.extend(of_column.into_iter().flatten());
+        }
+        changes
+    }
+
+    fn terminate(&mut self, cell: &Arc<Cell>) -> Outcome<Terminate> {
+        match terminate(cell)? {
+            how if how == Terminate::No || !self.lives.is_routine => Ok(how),
+            _ => Err(Diagnostic::new(Code::Misplaced, cell.whole(), "a routine never ends")
+                .hint("Only the game takes it away. To have the actor do something else, use `NEXT_STATE`.")
+                .into()),
+        }
+    }
+
+    fn open_to(&mut self, cell: &Arc<Cell>) -> Outcome<Vec<(Word, Spot)>> {
+        let offers = self.name_list(cell)?;
+        if let Some((_, spot)) = offers.get(limits::LIST_ENTRIES) {
+            return Err(over_limit(spot.clone(), limits::LIST_ENTRIES, "offers in this cell").into());
+        } else if !self.lives.is_routine {
+            return Err(self.undeclared(|| {
+                Diagnostic::new(Code::Misplaced, cell.whole(), "only a routine's rule can be open to offers")
+                    .hint("If this script is an actor's day, declare `routine`.")
+            }));
+        }
+        Ok(offers)
     }
 
     fn all_roles(&self) -> u64 {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::Arithmetic;
+use loiter_runtime::bytecode::{Arithmetic, DayReading};
 
 use super::built_ins::{self, BuiltIn, Meaning};
+use super::places::Afar;
 use super::variables::Variables;
 use super::{Outcome, Resolver, Stop};
 use crate::cell::{Cell, Span, Spot};
@@ -25,6 +26,7 @@ pub(super) enum Setting {
     Rule,
     /// A score too.
     Weight,
+    Line,
 }
 
 /// The work on one cell.
@@ -36,6 +38,8 @@ pub(super) struct Lowering<'l, 'r> {
     pub in_condition: bool,
     /// The `_` that stand directly in the `.count` being resolved. `None` anywhere else.
     pub counted_wildcards: Option<VariableSet>,
+    /// The `.at` that is being resolved.
+    pub afar: Option<Afar>,
 }
 
 /// What a value is wanted for.
@@ -63,6 +67,7 @@ impl<'r> Resolver<'r> {
             setting,
             in_condition: false,
             counted_wildcards: None,
+            afar: None,
         }
     }
 
@@ -97,7 +102,7 @@ impl Lowering<'_, '_> {
         // The clock may be added and subtracted wherever it may be compared.
         let addend = if want == Want::NumberOrClock { want } else { Want::Number };
         let kind = match &expr.kind {
-            ExprKind::Number(number) => ValueKind::Constant(Constant::Number(*number)),
+            ExprKind::Number(number) | ExprKind::Time(number) => ValueKind::Constant(Constant::Number(*number)),
             ExprKind::Text(text) => ValueKind::Constant(Constant::Text(text.as_str().into())),
             ExprKind::Wildcard => self.wildcard(span, want)?,
             ExprKind::Param(name) => ValueKind::Constant(self.resolver.param(name, self.cell)?),
@@ -117,6 +122,11 @@ impl Lowering<'_, '_> {
                     self.values(&sides[..], if adds { addend } else { Want::Number })?,
                 )
             }
+            ExprKind::Range(ends) => {
+                self.check_function(Function::Rand, span, want)?;
+                self.drawn_between(ends, span)?
+            }
+            ExprKind::Change(..) => return Err(self.misplaced_change(span)),
             ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::All(_) | ExprKind::Either(_) => {
                 return Err(self.not_a_value(span));
             }
@@ -152,10 +162,12 @@ impl Lowering<'_, '_> {
                     || self.resolver.relations[counter].arity == 0 =>
             {
                 self.use_relation(counter, call.args.len(), span)?;
-                Ok(ValueKind::Apply(
-                    Function::Counter(counter),
-                    self.values(&call.args, Want::Anything)?,
-                ))
+                let args = self.values(&call.args, Want::Anything)?;
+                Ok(match self.place_of(counter) {
+                    Some(place) => ValueKind::Apply(Function::Afar(counter), [vec![place], args].concat()),
+                    None if self.resolver.is_a_need(counter) => ValueKind::Apply(Function::Need(counter), args),
+                    None => ValueKind::Apply(Function::Counter(counter), args),
+                })
             }
             _ if call.args.is_empty() => Ok(ValueKind::Constant(self.symbol(&call.name, true))),
             _ => {
@@ -203,6 +215,13 @@ impl Lowering<'_, '_> {
                 self.require_runtime(span)?;
                 self.inner(&call.args[0], true).map(ValueKind::Count)
             }
+            Meaning::At => self.at(&call.args, span, |lowering, inner| Ok(lowering.value(inner, want)?.kind)),
+            Meaning::GameMinute => {
+                self.require_runtime(span)?;
+                let hour = ValueKind::Apply(Function::Day(DayReading::SecondsAnHour), Vec::new());
+                let sides = [hour, ValueKind::Constant(Constant::Number(60.0))].map(|kind| Value { span, kind });
+                Ok(apply(Function::Compute(Arithmetic::Divide), sides.into()))
+            }
             Meaning::Function(function) => {
                 self.check_function(function, span, want)?;
                 let want =
@@ -221,8 +240,9 @@ impl Lowering<'_, '_> {
                 "an appraisal is no value",
                 "It goes under `ADD` or `ADD_DEFERRED`.",
             )),
-            Meaning::Wait => {
-                Err(self.misplaced(span, "`.wait` is an action", "It goes under `ACTION`."))
+            Meaning::Wait | Meaning::Visit => {
+                let message = format!("`.{}` is an action", built_in.name);
+                Err(self.misplaced(span, message, "It goes under `ACTION`."))
             }
             Meaning::Query(_) | Meaning::AnyOf | Meaning::ClosestOf | Meaning::Oldest => {
                 Err(self.not_a_value(span))
@@ -234,11 +254,18 @@ impl Lowering<'_, '_> {
         match function {
             Function::Compute(_) | Function::Abs | Function::Floor => return Ok(()),
             Function::Waited => self.require_actor(span)?,
+            Function::Here => self.require_location(span)?,
             _ => self.require_runtime(span)?,
         }
         let (is_clock, in_weight) =
             (matches!(function, Function::Now | Function::Waited), self.setting == Setting::Weight);
-        let (message, hint) = if function == Function::Rand && (self.in_condition || in_weight) {
+        let is_drawn_too_early = function == Function::Rand && (self.in_condition || in_weight);
+        let (message, hint) = if is_drawn_too_early && !self.spot(span).text().to_lowercase().contains("rand") {
+            (
+                "a range is drawn at random, so it cannot be used in a condition, a weight or a score",
+                "To ask whether `X` is between two numbers, write `X >= 1 & X <= 5`. For times of day, there is `.between`.",
+            )
+        } else if is_drawn_too_early {
             (
                 "`.rand` cannot be used in a condition, a weight or a score",
                 "To choose at random, give the rules a `WEIGHT`, or store a number with `ADD` first.",
@@ -279,6 +306,7 @@ impl Lowering<'_, '_> {
             ValueKind::Constant(Constant::Text(_)) => "a text",
             ValueKind::Constant(Constant::Symbol(_)) => "a word",
             ValueKind::Me => "an actor",
+            ValueKind::Apply(Function::Here, _) => "a place",
             _ => return Ok(()),
         };
         let spot = self.spot(expr.span);
@@ -312,18 +340,21 @@ impl Lowering<'_, '_> {
     }
 
     /// The built-in that `call` means. A dot that leads to none is an error.
-    pub fn built_in(&self, call: &Call) -> Outcome<Option<&'static BuiltIn>> {
+    pub fn built_in(&mut self, call: &Call) -> Outcome<Option<&'static BuiltIn>> {
         match BuiltIn::meant_by(call) {
             None if call.dotted => {
                 Err(built_ins::unknown(&call.name.text, self.spot(call.name.span)).into())
             }
-            found => Ok(found),
+            found => {
+                self.resolver.lives.are_used |= found.is_some_and(BuiltIn::is_about_lives);
+                Ok(found)
+            }
         }
     }
 
     pub fn require_actor(&self, span: Span) -> Outcome<()> {
         self.require_runtime(span)?;
-        if matches!(self.setting, Setting::Rule | Setting::Weight) {
+        if matches!(self.setting, Setting::Rule | Setting::Weight | Setting::Line) {
             return Ok(());
         }
         let message = format!(
@@ -337,7 +368,7 @@ impl Lowering<'_, '_> {
         ))
     }
 
-    fn require_runtime(&self, span: Span) -> Outcome<()> {
+    pub fn require_runtime(&self, span: Span) -> Outcome<()> {
         if self.setting != Setting::Constant {
             return Ok(());
         }

@@ -108,6 +108,10 @@ fn collect<'e>(expr: &'e Expr, is_value: bool, found: &mut Vec<&'e Ident>) {
         ExprKind::Call(call) => match BuiltIn::meant_by(call).map(|built_in| built_in.meaning) {
             Some(Meaning::Count) => return,
             Some(Meaning::Oldest) => (0, false),
+            Some(Meaning::At) => {
+                call.args.iter().take(1).for_each(|place| collect(place, true, found));
+                (1, is_value)
+            }
             Some(Meaning::AnyOf | Meaning::ClosestOf) => (1, true),
             _ => (0, true),
         },

@@ -10,6 +10,7 @@ pub(super) fn before_autocorrect(sign: &str) -> Option<&'static str> {
 
 /// What a writer who typed `found` after `before` is likely to have meant.
 pub(super) fn advice(before: &str, found: &str, kind: Kind) -> Option<&'static str> {
+    let is_after_a_number = before.starts_with(|first: char| first.is_ascii_digit());
     Some(match found.to_ascii_lowercase().as_str() {
         _ if before.eq_ignore_ascii_case("not") => "Write `!` for \"not\".",
         "and" | "&&" => "Write `&` for \"and\".",
@@ -25,6 +26,11 @@ pub(super) fn advice(before: &str, found: &str, kind: Kind) -> Option<&'static s
         }
         "#" => "A note goes in a `COMMENT` column, or on a row of its own that starts with `#`.",
         ")" => "It may be that there is one `)` too many, or that something is missing before it.",
+        "…" => "Write two dots for a range, as in `30..60`.",
+        "am" | "pm" | "a" | "p" if is_after_a_number => "Times go from `0:00` to `24:00`, so write `17:00` for 5 pm.",
+        "to" | "till" | "until" if is_after_a_number => {
+            "Write `8:00-17:00` under `DURING`, and `30..60` for a time drawn between two."
+        }
         "—" => "Write `-` for a minus.",
         _ if found.starts_with(|letter| ('！'..='～').contains(&letter)) && kind != Kind::Name => {
             "This is a full-width character. Type it again with the input method switched off."

@@ -10,6 +10,8 @@ use crate::cell::{Span, trim};
 pub(crate) enum Kind {
     #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?")]
     Number,
+    #[regex("[0-9]+(:[0-9]+)+")]
+    Time,
     #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
     Name,
     #[token("_", priority = 3)]
@@ -19,6 +21,8 @@ pub(crate) enum Kind {
     Text,
     #[token(".")]
     Dot,
+    #[token("..")]
+    Range,
     #[token("$")]
     Dollar,
     #[token("(")]
@@ -65,6 +69,9 @@ pub(crate) enum Kind {
     /// Other languages' operators are tokens here too, so that the error can say what to write.
     #[regex(r"==|&&|\|\||<>|=<|=>|\+\+|\*=|/=|:=")]
     Stray,
+    /// These two are names everywhere but in a `need`.
+    Rising,
+    Falling,
     End,
 }
 
@@ -89,8 +96,8 @@ impl Kind {
     }
 
     pub(super) fn starts_a_value(self) -> bool {
-        use Kind::{Dollar, Dot, Minus, Name, Number, Open, Text, Wildcard};
-        matches!(self, Number | Text | Wildcard | Name | Dot | Dollar | Minus | Open)
+        use Kind::{Dollar, Dot, Minus, Name, Number, Open, Text, Time, Wildcard};
+        matches!(self, Number | Time | Text | Wildcard | Name | Dot | Dollar | Minus | Open)
     }
 }
 

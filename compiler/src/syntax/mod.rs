@@ -10,7 +10,8 @@ use loiter_runtime::bytecode::{Arithmetic, Comparison};
 pub use lexer::quote;
 pub(crate) use lexer::{Kind as TokenKind, Token, escape_breaks_in_texts, tokens, words_of};
 pub(crate) use numbers::{could_be_thousands, decimal_comma};
-pub(crate) use parser::{parse_condition, parse_list, parse_value};
+pub use numbers::time_of_day;
+pub(crate) use parser::{parse_condition, parse_list, parse_needs, parse_value};
 
 use crate::cell::Span;
 
@@ -24,6 +25,8 @@ pub(crate) struct Expr {
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Number(f64),
+    /// A time of day, in hours.
+    Time(f64),
     Text(String),
     Wildcard,
     Param(Ident),
@@ -31,7 +34,10 @@ pub(crate) enum ExprKind {
     Call(Call),
     Negate(Box<Expr>),
     Compute(Arithmetic, Box<[Expr; 2]>),
+    Range(Box<[Expr; 2]>),
     Compare(Comparison, Box<[Expr; 2]>),
+    /// A `+=` or `-=` inside `.at`.
+    Change(Assignment, Box<[Expr; 2]>),
     Not(Box<Expr>),
     All(Vec<Expr>),
     Either(Vec<Expr>),
@@ -83,13 +89,18 @@ impl Expr {
         self.bare_name().filter(|name| name.text.starts_with(char::is_uppercase))
     }
 
+    /// The first that passes a test, of itself and all that is inside it.
+    pub fn find(&self, test: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        if test(self) { Some(self) } else { self.children().iter().find_map(|it| it.find(test)) }
+    }
+
     pub fn children(&self) -> &[Expr] {
         match &self.kind {
-            ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Wildcard | ExprKind::Param(_) => {
+            ExprKind::Number(_) | ExprKind::Time(_) | ExprKind::Text(_) | ExprKind::Wildcard | ExprKind::Param(_) => {
                 &[]
             }
             ExprKind::Negate(inner) | ExprKind::Not(inner) => std::slice::from_ref(inner),
-            ExprKind::Compute(_, sides) | ExprKind::Compare(_, sides) => &sides[..],
+            ExprKind::Compute(_, sides) | ExprKind::Range(sides) | ExprKind::Compare(_, sides) | ExprKind::Change(_, sides) => &sides[..],
             ExprKind::Call(Call { args: parts, .. })
             | ExprKind::All(parts)
             | ExprKind::Either(parts) => parts,

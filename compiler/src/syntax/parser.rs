@@ -6,7 +6,7 @@ use loiter_runtime::bytecode::Arithmetic;
 
 use super::advice::{advice, before_autocorrect};
 use super::lexer::{Kind, Token, tokens, unquote};
-use super::numbers::{could_be_thousands, decimal_comma, hundredth};
+use super::numbers::{could_be_thousands, decimal_comma, hundredth, time_of_day};
 use super::{Assignment, Call, Expr, ExprKind, Ident, Item};
 use crate::cell::{Cell, Span};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -24,6 +24,24 @@ struct Parser<'a> {
 /// The entries that could be read. Says too whether that was all of them.
 pub(crate) fn parse_list(cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) -> (Vec<Item>, bool) {
     Parser::new(cell).separated(&[Kind::Comma, Kind::Semicolon, Kind::And], Parser::item, report)
+}
+
+/// The same for entries such as `hunger(who) = 0.2 rising 0.08`, each with how much it rises.
+pub(crate) fn parse_needs(
+    cell: &Arc<Cell>,
+    report: &mut Vec<Diagnostic>,
+) -> (Vec<(Item, Option<Expr>)>, bool) {
+    let mut parser = Parser::new(cell);
+    for at in 1..parser.tokens.len() {
+        let follows_a_value =
+            matches!(parser.tokens[at - 1].kind, Kind::Number | Kind::Remainder | Kind::Close | Kind::Name);
+        match parser.text(parser.tokens[at].span).to_ascii_lowercase().as_str() {
+            "rising" if follows_a_value => parser.tokens[at].kind = Kind::Rising,
+            "falling" if follows_a_value => parser.tokens[at].kind = Kind::Falling,
+            _ => {}
+        }
+    }
+    parser.separated(&[Kind::Comma, Kind::Semicolon, Kind::And], Parser::need, report)
 }
 
 /// A comma or a line break may stand for `&`, unless a `|` makes that ambiguous.
@@ -133,7 +151,7 @@ impl<'a> Parser<'a> {
     }
 
     fn item(&mut self) -> Fallible<Item> {
-        let head = if self.peek() == Kind::Not { self.negation()? } else { self.sum()? };
+        let head = if self.peek() == Kind::Not { self.negation()? } else { self.range()? };
         let how = match self.peek() {
             Kind::Equal => Assignment::Set,
             Kind::PlusEqual => Assignment::Increase,
@@ -141,7 +159,20 @@ impl<'a> Parser<'a> {
             _ => return Ok(Item { head, assignment: None }),
         };
         self.advance();
-        Ok(Item { head, assignment: Some((how, self.sum()?)) })
+        Ok(Item { head, assignment: Some((how, self.range()?)) })
+    }
+
+    fn need(&mut self) -> Fallible<(Item, Option<Expr>)> {
+        let (item, start) = (self.item()?, self.token().span);
+        let rate = if self.eat(Kind::Rising) {
+            Some(self.sum()?)
+        } else if self.eat(Kind::Falling) {
+            let fall = self.sum()?;
+            Some(self.since(start, ExprKind::Negate(Box::new(fall))))
+        } else {
+            None
+        };
+        Ok((item, rate))
     }
 
     fn either(&mut self) -> Fallible<Expr> {
@@ -175,15 +206,36 @@ impl<'a> Parser<'a> {
             let inner = self.nested(Self::negation)?;
             return Ok(self.since(start, ExprKind::Not(Box::new(inner))));
         }
-        let left = self.sum()?;
+        let left = self.range()?;
         let Some(how) = self.peek().comparison() else { return Ok(left) };
         self.advance();
-        let sides = Box::new([left, self.sum()?]);
+        let sides = Box::new([left, self.range()?]);
         if self.peek().comparison().is_some() {
             let error = self.error(self.token().span, "comparisons cannot be chained");
             return Err(error.hint("Write `1 < X & X < 5` in place of `1 < X < 5`."));
         }
         Ok(self.since(start, ExprKind::Compare(how, sides)))
+    }
+
+    fn range(&mut self) -> Fallible<Expr> {
+        let low = self.sum()?;
+        if !self.eat(Kind::Range) {
+            return Ok(low);
+        }
+        let (start, ends) = (low.span, Box::new([low, self.sum()?]));
+        // In `1..2 * .minute`, the unit may be meant for one end or for both.
+        let is_clear = match ends.each_ref().map(bare_operator) {
+            [Some(Arithmetic::Add | Arithmetic::Subtract), _]
+            | [_, Some(Arithmetic::Add | Arithmetic::Subtract)] => false,
+            [low, high] => low.is_some() == high.is_some(),
+        };
+        let range = self.since(start, ExprKind::Range(ends));
+        if is_clear {
+            return Ok(range);
+        }
+        Err(self
+            .error(range.span, "it is not clear where this range begins and ends")
+            .hint("Add brackets: `(1..2) * .minute` is from 60 to 120, and `1..(2 * .minute)` from 1 to 120."))
     }
 
     fn sum(&mut self) -> Fallible<Expr> {
@@ -228,13 +280,18 @@ impl<'a> Parser<'a> {
                 let number = self.number(self.text(span), span)?;
                 ExprKind::Number(if self.eat_percent(span)? { hundredth(number) } else { number })
             }
+            Kind::Time => {
+                ExprKind::Time(time_of_day(self.text(span)).map_err(|why| self.error(span, why))?)
+            }
             Kind::Text => ExprKind::Text(unquote(self.text(span))),
             Kind::Wildcard => ExprKind::Wildcard,
             Kind::Minus => ExprKind::Negate(Box::new(self.nested(Self::operand)?)),
             Kind::Dollar => ExprKind::Param(self.name_after(span)?),
             Kind::Dot => {
                 let name = self.name_after(span)?;
-                ExprKind::Call(Call { dotted: true, name, args: self.arguments()? })
+                let is_at = name.text.eq_ignore_ascii_case("at");
+                let args = self.arguments(if is_at { Self::test_or_change } else { Self::either })?;
+                ExprKind::Call(Call { dotted: true, name, args })
             }
             Kind::Open => {
                 let inner = self.nested(Self::either)?;
@@ -243,7 +300,7 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let name = Ident { text: self.text(span).to_owned(), span };
-                ExprKind::Call(Call { dotted: false, name, args: self.arguments()? })
+                ExprKind::Call(Call { dotted: false, name, args: self.arguments(Self::either)? })
             }
         };
         Ok(self.since(span, kind))
@@ -260,7 +317,19 @@ impl<'a> Parser<'a> {
         Ok(Ident { text: self.text(span).to_owned(), span: sign.to(span) })
     }
 
-    fn arguments(&mut self) -> Fallible<Vec<Expr>> {
+    fn test_or_change(&mut self) -> Fallible<Expr> {
+        let head = self.either()?;
+        let how = match self.peek() {
+            Kind::PlusEqual => Assignment::Increase,
+            Kind::MinusEqual => Assignment::Decrease,
+            _ => return Ok(head),
+        };
+        self.advance();
+        let (start, sides) = (head.span, Box::new([head, self.range()?]));
+        Ok(self.since(start, ExprKind::Change(how, sides)))
+    }
+
+    fn arguments(&mut self, argument: fn(&mut Self) -> Fallible<Expr>) -> Fallible<Vec<Expr>> {
         let (open, mut args) = (self.token(), Vec::new());
         if (open.starts_line && self.brackets == 0)
             || !self.eat(Kind::Open)
@@ -269,7 +338,7 @@ impl<'a> Parser<'a> {
             return Ok(args);
         }
         loop {
-            args.push(self.nested(Self::either)?);
+            args.push(self.nested(argument)?);
             if !self.eat(Kind::Comma) {
                 return self.close(open.span, "`,` or `)`").map(|()| args);
             }
@@ -396,6 +465,14 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         self.at += 1;
+    }
+}
+
+/// The operator of a sum or a product that has no brackets around it.
+fn bare_operator(expr: &Expr) -> Option<Arithmetic> {
+    match &expr.kind {
+        ExprKind::Compute(how, sides) if sides[0].span.start == expr.span.start => Some(*how),
+        _ => None,
     }
 }
 

@@ -40,8 +40,9 @@ columns! {
     Rule Rules ["RULE"] "An optional name for the rule, shown in traces and reports."
     Role Rules ["ROLE"] "In a table of rules: one or more roles, or any; blank repeats the rule above. In a table of roles: its name."
     State Rules ["STATE"] "One or more states, or any. Blank repeats the rule above; at the top it is default."
+    During Rules ["DURING"] "The hours in which the rule fires, such as 8:00-17:00, or a list of them. When they are over, its action is cancelled."
     Precondition Rules ["PRECONDITION", "PRE"] "What must be true for the rule to fire, such as seat(Seat) & !taken(Seat, _). Blank is always true."
-    Action Rules ["ACTION"] "What the game plays, such as sit(Seat), or .wait(3). With none, the rule finishes at once."
+    Action Rules ["ACTION"] "What the game plays, such as sit(Seat), or .wait(3) or .visit(Inn). A list plays in order. With none, the rule finishes at once."
     Target Rules ["TARGET"] "The first arguments of the action, if you like them in a column of their own."
     Modifier Rules ["ACTION_MODIFIER"] "Terms handed to the game with the action, such as slowly, volume(2)."
     Del Rules ["DEL", "CONSUME_FLAG"] "Facts removed when the rule fires. _ matches anything."
@@ -49,12 +50,13 @@ columns! {
     DelDeferred Rules ["DEL_DEFERRED", "ON_FINISH_CONSUME_FLAG"] "Facts removed when the action finishes."
     AddDeferred Rules ["ADD_DEFERRED", "ON_FINISH_RAISE_FLAG"] "Facts added and counters changed when the action finishes."
     NextState Rules ["NEXT_STATE"] "The actor's state once the action finishes."
-    Terminate Rules ["TERMINATE"] "Once the action finishes: yes makes the actor leave, and scene closes the scene."
+    Terminate Rules ["TERMINATE"] "Once the action finishes: yes makes the actor leave, failed also fails its visit, and scene closes the scene."
     FailState Rules ["FAIL_STATE"] "The actor's state if the action fails."
     Retry Rules ["RETRY"] "Seconds that the rule pauses after its action fails. Blank is 5."
     Until Rules ["UNTIL"] "A condition that finishes the action early, as a success."
     While Rules ["WHILE"] "A condition without which the action fails."
-    Interrupt Rules ["INTERRUPT"] "yes lets this rule cancel a running action that was started by a rule below it."
+    Interrupt Rules ["INTERRUPT"] "yes lets this rule cancel a running action that was started by a rule below it. With pause, that action goes on afterwards."
+    OpenTo Rules ["OPEN_TO"] "In a routine: offers, such as chat. A location nearby that makes one may take the actor for a while."
     Cooldown Rules ["COOLDOWN"] "Seconds from firing until this actor may fire the rule again. For a line: until anyone may say it again."
     Weight Rules ["WEIGHT"] "A number. Of neighbouring rules that all have one, one that matches is drawn in proportion to it."
     Score Rules ["SCORE"] "A number. Of neighbouring rules that all have one, the match with the highest fires."
@@ -85,6 +87,16 @@ impl Column {
         self.names()[0]
     }
 
+    /// The name of a later column is a word like any other when a row or a line could be something else,
+    /// so that a script is read as it was before there was such a column.
+    pub fn is_reserved(self) -> bool {
+        !matches!(self, Self::During | Self::OpenTo)
+    }
+
+    pub fn reserved_names() -> impl Iterator<Item = &'static &'static str> {
+        Self::ALL.iter().filter(|column| column.is_reserved()).flat_map(|column| column.names())
+    }
+
     pub fn is_in(self, table: Table) -> bool {
         self.table() == table
             || matches!((self, table), (Self::Role, Table::Roles) | (Self::Cooldown, Table::Lines))
@@ -95,7 +107,7 @@ impl Table {
     /// The kind of table that most of these columns belong to.
     pub fn with(columns: impl Iterator<Item = Column> + Clone) -> Self {
         let own =
-            |table| columns.clone().filter(|&c| c != Column::Role && c.table() == table).count();
+            |table| columns.clone().filter(|&c| c != Column::Role && c.is_reserved() && c.table() == table).count();
         let kinds = [Self::Lines, Self::Declarations, Self::Rules, Self::Roles];
         kinds.into_iter().max_by_key(|&table| own(table)).unwrap_or(Self::Roles)
     }
@@ -113,6 +125,14 @@ impl Table {
 impl Heading {
     pub fn column(self) -> Option<Column> {
         if let Self::Known(column) = self { Some(column) } else { None }
+    }
+
+    /// For a text that may not be a heading at all.
+    pub fn reserved(text: &str) -> Self {
+        match Self::of(text) {
+            Self::Known(column) if !column.is_reserved() => Self::Unknown,
+            heading => heading,
+        }
     }
 
     pub fn of(text: &str) -> Self {
@@ -169,6 +189,10 @@ declarations! {
     Maintain "maintain" "A goal that is never settled for good, such as dignity(who) = 0.6."
     Liking "liking" "The counter that says how much one actor likes another, from -1 to 1, such as likes(who, whom) = 0."
     Fading "fading" "How much of a feeling is left after a second. Without this, 0.8."
+    Routine "routine" "Makes this the script of one actor's whole day, which it plays wherever it is. It takes no value."
+    Offers "offers" "What a location with this script offers to routines, such as meal, shelter."
+    Need "need" "An actor's counter from 0 to 1 that moves with each hour of the day, such as hunger(who) = 0.2 rising 0.08."
+    Lasts "lasts" "The seconds that an action takes when nobody sees it, such as eat = 15..30, or carry = walk."
 }
 
 impl Declaration {

@@ -43,7 +43,8 @@ pub(crate) fn inspect(column: Column, cell: &Arc<Cell>) -> Fallible<()> {
         let message = format!("the spreadsheet turned these words into the value `{text}`");
         return Err(error(Code::BadValue, message).hint(AS_TEXT));
     }
-    let in_table = cell.column.is_some();
+    // One time alone under `DURING` gets an error of its own.
+    let in_table = cell.column.is_some() && column != Column::During;
     if cell.flaw == Some(Flaw::Date)
         || (in_table && !matches!(column, Column::Rule | Column::Text) && looks_like_a_date(text))
     {
@@ -136,7 +137,9 @@ fn looks_like_a_date(text: &str) -> bool {
         }
         _ => false,
     };
-    let is_time = date.contains(':') && date.split(':').all(|part| number(part, 1..=2));
+    // `8:00 - 17:00` and `8:00 < .time` only begin with one.
+    let is_alone = text[date.len()..].chars().all(|letter| letter.is_alphabetic() || ". ".contains(letter));
+    let is_time = is_alone && date.contains(':') && date.split(':').all(|part| number(part, 1..=2));
     let is_east_asian = date.strip_suffix(['日', '月']).is_some_and(|date| {
         date.contains(['年', '月']) && date.split(['年', '月']).all(|part| number(part, 1..=4))
     });
@@ -173,6 +176,7 @@ mod tests {
             "set-1",
             "out-10",
             "10-out",
+            "8:00 < .time",
         ] {
             assert!(!looks_like_a_date(sum), "{sum}");
         }

@@ -22,8 +22,10 @@ pub(crate) fn lay_out(rows: &[(u32, &[Arc<Cell>])], report: &mut Vec<Diagnostic>
     let (mut entries, mut header, mut row_above) = (Vec::new(), None::<Header>, 0);
     let mut table_start = 0;
     for (at, &(row, cells)) in rows.iter().enumerate() {
-        let is_header =
-            (header.is_none() || is_set_apart(row_above, row, cells)) && names_columns(cells);
+        let is_header = match header {
+            None => names_columns(cells) || names_columns_of_rules(&texts(cells)),
+            Some(_) => is_set_apart(row_above, row, cells) && names_columns(cells),
+        };
         row_above = row;
         let doubt =
             header.as_ref().filter(|_| is_header).and_then(|above| above.could_hold(&rows[at..]));
@@ -64,19 +66,36 @@ pub(crate) fn lay_out(rows: &[(u32, &[Arc<Cell>])], report: &mut Vec<Diagnostic>
 
 /// How many columns a row names if it could be a header, else 0.
 pub(crate) fn header_strength<'a>(cells: impl Iterator<Item = &'a str>) -> usize {
-    let (mut known, mut named, mut filled) = (0, 0, 0);
-    // A remark beside a row must not tip it into being a header, nor out of it.
-    for text in cells.filter(|text| !text.is_empty() && !text.starts_with('#')) {
-        let heading = Heading::of(text);
+    let texts = without_remarks(cells);
+    let (mut known, mut named) = (0, 0);
+    for heading in texts.iter().map(|text| Heading::reserved(text)) {
         known += usize::from(matches!(heading, Heading::Known(_)));
         named += usize::from(heading != Heading::Unknown);
-        filled += 1;
     }
-    if 2 * named > filled { known } else { 0 }
+    let has_capitals = || texts.iter().all(|text| text.contains(char::is_uppercase));
+    if 2 * named > texts.len() || (has_capitals() && names_columns_of_rules(&texts)) { known } else { 0 }
+}
+
+/// A remark beside a row must not tip it into being a header, nor out of it.
+fn without_remarks<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    cells.filter(|text| !text.is_empty() && !text.starts_with('#')).collect()
+}
+
+fn texts(cells: &[Arc<Cell>]) -> Vec<&str> {
+    without_remarks(cells.iter().map(|cell| cell.text.as_str()))
 }
 
 fn names_columns(cells: &[Arc<Cell>]) -> bool {
     header_strength(cells.iter().map(|cell| cell.text.as_str())) > 0
+}
+
+/// For a header such as `DURING, ACTION`, in which the reserved names are too few to tell.
+fn names_columns_of_rules(texts: &[&str]) -> bool {
+    let fits = |text: &&str| match Heading::of(text) {
+        Heading::Known(column) => column.is_in(Table::Rules),
+        heading => heading == Heading::Notes,
+    };
+    texts.iter().all(fits) && texts.iter().any(|text| Heading::reserved(text).column().is_some())
 }
 
 /// Whether a row may begin a second table.
@@ -89,16 +108,16 @@ fn is_note(cells: &[Arc<Cell>]) -> bool {
 }
 
 fn is_bracketed(cell: &Arc<Cell>) -> bool {
-    cell.text.starts_with('[') && Heading::of(&cell.text) != Heading::Unknown
+    cell.text.starts_with('[') && Heading::reserved(&cell.text) != Heading::Unknown
 }
 
 /// A row above the first header is a note, and with it a whole table would vanish. So one that is
 /// plainly meant as a header is an error.
 fn misspelt_header(cells: &[Arc<Cell>]) -> Vec<Diagnostic> {
-    let is_known = |cell: &Arc<Cell>| matches!(Heading::of(&cell.text), Heading::Known(_));
+    let is_known = |cell: &Arc<Cell>| matches!(Heading::reserved(&cell.text), Heading::Known(_));
     let is_near = |cell: &Arc<Cell>| {
-        Heading::of(&cell.text) != Heading::Unknown
-            || closest(&cell.text, Column::ALL.iter().flat_map(|column| column.names())).is_some()
+        Heading::reserved(&cell.text) != Heading::Unknown
+            || closest(&cell.text, Column::reserved_names()).is_some()
     };
     let is_bracketed =
         cells.iter().any(is_bracketed) && cells.iter().all(|cell| cell.text.starts_with('['));

@@ -138,6 +138,7 @@ impl Word {
     }
 
     /// The index of an actor or a prop.
+    #[cfg(feature = "explore")]
     pub fn index(self) -> usize {
         self.key().index as usize
     }

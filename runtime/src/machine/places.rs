@@ -49,7 +49,7 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             return (offers_it && earlier.is_none()).then_some(Choice { cursor: 1, ..choice });
         }
         if choice.cursor as usize == listed && listed < shared.places.count(offer) {
-            let (from, reach) = (self.origin()?, self.reach(at, place));
+            let (from, reach) = (self.origin(), self.reach(at, place));
             let mut ranked = std::mem::take(&mut self.machine.afar.ranked);
             shared.places.nearest(offer, from, (FIRST_FEW.max(4 * listed), reach), &mut ranked);
             self.machine.spend(8 * ranked.len());
@@ -62,13 +62,13 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     }
 
     /// Where `.me` is, or for a declaration where the scene is.
-    fn origin(&mut self) -> Option<Point> {
+    fn origin(&mut self) -> Point {
         let scene = self.view.scene;
         let anyone = scene.members.first().map_or(Word::NOTHING, |member| member.actor);
         let near = [self.machine.get(ME), Word::place(scene.location), anyone];
-        let (position, moves) = near.into_iter().find_map(|it| self.view.position_of(it))?;
+        let (position, moves) = near.into_iter().find_map(|it| self.view.position_of(it)).unwrap_or_default();
         self.machine.order_reads |= moves;
-        Some(position)
+        position
     }
 
     /// If the very next test is `.distance(.me, Place) < 50`, no place further off need be listed.

@@ -155,7 +155,7 @@ type Found<'a> = (Option<Word>, &'a Arc<Cell>, &'a Value);
 /// Those that can reach the game. One that is only looked for in a condition cannot.
 fn values_of<'a>(rule: &'a Rule, script: &'a Script) -> Vec<Found<'a>> {
     let mut found = Vec::new();
-    for call in rule.action.call().into_iter().chain(&rule.modifiers) {
+    for call in rule.actions().filter_map(|action| action.call()).chain(&rule.modifiers) {
         found.extend(call.args.iter().map(|arg| (Some(call.name), &arg.cell, &arg.value)));
     }
     found.extend(rule.changes().flat_map(|change| stored(change, script)));
