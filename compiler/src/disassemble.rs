@@ -1,8 +1,9 @@
 //! Lists bytecode for a person to read, with names and cells if there are symbols.
 
 use loiter_runtime::bytecode::{
-    Action, Address, Call, Comparison, Constant, Edit, Emotions, Formula, Instruction, Kind, Length, Lives, ME,
-    MOODS, Operand, Piece, Prompt, Role, Rule, Script, Seconds, Slot, Span, Step, Term, Terminate,
+    Action, Address, Call, Comparison, Constant, Edit, Emotions, Formula, Instruction, Kind,
+    Length, Lives, ME, MOODS, Operand, Piece, Prompt, Role, Rule, Script, Seconds, Slot, Span,
+    Step, Term, Terminate,
 };
 use loiter_runtime::{Emotion, Name, Program, Site, Symbols};
 
@@ -90,7 +91,11 @@ impl Listing<'_> {
         });
         let notes: Vec<String> = (is_routine.then(|| "routine".to_owned()).into_iter())
             .chain(offers.iter().map(|&offer| format!("offers {}", self.name(offer))))
-            .chain(needs.iter().map(|&(need, rate)| format!("need {} rising {rate}", self.relation(need))))
+            .chain(
+                needs
+                    .iter()
+                    .map(|&(need, rate)| format!("need {} rising {rate}", self.relation(need))),
+            )
             .chain(lasts)
             .collect();
         notes.into_iter().for_each(|note| self.line(1, note));
@@ -134,8 +139,18 @@ impl Listing<'_> {
         self.line(0, String::new());
         self.line(1, format!("rule {number}{name}{}", self.cell(rule.cell)));
         // What leads up to the action comes first, in the order in which it runs.
-        let early =
-            ["interrupt", "pause", "precondition", "weight", "score", "line", "fire", "action", "then", "keep"];
+        let early = [
+            "interrupt",
+            "pause",
+            "precondition",
+            "weight",
+            "score",
+            "line",
+            "fire",
+            "action",
+            "then",
+            "keep",
+        ];
         let mut pieces = rule.pieces();
         pieces.sort_by_key(|(label, _)| {
             early.iter().position(|it| it == label).unwrap_or(usize::MAX)
@@ -166,7 +181,8 @@ impl Listing<'_> {
             Piece::Terminate(Terminate::Scene) => "then close the scene".to_owned(),
             Piece::Terminate(Terminate::Failed) => "then leave, and fail the visit".to_owned(),
             Piece::Actions(actions) => {
-                let actions: Vec<String> = actions.iter().filter_map(|&it| self.action(it)).collect();
+                let actions: Vec<String> =
+                    actions.iter().filter_map(|&it| self.action(it)).collect();
                 format!("{label} {}", actions.join(", "))
             }
             Piece::Names(names) => {
@@ -197,7 +213,9 @@ impl Listing<'_> {
             Action::Wait(Some(seconds)) => format!("wait {}", self.operand(seconds.value)),
             Action::Play(call) => format!("play {}", self.call(&call)),
             Action::Visit(call, None) => format!("visit {}", self.terms(call.args)),
-            Action::Visit(call, Some(role)) => format!("visit {} as {}", self.terms(call.args), self.operand(role)),
+            Action::Visit(call, Some(role)) => {
+                format!("visit {} as {}", self.terms(call.args), self.operand(role))
+            }
         })
     }
 
@@ -307,10 +325,14 @@ impl Listing<'_> {
             I::Now { into: slot } => ("now", self.slot(slot)),
             I::Waited { into: slot } => ("waited", self.slot(slot)),
             I::At { .. } => ("at", values),
-            I::Place { offer, place } => ("place", format!("{}, {}", self.operand(offer), self.term(place))),
+            I::Place { offer, place } => {
+                ("place", format!("{}, {}", self.operand(offer), self.term(place)))
+            }
             I::Here { into: slot } => ("here", self.slot(slot)),
             I::Between { .. } => ("between", values),
-            I::Day { into: slot, which } => ("day", into(slot, &format!("{which:?}").to_lowercase())),
+            I::Day { into: slot, which } => {
+                ("day", into(slot, &format!("{which:?}").to_lowercase()))
+            }
             I::Need { into: slot, relation, args, is_ahead } => {
                 (if is_ahead { "ahead" } else { "need" }, into(slot, &self.fact(relation, args)))
             }

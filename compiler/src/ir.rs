@@ -4,7 +4,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{Arithmetic, Comparison, DayReading, Kind, Length, Scope, Terminate, Trait};
+use loiter_runtime::bytecode::{
+    Arithmetic, Comparison, DayReading, Kind, Length, Scope, Terminate, Trait,
+};
 use rustc_hash::FxHashMap;
 
 use crate::cell::{Cell, Origin, Span, Spot};
@@ -475,7 +477,9 @@ impl Value {
 
     /// The same for a need or `.time`.
     pub fn drifts(&self) -> bool {
-        self.applies(|function| matches!(function, Function::Need(_) | Function::Day(DayReading::Hour)))
+        self.applies(|function| {
+            matches!(function, Function::Need(_) | Function::Day(DayReading::Hour))
+        })
     }
 
     fn applies(&self, test: fn(Function) -> bool) -> bool {

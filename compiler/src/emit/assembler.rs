@@ -251,9 +251,16 @@ impl<'a> Assembler<'a> {
             }
             Function::Need(id) => {
                 let args = self.terms(args.iter().copied().map(Term::Is).collect());
-                Instruction::Need { into, relation: self.relation(id), args, is_ahead: self.looks_ahead }
+                Instruction::Need {
+                    into,
+                    relation: self.relation(id),
+                    args,
+                    is_ahead: self.looks_ahead,
+                }
             }
-            Function::Day(DayReading::Hour) if self.looks_ahead => Instruction::Day { into, which: DayReading::HourAhead },
+            Function::Day(DayReading::Hour) if self.looks_ahead => {
+                Instruction::Day { into, which: DayReading::HourAhead }
+            }
             Function::Day(which) => Instruction::Day { into, which },
             Function::Here => Instruction::Here { into },
         }

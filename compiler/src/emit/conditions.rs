@@ -162,7 +162,8 @@ impl Assembler<'_> {
             self.push(Instruction::Fading { sides });
         } else if sides.iter().any(|side| side.drifts()) {
             self.looks_ahead = true;
-            let ahead = [0, 1].map(|at| if sides[at].drifts() { self.value(sides[at]) } else { now[at] });
+            let ahead =
+                [0, 1].map(|at| if sides[at].drifts() { self.value(sides[at]) } else { now[at] });
             self.looks_ahead = false;
             let sides = self.terms(now.into_iter().chain(ahead).map(Term::Is).collect());
             self.push(Instruction::Drifting { sides });
@@ -181,7 +182,8 @@ impl Assembler<'_> {
 
     fn ask(&mut self, query: Query, args: &[Value], expected: bool) {
         let (top, mut to_unify) = (self.frame.top, Vec::new());
-        let mut terms: Vec<Term> = args.iter().map(|arg| self.pattern(arg, &mut to_unify)).collect();
+        let mut terms: Vec<Term> =
+            args.iter().map(|arg| self.pattern(arg, &mut to_unify)).collect();
         let query = match query {
             Query::Afar(relation) => {
                 let place = terms.remove(0).operand().unwrap_or(Operand::Slot(0));

@@ -106,13 +106,16 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
 fn lives(assembler: &Assembler) -> bytecode::Lives {
     let Assembler { script, names, .. } = assembler;
     let Lives { are_used, is_routine, offers, needs, lasts } = &script.lives;
-    let with_places = script.relations.iter().enumerate().filter(|(_, it)| *are_used && it.place_arguments != 0);
+    let with_places =
+        script.relations.iter().enumerate().filter(|(_, it)| *are_used && it.place_arguments != 0);
     bytecode::Lives {
         is_routine: *is_routine,
         offers: offers.iter().map(|(offer, _)| names.id(*offer)).collect(),
         needs: needs.iter().map(|&(id, rate, _)| (assembler.relation(id), rate)).collect(),
         lasts: lasts.iter().map(|&(action, length, _)| (names.id(action), length)).collect(),
-        place_arguments: with_places.map(|(id, it)| (assembler.relation(id), it.place_arguments)).collect(),
+        place_arguments: with_places
+            .map(|(id, it)| (assembler.relation(id), it.place_arguments))
+            .collect(),
     }
 }
 

@@ -27,7 +27,9 @@ impl Assembler<'_> {
         self.begin_frame(Some(number), &rule.variables);
         let cell = self.mark(&rule.anchor);
         let during = rule.during.as_ref().map(|during| &during.condition);
-        let precondition = during.or(rule.precondition.as_ref()).map(|_| self.conditions(during.into_iter().chain(&rule.precondition)));
+        let precondition = during
+            .or(rule.precondition.as_ref())
+            .map(|_| self.conditions(during.into_iter().chain(&rule.precondition)));
         self.frame.bound = rule.bound;
         let weight = rule.weight.as_ref().map(|weight| self.formula(weight, Purpose::Weight));
         let score = rule.score.as_ref().map(|score| self.formula(score, Purpose::Score));
@@ -135,11 +137,16 @@ impl Assembler<'_> {
         for (position, action) in emitted.actions().enumerate() {
             match action {
                 bytecode::Action::None => return Vec::new(),
-                bytecode::Action::Wait(seconds) => read.extend(seconds.filter(|_| position > 0).map(|it| it.value)),
+                bytecode::Action::Wait(seconds) => {
+                    read.extend(seconds.filter(|_| position > 0).map(|it| it.value))
+                }
                 bytecode::Action::Visit(_, role) => read.extend(*role),
                 bytecode::Action::Play(_) => {}
             }
-            let calls = action.call().into_iter().flat_map(|call| [call].into_iter().chain(&emitted.modifiers));
+            let calls = action
+                .call()
+                .into_iter()
+                .flat_map(|call| [call].into_iter().chain(&emitted.modifiers));
             read.extend(calls.flat_map(|call| operands(call.args)));
         }
         // After a pause, the line is picked afresh.
@@ -215,9 +222,10 @@ impl Assembler<'_> {
                 bytecode::Action::Wait(seconds.as_ref().map(|seconds| self.seconds(seconds)))
             }
             Action::Play(call) => bytecode::Action::Play(self.call(call)),
-            Action::Visit(call, role) => {
-                bytecode::Action::Visit(self.call(call), role.as_ref().map(|role| self.operand(role)))
-            }
+            Action::Visit(call, role) => bytecode::Action::Visit(
+                self.call(call),
+                role.as_ref().map(|role| self.operand(role)),
+            ),
         }
     }
 

@@ -25,14 +25,20 @@ impl Resolver<'_> {
         variables: &mut Variables,
     ) -> Outcome<Vec<Action>> {
         let Some(cell) = cell else {
-            let no_action = |target: &Arc<Cell>| bad_value(target.whole(), "there is a target, but no action");
+            let no_action =
+                |target: &Arc<Cell>| bad_value(target.whole(), "there is a target, but no action");
             return target.map_or(Ok(vec![Action::None]), |target| Err(no_action(target).into()));
         };
         let (items, is_sound) = parse_list(cell, self.report);
         let targets = target.map_or(Ok(Vec::new()), |target| self.targets(target, variables));
         let targets = self.recover(targets).filter(|_| is_sound).ok_or(Stop::Quietly)?;
         if let Some(item) = items.get(limits::SEQUENCE) {
-            return Err(over_limit(cell.spot(item.span()), limits::SEQUENCE, "actions in this rule").into());
+            return Err(over_limit(
+                cell.spot(item.span()),
+                limits::SEQUENCE,
+                "actions in this rule",
+            )
+            .into());
         } else if items.is_empty() {
             return Err(not_an_action(cell.whole()));
         }
@@ -46,7 +52,10 @@ impl Resolver<'_> {
             args.extend(call.args.iter().map(|arg| (cell, arg)));
             let action = self.action(cell.spot(item.span()), call, &args, variables);
             if matches!(action, Ok(Action::Wait(None))) && position + 1 < items.len() {
-                let error = bad_value(cell.spot(item.span()), "nothing after a `.wait` without a time is ever played");
+                let error = bad_value(
+                    cell.spot(item.span()),
+                    "nothing after a `.wait` without a time is ever played",
+                );
                 return Err(error.hint("`UNTIL` finishes the whole list. Give the wait a time, or give what follows a rule of its own.").into());
             }
             actions.extend(self.recover(action));
@@ -55,13 +64,25 @@ impl Resolver<'_> {
     }
 
     fn targets(&mut self, cell: &Arc<Cell>, variables: &mut Variables) -> Outcome<Vec<Expr>> {
-        self.lowering(cell, Setting::Rule, variables).each(limits::ARGUMENTS, |lowering, item| match item.assignment {
-            None => Ok(item.head.clone()),
-            Some(_) => Err(lowering.misplaced(item.span(), "this is not a value", "A target is an argument of the action.")),
+        self.lowering(cell, Setting::Rule, variables).each(limits::ARGUMENTS, |lowering, item| {
+            match item.assignment {
+                None => Ok(item.head.clone()),
+                Some(_) => Err(lowering.misplaced(
+                    item.span(),
+                    "this is not a value",
+                    "A target is an argument of the action.",
+                )),
+            }
         })
     }
 
-    fn action(&mut self, spot: Spot, call: &Call, args: &[Argument], variables: &mut Variables) -> Outcome<Action> {
+    fn action(
+        &mut self,
+        spot: Spot,
+        call: &Call,
+        args: &[Argument],
+        variables: &mut Variables,
+    ) -> Outcome<Action> {
         let mut lowering = self.lowering(&spot.cell, Setting::Rule, variables);
         let built_in = if call.dotted { lowering.built_in(call)? } else { None };
         match built_in {
@@ -91,7 +112,12 @@ impl Resolver<'_> {
     }
 
     /// Reports the mistakes of all.
-    fn arguments(&mut self, args: &[Argument], want: Want, variables: &mut Variables) -> Outcome<Vec<Formula>> {
+    fn arguments(
+        &mut self,
+        args: &[Argument],
+        want: Want,
+        variables: &mut Variables,
+    ) -> Outcome<Vec<Formula>> {
         let mut formulas = Vec::new();
         for (cell, arg) in args {
             let formula = self.lowering(cell, Setting::Rule, variables).argument(arg, want);
@@ -107,8 +133,12 @@ impl Lowering<'_, '_> {
         let spot = self.spot(place.span);
         match value.kind {
             ValueKind::Variable(_) => Ok(Formula { cell: self.cell.clone(), value }),
-            ValueKind::Apply(Function::Here, _) => Err(bad_value(spot, "an actor cannot visit the place where it is").into()),
-            _ => Err(bad_value(spot, "this is never a place").hint("Use a variable, as in `.visit(Inn)`.").into()),
+            ValueKind::Apply(Function::Here, _) => {
+                Err(bad_value(spot, "an actor cannot visit the place where it is").into())
+            }
+            _ => Err(bad_value(spot, "this is never a place")
+                .hint("Use a variable, as in `.visit(Inn)`.")
+                .into()),
         }
     }
 
@@ -122,5 +152,7 @@ impl Lowering<'_, '_> {
 }
 
 fn not_an_action(spot: Spot) -> Stop {
-    bad_value(spot, "this is not an action").hint("Write, say, `wave`, `sit(Seat)` or `.wait(3)`.").into()
+    bad_value(spot, "this is not an action")
+        .hint("Write, say, `wave`, `sit(Seat)` or `.wait(3)`.")
+        .into()
 }

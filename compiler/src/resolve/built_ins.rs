@@ -180,7 +180,9 @@ impl BuiltIn {
                 | Meaning::Visit
                 | Meaning::GameMinute
                 | Meaning::Function(Function::Here | Function::Day(_))
-                | Meaning::Query(Query::Place | Query::Between | Query::Resumed | Query::Describe(Trait::Place))
+                | Meaning::Query(
+                    Query::Place | Query::Between | Query::Resumed | Query::Describe(Trait::Place)
+                )
         )
     }
 

@@ -114,16 +114,27 @@ impl Lowering<'_, '_> {
             }
             (Meaning::AnyOf | Meaning::ClosestOf | Meaning::Oldest, _) if self.afar.is_some() => {
                 let message = format!("`.{}` cannot be used from afar", built_in.name);
-                return Err(self.misplaced(span, message, "Inside `.at`, write plain facts and counters."));
+                return Err(self.misplaced(
+                    span,
+                    message,
+                    "Inside `.at`, write plain facts and counters.",
+                ));
             }
             (Meaning::Query(Query::Place), [offer, place]) => {
                 self.require_other_places(span)?;
-                (Query::Place, vec![self.word(offer, Want::Anything)?, self.place(place, Want::Pattern)?])
+                (
+                    Query::Place,
+                    vec![self.word(offer, Want::Anything)?, self.place(place, Want::Pattern)?],
+                )
             }
             (Meaning::Query(Query::Between), args) => (Query::Between, self.hours(args, span)?),
             (Meaning::Query(Query::Resumed), _) if self.setting != Setting::Line => {
                 let hint = "Put it in the `CONDITION` of a line.";
-                return Err(self.misplaced(span, "`.resumed` is true only while a line is picked", hint));
+                return Err(self.misplaced(
+                    span,
+                    "`.resumed` is true only while a line is picked",
+                    hint,
+                ));
             }
             (Meaning::AnyOf, [kind, item]) => {
                 (Query::AnyOf(self.kind(kind)?), vec![self.value(item, Want::Pattern)?])
@@ -195,7 +206,9 @@ impl Lowering<'_, '_> {
     /// A role, state, tag, action or offer is that name, even if a counter has it too.
     pub fn word(&mut self, arg: &Expr, want: Want) -> Outcome<Value> {
         match arg.bare_name().filter(|_| arg.variable().is_none()) {
-            Some(name) => Ok(Value { span: arg.span, kind: ValueKind::Constant(self.symbol(name, false)) }),
+            Some(name) => {
+                Ok(Value { span: arg.span, kind: ValueKind::Constant(self.symbol(name, false)) })
+            }
             None => self.value(arg, want),
         }
     }

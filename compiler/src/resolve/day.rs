@@ -14,7 +14,8 @@ use crate::syntax::{Expr, ExprKind, Item};
 impl Lowering<'_, '_> {
     pub fn during(&mut self) -> Outcome<During> {
         self.resolver.lives.are_used = true;
-        let (hours, mut tests): (Vec<_>, Vec<_>) = self.each(limits::LIST_ENTRIES, Self::part_of_the_day)?.into_iter().unzip();
+        let (hours, mut tests): (Vec<_>, Vec<_>) =
+            self.each(limits::LIST_ENTRIES, Self::part_of_the_day)?.into_iter().unzip();
         let span = self.cell.whole().span;
         let test = match tests.len() {
             0 => return Err(self.not_a_part_of_the_day(span)),
@@ -28,12 +29,17 @@ impl Lowering<'_, '_> {
     pub fn hours(&mut self, ends: &[Expr], span: Span) -> Outcome<Vec<Value>> {
         let values = self.values(ends, Want::Number)?;
         let hour = |end: usize| values[end].constant().and_then(|hour| hour.number());
-        if let Some(end) = (0..2).find(|&end| hour(end).is_some_and(|hour| !(0.0..=24.0).contains(&hour))) {
+        if let Some(end) =
+            (0..2).find(|&end| hour(end).is_some_and(|hour| !(0.0..=24.0).contains(&hour)))
+        {
             let error = bad_value(self.spot(ends[end].span), "a time of day is from 0:00 to 24:00");
             return Err(error.into());
         }
         if hour(0).zip(hour(1)).is_some_and(|(from, to)| from == to || from - to == 24.0) {
-            let error = bad_value(self.spot(span), "this ends as it begins, so it could mean all day or never");
+            let error = bad_value(
+                self.spot(span),
+                "this ends as it begins, so it could mean all day or never",
+            );
             return Err(error.hint("All day is from `0:00` to `24:00`.").into());
         }
         Ok(values)
@@ -44,7 +50,8 @@ impl Lowering<'_, '_> {
         match time_in(expr) {
             Some(time) if !turns_hours_into_seconds(expr) => {
                 let spot = self.spot(time.span);
-                let message = format!("`{}` is a time of day, but an amount is needed here", spot.text());
+                let message =
+                    format!("`{}` is a time of day, but an amount is needed here", spot.text());
                 Err(bad_value(spot, message)
                     .hint("A length of time is in seconds. Write, say, `90`, `1.5 * .minute` or `1.5 * .gameHour`.")
                     .into())
@@ -56,11 +63,12 @@ impl Lowering<'_, '_> {
     pub fn refuse_clock_beside_time(&self, comparison: &Expr, sides: &[Value]) -> Outcome<()> {
         let has_clock = sides.iter().any(|side| side.slope().is_some());
         match time_in(comparison) {
-            Some(time) if has_clock && !turns_hours_into_seconds(comparison) => Err(self.misplaced(
-                time.span,
-                "this is a time of day, but `.now` and `.waited` count seconds",
-                "For the time of day, write `.time > 8:00` or `.between(8:00, 17:00)`.",
-            )),
+            Some(time) if has_clock && !turns_hours_into_seconds(comparison) => Err(self
+                .misplaced(
+                    time.span,
+                    "this is a time of day, but `.now` and `.waited` count seconds",
+                    "For the time of day, write `.time > 8:00` or `.between(8:00, 17:00)`.",
+                )),
             _ => Ok(()),
         }
     }
@@ -70,10 +78,14 @@ impl Lowering<'_, '_> {
         let is_a_time = |end: &Expr| matches!(end.kind, ExprKind::Time(_) | ExprKind::Param(_));
         let ends = match &item.head.kind {
             ExprKind::Compute(Arithmetic::Subtract, ends) | ExprKind::Range(ends)
-                if item.assignment.is_none() && ends.iter().all(is_a_time) => self.hours(&ends[..], span)?,
+                if item.assignment.is_none() && ends.iter().all(is_a_time) =>
+            {
+                self.hours(&ends[..], span)?
+            }
             _ => return Err(self.not_a_part_of_the_day(span)),
         };
-        let hours = [0, 1].map(|end| ends[end].constant().and_then(|hour| hour.number()).unwrap_or(0.0));
+        let hours =
+            [0, 1].map(|end| ends[end].constant().and_then(|hour| hour.number()).unwrap_or(0.0));
         Ok((hours, Test { span, kind: TestKind::Ask(Query::Between, ends) }))
     }
 
@@ -92,7 +104,10 @@ fn turns_hours_into_seconds(expr: &Expr) -> bool {
     let is_a_unit = |part: &Expr| {
         let ExprKind::Call(call) = &part.kind else { return false };
         let meaning = BuiltIn::meant_by(call).map(|built_in| built_in.meaning);
-        matches!(meaning, Some(Meaning::GameMinute | Meaning::Function(Function::Day(DayReading::SecondsAnHour))))
+        matches!(
+            meaning,
+            Some(Meaning::GameMinute | Meaning::Function(Function::Day(DayReading::SecondsAnHour)))
+        )
     };
     expr.find(&is_a_unit).is_some()
 }

@@ -145,7 +145,10 @@ impl<'r> Resolver<'r> {
     }
 
     fn declare(&mut self, record: &Record) -> Outcome<()> {
-        if record.get(Column::Declare).is_some_and(|word| Declaration::of(&word.text) == Some(Declaration::Routine)) {
+        if record
+            .get(Column::Declare)
+            .is_some_and(|word| Declaration::of(&word.text) == Some(Declaration::Routine))
+        {
             return self.declare_routine(record);
         }
         let (kind, cell) = record.declaration().ok_or_else(|| half_a_declaration(record))?;
@@ -238,7 +241,9 @@ impl Lowering<'_, '_> {
             }
             _ => arity,
         };
-        let is_a_place = |arg: &Expr| arg.bare_name().is_some_and(|word| word.text.eq_ignore_ascii_case("place"));
+        let is_a_place = |arg: &Expr| {
+            arg.bare_name().is_some_and(|word| word.text.eq_ignore_ascii_case("place"))
+        };
         let places = (0..u16::BITS).zip(item.head.children()).filter(|(_, arg)| is_a_place(arg));
         self.resolver.add_declared(Relation {
             place_arguments: places.fold(0, |set, (position, _)| set | 1 << position),

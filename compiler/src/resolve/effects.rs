@@ -63,7 +63,11 @@ impl<'r> Lowering<'_, 'r> {
     }
 
     /// A removal or an addition that is made as the action finishes, and so may be made from afar.
-    pub fn deferred(&mut self, item: &Item, resolve: fn(&mut Self, &Item) -> Outcome<Change>) -> Outcome<Change> {
+    pub fn deferred(
+        &mut self,
+        item: &Item,
+        resolve: fn(&mut Self, &Item) -> Outcome<Change>,
+    ) -> Outcome<Change> {
         if let ExprKind::Call(call) = &item.head.kind
             && let Some(built_in @ &BuiltIn { meaning: Meaning::At, .. }) = self.built_in(call)?
         {
@@ -91,9 +95,16 @@ impl<'r> Lowering<'_, 'r> {
                 return Err(self.misplaced(span, "`!` has no meaning here", hint));
             }
             ExprKind::Call(call) if self.built_in(call)?.is_none() => call,
-            ExprKind::Call(call) if self.afar.is_none() && BuiltIn::meant_by(call).is_some_and(|it| it.meaning == Meaning::At) => {
+            ExprKind::Call(call)
+                if self.afar.is_none()
+                    && BuiltIn::meant_by(call).is_some_and(|it| it.meaning == Meaning::At) =>
+            {
                 let hint = "Put it under `ADD_DEFERRED` or `DEL_DEFERRED`.";
-                return Err(self.misplaced(span, "another place is changed only when the action finishes", hint));
+                return Err(self.misplaced(
+                    span,
+                    "another place is changed only when the action finishes",
+                    hint,
+                ));
             }
             _ => {
                 return Err(self.misplaced(

@@ -35,7 +35,8 @@ impl Resolver<'_> {
         let (needs, mut is_sound) = parse_needs(cell, self.report);
         for (item, rate) in &needs {
             let variables = &mut Variables::default();
-            let declared = self.lowering(cell, Setting::Constant, variables).declare_need(item, rate.as_ref());
+            let declared =
+                self.lowering(cell, Setting::Constant, variables).declare_need(item, rate.as_ref());
             is_sound &= self.recover(declared).is_some();
         }
         if is_sound { Ok(()) } else { Err(Stop::Quietly) }
@@ -45,9 +46,15 @@ impl Resolver<'_> {
     pub(super) fn declare_lives(&mut self, merged: &Merged) {
         for record in merged.by_precedence.iter().flat_map(|document| document.records()) {
             let declared = match record.declaration() {
-                _ if self.lives.is_routine && let Some(error) = refuse_in_a_routine(record) => Err(error.into()),
+                _ if self.lives.is_routine
+                    && let Some(error) = refuse_in_a_routine(record) =>
+                {
+                    Err(error.into())
+                }
                 Some((Declaration::Offers, cell)) => self.declare_offers(cell),
-                Some((Declaration::Lasts, cell)) => self.each_declared(cell, |cell, item| cell.declare_length(item)),
+                Some((Declaration::Lasts, cell)) => {
+                    self.each_declared(cell, |cell, item| cell.declare_length(item))
+                }
                 _ => Ok(()),
             };
             self.recover(declared);
@@ -76,13 +83,17 @@ impl Lowering<'_, '_> {
     fn declare_need(&mut self, item: &Item, rate: Option<&Expr>) -> Outcome<()> {
         let spot = self.spot(rate.map_or(item.span(), |rate| item.span().to(rate.span)));
         let wrong = |message: &str| {
-            Err(bad_value(spot.clone(), message).hint("Write, say, `hunger(who) = 0.2 rising 0.08`.").into())
+            Err(bad_value(spot.clone(), message)
+                .hint("Write, say, `hunger(who) = 0.2 rising 0.08`.")
+                .into())
         };
         let (call, first) = match (&item.head.kind, &item.assignment) {
             (ExprKind::Call(call), Some((_, first))) if call.args.len() == 1 => (call, first),
             _ => return wrong("a need names its actor, and has a number to start at"),
         };
-        let Some(rate) = rate else { return wrong("a need says how much it is `rising` or `falling` in an hour") };
+        let Some(rate) = rate else {
+            return wrong("a need says how much it is `rising` or `falling` in an hour");
+        };
         let rate = self.resolver.constant_number(self.cell, rate)?;
         if !(0.0..=1.0).contains(&self.resolver.constant_number(self.cell, first)?) {
             return wrong("a need is from 0 to 1");
@@ -103,13 +114,20 @@ impl Lowering<'_, '_> {
     fn declare_length(&mut self, item: &Item) -> Outcome<()> {
         self.resolver.lives.are_used = true;
         let spot = self.spot(item.span());
-        let (ExprKind::Call(action), Some((Assignment::Set, length))) = (&item.head.kind, &item.assignment) else {
+        let (ExprKind::Call(action), Some((Assignment::Set, length))) =
+            (&item.head.kind, &item.assignment)
+        else {
             let error = bad_value(spot, "this is not an action with the time that it takes");
-            return Err(error.hint("Write, say, `eat = 15..30`, `wave = 2` or `carry = walk`.").into());
+            return Err(error
+                .hint("Write, say, `eat = 15..30`, `wave = 2` or `carry = walk`.")
+                .into());
         };
         if action.dotted || action.name.text.eq_ignore_ascii_case("go_to") {
-            let error = bad_value(self.spot(item.head.span), "the time that this takes cannot be declared");
-            return Err(error.hint("`lasts` is for the game's own actions. `go_to` takes as long as the walk.").into());
+            let error =
+                bad_value(self.spot(item.head.span), "the time that this takes cannot be declared");
+            return Err(error
+                .hint("`lasts` is for the game's own actions. `go_to` takes as long as the walk.")
+                .into());
         }
         let name = self.resolver.names.intern(&action.name.text, &self.cell.spot(action.name.span));
         self.resolver.check_action(name, None, &self.cell.spot(action.name.span))?;
@@ -117,10 +135,17 @@ impl Lowering<'_, '_> {
         let lasts = &mut self.resolver.lives.lasts;
         match lasts.iter().find(|known| known.0 == name) {
             None if lasts.len() == limits::FACT_NAMES => {
-                return Err(over_limit(spot, limits::FACT_NAMES, "actions with a time in this script").into());
+                return Err(over_limit(
+                    spot,
+                    limits::FACT_NAMES,
+                    "actions with a time in this script",
+                )
+                .into());
             }
             None => lasts.push((name, length, spot)),
-            Some((_, other, first)) if *other != length => return given_twice("action's time", spot, first),
+            Some((_, other, first)) if *other != length => {
+                return given_twice("action's time", spot, first);
+            }
             Some(_) => {}
         }
         Ok(())
@@ -132,14 +157,24 @@ impl Lowering<'_, '_> {
         }
         let is_rand = |built_in: &BuiltIn| built_in.meaning == Meaning::Function(Function::Rand);
         let (ends, unit) = match &expr.kind {
-            ExprKind::Compute(Arithmetic::Multiply, sides) if let ExprKind::Range(ends) = &sides[0].kind => {
+            ExprKind::Compute(Arithmetic::Multiply, sides)
+                if let ExprKind::Range(ends) = &sides[0].kind =>
+            {
                 (ends.each_ref(), self.resolver.amount(self.cell, &sides[1])?)
             }
             ExprKind::Range(ends) => (ends.each_ref(), 1.0),
-            ExprKind::Call(call) if BuiltIn::meant_by(call).is_some_and(is_rand) && let [low, high] = &call.args[..] => ([low, high], 1.0),
+            ExprKind::Call(call)
+                if BuiltIn::meant_by(call).is_some_and(is_rand)
+                    && let [low, high] = &call.args[..] =>
+            {
+                ([low, high], 1.0)
+            }
             _ => ([expr; 2], 1.0),
         };
-        let (low, high) = (self.resolver.amount(self.cell, ends[0])? * unit, self.resolver.amount(self.cell, ends[1])? * unit);
+        let (low, high) = (
+            self.resolver.amount(self.cell, ends[0])? * unit,
+            self.resolver.amount(self.cell, ends[1])? * unit,
+        );
         if low > high {
             Err(backward_range(self.spot(expr.span)))
         } else if low < 0.0 || !high.is_finite() {
@@ -162,16 +197,27 @@ fn given_twice(what: &str, second: Spot, first: &Spot) -> Outcome<()> {
 fn refuse_in_a_routine(record: &Record) -> Option<Diagnostic> {
     use Declaration::{Closing, Cooldown, Offers, Prop, When};
     let (cell, what, why) = match (record.table, record.declaration()) {
-        (Table::Roles, _) => (&record.anchor, "roles".to_owned(), "One actor plays it alone. To tell people apart, use `.hasTag(.me, guard)`."),
-        (Table::Declarations, Some((kind @ (When | Cooldown | Closing), _))) => {
-            (record.get(Column::Declare)?, format!("`{}`", kind.word()), "It plays for as long as its actor has it.")
-        }
-        (Table::Declarations, Some((kind @ (Offers | Prop), _))) => {
-            (record.get(Column::Declare)?, format!("`{}`", kind.word()), "It has no location. Declare this in the script of a place that it visits.")
-        }
+        (Table::Roles, _) => (
+            &record.anchor,
+            "roles".to_owned(),
+            "One actor plays it alone. To tell people apart, use `.hasTag(.me, guard)`.",
+        ),
+        (Table::Declarations, Some((kind @ (When | Cooldown | Closing), _))) => (
+            record.get(Column::Declare)?,
+            format!("`{}`", kind.word()),
+            "It plays for as long as its actor has it.",
+        ),
+        (Table::Declarations, Some((kind @ (Offers | Prop), _))) => (
+            record.get(Column::Declare)?,
+            format!("`{}`", kind.word()),
+            "It has no location. Declare this in the script of a place that it visits.",
+        ),
         _ => return None,
     };
-    Some(Diagnostic::new(Code::Misplaced, cell.whole(), format!("a routine has no {what}")).hint(why))
+    Some(
+        Diagnostic::new(Code::Misplaced, cell.whole(), format!("a routine has no {what}"))
+            .hint(why),
+    )
 }
 
 /// A need travels from scene to scene, so it moves alike in every script of a build.
@@ -183,14 +229,24 @@ pub(super) fn check_agreement(scripts: &[Script], names: &Names, report: &mut Ve
         }
     }
     for script in scripts.iter().filter(|_| !needs.is_empty()) {
-        let counters = script.relations.iter().enumerate().filter(|(_, it)| it.scope == Scope::Actor && it.is_counter());
+        let counters = script
+            .relations
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.scope == Scope::Actor && it.is_counter());
         for (id, relation) in counters {
             let Some(&(rate, first)) = needs.get(&relation.name) else { continue };
             let name = names.spelling(relation.name);
             let (spot, message) = match script.lives.needs.iter().find(|need| need.0 == id) {
                 Some(need) if need.1 == rate => continue,
-                Some(need) => (&need.2, format!("the need `{name}` moves at another rate here than elsewhere")),
-                None => (&relation.spot, format!("`{name}` is a plain counter here, but a need elsewhere")),
+                Some(need) => (
+                    &need.2,
+                    format!("the need `{name}` moves at another rate here than elsewhere"),
+                ),
+                None => (
+                    &relation.spot,
+                    format!("`{name}` is a plain counter here, but a need elsewhere"),
+                ),
             };
             report.push(
                 Diagnostic::new(Code::ScopeConflict, spot.clone(), message)

@@ -148,7 +148,8 @@ pub(crate) fn resolve(
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
     let slips = resolver.missing_dollars(merged);
-    (script.roles, script.emotions, script.lives) = (resolver.roles, resolver.emotions, resolver.lives);
+    (script.roles, script.emotions, script.lives) =
+        (resolver.roles, resolver.emotions, resolver.lives);
     match open_param {
         Some(param) => Resolved::Template { param, unfilled },
         None if resolver.broken || resolver.report.len() > reported => Resolved::Broken,

@@ -149,7 +149,8 @@ impl Stuck {
 /// The variables to which a part would give values, if it could run.
 fn offers(test: &Test) -> VariableSet {
     let TestKind::Ask(query, args) = &test.kind else { return 0 };
-    let outputs = if *query == Query::Compare(Comparison::Equal) { 0..1 } else { query.outputs(args.len()) };
+    let outputs =
+        if *query == Query::Compare(Comparison::Equal) { 0..1 } else { query.outputs(args.len()) };
     args[outputs].iter().filter_map(Value::variable).fold(0, |set, id| set | 1 << id)
 }
 

@@ -29,7 +29,10 @@ impl Lowering<'_, '_> {
         let resolved = resolve(self, &args[1]);
         let afar = std::mem::replace(&mut self.afar, around);
         if resolved.is_ok() && afar.is_none_or(|afar| !afar.names_something_there) {
-            return Err(self.not_of_a_location(args[1].span, "nothing in this is a location's fact or counter".into()));
+            return Err(self.not_of_a_location(
+                args[1].span,
+                "nothing in this is a location's fact or counter".into(),
+            ));
         }
         resolved
     }
@@ -48,20 +51,28 @@ impl Lowering<'_, '_> {
         let change = self.at(args, item.span(), |lowering, inner| {
             let (head, assignment) = match &inner.kind {
                 ExprKind::Change(how, sides) => (&sides[0], Some((*how, sides[1].clone()))),
-                ExprKind::Compare(Comparison::Equal, sides) => (&sides[0], Some((Assignment::Set, sides[1].clone()))),
+                ExprKind::Compare(Comparison::Equal, sides) => {
+                    (&sides[0], Some((Assignment::Set, sides[1].clone())))
+                }
                 _ => (inner, None),
             };
             resolve(lowering, &Item { head: head.clone(), assignment })
         })?;
         if change.place.is_none() {
-            return Err(self.not_of_a_location(args[1].span, "this is not a location's fact or counter".into()));
+            return Err(self.not_of_a_location(
+                args[1].span,
+                "this is not a location's fact or counter".into(),
+            ));
         }
         Ok(Change { spot: self.spot(item.span()), ..change })
     }
 
     /// The place whose facts of this name are meant, if they are not those of the scene's own location.
     pub fn place_of(&mut self, relation: RelationId) -> Option<Value> {
-        let afar = self.afar.as_mut().filter(|_| self.resolver.relations[relation].scope == Scope::Location)?;
+        let afar = self
+            .afar
+            .as_mut()
+            .filter(|_| self.resolver.relations[relation].scope == Scope::Location)?;
         afar.names_something_there = true;
         Some(afar.place.clone())
     }
@@ -106,7 +117,8 @@ impl Lowering<'_, '_> {
         if self.setting != Setting::When {
             return Ok(());
         }
-        let hint = "`when` reads the time of day, world facts, and its own location's facts and props.";
+        let hint =
+            "`when` reads the time of day, world facts, and its own location's facts and props.";
         Err(self.misplaced(span, "`when` cannot look at other places", hint))
     }
 
@@ -116,8 +128,15 @@ impl Lowering<'_, '_> {
         if !self.resolver.lives.is_routine {
             return Ok(());
         }
-        let message = format!("`{}` has no meaning in a routine, which is played alone and at no location", self.spot(span).text());
-        Err(self.misplaced(span, message, "Use it in the script of a place that the routine visits."))
+        let message = format!(
+            "`{}` has no meaning in a routine, which is played alone and at no location",
+            self.spot(span).text()
+        );
+        Err(self.misplaced(
+            span,
+            message,
+            "Use it in the script of a place that the routine visits.",
+        ))
     }
 
     pub fn misplaced_change(&self, span: Span) -> Stop {

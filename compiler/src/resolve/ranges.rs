@@ -108,7 +108,9 @@ impl Lowering<'_, '_> {
             _ if self.in_condition => {
                 format!("To ask whether `X` is between the two, write `X >= {low} & X <= {high}`.")
             }
-            Setting::Rule | Setting::Line | Setting::Scene if unit.is_empty() && !high.contains('*') => {
+            Setting::Rule | Setting::Line | Setting::Scene
+                if unit.is_empty() && !high.contains('*') =>
+            {
                 format!("For a number at random between the two, write `{low}..{high}`.")
             }
             Setting::Rule | Setting::Line | Setting::Scene => format!(

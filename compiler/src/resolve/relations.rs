@@ -166,7 +166,7 @@ impl Resolver<'_> {
         let all =
             std::mem::take(&mut self.relations.all).into_iter().map(|(mut relation, usage)| {
                 let could_be_a_prop = !relation.declared && !self.lives.is_routine;
-if could_be_a_prop && usage.in_closest_of && !usage.raised && !self.broken {
+                if could_be_a_prop && usage.in_closest_of && !usage.raised && !self.broken {
                     (relation.scope, relation.declared, relation.is_guessed_prop) =
                         (Scope::Prop, true, true);
                     self.report.extend(usage.removed_at.map(|spot| read_only(&relation, spot)));

@@ -75,8 +75,9 @@ impl<'r> Resolver<'r> {
         let is_unplayed = !record.damaged
             && actions.as_ref().is_ok_and(|all| all.iter().all(|action| action.call().is_none()));
         let mut actions = self.recover(actions).unwrap_or_default().into_iter();
-        let (interrupt, pauses) =
-            self.optional(record, Column::Interrupt, |_, cell| Ok(interrupt(cell)?)).unwrap_or_default();
+        let (interrupt, pauses) = self
+            .optional(record, Column::Interrupt, |_, cell| Ok(interrupt(cell)?))
+            .unwrap_or_default();
         let rule = Rule {
             name: record.get(Column::Rule).map(|cell| self.names.intern(&cell.text, &cell.whole())),
             anchor: record.anchor.clone(),
@@ -192,11 +193,17 @@ impl<'r> Resolver<'r> {
     fn open_to(&mut self, cell: &Arc<Cell>) -> Outcome<Vec<(Word, Spot)>> {
         let offers = self.name_list(cell)?;
         if let Some((_, spot)) = offers.get(limits::LIST_ENTRIES) {
-            return Err(over_limit(spot.clone(), limits::LIST_ENTRIES, "offers in this cell").into());
+            return Err(
+                over_limit(spot.clone(), limits::LIST_ENTRIES, "offers in this cell").into()
+            );
         } else if !self.lives.is_routine {
             return Err(self.undeclared(|| {
-                Diagnostic::new(Code::Misplaced, cell.whole(), "only a routine's rule can be open to offers")
-                    .hint("If this script is an actor's day, declare `routine`.")
+                Diagnostic::new(
+                    Code::Misplaced,
+                    cell.whole(),
+                    "only a routine's rule can be open to offers",
+                )
+                .hint("If this script is an actor's day, declare `routine`.")
             }));
         }
         Ok(offers)

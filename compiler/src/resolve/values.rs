@@ -102,7 +102,9 @@ impl Lowering<'_, '_> {
         // The clock may be added and subtracted wherever it may be compared.
         let addend = if want == Want::NumberOrClock { want } else { Want::Number };
         let kind = match &expr.kind {
-            ExprKind::Number(number) | ExprKind::Time(number) => ValueKind::Constant(Constant::Number(*number)),
+            ExprKind::Number(number) | ExprKind::Time(number) => {
+                ValueKind::Constant(Constant::Number(*number))
+            }
             ExprKind::Text(text) => ValueKind::Constant(Constant::Text(text.as_str().into())),
             ExprKind::Wildcard => self.wildcard(span, want)?,
             ExprKind::Param(name) => ValueKind::Constant(self.resolver.param(name, self.cell)?),
@@ -164,8 +166,12 @@ impl Lowering<'_, '_> {
                 self.use_relation(counter, call.args.len(), span)?;
                 let args = self.values(&call.args, Want::Anything)?;
                 Ok(match self.place_of(counter) {
-                    Some(place) => ValueKind::Apply(Function::Afar(counter), [vec![place], args].concat()),
-                    None if self.resolver.is_a_need(counter) => ValueKind::Apply(Function::Need(counter), args),
+                    Some(place) => {
+                        ValueKind::Apply(Function::Afar(counter), [vec![place], args].concat())
+                    }
+                    None if self.resolver.is_a_need(counter) => {
+                        ValueKind::Apply(Function::Need(counter), args)
+                    }
                     None => ValueKind::Apply(Function::Counter(counter), args),
                 })
             }
@@ -215,11 +221,14 @@ impl Lowering<'_, '_> {
                 self.require_runtime(span)?;
                 self.inner(&call.args[0], true).map(ValueKind::Count)
             }
-            Meaning::At => self.at(&call.args, span, |lowering, inner| Ok(lowering.value(inner, want)?.kind)),
+            Meaning::At => {
+                self.at(&call.args, span, |lowering, inner| Ok(lowering.value(inner, want)?.kind))
+            }
             Meaning::GameMinute => {
                 self.require_runtime(span)?;
                 let hour = ValueKind::Apply(Function::Day(DayReading::SecondsAnHour), Vec::new());
-                let sides = [hour, ValueKind::Constant(Constant::Number(60.0))].map(|kind| Value { span, kind });
+                let sides = [hour, ValueKind::Constant(Constant::Number(60.0))]
+                    .map(|kind| Value { span, kind });
                 Ok(apply(Function::Compute(Arithmetic::Divide), sides.into()))
             }
             Meaning::Function(function) => {
@@ -260,7 +269,9 @@ impl Lowering<'_, '_> {
         let (is_clock, in_weight) =
             (matches!(function, Function::Now | Function::Waited), self.setting == Setting::Weight);
         let is_drawn_too_early = function == Function::Rand && (self.in_condition || in_weight);
-        let (message, hint) = if is_drawn_too_early && !self.spot(span).text().to_lowercase().contains("rand") {
+        let (message, hint) = if is_drawn_too_early
+            && !self.spot(span).text().to_lowercase().contains("rand")
+        {
             (
                 "a range is drawn at random, so it cannot be used in a condition, a weight or a score",
                 "To ask whether `X` is between two numbers, write `X >= 1 & X <= 5`. For times of day, there is `.between`.",

@@ -9,8 +9,12 @@ use crate::ir::{Function, Value, ValueKind};
 impl Lowering<'_, '_> {
     pub fn check_waking(&self, sides: &[Value], is_order: bool) -> Outcome<()> {
         let offender = |moves: fn(&Value) -> bool, moves_otherwise: fn(&Value) -> bool| {
-            let is_sound = |side| is_linear(side, moves) && side.slope().is_none() && !moves_otherwise(side);
-            sides.iter().find(|side| moves(side)).filter(|_| !(is_order && sides.iter().all(is_sound)))
+            let is_sound =
+                |side| is_linear(side, moves) && side.slope().is_none() && !moves_otherwise(side);
+            sides
+                .iter()
+                .find(|side| moves(side))
+                .filter(|_| !(is_order && sides.iter().all(is_sound)))
         };
         if let Some(side) = offender(Value::drifts, Value::fades) {
             return Err(self.misplaced(

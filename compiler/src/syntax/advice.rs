@@ -27,7 +27,9 @@ pub(super) fn advice(before: &str, found: &str, kind: Kind) -> Option<&'static s
         "#" => "A note goes in a `COMMENT` column, or on a row of its own that starts with `#`.",
         ")" => "It may be that there is one `)` too many, or that something is missing before it.",
         "…" => "Write two dots for a range, as in `30..60`.",
-        "am" | "pm" | "a" | "p" if is_after_a_number => "Times go from `0:00` to `24:00`, so write `17:00` for 5 pm.",
+        "am" | "pm" | "a" | "p" if is_after_a_number => {
+            "Times go from `0:00` to `24:00`, so write `17:00` for 5 pm."
+        }
         "to" | "till" | "until" if is_after_a_number => {
             "Write `8:00-17:00` under `DURING`, and `30..60` for a time drawn between two."
         }

@@ -9,8 +9,8 @@ use loiter_runtime::bytecode::{Arithmetic, Comparison};
 
 pub use lexer::quote;
 pub(crate) use lexer::{Kind as TokenKind, Token, escape_breaks_in_texts, tokens, words_of};
-pub(crate) use numbers::{could_be_thousands, decimal_comma};
 pub use numbers::time_of_day;
+pub(crate) use numbers::{could_be_thousands, decimal_comma};
 pub(crate) use parser::{parse_condition, parse_list, parse_needs, parse_value};
 
 use crate::cell::Span;
@@ -96,11 +96,16 @@ impl Expr {
 
     pub fn children(&self) -> &[Expr] {
         match &self.kind {
-            ExprKind::Number(_) | ExprKind::Time(_) | ExprKind::Text(_) | ExprKind::Wildcard | ExprKind::Param(_) => {
-                &[]
-            }
+            ExprKind::Number(_)
+            | ExprKind::Time(_)
+            | ExprKind::Text(_)
+            | ExprKind::Wildcard
+            | ExprKind::Param(_) => &[],
             ExprKind::Negate(inner) | ExprKind::Not(inner) => std::slice::from_ref(inner),
-            ExprKind::Compute(_, sides) | ExprKind::Range(sides) | ExprKind::Compare(_, sides) | ExprKind::Change(_, sides) => &sides[..],
+            ExprKind::Compute(_, sides)
+            | ExprKind::Range(sides)
+            | ExprKind::Compare(_, sides)
+            | ExprKind::Change(_, sides) => &sides[..],
             ExprKind::Call(Call { args: parts, .. })
             | ExprKind::All(parts)
             | ExprKind::Either(parts) => parts,

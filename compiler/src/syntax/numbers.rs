@@ -32,7 +32,8 @@ pub fn time_of_day(text: &str) -> Result<f64, String> {
     if !is_formed {
         return wrong("it takes the form 8:00 or 17:30");
     }
-    let number = |at: usize| -> f64 { parts.get(at).and_then(|part| part.parse().ok()).unwrap_or(0.0) };
+    let number =
+        |at: usize| -> f64 { parts.get(at).and_then(|part| part.parse().ok()).unwrap_or(0.0) };
     let hour = (number(0) * 3600.0 + number(1) * 60.0 + number(2)) / 3600.0;
     if number(1).max(number(2)) >= 60.0 {
         wrong("minutes and seconds go up to 59")

@@ -33,8 +33,10 @@ pub(crate) fn parse_needs(
 ) -> (Vec<(Item, Option<Expr>)>, bool) {
     let mut parser = Parser::new(cell);
     for at in 1..parser.tokens.len() {
-        let follows_a_value =
-            matches!(parser.tokens[at - 1].kind, Kind::Number | Kind::Remainder | Kind::Close | Kind::Name);
+        let follows_a_value = matches!(
+            parser.tokens[at - 1].kind,
+            Kind::Number | Kind::Remainder | Kind::Close | Kind::Name
+        );
         match parser.text(parser.tokens[at].span).to_ascii_lowercase().as_str() {
             "rising" if follows_a_value => parser.tokens[at].kind = Kind::Rising,
             "falling" if follows_a_value => parser.tokens[at].kind = Kind::Falling,
@@ -290,7 +292,8 @@ impl<'a> Parser<'a> {
             Kind::Dot => {
                 let name = self.name_after(span)?;
                 let is_at = name.text.eq_ignore_ascii_case("at");
-                let args = self.arguments(if is_at { Self::test_or_change } else { Self::either })?;
+                let args =
+                    self.arguments(if is_at { Self::test_or_change } else { Self::either })?;
                 ExprKind::Call(Call { dotted: true, name, args })
             }
             Kind::Open => {

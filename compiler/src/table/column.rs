@@ -106,8 +106,12 @@ impl Column {
 impl Table {
     /// The kind of table that most of these columns belong to.
     pub fn with(columns: impl Iterator<Item = Column> + Clone) -> Self {
-        let own =
-            |table| columns.clone().filter(|&c| c != Column::Role && c.is_reserved() && c.table() == table).count();
+        let own = |table| {
+            columns
+                .clone()
+                .filter(|&c| c != Column::Role && c.is_reserved() && c.table() == table)
+                .count()
+        };
         let kinds = [Self::Lines, Self::Declarations, Self::Rules, Self::Roles];
         kinds.into_iter().max_by_key(|&table| own(table)).unwrap_or(Self::Roles)
     }

@@ -138,7 +138,8 @@ fn looks_like_a_date(text: &str) -> bool {
         _ => false,
     };
     // `8:00 - 17:00` and `8:00 < .time` only begin with one.
-    let is_alone = text[date.len()..].chars().all(|letter| letter.is_alphabetic() || ". ".contains(letter));
+    let is_alone =
+        text[date.len()..].chars().all(|letter| letter.is_alphabetic() || ". ".contains(letter));
     let is_time = is_alone && date.contains(':') && date.split(':').all(|part| number(part, 1..=2));
     let is_east_asian = date.strip_suffix(['日', '月']).is_some_and(|date| {
         date.contains(['年', '月']) && date.split(['年', '月']).all(|part| number(part, 1..=4))

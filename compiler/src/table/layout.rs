@@ -73,7 +73,11 @@ pub(crate) fn header_strength<'a>(cells: impl Iterator<Item = &'a str>) -> usize
         named += usize::from(heading != Heading::Unknown);
     }
     let has_capitals = || texts.iter().all(|text| text.contains(char::is_uppercase));
-    if 2 * named > texts.len() || (has_capitals() && names_columns_of_rules(&texts)) { known } else { 0 }
+    if 2 * named > texts.len() || (has_capitals() && names_columns_of_rules(&texts)) {
+        known
+    } else {
+        0
+    }
 }
 
 /// A remark beside a row must not tip it into being a header, nor out of it.

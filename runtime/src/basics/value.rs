@@ -33,7 +33,14 @@ macro_rules! value_from {
     )*};
 }
 
-value_from!(Number(f64), Symbol(Name), Text(TextId), Actor(ActorId), Prop(PropId), Location(LocationId));
+value_from!(
+    Number(f64),
+    Symbol(Name),
+    Text(TextId),
+    Actor(ActorId),
+    Prop(PropId),
+    Location(LocationId)
+);
 
 /// A value in 64 bits. Numbers are finite, which leaves the bit patterns of NaN for everything else.
 /// Equal values have equal bits.

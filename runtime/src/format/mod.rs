@@ -16,7 +16,9 @@ pub use v2::relation::{Kind, Relation, Scope};
 pub use v2::rule::{
     Action, Call, Change, Edit, Formula, GO_TO, Piece, Prompt, Rule, Seconds, Step, Terminate,
 };
-pub use v2::script::{CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Length, Line, Lives, Role, Script};
+pub use v2::script::{
+    CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Length, Line, Lives, Role, Script,
+};
 pub use v2::symbols::{
     CellSymbol, PartSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place,
 };

@@ -24,14 +24,18 @@ pub struct Question {
 impl Question {
     /// `values` stand for the constants of a script that has been loaded before, and so is valid.
     pub fn new(image: format::Script, values: &[Value]) -> Self {
-        let words = values.iter().map(|&value| Word::from_value(value).unwrap_or(Word::ZERO)).collect();
+        let words =
+            values.iter().map(|&value| Word::from_value(value).unwrap_or(Word::ZERO)).collect();
         let is_open = |instruction: &Instruction| {
             let first = image.terms[instruction.span().range()].first();
             matches!(instruction, Instruction::AnyActor { .. } | Instruction::AnyOf { .. })
                 || matches!(instruction, Instruction::ClosestOf { .. } | Instruction::Oldest { .. })
                 || matches!(first, Some(Term::Any | Term::Bind(_)))
         };
-        Self { goes_through_actors: image.code.iter().any(is_open), script: Script::lower(image, words) }
+        Self {
+            goes_through_actors: image.code.iter().any(is_open),
+            script: Script::lower(image, words),
+        }
     }
 }
 
@@ -50,7 +54,11 @@ impl World {
         self.with_everyone(question, |view, machine| obstacle_in(view, machine, symbols))
     }
 
-    fn with_everyone<T>(&self, question: &Question, work: impl FnOnce(SceneView, &mut Machine) -> T) -> T {
+    fn with_everyone<T>(
+        &self,
+        question: &Question,
+        work: impl FnOnce(SceneView, &mut Machine) -> T,
+    ) -> T {
         let (script, nobody) = (&question.script, Owner::of_actor(KEY_MAX));
         let mut scene = Scene::new(LocationId::NOWHERE, 0, Ticket::new(nobody, 0));
         scene.start(0, script.frame, 0);

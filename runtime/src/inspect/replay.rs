@@ -197,7 +197,9 @@ fn make(world: &mut World, call: Call) -> Result<(), Error> {
         Call::SetTimeOfDay(day, hour) => world.set_time_of_day(day, hour)?,
         Call::SetDayLength(micros) => world.set_day_length(Duration::from_micros(micros as u64))?,
         Call::StartSkip(micros) => world.start_skip(Duration::from_micros(micros as u64))?,
-        Call::SetBudget(most) => world.set_budget(most.and_then(|most| NonZeroU32::new(most as u32))),
+        Call::SetBudget(most) => {
+            world.set_budget(most.and_then(|most| NonZeroU32::new(most as u32)))
+        }
         Call::Begin(..)
         | Call::Restore(_)
         | Call::RestorePart(_)

@@ -7,9 +7,9 @@ use crate::basics::clock;
 use crate::basics::emotion::Emotion;
 use crate::basics::event::FaultKind;
 use crate::basics::geometry::{Point, distance, is_in_front};
+use crate::basics::handle::Owner;
 use crate::basics::value::Word;
 use crate::format::{Address, Comparison, Instruction, Operand, Span};
-use crate::basics::handle::Owner;
 use crate::state::news::Topic;
 use crate::state::reads::Reads;
 

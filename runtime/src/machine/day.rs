@@ -9,7 +9,8 @@ use crate::state::needs::level;
 
 impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     pub(super) fn is_between(&mut self, from: f64, to: f64) -> bool {
-        let (is_between, changes_at) = self.view.shared.day.is_between(self.view.shared.now, from, to);
+        let (is_between, changes_at) =
+            self.view.shared.day.is_between(self.view.shared.now, from, to);
         self.machine.wake = self.machine.wake.min(changes_at);
         is_between
     }
@@ -31,7 +32,9 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     pub(super) fn read_need(&mut self, at: usize, args: Span, is_ahead: bool) -> f64 {
         let (script, shared) = (self.view.script, self.view.shared);
         let (probe, relation) = (&script.probes[at], script.relation(script.probes[at].relation));
-        let (Some(stored), Some(rate)) = (self.stored(probe, args), shared.need_rate(relation.name)) else {
+        let (Some(stored), Some(rate)) =
+            (self.stored(probe, args), shared.need_rate(relation.name))
+        else {
             return relation.unchanged();
         };
         let value = level(stored, rate, shared.day.hours_lived(shared.now));

@@ -120,7 +120,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         };
         let only = script.inputs(args)[0].read(&self.machine.slots);
         let (first_seat, mut nth) = split(cursor);
-        let reaches_anyone = by == Trait::Place || (by == Trait::Tag && view.scene.owner().is_actor());
+        let reaches_anyone =
+            by == Trait::Place || (by == Trait::Tag && view.scene.owner().is_actor());
         if only != Word::NOTHING && reaches_anyone {
             self.note_stranger(only);
             return self.next_trait(by, args, (0, only), nth).map(|nth| join(0, nth));
@@ -137,7 +138,13 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     /// Tries an actor's traits from the `nth` on, and gives the number after the first that fits.
-    fn next_trait(&mut self, by: Trait, args: Span, (seat, actor): (usize, Word), mut nth: usize) -> Option<usize> {
+    fn next_trait(
+        &mut self,
+        by: Trait,
+        args: Span,
+        (seat, actor): (usize, Word),
+        mut nth: usize,
+    ) -> Option<usize> {
         let (view, script) = (self.view, self.view.script);
         let record = || view.shared.entities.actors.get(actor.as_actor()?.0);
         loop {
@@ -153,7 +160,12 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
                 }
                 Trait::Place => {
                     self.machine.follow(Topic::Owner(Owner::of_actor(actor.as_actor()?.0.index)));
-                    (Word::place(LocationId(view.shared.locations.key(record()?.scene()?.index()))), None)
+                    (
+                        Word::place(LocationId(
+                            view.shared.locations.key(record()?.scene()?.index()),
+                        )),
+                        None,
+                    )
                 }
             };
             nth += 1;
@@ -259,8 +271,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     #[inline(never)]
     fn next_row_of_anyone(&mut self, at: usize, probe: &Probe, cursor: u64) -> Option<u64> {
         let (first_seat, mut from) = split(cursor);
-        for (seat, member) in self.view.scene.members.iter().enumerate().skip(first_seat)
-        {
+        for (seat, member) in self.view.scene.members.iter().enumerate().skip(first_seat) {
             let words = self
                 .table(probe, member.actor)
                 .map_or(&[][..], |(facts, table)| facts.words(table));

@@ -5,18 +5,18 @@ use std::ops::{Deref, DerefMut};
 
 use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
 use crate::basics::event::{FaultKind, NoRoom};
-use crate::basics::handle::LocationId;
-use crate::program::linked::Program;
-use crate::state::news::Topic;
-use crate::state::places::Ranked;
 use crate::basics::few::for_each_of_few;
+use crate::basics::handle::LocationId;
 use crate::basics::value::Word;
 use crate::format::{ME, Operand, Rule, Span};
 use crate::limits;
+use crate::program::linked::Program;
 use crate::program::ops::registers::Registers;
 use crate::program::script::Script;
 use crate::state::facts::Row;
 use crate::state::member::Member;
+use crate::state::news::Topic;
+use crate::state::places::Ranked;
 use crate::state::reads::{Reads, Wakeup};
 
 pub(crate) struct Machine {

@@ -66,7 +66,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
         let scene = self.view.scene;
         let anyone = scene.members.first().map_or(Word::NOTHING, |member| member.actor);
         let near = [self.machine.get(ME), Word::place(scene.location), anyone];
-        let (position, moves) = near.into_iter().find_map(|it| self.view.position_of(it)).unwrap_or_default();
+        let (position, moves) =
+            near.into_iter().find_map(|it| self.view.position_of(it)).unwrap_or_default();
         self.machine.order_reads |= moves;
         position
     }

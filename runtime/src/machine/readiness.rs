@@ -25,7 +25,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     /// What could change that, and any fault, is left in the machine.
     pub fn blocker(&mut self, ready_at: Time) -> Option<Blocker> {
         let (script, view) = (self.view.script, self.view);
-        let mut kinds = (0..=u16::MAX).zip(&script.relations).filter(|(_, it)| it.scope == Scope::Prop);
+        let mut kinds =
+            (0..=u16::MAX).zip(&script.relations).filter(|(_, it)| it.scope == Scope::Prop);
         let missing = kinds.find(|(kind, _)| view.rows(*kind, Word::NOTHING).next().is_none());
         self.machine.begin_look(None);
         if let Some((_, kind)) = missing {

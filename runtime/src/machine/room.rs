@@ -116,9 +116,12 @@ impl Caller<'_> {
         if script.may_always_start && offer.ready_at <= shared.now {
             return true;
         }
-        let scene = Scene::new(self.place, 0, Ticket::new(Owner::of_location(self.place.0.index), 0));
-        let (spare, view) =
-            (machine.afar.spare.get_or_insert_default(), SceneView { script, scene: &scene, shared });
+        let scene =
+            Scene::new(self.place, 0, Ticket::new(Owner::of_location(self.place.0.index), 0));
+        let (spare, view) = (
+            machine.afar.spare.get_or_insert_default(),
+            SceneView { script, scene: &scene, shared },
+        );
         spare.refill_budget();
         let blocker = Matcher::new(view, &Real, spare, &mut Unwatched).blocker(offer.ready_at);
         // Casting finds and reports any fault.

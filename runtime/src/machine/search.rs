@@ -174,7 +174,12 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         let (probe, earlier) =
             (&script.probes[at], is_resumed.then(|| self.machine.choices[top % 256]));
         // A cursor's high half is where a choice with candidates has its first.
-        let plain = |cursor: u64| Choice { at: at as u32, cursor: cursor as u32, first: (cursor >> 32) as u32, end: 0 };
+        let plain = |cursor: u64| Choice {
+            at: at as u32,
+            cursor: cursor as u32,
+            first: (cursor >> 32) as u32,
+            end: 0,
+        };
         let cursor = earlier.map_or(0, |it| u64::from(it.first) << 32 | u64::from(it.cursor));
         let go_on = |passed, to: usize| if passed { Next::At(to) } else { Next::Back };
         let choosing = |choice: Option<Choice>| choice.map_or(Next::Back, Next::Choosing);
@@ -230,7 +235,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
             Instruction::Describe { by, args } => {
                 choosing(self.describe(by, args, cursor).map(plain))
             }
-            Instruction::Place { offer, place } => choosing(self.next_place(at, (offer, place), earlier)),
+            Instruction::Place { offer, place } => {
+                choosing(self.next_place(at, (offer, place), earlier))
+            }
             Instruction::Oldest { args, .. } => go_on(self.oldest(probe, args), at + 1),
             Instruction::Counter { into, args, .. } => {
                 let value = self.counter(probe, args);

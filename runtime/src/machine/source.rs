@@ -47,7 +47,8 @@ impl Imagined {
 
     fn find(&self, scope: Scope, actor: Word) -> Option<usize> {
         let is_it = |copy: &(Scope, Word, Facts)| {
-            copy.0 == scope && (copy.1 == actor || (scope != Scope::Actor && actor.as_place().is_none()))
+            copy.0 == scope
+                && (copy.1 == actor || (scope != Scope::Actor && actor.as_place().is_none()))
         };
         self.copies.iter().position(is_it)
     }

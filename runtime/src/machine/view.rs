@@ -94,7 +94,8 @@ impl<'a> SceneView<'a> {
     /// Adds the `Started` event of the action that is being played for a member, if any.
     pub fn list_running_action(self, seat: usize, events: &mut Events) {
         let Some(running) = self.running(seat) else { return };
-        let (Some(ticket), Some(call)) = (running.activity.end.ticket(), running.action().call()) else {
+        let (Some(ticket), Some(call)) = (running.activity.end.ticket(), running.action().call())
+        else {
             return;
         };
         let rule = self.script.rule(running.activity.rule);
@@ -154,9 +155,11 @@ impl<'a> SceneView<'a> {
     }
 
     pub fn counter(self, relation: u16, whose: Word, args: &[Word]) -> f64 {
-        let stored = self.table(relation, whose).and_then(|(facts, table)| facts.counter(table, args));
+        let stored =
+            self.table(relation, whose).and_then(|(facts, table)| facts.counter(table, args));
         let relation = self.script.relation(relation);
-        stored.map_or(relation.unchanged(), |stored| self.shared.counter_value(relation.name, stored))
+        stored
+            .map_or(relation.unchanged(), |stored| self.shared.counter_value(relation.name, stored))
     }
 
     /// `None` for anything but an actor of this scene. A routine may read any actor.
@@ -184,7 +187,8 @@ impl<'a> SceneView<'a> {
     /// For an entity that is not at home in this scene.
     #[inline(never)]
     fn news_of_moving(self, entity: Word) -> Reads {
-        let is_its_routine = entity.as_actor().is_some_and(|it| Owner::of_actor(it.0.index) == self.scene.owner());
+        let is_its_routine =
+            entity.as_actor().is_some_and(|it| Owner::of_actor(it.0.index) == self.scene.owner());
         match entity.as_place() {
             Some(_) => Reads::AFAR,
             None if is_its_routine && self.shared.walked_to(entity).is_none() => Reads::POSES,
@@ -199,10 +203,11 @@ impl<'a> SceneView<'a> {
 
     /// Whether a role has fewer actors than its `MIN`.
     pub fn is_short(self) -> bool {
-        !self.scene.owner().is_actor() && (0..).zip(&self.script.roles).any(|(number, role)| {
-            let holders = self.scene.members.iter().filter(|member| member.role == number);
-            holders.take(role.min.into()).count() < role.min.into()
-        })
+        !self.scene.owner().is_actor()
+            && (0..).zip(&self.script.roles).any(|(number, role)| {
+                let holders = self.scene.members.iter().filter(|member| member.role == number);
+                holders.take(role.min.into()).count() < role.min.into()
+            })
     }
 }
 
@@ -222,7 +227,8 @@ impl<'a> ActivityView<'a> {
     /// Whether its action, or one that is yet to come in its sequence, has this argument.
     pub fn names(self, entity: Word) -> bool {
         let (all, now) = (self.script.rule(self.activity.rule).actions(), self.action());
-        let mut calls = all.skip_while(|&action| !std::ptr::eq(action, now)).filter_map(Action::call);
+        let mut calls =
+            all.skip_while(|&action| !std::ptr::eq(action, now)).filter_map(Action::call);
         calls.any(|call| self.values(call.args).any(|arg| arg == entity))
     }
 

@@ -61,7 +61,10 @@ impl Watcher for Unwatched {
 
 /// When something is drawn.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "explore"), expect(dead_code, reason = "only the tools' watchers look at it"))]
+#[cfg_attr(
+    not(feature = "explore"),
+    expect(dead_code, reason = "only the tools' watchers look at it")
+)]
 pub struct Moment {
     /// The script that is playing.
     pub script: Name,

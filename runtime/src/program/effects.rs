@@ -36,7 +36,9 @@ pub(super) fn lower(script: &Script, constants: &[Word]) -> Vec<Effect> {
         let is_everyones = relation.scope == Scope::Actor && terms[0] == Term::Any;
         Effect {
             row: match terms {
-                _ if relation.kind != Kind::Fact || is_everyones || change.place.is_some() => ShortRow::None,
+                _ if relation.kind != Kind::Fact || is_everyones || change.place.is_some() => {
+                    ShortRow::None
+                }
                 [] => ShortRow::One([Input::constant(Word::ZERO)]),
                 [only] => ShortRow::One([input(only)]),
                 [first, second] => ShortRow::Two([input(first), input(second)]),

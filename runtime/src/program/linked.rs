@@ -123,7 +123,10 @@ impl Program {
     }
 
     pub(crate) fn routines_have(&self, name: Name) -> bool {
-        self.0.scripts.iter().any(|script| script.lives.is_routine && script.find_relation(name).is_some())
+        self.0
+            .scripts
+            .iter()
+            .any(|script| script.lives.is_routine && script.find_relation(name).is_some())
     }
 
     pub(crate) fn needs(&self) -> &[Need] {
@@ -212,12 +215,17 @@ impl Linked {
         for &(need, rate) in &lives.needs {
             let relation = script.relations[usize::from(need)];
             match self.needs.iter().find(|known| known.relation.name == relation.name) {
-                Some(known) if known.rate != rate => return Err(LoadError::Conflict(relation.name)),
+                Some(known) if known.rate != rate => {
+                    return Err(LoadError::Conflict(relation.name));
+                }
                 Some(_) => {}
                 None => self.needs.push(Need { relation, rate }),
             }
         }
-        lives.lasts.iter().for_each(|&(action, length)| _ = self.lasts.entry(action).or_insert(length));
+        lives
+            .lasts
+            .iter()
+            .for_each(|&(action, length)| _ = self.lasts.entry(action).or_insert(length));
         self.has_lives |= lives.is_routine
             || !(lives.needs.is_empty() && lives.lasts.is_empty())
             || script.cell_about_lives().is_some();

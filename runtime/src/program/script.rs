@@ -60,7 +60,8 @@ impl Script {
         code.finish();
         Self {
             reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene),
-            may_always_start: image.when.is_empty() && image.relations.iter().all(|it| it.scope != Scope::Prop),
+            may_always_start: image.when.is_empty()
+                && image.relations.iter().all(|it| it.scope != Scope::Prop),
             lists: Lists::new(&image, &heads),
             inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
             ops: code.ops,
@@ -173,5 +174,10 @@ fn slots_used(image: &format::Script) -> usize {
     let prompts = image.rules.iter().filter_map(|rule| rule.prompt);
     let of_lines = prompts.flat_map(|prompt| [prompt.into, prompt.args.len as u8]);
     let progress = image.rules.iter().filter_map(|rule| rule.progress);
-    bound.chain(written).chain(of_lines).chain(progress).max().map_or(1, |slot| usize::from(slot) + 1)
+    bound
+        .chain(written)
+        .chain(of_lines)
+        .chain(progress)
+        .max()
+        .map_or(1, |slot| usize::from(slot) + 1)
 }

@@ -78,7 +78,9 @@ impl Play<'_> {
         }
         let claims = self.commit(&rule.fire);
         match &rule.action {
-            Action::Play(call) if rule.sequel.is_empty() => Some((self.start(seat, rule, call), claims)),
+            Action::Play(call) if rule.sequel.is_empty() => {
+                Some((self.start(seat, rule, call), claims))
+            }
             Action::Wait(_) if rule.sequel.is_empty() => Some((End::at(waited_at), claims)),
             Action::Play(_) | Action::Wait(_) | Action::Visit(..) => {
                 Some((self.start_first_step(seat, number), claims))

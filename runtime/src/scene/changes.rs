@@ -87,7 +87,10 @@ impl Play<'_> {
         pattern: [Input; WIDTH],
     ) -> bool {
         let pattern = pattern.map(|input| input.read(&self.machine.slots));
-        let Some((facts, table)) = self.table_mut(effect, whose_by_row(effect.scope, &pattern)) else { return false };
+        let Some((facts, table)) = self.table_mut(effect, whose_by_row(effect.scope, &pattern))
+        else {
+            return false;
+        };
         let looked_at = if let Facts::Large(_) = facts { facts.words(table).len() } else { 0 };
         let removed = facts.remove_all(table, pattern);
         self.machine.spend(looked_at);
@@ -151,7 +154,8 @@ impl Play<'_> {
                 Some(effect.scope == Scope::Scene && args.contains(&me))
             }
             Edit::Set(_) | Edit::Increase(_) | Edit::Decrease(_) => {
-                let value = self.edited(change.edit, self.view().counter(change.relation, whose, args));
+                let value =
+                    self.edited(change.edit, self.view().counter(change.relation, whose, args));
                 let value = self.shared.counter_row(relation.name, value);
                 let (facts, table) = self.table_mut(effect, whose)?;
                 facts.set_counter(table, args, Word::number(value)?);
@@ -174,7 +178,11 @@ impl Play<'_> {
     fn lasting_table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
         let holder = self.holder(effect.scope, actor)?;
         if self.shared.has_lives {
-            self.shared.news.push_back(News::Facts(holder, effect.label.name(), self.scene.owner()));
+            self.shared.news.push_back(News::Facts(
+                holder,
+                effect.label.name(),
+                self.scene.owner(),
+            ));
             self.touch_own_scene();
         }
         let facts = self.shared.facts_of_mut(holder)?;
@@ -187,13 +195,17 @@ impl Play<'_> {
     fn holder(&self, scope: Scope, whose: Word) -> Option<Owner> {
         match scope {
             Scope::Scene => Some(self.scene.owner()),
-            Scope::Location if whose == Word::NOTHING => self.scene.owner().location().map(Owner::of_location),
+            Scope::Location if whose == Word::NOTHING => {
+                self.scene.owner().location().map(Owner::of_location)
+            }
             Scope::Location => {
-                let place = whose.as_place().filter(|it| self.shared.locations.get(it.0).is_some())?;
+                let place =
+                    whose.as_place().filter(|it| self.shared.locations.get(it.0).is_some())?;
                 Some(Owner::of_location(place.0.index))
             }
             Scope::Actor => {
-                let holder = self.view().own_actor(whose).map(|_| Owner::of_actor(whose.key().index));
+                let holder =
+                    self.view().own_actor(whose).map(|_| Owner::of_actor(whose.key().index));
                 // A routine may read anyone's facts, but change only its own actor's.
                 holder.filter(|&it| it == self.scene.owner() || !self.scene.owner().is_actor())
             }
@@ -213,8 +225,7 @@ impl Play<'_> {
 
     #[inline(never)]
     fn admit_any(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
-        self.holder(scope, whose)
-            .is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
+        self.holder(scope, whose).is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
     }
 
     #[inline(never)]

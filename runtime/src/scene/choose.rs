@@ -2,11 +2,11 @@
 
 use super::lines::best_line;
 use crate::basics::draw::WEIGHTS;
-use crate::basics::value::Word;
 use crate::basics::event::NoRoom;
+use crate::basics::value::Word;
 use crate::format::{Action, Formula, Rule};
-use crate::machine::room::{NoVisit, find_room};
 use crate::machine::matcher::{Match, Matcher};
+use crate::machine::room::{NoVisit, find_room};
 use crate::machine::source::FactSource;
 use crate::machine::watcher::{Refusal, Watcher};
 use crate::program::heads::Choice;
@@ -63,8 +63,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     pub fn choose(&mut self) -> Option<Chosen> {
         let (view, running, is_watched) =
             (self.matcher.view, self.member.running(), self.matcher.watcher.is_watching());
-        let mut rules =
-            view.script.rules_in(self.member.role, self.member.state, self.is_closing);
+        let mut rules = view.script.rules_in(self.member.role, self.member.state, self.is_closing);
         if let Some(running) = running {
             rules = &rules[..rules.partition_point(|listed| listed.rule < running)];
         }

@@ -2,11 +2,11 @@
 
 use crate::basics::handle::Owner;
 use crate::basics::value::{Word, counter_sum};
-use crate::state::news::News;
 use crate::format::Scope;
 use crate::program::script::Script;
 use crate::state::facts::Label;
 use crate::state::facts::claim::Claim;
+use crate::state::news::News;
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
 use crate::state::shared::Shared;
@@ -34,7 +34,8 @@ pub(crate) fn give_back(
     } else {
         let (facts, label) = (shared.facts_of_mut(holder)?, Label::of(relation));
         let table = Some(facts.find_or_add(label)).filter(|&table| facts.label(table) == label)?;
-        match facts.label(table).is_counter().then(|| facts.counter(table, claim.args())).flatten() {
+        match facts.label(table).is_counter().then(|| facts.counter(table, claim.args())).flatten()
+        {
             // A need that has reached its end meanwhile has stopped there.
             Some(stored) if shared.need_rate(relation.name).is_some() => {
                 let value = counter_sum(shared.counter_value(relation.name, stored), claim.amount);

@@ -93,7 +93,12 @@ impl Play<'_> {
     /// Tells the game to stop playing an action.
     pub(super) fn announce_cancel(&mut self, played: Played, reason: CancelReason) {
         let Played { ticket, actor, action } = played;
-        self.shared.events.push(Event::Cancelled { ticket, actor: ActorId(actor.key()), action, reason });
+        self.shared.events.push(Event::Cancelled {
+            ticket,
+            actor: ActorId(actor.key()),
+            action,
+            reason,
+        });
     }
 
     /// What the game is playing for a member whose running rule this is.
@@ -101,7 +106,8 @@ impl Play<'_> {
     pub(super) fn played(&self, seat: usize, number: u16) -> Option<Played> {
         let (member, head) = (&self.scene.members[seat], self.script.head(number));
         let ticket = member.end().ticket()?;
-        let action = if head.has_steps { self.view().running(seat)?.action().name()? } else { head.action };
+        let action =
+            if head.has_steps { self.view().running(seat)?.action().name()? } else { head.action };
         Some(Played { ticket, actor: member.actor, action })
     }
 

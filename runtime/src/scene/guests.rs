@@ -15,7 +15,8 @@ impl Play<'_> {
     pub(super) fn welcome(&mut self, actor: ActorId, role: u8) {
         let (place, role) = (self.scene.location, (self.script.name, role));
         let is_expected = |visit: &Visit| visit.place == place && visit.is_expected();
-        let was_expected = self.shared.change_visit(actor, is_expected, |visit| visit.progress = Progress::Inside);
+        let was_expected =
+            self.shared.change_visit(actor, is_expected, |visit| visit.progress = Progress::Inside);
         let open_rule = self.shared.entities.actors[actor.0.index].life_mut().open_rule.take();
         if let Some((_, rule)) = open_rule.filter(|_| !was_expected) {
             let visit = Visit::new(Owner::of_actor(actor.0.index), rule, place, role, clock::NEVER);
@@ -83,7 +84,9 @@ impl Play<'_> {
     pub fn hear_from_places(&mut self, seat: usize) {
         // Any other that is over is for its rule to finish or fail by.
         let is_forgotten = |visit: &Visit| visit.is_by_chance || visit.rule.is_none();
-        self.drop_visits_where(seat, |visit| visit.progress != Progress::Inside && is_forgotten(visit));
+        self.drop_visits_where(seat, |visit| {
+            visit.progress != Progress::Inside && is_forgotten(visit)
+        });
         self.scene.rouse_member(seat);
     }
 

@@ -60,9 +60,11 @@ impl Play<'_> {
     pub fn leave(&mut self, seat: usize, reason: LeaveReason) {
         let (leaver, true_before) = (self.scene.members[seat].actor, self.true_nevers());
         self.cancel_all(seat, CancelReason::Leaving);
-        let is_called_away = reason == LeaveReason::CalledAway || self.scene.extras(seat).leaves_at.is_some();
+        let is_called_away =
+            reason == LeaveReason::CalledAway || self.scene.extras(seat).leaves_at.is_some();
         let is_in_its_own_time = matches!(reason, LeaveReason::Terminated | LeaveReason::Closed);
-        let reason = if is_called_away && is_in_its_own_time { LeaveReason::CalledAway } else { reason };
+        let reason =
+            if is_called_away && is_in_its_own_time { LeaveReason::CalledAway } else { reason };
         if self.shared.has_lives {
             self.see_off(seat, reason);
         }

@@ -80,7 +80,9 @@ impl Play<'_> {
         }
         let during = rule.during.filter(|_| visit.is_none_or(|visit| visit.farewell.is_none()));
         during.is_some_and(|during| !self.holds(during)).then_some(match visit {
-            Some(Visit { progress: Progress::Inside, .. }) => Outcome::Farewell(Farewell::OutOfHours),
+            Some(Visit { progress: Progress::Inside, .. }) => {
+                Outcome::Farewell(Farewell::OutOfHours)
+            }
             _ => Outcome::OutOfHours,
         })
     }

@@ -5,10 +5,8 @@ use std::mem;
 use super::choose::{Chooser, Chosen};
 use super::play::{Play, with_matcher};
 use crate::basics::clock::{self, AT_ONCE};
+use crate::basics::event::{CancelReason, CloseReason, Event, FaultKind, LeaveReason};
 use crate::basics::value::Word;
-use crate::basics::event::{
-    CancelReason, CloseReason, Event, FaultKind, LeaveReason,
-};
 use crate::format::Terminate;
 use crate::limits;
 use crate::machine::matcher::Matcher;

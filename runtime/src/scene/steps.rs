@@ -109,14 +109,16 @@ impl<'a> Play<'a> {
     }
 
     pub(super) fn steps_done(&self, rule: &Rule) -> usize {
-        rule.progress.and_then(|slot| self.machine.get(slot).as_number()).unwrap_or(0.0) as u16 as usize
+        rule.progress.and_then(|slot| self.machine.get(slot).as_number()).unwrap_or(0.0) as u16
+            as usize
     }
 
     /// If no line can be said now, or the rule has not kept what the lines ask about, the old one stays.
     fn pick_line_afresh(&mut self, seat: usize, rule: &Rule) {
         let Some(prompt) = &rule.prompt else { return };
         let is_kept = |operand| !matches!(operand, Operand::Slot(slot) if slot != ME && !rule.kept.contains(&slot));
-        let mut args = self.script.terms[prompt.args.range()].iter().filter_map(|term| term.operand());
+        let mut args =
+            self.script.terms[prompt.args.range()].iter().filter_map(|term| term.operand());
         let position = rule.kept.iter().position(|&slot| slot == prompt.into);
         let Some(position) = position.filter(|_| args.all(is_kept)) else { return };
         if let Some(line) = with_matcher!(self, |mut matcher| line_afresh(&mut matcher, prompt)) {

@@ -21,9 +21,18 @@ const PATIENCE_SECONDS: f64 = 60.0;
 
 impl Play<'_> {
     /// Holds room if none is held yet, and sets out. The rule's values are in the machine.
-    pub(super) fn go_visiting(&mut self, seat: usize, number: u16, call: &Call, role: Option<Operand>) -> End {
-        let has_room = self.visit(seat, number).is_some() || self.reserve_room(seat, number, call, role);
-        let Some(visit) = self.visit(seat, number).filter(|_| has_room && !self.awaits_a_place(seat)) else {
+    pub(super) fn go_visiting(
+        &mut self,
+        seat: usize,
+        number: u16,
+        call: &Call,
+        role: Option<Operand>,
+    ) -> End {
+        let has_room =
+            self.visit(seat, number).is_some() || self.reserve_room(seat, number, call, role);
+        let Some(visit) =
+            self.visit(seat, number).filter(|_| has_room && !self.awaits_a_place(seat))
+        else {
             return End::NONE;
         };
         let actor = self.shared.locate(self.scene.members[seat].actor);
@@ -37,7 +46,13 @@ impl Play<'_> {
     }
 
     /// Says whether there was any. The actor leaves whatever else it was visiting from here.
-    pub(super) fn reserve_room(&mut self, seat: usize, number: u16, call: &Call, role: Option<Operand>) -> bool {
+    pub(super) fn reserve_room(
+        &mut self,
+        seat: usize,
+        number: u16,
+        call: &Call,
+        role: Option<Operand>,
+    ) -> bool {
         let [place] = self.machine.few(self.script, call.args);
         let role = role.map_or(Word::NOTHING, |role| self.machine.read(self.script, role));
         let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
@@ -138,13 +153,17 @@ impl Play<'_> {
 
     /// Counts a visit that has finished. Says whether so many have taken no time that it goes in a circle.
     pub(super) fn is_going_round(&mut self, seat: usize, visit: &Visit) -> bool {
-        let took_no_time = self.now().saturating_sub(visit.began) < clock::after(0, 1.0) && visit.began != NEVER;
+        let took_no_time =
+            self.now().saturating_sub(visit.began) < clock::after(0, 1.0) && visit.began != NEVER;
         let count = &mut self.life_mut(seat).instant_visits;
         *count = if took_no_time { count.saturating_add(1) } else { 0 };
         let is_going_round = usize::from(*count) > limits::ROUNDS;
         if is_going_round {
             *count = 0;
-            self.report(FaultKind::Spinning, visit.rule.map_or(0, |rule| self.script.rule(rule).cell));
+            self.report(
+                FaultKind::Spinning,
+                visit.rule.map_or(0, |rule| self.script.rule(rule).cell),
+            );
         }
         is_going_round
     }
@@ -158,7 +177,9 @@ impl Play<'_> {
 
     /// The one that a rule has asked for.
     pub(super) fn visit(&self, seat: usize, number: u16) -> Option<Visit> {
-        self.visits_of(seat).find(|visit| visit.rule == Some(number) && !visit.is_by_chance).copied()
+        self.visits_of(seat)
+            .find(|visit| visit.rule == Some(number) && !visit.is_by_chance)
+            .copied()
     }
 
     /// The scene that has taken an actor because its rule was `OPEN_TO` it.
@@ -174,7 +195,9 @@ impl Play<'_> {
         let (actor, from) = (self.scene.members[seat].id(), self.scene.owner());
         let visits = self.life_mut(seat).visits.iter_mut();
         let mut inside = visits.filter(|it| it.from == from && it.progress == Progress::Inside);
-        if let Some(visit) = inside.find(|it| is_meant(it) && ![wish, Wish::Leave].contains(&it.wish)) {
+        if let Some(visit) =
+            inside.find(|it| is_meant(it) && ![wish, Wish::Leave].contains(&it.wish))
+        {
             (visit.wish, visit.is_pending) = (wish, true);
             self.shared.news.push_back(News::Visit(actor));
         }

@@ -121,8 +121,14 @@ impl Member {
 }
 
 impl MemberExtras {
-    pub(super) const NONE: &Self =
-        &Self { pauses: Vec::new(), failures: Vec::new(), stack: Vec::new(), is_paused: false, leaves_at: None, is_visiting: false };
+    pub(super) const NONE: &Self = &Self {
+        pauses: Vec::new(),
+        failures: Vec::new(),
+        stack: Vec::new(),
+        is_paused: false,
+        leaves_at: None,
+        is_visiting: false,
+    };
 
     /// The time from which the rule may fire at this target.
     pub fn paused_until(&self, rule: u16, target: Word) -> Time {

@@ -49,7 +49,13 @@ impl Places {
     }
 
     /// Adds at least the nearest `count` within `reach` to an empty list, the nearest and then the oldest first.
-    pub fn nearest(&self, offer: Name, from: Point, (count, reach): (usize, f64), found: &mut Vec<Ranked>) {
+    pub fn nearest(
+        &self,
+        offer: Name,
+        from: Point,
+        (count, reach): (usize, f64),
+        found: &mut Vec<Ranked>,
+    ) {
         let Some(Offering { tree, .. }) = self.0.get(&offer) else { return };
         // The margin leaves a place on the very edge to the script's own comparison.
         let most = reach * reach * (1.0 + 1e-9);

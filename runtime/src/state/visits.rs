@@ -59,7 +59,8 @@ impl Shared {
         let here = self.locations.get_mut(visit.place.0).filter(|_| visit.is_expected());
         let Some(room) = here.map(|here| here.room_mut()) else { return };
         room.expected.retain(|expected| expected.actor != actor);
-        let waits_until = if let Progress::AtTheDoor(until) = visit.progress { Some(until) } else { None };
+        let waits_until =
+            if let Progress::AtTheDoor(until) = visit.progress { Some(until) } else { None };
         let (script, role) = visit.role;
         room.expected.extend(is_held.then_some(Expected { actor, script, role, waits_until }));
     }

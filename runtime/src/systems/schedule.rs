@@ -75,7 +75,9 @@ impl Schedule {
     /// The owner of this tick's next scene.
     pub fn next_visit(&mut self, scenes: &Scenes) -> Option<Owner> {
         // A scene may have gone since an earlier tick broke off.
-        let is_due = |&(order, owner): &(u64, Owner)| scenes[owner].alarm == DUE && scenes[owner].order() == order;
+        let is_due = |&(order, owner): &(u64, Owner)| {
+            scenes[owner].alarm == DUE && scenes[owner].order() == order
+        };
         let next = std::iter::from_fn(|| self.due.pop()).map(|next| next.0).find(is_due);
         self.visiting = self.visiting.zip(next).map(|((now, _), (order, _))| (now, order));
         next.map(|(_, owner)| owner)

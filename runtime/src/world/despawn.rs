@@ -7,10 +7,10 @@ use crate::basics::geometry::Facing;
 use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
 use crate::basics::value::Word;
 use crate::format::v2::recording::{Call, Id};
+use crate::program::roles::RoleSet;
 use crate::state::entities::Casting;
 use crate::state::news::Topic;
 use crate::state::reads::Reads;
-use crate::program::roles::RoleSet;
 
 impl World {
     /// Despawns an actor. It leaves its scene, actions that name it fail, and all facts that name it
@@ -95,7 +95,9 @@ impl World {
             failed == Some(true) || homes.contains(&owner)
         });
         // Only now is the list complete: giving back a claim can name the entity once more.
-        for owner in self.mentions.0.remove(&entity).into_iter().flatten().chain(homes.iter().copied()) {
+        for owner in
+            self.mentions.0.remove(&entity).into_iter().flatten().chain(homes.iter().copied())
+        {
             self.purge(owner, entity);
         }
         let tables = self.shared.facts.tables();

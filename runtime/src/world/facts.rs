@@ -26,7 +26,8 @@ impl<'a> Fact<'a> {
             Kind::Counter { unchanged } => {
                 let value = shared.counter_value(relation.name, rest[0].as_number()?);
                 // A need is always listed, since it does not stay as it was declared.
-                (value != unchanged || shared.need_rate(relation.name).is_some()).then_some(Some(value))?
+                (value != unchanged || shared.need_rate(relation.name).is_some())
+                    .then_some(Some(value))?
             }
             Kind::Fact | Kind::Event => None,
         };
@@ -176,9 +177,9 @@ impl World {
             let relations = &view.script.relations[..view.script.scene_relations];
             relations.iter().zip(view.scene.facts.tables().map(|(_, rows)| rows))
         });
-        Ok(lasting
-            .chain(of_the_scene)
-            .flat_map(move |(relation, rows)| rows.filter_map(move |row| Fact::of(relation, row, &self.shared))))
+        Ok(lasting.chain(of_the_scene).flat_map(move |(relation, rows)| {
+            rows.filter_map(move |row| Fact::of(relation, row, &self.shared))
+        }))
     }
 
     fn change_counter(

@@ -16,7 +16,9 @@ impl World {
         let (owner, now) = (self.owner(location)?, self.shared.now);
         let extras = self.shared.locations[owner.index()].extras.get_or_insert_default();
         extras.held_since.get_or_insert(now);
-        self.play(owner, |play| (0..play.scene.members.len()).for_each(|seat| play.set_paused(seat, true)));
+        self.play(owner, |play| {
+            (0..play.scene.members.len()).for_each(|seat| play.set_paused(seat, true))
+        });
         Ok(())
     }
 
@@ -45,7 +47,8 @@ impl World {
 
     fn postpone(&mut self, owner: Owner, by: Time) {
         let (here, scene) = (&mut self.shared.locations[owner.index()], &mut self.scenes[owner]);
-        let barred = here.extras.iter_mut().flat_map(|extras| &mut extras.barred).map(|bar| &mut bar.1);
+        let barred =
+            here.extras.iter_mut().flat_map(|extras| &mut extras.barred).map(|bar| &mut bar.1);
         let cooling = here.offers.iter_mut().map(|offer| &mut offer.ready_at);
         barred.chain(cooling).for_each(|time| *time = time.saturating_add(by));
         scene.postpone(by, self.shared.now);
@@ -53,9 +56,14 @@ impl World {
         let place = scene.location;
         for expected in here.room().expected.clone() {
             let Some(until) = expected.waits_until else { continue };
-            self.shared.change_visit(expected.actor, |it| it.place == place && it.is_expected(), |visit| {
-                (visit.progress, visit.is_pending) = (Progress::AtTheDoor(until.saturating_add(by)), true);
-            });
+            self.shared.change_visit(
+                expected.actor,
+                |it| it.place == place && it.is_expected(),
+                |visit| {
+                    (visit.progress, visit.is_pending) =
+                        (Progress::AtTheDoor(until.saturating_add(by)), true);
+                },
+            );
             self.shared.news.push_back(News::Visit(expected.actor));
         }
     }
@@ -64,7 +72,8 @@ impl World {
     fn remind_of_visit(&mut self, actor: ActorId, place: LocationId) -> Wish {
         let life = self.shared.entities.actors[actor.0.index].life();
         let mut visits = life.into_iter().flat_map(|life| &life.visits);
-        let Some(&visit) = visits.find(|it| it.place == place && it.progress == Progress::Inside) else {
+        let Some(&visit) = visits.find(|it| it.place == place && it.progress == Progress::Inside)
+        else {
             return Wish::Stay;
         };
         self.shared.news.extend(visit.is_pending.then_some(News::Visit(actor)));

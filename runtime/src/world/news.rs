@@ -42,7 +42,9 @@ impl World {
         let (mut heard, mut counts) = (0, FxHashMap::<ActorId, usize>::default());
         while let Some(news) = self.shared.news.pop_front() {
             match news {
-                News::Facts(holder, name, source) => self.announce_facts(holder, name, Some(source)),
+                News::Facts(holder, name, source) => {
+                    self.announce_facts(holder, name, Some(source))
+                }
                 News::About(topic) => self.tell_followers(topic),
                 News::Door(location) => self.recast(location),
                 News::Visit(actor) => {
@@ -114,11 +116,16 @@ impl World {
         for &from in &to_tell[..count] {
             let heard = self.play(from, |play| {
                 play.hear_from_places(play.scene.seat_of(Word::actor(actor))?);
-                if is_spinning { play.spin() } else { play.settle() }
+                if is_spinning {
+                    play.spin()
+                } else {
+                    play.settle()
+                }
                 Some(())
             });
             if heard.flatten().is_none() {
-                let is_over = |visit: &Visit| visit.from == from && visit.progress != Progress::Inside;
+                let is_over =
+                    |visit: &Visit| visit.from == from && visit.progress != Progress::Inside;
                 self.shared.end_visits(actor, is_over);
             }
         }
@@ -128,7 +135,8 @@ impl World {
     fn take_pending_visit(&mut self, actor: ActorId) -> Option<Visit> {
         let locations = &self.shared.locations;
         let is_held = |visit: &Visit| {
-            visit.progress == Progress::Inside && locations.get(visit.place.0).is_some_and(|it| it.is_held())
+            visit.progress == Progress::Inside
+                && locations.get(visit.place.0).is_some_and(|it| it.is_held())
         };
         let visits = &mut self.shared.entities.actors.get_mut(actor.0)?.life_mut().visits;
         let visit = visits.iter_mut().rfind(|visit| visit.is_pending && !is_held(visit))?;

@@ -33,7 +33,8 @@ impl World {
     pub(super) fn list_place(&mut self, index: u32) {
         self.unlist_place(index);
         let (here, place) = (&self.shared.locations[index], self.place(index));
-        let of_scripts = here.offers.iter().flat_map(|it| &self.program.script(it.script).lives.offers);
+        let of_scripts =
+            here.offers.iter().flat_map(|it| &self.program.script(it.script).lives.offers);
         let mut all: Vec<Name> = of_scripts.chain(here.added_offers()).copied().collect();
         all.sort_unstable();
         all.dedup();
@@ -65,7 +66,8 @@ impl World {
     }
 
     fn place(&self, index: u32) -> Place {
-        let (locations, birth) = (&self.shared.locations, self.scenes[Owner::of_location(index)].birth);
+        let (locations, birth) =
+            (&self.shared.locations, self.scenes[Owner::of_location(index)].birth);
         Place { id: LocationId(locations.key(index)), birth, area: locations[index].area }
     }
 }

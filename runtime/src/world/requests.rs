@@ -66,7 +66,9 @@ pub(super) enum Access {
 impl World {
     pub(super) fn changed_counter(&self, request: &Request) -> Option<f64> {
         let (facts, table) = self.table(request)?;
-        Some(self.shared.counter_value(request.relation.name, facts.counter(table, request.args())?))
+        Some(
+            self.shared.counter_value(request.relation.name, facts.counter(table, request.args())?),
+        )
     }
 
     /// Says whether the fact could be stored. If `grows`, it takes a new row.
@@ -123,7 +125,9 @@ impl World {
             (Holder::Actor(actor), Scope::Actor) => fits(&row, &[Word::actor(actor)]),
             (Holder::World, Scope::World)
             | (Holder::Location(_), Scope::Location | Scope::Scene) => true,
-            (Holder::Actor(_), Scope::Scene) => running.is_some() || self.program.routines_have(name),
+            (Holder::Actor(_), Scope::Scene) => {
+                running.is_some() || self.program.routines_have(name)
+            }
             _ => false,
         };
         let in_scene = running.filter(|(own, _)| **own == relation).map(|(_, at)| at);

@@ -83,7 +83,8 @@ impl World {
     }
 
     pub(super) fn start_routine(&mut self, actor: ActorId, (index, role): (u32, u8)) {
-        let (record, owner) = (&self.shared.entities.actors[actor.0.index], Owner::of_actor(actor.0.index));
+        let (record, owner) =
+            (&self.shared.entities.actors[actor.0.index], Owner::of_actor(actor.0.index));
         let (tickets, is_suspended) = (self.shared.retired_tickets, !record.follows_a_routine());
         let mut scene = Scene::new(LocationId::NOWHERE, record.birth, Ticket::new(owner, tickets));
         // So that its next routine does not repeat the draws of this one.
@@ -107,7 +108,8 @@ impl World {
 
     /// Has an actor leave every scene that it is in, the innermost first. Gives their owners.
     pub(super) fn pull_out(&mut self, actor: ActorId, reason: LeaveReason) -> Vec<Owner> {
-        let owners: Vec<Owner> = self.shared.entities.actors[actor.0.index].scenes().rev().collect();
+        let owners: Vec<Owner> =
+            self.shared.entities.actors[actor.0.index].scenes().rev().collect();
         for &owner in &owners {
             self.play(owner, |play| {
                 play.leave(play.scene.seat_of(Word::actor(actor))?, reason);
@@ -123,10 +125,13 @@ impl World {
         let is_free = record.scene().is_none() && record.casting() != Casting::Never;
         let view = self.view(owner);
         let open_rule = view.filter(|_| is_free).and_then(|view| {
-            let rule = view.scene.members[0].running().filter(|&it| !view.script.rule(it).open_to.is_empty())?;
+            let rule = view.scene.members[0]
+                .running()
+                .filter(|&it| !view.script.rule(it).open_to.is_empty())?;
             let running = view.running(0)?;
             // On a visit it is open only on the way, and an action that has yet to start again is not under way.
-            let is_under_way = matches!(running.action(), Action::Wait(_)) || running.game_action().is_some();
+            let is_under_way =
+                matches!(running.action(), Action::Wait(_)) || running.game_action().is_some();
             is_under_way.then_some((view.scene.script()?, rule))
         });
         let watches_pose = view.is_some_and(|view| view.scene.is_listening_to(Reads::POSES));

@@ -79,9 +79,11 @@ impl World {
         let began = self.work_done;
         while let Some(until) = self.shared.skips_until {
             let due = self.next_due().map_or(until, |due| due.as_micros() as Time);
-            let step_after = |time: Time| (time - time.rem_euclid(SKIP_STEP)).saturating_add(SKIP_STEP);
+            let step_after =
+                |time: Time| (time - time.rem_euclid(SKIP_STEP)).saturating_add(SKIP_STEP);
             let to = step_after((due - 1).max(self.shared.now)).min(until);
-            let nanoseconds = (to as u64).saturating_mul(1000).saturating_sub(self.shared.nanoseconds);
+            let nanoseconds =
+                (to as u64).saturating_mul(1000).saturating_sub(self.shared.nanoseconds);
             self.tick(Duration::from_nanos(nanoseconds));
             self.work_done += 1;
             if self.work_done - began >= work as u64 || self.shared.nanoseconds == u64::MAX {
@@ -139,7 +141,8 @@ impl World {
     fn show(&mut self, actor: ActorId) {
         self.stop_walking(actor);
         let now_in = self.places_of(actor);
-        let was_in = std::mem::take(&mut self.shared.entities.actors[actor.0.index].life_mut().last_seen_in);
+        let was_in =
+            std::mem::take(&mut self.shared.entities.actors[actor.0.index].life_mut().last_seen_in);
         for &location in was_in.iter().rev().filter(|place| !now_in.contains(place)) {
             self.shared.events.push(Event::Left { location, actor, reason: LeaveReason::Seen });
         }
@@ -151,7 +154,9 @@ impl World {
         }
         if let Some((_, (owner, seat))) = self.renew_ticket(actor) {
             let mut events = std::mem::take(&mut self.shared.events);
-            self.view(owner).into_iter().for_each(|view| view.list_running_action(seat, &mut events));
+            self.view(owner)
+                .into_iter()
+                .for_each(|view| view.list_running_action(seat, &mut events));
             let playing = self.shared.entities.actors[actor.0.index].life_mut().playing;
             events.backdate(playing.map_or(0.0, |it| clock::seconds(self.shared.now - it.started)));
             self.shared.events = events;
@@ -162,11 +167,12 @@ impl World {
     /// Gives an actor's action a new ticket, since it passes to other hands. Gives the old one, and its seat.
     fn renew_ticket(&mut self, actor: ActorId) -> Option<(Ticket, (Owner, usize))> {
         let record = &mut self.shared.entities.actors[actor.0.index];
-        let (old, owner, seat) = record.scenes().chain([Owner::of_actor(actor.0.index)]).find_map(|owner| {
-            let scene = self.scenes.get(owner)?;
-            let seat = scene.seat_of(Word::actor(actor))?;
-            Some((scene.members[seat].end().ticket()?, owner, seat))
-        })?;
+        let (old, owner, seat) =
+            record.scenes().chain([Owner::of_actor(actor.0.index)]).find_map(|owner| {
+                let scene = self.scenes.get(owner)?;
+                let seat = scene.seat_of(Word::actor(actor))?;
+                Some((scene.members[seat].end().ticket()?, owner, seat))
+            })?;
         let scene = &mut self.scenes[owner];
         scene.last_ticket = scene.last_ticket.next();
         scene.set_end(seat, End::of_ticket(scene.last_ticket)?);

@@ -3,12 +3,12 @@
 use super::core::World;
 use crate::basics::error::Error;
 use crate::basics::event::Site;
-use crate::state::life::Progress;
 use crate::basics::event_buffer::Events;
 use crate::basics::handle::{ActorId, LocationId, Owner, PropId, Ticket};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::state::entities::Casting;
+use crate::state::life::Progress;
 
 /// An actor's part in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +118,8 @@ impl World {
 
     /// An actor's routine, if it has one.
     pub fn routine(&self, actor: ActorId) -> Result<Option<Routine>, Error> {
-        let (life, part) = (self.actor(actor)?.life(), self.part_in(actor, Owner::of_actor(actor.0.index)));
+        let (life, part) =
+            (self.actor(actor)?.life(), self.part_in(actor, Owner::of_actor(actor.0.index)));
         Ok(life.and_then(|life| {
             let (state, ticket) = (part.map(|part| part.state), part.and_then(|part| part.ticket));
             Some(Routine { script: life.routine?, is_suspended: life.is_suspended, state, ticket })
@@ -134,14 +135,20 @@ impl World {
         let mut all = Vec::new();
         for (view, seat) in owners.filter_map(|owner| self.seat_in(actor, owner)) {
             all.extend(view.stack(seat).enumerate().map(|(depth, it)| {
-                let own = || visits.iter().filter(|visit| visit.is_of(view.scene.owner(), it.activity.rule));
+                let own = || {
+                    visits.iter().filter(|visit| visit.is_of(view.scene.owner(), it.activity.rule))
+                };
                 let visit = own().find(|visit| !visit.is_by_chance);
                 UnderWay {
                     location: view.scene.location,
                     site: view.script.site(view.script.rule(it.activity.rule).cell),
-                    action: it.action().name().filter(|_| visit.is_none_or(|it| it.progress == Progress::OnTheWay)),
+                    action: it
+                        .action()
+                        .name()
+                        .filter(|_| visit.is_none_or(|it| it.progress == Progress::OnTheWay)),
                     visits: visit.map(|visit| visit.place),
-                    is_paused: depth < view.scene.extras(seat).stack.len() || own().any(|visit| visit.is_by_chance),
+                    is_paused: depth < view.scene.extras(seat).stack.len()
+                        || own().any(|visit| visit.is_by_chance),
                 }
             }));
         }
@@ -155,7 +162,10 @@ impl World {
             location: view.scene.location,
             role: view.script.roles[usize::from(member.role)].name,
             state: view.script.states[usize::from(member.state)],
-            ticket: member.running.and_then(|it| it.end.ticket()).filter(|_| !self.is_hidden(actor)),
+            ticket: member
+                .running
+                .and_then(|it| it.end.ticket())
+                .filter(|_| !self.is_hidden(actor)),
         })
     }
 
@@ -177,7 +187,8 @@ impl World {
     pub fn running_actions(&self, events: &mut Events) {
         events.clear([usize::MAX; _]);
         for view in self.views() {
-            let seen = (0..view.scene.members.len()).filter(|&seat| !self.is_hidden(view.scene.members[seat].id()));
+            let seen = (0..view.scene.members.len())
+                .filter(|&seat| !self.is_hidden(view.scene.members[seat].id()));
             seen.for_each(|seat| view.list_running_action(seat, events));
         }
     }

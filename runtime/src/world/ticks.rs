@@ -107,7 +107,9 @@ impl World {
 
     /// One scene's part of a tick.
     pub(crate) fn visit(&mut self, owner: Owner) {
-        let here = |world: &'_ Self| world.shared.locations.at(owner.location()?).map(|it| (it.cast_at, it.is_held()));
+        let here = |world: &'_ Self| {
+            world.shared.locations.at(owner.location()?).map(|it| (it.cast_at, it.is_held()))
+        };
         if here(self).is_some_and(|(_, is_held)| is_held) {
             // Releasing it has it visited again.
             return self.schedule.end_visit(&mut self.scenes, owner, NEVER);

@@ -30,7 +30,9 @@ impl World {
     #[doc(hidden)]
     pub fn seconds_between(&self, [least, most]: [f64; 2], actor: ActorId, began: Duration) -> f64 {
         let birth = self.actor(actor).map_or(0, |actor| actor.birth);
-        least + (most - least) * Draws::new(!self.shared.seed, birth, began.as_micros() as u64).fraction(0)
+        least
+            + (most - least)
+                * Draws::new(!self.shared.seed, birth, began.as_micros() as u64).fraction(0)
     }
 
     /// Notes the actions among the new events, and takes out those that the game is not to hear.
@@ -57,7 +59,12 @@ impl World {
     }
 
     /// Says whether the game is to hear of it. It hears of a scene as long as it sees anyone there.
-    fn sift(&mut self, event: Event, (events, index): (&Events, usize), heard_last_leave: bool) -> bool {
+    fn sift(
+        &mut self,
+        event: Event,
+        (events, index): (&Events, usize),
+        heard_last_leave: bool,
+    ) -> bool {
         match event {
             Event::Started { ticket, actor, .. } => {
                 self.note_action(actor, ticket);
@@ -88,17 +95,25 @@ impl World {
                     Event::Left { location: from, actor, .. } if from == location => Some(actor),
                     _ => None,
                 });
-                self.cast(location).into_iter().flatten().chain(gone).any(|actor| !self.is_hidden(actor))
+                self.cast(location)
+                    .into_iter()
+                    .flatten()
+                    .chain(gone)
+                    .any(|actor| !self.is_hidden(actor))
             }
             Event::SceneEnded { .. } => heard_last_leave,
-            Event::Fault { .. } | Event::Fired { .. } | Event::Entered { .. } | Event::TurnedAway { .. } => true,
+            Event::Fault { .. }
+            | Event::Fired { .. }
+            | Event::Entered { .. }
+            | Event::TurnedAway { .. } => true,
         }
     }
 
     fn note_action(&mut self, actor: ActorId, ticket: Ticket) {
         let shared = &mut self.shared;
         shared.actions_noted += 1;
-        let playing = Playing { ticket, started: shared.now, serial: shared.actions_noted, unseen: None };
+        let playing =
+            Playing { ticket, started: shared.now, serial: shared.actions_noted, unseen: None };
         if let Some(record) = shared.entities.actors.get_mut(actor.0) {
             record.life_mut().playing = Some(playing);
         }
@@ -111,13 +126,16 @@ impl World {
             self.note_action(actor, ticket);
         }
         let Some(Playing { started, .. }) = self.playing_of(actor) else { return };
-        let usual = if action == GO_TO { Length::Walk } else { Length::Seconds([USUAL_SECONDS; 2]) };
+        let usual =
+            if action == GO_TO { Length::Walk } else { Length::Seconds([USUAL_SECONDS; 2]) };
         let seconds = match self.program.length_of(site.script, action).unwrap_or(usual) {
             Length::Walk => match self.destination_of(actor, args) {
                 Some(to) => return self.walk_to(actor, to),
                 None => USUAL_SECONDS,
             },
-            Length::Seconds(range) => self.seconds_between(range, actor, Duration::from_micros(started as u64)),
+            Length::Seconds(range) => {
+                self.seconds_between(range, actor, Duration::from_micros(started as u64))
+            }
         };
         self.plan(actor, clock::after(started, seconds), None);
     }
@@ -136,7 +154,11 @@ impl World {
     pub(super) fn walk_to(&mut self, actor: ActorId, to: Point) {
         let (record, starts) = (&mut self.shared.entities.actors[actor.0.index], self.shared.now);
         let (from, speed) = (record.position, record.life_mut().speed);
-        self.plan(actor, clock::after(starts, distance(from, to) / speed), Some(Walk { from, to, starts }));
+        self.plan(
+            actor,
+            clock::after(starts, distance(from, to) / speed),
+            Some(Walk { from, to, starts }),
+        );
         // Whoever reads where it is must keep looking from now on.
         self.disturb_actor(actor.0.index);
     }
@@ -144,7 +166,8 @@ impl World {
     /// Leaves an actor where it has got to, and its action to the game. Gives where it was going.
     pub(super) fn stop_walking(&mut self, actor: ActorId) -> Option<Point> {
         let life = self.shared.entities.actors[actor.0.index].life_mut();
-        let (position, unseen) = (life.position(self.shared.now), life.playing.as_mut()?.unseen.take());
+        let (position, unseen) =
+            (life.position(self.shared.now), life.playing.as_mut()?.unseen.take());
         self.put_actor(actor.0.index, position?);
         Some(unseen?.walk?.to)
     }
@@ -161,7 +184,9 @@ impl World {
         // An action that was cut short leaves its alarm behind.
         if self.unseen_alarms.len() > 4 * self.shared.entities.actors.places() + 64 {
             let mut alarms = std::mem::take(&mut self.unseen_alarms);
-            alarms.retain(|&Reverse((time, actor))| self.unseen_action(actor).is_some_and(|it| it.alarm == time));
+            alarms.retain(|&Reverse((time, actor))| {
+                self.unseen_action(actor).is_some_and(|it| it.alarm == time)
+            });
             self.unseen_alarms = alarms;
         }
     }
@@ -170,12 +195,14 @@ impl World {
     /// within a place that could take it, and else not until it gets to one.
     fn next_step(&self, actor: ActorId, walk: Walk, ends: Time) -> Time {
         let (now, life) = (self.shared.now, self.shared.entities.actors[actor.0.index].life());
-        let Some((script, rule)) = life.and_then(|life| life.open_rule).filter(|_| ends > now) else {
+        let Some((script, rule)) = life.and_then(|life| life.open_rule).filter(|_| ends > now)
+        else {
             return ends;
         };
         let seconds = clock::seconds(ends - walk.starts);
         let velocity = between(walk.from, walk.to).map(|metres| metres / seconds);
-        let position = [0, 1, 2].map(|axis| walk.from[axis] + velocity[axis] * clock::seconds(now - walk.starts));
+        let position = [0, 1, 2]
+            .map(|axis| walk.from[axis] + velocity[axis] * clock::seconds(now - walk.starts));
         let reach = dot(velocity, velocity).sqrt() * LOOKAHEAD_SECONDS;
         let offers = self.program.script(script).rule(rule).open_to.iter();
         let areas = offers.flat_map(|&offer| self.shared.places.around(offer, position, reach));
@@ -186,7 +213,9 @@ impl World {
     /// A place has come, which may be on someone's way.
     pub(super) fn alert_walkers(&mut self) {
         let alarms = self.unseen_alarms.iter().map(|alarm| alarm.0);
-        let is_open = |actor| self.actor(actor).is_ok_and(|it| it.life().is_some_and(|life| life.open_rule.is_some()));
+        let is_open = |actor| {
+            self.actor(actor).is_ok_and(|it| it.life().is_some_and(|life| life.open_rule.is_some()))
+        };
         for (time, actor) in alarms.filter(|alarm| is_open(alarm.1)).collect::<Vec<_>>() {
             if let Some(UnseenAction { ends, walk: Some(walk), alarm }) = self.unseen_action(actor)
                 && alarm == time
@@ -200,14 +229,20 @@ impl World {
     /// Before a tick's scenes play: moves the walkers, and lists the actions that are over.
     pub(super) fn move_the_unseen(&mut self) {
         let now = self.shared.now;
-        while let Some(&Reverse((time, actor))) = self.unseen_alarms.peek().filter(|next| next.0.0 <= now) {
+        while let Some(&Reverse((time, actor))) =
+            self.unseen_alarms.peek().filter(|next| next.0.0 <= now)
+        {
             self.unseen_alarms.pop();
-            let Some(action) = self.unseen_action(actor).filter(|it| it.alarm == time) else { continue };
+            let Some(action) = self.unseen_action(actor).filter(|it| it.alarm == time) else {
+                continue;
+            };
             if let Some(position) = self.shared.walked_to(Word::actor(actor)) {
                 self.put_actor(actor.0.index, position);
             }
             match self.playing_of(actor) {
-                Some(playing) if action.ends <= now => self.unseen_over.push((playing.serial, playing.ticket, actor)),
+                Some(playing) if action.ends <= now => {
+                    self.unseen_over.push((playing.serial, playing.ticket, actor))
+                }
                 _ => self.plan(actor, action.ends, action.walk),
             }
         }
@@ -220,7 +255,8 @@ impl World {
         over.dedup();
         for (_, ticket, actor) in over.drain(..) {
             if most > 0 {
-                let finished = self.report(ticket, |play, seat| play.finish(seat, FinishReason::Reported));
+                let finished =
+                    self.report(ticket, |play, seat| play.finish(seat, FinishReason::Reported));
                 most -= u64::from(finished);
                 self.work_done += 1;
             } else if let Some(action) = self.unseen_action(actor) {
@@ -233,7 +269,8 @@ impl World {
     /// Wakes whoever reads where an actor is.
     pub(super) fn disturb_actor(&mut self, index: u32) {
         let record = &mut self.shared.entities.actors[index];
-        let (scene, life) = (record.scene(), record.extras.as_mut().and_then(|it| it.life.as_mut()));
+        let (scene, life) =
+            (record.scene(), record.extras.as_mut().and_then(|it| it.life.as_mut()));
         let routine = life.is_some_and(|life| std::mem::take(&mut life.watches_pose));
         for owner in scene.into_iter().chain(routine.then_some(Owner::of_actor(index))) {
             self.disturb(owner);

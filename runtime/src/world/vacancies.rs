@@ -6,9 +6,9 @@ use crate::basics::geometry::distance;
 use crate::basics::handle::{LocationId, Owner};
 use crate::basics::name::Name;
 use crate::limits;
+use crate::program::roles::{Headcount, has_tags};
 use crate::state::location::Area;
 use crate::systems::casting::caster::on_their_way;
-use crate::program::roles::{Headcount, has_tags};
 
 /// A role that could take one more actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +102,9 @@ impl World {
                 continue;
             }
             let counts = headcount.0.into_iter().zip(on_their_way(&play).0);
-            for (role, actors) in play.script.roles.iter().zip(counts.map(|(here, coming)| here + coming)) {
+            for (role, actors) in
+                play.script.roles.iter().zip(counts.map(|(here, coming)| here + coming))
+            {
                 let room =
                     role.max.map_or(seats, |max| seats.min(max.saturating_sub(actors).into()));
                 if room > 0

@@ -6,10 +6,10 @@ use crate::basics::geometry::{Point, distance};
 use crate::basics::handle::{ActorId, Owner};
 use crate::basics::name::Name;
 use crate::format::Scope;
+use crate::program::roles::RoleSet;
 use crate::state::entities::{Casting, Whereabouts};
 use crate::state::news::Topic;
 use crate::state::reads::Reads;
-use crate::program::roles::RoleSet;
 
 /// Among so few locations, it pays to work out how far a walker is from all of them.
 const FEW_LOCATIONS: usize = 16;
@@ -104,7 +104,8 @@ impl World {
         let open_to = open_rule.map(|(script, rule)| &program.script(script).rule(rule).open_to);
         let mut consider = |index: u32| {
             let here = &shared.locations[index];
-            if open_to.is_some_and(|wanted| !here.all_offers().iter().any(|it| wanted.contains(it))) {
+            if open_to.is_some_and(|wanted| !here.all_offers().iter().any(|it| wanted.contains(it)))
+            {
                 return;
             }
             let beyond = distance(here.area.centre, actor.position) - here.area.radius;

@@ -442,7 +442,9 @@ impl Instruction {
     pub fn operands(self) -> impl Iterator<Item = Operand> {
         let operands = match self {
             Self::AnyOf { item, .. } | Self::AnyActor { actor: item, .. } => [item.operand(), None],
-            Self::ClosestOf { item, from, .. } | Self::Place { place: item, offer: from } => [item.operand(), Some(from)],
+            Self::ClosestOf { item, from, .. } | Self::Place { place: item, offer: from } => {
+                [item.operand(), Some(from)]
+            }
             Self::Compare { left, right, .. }
             | Self::CompareClock { left, right, .. }
             | Self::Compute { left, right, .. }

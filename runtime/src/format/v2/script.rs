@@ -148,7 +148,8 @@ impl Script {
                 || rule.terminate == Terminate::Failed
         });
         let is_a_need = |relation| self.lives.needs.iter().any(|need| need.0 == relation);
-        let of_changes = self.changes.iter().find(|it| it.place.is_some() || is_a_need(it.relation));
+        let of_changes =
+            self.changes.iter().find(|it| it.place.is_some() || is_a_need(it.relation));
         let of_code = self.code.iter().position(|instruction| instruction.is_about_lives());
         (of_rules.map(|rule| rule.cell))
             .or(of_changes.map(|change| change.cell))

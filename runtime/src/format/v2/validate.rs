@@ -71,7 +71,8 @@ impl Script {
 
     fn check_rule(&self, rule: &Rule) -> Verdict {
         require(rule.weight.is_none() || rule.score.is_none(), "both a weight and a score")?;
-        let counts_steps = rule.progress.is_some_and(|slot| slot != ME && rule.kept.contains(&slot));
+        let counts_steps =
+            rule.progress.is_some_and(|slot| slot != ME && rule.kept.contains(&slot));
         let is_whole = rule.actions().all(|action| *action != Action::None);
         require(rule.sequel.is_empty() || (counts_steps && is_whole), "bad sequence")?;
         require(!self.lives.is_routine || rule.terminate == Terminate::No, "a routine ends")?;
@@ -252,7 +253,8 @@ impl Script {
             Instruction::AnyOf { relation, .. } | Instruction::ClosestOf { relation, .. } => {
                 self.check_use(relation, 1, false).map(drop)
             }
-            Instruction::Counter { relation, args, .. } | Instruction::Need { relation, args, .. } => {
+            Instruction::Counter { relation, args, .. }
+            | Instruction::Need { relation, args, .. } => {
                 self.check_use(relation, args.len, true)?;
                 self.check_values(args, false)
             }
@@ -269,8 +271,10 @@ impl Script {
                 )?;
                 self.check_values(args, false)
             }
-            Instruction::Fading { sides } | Instruction::Drifting { sides } => require(sides.len == 4, "wrong number of arguments")
-                .and(self.check_values(sides, false)),
+            Instruction::Fading { sides } | Instruction::Drifting { sides } => {
+                require(sides.len == 4, "wrong number of arguments")
+                    .and(self.check_values(sides, false))
+            }
             Instruction::Tally { values } => {
                 require(usize::from(values.len) <= limits::VALUES, "too many values")?;
                 self.check_values(values, false)

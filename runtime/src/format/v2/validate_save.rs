@@ -117,7 +117,10 @@ impl Things {
                 "a count is out of range",
             )?;
             require(here.offered.len() <= limits::LIST_ENTRIES, "a location offers too much")?;
-            require(here.held_since.is_none_or(|it| (0..=now).contains(&it)), "a time is out of range")?;
+            require(
+                here.held_since.is_none_or(|it| (0..=now).contains(&it)),
+                "a time is out of range",
+            )?;
             let mut scripts = FxHashSet::default();
             require(
                 here.offers.iter().all(|offer| offer.2 >= 0 && scripts.insert(offer.0)),
@@ -161,7 +164,8 @@ fn check_life(life: &Life, now: i64) -> Verdict {
     require(life.visits.len() <= 4 * limits::NESTED_VISITS, "an actor has too many visits")?;
     life.playing.iter().try_for_each(|playing| {
         let mut times = playing.walk.iter().map(|walk| walk.2).chain([playing.started]);
-        let is_timely = times.all(|time| (0..=now).contains(&time)) && playing.ends.unwrap_or(0) >= 0;
+        let is_timely =
+            times.all(|time| (0..=now).contains(&time)) && playing.ends.unwrap_or(0) >= 0;
         require(is_timely, "a time is out of range")?;
         let mut points = playing.walk.iter().flat_map(|walk| [walk.0, walk.1]);
         points.try_for_each(|point| check_pose(point, None))

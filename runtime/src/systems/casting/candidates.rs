@@ -1,10 +1,10 @@
 //! The actors that a location could cast, in the order of casting. They are found as they are needed.
 
-use crate::program::roles::RoleSet;
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::geometry::distance;
 use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
+use crate::program::roles::RoleSet;
 use crate::scene::play::Play;
 use crate::state::shared::Shared;
 use crate::systems::actor_grid::ActorGrid;
@@ -85,7 +85,9 @@ impl Candidates {
         let Candidate { actor, held, .. } = self.found[nth];
         let (script, record) = (play.script, &play.shared.entities.actors[actor.0.index]);
         let fits = match held {
-            Some((name, role)) => RoleSet::of(&script.roles, |at, _| (name, usize::from(role)) == (script.name, at)),
+            Some((name, role)) => {
+                RoleSet::of(&script.roles, |at, _| (name, usize::from(role)) == (script.name, at))
+            }
             None if record.follows_a_routine() && !self.is_open(actor, play) => RoleSet::NONE,
             None => RoleSet::fitting(&script.roles, record.tags()),
         };
@@ -98,8 +100,11 @@ impl Candidates {
         let here = &play.shared.locations[self.location];
         let life = play.shared.entities.actors[actor.0.index].life();
         let open = life.and_then(|life| life.open_rule).zip(play.machine.afar.program.as_ref());
-        let wanted = open.map_or(&[][..], |((script, rule), program)| &program.script(script).rule(rule).open_to);
+        let wanted = open.map_or(&[][..], |((script, rule), program)| {
+            &program.script(script).rule(rule).open_to
+        });
         let mut offers = play.script.lives.offers.iter().chain(here.added_offers());
-        offers.any(|offer| wanted.contains(offer)) && here.room().expected.iter().all(|it| it.actor != actor)
+        offers.any(|offer| wanted.contains(offer))
+            && here.room().expected.iter().all(|it| it.actor != actor)
     }
 }

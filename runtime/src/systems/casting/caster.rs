@@ -3,13 +3,13 @@
 use super::candidates::Candidates;
 use super::openings::Openings;
 use super::places::Places;
-use crate::program::roles::{Headcount, RoleSet, has_tags};
 use crate::basics::clock::{AT_ONCE, NEVER};
 use crate::basics::event::{CloseReason, FaultKind, JoinReason};
 use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::limits;
 use crate::program::linked::Program;
+use crate::program::roles::{Headcount, RoleSet, has_tags};
 use crate::scene::play::Play;
 use crate::state::reads::Reads;
 use crate::systems::actor_grid::ActorGrid;
@@ -195,7 +195,8 @@ fn joinable(play: &Play, headcount: &Headcount) -> RoleSet {
 pub(crate) fn on_their_way(play: &Play) -> Headcount {
     let here = play.shared.locations.get(play.scene.location.0);
     let expected = here.into_iter().flat_map(|here| &here.room().expected);
-    let travellers = expected.filter(|it| it.script == play.script.name && it.waits_until.is_none());
+    let travellers =
+        expected.filter(|it| it.script == play.script.name && it.waits_until.is_none());
     Headcount::of(travellers.map(|it| it.role))
 }
 

@@ -1,8 +1,8 @@
 //! Fills a script's `MIN` places: a bipartite matching of candidates to roles.
 
-use crate::program::roles::RoleSet;
 use crate::format::Role;
 use crate::limits;
+use crate::program::roles::RoleSet;
 
 /// Working memory for the matching.
 #[derive(Clone)]

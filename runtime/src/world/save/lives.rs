@@ -61,7 +61,18 @@ impl World {
     }
 
     fn capture_visit(&self, actor: ActorId, visit: &Visit) -> save::Visit {
-        let Visit { from, rule, place, role, progress, is_by_chance, began, wish, farewell, is_pending } = *visit;
+        let Visit {
+            from,
+            rule,
+            place,
+            role,
+            progress,
+            is_by_chance,
+            began,
+            wish,
+            farewell,
+            is_pending,
+        } = *visit;
         let rule = rule.zip(self.seat_in(actor, from)).map(|(rule, (view, seat))| {
             save::Rule::of(view.script, view.scene.members[seat].role, rule)
         });
@@ -70,7 +81,9 @@ impl World {
             from: from.location().map(|_| self.scenes[from].location.to_bits()),
             rule,
             place: place.to_bits(),
-            role: script.and_then(|it| it.roles.get(usize::from(role.1))).map(|it| (role.0, it.name)),
+            role: script
+                .and_then(|it| it.roles.get(usize::from(role.1)))
+                .map(|it| (role.0, it.name)),
             progress,
             is_by_chance,
             began,
@@ -80,7 +93,11 @@ impl World {
         }
     }
 
-    pub(in crate::world) fn seat_in(&self, actor: ActorId, owner: Owner) -> Option<(SceneView<'_>, usize)> {
+    pub(in crate::world) fn seat_in(
+        &self,
+        actor: ActorId,
+        owner: Owner,
+    ) -> Option<(SceneView<'_>, usize)> {
         let view = self.view(owner)?;
         Some((view, view.scene.seat_of(Word::actor(actor))?))
     }
@@ -101,14 +118,24 @@ impl Rebuilding<'_> {
     pub(super) fn adopt_needs(&self, facts: &mut Facts) {
         let (shared, then) = (&self.world.shared, self.hours.day.hours_lived(self.then));
         let is_the_same_time = then == shared.day.hours_lived(shared.now);
-        let counters = facts.labels().enumerate().filter(|(_, label)| label.is_counter() && label.arity() == 1);
-        for (table, name) in counters.map(|(table, label): (usize, Label)| (table, label.name())).collect::<Vec<_>>() {
+        let counters = facts
+            .labels()
+            .enumerate()
+            .filter(|(_, label)| label.is_counter() && label.arity() == 1);
+        for (table, name) in
+            counters.map(|(table, label): (usize, Label)| (table, label.name())).collect::<Vec<_>>()
+        {
             let rate = self.hours.needs.iter().find(|need| need.0 == name).map(|need| need.1);
-            let is_as_it_was = rate == shared.need_rate(name) && (is_the_same_time || rate.is_none());
+            let is_as_it_was =
+                rate == shared.need_rate(name) && (is_the_same_time || rate.is_none());
             if !is_as_it_was && let [actor, stored] = *facts.words(table) {
                 let stored = stored.as_number().unwrap_or(0.0);
                 let value = rate.map_or(stored, |rate| level(stored, rate, then));
-                facts.set_counter(table, &[actor], Word::number(shared.counter_row(name, value)).unwrap_or(Word::ZERO));
+                facts.set_counter(
+                    table,
+                    &[actor],
+                    Word::number(shared.counter_row(name, value)).unwrap_or(Word::ZERO),
+                );
             }
         }
     }
@@ -117,7 +144,9 @@ impl Rebuilding<'_> {
     pub(super) fn resume_life(&mut self, actor: ActorId, saved: &save::Life) {
         let record = &mut self.world.shared.entities.actors[actor.0.index];
         let mut scenes: Vec<Owner> = record.scenes().collect();
-        let depth = |owner: &Owner| saved.scenes.iter().position(|&it| LocationId::from_bits(it).0.index == owner.index());
+        let depth = |owner: &Owner| {
+            saved.scenes.iter().position(|&it| LocationId::from_bits(it).0.index == owner.index())
+        };
         scenes.sort_by_key(depth);
         record.whereabouts = scenes.pop().map_or(Whereabouts::Aside, Whereabouts::InScene);
         let life = record.life_mut();
@@ -129,14 +158,20 @@ impl Rebuilding<'_> {
             let ticket = Ticket::from_bits(ticket);
             self.life(actor).playing = Some(Playing { ticket, started, serial, unseen: None });
             if let Some(ends) = ends {
-                self.world.plan(actor, ends, walk.map(|(from, to, starts)| Walk { from, to, starts }));
+                self.world.plan(
+                    actor,
+                    ends,
+                    walk.map(|(from, to, starts)| Walk { from, to, starts }),
+                );
             }
         }
     }
 
     /// A visit fails if its scene or its role is gone, and is given up if its rule is.
     fn resume_visit(&mut self, actor: ActorId, saved: &save::Visit) {
-        let save::Visit { mut progress, is_by_chance, began, mut wish, farewell, is_pending, .. } = *saved;
+        let save::Visit {
+            mut progress, is_by_chance, began, mut wish, farewell, is_pending, ..
+        } = *saved;
         let (world, place) = (&mut *self.world, LocationId::from_bits(saved.place));
         let from = saved.from.map(LocationId::from_bits).map(|it| world.owner(it).ok());
         let from = from.unwrap_or(Some(Owner::of_actor(actor.0.index)));
@@ -153,7 +188,9 @@ impl Rebuilding<'_> {
         let is_there = world.owner(place).ok().map(|owner| world.seat_in(actor, owner).is_some());
         progress = match progress {
             Progress::Inside if is_there != Some(true) => Progress::Failed,
-            Progress::OnTheWay | Progress::AtTheDoor(_) if is_there.is_none() || role.is_none() => Progress::Failed,
+            Progress::OnTheWay | Progress::AtTheDoor(_) if is_there.is_none() || role.is_none() => {
+                Progress::Failed
+            }
             progress => progress,
         };
         if rule.is_none() {
@@ -184,7 +221,8 @@ impl Rebuilding<'_> {
 
     /// Starts an actor's routine afresh if its scene has not come back.
     pub(super) fn restart_routine(&mut self, actor: ActorId) {
-        let routine = self.world.shared.entities.actors[actor.0.index].life().and_then(|life| life.routine);
+        let routine =
+            self.world.shared.entities.actors[actor.0.index].life().and_then(|life| life.routine);
         let is_playing = self.world.view(Owner::of_actor(actor.0.index)).is_some();
         let Some(script) = routine.filter(|_| !is_playing) else { return };
         match self.world.find_routine(actor, script) {

@@ -79,13 +79,15 @@ impl World {
         }
         let props = restored.props.iter().map(|&(old, new)| (Word::prop(old), Word::prop(new)));
         let actors = restored.actors.iter().map(|&(old, new)| (Word::actor(old), Word::actor(new)));
-        let places = restored.locations.iter().map(|&(old, new)| (Word::place(old), Word::place(new)));
+        let places =
+            restored.locations.iter().map(|&(old, new)| (Word::place(old), Word::place(new)));
         renewals.entities.extend(props.chain(actors).chain(places));
         let adjustments = self.all_at_once(|world| {
             if !world.shared.has_lives {
                 world.sifted = world.shared.events.mark();
             }
-            let mut work = Rebuilding::of(world, Some(renewals), (part.now, part.fading), &part.hours);
+            let mut work =
+                Rebuilding::of(world, Some(renewals), (part.now, part.fading), &part.hours);
             work.furnish(things);
             work.finish(things)
         });
@@ -98,7 +100,8 @@ impl World {
             locations.iter().map(|it| Owner::of_location(it.0.index)).collect();
         let actors: Vec<Owner> = actors.iter().map(|it| Owner::of_actor(it.0.index)).collect();
         let saved: BTreeSet<Owner> = locations.iter().chain(&actors).copied().collect();
-        let homes = actors.iter().flat_map(|actor| self.shared.entities.actors[actor.index()].scenes());
+        let homes =
+            actors.iter().flat_map(|actor| self.shared.entities.actors[actor.index()].scenes());
         let homes = homes.chain(actors.iter().copied());
         let mut changed: BTreeMap<Owner, Facts> = BTreeMap::new();
         for view in BTreeSet::from_iter(homes.chain(locations.iter().copied()))

@@ -37,7 +37,8 @@ impl World {
         shared.has_lives |= image.pace.actions.is_some() || image.pace.skips_until.is_some();
         shared.actions_noted = image.pace.actions.unwrap_or(0);
         let (now, sifted) = (shared.now, shared.events.mark());
-        (world.budget, world.stopped_at) = (image.pace.budget.filter(|&most| most > 0), image.pace.stopped_at);
+        (world.budget, world.stopped_at) =
+            (image.pace.budget.filter(|&most| most > 0), image.pace.stopped_at);
         (world.sifted, world.is_passing_news) = (sifted, true);
         let mut work = Rebuilding::of(&mut world, None, (now, image.fading), &image.hours);
         work.furnish(&image.things);

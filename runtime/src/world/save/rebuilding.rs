@@ -37,7 +37,12 @@ pub(super) struct Renewals {
 }
 
 impl<'a> Rebuilding<'a> {
-    pub fn of(world: &'a mut World, renewals: Option<Renewals>, (then, fading): (Time, f64), hours: &'a Hours) -> Self {
+    pub fn of(
+        world: &'a mut World,
+        renewals: Option<Renewals>,
+        (then, fading): (Time, f64),
+        hours: &'a Hours,
+    ) -> Self {
         Self { world, adjustments: Vec::new(), renewals, then, fading, hours }
     }
 

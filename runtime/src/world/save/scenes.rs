@@ -103,8 +103,11 @@ impl Rebuilding<'_> {
         let (state, entered) = match find_state(script, role, saved.state) {
             Some(state) => (state, saved.entered),
             None => {
-                let start =
-                    if scene.is_closing || saved.leaves_at.is_some() { CLOSING } else { script.roles[usize::from(role)].start };
+                let start = if scene.is_closing || saved.leaves_at.is_some() {
+                    CLOSING
+                } else {
+                    script.roles[usize::from(role)].start
+                };
                 let (from, to) = (saved.state, script.states[usize::from(start)]);
                 self.adjustments.push(Adjustment::StateReset { actor, from, to });
                 (start, shared.now)
@@ -116,14 +119,13 @@ impl Rebuilding<'_> {
         let seat = scene.seat(Member::new(Word::actor(actor), role, state, entered));
         if saved.is_paused || saved.leaves_at.is_some() {
             let extras = scene.extras_mut(seat);
-            (extras.is_paused, extras.leaves_at) = (saved.is_paused, saved.leaves_at.filter(|_| !owner.is_actor()));
+            (extras.is_paused, extras.leaves_at) =
+                (saved.is_paused, saved.leaves_at.filter(|_| !owner.is_actor()));
         }
         let now = shared.now_at(owner);
         for &(rule, target, until) in saved.pauses.iter().filter(|pause| pause.2 > now) {
             if let Some(rule) = rule.heir(script, role) {
-                scene
-                    .extras_mut(seat)
-                    .pause(Pause { rule, target: Word(target), until }, now);
+                scene.extras_mut(seat).pause(Pause { rule, target: Word(target), until }, now);
             }
         }
         for &(rule, target) in &saved.failures {
@@ -158,16 +160,18 @@ impl Rebuilding<'_> {
             // What was set aside, or has been taken up again, may be a rule of an earlier state.
             let state = (!is_set_aside).then_some(member.state);
             let found = activity(script, member.role, state, running);
-            let is_moved = |it: &Activity| save::Rule::of(script, member.role, it.rule).states != running.rule.states;
-            let as_it_was = || activity(script, member.role, None, running).filter(|it| !is_moved(it));
+            let is_moved = |it: &Activity| {
+                save::Rule::of(script, member.role, it.rule).states != running.rule.states
+            };
+            let as_it_was =
+                || activity(script, member.role, None, running).filter(|it| !is_moved(it));
             let Some(activity) = found.or_else(as_it_was) else {
                 self.cancel(owner, saved, running);
                 continue;
             };
             let shared = &mut self.world.shared;
-            let is_away = |&entity: &Word| {
-                shared.locate(entity).is_some_and(|at| at.1 != Some(owner))
-            };
+            let is_away =
+                |&entity: &Word| shared.locate(entity).is_some_and(|at| at.1 != Some(owner));
             let away: Vec<_> = activity.kept.iter().copied().filter(is_away).collect();
             shared.mentioned.extend(away.into_iter().map(|it| (it, owner)));
             let scene = &mut self.world.scenes[owner];
@@ -229,10 +233,14 @@ fn activity(script: &Script, role: u8, state: Option<u16>, saved: &Running) -> O
         .then_some(())?;
     let progress = rule.kept.iter().zip(&saved.kept).find(|kept| Some(*kept.0) == rule.progress);
     let end = match (action_at(rule, progress.map(|kept| Word(*kept.1))), saved.end) {
-        (Action::Play(call) | Action::Visit(call, _), Ok((ticket, action))) if call.name == action => {
+        (Action::Play(call) | Action::Visit(call, _), Ok((ticket, action)))
+            if call.name == action =>
+        {
             End::of_ticket(Ticket::from_bits(ticket))?
         }
-        (Action::Play(_) | Action::Visit(..), Err(until)) if End::at(until) == End::NONE => End::NONE,
+        (Action::Play(_) | Action::Visit(..), Err(until)) if End::at(until) == End::NONE => {
+            End::NONE
+        }
         (Action::Wait(_), Err(until)) => End::at(until),
         _ => return None,
     };
