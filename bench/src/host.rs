@@ -6,7 +6,7 @@ use loiter_runtime::{Event, Events, Program, Ticket, World};
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-const FRAME: Duration = Duration::from_nanos(16_666_667);
+pub const FRAME: Duration = Duration::from_nanos(16_666_667);
 
 pub struct Dice(Pcg64Mcg);
 

@@ -1,6 +1,7 @@
-//! `cargo bench --manifest-path bench/Cargo.toml [-- tables|town|idle|stage|growth]`
+//! `cargo bench --manifest-path bench/Cargo.toml [-- PART...]`, with any parts of [`SECTIONS`].
 
 mod by_hand;
+mod city;
 mod growth;
 mod host;
 mod lua;
@@ -17,9 +18,12 @@ use measure::{Contender, Figures, median, race};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Section = (&'static str, fn() -> Outcome);
 
-const SECTIONS: [Section; 5] = [
+const SECTIONS: [Section; 8] = [
     ("tables", tables),
     ("town", town),
+    ("city", city::compare),
+    ("city-ticks", city::worst_ticks),
+    ("city-skip", city::skips),
     ("idle", idle),
     ("stage", staged::compare),
     ("growth", growth::compare),
@@ -32,6 +36,10 @@ fn main() -> Outcome {
         && word == "profile"
     {
         return profile(workload, size.parse()?, ticks.parse()?);
+    }
+    let names = SECTIONS.map(|(name, _)| name);
+    if let Some(word) = chosen.iter().find(|word| !names.contains(&word.as_str())) {
+        return Err(format!("there is no part `{word}`; the parts are {}", names.join(", ")).into());
     }
     let wanted = SECTIONS
         .iter()
@@ -114,11 +122,12 @@ fn idle() -> Outcome {
 }
 
 /// Plays one of our workloads alone, for a profiler.
-fn profile(workload: &str, locations: usize, ticks: u32) -> Outcome {
+fn profile(workload: &str, size: usize, ticks: u32) -> Outcome {
     use measure::Workload;
     let decisions = match workload {
-        "town" => town::Town::new(&town::program()?, locations)?.play(ticks)?,
-        _ => tables::Tables::new(&tables::program()?, locations)?.play(ticks)?,
+        "town" => town::Town::new(&town::program()?, size)?.play(ticks)?,
+        "tables" => tables::Tables::new(&tables::program()?, size)?.play(ticks)?,
+        _ => return city::profile(workload, size, ticks),
     };
     println!("{decisions} decisions");
     Ok(())
