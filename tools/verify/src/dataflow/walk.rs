@@ -210,6 +210,18 @@ impl Walk<'_> {
                 self.flow.nodes[feeling].kinds = UNTRACKED;
                 return;
             }
+            // A script with any of these is never searched. If one were, nothing must be proved of it.
+            I::At { .. }
+            | I::Place { .. }
+            | I::Here { .. }
+            | I::Between { .. }
+            | I::Day { .. }
+            | I::Need { .. }
+            | I::Drifting { .. }
+            | I::Resumed => {
+                let doubt = "is about lives, and the search does not follow those";
+                return self.flow.doubts.push((Site::new(script.name, cell), doubt));
+            }
             I::Copy { into, .. } => return self.bind(into, inputs[0]),
             I::Unify { slot, value } => {
                 [Operand::Slot(slot), value]
