@@ -23,7 +23,9 @@ mod emit;
 mod garbled;
 mod ir;
 pub mod limits;
+mod list;
 mod names;
+mod question;
 mod read;
 mod resolve;
 mod sources;
@@ -41,11 +43,13 @@ pub use read::{Encoding, UnknownEncoding};
 pub mod tooling {
     pub use crate::diagnostic::{closest, counted, listed, printable};
     pub use crate::disassemble::disassemble;
+    pub use crate::list::{List, ListCell};
     pub use crate::names::{folded, id_of};
+    pub use crate::question::{Declared, Glossary, Objection, Question, Sort, Subject};
     pub use crate::read::stamps::{Poller, Stamp};
-    pub use crate::read::{decode, encoding_note, files_in, is_script, read_file};
+    pub use crate::read::{decode, encoding_note, files_in, is_script, is_stage_sheet, read_file};
     pub use crate::sources::{SheetText, sheets_of};
-    pub use crate::statement::{Argument, Statement};
+    pub use crate::statement::{Argument, Statement, number};
     pub use crate::syntax::{Assignment, quote, time_of_day};
     pub use crate::write::{SourceLine, Strings, annotate, as_text, convert};
 }

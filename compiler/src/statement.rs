@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cell::{Cell, Origin, trim};
-use crate::syntax::{Assignment, Call, Expr, ExprKind, parse_list};
+use crate::syntax::{Assignment, Call, Expr, ExprKind, parse_list, parse_value};
 
 /// Such as `weather(sunny)` or `stock(soup) += 2`.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +56,15 @@ impl Statement {
             args: args.collect::<Result<_, _>>()?,
             assignment: assignment.transpose()?,
         })
+    }
+}
+
+/// A plain number as a script's cell may have it: with a decimal comma too, or in hundredths.
+pub fn number(text: &str) -> Option<f64> {
+    let cell = Arc::new(Cell::on_line(&Origin::file(""), 1, "", trim(text)));
+    match argument(&parse_value(&cell).ok().filter(|_| !text.contains(':'))?)? {
+        Argument::Number(number) => Some(number),
+        _ => None,
     }
 }
 

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use loiter_compiler::tooling::{closest, folded, listed};
 use loiter_project::{LONGEST_SECONDS, Production};
+use loiter_runtime::bytecode::Rule;
 use loiter_stage::Performance;
 
 use crate::staging::{Staging, seconds};
@@ -72,7 +73,12 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     play(&mut performance, u64::MAX, &mut recorder)?;
     let (view, teller) = performance.parts();
     let status = teller.end(view)?;
-    if !teller.has_seen_a_scene() {
+    let stage = &production.stage;
+    if stage.is_improvised && production.played_scripts().iter().any(|it| it.lives.is_routine && it.rules.iter().any(Rule::visits)) {
+        report::note("a routine's visits need places to go to. List the routine, their scripts and a `[[location]]` for each in a stage.");
+    }
+    // A routine needs no scene, and those of the unseen are not told of.
+    if !teller.has_seen_a_scene() && stage.routines().next().is_none() && !stage.hides_anyone() {
         report::remark(
             "note: no scene started. A script starts where there are enough free actors with the tags \
              of its roles, a prop of each of its kinds, and every `when` holds.",
@@ -98,7 +104,7 @@ fn play(
     while performance.step(until)? {
         let (view, teller) = performance.parts();
         match teller.unheard_for() {
-            Some(_) if teller.has_seen_a_fault() => break,
+            Some(_) if teller.has_seen_trouble() => break,
             Some(time) if time > PATIENCE => {
                 return Err(io::Error::other(format!(
                     "the output was closed, so the run was given up at {} s, with no fault so far; \

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use loiter_project::{LONGEST_SECONDS, Loaded, Production, Stage, load_in};
+use loiter_project::{LONGEST_SECONDS, Loaded, Production, Stage, load};
 
 use crate::encoding::Stated;
 
@@ -26,7 +26,7 @@ pub struct Staging {
 
 impl Staging {
     pub fn load(self, path: &Path) -> Loaded<Production> {
-        load_in(path, self.actors, self.stated.encoding)
+        load(path, self.actors, self.stated.encoding)
     }
 
     /// The cast is not set here, but when the stage is loaded.

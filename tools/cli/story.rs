@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use loiter_compiler::tooling::{counted, printable};
+use loiter_project::stage::hour_text;
 use loiter_runtime::{Event, Site};
-use loiter_stage::{Happening, View, clock, narrate};
+use loiter_stage::{Happening, Outcome, Verdict, View, clock, narrate};
 pub use loiter_stage::{describe_fault, explain_fault};
 
 const WHAT_WIDTH: usize = 46;
@@ -15,6 +16,7 @@ pub struct Story {
     /// Whether to tell of finishes and of rules without an action, but not of each firing and state.
     is_of_a_witness: bool,
     who_width: Option<usize>,
+    shows_the_day: Option<bool>,
 }
 
 struct Line<'a> {
@@ -25,7 +27,7 @@ struct Line<'a> {
 
 impl Story {
     pub fn new(verbose: bool) -> Self {
-        Self { verbose, is_of_a_witness: false, who_width: None }
+        Self { verbose, is_of_a_witness: false, who_width: None, shows_the_day: None }
     }
 
     pub fn of_a_witness() -> Self {
@@ -50,6 +52,7 @@ impl Story {
             Happening::Event(Event::Finished { .. }) => {
                 (self.verbose || self.is_of_a_witness, None)
             }
+            Happening::Judged(Verdict { outcome: Outcome::Unchecked, .. }) => (false, None),
             Happening::CutShort(cut) => (true, cut.site),
             _ => (true, None),
         };
@@ -64,6 +67,7 @@ impl Story {
         out: &mut impl Write,
         view: &View,
         [actions, faults, cut_short]: [u64; 3],
+        [met, unmet]: [u64; 2],
     ) -> io::Result<()> {
         let mut what = format!("after {}", counted(actions as usize, "action"));
         if faults > 0 {
@@ -71,6 +75,9 @@ impl Story {
         }
         if cut_short > 0 {
             what += &format!(", with {cut_short} cut short because a closing ran out");
+        }
+        if met + unmet > 0 {
+            what += &format!("; expectations: {met} met, {unmet} unmet");
         }
         self.write(out, view, Line { who: "(end)", what, site: None })
     }
@@ -91,8 +98,12 @@ impl Story {
         let cell = site.and_then(|site| view.cell(site));
         let source =
             cell.map(|cell| format!("{cell}  {}", cell.rule.unwrap_or(""))).unwrap_or_default();
-        let line =
-            format!("{:>9}  {who:<width$}  {what:<WHAT_WIDTH$}  {source}", clock(view.seconds()));
+        let mut when = format!("{:>9}", clock(view.seconds()));
+        if *self.shows_the_day.get_or_insert_with(|| view.production().uses_the_day()) {
+            let (day, hour) = view.time_of_day();
+            when += &format!("  day {day} {:>5}", hour_text(hour));
+        }
+        let line = format!("{when}  {who:<width$}  {what:<WHAT_WIDTH$}  {source}");
         writeln!(out, "{}", printable(line.trim_end()))
     }
 }

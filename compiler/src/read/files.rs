@@ -36,7 +36,15 @@ impl Format {
 
 /// Whether a file's name says that it holds scripts. One like `fr.strings.csv` is a translator's.
 pub fn is_script(path: &Path) -> bool {
-    Format::of(path).is_some() && !stem(path).to_ascii_lowercase().ends_with(".strings")
+    Format::of(path).is_some()
+        && !stem(path).to_ascii_lowercase().ends_with(".strings")
+        && !is_stage_sheet(path)
+}
+
+/// Whether a file's name says that it lists a stage's people or places, as `people.stage.csv` does.
+pub fn is_stage_sheet(path: &Path) -> bool {
+    Format::of(path).is_some_and(|format| format != Format::Text)
+        && stem(path).to_ascii_lowercase().ends_with(".stage")
 }
 
 pub(crate) fn stem(path: &Path) -> String {

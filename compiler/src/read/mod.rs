@@ -16,7 +16,7 @@ use std::path::Path;
 pub(crate) use delimited::Headings;
 pub use encoding::{Encoding, UnknownEncoding};
 pub(crate) use files::{EXTENSIONS, Format, is_dead_link, stem, unreadable};
-pub use files::{files_in, is_script, read_file};
+pub use files::{files_in, is_script, is_stage_sheet, read_file};
 pub use guess::decode;
 pub(crate) use sheet::Sheet;
 

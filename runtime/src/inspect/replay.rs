@@ -84,6 +84,20 @@ impl<'a> Replay<'a> {
         Ok(goes_on)
     }
 
+    /// As [`step`](Self::step), and also gives what the game was not told. Not part of the public API.
+    #[cfg(feature = "explore")]
+    #[doc(hidden)]
+    pub fn step_overhearing(
+        &mut self,
+        events: &mut Events,
+        overheard: &mut super::overhearing::Overheard,
+    ) -> Result<bool, LoadError> {
+        self.world.set_overhearing(true);
+        let stepped = self.step(events);
+        self.world.take_overheard(overheard);
+        stepped
+    }
+
     /// `recorded` is the hash of the game's events in this moment, if it had any.
     fn confirm(&mut self, recorded: Option<u32>) -> Result<(), LoadError> {
         if self.outcome.take() == recorded {

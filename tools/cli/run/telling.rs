@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use loiter_runtime::{Event, Site};
-use loiter_stage::{Audience, CutShort, Happening, View, end_json, happening_json, number_json};
+use loiter_stage::{Audience, CutShort, Happening, Outcome, View, end_json, happening_json, number_json};
 use serde_json::json;
 
 use super::why;
@@ -41,6 +41,9 @@ struct Totals {
     scenes: u64,
     faults: u64,
     cut_short: u64,
+    met: u64,
+    unmet: u64,
+    unchecked: u64,
 }
 
 pub struct Teller {
@@ -67,8 +70,9 @@ impl Teller {
         self.out.is_closed().then(|| self.closed_at.get_or_insert_with(Instant::now).elapsed())
     }
 
-    pub fn has_seen_a_fault(&self) -> bool {
-        self.totals.faults > 0
+    /// Whether there was a fault or an unmet expectation.
+    pub fn has_seen_trouble(&self) -> bool {
+        self.totals.faults + self.totals.unmet > 0
     }
 
     pub fn has_seen_a_scene(&self) -> bool {
@@ -84,17 +88,22 @@ impl Teller {
 
     /// Prints the last line, and gives the status that the run calls for.
     pub fn end(&mut self, view: &View) -> io::Result<Status> {
-        let Totals { actions, finished, failed, cancelled, scenes, faults, cut_short } =
+        let Totals { actions, finished, failed, cancelled, scenes, faults, cut_short, met, unmet, unchecked } =
             self.totals;
         match self.manner.format {
-            Format::Text => self.story.end(&mut self.out, view, [actions, faults, cut_short])?,
+            Format::Text => self.story.end(&mut self.out, view, [actions, faults, cut_short], [met, unmet])?,
             Format::Jsonl => writeln!(self.out, "{}", end_json(view))?,
             Format::Summary => {
-                let summary = json!({
+                let mut summary = json!({
                     "t": number_json(view.seconds()), "event": "summary", "actions": actions, "finished": finished,
                     "failed": failed, "cancelled": cancelled, "scenes": scenes, "faults": faults,
                     "cut_short": cut_short,
                 });
+                if !view.production().stage.expectations.is_empty() {
+                    for (key, count) in [("met", met), ("unmet", unmet), ("unchecked", unchecked)] {
+                        summary[key] = count.into();
+                    }
+                }
                 writeln!(self.out, "{summary}")?;
             }
         }
@@ -102,20 +111,25 @@ impl Teller {
         for cut in self.cuts.values() {
             report::remark(&format!("note: {}", cut.advice(view.production())));
         }
-        Ok(if faults > 0 { Status::FaultyScripts } else { Status::Fine })
+        Ok(if self.has_seen_trouble() { Status::FaultyScripts } else { Status::Fine })
     }
 
     #[inline(never)]
     fn print(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         let Manner { format, verbose } = self.manner;
         match happening {
-            Happening::Event(Event::Fired { .. } | Event::Entered { .. }) if !verbose => {
+            Happening::Event(Event::Fired { .. } | Event::Entered { .. } | Event::TurnedAway { .. }) if !verbose => {
                 return Ok(());
             }
             Happening::Event(Event::Fault { kind, site, .. }) if format != Format::Text => {
                 let fault = describe_fault(view, kind, site);
                 report::remark(&format!("fault at {} s: {fault}", view.seconds()));
             }
+            Happening::Judged(verdict) => match verdict.outcome {
+                Outcome::Unchecked => report::note(verdict.describe(view)),
+                Outcome::Unmet(_) if format != Format::Text => report::remark(&verdict.describe(view)),
+                Outcome::Met | Outcome::Unmet(_) => {}
+            },
             Happening::CutShort(cut) => _ = self.cuts.entry(cut.site).or_insert(cut),
             _ => {}
         }
@@ -131,11 +145,13 @@ impl Teller {
 }
 
 impl Audience for Teller {
+    const HEARS_THE_UNSEEN: bool = false;
+
     #[inline(always)]
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         self.totals.count(happening);
         let is_trouble =
-            matches!(happening, Happening::Event(Event::Fault { .. }) | Happening::CutShort(_));
+            matches!(happening, Happening::Event(Event::Fault { .. }) | Happening::CutShort(_) | Happening::Judged(_));
         if self.manner.format == Format::Summary && !is_trouble {
             return Ok(());
         }
@@ -154,6 +170,11 @@ impl Totals {
             Happening::Event(Event::SceneStarted { .. }) => self.scenes += 1,
             Happening::Event(Event::Fault { .. }) => self.faults += 1,
             Happening::CutShort(_) => self.cut_short += 1,
+            Happening::Judged(verdict) => match verdict.outcome {
+                Outcome::Met => self.met += 1,
+                Outcome::Unmet(_) => self.unmet += 1,
+                Outcome::Unchecked => self.unchecked += 1,
+            },
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use loiter_compiler::tooling::{files_in, is_script};
+use loiter_compiler::tooling::{files_in, is_script, is_stage_sheet};
 use loiter_compiler::{Compiler, Diagnostic, Encoding};
 use rustc_hash::FxHashSet;
 
@@ -16,7 +16,7 @@ pub struct Inspection {
     pub remarks: Vec<String>,
     /// The script files that were read, included ones too.
     pub scripts: Vec<PathBuf>,
-    /// Those, and the stages.
+    /// Those, and the stages with their sheets.
     pub files: Vec<PathBuf>,
 }
 
@@ -47,5 +47,6 @@ pub fn inspect(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
     remarks.extend(loaded.remarks.into_iter().filter(|remark| told.insert(remark.clone())));
     diagnostics.extend(loaded.diagnostics.into_iter().filter(|found| !is_of_a_script(found)));
     let scripts: Vec<PathBuf> = build.files().map(PathBuf::from).collect();
+    stages.extend(loaded.files.into_iter().filter(|file| is_stage_sheet(file)));
     Inspection { diagnostics, remarks, files: [&scripts[..], &stages].concat(), scripts }
 }

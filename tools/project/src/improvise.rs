@@ -7,7 +7,7 @@ use loiter_runtime::{Name, Symbols};
 
 use crate::code::constant_value;
 use crate::guess_inputs::{SOMETHING, inputs};
-use crate::stage::{Actor, Argument, Holder, Location, Profile, Prop, Stage, Statement};
+use crate::stage::{Actor, Argument, Entity, Holder, Location, Profile, Prop, Stage, Statement};
 
 const NAMES: [&str; 8] = ["ana", "bo", "cy", "di", "eli", "fay", "gus", "hal"];
 const SMALL_CAST: usize = 3;
@@ -38,19 +38,24 @@ pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize
             facing: None,
         })
     });
-    let actors = cast(scripts, actors).into_iter().enumerate().map(|(index, role)| {
+    let actors = cast(scripts, actors).into_iter().enumerate().map(|(index, (script, role))| {
         let name = NAMES
             .get(index)
             .map_or_else(|| format!("actor{}", index + 1), |name| (*name).to_owned());
-        Actor::new(name, Profile::for_role([1.0 + index as f64 / 2.0, 0.0, 0.0], role))
+        let plain = Profile::for_role([1.0 + index as f64 / 2.0, 0.0, 0.0], role);
+        let routine = script.lives.is_routine.then_some(script.name);
+        let facts = routine.map(|_| haunts(script, index)).unwrap_or_default();
+        Actor::new(name, Profile { routine, facts, first: index, ..plain })
     });
+    let scenes = || scripts.iter().filter(|script| !script.lives.is_routine);
     Stage {
         locations: vec![Location {
             name: "here".into(),
             at: [0.0; 3],
             radius: f64::INFINITY,
-            scripts: scripts.iter().map(|script| script.name).collect(),
-            inputs: Some(scripts.iter().flat_map(|script| inputs(script)).collect()),
+            scripts: scenes().map(|script| script.name).collect(),
+            offers: Vec::new(),
+            inputs: Some(scenes().flat_map(|script| inputs(script)).collect()),
         }],
         props: props.collect(),
         actors: actors.collect(),
@@ -61,16 +66,36 @@ pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize
     }
 }
 
+/// Makes the one location an actor's home, its place of work, and whatever else its routine has a place for.
+fn haunts(routine: &Script, actor: usize) -> Vec<Statement> {
+    let facts = routine.lives.place_arguments.iter().filter_map(|&(relation, places)| {
+        let relation = routine.relations[usize::from(relation)];
+        let is_plain = relation.scope == Scope::Actor && relation.arity == 2 && !relation.is_counter();
+        (is_plain && places == 0b10).then(|| Statement {
+            text: String::new(),
+            holder: Holder::Actor(actor),
+            name: relation.name,
+            args: vec![Argument::Entity(Entity::Actor(actor)), Argument::Place(0)],
+            assignment: None,
+        })
+    });
+    facts.collect()
+}
+
+/// A role, and the script that has it.
+type Part<'a> = (&'a Script, &'a Role);
+
 /// The role that each actor is made for: the `MIN` places, one for each optional role, then more.
-fn cast<'a>(scripts: &[&'a Script], wanted: Option<usize>) -> Vec<&'a Role> {
-    let roles: Vec<&Role> = scripts.iter().flat_map(|script| &script.roles).collect();
-    let mut cast: Vec<&Role> =
-        roles.iter().flat_map(|&role| std::iter::repeat_n(role, role.min.into())).collect();
-    cast.extend(roles.iter().filter(|role| role.min == 0 && role.max != Some(0)));
+fn cast<'a>(scripts: &[&'a Script], wanted: Option<usize>) -> Vec<Part<'a>> {
+    let parts = |&script: &&'a Script| script.roles.iter().map(move |role| (script, role));
+    let roles: Vec<Part> = scripts.iter().flat_map(parts).collect();
+    let mut cast: Vec<Part> =
+        roles.iter().flat_map(|&part| std::iter::repeat_n(part, part.1.min.into())).collect();
+    cast.extend(roles.iter().filter(|(_, role)| role.min == 0 && role.max != Some(0)));
     let size = wanted.unwrap_or(cast.len().max(SMALL_CAST));
     for extra in 1.. {
-        let has_room = |role: &&&Role| {
-            role.max.is_none_or(|max| usize::from(role.min.max(1)) + extra <= max.into())
+        let has_room = |(script, role): &&Part| {
+            script.lives.is_routine || role.max.is_none_or(|max| usize::from(role.min.max(1)) + extra <= max.into())
         };
         let before = cast.len();
         cast.extend(roles.iter().filter(has_room));

@@ -5,6 +5,7 @@
 
 mod check;
 pub mod code;
+mod day;
 mod file;
 pub mod geometry;
 mod guess_inputs;
@@ -16,6 +17,7 @@ mod production;
 pub mod reach;
 mod read;
 mod scripts;
+mod sheets;
 pub mod stage;
 mod warnings;
 mod watch;
@@ -23,7 +25,7 @@ mod write;
 
 pub use check::{Inspection, inspect};
 pub use load::{
-    Loaded, Loader, is_stage, load, load_built, load_each, load_in, scripts_of, symbols_path,
+    Loaded, Loader, is_stage, load, load_built, load_each, scripts_of, symbols_path,
 };
 pub use production::{Production, is_same_program};
 pub use stage::{LONGEST_SECONDS, Stage};

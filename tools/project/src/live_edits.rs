@@ -15,7 +15,7 @@ use crate::stage::{Actor, Location, Profile, Stage};
 impl Production {
     /// With one more `[[event]]`, given by its keys, that happens at once. On failure, what is wrong.
     pub fn with_event(&self, keys: &BTreeMap<String, String>) -> Result<Self, String> {
-        let keys = keys.iter().map(|(key, value)| (key.clone(), value.as_str().into()));
+        let keys = keys.iter().map(|(key, text)| (key.clone(), value_of(key, text)));
         let event: toml::Table = keys.chain([("time".into(), 0.into())]).collect();
         let scripts = Scripts {
             program: self.program.clone(),
@@ -55,11 +55,13 @@ impl Production {
     pub fn with_scripts_of(&self, edited: &Self) -> Self {
         let mut stage = self.stage.clone();
         stage.notes = edited.stage.notes.clone();
+        // They are compiled against the scripts.
+        stage.expectations = edited.stage.expectations.clone();
         let (spellings, texts) = (Arc::make_mut(&mut stage.names), Arc::make_mut(&mut stage.texts));
         for script in self.program.images() {
             let mut names = vec![script.name];
             names.extend(&script.states);
-            names.extend(script.rules.iter().filter_map(|rule| rule.action.name()));
+            names.extend(script.rules.iter().flat_map(|rule| rule.actions()).filter_map(|it| it.name()));
             names.extend(script.relations.iter().map(|relation| relation.name));
             for constant in &script.constants {
                 match constant {
@@ -90,13 +92,23 @@ impl Stage {
 
     /// Whether a performance of this one could go on as one of the other.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let place = |at: &Location| (at.name.clone(), at.at, at.radius, at.scripts.clone());
+        let place = |at: &Location| (at.name.clone(), at.at, at.radius, at.scripts.clone(), at.offers.clone());
         !self.is_playback()
             && !other.is_playback()
             && (self.seed, self.step, self.unlisted_action, &self.actions)
                 == (other.seed, other.step, other.unlisted_action, &other.actions)
             && (&self.props, &self.actors, &self.facts, &self.cues)
                 == (&other.props, &other.actors, &other.facts, &other.cues)
+            && (self.clock, &self.expectations) == (other.clock, &other.expectations)
             && self.locations.iter().map(place).eq(other.locations.iter().map(place))
+    }
+}
+
+/// A form gives only texts, and a few keys want more.
+fn value_of(key: &str, text: &str) -> toml::Value {
+    match key {
+        "skip" | "on_day" => text.trim().parse().unwrap_or_else(|_| text.into()),
+        "tags" => text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect::<Vec<_>>().into(),
+        _ => text.into(),
     }
 }

@@ -32,6 +32,8 @@ impl Production {
         });
         let spots = self.stage.props.iter().map(|prop| prop.at).chain(moves);
         let strolls = self.stage.actors.iter().map(|actor| (actor.at, actor.wander));
+        let visited = self.stage.locations.iter().filter(|_| self.index.has_lives);
+        let spots = spots.chain(visited.map(|location| location.at));
         strolls.chain(spots.map(|at| (at, 0.0)))
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::improvise;
 use crate::scripts::{Index, Scripts};
-use crate::stage::Stage;
+use crate::stage::{Deed, Stage};
 
 /// All that a performance needs.
 #[derive(Clone)]
@@ -60,11 +60,32 @@ impl Production {
     /// Those that some location offers, in the program's order.
     pub fn offered_scripts(&self) -> Vec<&Script> {
         let locations = || self.stage.locations.iter();
-        if locations().any(|place| Arc::ptr_eq(&place.scripts, &self.index.all)) {
-            return self.program.images().collect();
+        if locations().any(|place| Arc::ptr_eq(&place.scripts, &self.index.scenes)) {
+            return self.program.images().filter(|script| !script.lives.is_routine).collect();
         }
         let offered: FxHashSet<_> = locations().flat_map(|place| place.scripts.iter()).collect();
         self.program.images().filter(|script| offered.contains(&script.name)).collect()
+    }
+
+    /// Those, and then the routines that somebody is given.
+    pub fn played_scripts(&self) -> Vec<&Script> {
+        let given: FxHashSet<Name> = self.stage.routines().collect();
+        let routines = self.program.images().filter(|script| given.contains(&script.name));
+        self.offered_scripts().into_iter().chain(routines).collect()
+    }
+
+    /// Whether its scripts have to do with routines, places, the day or `lasts`, or its stage with the unseen.
+    pub fn has_lives(&self) -> bool {
+        self.index.has_lives || self.stage.hides_anyone()
+    }
+
+    /// Whether the time of day matters to its scripts or its stage.
+    pub fn uses_the_day(&self) -> bool {
+        let Stage { clock, expectations, cues, .. } = &self.stage;
+        self.index.uses_the_day
+            || clock.is_some()
+            || !expectations.is_empty()
+            || cues.iter().any(|cue| matches!(cue.deed, Deed::SetTime { .. }))
     }
 
     /// The words of a text or a line.

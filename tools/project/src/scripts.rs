@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loiter_compiler::Diagnostic;
-use loiter_runtime::bytecode::{Action, CLOSING, Relation, Scope, Script};
+use loiter_runtime::bytecode::{Action, CLOSING, Instruction, Relation, Scope, Script};
 use loiter_runtime::{Name, Program, Site, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,12 +18,24 @@ pub(crate) struct Scripts {
 /// It answers questions about a program without a pass over every script.
 #[derive(Default)]
 pub struct Index {
-    /// The scripts' names, in order.
-    pub all: Arc<[Name]>,
-    /// Each script's place in that order.
+    /// The names of the scripts that are no routines, in order.
+    pub scenes: Arc<[Name]>,
+    /// Each script's place in the program.
     pub places: FxHashMap<Name, usize>,
     /// For each name that the game may change, how each script that declares it does so.
     pub declared: FxHashMap<Name, Vec<Relation>>,
+    /// For each of those names, a bit for every argument that some script declares as `place`.
+    pub place_arguments: FxHashMap<Name, u16>,
+    /// How much each need moves in an hour of the day.
+    pub needs: FxHashMap<Name, f64>,
+    /// The facts and events that scripts which are no routines declare for their scenes.
+    pub of_scenes: FxHashSet<Name>,
+    /// Those that routines declare for themselves.
+    pub of_routines: FxHashSet<Name>,
+    /// Whether any script has to do with routines, places, the day or `lasts`.
+    pub has_lives: bool,
+    /// Whether any script reads the day or has a need.
+    pub uses_the_day: bool,
     /// The goals that scripts declare.
     pub goals: FxHashSet<Name>,
     /// The actions that rules play.
@@ -44,22 +56,46 @@ impl Scripts {
 impl Index {
     fn of(program: &Program) -> Self {
         let mut index = Self {
-            all: program.scripts().collect(),
+            scenes: program.scripts().filter(|&script| !program.is_routine(script)).collect(),
             places: program.scripts().zip(0..).collect(),
             ..Self::default()
         };
         for script in program.images() {
             for relation in script.relations.iter().filter(|it| is_the_games(it)) {
                 index.declared.entry(relation.name).or_default().push(*relation);
+                if relation.scope == Scope::Scene {
+                    let is_routine = script.lives.is_routine;
+                    let names = if is_routine { &mut index.of_routines } else { &mut index.of_scenes };
+                    names.insert(relation.name);
+                }
             }
+            index.add_lives(script);
             let goals = script.emotions.goals.iter();
             index.goals.extend(goals.map(|&(goal, _)| script.relations[usize::from(goal)].name));
-            index.actions.extend(script.rules.iter().filter_map(|rule| rule.action.name()));
+            let actions = script.rules.iter().flat_map(|rule| rule.actions());
+            index.actions.extend(actions.filter_map(Action::name));
             let played = script.rules.iter().filter(|rule| rule.action.name().is_some());
             index.played.extend(played.map(|rule| Site::new(script.name, rule.cell)));
             index.closing_waits.extend(closing_waits(script));
         }
         index
+    }
+
+    fn add_lives(&mut self, script: &Script) {
+        let (lives, name) = (&script.lives, |at: u16| script.relations[usize::from(at)].name);
+        for &(relation, bits) in &lives.place_arguments {
+            *self.place_arguments.entry(name(relation)).or_default() |= bits;
+        }
+        self.needs.extend(lives.needs.iter().map(|&(need, rate)| (name(need), rate)));
+        self.has_lives |= *lives != Default::default() || script.cell_about_lives().is_some();
+        let reads_the_day = |it: &_| matches!(it, Instruction::Between { .. } | Instruction::Day { .. });
+        self.uses_the_day |= !lives.needs.is_empty() || script.code.iter().any(reads_the_day);
+    }
+
+    /// Whether some script declares an argument of a fact or counter as `place`.
+    pub fn is_a_place(&self, name: Name, position: usize) -> bool {
+        let bits = self.place_arguments.get(&name);
+        bits.and_then(|bits| bits.checked_shr(position as u32)).is_some_and(|bits| bits & 1 == 1)
     }
 }
 

@@ -6,7 +6,7 @@
 )]
 
 use std::borrow::Cow;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -15,6 +15,8 @@ use loiter_compiler::tooling::Assignment;
 use loiter_runtime::bytecode::{Address, Role};
 use loiter_runtime::{Appraisal, Name, Site, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use crate::day::{Clock, Expectation, When, hour_text};
 
 /// Microseconds.
 pub type Time = u64;
@@ -34,6 +36,8 @@ pub struct Stage {
     /// How often to save the world, drop it and restore it, which must change nothing.
     pub resave_every: Option<f64>,
     pub step: f64,
+    /// Without one, the world keeps its own.
+    pub clock: Option<Clock>,
     pub unlisted_action: Action,
     pub actions: FxHashMap<Name, Action>,
     pub locations: Vec<Location>,
@@ -42,6 +46,7 @@ pub struct Stage {
     /// Those of the world and of the locations.
     pub facts: Vec<Statement>,
     pub cues: Vec<Cue>,
+    pub expectations: Vec<Expectation>,
     /// With this, nothing happens but the cues, and nothing is left to chance.
     pub playback: Option<Playback>,
     /// Whether it was made up for scripts that have none.
@@ -73,6 +78,8 @@ pub type Spread = [f64; 2];
 #[derive(Clone, Copy, PartialEq)]
 pub struct Action {
     pub seconds: Spread,
+    /// Whether the stage says how long it takes, which counts for more than `lasts`.
+    pub is_timed: bool,
     pub walk: bool,
     pub fail_rate: f64,
 }
@@ -83,6 +90,8 @@ pub struct Location {
     pub at: Point,
     pub radius: f64,
     pub scripts: Arc<[Name]>,
+    /// Besides what its scripts declare.
+    pub offers: Vec<Name>,
     /// What `verify` lets the game raise and consume, if the stage says.
     pub inputs: Option<Vec<Statement>>,
 }
@@ -113,6 +122,8 @@ pub struct Profile {
     /// The index of that first actor.
     pub first: usize,
     pub assigned: Option<usize>,
+    pub routine: Option<Name>,
+    pub unseen: bool,
     /// `None` for one that never does.
     pub arrives: Option<Spread>,
     pub stays: Option<Spread>,
@@ -138,6 +149,7 @@ pub struct Statement {
 pub enum Holder {
     World,
     Location(usize),
+    /// Also for the facts and events of its routine.
     Actor(usize),
 }
 
@@ -145,6 +157,8 @@ pub enum Holder {
 pub enum Argument {
     Plain(Value),
     Entity(Entity),
+    /// An index into the stage's locations.
+    Place(usize),
     Any,
 }
 
@@ -177,6 +191,28 @@ pub enum Deed {
     Admit(usize),
     Tick,
     Appraise(Appraising),
+    /// So many seconds.
+    Skip(f64),
+    SetTime {
+        day: Option<u32>,
+        hour: f64,
+    },
+    Hold(usize),
+    Release(usize),
+    /// For each of the actors with these indices.
+    Change(Vec<Range<usize>>, Change),
+}
+
+/// What a game does to an actor.
+#[derive(Clone, PartialEq)]
+pub enum Change {
+    Unseen,
+    Seen,
+    Tags(Vec<Name>),
+    Assign(Option<usize>),
+    Routine(Option<Name>),
+    Suspend,
+    Resume,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -229,6 +265,23 @@ impl Statement {
     }
 }
 
+impl Change {
+    /// That of an `[[event]]` which makes it.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Unseen => "unseen",
+            Self::Seen => "seen",
+            Self::Tags(_) => "retag",
+            Self::Assign(Some(_)) => "assign",
+            Self::Assign(None) => "unassign",
+            Self::Routine(Some(_)) => "give",
+            Self::Routine(None) => "end_routine",
+            Self::Suspend => "suspend",
+            Self::Resume => "resume",
+        }
+    }
+}
+
 impl Default for Stage {
     fn default() -> Self {
         Self {
@@ -236,13 +289,15 @@ impl Default for Stage {
             seconds: 120.0,
             resave_every: None,
             step: 0.1,
-            unlisted_action: Action { seconds: [1.0; 2], walk: false, fail_rate: 0.0 },
+            clock: None,
+            unlisted_action: Action { seconds: [1.0; 2], is_timed: false, walk: false, fail_rate: 0.0 },
             actions: FxHashMap::default(),
             locations: Vec::new(),
             props: Vec::new(),
             actors: Vec::new(),
             facts: Vec::new(),
             cues: Vec::new(),
+            expectations: Vec::new(),
             playback: None,
             is_improvised: false,
             sources: Arc::default(),
@@ -293,6 +348,29 @@ impl Stage {
             .chain(self.locations.iter().flat_map(|location| location.inputs.iter().flatten()))
     }
 
+    /// What its events do to which actors.
+    pub fn changes(&self) -> impl Iterator<Item = (&[Range<usize>], &Change)> {
+        self.cues.iter().filter_map(|cue| match &cue.deed {
+            Deed::Change(actors, change) => Some((&actors[..], change)),
+            _ => None,
+        })
+    }
+
+    /// The routines that its actors have at any time, with repeats.
+    pub fn routines(&self) -> impl Iterator<Item = Name> {
+        let given = self.changes().filter_map(|(_, change)| match change {
+            Change::Routine(routine) => *routine,
+            _ => None,
+        });
+        self.actors.iter().filter_map(|actor| actor.routine).chain(given)
+    }
+
+    /// Whether the runtime ever plays an actor's actions.
+    pub fn hides_anyone(&self) -> bool {
+        let hides = |cue: &Cue| matches!(cue.deed, Deed::Skip(_) | Deed::Change(_, Change::Unseen));
+        self.actors.iter().any(|actor| actor.unseen) || self.cues.iter().any(hides)
+    }
+
     pub fn entity_name(&self, entity: Entity) -> &str {
         match entity {
             Entity::Actor(actor) => &self.actors[actor].name,
@@ -327,7 +405,7 @@ impl Deref for Actor {
 
 impl Profile {
     /// Metres a second, at a stroll.
-    const SPEED: f64 = 1.4;
+    pub const SPEED: f64 = 1.4;
 
     pub fn new(at: Point, tags: Vec<Name>) -> Self {
         Self {
@@ -337,6 +415,8 @@ impl Profile {
             facts: Vec::new(),
             first: 0,
             assigned: None,
+            routine: None,
+            unseen: false,
             arrives: Some([0.0; 2]),
             stays: None,
             away: None,

@@ -7,7 +7,7 @@ use loiter_runtime::Value;
 use toml::{Table, Value as Toml, toml};
 
 use crate::production::Production;
-use crate::stage::{Argument, Cue, Deed, Entity, Point, Statement};
+use crate::stage::{Argument, Change, Cue, Deed, Entity, Holder, Point, Statement, hour_text};
 
 impl Production {
     /// The text of a stage file in `folder` that plays the same run. Only for a witness.
@@ -40,16 +40,19 @@ impl Production {
                 prop.facing,
             )
         });
-        let location = toml! {
+        let mut location = toml! {
             name = (&*place.name)
             radius = (place.radius)
             scripts = (names(&place.scripts))
             facts = (facts(&stage.facts))
             props = (props.collect::<Vec<_>>())
         };
+        location.extend((!place.offers.is_empty()).then(|| ("offers".into(), names(&place.offers).into())));
         let actors = stage.actors.iter().map(|actor| {
             let mut table = toml! { name = (&*actor.name) tags = (names(&actor.tags)) facts = (facts(&actor.facts)) outside = (actor.outside) };
             table.extend(actor.assigned.map(|_| ("assigned".into(), place.name.clone().into())));
+            table.extend(actor.routine.map(|routine| ("routine".into(), self.name_value(routine))));
+            table.extend(actor.unseen.then(|| ("unseen".into(), true.into())));
             posed(table, actor.at, actor.facing)
         });
         let playback = stage.playback.clone().unwrap_or_default();
@@ -58,7 +61,7 @@ impl Production {
             toml! { step = (draw.step as i64) actor = (&*stage.actors[draw.actor].name) rule = (i64::from(draw.rule) + 1) values = (values) }
         });
         let rands = playback.rands.iter().map(|&(step, address, fraction)| toml! { step = (step as i64) address = (address) fraction = (fraction) });
-        let file = toml! {
+        let mut file = toml! {
             scripts = (sources.collect::<Vec<_>>())
             seconds = (stage.seconds)
             playback = true
@@ -68,6 +71,10 @@ impl Production {
             draw = (draws.collect::<Vec<_>>())
             rand = (rands.collect::<Vec<_>>())
         };
+        file.extend(stage.clock.map(|clock| {
+            let table = toml! { day = (clock.day_seconds) start = (hour_text(clock.start_hour)) };
+            ("clock".into(), table.into())
+        }));
         format!(
             "# A run that `loiter verify` found. Play it with `loiter run` or `loiter debug`.\n{file}"
         )
@@ -88,6 +95,7 @@ impl Production {
     fn argument_text(&self, arg: Argument) -> String {
         match arg {
             Argument::Entity(entity) => self.stage.entity_name(entity).to_owned(),
+            Argument::Place(place) => self.stage.locations[place].name.clone(),
             Argument::Plain(Value::Number(number)) => number.to_string(),
             Argument::Plain(Value::Symbol(name)) => self.name(name).into_owned(),
             Argument::Plain(Value::Text(text)) => quote(self.text(text)),
@@ -97,6 +105,25 @@ impl Production {
 
     fn cue_table(&self, Cue { time, deed, .. }: &Cue) -> Table {
         let entity = |entity| Toml::from(self.argument_text(Argument::Entity(entity)));
+        let place = |location| Toml::from(self.argument_text(Argument::Place(location)));
+        let routine_of = |fact: &Statement| match fact.holder {
+            Holder::Actor(actor) if self.index.of_routines.contains(&fact.name) => {
+                Some(("actor", entity(Entity::Actor(actor))))
+            }
+            _ => None,
+        };
+        let companion = match deed {
+            Deed::Move(_, to) => Some(("to", to.to_vec().into())),
+            Deed::Raise(choices) => choices.first().and_then(routine_of),
+            Deed::Consume(fact) => routine_of(fact),
+            Deed::SetTime { day, .. } => day.map(|day| ("on_day", day.into())),
+            Deed::Change(_, Change::Tags(tags)) => {
+                Some(("tags", tags.iter().map(|&tag| self.name_value(tag)).collect::<Vec<_>>().into()))
+            }
+            Deed::Change(_, Change::Assign(location)) => location.map(|it| ("to", place(it))),
+            Deed::Change(_, Change::Routine(given)) => given.map(|it| ("routine", self.name_value(it))),
+            _ => None,
+        };
         let (key, value) = match *deed {
             Deed::Tick => ("tick", true.into()),
             Deed::Appraise(_) => unreachable!("a witness has only the moves that verify makes"),
@@ -106,13 +133,26 @@ impl Production {
             Deed::Remove(actor) => ("remove", entity(Entity::Actor(actor))),
             Deed::Despawn(gone) => ("despawn", entity(gone)),
             Deed::Move(moved, _) => ("move", entity(moved)),
-            Deed::Stop(location) => ("stop", self.stage.locations[location].name.clone().into()),
+            Deed::Stop(location) => ("stop", place(location)),
+            Deed::Hold(location) => ("hold", place(location)),
+            Deed::Release(location) => ("release", place(location)),
+            Deed::Skip(seconds) => ("skip", seconds.into()),
+            Deed::SetTime { hour, .. } => ("set_time", hour_text(hour).into()),
+            Deed::Change(ref groups, ref change) => {
+                let actors = groups.iter().cloned().flatten().map(Entity::Actor);
+                (change.key(), actors.map(entity).collect::<Vec<_>>().into())
+            }
             Deed::Raise(ref choices) => (
                 "raise",
                 choices.iter().map(|fact| self.statement_text(fact)).collect::<Vec<_>>().into(),
             ),
             Deed::Consume(ref fact) => ("consume", self.statement_text(fact).into()),
         };
-        [("time".into(), time.unwrap_or(0.0).into()), (key.into(), value)].into_iter().collect()
+        let keys = [("time", time.unwrap_or(0.0).into()), (key, value)].into_iter().chain(companion);
+        keys.map(|(key, value)| (key.into(), value)).collect()
+    }
+
+    fn name_value(&self, name: loiter_runtime::Name) -> Toml {
+        self.name(name).into_owned().into()
     }
 }

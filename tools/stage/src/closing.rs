@@ -82,7 +82,7 @@ impl Closings {
             Event::Failed { actor, reason: FailReason::ArgumentLeft, .. } => {
                 self.busy.get_mut(&actor)?.failed_at = Some(view.now);
             }
-            Event::Cancelled { reason: CancelReason::Leaving, .. } => {}
+            Event::Cancelled { reason: CancelReason::Leaving | CancelReason::Unseen, .. } => {}
             Event::Finished { actor, .. }
             | Event::Failed { actor, .. }
             | Event::Cancelled { actor, .. } => _ = self.busy.remove(&actor),

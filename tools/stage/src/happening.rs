@@ -2,11 +2,13 @@
 
 use std::io;
 
+use loiter_project::stage::Change;
 use loiter_runtime::explore::JournalEntry;
 use loiter_runtime::{Event, LocationId, Name, World};
 
 use crate::closing::CutShort;
-use crate::view::View;
+use crate::verdict::Verdict;
+use crate::view::{View, is_hidden};
 
 /// Who is said to have done what the stage does.
 pub(crate) const GAME: &str = "(game)";
@@ -16,6 +18,8 @@ pub(crate) const GAME: &str = "(game)";
 pub enum Happening<'a> {
     /// The runtime's word.
     Event(Event<'a>),
+    /// What the runtime kept from the game. Only for an audience that [overhears](Audience::OVERHEARS).
+    Unseen(Event<'a>),
     /// The stage raised a fact or changed a counter.
     Raised {
         /// As the stage file has it.
@@ -56,6 +60,29 @@ pub enum Happening<'a> {
         /// Above 0 the event brings it nearer.
         congruence: f64,
     },
+    /// The stage did something to an actor.
+    Changed {
+        /// To whom.
+        actor: &'a str,
+        /// What.
+        change: &'a Change,
+    },
+    /// The stage began a skip.
+    Skipping {
+        /// How long it is.
+        seconds: f64,
+    },
+    /// The stage set the time of day, to what the view now says.
+    TimeSet,
+    /// The stage held a location, or let it go.
+    Held {
+        /// Which one.
+        location: LocationId,
+        /// Whether it is held from now on.
+        is_held: bool,
+    },
+    /// An expectation was checked.
+    Judged(Verdict<'a>),
 }
 
 /// Why a fact that the stage raised was lost.
@@ -69,6 +96,8 @@ pub enum Loss {
     Outsider,
     /// It names an actor or a prop that is not in the world.
     Absent,
+    /// It is a routine's, and the actor has none that declares it.
+    NoRoutine,
 }
 
 impl Loss {
@@ -78,6 +107,7 @@ impl Loss {
             Self::Undeclared => "undeclared",
             Self::Outsider => "outsider",
             Self::Absent => "absent",
+            Self::NoRoutine => "no-routine",
         }
     }
 }
@@ -87,6 +117,12 @@ pub trait Audience {
     /// Whether it is also to be told how facts change, which takes time.
     const FOLLOWS_FACTS: bool = false;
 
+    /// Whether it is to be told of the firings, states and refused visits of the unseen.
+    const HEARS_THE_UNSEEN: bool = true;
+
+    /// Whether it is also to be told what else the unseen do, of which a game hears nothing.
+    const OVERHEARS: bool = false;
+
     /// An error ends the performance.
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()>;
 
@@ -95,6 +131,16 @@ pub trait Audience {
 
     /// Facts may have changed in a way that the journal does not list. The last argument says by whom.
     fn look(&mut self, _: &View, _: &World, _: &str) {}
+}
+
+/// Whether an event tells how the script of an actor runs whom the game does not see.
+pub(crate) fn traces_the_unseen(world: &World, event: Event) -> bool {
+    match event {
+        Event::Fired { actor, .. } | Event::Entered { actor, .. } | Event::TurnedAway { actor, .. } => {
+            is_hidden(world, actor)
+        }
+        _ => false,
+    }
 }
 
 impl<F: FnMut(&View, Happening) -> io::Result<()>> Audience for F {

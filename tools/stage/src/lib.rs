@@ -3,12 +3,15 @@
 //! This crate serves the `loiter` command of the same version. Its API is not a promise; the output
 //! that it gives is.
 
+mod asking;
+mod calendar;
 mod closing;
 mod happening;
 mod performance;
 mod replay;
 mod reports;
 mod roster;
+mod verdict;
 mod view;
 
 pub use closing::CutShort;
@@ -20,4 +23,5 @@ pub use reports::json::{end_json, happening_json, number_json, site_json};
 pub use reports::narrate::{clock, describe_fault, explain_fault, narrate};
 pub use reports::why::{explanation_json, explanation_text};
 pub use roster::subjects;
+pub use verdict::{Outcome, Shortfall, Verdict};
 pub use view::View;

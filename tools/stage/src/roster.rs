@@ -20,10 +20,11 @@ impl Roster {
         self.locations.get(&location).map_or("location", String::as_str)
     }
 
-    /// `None` for a value that is no actor or prop.
+    /// `None` for a value that is no actor, prop or location.
     pub fn entity(&self, value: Value) -> Option<String> {
         match value {
             Value::Actor(actor) => Some(name("actor", actor)),
+            Value::Location(location) => Some(name("location", location)),
             Value::Prop(prop) => {
                 self.props.get(&prop).cloned().or_else(|| Some(name("prop", prop)))
             }
@@ -56,6 +57,7 @@ impl Roster {
         for arg in args.iter().chain(modifiers.iter().flat_map(|modifier| modifier.args)) {
             match *arg {
                 Value::Actor(actor) => self.enrol_actor(actor),
+                Value::Location(location) => self.enrol_location(location),
                 Value::Prop(prop) if !self.props.contains_key(&prop) => {
                     self.enrol(world, symbols);
                     self.props.entry(prop).or_insert_with(|| name("prop", prop));
@@ -70,7 +72,9 @@ impl Roster {
     }
 
     fn enrol_location(&mut self, location: LocationId) {
-        self.locations.entry(location).or_insert_with(|| name("location", location));
+        if location != LocationId::NOWHERE {
+            self.locations.entry(location).or_insert_with(|| name("location", location));
+        }
     }
 }
 
@@ -85,6 +89,7 @@ pub fn subjects(event: Event) -> (Option<LocationId>, Option<ActorId>) {
         | Event::Left { location, actor, .. }
         | Event::Started { location, actor, .. }
         | Event::Fired { location, actor, .. }
+        | Event::TurnedAway { location, actor, .. }
         | Event::Entered { location, actor, .. } => (Some(location), Some(actor)),
         Event::Finished { actor, .. }
         | Event::Failed { actor, .. }

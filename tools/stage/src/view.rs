@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use loiter_compiler::tooling::{Assignment, folded, quote};
 use loiter_project::Production;
-use loiter_project::stage::{self, Argument, Entity, Time};
+use loiter_project::stage::{self, Argument, Entity, Profile, Time, micros};
 use loiter_runtime::{ActorId, Casting, Cell, Error, LocationId, Name, PropId, Site, Value, World};
 
+use crate::calendar::Calendar;
 use crate::roster::Roster;
 
 /// A performance's world, and which of the stage's things each handle is.
@@ -18,6 +20,9 @@ pub struct View<'a> {
     pub world: World,
     /// It is ahead of the world's while actors are spawned, just before a tick.
     pub(crate) now: Time,
+    pub(crate) calendar: Calendar,
+    /// As the production says, which takes it a while.
+    pub(crate) has_lives: bool,
     /// By index in the stage. An actor or prop that is not in the world has none.
     pub locations: Vec<LocationId>,
     pub(crate) props: Vec<Option<PropId>>,
@@ -35,11 +40,18 @@ impl<'a> View<'a> {
         let stage = &production.stage;
         let mut world = World::new(production.program.clone(), stage.seed);
         world.set_checking(true);
-        let locations = stage
-            .locations
-            .iter()
-            .map(|location| world.add_location(location.at, location.radius, &location.scripts));
-        let locations = locations.collect::<Result<Vec<_>, _>>()?;
+        if let Some(clock) = stage.clock {
+            world.set_day_length(Duration::from_micros(micros(clock.day_seconds)))?;
+            world.set_time_of_day(0, clock.start_hour)?;
+        }
+        let locations = stage.locations.iter().map(|location| {
+            let handle = world.add_location(location.at, location.radius, &location.scripts)?;
+            if !location.offers.is_empty() {
+                world.set_offers(handle, &location.offers)?;
+            }
+            Ok(handle)
+        });
+        let locations = locations.collect::<Result<Vec<_>, Error>>()?;
         let props = stage.props.iter().map(|prop| {
             let handle = world.add_prop(locations[prop.location], prop.kind, prop.at)?;
             prop.facing
@@ -50,6 +62,8 @@ impl<'a> View<'a> {
         let (actors, actor_indices) = (vec![None; stage.actors.len()], vec![0; stage.actors.len()]);
         Ok(Self {
             production,
+            calendar: Calendar::of(&world, 0),
+            has_lives: production.has_lives(),
             world,
             now: 0,
             locations,
@@ -80,6 +94,16 @@ impl<'a> View<'a> {
         self.now as f64 / 1e6
     }
 
+    /// The number of the day, and the hour.
+    pub fn time_of_day(&self) -> (u32, f64) {
+        self.calendar.time_of_day(self.now)
+    }
+
+    /// Whether an actor is unseen, or a skip is under way.
+    pub fn is_hidden(&self, actor: ActorId) -> bool {
+        is_hidden(&self.world, actor)
+    }
+
     /// An actor's name.
     pub fn actor(&self, actor: ActorId) -> &str {
         match &self.roster {
@@ -94,9 +118,10 @@ impl<'a> View<'a> {
         self.world.actors().find(|&actor| folded(self.actor(actor)) == name)
     }
 
-    /// A location's name.
+    /// A location's name. The events of a routine have none, and get `(routine)`.
     pub fn location(&self, location: LocationId) -> &str {
         match &self.roster {
+            _ if location == LocationId::NOWHERE => "(routine)",
             Some(roster) => roster.location(location),
             None => &self.production.stage.locations[location.index()].name,
         }
@@ -129,6 +154,7 @@ impl<'a> View<'a> {
             Value::Text(text) => self.production.text(text).into(),
             Value::Actor(actor) => self.actor(actor).into(),
             Value::Prop(prop) => self.production.stage.props[prop.index()].name.as_str().into(),
+            Value::Location(location) => self.location(location).into(),
             other => format!("{other:?}").into(),
         }
     }
@@ -168,6 +194,15 @@ impl<'a> View<'a> {
         let handle = self.world.add_actor(actor.at, &actor.tags)?;
         actor.facing.map_or(Ok(()), |facing| self.world.face_actor(handle, facing))?;
         (self.actors[index], self.actor_indices[handle.index()]) = (Some(handle), index);
+        if actor.speed != Profile::SPEED && self.has_lives {
+            self.world.set_speed(handle, actor.speed)?;
+        }
+        if actor.unseen {
+            self.world.set_unseen(handle, true)?;
+        }
+        if actor.routine.is_some() {
+            self.world.set_routine(handle, actor.routine)?;
+        }
         self.admit(index)
     }
 
@@ -217,6 +252,7 @@ impl<'a> View<'a> {
         match *arg {
             Argument::Any => Some(None),
             Argument::Plain(value) => Some(Some(value)),
+            Argument::Place(place) => Some(Some((*self.locations.get(place)?).into())),
             Argument::Entity(Entity::Actor(actor)) => Some(Some(self.actors[actor]?.into())),
             Argument::Entity(Entity::Prop(prop)) => Some(Some(self.props[prop]?.into())),
         }
@@ -233,4 +269,8 @@ impl<'a> View<'a> {
             stage::Holder::Actor(actor) => self.actors[actor]?.into(),
         })
     }
+}
+
+pub(crate) fn is_hidden(world: &World, actor: ActorId) -> bool {
+    world.skip_left().is_some() || world.is_unseen(actor) == Ok(true)
 }

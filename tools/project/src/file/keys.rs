@@ -7,10 +7,10 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use super::{Action, Loose, Mistake, Text, Wanted};
+use super::{Action, Clock, Loose, Mistake, Text, Wanted};
 
 /// Keys that belong above the first heading, and are easily put below one.
-const SETTINGS: [&str; 7] = ["scripts", "seed", "step", "seconds", "fail_rate", "facts", "allow"];
+const SETTINGS: [&str; 10] = ["scripts", "seed", "step", "seconds", "fail_rate", "facts", "allow", "clock", "people", "places"];
 
 type Placed<'a> = &'a Spanned<DeValue<'a>>;
 
@@ -76,6 +76,14 @@ impl<'a> Keys<'a, '_> {
         Some(Spanned::new(value.span(), texts.collect()))
     }
 
+    /// A text, or a list of them.
+    pub fn one_or_more(&mut self, key: &'static str, example: &str) -> Option<Vec<Text>> {
+        let (value, wanted) = (self.take(key)?, Wanted::Text(example));
+        let several = value.get_ref().as_array().map(|items| &items[..]);
+        let items = several.unwrap_or(std::slice::from_ref(value)).iter();
+        Some(items.filter_map(|item| self.or_note(text_of(item), key, item, &wanted)).collect())
+    }
+
     pub fn whole(&mut self, key: &'static str, range: RangeInclusive<u64>) -> Option<Spanned<u64>> {
         let value = self.take(key)?;
         let number = u64::deserialize(ValueDeserializer::from(value.clone())).ok();
@@ -92,6 +100,14 @@ impl<'a> Keys<'a, '_> {
     pub fn loose(&mut self, key: &'static str) -> Option<Loose> {
         let value = self.take(key)?;
         self.loosely(key, value)
+    }
+
+    pub fn clock(&mut self) -> Option<Clock> {
+        let value = self.take("clock")?;
+        let table = self.or_note(value.get_ref().as_table(), "clock", value, &Wanted::Clock)?;
+        Some(Keys::read(table, value.span(), "the clock", self.mistakes, |keys| {
+            Clock { day: keys.loose("day"), start: keys.loose("start") }
+        }))
     }
 
     /// A list of tables, each of which describes one `owner`.

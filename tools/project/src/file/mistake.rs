@@ -1,9 +1,7 @@
 //! Says in a writer's words what a key of a stage should hold, what it holds instead, and what to type.
 
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
 
-use loiter_compiler::{Code, Diagnostic};
 use toml::Value;
 
 use super::Loose;
@@ -29,6 +27,10 @@ pub(crate) enum Wanted<'a> {
     Facts,
     Entries,
     Actions,
+    Clock,
+    Hour,
+    /// From one time of day to another.
+    Hours,
 }
 
 impl Mistake {
@@ -43,19 +45,16 @@ impl Mistake {
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
-
-    pub fn in_file(self, code: Code, path: &Path, text: &str) -> Diagnostic {
-        let diagnostic = Diagnostic::in_text(code, path, text, self.span, self.message);
-        match self.hint {
-            Some(hint) => diagnostic.hint(hint),
-            None => diagnostic,
-        }
-    }
 }
 
 impl Wanted<'_> {
     pub fn instead_of(&self, Loose { key, span, value }: &Loose) -> Mistake {
-        let message = format!("`{key}` should be {}, but this is {}", self.words(), words(value));
+        let found = match (self, value) {
+            (Self::Hour | Self::Hours, Value::String(text)) => format!("`{text}`"),
+            (Self::Hour | Self::Hours, Value::Datetime(_)) => "not in quotes".into(),
+            _ => words(value),
+        };
+        let message = format!("`{key}` should be {}, but this is {found}", self.words());
         Mistake { hint: self.advice(key, value), ..Mistake::at(span.clone(), message) }
     }
 
@@ -81,6 +80,9 @@ impl Wanted<'_> {
             Self::Facts => "a fact in quotes, or a list of them".into(),
             Self::Entries => "a list of entries".into(),
             Self::Actions => "one group of actions with their seconds".into(),
+            Self::Clock => "one group with the keys `day` and `start`".into(),
+            Self::Hour => "a time of day from 0:00 to 24:00".into(),
+            Self::Hours => "two different times of day from 0:00 to 24:00".into(),
         }
     }
 
@@ -110,6 +112,9 @@ impl Wanted<'_> {
             (Self::Span(_), _) => "[5, 10]",
             (Self::Point, _) => "[3, 0]",
             (Self::Flag, _) => "true",
+            (Self::Clock, _) => r#"{ day = 1440, start = "6:00" }"#,
+            (Self::Hour, _) => r#""13:30""#,
+            (Self::Hours, _) => r#""22:00-6:00""#,
             (Self::Facts, _) => r#""weather(rain)""#,
         };
         Some(format!("Write it like this: `{key} = {example}`."))
@@ -126,6 +131,7 @@ impl Wanted<'_> {
             Self::Point => value.is_array(),
             Self::Flag => value.is_bool(),
             Self::Text(_) | Self::Texts(_) | Self::Facts | Self::Entries | Self::Actions => false,
+            Self::Clock | Self::Hour | Self::Hours => false,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod keys;
 mod mistake;
+mod source;
 mod syntax;
 
 use std::ops::Range;
@@ -11,6 +12,7 @@ use toml::{Spanned, Value};
 
 use keys::Keys;
 pub(crate) use mistake::{Mistake, Wanted};
+pub(crate) use source::Source;
 
 pub(crate) type Text = Spanned<String>;
 
@@ -27,15 +29,33 @@ pub(crate) struct StageFile {
     pub step: Option<Loose>,
     pub seconds: Option<Loose>,
     pub fail_rate: Option<Loose>,
+    pub clock: Option<Clock>,
     pub facts: Vec<Text>,
     pub allow: Vec<Text>,
     pub actions: Vec<Action>,
     pub location: Vec<Location>,
     pub actor: Vec<Actor>,
+    /// The files that list more actors, and more locations.
+    pub people: Vec<Text>,
+    pub places: Vec<Text>,
     pub event: Vec<Event>,
+    pub expect: Vec<Expect>,
     pub playback: bool,
     pub draw: Vec<Draw>,
     pub rand: Vec<Rand>,
+}
+
+pub(crate) struct Clock {
+    pub day: Option<Loose>,
+    pub start: Option<Loose>,
+}
+
+pub(crate) struct Expect {
+    pub span: Range<usize>,
+    pub at: Option<Loose>,
+    pub by: Option<Loose>,
+    pub during: Option<Loose>,
+    pub that: Text,
 }
 
 pub(crate) struct Action {
@@ -64,6 +84,7 @@ pub(crate) struct Location {
     pub at: Option<Loose>,
     pub radius: Option<Loose>,
     pub scripts: Option<Vec<Text>>,
+    pub offers: Vec<Text>,
     pub facts: Vec<Text>,
     pub inputs: Option<Vec<Text>>,
     pub props: Vec<Prop>,
@@ -84,6 +105,8 @@ pub(crate) struct Actor {
     pub tags: Vec<Text>,
     pub facts: Vec<Text>,
     pub assigned: Option<Text>,
+    pub routine: Option<Text>,
+    pub unseen: bool,
     pub arrives: Option<Loose>,
     pub stays: Option<Loose>,
     pub away: Option<Loose>,
@@ -113,7 +136,22 @@ pub(crate) struct Event {
     pub certainty: Option<Loose>,
     pub cause: Option<Text>,
     pub absolute: Option<bool>,
+    /// Whose routine a fact or event is for.
+    pub actor: Option<Text>,
+    pub skip: Option<Loose>,
+    pub set_time: Option<Loose>,
+    pub on_day: Option<u64>,
+    pub hold: Option<Text>,
+    pub release: Option<Text>,
+    /// Each of [`CHANGES`] that it has, with the actors that it names.
+    pub changes: Vec<(&'static str, Vec<Text>)>,
+    pub tags: Option<Vec<Text>>,
+    pub routine: Option<Text>,
 }
+
+/// The keys of an event that do something to actors.
+const CHANGES: [&str; 9] =
+    ["unseen", "seen", "retag", "assign", "unassign", "give", "end_routine", "suspend", "resume"];
 
 impl StageFile {
     pub fn parse(text: &str) -> Result<Self, Vec<Mistake>> {
@@ -130,16 +168,28 @@ impl StageFile {
             step: keys.loose("step"),
             seconds: keys.loose("seconds"),
             fail_rate: keys.loose("fail_rate"),
+            clock: keys.clock(),
             facts: keys.texts("facts", r#"["weather(rain)"]"#).unwrap_or_default(),
             allow: keys.texts("allow", r#"["thief"]"#).unwrap_or_default(),
             actions: keys.actions(),
             location: locations,
             actor: keys.entries("actor", "an actor", Actor::from_keys),
+            people: keys.one_or_more("people", r#""people.stage.csv""#).unwrap_or_default(),
+            places: keys.one_or_more("places", r#""places.stage.csv""#).unwrap_or_default(),
             event: keys.entries("event", "an event", Event::from_keys),
+            expect: keys.entries("expect", "an expectation", Expect::from_keys),
             playback: keys.flag("playback").unwrap_or_default(),
             draw: keys.entries("draw", "a draw", Draw::from_keys),
             rand: keys.entries("rand", "a `[[rand]]`", Rand::from_keys),
         }
+    }
+}
+
+impl Expect {
+    fn from_keys(keys: &mut Keys) -> Self {
+        let [at, by, during] = ["at", "by", "during"].map(|key| keys.loose(key));
+        let that = keys.required_text("that", r#"".where(ana, inn)""#);
+        Self { span: keys.span(), at, by, during, that }
     }
 }
 
@@ -150,6 +200,7 @@ impl Location {
             at: keys.loose("at"),
             radius: keys.loose("radius"),
             scripts: keys.texts("scripts", r#"["cafe"]"#),
+            offers: keys.texts("offers", r#"["shelter"]"#).unwrap_or_default(),
             facts: keys.texts("facts", r#"["stock(soup) = 3"]"#).unwrap_or_default(),
             inputs: keys.texts("inputs", r#"["bought(soup)"]"#),
             props: keys.entries("props", "a prop", Prop::from_keys),
@@ -178,6 +229,8 @@ impl Actor {
             tags: keys.texts("tags", r#"["guest"]"#).unwrap_or_default(),
             facts: keys.texts("facts", r#"["hunger(ana) = 7"]"#).unwrap_or_default(),
             assigned: keys.text("assigned", r#""terrace""#),
+            routine: keys.text("routine", r#""villager""#),
+            unseen: keys.flag("unseen").unwrap_or_default(),
             arrives: keys.loose("arrives"),
             stays: keys.loose("stays"),
             away: keys.loose("away"),
@@ -217,6 +270,17 @@ impl Event {
             certainty: keys.loose("certainty"),
             cause: keys.text("cause", actor),
             absolute: keys.flag("absolute"),
+            actor: keys.text("actor", actor),
+            skip: keys.loose("skip"),
+            set_time: keys.loose("set_time"),
+            on_day: keys.whole("on_day", 0..=1_000_000_000).map(Spanned::into_inner),
+            hold: keys.text("hold", location),
+            release: keys.text("release", location),
+            changes: (CHANGES.into_iter())
+                .filter_map(|key| Some((key, keys.one_or_more(key, actor)?)))
+                .collect(),
+            tags: keys.texts("tags", r#"["guest"]"#),
+            routine: keys.text("routine", r#""villager""#),
         }
     }
 }

@@ -56,7 +56,7 @@ const REWORDINGS: &[(&[&str], &str, &str)] = &[
     (
         &["date", "time", "hour", "minute", "second"],
         "this is not a number",
-        "Write a time in seconds, as in `90`, and a range as `[5, 10]`.",
+        "Write a time in seconds, as in `90`, and a range as `[5, 10]`. A time of day goes in quotes.",
     ),
 ];
 

@@ -2,6 +2,7 @@
 
 mod folders;
 mod link;
+mod lists;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use loiter_runtime::bytecode::{SYMBOLS, SymbolImage};
 use loiter_runtime::{Name, Program, Symbols, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::file::{Mistake, StageFile};
+use crate::file::{Mistake, Source, StageFile};
 use crate::production::Production;
 use crate::read::{self, MOST_DIAGNOSTICS};
 use crate::scripts::Scripts;
@@ -46,13 +47,8 @@ pub fn symbols_path(bytecode: &Path) -> PathBuf {
 }
 
 /// Loads a stage, a script, a built file, or a folder with one of those. `actors` sets the size of
-/// the cast.
-pub fn load(path: &Path, actors: Option<usize>) -> Loaded<Production> {
-    load_in(path, actors, None)
-}
-
-/// The same, with the code page of the scripts that are not in UTF-8.
-pub fn load_in(
+/// the cast, and `encoding` the code page of the files that are not in UTF-8.
+pub fn load(
     path: &Path,
     actors: Option<usize>,
     encoding: Option<Encoding>,
@@ -132,7 +128,7 @@ pub fn load_built(path: &Path) -> Loaded<(Program, Symbols)> {
 
 /// The files that a stage lists as its scripts.
 pub fn scripts_of(stage: &Path) -> Loaded<Vec<PathBuf>> {
-    Loaded::by(|loader| loader.stage_file(stage).map(|(_, file)| script_paths(stage, &file)))
+    Loaded::by(|loader| loader.stage_file(stage).map(|(source, file)| script_paths(&source, &file)))
 }
 
 impl<T> Loaded<T> {
@@ -182,8 +178,7 @@ pub struct Loader {
 
 /// A stage's warnings wait until all stages are loaded, since one may try what another leaves out.
 struct Pending {
-    path: PathBuf,
-    text: String,
+    source: Source,
     warnings: Vec<Warning>,
     idle: Vec<(Name, String)>,
 }
@@ -191,15 +186,16 @@ struct Pending {
 impl Loader {
     /// `cast` is told the size of the stage's cast, and may give another.
     fn staged(&mut self, path: &Path, cast: impl Fn(usize) -> Option<usize>) -> Option<Production> {
-        let (text, file) = self.stage_file(path)?;
+        let (mut source, mut file) = self.stage_file(path)?;
         if file.scripts.get_ref().is_empty() {
             let mistake = Mistake::at(file.scripts.span(), "this stage lists no scripts");
-            self.diagnostics.push(mistake.in_file(Code::BadStage, path, &text));
+            self.diagnostics.push(source.diagnostic(Code::BadStage, mistake));
             return None;
         }
-        let sources = script_paths(path, &file);
+        let sources = script_paths(&source, &file);
         let scripts = self.scripts(path, &sources)?;
-        let (mut stage, words) = read::read(path, &text, &file, &scripts)
+        self.add_lists(&mut source, &mut file, &scripts)?;
+        let (mut stage, words) = read::read(&source, &file, &scripts)
             .map_err(|errors| self.diagnostics.extend(errors))
             .ok()?;
         if let Some(count) = cast(stage.actors.len()) {
@@ -215,8 +211,7 @@ impl Loader {
         self.remarks.extend(review.unplayed.iter().map(remark));
         self.met.extend(review.met);
         self.pending.push(Pending {
-            path: path.to_owned(),
-            text,
+            source,
             warnings: review.warnings,
             idle: review.idle,
         });
@@ -226,17 +221,17 @@ impl Loader {
     /// Gives the warnings that no other stage excuses, and tells `productions` what cannot start.
     fn warn(&mut self, productions: &mut [Production]) {
         let mut staged = productions.iter_mut().filter(|it| !it.stage.is_improvised);
-        for Pending { path, text, mut warnings, mut idle } in self.pending.drain(..) {
+        for Pending { source, mut warnings, mut idle } in self.pending.drain(..) {
             idle.retain(|&(script, _)| !self.met.contains(&Need::Start(script)));
             self.remarks
-                .extend(idle.iter().map(|(_, why)| format!("in {}, {why}", path.display())));
+                .extend(idle.iter().map(|(_, why)| format!("in {}, {why}", source.path.display())));
             warnings.retain(|warning| warning.excuse.is_none_or(|need| !self.met.contains(&need)));
             if let Some(production) = staged.next() {
                 let Notes { unplayable, .. } = Arc::make_mut(&mut production.stage.notes);
                 unplayable.extend(warnings.iter().filter_map(|warning| warning.unplayable));
             }
             let told = warnings.into_iter().take(MOST_DIAGNOSTICS);
-            self.diagnostics.extend(told.map(|it| it.mistake.in_file(it.code, &path, &text)));
+            self.diagnostics.extend(told.map(|it| source.diagnostic(it.code, it.mistake)));
         }
     }
 
@@ -255,13 +250,13 @@ impl Loader {
         Some(Production::new(&scripts, stage))
     }
 
-    fn stage_file(&mut self, path: &Path) -> Option<(String, StageFile)> {
-        let text = decode(&self.bytes(path)?);
-        let file = StageFile::parse(&text).map_err(|mistakes| {
+    fn stage_file(&mut self, path: &Path) -> Option<(Source, StageFile)> {
+        let source = Source::new(path, decode(&self.bytes(path)?));
+        let file = StageFile::parse(&source.text).map_err(|mistakes| {
             let told = mistakes.into_iter().take(MOST_DIAGNOSTICS);
-            self.diagnostics.extend(told.map(|it| it.in_file(Code::UnreadableFile, path, &text)));
+            self.diagnostics.extend(told.map(|it| source.diagnostic(Code::UnreadableFile, it)));
         });
-        Some((text, file.ok()?))
+        Some((source, file.ok()?))
     }
 
     /// A file's content, or else an error is noted.
@@ -277,11 +272,6 @@ impl Loader {
     }
 }
 
-fn script_paths(stage: &Path, file: &StageFile) -> Vec<PathBuf> {
-    let folder = stage.parent().unwrap_or(Path::new(""));
-    file.scripts
-        .get_ref()
-        .iter()
-        .map(|name| folder.join(name.get_ref().replace('\\', "/")))
-        .collect()
+fn script_paths(source: &Source, file: &StageFile) -> Vec<PathBuf> {
+    file.scripts.get_ref().iter().map(|name| source.beside(name.get_ref())).collect()
 }

@@ -1,14 +1,14 @@
 //! Checks what a stage file says is to happen: its events, and the draws of a playback.
 
 use loiter_compiler::tooling;
-use loiter_runtime::Appraisal;
+use loiter_runtime::{Appraisal, limits};
 use toml::Spanned;
 
 use super::Reader;
-use super::statements::Purpose;
+use super::statements::{Purpose, Under};
 use super::values::{INTERVAL, TIME};
 use crate::file::{self, StageFile, Text, Wanted};
-use crate::stage::{Appraising, Argument, Cue, Deed, Draw, Entity, Playback};
+use crate::stage::{Appraising, Argument, Cue, Deed, Draw, Entity, Holder, Playback, Statement};
 
 impl Reader<'_> {
     pub fn playback(&mut self, file: &StageFile) -> Playback {
@@ -37,7 +37,7 @@ impl Reader<'_> {
         named.or_else(|| self.argument(&parsed?, None).ok()).unwrap_or(Argument::Any)
     }
 
-    fn actor_named(&mut self, name: &Text, location: Option<usize>) -> Option<usize> {
+    pub fn actor_named(&mut self, name: &Text, location: Option<usize>) -> Option<usize> {
         let actor = if let Entity::Actor(actor) = self.entity_named(name, location)? {
             Some(actor)
         } else {
@@ -54,42 +54,31 @@ impl Reader<'_> {
             .map(|name| self.location_named(name).ok_or(()))
             .transpose()
             .ok()?;
-        let named = [
-            &event.consume,
-            &event.fail,
-            &event.remove,
-            &event.despawn,
-            &event.stop,
-            &event.moved,
-            &event.finish,
-            &event.admit,
-            &event.appraise,
-        ];
-        let has_appraisal_keys = event.congruence.is_some()
-            || event.certainty.is_some()
-            || event.cause.is_some()
-            || event.absolute.is_some();
-        let problem = match named.into_iter().flatten().count()
-            + usize::from(event.raise.is_some())
-            + usize::from(event.tick)
-        {
-            1 if event.time.is_none() && event.every.is_none() => {
-                "this event needs a `time`, or `every`"
-            }
-            1 if event.moved.is_some() != event.to.is_some() => "`move` and `to` go together",
-            1 if event.appraise.is_some() && event.congruence.is_none() => {
-                "`appraise` needs a `congruence`, from -1 to 1"
-            }
-            1 if event.appraise.is_none() && has_appraisal_keys => {
-                "`congruence`, `certainty`, `cause` and `absolute` go with `appraise`"
-            }
-            1 => return Some(Cue { time, every, deed: self.deed(event, location)? }),
-            _ => {
-                "an event has exactly one of `raise`, `consume`, `fail`, `finish`, `remove`, `despawn`, `stop`, `move` and `appraise`"
-            }
+        if let Some(problem) = problem_with(event) {
+            self.complain(event.span.clone(), problem, |error| error);
+            return None;
+        }
+        Some(Cue { time, every, deed: self.deed(event, location)? })
+    }
+
+    /// With the `actor` that the event names, if any.
+    fn event_facts(
+        &mut self,
+        texts: &[Text],
+        event: &file::Event,
+        location: Option<usize>,
+        purpose: Purpose,
+    ) -> Option<Vec<Statement>> {
+        let Some(actor) = &event.actor else {
+            return Some(self.statements(texts, Under { location, routine_of: None }, purpose));
         };
-        self.complain(event.span.clone(), problem, |error| error);
-        None
+        let index = self.actor_named(actor, location)?;
+        let facts = self.statements(texts, Under { location, routine_of: Some(index) }, purpose);
+        if let Some(fact) = facts.iter().find(|fact| fact.holder != Holder::Actor(index)) {
+            let message = format!("`{}` is no fact or event of a routine's own", fact.text);
+            self.complain(actor.span(), message, |error| error.hint("Leave `actor` out."));
+        }
+        Some(facts)
     }
 
     fn appraising(
@@ -143,10 +132,10 @@ impl Reader<'_> {
                 .map(|value| Some(Spanned::new(raise.span.clone(), value.as_str()?.to_owned())))
                 .collect();
             let texts = self.or_want(texts.filter(|all| !all.is_empty()), raise, Wanted::Facts)?;
-            Deed::Raise(self.statements(&texts, location, Purpose::Raise))
+            Deed::Raise(self.event_facts(&texts, event, location, Purpose::Raise)?)
         } else if let Some(fact) = &event.consume {
             Deed::Consume(
-                self.statements(std::slice::from_ref(fact), location, Purpose::Consume).pop()?,
+                self.event_facts(std::slice::from_ref(fact), event, location, Purpose::Consume)?.pop()?,
             )
         } else if let Some(name) = &event.stop {
             Deed::Stop(self.location_named(name)?)
@@ -156,6 +145,17 @@ impl Reader<'_> {
             Deed::Move(self.entity_named(name, location)?, self.point(&event.to)?)
         } else if let Some(goal) = &event.appraise {
             Deed::Appraise(self.appraising(goal, event, location)?)
+        } else if event.skip.is_some() {
+            Deed::Skip(self.number(&event.skip, 0.0..=limits::SKIP_SECONDS)?)
+        } else if event.set_time.is_some() {
+            let day = event.on_day.map(|day| day as u32);
+            Deed::SetTime { day, hour: self.hour(&event.set_time)? }
+        } else if let Some(name) = &event.hold {
+            Deed::Hold(self.location_named(name)?)
+        } else if let Some(name) = &event.release {
+            Deed::Release(self.location_named(name)?)
+        } else if let Some((key, names)) = event.changes.first() {
+            Deed::Change(self.actors_named(names, location), self.change(key, event)?)
         } else if event.tick {
             Deed::Tick
         } else {
@@ -170,4 +170,57 @@ impl Reader<'_> {
             deed(self.actor_named(name, location)?)
         })
     }
+}
+
+/// What is wrong with the keys that an event has, whatever their values.
+fn problem_with(event: &file::Event) -> Option<&'static str> {
+    let named = [
+        &event.consume,
+        &event.fail,
+        &event.remove,
+        &event.despawn,
+        &event.stop,
+        &event.moved,
+        &event.finish,
+        &event.admit,
+        &event.appraise,
+        &event.hold,
+        &event.release,
+    ];
+    let deeds = named.into_iter().flatten().count()
+        + [&event.raise, &event.skip, &event.set_time].into_iter().flatten().count()
+        + event.changes.len()
+        + usize::from(event.tick);
+    let has = |key| event.changes.iter().any(|change| change.0 == key);
+    let has_appraisal_keys = event.congruence.is_some()
+        || event.certainty.is_some()
+        || event.cause.is_some()
+        || event.absolute.is_some();
+    let problems = [
+        (
+            deeds != 1,
+            "an event has exactly one of `raise`, `consume`, `fail`, `finish`, `remove`, `despawn`, \
+             `stop`, `move`, `appraise`, `skip`, `set_time`, `hold`, `release`, `unseen`, `seen`, \
+             `retag`, `assign`, `unassign`, `give`, `end_routine`, `suspend` and `resume`",
+        ),
+        (event.time.is_none() && event.every.is_none(), "this event needs a `time`, or `every`"),
+        (has("assign") && event.to.is_none(), "`assign` needs a location under `to`"),
+        (!has("assign") && event.moved.is_some() != event.to.is_some(), "`move` and `to` go together"),
+        (has("retag") != event.tags.is_some(), "`retag` and `tags` go together"),
+        (has("give") != event.routine.is_some(), "`give` and `routine` go together"),
+        (event.on_day.is_some() && event.set_time.is_none(), "`on_day` goes with `set_time`"),
+        (
+            event.actor.is_some() && event.raise.is_none() && event.consume.is_none(),
+            "`actor` goes with `raise` or `consume`",
+        ),
+        (
+            event.appraise.is_some() && event.congruence.is_none(),
+            "`appraise` needs a `congruence`, from -1 to 1",
+        ),
+        (
+            event.appraise.is_none() && has_appraisal_keys,
+            "`congruence`, `certainty`, `cause` and `absolute` go with `appraise`",
+        ),
+    ];
+    problems.into_iter().find_map(|(is_so, problem)| is_so.then_some(problem))
 }

@@ -1,6 +1,8 @@
 //! Checks a stage file against its scripts, and makes a [`Stage`] of it.
 
+mod changes;
 mod events;
+mod expectations;
 mod statements;
 mod values;
 
@@ -13,10 +15,10 @@ use loiter_compiler::{Code, Diagnostic};
 use loiter_runtime::{Name, limits};
 use rustc_hash::FxHashMap;
 
-use crate::file::{self, StageFile, Text};
+use crate::file::{self, Loose, Mistake, Source, StageFile, Text};
 use crate::scripts::Scripts;
-use crate::stage::{Action, Actor, Cue, Entity, Location, MOST_ACTORS, Profile, Prop, Stage};
-use statements::Purpose;
+use crate::stage::{Action, Actor, Clock, Cue, Entity, Location, MOST_ACTORS, Point, Profile, Prop, Stage};
+use statements::{Purpose, Under};
 use values::{INTERVAL, METRES, TIME};
 
 /// Finding each one's line takes a pass over the file.
@@ -27,8 +29,7 @@ const RADIUS: f64 = 15.0;
 pub(crate) type Words = FxHashMap<Name, Range<usize>>;
 
 struct Reader<'a> {
-    path: &'a Path,
-    text: &'a str,
+    source: &'a Source,
     scripts: &'a Scripts,
     stage: Stage,
     /// By folded name.
@@ -36,48 +37,50 @@ struct Reader<'a> {
     /// Props of different locations may share a name. By folded name, then by location.
     props: FxHashMap<String, FxHashMap<usize, usize>>,
     locations: FxHashMap<String, usize>,
+    /// The actors of each entry that has a `count`, by its folded name.
+    groups: FxHashMap<String, Range<usize>>,
     words: Words,
     errors: Vec<Diagnostic>,
 }
 
 pub(crate) fn read(
-    path: &Path,
-    text: &str,
+    source: &Source,
     file: &StageFile,
     scripts: &Scripts,
 ) -> Result<(Stage, Words), Vec<Diagnostic>> {
-    let mut reader = Reader::new(path, text, scripts, Stage::default());
+    let mut reader = Reader::new(source, scripts, Stage::default());
     reader.settings(file);
     file.location.iter().for_each(|location| reader.location(location));
     let groups: Vec<_> = file.actor.iter().map(|actor| reader.actor(actor)).collect();
 
     // Facts come last, since they can name any entity.
-    reader.stage.facts = reader.statements(&file.facts, None, Purpose::Begin);
+    reader.stage.facts = reader.statements(&file.facts, Under::default(), Purpose::Begin);
     for (index, location) in file.location.iter().enumerate() {
-        let facts = reader.statements(&location.facts, Some(index), Purpose::Begin);
+        let facts = reader.statements(&location.facts, Under::location(index), Purpose::Begin);
         reader.stage.facts.extend(facts);
         reader.stage.locations[index].inputs = location
             .inputs
             .as_ref()
-            .map(|inputs| reader.statements(inputs, Some(index), Purpose::Raise));
+            .map(|inputs| reader.statements(inputs, Under::location(index), Purpose::Raise));
     }
     for (actor, group) in file.actor.iter().zip(groups) {
         reader.actor_facts(actor, group);
     }
     reader.stage.cues = file.event.iter().filter_map(|event| reader.cue(event)).collect();
     reader.stage.playback = file.playback.then(|| reader.playback(file));
+    reader.expectations(file);
     if reader.errors.is_empty() { Ok((reader.stage, reader.words)) } else { Err(reader.errors) }
 }
 
 /// Adds the one `[[event]]` of `text` to a stage. On failure, what is wrong.
 pub(crate) fn read_event(stage: Stage, text: &str, scripts: &Scripts) -> Result<Stage, String> {
-    let (path, sentences) = (Path::new(""), |error: &Diagnostic| {
+    let (source, sentences) = (Source::new(Path::new(""), text.to_owned()), |error: &Diagnostic| {
         let hints = error.hints().map(|hint| format!(" {hint}"));
         format!("{}.{}", error.message(), hints.collect::<String>())
     });
     let event = file::Event::parse(text)
-        .map_err(|mut all| sentences(&all.remove(0).in_file(Code::BadStage, path, text)))?;
-    let mut reader = Reader::new(path, text, scripts, stage);
+        .map_err(|mut all| sentences(&source.diagnostic(Code::BadStage, all.remove(0))))?;
+    let mut reader = Reader::new(&source, scripts, stage);
     let Stage { actors, props, locations, .. } = &reader.stage;
     reader.locations = locations.iter().map(|location| folded(&location.name)).zip(0..).collect();
     let (props, actors) = (0..props.len(), 0..actors.len());
@@ -93,9 +96,9 @@ pub(crate) fn read_event(stage: Stage, text: &str, scripts: &Scripts) -> Result<
 }
 
 impl<'a> Reader<'a> {
-    fn new(path: &'a Path, text: &'a str, scripts: &'a Scripts, stage: Stage) -> Self {
-        let (entities, props, locations, words, errors) = Default::default();
-        Self { path, text, scripts, stage, entities, props, locations, words, errors }
+    fn new(source: &'a Source, scripts: &'a Scripts, stage: Stage) -> Self {
+        let (entities, props, locations, groups, words, errors) = Default::default();
+        Self { source, scripts, stage, entities, props, locations, groups, words, errors }
     }
 
     fn settings(&mut self, file: &StageFile) {
@@ -104,11 +107,19 @@ impl<'a> Reader<'a> {
         self.stage.seconds = self.number(&file.seconds, TIME).unwrap_or(self.stage.seconds);
         self.stage.unlisted_action.fail_rate =
             self.number(&file.fail_rate, 0.0..=1.0).unwrap_or(0.0);
+        self.stage.clock = file.clock.as_ref().map(|clock| {
+            let usual = Clock::default();
+            Clock {
+                day_seconds: self.number(&clock.day, limits::DAY_SECONDS).unwrap_or(usual.day_seconds),
+                start_hour: self.hour(&clock.start).unwrap_or(usual.start_hour) % 24.0,
+            }
+        });
         for entry in &file.actions {
-            let usual = self.stage.unlisted_action;
+            let (usual, walk) = (self.stage.unlisted_action, self.flag(&entry.walk));
             let action = Action {
                 seconds: self.spread(&entry.seconds, TIME).unwrap_or(usual.seconds),
-                walk: self.flag(&entry.walk).unwrap_or(usual.walk),
+                is_timed: entry.seconds.is_some(),
+                walk: walk.unwrap_or(usual.walk),
                 fail_rate: self.number(&entry.fail_rate, 0.0..=1.0).unwrap_or(usual.fail_rate),
             };
             let name = self.name(entry.name.get_ref());
@@ -130,14 +141,16 @@ impl<'a> Reader<'a> {
         let at = self.point(&location.at).unwrap_or_default();
         let radius = self.number(&location.radius, 0.0..=f64::INFINITY).unwrap_or(RADIUS);
         let scripts = match &location.scripts {
-            Some(names) => names.iter().map(|name| self.script(name)).collect(),
-            None => self.scripts.index.all.clone(),
+            Some(names) => names.iter().map(|name| self.scene_named(name)).collect(),
+            None => self.scripts.index.scenes.clone(),
         };
+        let offers = self.names(&location.offers, "a location", "offers");
         self.stage.locations.push(Location {
             name: name.clone(),
             at,
             radius,
             scripts,
+            offers,
             inputs: None,
         });
         for prop in &location.props {
@@ -146,6 +159,26 @@ impl<'a> Reader<'a> {
             self.stage.props.push(Prop { name, kind, location: index, at, facing });
             self.enrol_new(Entity::Prop(self.stage.props.len() - 1), prop.name.span());
         }
+    }
+
+    fn scene_named(&mut self, name: &Text) -> Name {
+        let script = self.script(name);
+        if self.scripts.program.is_routine(script) {
+            let message = format!("`{}` is a routine, and no location can play one", name.get_ref());
+            let hint = format!("Give it to an actor, with `routine = \"{}\"`.", name.get_ref());
+            self.complain(name.span(), message, |error| error.hint(hint));
+        }
+        script
+    }
+
+    fn routine_named(&mut self, name: &Text) -> Name {
+        let (script, scripts) = (self.script(name), self.scripts);
+        if scripts.index.places.contains_key(&script) && !scripts.program.is_routine(script) {
+            let hint = "If it is meant as an actor's whole day, declare `routine` in it. If it is a scene, list it under a location's `scripts`.";
+            let message = format!("`{}` is not a routine", name.get_ref());
+            self.complain(name.span(), message, |error| error.hint(hint));
+        }
+        script
     }
 
     fn script(&mut self, name: &Text) -> Name {
@@ -192,14 +225,16 @@ impl<'a> Reader<'a> {
             return first..first;
         }
         let tags = entry.tags.iter().map(|tag| self.name(tag.get_ref())).collect();
-        let plain = Profile::new(self.point(&entry.at).unwrap_or_default(), tags);
+        let plain = Profile::new(self.standpoint(&entry.at).unwrap_or_default(), tags);
         let profile = Arc::new(Profile {
             facing: self.point(&entry.facing),
             assigned: entry.assigned.as_ref().and_then(|location| self.location_named(location)),
+            routine: entry.routine.as_ref().map(|routine| self.routine_named(routine)),
+            unseen: entry.unseen,
             arrives: self.spread(&entry.arrives, TIME).or(plain.arrives),
             stays: self.spread(&entry.stays, INTERVAL),
             away: self.spread(&entry.away, INTERVAL),
-            speed: self.number(&entry.speed, 0.01..=1e6).unwrap_or(plain.speed),
+            speed: self.number(&entry.speed, limits::SPEED).unwrap_or(plain.speed),
             wander: self.number(&entry.wander, 0.0..=METRES).unwrap_or(0.0),
             outside: entry.outside,
             first,
@@ -210,7 +245,20 @@ impl<'a> Reader<'a> {
             self.stage.actors.push(Actor { name, profile: profile.clone() });
             self.enrol_new(Entity::Actor(self.stage.actors.len() - 1), entry.name.span());
         }
-        first..self.stage.actors.len()
+        let group = first..self.stage.actors.len();
+        self.groups.extend(entry.count.as_ref().map(|_| (folded(name), group.clone())));
+        group
+    }
+
+    /// A point, or the name of a location for its centre.
+    fn standpoint(&mut self, given: &Option<Loose>) -> Option<Point> {
+        let Loose { span, value, .. } = given.as_ref()?;
+        let is_a_name = |text: &&str| {
+            text.starts_with(char::is_alphabetic) || self.locations.contains_key(&folded(text))
+        };
+        let Some(name) = value.as_str().filter(is_a_name) else { return self.point(given) };
+        let location = self.location_named(&Text::new(span.clone(), name.to_owned()))?;
+        Some(self.stage.locations[location].at)
     }
 
     /// In the facts of an entry with a `count`, its name stands for each of its actors in turn.
@@ -219,7 +267,8 @@ impl<'a> Reader<'a> {
         let key = folded(entry.name.get_ref());
         let before = self.entities.insert(key.clone(), Entity::Actor(first));
         let plain = Profile::clone(&self.stage.actors[first]);
-        let facts = self.statements(&entry.facts, plain.assigned, Purpose::Begin);
+        let under = Under { location: plain.assigned, routine_of: plain.routine.map(|_| first) };
+        let facts = self.statements(&entry.facts, under, Purpose::Begin);
         self.entities.remove(&key);
         self.entities.extend(before.map(|before| (key, before)));
         let profile = Arc::new(Profile { facts, ..plain });
@@ -304,6 +353,15 @@ impl<'a> Reader<'a> {
         name
     }
 
+    /// A list that the runtime sets a limit to.
+    fn names(&mut self, texts: &[Text], owner: &str, what: &str) -> Vec<Name> {
+        if let Some(excess) = texts.get(limits::LIST_ENTRIES) {
+            let message = format!("{owner} has at most {} {what}", limits::LIST_ENTRIES);
+            self.complain(excess.span(), message, |error| error);
+        }
+        texts.iter().map(|text| self.name(text.get_ref())).collect()
+    }
+
     fn or_complain<T>(
         &mut self,
         found: Option<T>,
@@ -323,13 +381,8 @@ impl<'a> Reader<'a> {
         advise: impl FnOnce(Diagnostic) -> Diagnostic,
     ) {
         if self.errors.len() < MOST_DIAGNOSTICS {
-            self.errors.push(advise(Diagnostic::in_text(
-                Code::BadStage,
-                self.path,
-                self.text,
-                Some(span),
-                message,
-            )));
+            let mistake = Mistake { span: Some(span), message: message.into(), hint: None };
+            self.errors.push(advise(self.source.diagnostic(Code::BadStage, mistake)));
         }
     }
 }

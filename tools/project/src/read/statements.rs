@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loiter_compiler::tooling::{self, counted, id_of};
+use loiter_compiler::tooling::{self, counted, folded, id_of};
 use loiter_runtime::bytecode::{Relation, Scope};
 use loiter_runtime::{TextId, Value};
 
@@ -20,22 +20,36 @@ pub(super) enum Purpose {
     Consume,
 }
 
+/// What the file puts a fact under.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Under {
+    pub location: Option<usize>,
+    /// The actor whose routine is meant, by a fact or event that routines declare for themselves.
+    pub routine_of: Option<usize>,
+}
+
+impl Under {
+    pub fn location(location: usize) -> Self {
+        Self { location: Some(location), routine_of: None }
+    }
+}
+
 impl Reader<'_> {
-    /// Those that have no mistake. `location` is the one that the file puts them under.
+    /// Those that have no mistake.
     pub fn statements(
         &mut self,
         texts: &[Text],
-        location: Option<usize>,
+        under: Under,
         purpose: Purpose,
     ) -> Vec<Statement> {
-        let location = location.or((self.stage.locations.len() == 1).then_some(0));
-        texts.iter().filter_map(|text| self.statement(text, location, purpose)).collect()
+        let location = under.location.or((self.stage.locations.len() == 1).then_some(0));
+        texts.iter().filter_map(|text| self.statement(text, Under { location, ..under }, purpose)).collect()
     }
 
     fn statement(
         &mut self,
         text: &Text,
-        location: Option<usize>,
+        under: Under,
         purpose: Purpose,
     ) -> Option<Statement> {
         let parsed = tooling::Statement::parse(text.get_ref());
@@ -59,7 +73,7 @@ impl Reader<'_> {
             return None;
         };
         self.name(&parsed.name);
-        let checked = self.check(&parsed, relation, location, purpose);
+        let checked = self.check(&parsed, relation, under, purpose);
         let (holder, args) =
             checked.map_err(|message| self.complain(text.span(), message, |error| error)).ok()?;
         for arg in &args {
@@ -80,7 +94,7 @@ impl Reader<'_> {
         &mut self,
         parsed: &tooling::Statement,
         relation: &Relation,
-        location: Option<usize>,
+        Under { location, routine_of }: Under,
         purpose: Purpose,
     ) -> Result<(Holder, Vec<Argument>), String> {
         let name = &parsed.name;
@@ -91,11 +105,14 @@ impl Reader<'_> {
                 parsed.args.len()
             ));
         }
-        let args = parsed
-            .args
-            .iter()
-            .map(|arg| self.argument(arg, location))
-            .collect::<Result<Vec<_>, _>>()?;
+        let index = &self.scripts.index;
+        let args = parsed.args.iter().enumerate().map(|(position, arg)| {
+            let place = index.is_a_place(relation.name, position).then(|| self.place(arg));
+            place.flatten().map_or_else(|| self.argument(arg, location), Ok)
+        });
+        let args = args.collect::<Result<Vec<_>, _>>()?;
+        let is_a_routines = index.of_routines.contains(&relation.name);
+        let routine_of = routine_of.filter(|_| is_a_routines);
         let problem = match (relation.is_counter(), parsed.assignment, purpose) {
             (true, _, Purpose::Consume) => "is a counter, and only a fact can be consumed",
             (true, None, _) => "is a counter, so it needs `= number`, `+= number` or `-= number`",
@@ -103,22 +120,31 @@ impl Reader<'_> {
             _ if purpose != Purpose::Consume && args.contains(&Argument::Any) => {
                 "needs a value in place of `_`"
             }
-            _ => match (relation.scope, location, args.first()) {
+            _ => match (relation.scope, location, routine_of, args.first()) {
                 (Scope::World, ..) => return Ok((Holder::World, args)),
-                (Scope::Actor, _, Some(&Argument::Entity(Entity::Actor(actor)))) => {
+                (Scope::Actor, .., Some(&Argument::Entity(Entity::Actor(actor))))
+                | (Scope::Scene, _, Some(actor), _) => {
                     return Ok((Holder::Actor(actor), args));
                 }
                 (Scope::Actor, ..) => {
                     "belongs to an actor, so its first argument must be one of this stage's actors"
                 }
+                (Scope::Scene, ..) if is_a_routines && !index.of_scenes.contains(&relation.name) => {
+                    "belongs to a routine, and nothing here says whose; in an `[[event]]`, name the `actor`"
+                }
                 (Scope::Scene, ..) if purpose == Purpose::Begin => {
                     "belongs to a scene, and there is none yet; raise it with an `[[event]]`"
                 }
-                (_, Some(location), _) => return Ok((Holder::Location(location), args)),
-                (_, None, _) => "belongs to a location, and nothing here says which",
+                (_, Some(location), ..) => return Ok((Holder::Location(location), args)),
+                (_, None, ..) => "belongs to a location, and nothing here says which",
             },
         };
         Err(format!("`{name}` {problem}"))
+    }
+
+    fn place(&self, arg: &tooling::Argument) -> Option<Argument> {
+        let tooling::Argument::Name(name) = arg else { return None };
+        self.locations.get(&folded(name)).copied().map(Argument::Place)
     }
 
     pub fn argument(

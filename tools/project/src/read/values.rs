@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use loiter_compiler::tooling::time_of_day;
 use loiter_runtime::limits;
 use toml::Value;
 
@@ -43,6 +44,18 @@ impl Reader<'_> {
         self.or_want(point, given, Wanted::Point)
     }
 
+    pub fn hour(&mut self, given: &Option<Loose>) -> Option<f64> {
+        let given = given.as_ref()?;
+        self.or_want(given.value.as_str().and_then(parse_hour), given, Wanted::Hour)
+    }
+
+    pub fn hours(&mut self, given: &Option<Loose>) -> Option<(f64, f64)> {
+        let given = given.as_ref()?;
+        let ends = given.value.as_str().and_then(|text| text.split_once(['-', '–', '−']));
+        let ends = ends.and_then(|(from, to)| Some((parse_hour(from)? % 24.0, parse_hour(to)?)));
+        self.or_want(ends.filter(|(from, to)| from != to), given, Wanted::Hours)
+    }
+
     pub fn flag(&mut self, given: &Option<Loose>) -> Option<bool> {
         let given = given.as_ref()?;
         self.or_want(given.value.as_bool(), given, Wanted::Flag)
@@ -58,6 +71,10 @@ impl Reader<'_> {
         }
         found
     }
+}
+
+fn parse_hour(text: &str) -> Option<f64> {
+    time_of_day(text.trim()).ok()
 }
 
 fn as_number(value: &Value) -> Option<f64> {

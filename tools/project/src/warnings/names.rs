@@ -255,7 +255,7 @@ impl Reviewer<'_> {
                         supply.words.add(word, &self.production.name(word));
                     }
                     Argument::Entity(_) => supply.has_entities = true,
-                    Argument::Plain(_) | Argument::Any => {}
+                    Argument::Plain(_) | Argument::Place(_) | Argument::Any => {}
                 }
             }
         }

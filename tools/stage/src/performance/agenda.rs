@@ -90,6 +90,16 @@ impl<T> Agenda<T> {
         self.far.entry(tick).or_default().push(item);
     }
 
+    #[cold]
+    pub fn remove(&mut self, item: &T)
+    where
+        T: PartialEq,
+    {
+        let lists = self.near.iter_mut().chain(self.far.values_mut());
+        lists.for_each(|list| list.retain(|other| other != item));
+        self.near_count = self.near.iter().map(Vec::len).sum();
+    }
+
     /// Whether something is sure to be due at the first tick that has not been taken.
     #[inline]
     pub fn is_due_next(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use loiter_project::stage::{Spread, Time, micros};
+use loiter_project::stage::{Actor, Spread, Time, micros};
 
 use super::agenda::Tick;
 use super::{Audience, Happening, Performance, refused};
@@ -25,6 +25,13 @@ pub(super) struct Visit {
     /// From when it wants to go away.
     over_at: Option<Time>,
     plans: u32,
+    /// Whether it is in a scene, as far as the stage has noticed.
+    is_engaged: bool,
+}
+
+/// Whether the stage has anything to do for an actor who is free.
+pub(super) fn roams(actor: &Actor) -> bool {
+    actor.wander > 0.0 || actor.stays.is_some()
 }
 
 impl<'a, A: Audience> Performance<'a, A> {
@@ -60,11 +67,34 @@ impl<'a, A: Audience> Performance<'a, A> {
     /// A scene has taken the actor, or it has gone.
     pub(super) fn engage(&mut self, actor: usize) {
         self.visits[actor].plans = self.visits[actor].plans.wrapping_add(1);
+        self.visits[actor].is_engaged = true;
         self.motion.halt(actor);
     }
 
     pub(super) fn set_free(&mut self, actor: usize) {
-        self.decide_at(actor, self.view.now);
+        self.visits[actor].is_engaged = false;
+        if roams(&self.stage.actors[actor]) {
+            self.decide_at(actor, self.view.now);
+        }
+    }
+
+    /// Looks whether an actor is in a scene. Where there are lives its events do not say: it may have
+    /// left one scene for another around it, or have been out of sight.
+    pub(super) fn follow(&mut self, actor: usize) {
+        let Some(handle) = self.view.actors[actor] else { return };
+        match (self.visits[actor].is_engaged, self.view.world.part(handle)) {
+            (false, Ok(Some(_))) => self.engage(actor),
+            (true, Ok(None)) => self.set_free(actor),
+            _ => {}
+        }
+    }
+
+    /// Has a free actor drop its stroll, and decide afresh.
+    pub(super) fn rethink(&mut self, actor: usize) {
+        if !self.visits[actor].is_engaged {
+            self.engage(actor);
+            self.set_free(actor);
+        }
     }
 
     pub(super) fn despawn(&mut self, actor: usize) -> io::Result<()> {
@@ -102,7 +132,11 @@ impl<'a, A: Audience> Performance<'a, A> {
         if over_at.is_some_and(|over_at| over_at <= self.view.now) {
             return self.despawn(index);
         }
-        let strolled_at = (actor.wander > 0.0).then(|| {
+        let routine = self.view.actors[index].and_then(|it| self.view.world.routine(it).ok()?);
+        let strolled_at = (actor.wander > 0.0 && routine.is_none()).then(|| {
+            if self.view.has_lives {
+                self.catch_up_with(index);
+            }
             let [x, y] = self.point_in_circle().map(|share| share * actor.wander);
             self.walk(index, [actor.at[0] + x, actor.at[1] + y, actor.at[2]], 0.0)
                 + micros(self.dice.within(LINGERING))
@@ -117,7 +151,7 @@ impl<'a, A: Audience> Performance<'a, A> {
     }
 
     fn decide_at(&mut self, actor: usize, time: Time) {
-        if let Some(tick) = self.tick_at(time).filter(|_| self.lively) {
+        if let Some(tick) = self.tick_at(time) {
             self.errands.add(tick, (actor, Errand::Decide { plans: self.visits[actor].plans }));
         }
     }

@@ -27,6 +27,9 @@ impl<A: Audience> Performance<'_, A> {
         self.cues.take(tick, &mut due);
         due.sort_unstable();
         for index in due {
+            if self.has_chores {
+                self.glance()?;
+            }
             self.play_cue(index)?;
             self.plan_repeat(index);
         }
@@ -73,12 +76,18 @@ impl<A: Audience> Performance<'_, A> {
                 self.tell(Happening::Despawned(&stage.props[prop].name))?;
                 return self.relay().map(|()| self.own_up(GAME));
             }
-            Deed::Fail(actor) | Deed::Finish(actor) => actors[actor].map(|actor| {
+            Deed::Fail(actor) | Deed::Finish(actor) => {
                 let report = if let Deed::Fail(_) = deed { World::fail } else { World::finish };
-                world.part(actor).map(|part| {
-                    _ = part.and_then(|part| part.ticket).map(|ticket| report(world, ticket))
-                })
-            }),
+                if let Some(ticket) = actors[actor].and_then(|actor| self.ticket_of(actor)) {
+                    report(&mut self.view.world, ticket);
+                }
+                None
+            }
+            Deed::Skip(seconds) => return self.skip(seconds),
+            Deed::SetTime { day, hour } => return self.set_time(day, hour),
+            Deed::Hold(location) => return self.hold(location, true),
+            Deed::Release(location) => return self.hold(location, false),
+            Deed::Change(ref groups, ref change) => return self.change(groups, change),
             Deed::Admit(actor) if actors[actor].is_none() => None,
             Deed::Admit(actor) => {
                 self.view.admit(actor).map_err(refused)?;
@@ -89,8 +98,8 @@ impl<A: Audience> Performance<'_, A> {
             Deed::Remove(actor) => actors[actor].map(|actor| world.take_out(actor).map(drop)),
             Deed::Stop(location) => Some(world.stop(locations[location]).map(drop)),
             Deed::Move(Entity::Actor(actor), to) => actors[actor].map(|handle| {
-                self.motion.place(actor, to);
-                world.move_actor(handle, to)
+                self.displace(actor, handle, to);
+                self.view.world.move_actor(handle, to)
             }),
             Deed::Move(Entity::Prop(prop), to) => props[prop].map(|handle| {
                 self.prop_positions[prop] = to;
@@ -132,8 +141,10 @@ impl<A: Audience> Performance<'_, A> {
             let part = actors[actor].and_then(|actor| world.part(actor).ok()?);
             part.map(|part| part.location) != location
         };
-        if self.view.first_absent(fact).is_some() {
+        if self.view.first_absent(fact).is_some() || self.view.holder(fact.holder).is_none() {
             Loss::Absent
+        } else if let Holder::Actor(_) = fact.holder {
+            Loss::NoRoutine
         } else if location.and_then(|at| world.playing(at).ok()?).is_none() {
             Loss::NoScene
         } else if fact.entities().any(is_outsider) {

@@ -4,7 +4,10 @@ mod agenda;
 mod crowd;
 mod cues;
 mod dice;
+mod directing;
+mod expectations;
 mod first_facts;
+mod lengths;
 mod motion;
 mod playback;
 mod relay;
@@ -17,6 +20,7 @@ use std::time::Duration;
 use loiter_project::Production;
 use loiter_project::geometry::offset;
 use loiter_project::stage::{Point, Stage, Time, micros};
+use loiter_runtime::explore::Overheard;
 use loiter_runtime::{Error, Events, Ticket, World};
 use rustc_hash::FxHashSet;
 
@@ -24,8 +28,9 @@ use crate::closing::Closings;
 use crate::happening::{Audience, Happening};
 use crate::view::View;
 use agenda::{Agenda, Tick, Ticks};
-use crowd::{Errand, Visit};
+use crowd::{Errand, Visit, roams};
 use dice::Dice;
+use expectations::Watch;
 use first_facts::FirstFacts;
 use motion::Motion;
 use playback::Prompts;
@@ -38,6 +43,7 @@ pub struct Performance<'a, A> {
     tracing: bool,
     /// Working memory, which is away while the events are passed on.
     events: Option<Box<Events>>,
+    overheard: Option<Box<Overheard>>,
     dice: Dice,
     ticks: Ticks,
     /// The last time of the run. Nothing later needs to be remembered.
@@ -59,6 +65,12 @@ pub struct Performance<'a, A> {
     motion: Motion,
     /// Whether anything on this stage ever walks. If not, there is less to keep track of.
     lively: bool,
+    /// The actors who stroll or go away when they are free, if the stage may not hear when that is.
+    roamers: Vec<usize>,
+    /// One for each expectation.
+    watches: Vec<Watch>,
+    /// Whether there are any of either.
+    has_chores: bool,
     prop_positions: Vec<Point>,
     first_facts: FirstFacts<'a>,
     closings: Closings,
@@ -78,6 +90,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         let mut view = View::new(production).map_err(refused)?;
         view.world.set_tracing(tracing || needs_firings(production));
         view.world.set_journal(A::FOLLOWS_FACTS);
+        view.world.set_overhearing(A::OVERHEARS);
         let (ticks, end) = (Ticks::new(stage.step), micros(stage.seconds));
         let mut performance = Self {
             stage,
@@ -85,6 +98,7 @@ impl<'a, A: Audience> Performance<'a, A> {
             audience,
             tracing,
             events: None,
+            overheard: None,
             dice: Dice::new(stage.seed),
             ticks,
             end,
@@ -99,11 +113,16 @@ impl<'a, A: Audience> Performance<'a, A> {
             visits: vec![Visit::default(); stage.actors.len()],
             motion: Motion::new(stage.actors.iter().map(|actor| actor.at).collect()),
             lively: stage.actions.values().any(|action| action.walk)
-                || stage.actors.iter().any(|a| a.wander > 0.0 || a.stays.is_some()),
+                || stage.actors.iter().any(roams),
+            roamers: Vec::new(),
+            watches: Vec::new(),
+            has_chores: false,
             prop_positions: stage.props.iter().map(|prop| prop.at).collect(),
             first_facts: FirstFacts::of(stage),
             closings: Closings::default(),
         };
+        performance.plan_expectations();
+        performance.take_stock();
         performance.plan_arrivals();
         performance.plan_cues();
         Ok(performance)
@@ -162,8 +181,30 @@ impl<'a, A: Audience> Performance<'a, A> {
         if !self.cues.skip_if_empty(tick) {
             self.play_cues(tick)?;
         }
+        if self.has_chores {
+            return self.end_tick_with_chores(tick).map(|()| true);
+        }
         self.report_outcomes(tick);
         self.relay().map(|()| true)
+    }
+
+    #[inline(never)]
+    fn end_tick_with_chores(&mut self, tick: Tick) -> io::Result<()> {
+        self.glance()?;
+        self.report_outcomes(tick);
+        self.relay()?;
+        (0..self.roamers.len()).for_each(|at| self.follow(self.roamers[at]));
+        self.check_expectations(tick)
+    }
+
+    /// Works out what there is to keep track of, at the start and after an edit.
+    fn take_stock(&mut self) {
+        let stage = self.stage;
+        self.view.has_lives = self.view.production.has_lives();
+        self.lively |= self.view.has_lives;
+        let actors = if stage.hides_anyone() { 0..stage.actors.len() } else { 0..0 };
+        self.roamers = actors.filter(|&actor| roams(&stage.actors[actor])).collect();
+        self.has_chores = !self.roamers.is_empty() || !self.watches.is_empty();
     }
 
     fn begin_tick(&mut self, tick: Tick, elapsed: Duration) -> io::Result<()> {
@@ -188,11 +229,13 @@ impl<'a, A: Audience> Performance<'a, A> {
             world.set_tracing(self.tracing || needs_firings(self.view.production));
             world.set_checking(true);
             world.restore(&save).map_err(io::Error::other)?;
+            world.set_overhearing(A::OVERHEARS);
             self.view.world = world;
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn report_outcomes(&mut self, tick: Tick) {
         self.outcomes.take(tick, &mut self.due);
         let (world, mut rest) = (&mut self.view.world, &self.due[..]);
@@ -214,7 +257,8 @@ impl<'a, A: Audience> Performance<'a, A> {
         let world = self.view.world.next_due();
         let world = world.map(|time| self.ticks.reaching((time.as_micros() as Time).min(self.end)));
         let agendas = [self.outcomes.next(), self.errands.next(), self.cues.next()];
-        agendas.into_iter().chain([world]).flatten().min()
+        let look = if self.has_chores { self.next_look(tick) } else { None };
+        agendas.into_iter().chain([world, look]).flatten().min()
     }
 
     /// Call it only when all events have been relayed.

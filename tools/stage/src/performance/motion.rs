@@ -18,6 +18,8 @@ struct Walk {
     to: Point,
     starts: Time,
     ends: Time,
+    /// Whether its action is over when it gets there.
+    is_a_journey: bool,
 }
 
 impl Motion {
@@ -56,8 +58,19 @@ impl Motion {
         }
         let ends = now + micros(((metres - gap) / speed).min(loiter_project::LONGEST_SECONDS));
         let to = if gap > 0.0 { part_way(from, towards, 1.0 - gap / metres) } else { towards };
-        self.walks.insert(actor, Walk { from, to, starts: now, ends });
+        self.walks.insert(actor, Walk { from, to, starts: now, ends, is_a_journey: false });
         ends
+    }
+
+    /// The same, for an action that is nothing but the walk.
+    pub fn journey(&mut self, actor: usize, towards: Point, gap: f64, speed: f64, now: Time) -> Time {
+        let ends = self.walk(actor, towards, gap, speed, now);
+        self.walks.entry(actor).and_modify(|walk| walk.is_a_journey = true);
+        ends
+    }
+
+    pub fn journeys_end(&self, actor: usize) -> Option<Point> {
+        self.walks.get(&actor).filter(|walk| walk.is_a_journey).map(|walk| walk.to)
     }
 
     /// Brings every walk up to `now`, and tells `moved` of each new position.

@@ -2,38 +2,28 @@
 
 use std::io;
 
-use loiter_project::stage::{Time, micros};
-use loiter_runtime::{ActorId, Event, Name, Ticket, Value};
+use loiter_project::stage::{Action, Time, micros};
+use loiter_runtime::{ActorId, Event, Events, Name, Ticket, Value};
 
 use super::Performance;
-use crate::happening::{Audience, Happening};
+use crate::happening::{Audience, Happening, traces_the_unseen};
 
 /// How close, in metres, an actor walks up to another.
-const PERSONAL_SPACE: f64 = 0.8;
+pub(super) const PERSONAL_SPACE: f64 = 0.8;
 
-impl<A: Audience> Performance<'_, A> {
+impl<'a, A: Audience> Performance<'a, A> {
     #[inline(always)]
     pub(super) fn relay(&mut self) -> io::Result<()> {
-        if A::FOLLOWS_FACTS || self.view.world.has_events() { self.relay_all() } else { Ok(()) }
+        let is_curious = A::FOLLOWS_FACTS || A::OVERHEARS;
+        if is_curious || self.view.world.has_events() { self.relay_all() } else { Ok(()) }
     }
 
     #[inline(never)]
     fn relay_all(&mut self) -> io::Result<()> {
         let mut events = self.events.take().unwrap_or_default();
         self.view.world.take_events(&mut events);
-        if A::FOLLOWS_FACTS {
-            let journal = self.view.world.take_journal();
-            let mut journal = journal.iter().peekable();
-            for (position, event) in events.iter().enumerate() {
-                while let Some(entry) = journal.next_if(|entry| entry.events_before <= position) {
-                    self.audience.read(&self.view, entry);
-                }
-                self.relay_one(event)?;
-            }
-            journal.for_each(|entry| self.audience.read(&self.view, entry));
-            if events.iter().any(|event| matches!(event, Event::SceneEnded { .. })) {
-                self.own_up("(scene)");
-            }
+        if A::FOLLOWS_FACTS || A::OVERHEARS {
+            self.relay_with_all_between(&events)?;
         } else {
             events.try_for_each(
                 #[inline(always)]
@@ -44,15 +34,46 @@ impl<A: Audience> Performance<'_, A> {
         Ok(())
     }
 
+    /// With the changes to facts and the events of the unseen, each where it came.
+    fn relay_with_all_between(&mut self, events: &Events) -> io::Result<()> {
+        let mut overheard = self.overheard.take().unwrap_or_default();
+        self.view.world.take_overheard(&mut overheard);
+        let journal = self.view.world.take_journal();
+        let (mut journal, mut hidden) = (journal.iter().peekable(), overheard.iter().peekable());
+        let mut has_ended = false;
+        for (position, event) in events.iter().map(Some).chain([None]).enumerate() {
+            let is_due = |events_before| events_before <= position || event.is_none();
+            while let Some(entry) = journal.next_if(|entry| is_due(entry.events_before)) {
+                self.audience.read(&self.view, entry);
+            }
+            while let Some((_, event)) = hidden.next_if(|next| is_due(next.0)) {
+                has_ended |= matches!(event, Event::SceneEnded { .. });
+                self.tell(Happening::Unseen(event))?;
+                self.mind_closings(event)?;
+            }
+            has_ended |= matches!(event, Some(Event::SceneEnded { .. }));
+            event.map_or(Ok(()), |event| self.relay_one(event))?;
+        }
+        if has_ended {
+            self.own_up("(scene)");
+        }
+        drop(hidden);
+        self.overheard = Some(overheard);
+        Ok(())
+    }
+
     #[inline(always)]
     fn relay_one(&mut self, event: Event) -> io::Result<()> {
-        if self.tracing || !matches!(event, Event::Fired { .. } | Event::Entered { .. }) {
+        let is_a_trace =
+            matches!(event, Event::Fired { .. } | Event::Entered { .. } | Event::TurnedAway { .. });
+        if !is_a_trace
+            || self.tracing && (A::HEARS_THE_UNSEEN || !traces_the_unseen(&self.view.world, event))
+        {
             self.audience.hear(&self.view, Happening::Event(event))?;
         }
-        if let Some(cut) = self.closings.hear(&self.view, event) {
-            self.audience.hear(&self.view, Happening::CutShort(cut))?;
-        }
+        self.mind_closings(event)?;
         match event {
+            Event::Started { .. } if self.view.has_lives => self.start_in_a_life(event),
             Event::Started { ticket, actor, action, args, .. } => {
                 self.start(ticket, actor, action, args)
             }
@@ -62,6 +83,9 @@ impl<A: Audience> Performance<'_, A> {
             | Event::Cancelled { actor, .. } => {
                 self.motion.halt(self.view.actor_indices[actor.index()]);
             }
+            Event::Joined { actor, .. } | Event::Left { actor, .. } if self.view.has_lives => {
+                self.follow(self.view.actor_indices[actor.index()]);
+            }
             Event::Joined { actor, .. } => self.engage(self.view.actor_indices[actor.index()]),
             Event::Left { actor, .. } => self.set_free(self.view.actor_indices[actor.index()]),
             _ => {}
@@ -70,11 +94,29 @@ impl<A: Audience> Performance<'_, A> {
     }
 
     #[inline(always)]
+    fn mind_closings(&mut self, event: Event) -> io::Result<()> {
+        match self.closings.hear(&self.view, event) {
+            Some(cut) => self.audience.hear(&self.view, Happening::CutShort(cut)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(always)]
     fn start(&mut self, ticket: Ticket, actor: ActorId, action: Name, args: &[Value]) {
-        let action = self.stage.actions.get(&action).unwrap_or(&self.stage.unlisted_action);
+        let action = self.listed(action);
         let begins = if action.walk { self.approach(actor, args) } else { self.view.now };
         let ends = begins + micros(self.dice.within(action.seconds));
-        let fails = self.dice.happens(action.fail_rate);
+        self.plan_outcome(ticket, ends, action.fail_rate);
+    }
+
+    #[inline(always)]
+    pub(super) fn listed(&self, action: Name) -> &'a Action {
+        self.stage.actions.get(&action).unwrap_or(&self.stage.unlisted_action)
+    }
+
+    #[inline(always)]
+    pub(super) fn plan_outcome(&mut self, ticket: Ticket, ends: Time, fail_rate: f64) {
+        let fails = self.dice.happens(fail_rate);
         if let Some(tick) = self.tick_at(ends) {
             self.outcomes.add(tick, ticket);
             if fails {
@@ -83,16 +125,10 @@ impl<A: Audience> Performance<'_, A> {
         }
     }
 
-    /// Walks to the first entity among the arguments, and gives the time of arrival.
+    /// Walks to the first entity or place among the arguments, and gives the time of arrival.
     #[inline(never)]
-    fn approach(&mut self, actor: ActorId, args: &[Value]) -> Time {
-        let target = args.iter().find_map(|arg| match arg {
-            Value::Actor(other) => {
-                Some((self.motion.position(self.view.actor_indices[other.index()]), PERSONAL_SPACE))
-            }
-            Value::Prop(prop) => Some((self.prop_positions[prop.index()], 0.0)),
-            _ => None,
-        });
+    pub(super) fn approach(&mut self, actor: ActorId, args: &[Value]) -> Time {
+        let target = args.iter().find_map(|&arg| self.goal(arg));
         target.map_or(self.view.now, |(target, gap)| {
             self.walk(self.view.actor_indices[actor.index()], target, gap)
         })

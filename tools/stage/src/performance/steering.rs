@@ -14,11 +14,14 @@ impl<'a, A: Audience> Performance<'a, A> {
     pub fn adopt(&mut self, production: &'a Production) -> io::Result<Vec<Adjustment>> {
         let (old, stage) = (self.view.production, &production.stage);
         (self.view.production, self.stage) = (production, stage);
+        self.take_stock();
+        self.recompile_expectations();
         let mut adjustments = Vec::new();
         if !is_same_program(&old.program, &production.program) {
             let reloaded = self.view.world.reload(production.program.clone());
             adjustments = reloaded.map_err(io::Error::other)?;
             self.view.world.set_journal(A::FOLLOWS_FACTS);
+            self.view.world.set_overhearing(A::OVERHEARS);
             self.prompt();
             self.relay()?;
             self.own_up("(reload)");
@@ -58,6 +61,7 @@ impl<A: Audience + Clone> Clone for Performance<'_, A> {
             view: self.view.clone(),
             audience: self.audience.clone(),
             events: None,
+            overheard: None,
             dice: self.dice.clone(),
             outcomes: self.outcomes.clone(),
             due: Vec::new(),
@@ -67,11 +71,14 @@ impl<A: Audience + Clone> Clone for Performance<'_, A> {
             cues: self.cues.clone(),
             visits: self.visits.clone(),
             motion: self.motion.clone(),
+            roamers: self.roamers.clone(),
+            watches: self.watches.clone(),
             prop_positions: self.prop_positions.clone(),
             first_facts: self.first_facts.clone(),
             closings: self.closings.clone(),
             ..*self
         };
+        copy.view.world.set_overhearing(A::OVERHEARS);
         copy.prompt();
         copy
     }

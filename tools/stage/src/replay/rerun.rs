@@ -3,12 +3,14 @@
 use std::io;
 use std::sync::Arc;
 
+use loiter_runtime::explore::Overheard;
 use loiter_runtime::{Event, Events, Replay};
 use rustc_hash::FxHashSet;
 
 use super::recording::{Beat, Recording};
+use crate::calendar::Calendar;
 use crate::closing::Closings;
-use crate::happening::{Audience, Happening};
+use crate::happening::{Audience, Happening, traces_the_unseen};
 use crate::view::View;
 
 /// One playing of a recording.
@@ -21,6 +23,7 @@ pub struct Rerun<'a, A> {
     audience: A,
     beats: usize,
     events: Events,
+    overheard: Overheard,
     closings: Closings,
 }
 
@@ -30,8 +33,9 @@ impl<'a, A: Audience> Rerun<'a, A> {
         let replay = Replay::new(&recording.bytes).map_err(io::Error::other)?;
         let mut view = View::new(&recording.productions[0]).map_err(io::Error::other)?;
         (view.now, view.roster) = (recording.span()[0], Some(recording.roster.clone()));
-        let (events, closings) = Default::default();
-        Ok(Self { recording, replay, view, audience, beats: 0, events, closings })
+        view.calendar = Calendar::of(replay.world(), view.now);
+        let (events, overheard, closings) = Default::default();
+        Ok(Self { recording, replay, view, audience, beats: 0, events, overheard, closings })
     }
 
     /// Makes the calls of the next time that is not after `until`, in microseconds. Says whether
@@ -45,7 +49,13 @@ impl<'a, A: Audience> Rerun<'a, A> {
         }
         self.beats += 1;
         for _ in 0..calls {
-            self.replay.step(&mut self.events).map_err(io::Error::other)?;
+            let stepped = if A::OVERHEARS {
+                self.replay.step_overhearing(&mut self.events, &mut self.overheard)
+            } else {
+                self.replay.step(&mut self.events)
+            };
+            stepped.map_err(io::Error::other)?;
+            self.view.calendar = Calendar::of(self.replay.world(), time);
             self.relay()?;
         }
         Ok(true)
@@ -90,13 +100,24 @@ impl<'a, A: Audience> Rerun<'a, A> {
     }
 
     fn relay(&mut self) -> io::Result<()> {
-        for event in self.events.iter() {
-            self.audience.hear(&self.view, Happening::Event(event))?;
-            if let Some(cut) = self.closings.hear(&self.view, event) {
-                self.audience.hear(&self.view, Happening::CutShort(cut))?;
+        let Self { view, audience, closings, replay, .. } = self;
+        let mut tell = |event, happening| {
+            audience.hear(view, happening)?;
+            let cut = closings.hear(view, event);
+            cut.map_or(Ok(()), |cut| audience.hear(view, Happening::CutShort(cut)))
+        };
+        let mut hidden = self.overheard.iter().peekable();
+        let is_eventful = hidden.peek().is_some() || !self.events.is_empty();
+        for (position, event) in self.events.iter().enumerate() {
+            while let Some((_, event)) = hidden.next_if(|next| next.0 <= position) {
+                tell(event, Happening::Unseen(event))?;
+            }
+            if A::HEARS_THE_UNSEEN || !traces_the_unseen(replay.world(), event) {
+                tell(event, Happening::Event(event))?;
             }
         }
-        if !self.events.is_empty() {
+        hidden.try_for_each(|(_, event)| tell(event, Happening::Unseen(event)))?;
+        if is_eventful {
             self.audience.look(&self.view, self.replay.world(), "(recording)");
         }
         Ok(())

@@ -1,17 +1,19 @@
 //! A performance as JSON. Tools rely on these shapes: fields may be added, but never changed.
 
 use loiter_project::Production;
-use loiter_runtime::{ActorId, Event, Fact, Name, Site, Ticket, Value};
+use loiter_project::stage::{Change, hour_text};
+use loiter_runtime::{ActorId, Event, Fact, LocationId, Name, Site, Ticket, Value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::closing::CutShort;
 use crate::happening::Happening;
+use crate::verdict::{Outcome, Verdict};
 use crate::view::View;
 
 /// One line of `run --format jsonl`, or `None` for what this version has no line for.
 pub fn happening_json(view: &View, happening: Happening) -> Option<Json> {
     let (event, fields) = match happening {
-        Happening::Event(event) => event_fields(view, event)?,
+        Happening::Event(event) | Happening::Unseen(event) => event_fields(view, event)?,
         Happening::Raised { fact, location } => {
             ("raise", json!({"fact": fact, "location": location.map(|at| view.location(at))}))
         }
@@ -30,6 +32,16 @@ pub fn happening_json(view: &View, happening: Happening) -> Option<Json> {
         Happening::Spawned(name) => ("spawn", json!({"name": name})),
         Happening::Admitted(name) => ("admit", json!({"name": name})),
         Happening::Despawned(name) => ("despawn", json!({"name": name})),
+        Happening::Changed { actor, change } => change_fields(view, actor, change),
+        Happening::Skipping { seconds } => ("skip", json!({"seconds": number_json(seconds)})),
+        Happening::TimeSet => {
+            let (day, hour) = view.time_of_day();
+            ("set-time", json!({"day": day, "time": hour_text(hour)}))
+        }
+        Happening::Held { location, is_held } => {
+            (if is_held { "hold" } else { "release" }, json!({"location": view.location(location)}))
+        }
+        Happening::Judged(verdict) => verdict_fields(view, verdict),
     };
     Some(line(view, event, fields))
 }
@@ -61,6 +73,7 @@ pub fn number_json(number: f64) -> Json {
 fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
     let outcome = |ticket: Ticket, actor: ActorId, action: Name, reason: &str| json!({"actor": view.actor(actor), "action": view.name(action), "reason": reason, "ticket": ticket.to_bits()});
     let values = |args: &[Value]| args.iter().map(|&arg| value(view, arg)).collect::<Vec<Json>>();
+    let place = |location| (location != LocationId::NOWHERE).then(|| view.location(location));
     Some(match event {
         Event::SceneStarted { location, script, .. } => (
             "scene-start",
@@ -81,7 +94,7 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
             "leave",
             json!({"location": view.location(location), "actor": view.actor(actor), "reason": reason.as_str()}),
         ),
-        Event::Started { ticket, location, actor, action, args, modifiers, site, .. } => {
+        Event::Started { ticket, location, actor, action, args, modifiers, site, elapsed, .. } => {
             let mut said = args.iter().chain(modifiers.iter().flat_map(|term| term.args));
             let line_id = said.find_map(|arg| match arg {
                 Value::Text(text) => view.production.program.line_id(*text),
@@ -95,8 +108,9 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
                 "action": view.name(action),
                 "args": values(args),
                 "modifiers": modifiers.collect::<Vec<Json>>(),
-                "location": view.location(location),
+                "location": place(location),
                 "ticket": ticket.to_bits(),
+                "elapsed": (elapsed > 0.0).then(|| number_json(elapsed)),
                 "line_id": line_id,
             });
             ("start", with_site(view, site, fields))
@@ -111,7 +125,7 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
             ("cancel", outcome(ticket, actor, action, reason.as_str()))
         }
         Event::Fault { location, kind, site, cause, .. } => {
-            let mut fields = json!({"location": view.location(location), "why": kind.as_str()});
+            let mut fields = json!({"location": place(location), "why": kind.as_str()});
             if let Some(rule) = cause {
                 fields["cause"] = with_site(view, rule, json!({}));
             }
@@ -122,14 +136,50 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
             with_site(
                 view,
                 site,
-                json!({"location": view.location(location), "actor": view.actor(actor)}),
+                json!({"location": place(location), "actor": view.actor(actor)}),
             ),
         ),
         Event::Entered { actor, state, .. } => {
             ("state", json!({"actor": view.actor(actor), "state": view.name(state)}))
         }
+        Event::TurnedAway { location, actor, reason, .. } => (
+            "turned-away",
+            json!({"location": place(location), "actor": view.actor(actor), "reason": reason.as_str()}),
+        ),
         _ => return None,
     })
+}
+
+fn change_fields(view: &View, actor: &str, change: &Change) -> (&'static str, Json) {
+    let mut fields = json!({"name": actor});
+    match *change {
+        Change::Tags(ref tags) => fields["tags"] = tags.iter().map(|&tag| view.name(tag)).collect(),
+        Change::Assign(Some(at)) => fields["location"] = view.location(view.locations[at]).into(),
+        Change::Routine(Some(routine)) => fields["script"] = view.name(routine).into(),
+        _ => {}
+    }
+    (if *change == Change::Routine(None) { "end-routine" } else { change.key() }, fields)
+}
+
+fn verdict_fields(view: &View, verdict: Verdict) -> (&'static str, Json) {
+    let (expectation, (_, hour)) = (verdict.on(view), view.time_of_day());
+    let (event, why) = match verdict.outcome {
+        Outcome::Met => ("met", None),
+        Outcome::Unmet(why) => ("unmet", Some(why)),
+        Outcome::Unchecked => ("unchecked", None),
+    };
+    let is_judged = !matches!(verdict.outcome, Outcome::Unchecked);
+    let fields = json!({
+        "when": expectation.when.to_string(),
+        "that": expectation.that,
+        "day": is_judged.then_some(verdict.day),
+        "time": is_judged.then(|| hour_text(hour)),
+        "part": why.map(|why| &why.part),
+        "detail": why.map(|why| &why.detail).filter(|detail| !detail.is_empty()),
+        "file": expectation.file,
+        "line": expectation.line,
+    });
+    (event, fields)
 }
 
 fn cut_short_fields(view: &View, cut: CutShort) -> Json {

@@ -1,7 +1,8 @@
 //! What happens, in words that a writer can read.
 
+use loiter_project::stage::{Change, hour_text};
 use loiter_runtime::{
-    CancelReason, CloseReason, Event, FailReason, FaultKind, LeaveReason, Name, Site, limits,
+    CancelReason, CloseReason, Event, FailReason, FaultKind, JoinReason, LeaveReason, Name, NoRoom, Site, limits,
 };
 
 use crate::happening::{GAME, Happening, Loss};
@@ -13,7 +14,7 @@ pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str,
         location.map(|at| format!(" at {}", view.location(at))).unwrap_or_default()
     };
     Some(match happening {
-        Happening::Event(event) => return narrate_event(view, event),
+        Happening::Event(event) | Happening::Unseen(event) => return narrate_event(view, event),
         Happening::Raised { fact, location } => (GAME, format!("raises {fact}{}", place(location))),
         Happening::Lost { fact, location, reason } => {
             (GAME, format!("{fact} is lost{}: {}", place(location), why_lost(reason)))
@@ -29,16 +30,45 @@ pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str,
         }
         Happening::Spawned(name) | Happening::Admitted(name) => (name, "turns up".to_owned()),
         Happening::Despawned(name) => (name, "is gone".to_owned()),
+        Happening::Changed { actor, change } => (GAME, narrate_change(view, actor, change)),
+        Happening::Skipping { seconds } => (GAME, format!("skips {seconds} s")),
+        Happening::TimeSet => {
+            let (day, hour) = view.time_of_day();
+            (GAME, format!("sets the time to {} on day {day}", hour_text(hour)))
+        }
+        Happening::Held { location, is_held } => {
+            (GAME, format!("{} {}", if is_held { "holds" } else { "releases" }, view.location(location)))
+        }
+        Happening::Judged(verdict) => ("(test)", verdict.describe(view)),
     })
+}
+
+fn narrate_change(view: &View, actor: &str, change: &Change) -> String {
+    match *change {
+        Change::Unseen => format!("loses sight of {actor}"),
+        Change::Seen => format!("sees {actor} again"),
+        Change::Tags(ref tags) if tags.is_empty() => format!("takes all tags from {actor}"),
+        Change::Tags(ref tags) => {
+            let tags: Vec<_> = tags.iter().map(|&tag| view.name(tag)).collect();
+            format!("tags {actor} as {}", tags.join(", "))
+        }
+        Change::Assign(Some(at)) => format!("assigns {actor} to {}", view.location(view.locations[at])),
+        Change::Assign(None) => format!("lets {actor} be cast anywhere nearby"),
+        Change::Routine(Some(routine)) => format!("gives {actor} the routine {}", view.name(routine)),
+        Change::Routine(None) => format!("ends the routine of {actor}"),
+        Change::Suspend => format!("suspends the routine of {actor}"),
+        Change::Resume => format!("resumes the routine of {actor}"),
+    }
 }
 
 fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> {
     Some(match event {
-        Event::Started { actor, action, args, modifiers, .. } => {
+        Event::Started { actor, action, args, modifiers, elapsed, .. } => {
             let terms = modifiers.iter().map(|modifier| (modifier.name, modifier.args));
             let terms = [(action, args)].into_iter().chain(terms);
             let terms = terms.map(|(name, args)| view.term(name, args.iter().copied()));
-            (view.actor(actor), terms.collect::<Vec<_>>().join(", "))
+            let since = if elapsed > 0.0 { format!(" (begun {elapsed:.1} s ago)") } else { String::new() };
+            (view.actor(actor), terms.collect::<Vec<_>>().join(", ") + &since)
         }
         Event::Fired { actor, .. } => (view.actor(actor), "fires a rule".into()),
         Event::Fault { location, kind, site, cause, .. } => {
@@ -56,13 +86,14 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
         Event::SceneEnded { location, script, .. } => {
             (view.location(location), format!("ends the scene {}", view.name(script)))
         }
-        Event::Joined { location, actor, role, .. } => {
+        Event::Joined { location, actor, role, reason, .. } => {
             let role = if role == Name::ascii("any") {
                 String::new()
             } else {
                 format!(" as {}", view.name(role))
             };
-            (view.actor(actor), format!("joins {}{role}", view.location(location)))
+            let verb = if reason == JoinReason::Seen { "is now at" } else { "joins" };
+            (view.actor(actor), format!("{verb} {}{role}", view.location(location)))
         }
         Event::Left { location, actor, reason, .. } => {
             (view.actor(actor), format!("leaves {}{}", view.location(location), why_left(reason)))
@@ -79,6 +110,9 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
         ),
         Event::Entered { actor, state, .. } => {
             (view.actor(actor), format!("enters the state {}", view.name(state)))
+        }
+        Event::TurnedAway { location, actor, reason, .. } => {
+            (view.actor(actor), format!("is not let in at {}{}", view.location(location), why_no_room(reason)))
         }
         _ => return None,
     })
@@ -112,6 +146,10 @@ pub fn explain_fault(kind: FaultKind) -> String {
             "rules keep firing while no time passes, so everyone leaves".to_owned()
         }
         FaultKind::Never => "this should never be true, but it is".to_owned(),
+        FaultKind::CircularVisit => format!(
+            "this visit leads back to where the actor came from, or more than {} places deep",
+            limits::NESTED_VISITS
+        ),
         _ => "something went wrong".to_owned(),
     }
 }
@@ -130,6 +168,7 @@ fn why_lost(reason: Loss) -> &'static str {
         Loss::Undeclared => "the scene there does not declare it",
         Loss::Outsider => "it names an actor who is not in the scene",
         Loss::Absent => "it names someone or something that is not in the world",
+        Loss::NoRoutine => "the actor has no routine that declares it",
     }
 }
 
@@ -149,6 +188,9 @@ fn why_left(reason: LeaveReason) -> &'static str {
         LeaveReason::TakenOut => " (taken out by the game)",
         LeaveReason::Despawned => " (despawned)",
         LeaveReason::Reloaded => " (its script or a role is gone)",
+        LeaveReason::CalledAway => " (called away)",
+        LeaveReason::TurnedAway => " (turned away)",
+        LeaveReason::Seen => " (while unseen)",
         LeaveReason::Fault => " (after a fault)",
         _ => "",
     }
@@ -167,7 +209,26 @@ fn why_failed(reason: FailReason) -> &'static str {
 fn why_cancelled(reason: CancelReason) -> &'static str {
     match reason {
         CancelReason::Interrupted => " (interrupted)",
+        CancelReason::Paused => " (paused)",
+        CancelReason::OutOfHours => " (its hours are over)",
+        CancelReason::Stopped => " (the game changed its routine)",
+        CancelReason::Unseen => " (it goes on unseen)",
         CancelReason::Reloaded => " (its rule was edited)",
+        _ => "",
+    }
+}
+
+fn why_no_room(reason: NoRoom) -> &'static str {
+    match reason {
+        NoRoom::Full => " (full)",
+        NoRoom::Shut => " (shut)",
+        NoRoom::Closing => " (closing)",
+        NoRoom::Held => " (held by the game)",
+        NoRoom::KeptOut => " (kept out for now)",
+        NoRoom::NoRole => " (no role fits)",
+        NoRoom::FailedLately => " (a visit failed a moment ago)",
+        NoRoom::NobodyCame => " (nobody else came)",
+        NoRoom::SentAway => " (sent away)",
         _ => "",
     }
 }

@@ -1,0 +1,90 @@
+//! How long an action takes where there are lives. Unless the stage says otherwise, it takes just as long
+//! as the runtime would make it for the unseen.
+
+use std::time::Duration;
+
+use loiter_project::geometry::distance;
+use loiter_project::stage::{Action, Point, Time, micros};
+use loiter_runtime::bytecode::{GO_TO, Length};
+use loiter_runtime::{ActorId, Event, Ticket, Value};
+
+use super::relay::PERSONAL_SPACE;
+use super::{Audience, Performance};
+
+impl<A: Audience> Performance<'_, A> {
+    /// Plays the action that an event starts, or what is left of it.
+    #[inline(never)]
+    pub(super) fn start_in_a_life(&mut self, event: Event) {
+        let Event::Started { ticket, actor, action, args, site, elapsed, .. } = event else { return };
+        let (listed, now) = (*self.listed(action), self.view.now);
+        let began = now.saturating_sub(micros(elapsed));
+        let declared = self.view.production.program.length_of(site.script, action);
+        let length = declared.or((action == GO_TO).then_some(Length::Walk));
+        let index = self.view.cast_number(actor);
+        self.catch_up_with(index);
+
+        let goal = args.iter().rev().find_map(|&arg| self.goal(arg)).filter(|_| length == Some(Length::Walk));
+        let ends = match (goal, length) {
+            (Some((to, gap)), _) if !listed.is_timed => {
+                self.motion.journey(index, to, gap, self.stage.actors[index].speed, now)
+            }
+            (Some((to, gap)), _) if !listed.walk => {
+                // It has the stage's time, and must get there all the same.
+                let ends = (began + micros(self.dice.within(listed.seconds))).max(now + 1);
+                let metres = distance(self.motion.position(index), to) - gap;
+                self.motion.walk(index, to, gap, metres * 1e6 / (ends - now) as f64, now);
+                ends
+            }
+            (_, Some(Length::Seconds(range))) if !listed.is_timed => {
+                let seconds = self.view.world.seconds_between(range, actor, Duration::from_micros(began));
+                self.set_out(listed, actor, args, began).saturating_add(micros(seconds))
+            }
+            _ => self.set_out(listed, actor, args, began) + micros(self.dice.within(listed.seconds)),
+        };
+        self.plan_outcome(ticket, ends, listed.fail_rate);
+    }
+
+    /// Puts an actor at a point. One who is on its way to somewhere goes on from there, as the unseen do.
+    pub(super) fn displace(&mut self, index: usize, actor: ActorId, at: Point) {
+        let (goal, now) = (self.motion.journeys_end(index), self.view.now);
+        self.motion.place(index, at);
+        if let Some((to, ticket)) = goal.zip(self.ticket_of(actor)) {
+            let ends = self.motion.journey(index, to, 0.0, self.stage.actors[index].speed, now);
+            self.outcomes.remove(&ticket);
+            self.plan_outcome(ticket, ends, 0.0);
+        }
+    }
+
+    /// That of the action which the stage is playing for an actor.
+    pub(super) fn ticket_of(&self, actor: ActorId) -> Option<Ticket> {
+        let world = &self.view.world;
+        let of_its_scene = world.part(actor).ok()?.and_then(|part| part.ticket);
+        of_its_scene.or_else(|| world.routine(actor).ok()??.ticket)
+    }
+
+    /// Takes an actor's position from the world, which moves the unseen itself.
+    pub(super) fn catch_up_with(&mut self, index: usize) {
+        if let Some(at) = self.view.actors[index].and_then(|actor| self.view.standing_at(actor)) {
+            self.motion.place(index, at);
+        }
+    }
+
+    /// Gives the time from which the action's own seconds count.
+    fn set_out(&mut self, listed: Action, actor: ActorId, args: &[Value], began: Time) -> Time {
+        let arrives = listed.walk.then(|| self.approach(actor, args));
+        arrives.filter(|&time| time > self.view.now).unwrap_or(began)
+    }
+
+    /// Where an argument is, and how far short of it a walker stops.
+    pub(super) fn goal(&self, arg: Value) -> Option<(Point, f64)> {
+        match arg {
+            Value::Actor(other) => {
+                let last_seen = || self.motion.position(self.view.cast_number(other));
+                Some((self.view.standing_at(other).unwrap_or_else(last_seen), PERSONAL_SPACE))
+            }
+            Value::Prop(prop) => Some((self.prop_positions[prop.index()], 0.0)),
+            Value::Location(place) => Some((self.stage.locations[place.index()].at, 0.0)),
+            _ => None,
+        }
+    }
+}
