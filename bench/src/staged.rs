@@ -67,5 +67,5 @@ fn production(locations: usize, seconds: u32) -> Outcome<Production> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("tables.csv"), tables::SCRIPT)?;
     std::fs::write(folder.path().join("tables.stage.toml"), stage)?;
-    Ok(load(folder.path(), None).content.ok_or("the stage does not load")?)
+    Ok(load(folder.path(), None, None).content.ok_or("the stage does not load")?)
 }

@@ -47,7 +47,9 @@ impl List {
                 } else if header.binary_search_by_key(&cell.column, |it| it.column).is_err() {
                     let message = "this cell is in a column that has no heading";
                     let hint = "For notes, name the column `comment`. In a CSV file, put \"quotes\" around a cell that has a comma.";
-                    errors.push(Diagnostic::new(Code::UnknownColumn, cell.whole(), message).hint(hint));
+                    errors.push(
+                        Diagnostic::new(Code::UnknownColumn, cell.whole(), message).hint(hint),
+                    );
                 }
             }
             list.extend((!row.is_empty()).then_some(row));
@@ -75,7 +77,8 @@ impl ListCell {
 }
 
 fn choose(path: &Path, mut sheets: Vec<Sheet>, title: &str) -> Fallible<Sheet> {
-    let is_titled = |sheet: &Sheet| sheet.origin.sheet.as_deref().is_some_and(|it| key_of(it) == title);
+    let is_titled =
+        |sheet: &Sheet| sheet.origin.sheet.as_deref().is_some_and(|it| key_of(it) == title);
     if sheets.iter().any(is_titled) {
         sheets.retain(is_titled);
     }

@@ -7,10 +7,10 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
     Constant, Kind, PROGRAM, Relation, SYMBOLS, Scope, Script, ScriptSymbols,
 };
-use loiter_runtime::Name;
 use rustc_hash::FxHashMap;
 
 use crate::cell::{Cell, Origin, Span, trim};
@@ -122,13 +122,15 @@ impl<T: Copy + PartialEq> Question<T> {
         let condition = parsed.ok_or_else(|| Objection::new("there is no condition here"))?;
 
         let (uses, declared, subjects, mentions) = Default::default();
-        let mut reader = Reader { glossary, uses, declared, subjects, mentions, is_inside_at: false };
+        let mut reader =
+            Reader { glossary, uses, declared, subjects, mentions, is_inside_at: false };
         reader.count_variables(&condition);
         reader.condition(&condition)?;
         let text = reader.with_params(&text);
         let build = Compiler::new().source("expectation.rules", reader.source(&text)).compile();
         let subjects = reader.subjects;
-        if let Some(error) = build.diagnostics().iter().find(|it| it.severity() == Severity::Error) {
+        if let Some(error) = build.diagnostics().iter().find(|it| it.severity() == Severity::Error)
+        {
             return Err(Objection::of(error, |words| as_written(words, &subjects)));
         }
         let compiled = build.output().and_then(|output| {
@@ -301,12 +303,16 @@ impl<'a, G: Glossary> Reader<'a, G> {
         match scope {
             Scope::Scene | Scope::Prop => {
                 let message = format!("`{name}` belongs to one scene or routine, and ends with it");
-                let hint = "An expectation reads what is declared as `world`, `actor` or `location`.";
+                let hint =
+                    "An expectation reads what is declared as `world`, `actor` or `location`.";
                 return Err(Objection::new(message).hint(hint.to_owned()));
             }
             Scope::Location if !self.is_inside_at => {
-                let message = format!("`{name}` belongs to a location, and nothing here says which");
-                return Err(Objection::new(message).hint(format!("Write `.at(place, {name} ...)`.")));
+                let message =
+                    format!("`{name}` belongs to a location, and nothing here says which");
+                return Err(
+                    Objection::new(message).hint(format!("Write `.at(place, {name} ...)`."))
+                );
             }
             Scope::Location | Scope::Actor | Scope::World => {}
         }

@@ -107,7 +107,7 @@ fn the_facts_and_tags_of_counted_actors_are_held_once() {
              [[actor]]\nname = 'guest'\ncount = 10000\nfacts = {facts:?}\ntags = {tags:?}"
         );
         let desk = Desk::with(&[("a.rules", &(declared + WAVE)), ("a.stage.toml", &stage)]);
-        bytes(|| assert!(load(&desk.path("a.stage.toml"), Some(20_000)).content.is_some()))[1]
+        bytes(|| assert!(load(&desk.path("a.stage.toml"), Some(20_000), None).content.is_some()))[1]
     };
     let (one, thirty) = (cost(1), cost(30));
     assert!(thirty < one + one / 10 && thirty < 20_000 * 250, "{one} to {thirty}");

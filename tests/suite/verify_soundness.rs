@@ -140,7 +140,7 @@ fn the_coarse_search_proves_nothing_that_the_exact_one_refutes() {
                 "{rules}never lamp & ready(_)\nnever .stateOf(_, done) & open\npossible dish(pie)\n"
             ),
         );
-        let production = load(&desk.path("test.stage.toml"), None).content.unwrap();
+        let production = load(&desk.path("test.stage.toml"), None, None).content.unwrap();
         let [exact, coarse] = [usize::MAX, 0].map(|exact_states| {
             let bounds =
                 Bounds { most_faults: 1, most_states: 2000, exact_states, ..Bounds::default() };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use loiter_compiler::tooling::is_script;
 use loiter_debugger::{Files, Server, Subject};
-use loiter_project::load_in;
+use loiter_project::load;
 use loiter_stage::{is_recording, load_recording};
 
 use crate::encoding::Stated;
@@ -70,7 +70,7 @@ fn subject(arguments: &Arguments) -> Result<Subject, Status> {
     if !symbols.is_empty() {
         return refuse(&format!("--symbols is for a recording, and {} is none", path.display()));
     }
-    let loaded = load_in(path, *actors, encoding);
+    let loaded = load(path, *actors, encoding);
     let can_be_mended = |file: &PathBuf| {
         file.is_file()
             && (is_script(file)

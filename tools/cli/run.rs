@@ -74,8 +74,15 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     let (view, teller) = performance.parts();
     let status = teller.end(view)?;
     let stage = &production.stage;
-    if stage.is_improvised && production.played_scripts().iter().any(|it| it.lives.is_routine && it.rules.iter().any(Rule::visits)) {
-        report::note("a routine's visits need places to go to. List the routine, their scripts and a `[[location]]` for each in a stage.");
+    if stage.is_improvised
+        && production
+            .played_scripts()
+            .iter()
+            .any(|it| it.lives.is_routine && it.rules.iter().any(Rule::visits))
+    {
+        report::note(
+            "a routine's visits need places to go to. List the routine, their scripts and a `[[location]]` for each in a stage.",
+        );
     }
     // A routine needs no scene, and those of the unseen are not told of.
     if !teller.has_seen_a_scene() && stage.routines().next().is_none() && !stage.hides_anyone() {

@@ -44,7 +44,7 @@ fn each_temperament_is_like_itself_and_unlike_the_others() {
 
 #[test]
 fn a_spilled_drink_makes_its_owner_angry_with_whoever_spilled_it() {
-    let production = load(&project("scripts/tavern"), None).content.unwrap();
+    let production = load(&project("scripts/tavern"), None, None).content.unwrap();
     let (mut owners, mut angers) = (HashMap::new(), Vec::new());
     let audience = |view: &View, happening: Happening| {
         match happening {

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use loiter_runtime::{Event, Site};
-use loiter_stage::{Audience, CutShort, Happening, Outcome, View, end_json, happening_json, number_json};
+use loiter_stage::{
+    Audience, CutShort, Happening, Outcome, View, end_json, happening_json, number_json,
+};
 use serde_json::json;
 
 use super::why;
@@ -88,10 +90,22 @@ impl Teller {
 
     /// Prints the last line, and gives the status that the run calls for.
     pub fn end(&mut self, view: &View) -> io::Result<Status> {
-        let Totals { actions, finished, failed, cancelled, scenes, faults, cut_short, met, unmet, unchecked } =
-            self.totals;
+        let Totals {
+            actions,
+            finished,
+            failed,
+            cancelled,
+            scenes,
+            faults,
+            cut_short,
+            met,
+            unmet,
+            unchecked,
+        } = self.totals;
         match self.manner.format {
-            Format::Text => self.story.end(&mut self.out, view, [actions, faults, cut_short], [met, unmet])?,
+            Format::Text => {
+                self.story.end(&mut self.out, view, [actions, faults, cut_short], [met, unmet])?
+            }
             Format::Jsonl => writeln!(self.out, "{}", end_json(view))?,
             Format::Summary => {
                 let mut summary = json!({
@@ -118,7 +132,9 @@ impl Teller {
     fn print(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         let Manner { format, verbose } = self.manner;
         match happening {
-            Happening::Event(Event::Fired { .. } | Event::Entered { .. } | Event::TurnedAway { .. }) if !verbose => {
+            Happening::Event(
+                Event::Fired { .. } | Event::Entered { .. } | Event::TurnedAway { .. },
+            ) if !verbose => {
                 return Ok(());
             }
             Happening::Event(Event::Fault { kind, site, .. }) if format != Format::Text => {
@@ -127,7 +143,9 @@ impl Teller {
             }
             Happening::Judged(verdict) => match verdict.outcome {
                 Outcome::Unchecked => report::note(verdict.describe(view)),
-                Outcome::Unmet(_) if format != Format::Text => report::remark(&verdict.describe(view)),
+                Outcome::Unmet(_) if format != Format::Text => {
+                    report::remark(&verdict.describe(view))
+                }
                 Outcome::Met | Outcome::Unmet(_) => {}
             },
             Happening::CutShort(cut) => _ = self.cuts.entry(cut.site).or_insert(cut),
@@ -150,8 +168,10 @@ impl Audience for Teller {
     #[inline(always)]
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
         self.totals.count(happening);
-        let is_trouble =
-            matches!(happening, Happening::Event(Event::Fault { .. }) | Happening::CutShort(_) | Happening::Judged(_));
+        let is_trouble = matches!(
+            happening,
+            Happening::Event(Event::Fault { .. }) | Happening::CutShort(_) | Happening::Judged(_)
+        );
         if self.manner.format == Format::Summary && !is_trouble {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loiter_compiler::{Diagnostic, Severity};
-use loiter_project::{LONGEST_SECONDS, Production, Watch, is_stage, load_in, scripts_of};
+use loiter_project::{LONGEST_SECONDS, Production, Watch, is_stage, scripts_of};
 use loiter_stage::Recording;
 use serde::Serialize;
 use typed_arena::Arena;
@@ -154,7 +154,7 @@ impl<'a> Session<'a> {
 
     fn load(&mut self) {
         let Some((files, watch)) = &mut self.source else { return };
-        let load = || load_in(&files.path, files.actors, files.encoding);
+        let load = || loiter_project::load(&files.path, files.actors, files.encoding);
         let loaded = watch.read(load, |loaded| &loaded.files);
         let mut table = Table::from_files(&loaded.files, files.encoding);
         (self.diagnostics, self.remarks) = (loaded.diagnostics, loaded.remarks);

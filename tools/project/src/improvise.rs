@@ -70,7 +70,8 @@ pub(crate) fn stage(scripts: &[&Script], symbols: &Symbols, actors: Option<usize
 fn haunts(routine: &Script, actor: usize) -> Vec<Statement> {
     let facts = routine.lives.place_arguments.iter().filter_map(|&(relation, places)| {
         let relation = routine.relations[usize::from(relation)];
-        let is_plain = relation.scope == Scope::Actor && relation.arity == 2 && !relation.is_counter();
+        let is_plain =
+            relation.scope == Scope::Actor && relation.arity == 2 && !relation.is_counter();
         (is_plain && places == 0b10).then(|| Statement {
             text: String::new(),
             holder: Holder::Actor(actor),
@@ -95,7 +96,8 @@ fn cast<'a>(scripts: &[&'a Script], wanted: Option<usize>) -> Vec<Part<'a>> {
     let size = wanted.unwrap_or(cast.len().max(SMALL_CAST));
     for extra in 1.. {
         let has_room = |(script, role): &&Part| {
-            script.lives.is_routine || role.max.is_none_or(|max| usize::from(role.min.max(1)) + extra <= max.into())
+            script.lives.is_routine
+                || role.max.is_none_or(|max| usize::from(role.min.max(1)) + extra <= max.into())
         };
         let before = cast.len();
         cast.extend(roles.iter().filter(has_room));

@@ -61,7 +61,9 @@ impl Production {
         for script in self.program.images() {
             let mut names = vec![script.name];
             names.extend(&script.states);
-            names.extend(script.rules.iter().flat_map(|rule| rule.actions()).filter_map(|it| it.name()));
+            names.extend(
+                script.rules.iter().flat_map(|rule| rule.actions()).filter_map(|it| it.name()),
+            );
             names.extend(script.relations.iter().map(|relation| relation.name));
             for constant in &script.constants {
                 match constant {
@@ -92,7 +94,9 @@ impl Stage {
 
     /// Whether a performance of this one could go on as one of the other.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let place = |at: &Location| (at.name.clone(), at.at, at.radius, at.scripts.clone(), at.offers.clone());
+        let place = |at: &Location| {
+            (at.name.clone(), at.at, at.radius, at.scripts.clone(), at.offers.clone())
+        };
         !self.is_playback()
             && !other.is_playback()
             && (self.seed, self.step, self.unlisted_action, &self.actions)
@@ -108,7 +112,9 @@ impl Stage {
 fn value_of(key: &str, text: &str) -> toml::Value {
     match key {
         "skip" | "on_day" => text.trim().parse().unwrap_or_else(|_| text.into()),
-        "tags" => text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect::<Vec<_>>().into(),
+        "tags" => {
+            text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect::<Vec<_>>().into()
+        }
         _ => text.into(),
     }
 }

@@ -65,7 +65,8 @@ impl Index {
                 index.declared.entry(relation.name).or_default().push(*relation);
                 if relation.scope == Scope::Scene {
                     let is_routine = script.lives.is_routine;
-                    let names = if is_routine { &mut index.of_routines } else { &mut index.of_scenes };
+                    let names =
+                        if is_routine { &mut index.of_routines } else { &mut index.of_scenes };
                     names.insert(relation.name);
                 }
             }
@@ -88,7 +89,8 @@ impl Index {
         }
         self.needs.extend(lives.needs.iter().map(|&(need, rate)| (name(need), rate)));
         self.has_lives |= *lives != Default::default() || script.cell_about_lives().is_some();
-        let reads_the_day = |it: &_| matches!(it, Instruction::Between { .. } | Instruction::Day { .. });
+        let reads_the_day =
+            |it: &_| matches!(it, Instruction::Between { .. } | Instruction::Day { .. });
         self.uses_the_day |= !lives.needs.is_empty() || script.code.iter().any(reads_the_day);
     }
 

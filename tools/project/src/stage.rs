@@ -290,7 +290,12 @@ impl Default for Stage {
             resave_every: None,
             step: 0.1,
             clock: None,
-            unlisted_action: Action { seconds: [1.0; 2], is_timed: false, walk: false, fail_rate: 0.0 },
+            unlisted_action: Action {
+                seconds: [1.0; 2],
+                is_timed: false,
+                walk: false,
+                fail_rate: 0.0,
+            },
             actions: FxHashMap::default(),
             locations: Vec::new(),
             props: Vec::new(),

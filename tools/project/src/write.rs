@@ -47,7 +47,9 @@ impl Production {
             facts = (facts(&stage.facts))
             props = (props.collect::<Vec<_>>())
         };
-        location.extend((!place.offers.is_empty()).then(|| ("offers".into(), names(&place.offers).into())));
+        location.extend(
+            (!place.offers.is_empty()).then(|| ("offers".into(), names(&place.offers).into())),
+        );
         let actors = stage.actors.iter().map(|actor| {
             let mut table = toml! { name = (&*actor.name) tags = (names(&actor.tags)) facts = (facts(&actor.facts)) outside = (actor.outside) };
             table.extend(actor.assigned.map(|_| ("assigned".into(), place.name.clone().into())));
@@ -117,11 +119,14 @@ impl Production {
             Deed::Raise(choices) => choices.first().and_then(routine_of),
             Deed::Consume(fact) => routine_of(fact),
             Deed::SetTime { day, .. } => day.map(|day| ("on_day", day.into())),
-            Deed::Change(_, Change::Tags(tags)) => {
-                Some(("tags", tags.iter().map(|&tag| self.name_value(tag)).collect::<Vec<_>>().into()))
-            }
+            Deed::Change(_, Change::Tags(tags)) => Some((
+                "tags",
+                tags.iter().map(|&tag| self.name_value(tag)).collect::<Vec<_>>().into(),
+            )),
             Deed::Change(_, Change::Assign(location)) => location.map(|it| ("to", place(it))),
-            Deed::Change(_, Change::Routine(given)) => given.map(|it| ("routine", self.name_value(it))),
+            Deed::Change(_, Change::Routine(given)) => {
+                given.map(|it| ("routine", self.name_value(it)))
+            }
             _ => None,
         };
         let (key, value) = match *deed {
@@ -148,7 +153,8 @@ impl Production {
             ),
             Deed::Consume(ref fact) => ("consume", self.statement_text(fact).into()),
         };
-        let keys = [("time", time.unwrap_or(0.0).into()), (key, value)].into_iter().chain(companion);
+        let keys =
+            [("time", time.unwrap_or(0.0).into()), (key, value)].into_iter().chain(companion);
         keys.map(|(key, value)| (key.into(), value)).collect()
     }
 

@@ -48,13 +48,17 @@ impl Asker {
             return Shortfall { part: whole(), detail: explain_fault(fault) };
         }
         let obstacle = view.world.obstacle_to(&self.question, &written.symbols);
-        let part = obstacle.as_ref().and_then(|it| written.part(it.span.clone())).unwrap_or_else(whole);
+        let part =
+            obstacle.as_ref().and_then(|it| written.part(it.span.clone())).unwrap_or_else(whole);
         let mut details: Vec<String> = obstacle.iter().flat_map(|it| findings(it, view)).collect();
         let words = || part.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         for (subject, &handle) in written.subjects.iter().zip(&self.handles) {
-            let is_wanted = handle.is_none() || words().any(|word| word.eq_ignore_ascii_case("where"));
+            let is_wanted =
+                handle.is_none() || words().any(|word| word.eq_ignore_ascii_case("where"));
             if is_wanted && words().any(|word| word == subject.spelling) {
-                details.extend(whereabouts(handle, view).map(|it| format!("{} is {it}", subject.spelling)));
+                details.extend(
+                    whereabouts(handle, view).map(|it| format!("{} is {it}", subject.spelling)),
+                );
             }
         }
         Shortfall { part, detail: details.join("; ") }
@@ -63,7 +67,9 @@ impl Asker {
     /// A counter of someone who is absent would seem to be as it was declared.
     fn unmeasurable<'e>(&self, expectation: &'e Expectation) -> Option<&'e str> {
         let mut subjects = expectation.question.subjects.iter().zip(&self.handles);
-        subjects.find(|(subject, handle)| subject.is_measured && handle.is_none()).map(|it| &*it.0.spelling)
+        subjects
+            .find(|(subject, handle)| subject.is_measured && handle.is_none())
+            .map(|it| &*it.0.spelling)
     }
 }
 
@@ -96,8 +102,13 @@ fn findings(obstacle: &Obstacle, view: &View) -> Vec<String> {
         other => view.value(other).into_owned(),
     };
     let values = obstacle.values.iter().map(|(name, value)| format!("{name} is {}", shown(*value)));
-    let sides = obstacle.sides.map(|[left, right]| format!("it compares {} with {}", shown(left), shown(right)));
-    let fact = obstacle.fact.as_ref().map(|(name, args)| format!("there is {}", view.term(*name, args.clone())));
+    let sides = obstacle
+        .sides
+        .map(|[left, right]| format!("it compares {} with {}", shown(left), shown(right)));
+    let fact = obstacle
+        .fact
+        .as_ref()
+        .map(|(name, args)| format!("there is {}", view.term(*name, args.clone())));
     values.chain(sides).chain(fact).collect()
 }
 
@@ -110,5 +121,9 @@ fn whereabouts(handle: Option<Value>, view: &View) -> Option<String> {
     }
     let rules = view.world.under_way(actor).ok()?;
     let goal = rules.iter().rev().find(|rule| !rule.is_paused).and_then(|rule| rule.visits);
-    Some(goal.map_or("in no scene".into(), |place| format!("on the way to {}", view.location(place))))
+    Some(
+        goal.map_or("in no scene".into(), |place| {
+            format!("on the way to {}", view.location(place))
+        }),
+    )
 }

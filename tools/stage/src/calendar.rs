@@ -15,7 +15,8 @@ pub(crate) struct Calendar {
 impl Calendar {
     /// `now` is the stage's time at the world's present moment.
     pub fn of(world: &World, now: Time) -> Self {
-        let plain = Self { day: world.day(), midnight: 0, length: world.day_length().as_micros() as i64 };
+        let plain =
+            Self { day: world.day(), midnight: 0, length: world.day_length().as_micros() as i64 };
         Self { midnight: now as i64 - plain.span(world.hour()), ..plain }
     }
 

@@ -136,9 +136,9 @@ pub trait Audience {
 /// Whether an event tells how the script of an actor runs whom the game does not see.
 pub(crate) fn traces_the_unseen(world: &World, event: Event) -> bool {
     match event {
-        Event::Fired { actor, .. } | Event::Entered { actor, .. } | Event::TurnedAway { actor, .. } => {
-            is_hidden(world, actor)
-        }
+        Event::Fired { actor, .. }
+        | Event::Entered { actor, .. }
+        | Event::TurnedAway { actor, .. } => is_hidden(world, actor),
         _ => false,
     }
 }

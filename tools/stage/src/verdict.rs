@@ -48,13 +48,17 @@ impl Verdict<'_> {
         let Expectation { that, when, file, line, .. } = self.on(view);
         match self.outcome {
             Outcome::Met => format!("{file}:{line}: met {when}: {that}"),
-            Outcome::Unmet(why) => format!("{file}:{line}: UNMET {when} on day {}: {why}", self.day),
+            Outcome::Unmet(why) => {
+                format!("{file}:{line}: UNMET {when} on day {}: {why}", self.day)
+            }
             Outcome::Unchecked => {
                 let why = match when {
                     When::At(_) => "that time never came",
                     When::By(_) | When::During(..) => "that time was never played to its end",
                 };
-                format!("{file}:{line}: the expectation {when} was not checked, because {why} in this run")
+                format!(
+                    "{file}:{line}: the expectation {when} was not checked, because {why} in this run"
+                )
             }
         }
     }

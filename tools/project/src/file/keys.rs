@@ -10,7 +10,18 @@ use toml::{Spanned, Value};
 use super::{Action, Clock, Loose, Mistake, Text, Wanted};
 
 /// Keys that belong above the first heading, and are easily put below one.
-const SETTINGS: [&str; 10] = ["scripts", "seed", "step", "seconds", "fail_rate", "facts", "allow", "clock", "people", "places"];
+const SETTINGS: [&str; 10] = [
+    "scripts",
+    "seed",
+    "step",
+    "seconds",
+    "fail_rate",
+    "facts",
+    "allow",
+    "clock",
+    "people",
+    "places",
+];
 
 type Placed<'a> = &'a Spanned<DeValue<'a>>;
 
@@ -105,8 +116,9 @@ impl<'a> Keys<'a, '_> {
     pub fn clock(&mut self) -> Option<Clock> {
         let value = self.take("clock")?;
         let table = self.or_note(value.get_ref().as_table(), "clock", value, &Wanted::Clock)?;
-        Some(Keys::read(table, value.span(), "the clock", self.mistakes, |keys| {
-            Clock { day: keys.loose("day"), start: keys.loose("start") }
+        Some(Keys::read(table, value.span(), "the clock", self.mistakes, |keys| Clock {
+            day: keys.loose("day"),
+            start: keys.loose("start"),
         }))
     }
 

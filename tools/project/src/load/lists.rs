@@ -11,7 +11,12 @@ use crate::sheets::{Listed, add_rows};
 
 impl Loader {
     /// Their rows come after the stage's own entries.
-    pub(super) fn add_lists(&mut self, source: &mut Source, file: &mut StageFile, scripts: &Scripts) -> Option<()> {
+    pub(super) fn add_lists(
+        &mut self,
+        source: &mut Source,
+        file: &mut StageFile,
+        scripts: &Scripts,
+    ) -> Option<()> {
         let places = std::mem::take(&mut file.places).into_iter().map(|it| (Listed::Places, it));
         let people = std::mem::take(&mut file.people).into_iter().map(|it| (Listed::People, it));
         let before = self.diagnostics.len();
@@ -29,12 +34,15 @@ impl Loader {
         let (path, title) = (source.beside(name.get_ref()), listed.title());
         if !is_stage_sheet(&path) {
             let message = "a stage's sheet has a name that ends in `.stage.csv`, `.stage.tsv`, `.stage.xlsx`, `.stage.xls` or `.stage.ods`";
-            let hint = format!("Otherwise it would be taken for a script. Name it, say, `{title}.stage.csv`.");
+            let hint = format!(
+                "Otherwise it would be taken for a script. Name it, say, `{title}.stage.csv`."
+            );
             let mistake = Mistake::at(name.span(), message).hint(hint);
             self.diagnostics.push(source.diagnostic(Code::BadStage, mistake));
             return None;
         }
         let list = List::read(&path, &self.bytes(&path)?, title, self.encoding);
-        list.map_err(|errors| self.diagnostics.extend(errors.into_iter().take(MOST_DIAGNOSTICS))).ok()
+        list.map_err(|errors| self.diagnostics.extend(errors.into_iter().take(MOST_DIAGNOSTICS)))
+            .ok()
     }
 }

@@ -48,11 +48,7 @@ pub fn symbols_path(bytecode: &Path) -> PathBuf {
 
 /// Loads a stage, a script, a built file, or a folder with one of those. `actors` sets the size of
 /// the cast, and `encoding` the code page of the files that are not in UTF-8.
-pub fn load(
-    path: &Path,
-    actors: Option<usize>,
-    encoding: Option<Encoding>,
-) -> Loaded<Production> {
+pub fn load(path: &Path, actors: Option<usize>, encoding: Option<Encoding>) -> Loaded<Production> {
     Loaded::by(|loader| {
         loader.encoding = encoding;
         if actors.is_some_and(|count| count > MOST_ACTORS) {
@@ -210,11 +206,7 @@ impl Loader {
         let remark = |name| format!("{} lists `{name}`, which no script plays", path.display());
         self.remarks.extend(review.unplayed.iter().map(remark));
         self.met.extend(review.met);
-        self.pending.push(Pending {
-            source,
-            warnings: review.warnings,
-            idle: review.idle,
-        });
+        self.pending.push(Pending { source, warnings: review.warnings, idle: review.idle });
         Some(production)
     }
 

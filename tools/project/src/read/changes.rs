@@ -13,7 +13,8 @@ impl Reader<'_> {
     pub fn actors_named(&mut self, names: &[Text], location: Option<usize>) -> Vec<Range<usize>> {
         let groups = names.iter().filter_map(|name| {
             let key = folded(name.get_ref());
-            let group = self.groups.get(&key).filter(|_| !self.entities.contains_key(&key)).cloned();
+            let group =
+                self.groups.get(&key).filter(|_| !self.entities.contains_key(&key)).cloned();
             group.or_else(|| self.actor_named(name, location).map(|actor| actor..actor + 1))
         });
         groups.collect()

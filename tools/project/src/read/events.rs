@@ -135,7 +135,8 @@ impl Reader<'_> {
             Deed::Raise(self.event_facts(&texts, event, location, Purpose::Raise)?)
         } else if let Some(fact) = &event.consume {
             Deed::Consume(
-                self.event_facts(std::slice::from_ref(fact), event, location, Purpose::Consume)?.pop()?,
+                self.event_facts(std::slice::from_ref(fact), event, location, Purpose::Consume)?
+                    .pop()?,
             )
         } else if let Some(name) = &event.stop {
             Deed::Stop(self.location_named(name)?)
@@ -205,7 +206,10 @@ fn problem_with(event: &file::Event) -> Option<&'static str> {
         ),
         (event.time.is_none() && event.every.is_none(), "this event needs a `time`, or `every`"),
         (has("assign") && event.to.is_none(), "`assign` needs a location under `to`"),
-        (!has("assign") && event.moved.is_some() != event.to.is_some(), "`move` and `to` go together"),
+        (
+            !has("assign") && event.moved.is_some() != event.to.is_some(),
+            "`move` and `to` go together",
+        ),
         (has("retag") != event.tags.is_some(), "`retag` and `tags` go together"),
         (has("give") != event.routine.is_some(), "`give` and `routine` go together"),
         (event.on_day.is_some() && event.set_time.is_none(), "`on_day` goes with `set_time`"),

@@ -1,7 +1,9 @@
 //! Checks a stage's `[[expect]]` entries, and says what the names in their conditions mean.
 
 use loiter_compiler::Diagnostic;
-use loiter_compiler::tooling::{Declared, Glossary, Objection, Question, Sort, closest, folded, id_of};
+use loiter_compiler::tooling::{
+    Declared, Glossary, Objection, Question, Sort, closest, folded, id_of,
+};
 use loiter_runtime::bytecode::Scope;
 use loiter_runtime::{Name, Value};
 use rustc_hash::FxHashSet;
@@ -110,7 +112,9 @@ impl Names<'_> {
             Sort::Word => ("tag or offer", closest(name, self.words())),
             Sort::Argument | Sort::Value => {
                 let meant = closest(name, self.things()).or_else(|| closest(name, self.words()));
-                let hint = meant.map(did_you_mean).or(self.declared(name).err().and_then(|mut it| it.hints.pop()));
+                let hint = meant
+                    .map(did_you_mean)
+                    .or(self.declared(name).err().and_then(|mut it| it.hints.pop()));
                 let message = format!("neither the stage nor a script has the word `{name}`");
                 return Objection::new(message).hint(hint);
             }
@@ -129,7 +133,8 @@ impl Glossary for Names<'_> {
             let relations = scripts.program.images().flat_map(|script| &script.relations);
             let lasting = relations.filter(|it| !matches!(it.scope, Scope::Scene | Scope::Prop));
             let meant = closest(name, lasting.filter_map(|it| scripts.symbols.name(it.name)));
-            let hint = "An expectation reads what is declared as `world`, `actor`, `need` or `location`.";
+            let hint =
+                "An expectation reads what is declared as `world`, `actor`, `need` or `location`.";
             return Err(Objection::new(format!("no script declares `{name}`"))
                 .hint(meant.map_or(hint.to_owned(), did_you_mean)));
         };
@@ -155,7 +160,8 @@ impl Glossary for Names<'_> {
         if found.is_some() || (may_be_a_word && self.words.contains(&id_of(name))) {
             Ok(found)
         } else if sort == Sort::Argument && place.is_some() {
-            let message = format!("`{name}` is a location, but this argument is not declared as one");
+            let message =
+                format!("`{name}` is a location, but this argument is not declared as one");
             let hint = "In the script's declaration, call the argument `place`.";
             Err(Objection::new(message).hint(hint.to_owned()))
         } else {
@@ -171,10 +177,13 @@ impl Glossary for Names<'_> {
             return Ok(true);
         }
         // A variable that is used once stands for anything, so a slip would pass unnoticed.
-        let meant = entity.or(place).or_else(|| closest(name, self.things())).filter(|_| is_used_once);
+        let meant =
+            entity.or(place).or_else(|| closest(name, self.things())).filter(|_| is_used_once);
         let Some(meant) = meant else { return Ok(false) };
-        let message = format!("`{name}` has a capital, and so is a variable that stands for anything");
-        Err(Objection::new(message).hint(format!("Did you mean `{meant}`? For anything, write `_`.")))
+        let message =
+            format!("`{name}` has a capital, and so is a variable that stands for anything");
+        Err(Objection::new(message)
+            .hint(format!("Did you mean `{meant}`? For anything, write `_`.")))
     }
 }
 

@@ -17,7 +17,9 @@ use rustc_hash::FxHashMap;
 
 use crate::file::{self, Loose, Mistake, Source, StageFile, Text};
 use crate::scripts::Scripts;
-use crate::stage::{Action, Actor, Clock, Cue, Entity, Location, MOST_ACTORS, Point, Profile, Prop, Stage};
+use crate::stage::{
+    Action, Actor, Clock, Cue, Entity, Location, MOST_ACTORS, Point, Profile, Prop, Stage,
+};
 use statements::{Purpose, Under};
 use values::{INTERVAL, METRES, TIME};
 
@@ -74,10 +76,11 @@ pub(crate) fn read(
 
 /// Adds the one `[[event]]` of `text` to a stage. On failure, what is wrong.
 pub(crate) fn read_event(stage: Stage, text: &str, scripts: &Scripts) -> Result<Stage, String> {
-    let (source, sentences) = (Source::new(Path::new(""), text.to_owned()), |error: &Diagnostic| {
-        let hints = error.hints().map(|hint| format!(" {hint}"));
-        format!("{}.{}", error.message(), hints.collect::<String>())
-    });
+    let (source, sentences) =
+        (Source::new(Path::new(""), text.to_owned()), |error: &Diagnostic| {
+            let hints = error.hints().map(|hint| format!(" {hint}"));
+            format!("{}.{}", error.message(), hints.collect::<String>())
+        });
     let event = file::Event::parse(text)
         .map_err(|mut all| sentences(&source.diagnostic(Code::BadStage, all.remove(0))))?;
     let mut reader = Reader::new(&source, scripts, stage);
@@ -110,7 +113,9 @@ impl<'a> Reader<'a> {
         self.stage.clock = file.clock.as_ref().map(|clock| {
             let usual = Clock::default();
             Clock {
-                day_seconds: self.number(&clock.day, limits::DAY_SECONDS).unwrap_or(usual.day_seconds),
+                day_seconds: self
+                    .number(&clock.day, limits::DAY_SECONDS)
+                    .unwrap_or(usual.day_seconds),
                 start_hour: self.hour(&clock.start).unwrap_or(usual.start_hour) % 24.0,
             }
         });
@@ -164,7 +169,8 @@ impl<'a> Reader<'a> {
     fn scene_named(&mut self, name: &Text) -> Name {
         let script = self.script(name);
         if self.scripts.program.is_routine(script) {
-            let message = format!("`{}` is a routine, and no location can play one", name.get_ref());
+            let message =
+                format!("`{}` is a routine, and no location can play one", name.get_ref());
             let hint = format!("Give it to an actor, with `routine = \"{}\"`.", name.get_ref());
             self.complain(name.span(), message, |error| error.hint(hint));
         }

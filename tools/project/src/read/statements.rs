@@ -36,22 +36,15 @@ impl Under {
 
 impl Reader<'_> {
     /// Those that have no mistake.
-    pub fn statements(
-        &mut self,
-        texts: &[Text],
-        under: Under,
-        purpose: Purpose,
-    ) -> Vec<Statement> {
+    pub fn statements(&mut self, texts: &[Text], under: Under, purpose: Purpose) -> Vec<Statement> {
         let location = under.location.or((self.stage.locations.len() == 1).then_some(0));
-        texts.iter().filter_map(|text| self.statement(text, Under { location, ..under }, purpose)).collect()
+        texts
+            .iter()
+            .filter_map(|text| self.statement(text, Under { location, ..under }, purpose))
+            .collect()
     }
 
-    fn statement(
-        &mut self,
-        text: &Text,
-        under: Under,
-        purpose: Purpose,
-    ) -> Option<Statement> {
+    fn statement(&mut self, text: &Text, under: Under, purpose: Purpose) -> Option<Statement> {
         let parsed = tooling::Statement::parse(text.get_ref());
         let parsed =
             parsed.map_err(|message| self.complain(text.span(), message, |error| error)).ok()?;
@@ -129,7 +122,9 @@ impl Reader<'_> {
                 (Scope::Actor, ..) => {
                     "belongs to an actor, so its first argument must be one of this stage's actors"
                 }
-                (Scope::Scene, ..) if is_a_routines && !index.of_scenes.contains(&relation.name) => {
+                (Scope::Scene, ..)
+                    if is_a_routines && !index.of_scenes.contains(&relation.name) =>
+                {
                     "belongs to a routine, and nothing here says whose; in an `[[event]]`, name the `actor`"
                 }
                 (Scope::Scene, ..) if purpose == Purpose::Begin => {

@@ -63,10 +63,12 @@ impl FactColumn {
             let declared = scripts.index.declared.get(&id_of(&parsed.name))?;
             Some((parsed, declared.iter().find(|relation| relation.scope == scope)?))
         });
-        let (Statement { name, args, .. }, relation) = found.ok_or_else(|| unknown(heading, of, scripts))?;
+        let (Statement { name, args, .. }, relation) =
+            found.ok_or_else(|| unknown(heading, of, scripts))?;
         // The first argument of an actor's fact is the row's own.
         let given = args.len() + usize::from(of == Listed::People);
-        let content = match (usize::from(relation.arity).checked_sub(given), relation.is_counter()) {
+        let content = match (usize::from(relation.arity).checked_sub(given), relation.is_counter())
+        {
             (Some(0), true) => Content::Number,
             (Some(0), false) => Content::Truth,
             (Some(1), false) => Content::Arguments,
@@ -84,8 +86,13 @@ impl FactColumn {
 
     /// The fact, as a stage file would have it.
     pub fn text(&self, owner: Option<&str>, last: Option<&str>) -> String {
-        let args: Vec<&str> = [owner, self.arguments.as_deref(), last].into_iter().flatten().collect();
-        if args.is_empty() { self.name.clone() } else { format!("{}({})", self.name, args.join(", ")) }
+        let args: Vec<&str> =
+            [owner, self.arguments.as_deref(), last].into_iter().flatten().collect();
+        if args.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}({})", self.name, args.join(", "))
+        }
     }
 }
 
@@ -98,7 +105,9 @@ fn scope_of(listed: Listed) -> Scope {
 
 fn unknown(heading: &Text, of: Listed, scripts: &Scripts) -> Mistake {
     let relations = scripts.program.images().flat_map(|script| &script.relations);
-    let facts = relations.filter(|it| it.scope == scope_of(of)).filter_map(|it| scripts.symbols.name(it.name));
+    let facts = relations
+        .filter(|it| it.scope == scope_of(of))
+        .filter_map(|it| scripts.symbols.name(it.name));
     let typed = heading.get_ref().split('(').next().unwrap_or_default();
     let hint = match closest(typed, of.keys().iter().copied().chain(facts)) {
         Some(meant) => format!("Did you mean `{meant}`?"),

@@ -48,7 +48,8 @@ pub(crate) fn add_rows(
     source: &mut Source,
     file: &mut StageFile,
 ) -> Vec<Mistake> {
-    let headings = list.headings.iter().map(|it| Text::new(source.add(it), it.heading().to_owned()));
+    let headings =
+        list.headings.iter().map(|it| Text::new(source.add(it), it.heading().to_owned()));
     let columns = match Column::all(headings, listed, scripts) {
         Ok(columns) => columns,
         Err(mistakes) => return mistakes,

@@ -34,7 +34,9 @@ impl Row<'_> {
 
     pub fn list(&self, key: &str) -> Option<Vec<Text>> {
         let cell = self.text(key)?;
-        Some(entries(cell.get_ref()).map(|entry| Text::new(cell.span(), entry.to_owned())).collect())
+        Some(
+            entries(cell.get_ref()).map(|entry| Text::new(cell.span(), entry.to_owned())).collect(),
+        )
     }
 
     pub fn words(&mut self, key: &str) -> Option<Vec<Text>> {
@@ -59,7 +61,8 @@ impl Row<'_> {
 
     pub fn span(&mut self, key: &str) -> Option<Loose> {
         let cell = self.text(key)?;
-        let (low, high) = cell.get_ref().split_once("..").unwrap_or((cell.get_ref(), cell.get_ref()));
+        let (low, high) =
+            cell.get_ref().split_once("..").unwrap_or((cell.get_ref(), cell.get_ref()));
         let ends = number(low).zip(number(high)).filter(|(low, high)| low <= high);
         let (low, high) = self.or_want(ends, &cell, "seconds, or a range such as `5..10`")?;
         Some(if low == high { loose(key, &cell, low) } else { loose(key, &cell, vec![low, high]) })
@@ -68,7 +71,8 @@ impl Row<'_> {
     pub fn point(&mut self, key: &str) -> Option<Loose> {
         let cell = self.text(key)?;
         let text = cell.get_ref().trim_matches(['[', ']', '(', ')']);
-        let axes: Option<Vec<f64>> = text.split(if text.contains(';') { ';' } else { ',' }).map(number).collect();
+        let axes: Option<Vec<f64>> =
+            text.split(if text.contains(';') { ';' } else { ',' }).map(number).collect();
         let axes = axes.filter(|axes| (2..=3).contains(&axes.len()));
         Some(loose(key, &cell, self.or_want(axes, &cell, "two or three numbers, such as `3, 4`")?))
     }
@@ -88,7 +92,8 @@ impl Row<'_> {
             }
             (Some(_), None) => self.point("at"),
             (None, Some(first)) => {
-                let metres = |axis: &Option<Text>| axis.as_ref().map_or(Some(0.0), |it| self.number_in(it));
+                let metres =
+                    |axis: &Option<Text>| axis.as_ref().map_or(Some(0.0), |it| self.number_in(it));
                 Some(loose("at", first, axes.iter().map(metres).collect::<Option<Vec<_>>>()?))
             }
         }
@@ -104,10 +109,12 @@ impl Row<'_> {
         });
         let kinds = kinds.collect::<Option<Vec<_>>>();
         let kinds = kinds.filter(|all| all.iter().map(|kind| kind.0).sum::<usize>() <= MOST_PROPS);
-        let wanted = format!("kinds of prop, such as `4 chair, oven`, and at most {MOST_PROPS} in all");
+        let wanted =
+            format!("kinds of prop, such as `4 chair, oven`, and at most {MOST_PROPS} in all");
         let kinds = self.or_want(kinds, &cell, &wanted).unwrap_or_default();
         let text = |words: String| Text::new(cell.span(), words);
-        let props = kinds.into_iter().flat_map(|(count, kind)| (1..=count).map(move |it| (kind, it)));
+        let props =
+            kinds.into_iter().flat_map(|(count, kind)| (1..=count).map(move |it| (kind, it)));
         let prop = |(kind, number): (&str, usize)| Prop {
             name: text(format!("{kind}{number}")),
             kind: text(kind.to_owned()),

@@ -55,8 +55,12 @@ impl<A: Audience> Performance<'_, A> {
             Change::Assign(Some(location)) => {
                 world.set_casting(actor, Casting::Assigned(self.view.locations[location]))
             }
-            Change::Routine(routine) if world.routine(actor)?.map(|it| it.script) == routine => Ok(()),
-            Change::Routine(routine) => world.set_routine(actor, routine).map(|()| self.rethink(index)),
+            Change::Routine(routine) if world.routine(actor)?.map(|it| it.script) == routine => {
+                Ok(())
+            }
+            Change::Routine(routine) => {
+                world.set_routine(actor, routine).map(|()| self.rethink(index))
+            }
             Change::Suspend => world.suspend_routine(actor).map(drop),
             Change::Resume => world.resume_routine(actor).map(drop),
         }

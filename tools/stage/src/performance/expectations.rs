@@ -40,7 +40,11 @@ impl Window {
             When::During(from, to) => (span(from), span(to) + if to < from { length } else { 0 }),
         };
         let midnight = calendar.day_at(earliest - closes + length - 1).1;
-        Self { day: calendar.day_at(midnight).0, opens: midnight + opens, closes: midnight + closes }
+        Self {
+            day: calendar.day_at(midnight).0,
+            opens: midnight + opens,
+            closes: midnight + closes,
+        }
     }
 
     /// The first of which something is left at the start, or after the clock has jumped.
@@ -74,7 +78,8 @@ impl<A: Audience> Performance<'_, A> {
         for (watch, expectation) in self.watches.iter_mut().zip(&self.stage.expectations) {
             let (when, window) = (expectation.when, Window::first(expectation.when, calendar, now));
             let is_settled = matches!(when, When::By(_)) && watch.judged_on == Some(window.day);
-            watch.window = if is_settled { Window::next(when, calendar, window.closes + 1) } else { window };
+            watch.window =
+                if is_settled { Window::next(when, calendar, window.closes + 1) } else { window };
             watch.has_looked = false;
         }
     }
@@ -120,8 +125,14 @@ impl<A: Audience> Performance<'_, A> {
 
     fn tell_the_unchecked(&mut self) -> io::Result<()> {
         for expectation in 0..self.watches.len() {
-            if let Watch { judged_on: None, window: Window { day, .. }, .. } = self.watches[expectation] {
-                self.tell(Happening::Judged(Verdict { expectation, day, outcome: Outcome::Unchecked }))?;
+            if let Watch { judged_on: None, window: Window { day, .. }, .. } =
+                self.watches[expectation]
+            {
+                self.tell(Happening::Judged(Verdict {
+                    expectation,
+                    day,
+                    outcome: Outcome::Unchecked,
+                }))?;
             }
         }
         Ok(())

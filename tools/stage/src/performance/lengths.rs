@@ -15,7 +15,9 @@ impl<A: Audience> Performance<'_, A> {
     /// Plays the action that an event starts, or what is left of it.
     #[inline(never)]
     pub(super) fn start_in_a_life(&mut self, event: Event) {
-        let Event::Started { ticket, actor, action, args, site, elapsed, .. } = event else { return };
+        let Event::Started { ticket, actor, action, args, site, elapsed, .. } = event else {
+            return;
+        };
         let (listed, now) = (*self.listed(action), self.view.now);
         let began = now.saturating_sub(micros(elapsed));
         let declared = self.view.production.program.length_of(site.script, action);
@@ -23,7 +25,11 @@ impl<A: Audience> Performance<'_, A> {
         let index = self.view.cast_number(actor);
         self.catch_up_with(index);
 
-        let goal = args.iter().rev().find_map(|&arg| self.goal(arg)).filter(|_| length == Some(Length::Walk));
+        let goal = args
+            .iter()
+            .rev()
+            .find_map(|&arg| self.goal(arg))
+            .filter(|_| length == Some(Length::Walk));
         let ends = match (goal, length) {
             (Some((to, gap)), _) if !listed.is_timed => {
                 self.motion.journey(index, to, gap, self.stage.actors[index].speed, now)
@@ -36,10 +42,13 @@ impl<A: Audience> Performance<'_, A> {
                 ends
             }
             (_, Some(Length::Seconds(range))) if !listed.is_timed => {
-                let seconds = self.view.world.seconds_between(range, actor, Duration::from_micros(began));
+                let seconds =
+                    self.view.world.seconds_between(range, actor, Duration::from_micros(began));
                 self.set_out(listed, actor, args, began).saturating_add(micros(seconds))
             }
-            _ => self.set_out(listed, actor, args, began) + micros(self.dice.within(listed.seconds)),
+            _ => {
+                self.set_out(listed, actor, args, began) + micros(self.dice.within(listed.seconds))
+            }
         };
         self.plan_outcome(ticket, ends, listed.fail_rate);
     }

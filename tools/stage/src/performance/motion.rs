@@ -63,7 +63,14 @@ impl Motion {
     }
 
     /// The same, for an action that is nothing but the walk.
-    pub fn journey(&mut self, actor: usize, towards: Point, gap: f64, speed: f64, now: Time) -> Time {
+    pub fn journey(
+        &mut self,
+        actor: usize,
+        towards: Point,
+        gap: f64,
+        speed: f64,
+        now: Time,
+    ) -> Time {
         let ends = self.walk(actor, towards, gap, speed, now);
         self.walks.entry(actor).and_modify(|walk| walk.is_a_journey = true);
         ends

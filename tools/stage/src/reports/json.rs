@@ -94,7 +94,9 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
             "leave",
             json!({"location": view.location(location), "actor": view.actor(actor), "reason": reason.as_str()}),
         ),
-        Event::Started { ticket, location, actor, action, args, modifiers, site, elapsed, .. } => {
+        Event::Started {
+            ticket, location, actor, action, args, modifiers, site, elapsed, ..
+        } => {
             let mut said = args.iter().chain(modifiers.iter().flat_map(|term| term.args));
             let line_id = said.find_map(|arg| match arg {
                 Value::Text(text) => view.production.program.line_id(*text),
@@ -133,11 +135,7 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
         }
         Event::Fired { location, actor, site, .. } => (
             "fire",
-            with_site(
-                view,
-                site,
-                json!({"location": place(location), "actor": view.actor(actor)}),
-            ),
+            with_site(view, site, json!({"location": place(location), "actor": view.actor(actor)})),
         ),
         Event::Entered { actor, state, .. } => {
             ("state", json!({"actor": view.actor(actor), "state": view.name(state)}))

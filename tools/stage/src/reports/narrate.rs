@@ -2,7 +2,8 @@
 
 use loiter_project::stage::{Change, hour_text};
 use loiter_runtime::{
-    CancelReason, CloseReason, Event, FailReason, FaultKind, JoinReason, LeaveReason, Name, NoRoom, Site, limits,
+    CancelReason, CloseReason, Event, FailReason, FaultKind, JoinReason, LeaveReason, Name, NoRoom,
+    Site, limits,
 };
 
 use crate::happening::{GAME, Happening, Loss};
@@ -36,9 +37,10 @@ pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str,
             let (day, hour) = view.time_of_day();
             (GAME, format!("sets the time to {} on day {day}", hour_text(hour)))
         }
-        Happening::Held { location, is_held } => {
-            (GAME, format!("{} {}", if is_held { "holds" } else { "releases" }, view.location(location)))
-        }
+        Happening::Held { location, is_held } => (
+            GAME,
+            format!("{} {}", if is_held { "holds" } else { "releases" }, view.location(location)),
+        ),
         Happening::Judged(verdict) => ("(test)", verdict.describe(view)),
     })
 }
@@ -52,9 +54,13 @@ fn narrate_change(view: &View, actor: &str, change: &Change) -> String {
             let tags: Vec<_> = tags.iter().map(|&tag| view.name(tag)).collect();
             format!("tags {actor} as {}", tags.join(", "))
         }
-        Change::Assign(Some(at)) => format!("assigns {actor} to {}", view.location(view.locations[at])),
+        Change::Assign(Some(at)) => {
+            format!("assigns {actor} to {}", view.location(view.locations[at]))
+        }
         Change::Assign(None) => format!("lets {actor} be cast anywhere nearby"),
-        Change::Routine(Some(routine)) => format!("gives {actor} the routine {}", view.name(routine)),
+        Change::Routine(Some(routine)) => {
+            format!("gives {actor} the routine {}", view.name(routine))
+        }
         Change::Routine(None) => format!("ends the routine of {actor}"),
         Change::Suspend => format!("suspends the routine of {actor}"),
         Change::Resume => format!("resumes the routine of {actor}"),
@@ -67,7 +73,8 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
             let terms = modifiers.iter().map(|modifier| (modifier.name, modifier.args));
             let terms = [(action, args)].into_iter().chain(terms);
             let terms = terms.map(|(name, args)| view.term(name, args.iter().copied()));
-            let since = if elapsed > 0.0 { format!(" (begun {elapsed:.1} s ago)") } else { String::new() };
+            let since =
+                if elapsed > 0.0 { format!(" (begun {elapsed:.1} s ago)") } else { String::new() };
             (view.actor(actor), terms.collect::<Vec<_>>().join(", ") + &since)
         }
         Event::Fired { actor, .. } => (view.actor(actor), "fires a rule".into()),
@@ -111,9 +118,10 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
         Event::Entered { actor, state, .. } => {
             (view.actor(actor), format!("enters the state {}", view.name(state)))
         }
-        Event::TurnedAway { location, actor, reason, .. } => {
-            (view.actor(actor), format!("is not let in at {}{}", view.location(location), why_no_room(reason)))
-        }
+        Event::TurnedAway { location, actor, reason, .. } => (
+            view.actor(actor),
+            format!("is not let in at {}{}", view.location(location), why_no_room(reason)),
+        ),
         _ => return None,
     })
 }
