@@ -14,7 +14,8 @@ pub struct Overheard {
 }
 
 impl Overheard {
-    /// Each event in order, after the number of the game's events that came before it.
+    /// Each event in order, after the number of the game's events that came before it. For one that
+    /// comes after all of them, that may be any larger number.
     pub fn iter(&self) -> impl Iterator<Item = (usize, Event<'_>)> {
         self.places.iter().copied().zip(self.events.iter())
     }
@@ -28,8 +29,11 @@ impl Overheard {
 
 impl World {
     /// Whether to keep the events that are hidden from the game. It changes nothing else.
+    ///
+    /// While tracing, those include a `TurnedAway` each time that an actor finds no room and fires no rule.
     pub fn set_overhearing(&mut self, is_kept: bool) {
         self.overheard = is_kept.then(Box::default);
+        self.machine.afar.dropped_refusals = is_kept.then(Vec::new);
     }
 
     /// Replaces the content of `overheard` with what was hidden since the last call. Take it together
@@ -39,6 +43,11 @@ impl World {
         overheard.places.clear();
         if let Some(own) = &mut self.overheard {
             std::mem::swap(overheard, own);
+        }
+        for (actor, location, reason) in
+            self.machine.afar.dropped_refusals.iter_mut().flat_map(|all| all.drain(..))
+        {
+            overheard.add(usize::MAX, Event::TurnedAway { location, actor, reason });
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use crate::basics::clock::{self, AT_ONCE, NEVER, Time};
 use crate::basics::event::{FaultKind, NoRoom};
 use crate::basics::few::for_each_of_few;
-use crate::basics::handle::LocationId;
+use crate::basics::handle::{ActorId, LocationId};
 use crate::basics::value::Word;
 use crate::format::{ME, Operand, Rule, Span};
 use crate::limits;
@@ -64,6 +64,18 @@ pub(crate) struct Afar {
     pub has_read_places: bool,
     /// While tracing: the places that had no room in this turn.
     pub refusals: Vec<(LocationId, NoRoom)>,
+    /// While a tool overhears: the refusals of turns in which no rule fired.
+    pub dropped_refusals: Option<Vec<(ActorId, LocationId, NoRoom)>>,
+}
+
+impl Afar {
+    #[cold]
+    pub fn drop_refusals(&mut self, actor: ActorId) {
+        let refusals = self.refusals.drain(..).map(|(place, why)| (actor, place, why));
+        if let Some(dropped) = &mut self.dropped_refusals {
+            dropped.extend(refusals);
+        }
+    }
 }
 
 impl Default for Machine {
@@ -93,7 +105,9 @@ impl Default for Machine {
 impl Clone for Machine {
     fn clone(&self) -> Self {
         let (program, has_read_places) = (self.afar.program.clone(), self.afar.has_read_places);
-        Self { afar: Afar { program, has_read_places, ..Afar::default() }, ..Self::default() }
+        let dropped_refusals = self.afar.dropped_refusals.clone();
+        let afar = Afar { program, has_read_places, dropped_refusals, ..Afar::default() };
+        Self { afar, ..Self::default() }
     }
 }
 

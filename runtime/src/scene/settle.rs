@@ -179,7 +179,7 @@ impl Play<'_> {
     /// What an actor does when no rule matches. Says whether that changed anything.
     #[inline(never)]
     fn pass(&mut self, seat: usize, is_busy: bool) -> bool {
-        self.machine.afar.refusals.clear();
+        self.drop_refusals(seat);
         if !is_busy && self.scene.is_closing_for(seat) {
             self.leave(seat, LeaveReason::Closed);
             self.machine.dead_ends.clear();
@@ -193,7 +193,7 @@ impl Play<'_> {
     #[inline(never)]
     fn cut_in(&mut self, seat: usize, rule: u16) -> bool {
         let pauses = self.script.rule(rule).pauses;
-        self.machine.afar.refusals.clear();
+        self.drop_refusals(seat);
         // The rule is chosen again once the actor is out of the scene that it visits.
         if self.scene.extras(seat).is_visiting && self.step_out(seat, pauses) {
             return false;

@@ -175,6 +175,14 @@ impl Play<'_> {
         }
     }
 
+    /// A look that fires no rule gives no event, since a restored world takes more such looks.
+    #[inline(always)]
+    pub(super) fn drop_refusals(&mut self, seat: usize) {
+        if !self.machine.afar.refusals.is_empty() {
+            self.machine.afar.drop_refusals(self.scene.members[seat].id());
+        }
+    }
+
     /// The one that a rule has asked for.
     pub(super) fn visit(&self, seat: usize, number: u16) -> Option<Visit> {
         self.visits_of(seat)
