@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use loiter_runtime::Event;
 use loiter_project::{Production, load};
+use loiter_runtime::Event;
 use loiter_stage::{Happening, Performance, View};
 
 use crate::measure::{Workload, median};

@@ -51,7 +51,8 @@ struct Body {
 
 impl Scripts {
     pub fn compile() -> Outcome<Self> {
-        let build = Compiler::new().path(Path::new(env!("CARGO_MANIFEST_DIR")).join("city")).compile();
+        let build =
+            Compiler::new().path(Path::new(env!("CARGO_MANIFEST_DIR")).join("city")).compile();
         let problems: String = build.diagnostics().iter().map(|it| it.render(false)).collect();
         let program = Program::load(build.output().ok_or(problems)?.bytecode())?;
         let names = ACTIONS.map(Name::new);

@@ -58,7 +58,8 @@ struct Entrant<'a> {
 pub fn compare() -> Outcome {
     let (scripts, mut fields) = (Scripts::compile()?, Vec::new());
     for lives in SIZES {
-        let (layout, players) = (Layout::new(lives), [Player::Loiter, Player::LuaJit, Player::LuaJitOff]);
+        let (layout, players) =
+            (Layout::new(lives), [Player::Loiter, Player::LuaJit, Player::LuaJitOff]);
         let field = players.into_iter().map(|player| Entrant::new(player, &scripts, &layout));
         fields.push(field.collect::<Outcome<Vec<_>>>()?);
     }
@@ -89,7 +90,10 @@ pub fn compare() -> Outcome {
         }
         field[1..].iter().try_for_each(|peer| check(&*field[0].city, &*peer.city))?;
     }
-    println!("  Ten times the size costs {:.1} times as much.", fields[1][0].time_over(&fields[0][0]));
+    println!(
+        "  Ten times the size costs {:.1} times as much.",
+        fields[1][0].time_over(&fields[0][0])
+    );
     Ok(())
 }
 
@@ -115,7 +119,12 @@ pub fn worst_ticks() -> Outcome {
             let (worst, tick) = times.into_iter().zip(1..).max().ok_or("a day has no ticks")?;
             let minutes = (FIRST_HOUR * HOUR + tick) % DAY / 60;
             let micros = worst.as_secs_f64() * 1e6;
-            println!("  {:<22}{micros:>10.0} µs{:>5}:{:02}", player.name(), minutes / 60, minutes % 60);
+            println!(
+                "  {:<22}{micros:>10.0} µs{:>5}:{:02}",
+                player.name(),
+                minutes / 60,
+                minutes % 60
+            );
         }
         cities[1..].iter().try_for_each(|other| check(&*cities[0], &**other))?;
     }
@@ -130,7 +139,10 @@ pub fn skips() -> Outcome {
         let layout = Layout::new(lives);
         let repeats = (0..REPEATS).map(|_| time_a_skip(&scripts, &layout, hour));
         let seconds = median(repeats.collect::<Outcome<Vec<_>>>()?.into_iter());
-        println!("Skipping eight hours from {hour}:00 with {lives} lives: {:.1} ms.", seconds * 1e3);
+        println!(
+            "Skipping eight hours from {hour}:00 with {lives} lives: {:.1} ms.",
+            seconds * 1e3
+        );
     }
     Ok(())
 }
@@ -169,7 +181,8 @@ fn check(one: &dyn City, other: &dyn City) -> Outcome {
     let (ours, theirs) = (one.counts()?, other.counts()?);
     let gap = |ours: u64, theirs: u64| ours.abs_diff(theirs) as f64 / theirs.max(1) as f64;
     let in_all = gap(ours.iter().sum(), theirs.iter().sum());
-    let widest = ours.iter().zip(theirs).map(|(&ours, theirs)| gap(ours, theirs)).fold(0.0, f64::max);
+    let widest =
+        ours.iter().zip(theirs).map(|(&ours, theirs)| gap(ours, theirs)).fold(0.0, f64::max);
     if in_all > TOLERANCES[0] || widest > TOLERANCES[1] || ours.contains(&0) {
         return Err(format!("the counts of {ACTIONS:?} disagree: {ours:?} and {theirs:?}").into());
     }

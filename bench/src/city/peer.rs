@@ -22,7 +22,8 @@ impl Peer {
         let state = Lua::new();
         state.load(if jit { JIT_ON } else { "jit.off()" }).exec()?;
         let [least, most] = [0, 1].map(|end| scripts.ticks.map(|range| range[end]));
-        let city: Table = state.load(SCRIPT).set_name("city.lua").call((layout.width, least, most))?;
+        let city: Table =
+            state.load(SCRIPT).set_name("city.lua").call((layout.width, least, most))?;
         let (add_place, add_citizen): (Function, Function) =
             (city.get("add_place")?, city.get("add_citizen")?);
         for &(kind, [x, y]) in &layout.places {
