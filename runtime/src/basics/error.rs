@@ -27,9 +27,6 @@ pub enum Error {
     /// The script does not declare `routine`.
     #[error("{0} is not a routine")]
     NotARoutine(Name),
-    /// The routine has a table of roles, and the actor's tags fit none of them.
-    #[error("the actor fits no role of {0}")]
-    NoFittingRole(Name),
     /// No script declares this fact or counter.
     #[error("no script declares {0}")]
     Undeclared(Name),

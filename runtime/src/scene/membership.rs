@@ -23,12 +23,12 @@ impl Play<'_> {
     }
 
     /// Starts an actor's routine. The game hears of no scene, and of no joining.
-    pub fn open_routine(&mut self, index: u32, actor: ActorId, role: u8) {
-        let (script, start) = (self.script, self.script.roles[usize::from(role)].start);
+    pub fn open_routine(&mut self, index: u32, actor: ActorId) {
+        let (script, start) = (self.script, self.script.roles[0].start);
         self.scene.start(index, script.frame, 1);
         self.scene.facts.reset(script.scene_labels());
         self.raise_start_facts(script.start.iter());
-        let seat = self.scene.seat(Member::new(Word::actor(actor), role, start, self.shared.now));
+        let seat = self.scene.seat(Member::new(Word::actor(actor), 0, start, self.shared.now));
         self.enter(seat, start);
         self.scene.wake = clock::AT_ONCE;
     }

@@ -25,8 +25,8 @@ pub(crate) struct Life {
     pub instant_visits: u8,
     pub speed: f64,
     pub is_unseen: bool,
-    /// While it is out of sight: the scenes that the game still takes it to be in.
-    pub last_seen_in: Vec<LocationId>,
+    /// While it is out of sight: the scenes that the game still takes it to be in, and its roles there.
+    pub last_seen_in: Vec<(LocationId, Name)>,
     pub playing: Option<Playing>,
 }
 

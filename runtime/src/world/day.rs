@@ -17,7 +17,7 @@ impl World {
     pub fn set_time_of_day(&mut self, day: u32, hour: f64) -> Result<(), Error> {
         self.record(|| Some(Call::SetTimeOfDay(day, hour)));
         if !(0.0..HOURS).contains(&hour) {
-            return Err(Error::OutOfRange { what: "hour" });
+            return Err(Error::OutOfRange { what: "hour (from 0 up to 24)" });
         }
         self.shared.day.set(self.shared.now, day, hour);
         self.wake_everything();
@@ -29,7 +29,7 @@ impl World {
         let micros = Time::try_from(length.as_micros()).unwrap_or(Time::MAX);
         self.record(|| Some(Call::SetDayLength(micros)));
         if !limits::DAY_SECONDS.contains(&clock::seconds(micros)) {
-            return Err(Error::OutOfRange { what: "length of a day" });
+            return Err(Error::OutOfRange { what: "length of a day (1 to 1,000,000,000 s)" });
         }
         if micros != self.shared.day.length() {
             self.shared.day.set_length(self.shared.now, micros);

@@ -48,7 +48,7 @@ impl World {
     }
 
     /// Removes a location with its props and facts. The actors of its scene leave at once. Those that
-    /// were assigned to it are kept out of casting until the game says otherwise.
+    /// were assigned to it are kept out of casting until the game says otherwise, unless they have a routine.
     pub fn remove_location(&mut self, location: LocationId) -> Result<(), Error> {
         self.record(|| Some(Call::RemoveLocation(Id::of(location.to_bits()))));
         self.location(location)?;

@@ -18,6 +18,9 @@ impl World {
         if offers.len() > limits::LIST_ENTRIES {
             return Err(Error::Full { what: "offers of a location", limit: limits::LIST_ENTRIES });
         }
+        if self.shared.locations[index].added_offers() == offers {
+            return Ok(());
+        }
         self.shared.locations[index].extras.get_or_insert_default().added_offers = offers.to_vec();
         self.list_place(index);
         self.recast(index);

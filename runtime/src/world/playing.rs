@@ -13,7 +13,7 @@ use crate::state::scene::Scene;
 const CACHED_SCENES: usize = 1024;
 
 impl World {
-    /// Whether to give the events `Fired` and `Entered`. Off at first.
+    /// Whether to give the events `Fired`, `Entered` and `TurnedAway`. Off at first.
     pub fn set_tracing(&mut self, tracing: bool) {
         self.record(|| Some(Call::SetTracing(tracing)));
         self.shared.tracing = tracing;

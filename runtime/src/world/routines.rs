@@ -8,7 +8,6 @@ use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::Action;
 use crate::format::v2::recording::{Call, Id};
-use crate::program::roles::RoleSet;
 use crate::state::entities::Casting;
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
@@ -24,7 +23,7 @@ impl World {
         if routine == before {
             return Ok(());
         }
-        let found = routine.map(|name| self.find_routine(actor, name)).transpose()?;
+        let found = routine.map(|name| self.find_routine(name)).transpose()?;
         self.all_at_once(|world| {
             world.end_routine(actor);
             if !is_suspended {
@@ -73,16 +72,12 @@ impl World {
         Ok(true)
     }
 
-    /// Its index, and the first of its roles that the actor fits.
-    pub(super) fn find_routine(&self, actor: ActorId, name: Name) -> Result<(u32, u8), Error> {
+    pub(super) fn find_routine(&self, name: Name) -> Result<u32, Error> {
         let index = self.program.find_script(name).ok_or(Error::UnknownScript(name))?;
-        let script = self.program.script(index);
-        script.lives.is_routine.then_some(()).ok_or(Error::NotARoutine(name))?;
-        let role = RoleSet::fitting(&script.roles, self.actor(actor)?.tags()).first();
-        Ok((index, role.ok_or(Error::NoFittingRole(name))?))
+        self.program.script(index).lives.is_routine.then_some(index).ok_or(Error::NotARoutine(name))
     }
 
-    pub(super) fn start_routine(&mut self, actor: ActorId, (index, role): (u32, u8)) {
+    pub(super) fn start_routine(&mut self, actor: ActorId, index: u32) {
         let (record, owner) =
             (&self.shared.entities.actors[actor.0.index], Owner::of_actor(actor.0.index));
         let (tickets, is_suspended) = (self.shared.retired_tickets, !record.follows_a_routine());
@@ -93,7 +88,7 @@ impl World {
         self.subscribe_to_world_facts(owner, [index]);
         self.machine.refill_budget();
         let (mut play, ..) = self.play_with(owner, index);
-        play.open_routine(index, actor, role);
+        play.open_routine(index, actor);
         play.set_paused(0, is_suspended);
         self.follow_up(owner);
     }

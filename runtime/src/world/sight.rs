@@ -8,9 +8,11 @@ use crate::basics::error::Error;
 use crate::basics::event::{CancelReason, Event, JoinReason, LeaveReason};
 use crate::basics::event_buffer::Events;
 use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
+use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::v2::recording::{Call, Id};
 use crate::limits;
+use crate::state::life::USUAL_SPEED;
 use crate::state::member::End;
 
 /// A skip is played in ticks that end at multiples of this, and leaves out those with nothing due.
@@ -44,9 +46,14 @@ impl World {
     pub fn set_speed(&mut self, actor: ActorId, speed: f64) -> Result<(), Error> {
         self.record(|| Some(Call::SetSpeed(Id::of(actor.to_bits()), speed)));
         self.actor(actor)?;
-        limits::SPEED.contains(&speed).then_some(()).ok_or(Error::OutOfRange { what: "speed" })?;
+        limits::SPEED.contains(&speed).then_some(()).ok_or(Error::OutOfRange { what: "speed (0.01 to 1,000,000 m/s)" })?;
         self.actor_mut(actor)?.life_mut().speed = speed;
         Ok(())
+    }
+
+    /// How many metres a second an actor walks while it is unseen.
+    pub fn speed(&self, actor: ActorId) -> Result<f64, Error> {
+        Ok(self.actor(actor)?.life().map_or(USUAL_SPEED, |life| life.speed))
     }
 
     /// Lives through a length of time with everyone unseen, as for "sleep until morning".
@@ -62,7 +69,7 @@ impl World {
         let micros = Time::try_from(length.as_micros()).unwrap_or(Time::MAX);
         self.record(|| Some(Call::StartSkip(micros)));
         if clock::seconds(micros) > limits::SKIP_SECONDS {
-            return Err(Error::OutOfRange { what: "length of a skip" });
+            return Err(Error::OutOfRange { what: "length of a skip (at most 2,592,000 s)" });
         }
         if self.shared.skips_until.is_none() && micros > 0 {
             self.for_each_actor_in_sight(Self::hide);
@@ -122,7 +129,7 @@ impl World {
     }
 
     fn hide(&mut self, actor: ActorId) {
-        let scenes = self.places_of(actor);
+        let scenes = self.roles_of(actor);
         self.shared.entities.actors[actor.0.index].life_mut().last_seen_in = scenes;
         let mut started = Events::new();
         if let Some((ticket, (owner, seat))) = self.renew_ticket(actor)
@@ -140,25 +147,18 @@ impl World {
 
     fn show(&mut self, actor: ActorId) {
         self.stop_walking(actor);
-        let now_in = self.places_of(actor);
+        let now_in = self.roles_of(actor);
         let was_in =
             std::mem::take(&mut self.shared.entities.actors[actor.0.index].life_mut().last_seen_in);
-        for &location in was_in.iter().rev().filter(|place| !now_in.contains(place)) {
+        for &(location, _) in was_in.iter().rev().filter(|place| !now_in.contains(place)) {
             self.shared.events.push(Event::Left { location, actor, reason: LeaveReason::Seen });
         }
-        for &location in now_in.iter().filter(|place| !was_in.contains(place)) {
-            if let Some(part) = self.part_in(actor, Owner::of_location(location.0.index)) {
-                let (role, reason) = (part.role, JoinReason::Seen);
-                self.shared.events.push(Event::Joined { location, actor, role, reason });
-            }
+        for &(location, role) in now_in.iter().filter(|place| !was_in.contains(place)) {
+            self.shared.events.push(Event::Joined { location, actor, role, reason: JoinReason::Seen });
         }
         if let Some((_, (owner, seat))) = self.renew_ticket(actor) {
             let mut events = std::mem::take(&mut self.shared.events);
-            self.view(owner)
-                .into_iter()
-                .for_each(|view| view.list_running_action(seat, &mut events));
-            let playing = self.shared.entities.actors[actor.0.index].life_mut().playing;
-            events.backdate(playing.map_or(0.0, |it| clock::seconds(self.shared.now - it.started)));
+            self.view(owner).into_iter().for_each(|view| self.list_action(view, seat, &mut events));
             self.shared.events = events;
         }
         self.start_sifting();
@@ -182,8 +182,9 @@ impl World {
         Some((old, (owner, seat)))
     }
 
-    fn places_of(&self, actor: ActorId) -> Vec<LocationId> {
+    fn roles_of(&self, actor: ActorId) -> Vec<(LocationId, Name)> {
         let scenes = self.shared.entities.actors[actor.0.index].scenes();
-        scenes.map(|owner| self.scenes[owner].location).collect()
+        let parts = scenes.filter_map(|owner| self.part_in(actor, owner));
+        parts.map(|part| (part.location, part.role)).collect()
     }
 }

@@ -1,12 +1,14 @@
 //! What a game can ask about the things in a world.
 
 use super::core::World;
+use crate::basics::clock;
 use crate::basics::error::Error;
 use crate::basics::event::Site;
 use crate::basics::event_buffer::Events;
 use crate::basics::handle::{ActorId, LocationId, Owner, PropId, Ticket};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
+use crate::machine::view::SceneView;
 use crate::state::entities::Casting;
 use crate::state::life::Progress;
 
@@ -189,7 +191,17 @@ impl World {
         for view in self.views() {
             let seen = (0..view.scene.members.len())
                 .filter(|&seat| !self.is_hidden(view.scene.members[seat].id()));
-            seen.for_each(|seat| view.list_running_action(seat, events));
+            seen.for_each(|seat| self.list_action(view, seat, events));
+        }
+    }
+
+    /// Adds the `Started` event of a member's action, if any, with the time that it has run if that is known.
+    pub(super) fn list_action(&self, view: SceneView, seat: usize, events: &mut Events) {
+        view.list_running_action(seat, events);
+        let member = &view.scene.members[seat];
+        let playing = self.playing_of(member.id());
+        if let Some(playing) = playing.filter(|it| Some(it.ticket) == member.end().ticket()) {
+            events.backdate(clock::seconds(self.shared.now - playing.started));
         }
     }
 }

@@ -41,6 +41,11 @@ impl World {
         self.record(|| Some(Call::SetBudget(budget)));
     }
 
+    /// The [budget](Self::set_budget) of a tick.
+    pub fn budget(&self) -> Option<NonZeroU32> {
+        NonZeroU32::new(u32::try_from(self.budget?).unwrap_or(u32::MAX))
+    }
+
     #[inline(never)]
     fn do_all_that_is_due(&mut self) {
         if self.shared.now >= self.trim_at {

@@ -281,7 +281,7 @@ impl World {
         self.playing_of(actor)?.unseen
     }
 
-    fn playing_of(&self, actor: ActorId) -> Option<Playing> {
+    pub(super) fn playing_of(&self, actor: ActorId) -> Option<Playing> {
         self.shared.entities.actors.get(actor.0)?.life()?.playing
     }
 }

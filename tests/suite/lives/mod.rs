@@ -1,9 +1,11 @@
 //! Routines, places, the day and the unseen.
 
+mod chaos;
 mod checks;
 mod mistakes;
 mod playing;
 mod rehearsing;
 mod staging;
+mod town;
 mod village;
 mod writing;

@@ -119,7 +119,7 @@ pub(crate) struct Life {
     pub speed: f64,
     pub is_unseen: bool,
     /// A part has none of the rest.
-    pub last_seen_in: Vec<Bits>,
+    pub last_seen_in: Vec<(Bits, Name)>,
     /// The locations of its scenes, the outermost first.
     pub scenes: Vec<Bits>,
     pub visits: Vec<Visit>,

@@ -46,7 +46,7 @@ impl World {
             is_suspended,
             speed,
             is_unseen,
-            last_seen_in: last_seen_in.iter().map(|place| place.to_bits()).collect(),
+            last_seen_in: last_seen_in.iter().map(|&(place, role)| (place.to_bits(), role)).collect(),
             scenes: record.scenes().map(|owner| self.scenes[owner].location.to_bits()).collect(),
             visits: visits.iter().map(|visit| self.capture_visit(actor, visit)).collect(),
             instant_visits,
@@ -151,7 +151,7 @@ impl Rebuilding<'_> {
         record.whereabouts = scenes.pop().map_or(Whereabouts::Aside, Whereabouts::InScene);
         let life = record.life_mut();
         (life.outer_scenes, life.instant_visits) = (scenes, saved.instant_visits);
-        life.last_seen_in = saved.last_seen_in.iter().copied().map(LocationId::from_bits).collect();
+        life.last_seen_in = saved.last_seen_in.iter().map(|&(place, role)| (LocationId::from_bits(place), role)).collect();
         saved.visits.iter().for_each(|visit| self.resume_visit(actor, visit));
         self.world.follow_routine(Owner::of_actor(actor.0.index));
         if let Some(save::Playing { ticket, started, serial, ends, walk }) = saved.playing {
@@ -225,7 +225,7 @@ impl Rebuilding<'_> {
             self.world.shared.entities.actors[actor.0.index].life().and_then(|life| life.routine);
         let is_playing = self.world.view(Owner::of_actor(actor.0.index)).is_some();
         let Some(script) = routine.filter(|_| !is_playing) else { return };
-        match self.world.find_routine(actor, script) {
+        match self.world.find_routine(script) {
             Ok(found) => self.world.start_routine(actor, found),
             Err(_) => self.adjustments.push(Adjustment::RoutineMissing { actor, script }),
         }

@@ -72,7 +72,8 @@ impl<'a> Rebuilding<'a> {
                 }
                 save::Casting::Assigned(_) => {
                     self.adjustments.push(Adjustment::Unassigned { actor: id });
-                    Casting::Never
+                    let has_a_routine = saved.life.as_ref().is_some_and(|it| it.routine.is_some());
+                    if has_a_routine { Casting::Nearby } else { Casting::Never }
                 }
                 save::Casting::Never => Casting::Never,
             };

@@ -1,0 +1,320 @@
+//! A game that does everything to its people at random, in worlds that must not differ: one is left
+//! alone, one never sleeps, and one is saved and loaded again and again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use loiter_runtime::{
+    ActorId, Casting, Event, Events, Holder, LocationId, Name, Program, Replay, Ticket, Value, World,
+};
+
+use super::town::compile;
+use crate::harness::{Dice, seeds};
+
+const NAMES: &str = "
+world rain, alarm
+actor home(who, place), friend(who, whom), coins(who) = 3
+need hunger(who) = 0.5 rising 0.3
+location bread = 2, open
+lasts eat = 2..6, work = 5, chat = 1..3, carry = walk
+";
+
+const ROUTINE: &[&str] = &[
+    "Pre: rain & .place(roof, P)\n  Action: .visit(P)\n  Until: !rain\n  Interrupt: pause",
+    "Pre: alarm\n  Action: flee\n  Interrupt: yes\n  Cooldown: 5..9",
+    "Pre: called(Who)\n  Del: called(Who)\n  Action: answer(.line(reply(Who))), nod\n  Interrupt: pause",
+    "During: 22:00-6:00\n  Pre: home(.me, H)\n  Action: .visit(H)\n  Interrupt: yes",
+    "Pre: hunger(.me) > 0.7 & .place(meal, P)\n  Action: .visit(P, guest)\n  Interrupt: pause",
+    "Pre: hunger(.me) > 0.6 & .place(meal, P) & .at(P, bread > 0)\n  Action: wash, .visit(P), .wait(2), wave\n  Open-To: talk",
+    "During: 8:00-12:00, 13:00-17:00\n  Pre: .place(work, P)\n  Action: .visit(P)\n  Open-To: talk",
+    "Pre: .place(work, A) & .place(meal, B) & A != B & .at(B, bread < 3)\n  Action: .visit(A), carry(B)\n  Add: coins(.me) -= 1\n  Add-Deferred: .at(B, bread += 2), .at(B, open)",
+    "Pre: friend(.me, F) & .where(F, P) & !.where(.me, P)\n  Action: .visit(P)\n  While: .where(F, P)\n  Cooldown: 20",
+    "Pre: .place(meal, P) & .at(P, open)\n  Action: look(P)\n  Del-Deferred: .at(P, open)\n  Open-To: talk, meal",
+    "Pre: .time > 18:00 & .day % 2 = 0\n  Action: .wait(3..8)\n  Open-To: talk",
+    "Pre: home(.me, H) & .distance(.me, H) > 25\n  Action: carry(H)\n  Interrupt: pause\n  Cooldown: 30",
+    "During: 9:00-15:00\n  Action: .wait\n  Until: rain\n  Cooldown: 15",
+];
+
+const LINES: &str = "
+Line:\n  Group: reply(Who)\n  Text: Yes?
+Line:\n  Condition: .resumed & friend(.me, Who)\n  Text: As I was saying.
+";
+
+const SCENES: &[(&str, &str)] = &[
+    (
+        "inn",
+        "offers meal, roof
+Role guest:\n  Min: 1\n  Max: 3\n  Rejoin: 10
+Rule:\n  Pre: bread < 1 & !fed(.me)\n  Action: shrug\n  Terminate: failed
+Rule:\n  Pre: !fed(.me)\n  Add: bread -= 1\n  Action: sit, eat\n  Add-Deferred: hunger(.me) = 0, fed(.me)
+Rule:\n  Pre: .place(game, T) & T != .here & !played(.me)\n  Action: .visit(T)\n  Add-Deferred: played(.me)
+Rule:\n  Action: pay\n  Terminate: yes
+Rule:\n  State: closing\n  Action: stand\n  Terminate: yes",
+    ),
+    (
+        "cards",
+        "offers game, talk\nRole player:\n  Min: 2\n  Max: 3\n  Rejoin: 20\nRule:\n  Pre: .anyOther(O)\n  Action: chat(O), chat(O)\n  Terminate: yes",
+    ),
+    (
+        "mill",
+        "offers work, roof\nwhen .between(7:00, 20:00)\ncooldown 4
+Role hand:\n  Max: 2\n  Rejoin: 3
+Rule:\n  Pre: alarm\n  Action: duck\n  Interrupt: pause\n  Cooldown: 6
+Rule:\n  Pre: .waited > 20\n  Action: stretch\n  Terminate: scene
+Rule:\n  Action: work\n  Add-Deferred: coins(.me) += 1",
+    ),
+    ("house", "Role sleeper:\n  Max: any\n  Rejoin: 5\nRule:\n  Action: .wait\n  Until: .waited > 90\n  Terminate: yes"),
+];
+
+fn program(dice: &mut Dice) -> Program {
+    let mut routine = || {
+        let mut rules: Vec<&str> = ROUTINE.iter().copied().filter(|_| !dice.one_in(3)).collect();
+        if dice.one_in(2) {
+            dice.shuffle(&mut rules);
+        }
+        rules.extend((!dice.one_in(4)).then_some("Action: stroll\n  Open-To: talk"));
+        let rules: String = rules.iter().map(|rule| format!("Rule:\n  {rule}\n")).collect();
+        format!("routine\nevent called(who)\n{NAMES}{rules}{LINES}")
+    };
+    let mut scripts = vec![("early", routine()), ("late", routine())];
+    scripts.extend(SCENES.iter().map(|(name, rules)| (*name, format!("{NAMES}{rules}\n"))));
+    compile(&scripts.iter().map(|(name, rules)| (*name, rules.as_str())).collect::<Vec<_>>()).0
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Treatment {
+    None,
+    Woken,
+    Restored,
+    Reloaded,
+}
+
+struct Game {
+    world: World,
+    dice: Dice,
+    places: Vec<LocationId>,
+    people: Vec<ActorId>,
+    running: BTreeMap<ActorId, (Ticket, Option<LocationId>)>,
+    tickets: BTreeSet<Ticket>,
+    scenes: BTreeSet<(ActorId, LocationId)>,
+    log: Vec<String>,
+}
+
+impl Game {
+    fn new(program: &Program, seed: u64) -> Self {
+        let (places, people, running, tickets, scenes, log) = Default::default();
+        let (world, dice) = (World::new(program.clone(), seed), Dice::new(seed));
+        let mut game = Self { world, dice, places, people, running, tickets, scenes, log };
+        game.world.start_recording();
+        game.world.set_tracing(true);
+        game.world.set_day_length(Duration::from_secs(240)).unwrap();
+        [0, 0, 1, 1, 2, 3].into_iter().for_each(|script| game.add_place(script));
+        (0..6).for_each(|_| game.add_person());
+        game
+    }
+
+    fn position(&mut self) -> [f64; 3] {
+        [self.dice.below(30) as f64, self.dice.below(4) as f64, 0.0]
+    }
+
+    fn routine(&mut self) -> Option<Name> {
+        self.dice.pick(&[Some("early"), Some("early"), Some("late"), Some("late"), None]).map(Name::new)
+    }
+
+    fn add_place(&mut self, script: usize) {
+        let position = self.position();
+        self.places.push(self.world.add_location(position, 5.0, &[Name::new(SCENES[script].0)]).unwrap());
+    }
+
+    fn add_person(&mut self) {
+        let (position, routine) = (self.position(), self.routine());
+        let actor = self.world.add_actor(position, &[]).unwrap();
+        self.people.push(actor);
+        let (home, friend) = (self.dice.pick(&self.places), self.dice.pick(&self.people));
+        _ = self.world.raise(actor, Name::new("home"), &[actor.into(), Value::Location(home)]);
+        _ = self.world.raise(actor, Name::new("friend"), &[actor.into(), friend.into()]);
+        self.world.set_routine(actor, routine).unwrap();
+    }
+
+    fn step(&mut self) {
+        match self.dice.below(20) {
+            0..=6 => self.world.tick(Duration::from_millis(self.dice.pick(&[0, 100, 700, 2000, 6000]))),
+            7..=16 => self.end_an_action(),
+            17 | 18 => self.meddle(),
+            _ => self.upset(),
+        }
+        self.listen();
+    }
+
+    fn end_an_action(&mut self) {
+        let running: Vec<_> = self.running.clone().into_iter().collect();
+        let Some((actor, (ticket, to))) = self.dice.pick_any(&running) else { return };
+        if self.dice.one_in(15) {
+            return assert!(self.world.fail(ticket));
+        }
+        if let Some(Ok((centre, _))) = to.map(|place| self.world.area(place)) {
+            self.world.move_actor(actor, centre).unwrap();
+        }
+        assert!(self.world.finish(ticket));
+    }
+
+    fn meddle(&mut self) {
+        let (actor, other, place) = (self.dice.pick(&self.people), self.dice.pick(&self.people), self.dice.pick(&self.places));
+        let (flag, position, choice) = (Name::new(self.dice.pick(&["rain", "alarm"])), self.position(), self.dice.below(12));
+        self.log.push(format!("meddle {choice} {actor:?} {place:?}"));
+        let world = &mut self.world;
+        match choice {
+            0 => _ = world.raise(Holder::World, flag, &[]),
+            1 | 2 => _ = world.consume(Holder::World, flag, &[]),
+            3 | 4 => _ = world.raise(actor, Name::new("called"), &[other.into()]),
+            5 => _ = world.set_counter(place, Name::new("bread"), &[], 3.0),
+            6 => _ = world.move_actor(actor, position),
+            7 | 8 => _ = world.set_unseen(actor, choice == 7),
+            9 => self.places.iter().for_each(|&place| _ = world.release(place)),
+            10 => self.people.iter().for_each(|&actor| _ = world.resume_routine(actor)),
+            _ => _ = world.set_counter(actor, Name::new("hunger"), &[actor.into()], 0.65),
+        }
+    }
+
+    fn upset(&mut self) {
+        let (actor, place, routine) = (self.dice.pick(&self.people), self.dice.pick(&self.places), self.routine());
+        let (position, amount, choice) = (self.position(), self.dice.below(24), self.dice.below(17));
+        self.log.push(format!("upset {choice} {actor:?} {place:?} {amount}"));
+        let world = &mut self.world;
+        match choice {
+            0 => _ = world.hold(place),
+            1 => _ = world.suspend_routine(actor),
+            2 => _ = world.set_routine(actor, routine),
+            3 => world.set_time_of_day(amount as u32 % 3, amount as f64).unwrap(),
+            4 => world.skip(Duration::from_secs(3 * amount as u64)).unwrap(),
+            5 => world.start_skip(Duration::from_secs(amount as u64)).unwrap(),
+            6 => world.set_budget(NonZeroU32::new(amount as u32 % 4)),
+            7 => _ = world.take_out(actor),
+            8 => _ = world.stop(place),
+            9 if world.remove_actor(actor).is_ok() => self.add_person(),
+            10 if world.remove_location(place).is_ok() => self.add_place(amount % 4),
+            11 => _ = world.move_location(place, position, 5.0),
+            12 => _ = world.set_offers(place, &[Name::new("roof"), Name::new("talk")][..amount % 3]),
+            13 => _ = world.set_casting(actor, [Casting::Nearby, Casting::Assigned(place), Casting::Nearby, Casting::Never][amount % 4]),
+            14 => world.set_day_length(Duration::from_secs(120 + 10 * amount as u64)).unwrap(),
+            15 => _ = world.set_scripts(place, &[Name::new(SCENES[amount % 4].0), Name::new(SCENES[amount / 6].0)]),
+            _ => {}
+        }
+    }
+
+    /// Each ticket has one outcome, nobody does two things at once, and nobody leaves where it is not.
+    fn listen(&mut self) {
+        let mut events = Events::new();
+        self.world.take_events(&mut events);
+        for event in events.iter() {
+            self.log.push(format!("{:?} {event:?}", self.world.now()));
+            let is_sound = match event {
+                Event::Started { ticket, actor, args, .. } => {
+                    let to = if let [Value::Location(place)] = args { Some(*place) } else { None };
+                    self.tickets.insert(ticket) && self.running.insert(actor, (ticket, to)).is_none()
+                }
+                Event::Finished { ticket, actor, .. } | Event::Failed { ticket, actor, .. } | Event::Cancelled { ticket, actor, .. } => {
+                    self.running.remove(&actor).is_some_and(|running| running.0 == ticket)
+                }
+                Event::Joined { actor, location, .. } => self.scenes.insert((actor, location)),
+                Event::Left { actor, location, .. } => self.scenes.remove(&(actor, location)),
+                _ => true,
+            };
+            assert!(is_sound, "{}", self.log[self.log.len().saturating_sub(40)..].join("\n"));
+        }
+    }
+
+    /// Once nobody has a routine or a scene, every role has all its room again.
+    fn check_that_no_room_is_held(&mut self) {
+        self.world.continue_skip(usize::MAX);
+        for actor in self.world.actors().collect::<Vec<_>>() {
+            self.world.set_unseen(actor, false).unwrap();
+            self.world.set_casting(actor, Casting::Never).unwrap();
+            self.world.set_routine(actor, None).unwrap();
+            self.world.take_out(actor).unwrap();
+            assert_eq!(self.world.under_way(actor), Ok(Vec::new()));
+        }
+        self.listen();
+        assert!(self.running.is_empty(), "{:?} never ended", self.running);
+        let mut vacancies = Vec::new();
+        self.world.vacancies([0.0; 3], 100.0, &[], &mut vacancies).unwrap();
+        assert!(vacancies.iter().all(|it| it.room >= 2 && it.needed > 0), "{vacancies:?}");
+    }
+}
+
+fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
+    let mut game = Game::new(program, seed);
+    for _ in 0..400 {
+        game.step();
+        match treatment {
+            Treatment::None => {}
+            Treatment::Woken => game.world.wake_everything(),
+            Treatment::Restored => {
+                let save = game.world.save().unwrap();
+                game.world = World::new(program.clone(), 0);
+                game.world.set_tracing(true);
+                assert_eq!(game.world.restore(&save), Ok(Vec::new()));
+            }
+            Treatment::Reloaded => assert_eq!(game.world.reload(program.clone()), Ok(Vec::new())),
+        }
+    }
+    game
+}
+
+fn check_that_nothing_is_changed_by(treatment: Treatment) {
+    for seed in seeds(12) {
+        let program = program(&mut Dice::new(seed));
+        let [usual, treated] = [Treatment::None, treatment].map(|treatment| play(&program, seed, treatment).log);
+        let at = (0..usual.len().max(treated.len())).find(|&at| usual.get(at) != treated.get(at));
+        if let Some(at) = at {
+            let excerpt = |log: &[String], from, to: usize| log[from..to.min(log.len())].join("\n");
+            let before = excerpt(&usual, at.saturating_sub(25), at);
+            let [usual, treated] = [&usual, &treated].map(|log| excerpt(log, at, at + 4));
+            panic!("seed {seed}:\n{before}\n-- usually:\n{usual}\n-- {treatment:?}:\n{treated}");
+        }
+    }
+}
+
+#[test]
+fn sleeping_changes_nothing() {
+    check_that_nothing_is_changed_by(Treatment::Woken);
+}
+
+#[test]
+fn saving_and_loading_changes_nothing() {
+    check_that_nothing_is_changed_by(Treatment::Restored);
+}
+
+#[test]
+fn reloading_the_same_scripts_changes_nothing() {
+    check_that_nothing_is_changed_by(Treatment::Reloaded);
+}
+
+#[test]
+fn any_life_replays_and_gives_all_room_back() {
+    for seed in seeds(30) {
+        println!("seed {seed}");
+        let (mut game, mut recording) = (play(&program(&mut Dice::new(seed)), seed, Treatment::None), Vec::new());
+        game.check_that_no_room_is_held();
+        game.world.take_recording(&mut recording);
+        let (mut replay, mut events) = (Replay::new(&recording).unwrap(), Events::new());
+        while replay.step(&mut events).unwrap() {}
+    }
+}
+
+#[test]
+fn lives_go_on_under_other_scripts() {
+    for seed in seeds(20) {
+        println!("seed {seed}");
+        let mut dice = Dice::new(seed);
+        let programs = [(); 3].map(|()| program(&mut dice));
+        let mut game = Game::new(&programs[0], seed);
+        for _ in 0..20 {
+            (0..20).for_each(|_| game.step());
+            game.world.reload(dice.pick(&programs)).unwrap();
+            game.listen();
+        }
+        game.check_that_no_room_is_held();
+    }
+}
