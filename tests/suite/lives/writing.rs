@@ -12,7 +12,7 @@ fn refuses(rules: &str, at: &str, says: &str) {
     let build = build(rules);
     let error = build.diagnostics().iter().find(|it| it.severity() == Severity::Error);
     let error = error.unwrap_or_else(|| panic!("this was accepted:\n{rules}"));
-    let line = rules.lines().nth(error.place().row() as usize - 1).unwrap();
+    let line = rules.lines().nth(error.place().row().unwrap() as usize - 1).unwrap();
     assert!(error.message().contains(says) && line.contains(at), "{}", error.render(false));
 }
 
