@@ -35,8 +35,8 @@ pub struct JournalFact {
     pub count: Option<f64>,
 }
 
-/// A relation, a row, and how many like it come before it.
-type Row = (u16, Vec<Word>, usize);
+/// A relation, the place that holds it if that may be afar, a row, and how many like it come before it.
+type Row = (u16, Option<LocationId>, Vec<Word>, usize);
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -74,10 +74,23 @@ fn changeable_rows(view: SceneView) -> Vec<Row> {
     for (index, relation) in
         relations.filter(|(_, it)| !matches!(it.scope, Scope::Prop | Scope::World))
     {
-        let first = all.len();
-        for row in view.all_rows(index) {
-            let earlier = if relation.kind == Kind::Event { &all[first..] } else { &[] };
-            all.push((index, row.to_vec(), earlier.iter().filter(|other| other.1 == row).count()));
+        let mut list = |place, rows: &mut dyn Iterator<Item = &[Word]>| {
+            let first = all.len();
+            for row in rows {
+                let earlier = if relation.kind == Kind::Event { &all[first..] } else { &[] };
+                let twins = earlier.iter().filter(|other| other.2 == row).count();
+                all.push((index, place, row.to_vec(), twins));
+            }
+        };
+        let is_changed_from_afar = relation.scope == Scope::Location
+            && view.script.changes.iter().any(|it| it.relation == index && it.place.is_some());
+        if is_changed_from_afar {
+            let locations = &view.shared.locations;
+            for place in locations.iter().map(|(at, _)| LocationId(locations.key(at))) {
+                list(Some(place), &mut view.rows(index, Word::place(place)));
+            }
+        } else {
+            list(None, &mut view.all_rows(index));
         }
     }
     all
@@ -85,11 +98,12 @@ fn changeable_rows(view: SceneView) -> Vec<Row> {
 
 fn facts_only_in(view: SceneView, rows: &[Row], others: &[Row]) -> Vec<JournalFact> {
     let others: FxHashSet<&Row> = others.iter().collect();
-    let fact = |(index, row, _): &Row| {
+    let fact = |(index, place, row, _): &Row| {
         let relation = view.script.relation(*index);
         let fact = Fact::of(relation, row, view.shared)?;
         let holder = match relation.scope {
             Scope::Actor => row[0].as_actor()?.into(),
+            Scope::Location => place.unwrap_or(view.scene.location).into(),
             _ if view.scene.owner().is_actor() => view.scene.members.first()?.id().into(),
             _ => view.scene.location.into(),
         };

@@ -26,6 +26,8 @@ use crate::world::core::World;
 pub struct Explanation {
     /// The rule.
     pub site: Site,
+    /// That of its scene, or [`LocationId::NOWHERE`] for a rule of the actor's routine.
+    pub location: LocationId,
     /// In a word.
     pub standing: Standing,
     /// What fails in its precondition or, if it is running, in its `UNTIL`. It needs symbols.
@@ -34,7 +36,8 @@ pub struct Explanation {
     pub score: Option<f64>,
     /// The `WEIGHT` of its first match.
     pub weight: Option<f64>,
-    /// How much of its `COOLDOWN`, its `RETRY` or its running `.wait` is left.
+    /// How much of its `COOLDOWN`, its `RETRY` or its running `.wait` is left, or how long it is until
+    /// its `DURING` begins.
     pub time_left: Option<Duration>,
     /// One that came of trying the rule.
     pub fault: Option<FaultKind>,
@@ -66,6 +69,8 @@ pub enum Standing {
     NoRoom,
     /// It has fired, and is paused until something else is over.
     SetAside,
+    /// It is not the time of day that its `DURING` names.
+    OutOfHours,
 }
 
 /// The part of a condition that no match got past.
@@ -98,6 +103,7 @@ impl Standing {
             Self::AlreadyOver => "already-over",
             Self::NoRoom => "no-room",
             Self::SetAside => "set-aside",
+            Self::OutOfHours => "out-of-hours",
         }
     }
 }
@@ -141,13 +147,17 @@ impl World {
     /// each scene that it is in. Asking changes nothing.
     pub fn why(&mut self, actor: ActorId, symbols: &Symbols) -> Result<Vec<Explanation>, Error> {
         let scenes = self.actor(actor)?.scenes();
-        let owners: Vec<Owner> = [Owner::of_actor(actor.0.index)].into_iter().chain(scenes).collect();
+        let owners: Vec<Owner> =
+            [Owner::of_actor(actor.0.index)].into_iter().chain(scenes).collect();
         Ok(owners.into_iter().flat_map(|owner| self.why_in(actor, owner, symbols)).collect())
     }
 
     fn why_in(&mut self, actor: ActorId, owner: Owner, symbols: &Symbols) -> Vec<Explanation> {
-        let view = self.scenes.get(owner).and_then(|it| SceneView::of(&self.program, it, &self.shared));
-        let Some((view, seat)) = view.and_then(|it| Some((it, it.scene.seat_of(Word::actor(actor))?))) else {
+        let view =
+            self.scenes.get(owner).and_then(|it| SceneView::of(&self.program, it, &self.shared));
+        let Some((view, seat)) =
+            view.and_then(|it| Some((it, it.scene.seat_of(Word::actor(actor))?)))
+        else {
             return Vec::new();
         };
         let symbols = symbols
@@ -167,7 +177,11 @@ impl World {
             // A fault that shows here is left for the scene to report.
             let fault = std::mem::take(&mut inquiry.machine.faults).first().map(|fault| fault.1);
             inquiry.machine.afar.refusals.clear();
-            Explanation { fault, places: std::mem::take(&mut inquiry.onlooker.places), ..explanation }
+            Explanation {
+                fault,
+                places: std::mem::take(&mut inquiry.onlooker.places),
+                ..explanation
+            }
         });
         explanations.collect()
     }
@@ -175,8 +189,13 @@ impl World {
 
 /// What is false in the precondition of a script's first rule.
 #[cfg(feature = "explore")]
-pub(super) fn obstacle_in(view: SceneView, machine: &mut Machine, symbols: &ScriptSymbols) -> Option<Obstacle> {
-    let mut inquiry = Inquiry { view, seat: 0, symbols: Some(symbols), machine, onlooker: Onlooker::default() };
+pub(super) fn obstacle_in(
+    view: SceneView,
+    machine: &mut Machine,
+    symbols: &ScriptSymbols,
+) -> Option<Obstacle> {
+    let mut inquiry =
+        Inquiry { view, seat: 0, symbols: Some(symbols), machine, onlooker: Onlooker::default() };
     inquiry.obstacle(0, view.script.rule(0).precondition)
 }
 
@@ -186,6 +205,7 @@ impl Inquiry<'_> {
         let rule = script.rule(number);
         let plain = Explanation {
             site: script.site(rule.cell),
+            location: self.view.scene.location,
             standing: Standing::OtherState,
             obstacle: None,
             score: None,
@@ -212,9 +232,18 @@ impl Inquiry<'_> {
                 ..plain
             };
         }
-        let listed = script.rules_in(member.role, member.state, self.view.scene.is_closing_for(self.seat));
+        let listed =
+            script.rules_in(member.role, member.state, self.view.scene.is_closing_for(self.seat));
         if listed.binary_search_by_key(&number, |listed| listed.rule).is_err() {
             return plain;
+        }
+        if let Some(during) = rule.during.filter(|&it| !self.chooser().matcher.holds(it)) {
+            return Explanation {
+                standing: Standing::OutOfHours,
+                obstacle: self.whole_cell(during),
+                time_left: self.left(self.machine.wakeup(self.view.shared.now).time),
+                ..plain
+            };
         }
         if !self.chooser().matcher.holds(script.head(number).precondition) {
             return Explanation {
@@ -274,6 +303,14 @@ impl Inquiry<'_> {
         (until > now && until != NEVER).then(|| Duration::from_micros((until - now) as u64))
     }
 
+    /// For a condition that has no parts.
+    fn whole_cell(&self, entry: Address) -> Option<Obstacle> {
+        let cell = self.view.script.cell_at(entry);
+        let span = 0..self.symbols?.cells.get(cell as usize)?.text.len();
+        let site = self.view.script.site(cell);
+        Some(Obstacle { site, span, values: Vec::new(), sides: None, fact: None })
+    }
+
     fn obstacle(&mut self, rule: u16, entry: Option<Address>) -> Option<Obstacle> {
         let (script, symbols, entry) = (self.view.script, self.symbols?, entry?);
         let end = script.code_from(entry).last()?.0;
@@ -308,7 +345,13 @@ impl Inquiry<'_> {
             _ => {}
         }
         let span = part.text.start as usize..part.text.end as usize;
-        Some(Obstacle { site: script.site(script.cell_at(part.code.start)), span, values, sides, fact })
+        Some(Obstacle {
+            site: script.site(script.cell_at(part.code.start)),
+            span,
+            values,
+            sides,
+            fact,
+        })
     }
 
     /// Whether any match gets as far as an address. The first that does is left in the machine.

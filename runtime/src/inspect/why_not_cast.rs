@@ -7,8 +7,8 @@ use crate::basics::error::Error;
 use crate::basics::event::Site;
 use crate::basics::handle::{ActorId, LocationId};
 use crate::basics::name::Name;
-use crate::machine::view::SceneView;
 use crate::machine::readiness::Blocker;
+use crate::machine::view::SceneView;
 use crate::program::roles::{Headcount, RoleSet};
 use crate::world::core::World;
 
@@ -31,6 +31,10 @@ pub enum WhyNotCast {
     NoProp(Name),
     /// This row is false.
     When(Site),
+    /// The game is holding the location.
+    Held,
+    /// Visitors have room in this other script, which therefore plays next.
+    Promised(Name),
 }
 
 impl World {
@@ -44,34 +48,62 @@ impl World {
             (self.tags(actor)?.to_vec(), self.owner(location)?, self.shared.now);
         let left = |until: Time| Duration::from_micros(until.saturating_sub(now).max(0) as u64);
         let (here, playing) = (self.location(location)?, self.scenes[owner].script());
-        let rejoin = Some(left(here.barred_until(actor)))
-            .filter(|left| !left.is_zero())
-            .map(WhyNotCast::Rejoin);
+        let rejoin = self.rejoin_left(actor, location).map(WhyNotCast::Rejoin);
+        let held = here.is_held().then_some(WhyNotCast::Held);
+        let mut expected = here.room().expected.clone();
+        expected.retain(|it| it.actor != actor);
         let mut offers = here.offers.to_vec();
         offers.retain(|offer| playing.is_none_or(|playing| playing == offer.script));
         let reasons = offers.into_iter().map(|offer| {
             let (mut play, ..) = self.play_with(owner, offer.script);
-            let blocker =
-                playing.is_none().then(|| play.ask_blocker(offer.ready_at)).flatten();
+            let blocker = playing.is_none().then(|| play.ask_blocker(offer.ready_at)).flatten();
             let of_starting = blocker.map(|blocker| match blocker {
                 Blocker::NoProp(kind) => WhyNotCast::NoProp(kind),
                 Blocker::Cooldown(until) => WhyNotCast::Cooldown(left(until)),
                 Blocker::When(row) => WhyNotCast::When(play.script.site(play.script.cell_at(row))),
             });
             let closing = play.scene.is_closing.then_some(WhyNotCast::Closing);
-            (
-                play.script.name,
-                closing.or(of_starting).or(shut_roles(play.view(), &tags)).or(rejoin),
-            )
+            let name = play.script.name;
+            let promised = expected.iter().find(|it| playing.is_none() && it.script != name);
+            let promised = promised.map(|it| WhyNotCast::Promised(it.script));
+            let coming = expected.iter().filter(|it| it.script == name).map(|it| it.role);
+            let of_roles = shut_roles(play.view(), &tags, &Headcount::of(coming));
+            (name, held.or(closing).or(of_starting).or(promised).or(of_roles).or(rejoin))
         });
         Ok(reasons.collect())
     }
+
+    /// For how much longer `REJOIN` keeps an actor out of a location, if it does.
+    pub fn rejoin_left(&self, actor: ActorId, location: LocationId) -> Option<Duration> {
+        let left =
+            self.location(location).ok()?.barred_until(actor).saturating_sub(self.shared.now);
+        (left > 0).then(|| Duration::from_micros(left as u64))
+    }
+
+    /// Those for whom a location holds room, each with whether it has got to the door.
+    pub fn visitors(&self, location: LocationId) -> impl Iterator<Item = (ActorId, bool)> {
+        let expected = self.location(location).into_iter().flat_map(|here| &here.room().expected);
+        expected.map(|it| (it.actor, it.waits_until.is_some()))
+    }
+
+    /// Whether the running rule of an actor's routine is `OPEN_TO` what a script offers at a location.
+    pub fn is_open_to(&self, actor: ActorId, location: LocationId, script: Name) -> bool {
+        let is_open = || {
+            let (routine, rule) = self.actor(actor).ok()?.life()?.open_rule?;
+            let wanted = &self.program.script(routine).rule(rule).open_to;
+            let own = &self.program.script(self.program.find_script(script)?).lives.offers;
+            let mut offers = own.iter().chain(self.location(location).ok()?.added_offers());
+            Some(offers.any(|offer| wanted.contains(offer)))
+        };
+        is_open() == Some(true)
+    }
 }
 
-/// `None` if some role that fits these tags is open.
-fn shut_roles(view: SceneView, tags: &[Name]) -> Option<WhyNotCast> {
+/// `None` if some role that fits these tags is open. Room is held for those who are `coming`.
+fn shut_roles(view: SceneView, tags: &[Name], coming: &Headcount) -> Option<WhyNotCast> {
     let roles = &view.script.roles[..];
-    let with_room = Headcount::of(view.members().map(|member| member.role)).with_room(roles);
+    let inside = Headcount::of(view.members().map(|member| member.role));
+    let with_room = inside.with_room_beside(roles, coming);
     let shut = RoleSet::fitting(roles, tags).iter().map(|number| {
         let role = &roles[usize::from(number)];
         if with_room.iter().all(|other| other != number) {

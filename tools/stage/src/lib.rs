@@ -21,7 +21,9 @@ pub use replay::recording::{LARGEST_RECORDING, Recording, is_recording, load_rec
 pub use replay::rerun::Rerun;
 pub use reports::json::{end_json, happening_json, number_json, site_json};
 pub use reports::narrate::{clock, describe_fault, explain_fault, narrate};
-pub use reports::why::{explanation_json, explanation_text};
+pub use reports::why::{explanation_json, explanation_text, prospect_json};
+pub use reports::why_places::Prospect;
+pub use reports::why_there::Whereabouts;
 pub use roster::subjects;
 pub use verdict::{Outcome, Shortfall, Verdict};
 pub use view::View;

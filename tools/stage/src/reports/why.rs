@@ -1,12 +1,16 @@
 //! Puts names to the runtime's answer to "Why not?".
 
 use loiter_compiler::tooling::{folded, quote};
-use loiter_runtime::{Explanation, Obstacle, Standing, Value};
+use loiter_runtime::{ActorId, Explanation, LocationId, Obstacle, Standing, Value};
 use serde_json::{Map, Value as Json, json};
 
 use super::json::{number_json, site_json};
 use super::narrate::explain_fault;
+use super::why_places::{Prospect, refusal_words};
 use crate::view::View;
+
+/// So many places are named in a rule's one line.
+const MOST_NAMED: usize = 3;
 
 /// What keeps a rule from firing, in a few words.
 pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
@@ -27,6 +31,12 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         ),
         Standing::Matches => format!("matches{number}"),
         Standing::OtherState => "is for another state".into(),
+        Standing::SetAside => "has fired, and goes on when what cut in is over".into(),
+        Standing::OutOfHours => hours_text(view, explanation),
+        Standing::NoRoom if explanation.places.is_empty() => {
+            "would match, but has no place to visit".into()
+        }
+        Standing::NoRoom => format!("would match, but {}", refusals_text(view, explanation)),
         Standing::Paused => format!("would match, but is paused{left}"),
         Standing::AlreadyOver => "would match, but its UNTIL holds already".into(),
         Standing::NoLine => "would match, but has no line to say".into(),
@@ -41,7 +51,7 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
 }
 
 /// Tools rely on this shape: fields may be added, but never changed. Those without a value are left out.
-pub fn explanation_json(view: &View, explanation: &Explanation) -> Json {
+pub fn explanation_json(view: &View, actor: ActorId, explanation: &Explanation) -> Json {
     let place = |site| {
         site_json(view.production(), site)
             .map(|(key, value)| (key.to_owned(), value))
@@ -51,9 +61,18 @@ pub fn explanation_json(view: &View, explanation: &Explanation) -> Json {
         let values: Map<_, _> = obstacle.values.iter().map(|(name, value)| (name.clone(), view.value(*value).into())).collect();
         with(place(obstacle.site), json!({"part": part(view, obstacle), "span": [obstacle.span.start, obstacle.span.end], "values": values}))
     });
+    let places = view.refusals(actor, explanation);
+    let places: Vec<Json> = places.iter().map(|place| prospect_json(view, place)).collect();
+    let is_of_the_routine = explanation.location == LocationId::NOWHERE;
+    let is_of_an_outer_scene = !is_of_the_routine
+        && view.world().part(actor).ok().flatten().map(|part| part.location)
+            != Some(explanation.location);
     with(
         place(explanation.site),
         json!({
+            "routine": is_of_the_routine.then_some(true),
+            "location": is_of_an_outer_scene.then(|| view.location(explanation.location)),
+            "places": (!places.is_empty()).then_some(places),
             "standing": explanation.standing.as_str(),
             "message": explanation_text(view, explanation),
             "obstacle": obstacle,
@@ -63,6 +82,47 @@ pub fn explanation_json(view: &View, explanation: &Explanation) -> Json {
             "seconds_left": explanation.time_left.map(|time| number_json(time.as_secs_f64())),
         }),
     )
+}
+
+/// Tools rely on this shape too.
+pub fn prospect_json(view: &View, prospect: &Prospect) -> Json {
+    json!({
+        "location": view.location(prospect.location),
+        "standing": prospect.standing,
+        "message": prospect.message,
+        "metres": number_json((prospect.metres * 10.0).round() / 10.0),
+    })
+}
+
+fn hours_text(view: &View, explanation: &Explanation) -> String {
+    let hours =
+        explanation.obstacle.as_ref().map(|obstacle| format!(" `{}`", part(view, obstacle)));
+    let begins = explanation.time_left.map(|left| {
+        let minutes = left.as_secs_f64() / view.world().day_length().as_secs_f64() * 24.0 * 60.0;
+        match minutes.ceil() as u64 {
+            minutes @ ..60 => format!(", which begins in {minutes} min"),
+            minutes => format!(", which begins in {} h {} min", minutes / 60, minutes % 60),
+        }
+    });
+    format!("is outside its DURING{}{}", hours.unwrap_or_default(), begins.unwrap_or_default())
+}
+
+fn refusals_text(view: &View, explanation: &Explanation) -> String {
+    let named = explanation.places.iter().take(MOST_NAMED);
+    let mut all: Vec<String> = named
+        .map(|&(place, why)| format!("{} {}", view.location(place), refusal_words(why)))
+        .collect();
+    let rest = explanation.places.len() - all.len();
+    all.extend((rest > 0).then(|| format!("{rest} more will not take it")));
+    joined(&all)
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub(super) fn joined(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 fn with(mut fields: Map<String, Json>, more: Json) -> Json {
@@ -124,6 +184,7 @@ fn kind_of(value: Value) -> &'static str {
         Value::Text(_) => "text",
         Value::Actor(_) => "actor",
         Value::Prop(_) => "prop",
+        Value::Location(_) => "place",
         _ => "value",
     }
 }
