@@ -114,7 +114,7 @@ export function markTab(list, chosen) {
  */
 export function rove(within, keys, arrive) {
   within.addEventListener("keydown", (event) => {
-    const all = [...within.querySelectorAll("button")];
+    const all = [...within.querySelectorAll("button")].filter((one) => !one.hidden);
     const from = all.findIndex((one) => one === event.target);
     if (from < 0 || !keys.includes(event.key)) return;
     event.preventDefault();

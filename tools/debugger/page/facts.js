@@ -1,6 +1,7 @@
 // The facts of the moment, each with who raised it.
 
-import { button, byId, clock, fill, fillOptions, find, make, setText } from "./dom.js";
+import { button, byId, fill, fillOptions, find, make, setText } from "./dom.js";
+import { when } from "./hours.js";
 import { announce, on, refresh, say, state } from "./store.js";
 import { showRule } from "./table.js";
 
@@ -19,7 +20,7 @@ function drawRow(row) {
   const { who, time, rule, title } = origin;
   const byRule = title ? [" · ", button("link", () => showRule(rule), title)] : [];
   item.title = title ? `${who}, by ${title}` : who;
-  item.append(make("span", "origin", who, ...byRule), make("time", "", clock(time)));
+  item.append(make("span", "origin", who, ...byRule), make("time", "", when(time)));
   return item;
 }
 
@@ -28,7 +29,7 @@ function drawRow(row) {
  * @param {string} arg
  */
 function asPattern(arg) {
-  const names = [...(state.outline?.run?.actors ?? []), ...(state.frame?.props ?? []).map(({ name }) => name)];
+  const names = [...(state.outline?.run?.actors ?? []), ...[...(state.frame?.props ?? []), ...(state.frame?.locations ?? [])].map(({ name }) => name)];
   return /^(\p{Lu}|\.me$)/u.test(arg) && !names.includes(arg) ? "_" : arg;
 }
 

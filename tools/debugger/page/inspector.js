@@ -1,15 +1,18 @@
 // The chosen actor, the panels beneath it, the story, and the list of breaks.
 
-import { button, byId, clock, fill, find, make, markTab, rove, setText } from "./dom.js";
+import { button, byId, fill, find, make, markTab, rove, setText } from "./dom.js";
 import "./facts.js";
+import { fullyWhen, lives, when } from "./hours.js";
 import "./meddle.js";
+import "./people.js";
+import { whereabouts } from "./places.js";
 import { announce, choose, chosenActor, on, refresh, seek, setPlaying, state } from "./store.js";
 import "./why.js";
 
 /** @import { Panel } from "./shapes.d.ts" */
 
 /** @type {Panel[]} */
-const PANELS = ["why", "facts", "story", "meddle"];
+const PANELS = ["why", "facts", "story", "meddle", "people"];
 const picker = find("#actor", HTMLSelectElement);
 
 /** @param {Panel} panel */
@@ -25,6 +28,14 @@ rove(byId("panels"), ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
 picker.addEventListener("change", () => choose(picker.value || null));
 open("why");
 
+on(["outline"], () => {
+  const [tab, hasLives] = [byId("tab-people"), lives() !== null];
+  if (tab.hidden !== hasLives) return;
+  tab.hidden = !hasLives;
+  if (hasLives && !state.actor) open("people");
+  if (!hasLives && state.panel === "people") open("why");
+});
+
 on(["outline", "choice"], () => {
   fill(picker, ["", ...(state.outline?.run?.actors ?? [])], (name) => new Option(name || "Choose an actor", name));
   picker.value = state.actor ?? "";
@@ -33,9 +44,9 @@ on(["outline", "choice"], () => {
 on(["frame"], () => {
   const actor = chosenActor();
   const { role, location, state: actorState } = actor?.part ?? {};
-  const part = actor?.part ? `${role} at ${location}${actorState ? ` · ${actorState}` : ""}` : "in no scene";
+  const part = actor?.part ? `${role} at ${location}${actorState ? ` · ${actorState}` : ""}` : actor?.routine && actor.life ? whereabouts(actor.life) : "in no scene";
   const tags = actor?.tags.length ? `Tags: ${actor.tags.join(", ")}` : "";
-  setText(byId("part"), actor ? part : state.actor ? "not in the world just now" : "");
+  setText(byId("part"), actor ? part + (actor.life?.isUnseen ? " · unseen" : "") : state.actor ? "not in the world just now" : "");
   byId("part").title = tags;
   const all = state.frame?.actors ?? [];
   const census = state.actor ? "" : `${all.length} in the world, ${all.filter((one) => one.part).length} in scenes`;
@@ -49,7 +60,7 @@ on(["frame"], () => {
       setPlaying(false);
       seek(at);
     };
-    return make("li", tone, button("link", goThere, make("time", "", clock(at.time)), make("span", "", who), make("span", "", text)));
+    return make("li", tone, button("link", goThere, Object.assign(make("time", "", when(at.time)), { title: lives() ? fullyWhen(at.time) : "" }), make("span", "", who), make("span", "", text)));
   });
 });
 

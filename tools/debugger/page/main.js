@@ -2,9 +2,11 @@
 
 import { byId, find, setText, withCode } from "./dom.js";
 import "./feelings.js";
+import { lives } from "./hours.js";
 import "./inspector.js";
 import "./lanes.js";
 import "./map.js";
+import "./needs.js";
 import "./problems.js";
 import "./splitters.js";
 import { ask, complain, isBusy, on, renew, say, setPlaying, state } from "./store.js";
@@ -34,6 +36,7 @@ on(["outline"], () => {
   const { title, run } = state.outline;
   document.title = `${title} · Loiter`;
   setText(byId("title"), title);
+  document.documentElement.classList.toggle("lives", lives() !== null);
   if (run && !hasBegun) {
     hasBegun = true;
     setPlaying(run.shown <= run.start && !matchMedia("(prefers-reduced-motion: reduce)").matches);

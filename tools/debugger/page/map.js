@@ -3,7 +3,7 @@
 import { camera, fit, pan, toScreen, zoom } from "./camera.js";
 import { byId, fill, find, make, swatch } from "./dom.js";
 import { begin, onRestyle } from "./paint.js";
-import { drawScenery, figureRadius, roleColour } from "./scenery.js";
+import { drawScenery, figureRadius, isByPlace, roleColour } from "./scenery.js";
 import { choose, chosenActor, on, state } from "./store.js";
 
 /** @import { Point } from "./shapes.d.ts" */
@@ -143,7 +143,8 @@ on(["choice"], () => {
 
 on(["frame"], () => {
   const roles = [...new Set(state.frame?.actors.flatMap(({ part }) => (part ? [part.role] : [])))].sort();
-  fill(byId("legend"), roles.slice(0, 12), (role) => make("li", "", swatch(roleColour(role)), role));
+  // Where people have routines they are in the colour of their place, whose legend is the day view's.
+  fill(byId("legend"), roles.slice(0, isByPlace() ? 0 : 12), (role) => make("li", "", swatch(roleColour(role)), role));
 });
 on(["frame", "choice", "playing"], redraw);
 onRestyle(canvas, redraw);

@@ -1,10 +1,14 @@
 // Does to the scene what a game might.
 
-import { byId, clock, fill, fillOptions, find, make, setText, withCode } from "./dom.js";
+import { byId, fill, fillOptions, find, make, setText, withCode } from "./dom.js";
+import { secondsUntil, when } from "./hours.js";
 import { ask, chosenActor, cursor, messageOf, on, renew, say, seek, state } from "./store.js";
 
 const location = find("#meddle-location", HTMLSelectElement);
 const [fact, tags] = [find("#raise", HTMLInputElement), find("#tags", HTMLInputElement)];
+const [routine, hour] = [find("#meddle-routine", HTMLSelectElement), find("#hour", HTMLInputElement)];
+
+const chosenLocation = () => state.frame?.locations.find(({ name }) => name === location.value);
 
 /**
  * @param {"meddle" | "guest" | "undo"} question
@@ -32,7 +36,24 @@ byId("meddle-stop").addEventListener("click", () => meddle({ stop: location.valu
 byId("undo").addEventListener("click", () => send("undo"));
 byId("raise-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  void meddle({ [event.submitter?.id === "meddle-consume" ? "consume" : "raise"]: fact.value, location: location.value });
+  const name = fact.value.split(/[^\p{L}\p{N}_]/u).find(Boolean)?.toLowerCase();
+  const isOfTheRoutine = state.outline?.words?.routineFacts.some(([script, known]) => script === chosenActor()?.routine?.script && known.toLowerCase() === name);
+  /** @type {Record<string, string | null>} */
+  const holder = isOfTheRoutine ? { actor: state.actor } : location.value ? { location: location.value } : {};
+  void meddle({ [event.submitter?.id === "meddle-consume" ? "consume" : "raise"]: fact.value, ...holder });
+});
+byId("meddle-suspend").addEventListener("click", () => meddle({ [chosenActor()?.routine?.isSuspended ? "resume" : "suspend"]: state.actor }));
+byId("meddle-sight").addEventListener("click", () => meddle({ [chosenActor()?.life?.isUnseen ? "seen" : "unseen"]: state.actor }));
+byId("meddle-hold").addEventListener("click", () => meddle({ [chosenLocation()?.isHeld ? "release" : "hold"]: location.value }));
+routine.addEventListener("change", () => {
+  routine.blur();
+  void meddle(routine.value ? { give: state.actor, routine: routine.value } : { end_routine: state.actor });
+});
+byId("day-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const [hours, minutes] = hour.value.split(":").map(Number);
+  const skip = secondsUntil(cursor().time, hours + minutes / 60).toFixed(3);
+  void meddle(event.submitter?.id === "meddle-clock" ? { set_time: hour.value } : { skip });
 });
 byId("guest-form").addEventListener("submit", (event) => {
   event.preventDefault();
@@ -46,7 +67,8 @@ on(["outline"], () => {
   setText(byId("meddle-note"), kind === "recording" ? "A recording plays as the game played it." : "What you do here happens at the moment that is shown.");
   fillOptions(byId("raisable"), words?.raisable ?? []);
   fillOptions(byId("tag-names"), words?.tags ?? []);
-  fill(byId("meddlings"), done, ({ time, text }) => make("li", "", make("time", "", clock(time)), text));
+  fill(routine, ["", ...(words?.routines ?? [])], (name) => new Option(name ? `Routine: ${name}` : "No routine", name));
+  fill(byId("meddlings"), done, ({ time, text }) => make("li", "", make("time", "", when(time)), text));
   byId("undo").toggleAttribute("disabled", done.length === 0);
 });
 
@@ -54,8 +76,14 @@ on(["frame"], () => {
   const [actor, locations] = [chosenActor(), state.frame?.locations ?? []];
   fillOptions(location, locations.map(({ name }) => name));
   setText(byId("meddle-who"), actor?.name ?? "No actor is chosen");
-  const scene = locations.find(({ name }) => name === location.value)?.script;
-  const needs = { fail: actor?.doing, finish: actor?.doing, remove: actor?.part, despawn: actor, stop: scene };
+  setText(byId("meddle-suspend"), actor?.routine?.isSuspended ? "Resume routine" : "Suspend routine");
+  setText(byId("meddle-sight"), actor?.life?.isUnseen ? "Bring into sight" : "Put out of sight");
+  setText(byId("meddle-hold"), chosenLocation()?.isHeld ? "Release" : "Hold");
+  if (document.activeElement !== routine) routine.value = actor?.routine?.script ?? "";
+  byId("guest-form").hidden = location.disabled = locations.length === 0;
+  const played = actor?.doing?.isPlayedByTheGame;
+  const ofScenes = { fail: played, finish: played, remove: actor?.part, despawn: actor, stop: chosenLocation()?.script };
+  const needs = { ...ofScenes, suspend: actor?.routine, sight: actor, routine: actor, hold: chosenLocation() };
   for (const [deed, need] of Object.entries(needs)) byId(`meddle-${deed}`).toggleAttribute("disabled", !need);
 });
 

@@ -14,6 +14,8 @@ function readTheme() {
 export const theme = readTheme();
 dark.addEventListener("change", () => Object.assign(theme, readTheme()));
 
+export const isDark = () => dark.matches;
+
 /**
  * Calls `draw` whenever an element's size or the colours change.
  * @param {Element} element

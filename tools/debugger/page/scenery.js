@@ -3,6 +3,8 @@
 import { camera, toScreen } from "./camera.js";
 import { clamp } from "./dom.js";
 import { numbering, shortened, strong, theme } from "./paint.js";
+import { placeColour } from "./places.js";
+import { state } from "./store.js";
 
 /** @import { Actor, Frame } from "./shapes.d.ts" */
 /** @typedef {{ actor: Actor, x: number, y: number }} Figure */
@@ -16,6 +18,8 @@ const roleNumber = numbering();
 
 /** @param {string} role */
 export const roleColour = (role) => strong(roleNumber(role));
+
+export const isByPlace = () => Boolean(state.outline?.words?.routines.length);
 
 export const figureRadius = () => clamp(camera.scale * 0.28, 4, 10);
 
@@ -39,10 +43,16 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   drawLocations(pen, frame);
   drawGrid(pen);
   for (const prop of props.filter(isInView)) drawProp(pen, prop, radius + 2);
+  const centres = new Map(frame.locations.map(({ name, at }) => [name, toScreen(at)]));
+  for (const figure of figures) {
+    const { pastime, place = null } = figure.actor.life ?? {};
+    const goal = pastime === "walking" && centres.get(place ?? "");
+    if (goal) drawAim(pen, figure, goal, isKey(figure) ? theme.ink : placeColour(place));
+  }
   for (const figure of seen.filter(isKey)) {
     const name = figure.actor.doing?.target;
     const target = figures.find(({ actor }) => actor.name === name) ?? props.find((prop) => prop.name === name);
-    if (target) drawAim(pen, figure, target);
+    if (target) drawAim(pen, figure, target, theme.muted);
   }
   for (const figure of [...seen].reverse()) drawFigure(pen, figure, radius, figure.actor.name === chosen);
   pen.textAlign = "center";
@@ -51,11 +61,13 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   for (const figure of labelled) drawBubble(pen, figure, radius, isKey(figure));
   for (const figure of labelled) if (!isKey(figure) && camera.scale > 7) drawName(pen, figure, radius, false);
   pen.font = `600 12px ${theme.sans}`;
-  for (const { name, at, radius: reach, script } of frame.locations) {
+  if (isByPlace()) pen.font = `11px ${theme.sans}`;
+  for (const { name, at, radius: reach, script, isHeld } of frame.locations) {
     const { x, y } = toScreen(at);
     const top = y - (reach ?? Infinity) * camera.scale;
     const place = { x, y: top > 24 ? top - 10 : Math.min(y - 30, 18) };
-    if (isInView(place)) drawLabel(pen, script && script !== name ? `${name} · ${script}` : name, place, script ? theme.accent : theme.muted);
+    const title = (script && script !== name && !isByPlace() ? `${name} · ${script}` : name) + (isHeld ? " (held)" : "");
+    if (isInView(place)) drawLabel(pen, title, place, script ? (isByPlace() ? theme.ink : theme.accent) : theme.muted);
   }
   pen.font = `10.5px ${theme.sans}`;
   if (camera.scale < 16) return;
@@ -98,13 +110,13 @@ function drawGrid(pen) {
 /** @type {(pen: Pen, frame: Frame) => void} */
 function drawLocations(pen, { locations }) {
   pen.lineWidth = 1;
-  for (const { at, radius, script } of locations) {
+  for (const { name, at, radius, script } of locations) {
     if (radius === null || radius * camera.scale > 1e5) continue;
     const { x, y } = toScreen(at);
     pen.beginPath();
     pen.arc(x, y, radius * camera.scale, 0, 2 * Math.PI);
-    pen.fillStyle = pen.strokeStyle = script ? theme.accent : theme.muted;
-    pen.globalAlpha = script ? 0.07 : 0.03;
+    pen.fillStyle = pen.strokeStyle = isByPlace() ? placeColour(name) : script ? theme.accent : theme.muted;
+    pen.globalAlpha = (script ? 0.07 : 0.03) * (isByPlace() ? 2.5 : 1);
     pen.fill();
     pen.globalAlpha = 0.35;
     pen.stroke();
@@ -124,12 +136,12 @@ function drawProp(pen, { x, y }, half) {
   pen.globalAlpha = 1;
 }
 
-/** @type {(pen: Pen, from: Figure, to: { x: number, y: number }) => void} */
-function drawAim(pen, from, to) {
+/** @type {(pen: Pen, from: Figure, to: { x: number, y: number }, colour: string) => void} */
+function drawAim(pen, from, to, colour) {
   pen.beginPath();
   pen.moveTo(from.x, from.y);
   pen.lineTo(to.x, to.y);
-  pen.strokeStyle = theme.muted;
+  pen.strokeStyle = colour;
   pen.setLineDash([3, 4]);
   pen.stroke();
   pen.setLineDash([]);
@@ -140,10 +152,12 @@ function drawFigure(pen, { actor, x, y }, radius, isChosen) {
   pen.lineWidth = 1.5;
   pen.beginPath();
   pen.arc(x, y, actor.part ? radius : radius * 0.7, 0, 2 * Math.PI);
-  pen.fillStyle = actor.part ? roleColour(actor.part.role) : theme.line;
-  pen.strokeStyle = actor.part ? theme.paper : theme.muted;
+  pen.fillStyle = !actor.part ? theme.line : isByPlace() ? placeColour(actor.part.location) : roleColour(actor.part.role);
+  pen.strokeStyle = actor.part ? theme.paper : actor.life?.place ? placeColour(actor.life.place) : theme.muted;
+  pen.globalAlpha = actor.life?.isUnseen ? 0.45 : 1;
   pen.fill();
   pen.stroke();
+  pen.globalAlpha = 1;
   if (actor.part) claim(x - radius + 2, y - radius + 2, 2 * radius - 4, 2 * radius - 4, true);
   if (!isChosen) return;
   pen.beginPath();

@@ -3,9 +3,17 @@
 
 export type Action = { from: number, to: number | null, action: string, text: string, outcome: string, };
 
-export type Actor = { name: string, at: Point, tags: Array<string>, part: Part | null, rule: string | null, doing: Doing | null, };
+export type Actor = { name: string, at: Point, tags: Array<string>, part: Part | null, rule: string | null, doing: Doing | null,
+/**
+ * This and the rest are there only in a run with lives.
+ */
+life: Life | null, routine: Routine | null,
+/**
+ * The keys of its rules that are under way.
+ */
+running: Array<string>, paused: Array<string>, };
 
-export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, feelings: Feelings, meddle: number, guest: number, undo: number, restart: number, playOn: number, };
+export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, day: Array<DayRow>, feelings: Feelings, needs: Array<NeedCurve>, meddle: number, guest: number, undo: number, restart: number, playOn: number, };
 
 export type Breaks = {
 /**
@@ -21,7 +29,19 @@ export type Cursor = { time: number, entry?: number | null, };
 
 export type Curve = { name: string, values: Array<number>, };
 
-export type Doing = { action: string, text: string, says: string | null, target: string | null, };
+export type DayRow = { actor: string, spells: Array<Spell>, };
+
+export type Doing = { action: string, text: string, says: string | null, target: string | null,
+/**
+ * If not, it cannot be failed or finished.
+ */
+isPlayedByTheGame: boolean, };
+
+export type Expectation = { when: string, that: string,
+/**
+ * As far as the run is known.
+ */
+outcomes: Array<Outcome>, };
 
 export type Fact = { holder: string, fact: string, count: number | null, origin: Origin | null, };
 
@@ -35,25 +55,63 @@ export type Frame = { revision: number, edition: number, at: Cursor, isBetweenRu
  */
 emotions: { [key in string]: number } | null,
 /**
+ * This and the next are the chosen actor's too, in a run with lives.
+ */
+needs: { [key in string]: number } | null, stack: Array<Task> | null,
+/**
  * This and the next two are there only while their panel is open.
  */
 why: Why | null, facts: Facts | null, story: Array<StoryLine> | null, };
 
+export type Hours = { time: number,
+/**
+ * Since the midnight with which day 0 begins.
+ */
+hours: number, dayLength: number, };
+
 export type Lane = { actor: string, scenes: Array<Stay>, actions: Array<Action>, };
+
+export type Life = { pastime: Pastime,
+/**
+ * Where it is, or is going.
+ */
+place: string | null,
+/**
+ * The title of the rule that has it so.
+ */
+reason: string | null, isUnseen: boolean, };
+
+export type Lives = {
+/**
+ * One for the start, and one for each time that the game has changed the day.
+ */
+hours: Array<Hours>, skips: Array<Stay>, places: Array<Place>, expectations: Array<Expectation>, };
 
 export type Location = { name: string, at: Point,
 /**
  * One that has no bounds has none.
  */
-radius: number | null, script: string | null, };
+radius: number | null, script: string | null, isHeld: boolean, };
 
 export type Mark = { time: number, text: string, kind: MarkKind, };
 
-export type MarkKind = "meddling" | "reload" | "fault";
+export type MarkKind = "meddling" | "reload" | "fault" | "unmet";
 
 export type Move = { "by": "playing", to: number, breaks: Breaks, } | { "by": "rule", back: boolean, actor: string | null, };
 
+export type NeedCurve = { name: string,
+/**
+ * The corners of its line.
+ */
+points: Array<[number, number]>, };
+
 export type Origin = { who: string, time: number, rule: string | null, title: string | null, };
+
+export type Outcome = { time: number, day: number,
+/**
+ * Why it is unmet, if it is.
+ */
+shortfall: string | null, };
 
 export type Outline = { revision: number, title: string, kind: RunKind, seed: string | null, editions: number, isBroken: boolean,
 /**
@@ -65,9 +123,17 @@ saves: number,
  */
 news: string, problems: Array<Problem>, remarks: Array<string>, words: Words | null, run: Run | null, };
 
-export type Panel = "why" | "facts" | "story" | "meddle";
+export type Panel = "why" | "facts" | "story" | "meddle" | "people";
 
 export type Part = { location: string, role: string, state: string | null, };
+
+export type Pastime = "at" | "walking" | "atTheDoor" | "busy" | "idle" | "suspended";
+
+export type Place = { name: string,
+/**
+ * Its first script.
+ */
+kind: string, };
 
 export type Point = [number, number, number];
 
@@ -75,9 +141,17 @@ export type Problem = { isError: boolean, place: string, message: string, hints:
 
 export type Prop = { name: string, kind: string, at: Point, };
 
+export type Prospect = { place: string, metres: number, standing: string, message: string, };
+
+export type Routine = { script: string, isSuspended: boolean, };
+
 export type Rule = { key: string, title: string, rows: [number, number], };
 
-export type Run = { start: number, end: number, known: number, shown: number, stopped: string | null, actors: Array<string>, marks: Array<Mark>, };
+export type Run = { start: number, end: number, known: number, shown: number, stopped: string | null, actors: Array<string>, marks: Array<Mark>,
+/**
+ * `None` if neither the scripts nor the stage have anything to do with lives.
+ */
+lives: Lives | null, };
 
 export type RunKind = "stage" | "playback" | "recording";
 
@@ -87,16 +161,44 @@ export type Sheet = { file: string, name: string | null, isPartial: boolean,
  */
 cells: Array<[number, number, string]>, rules: Array<Rule>, };
 
+export type Spell = { from: number, to: number | null, life: Life, };
+
 export type Stay = { from: number, to: number | null, };
 
 export type StoryLine = { at: Cursor, who: string, text: string, tone: string, };
+
+export type Task = { key: string | null, title: string,
+/**
+ * `None` for a rule of the routine.
+ */
+scene: string | null, progress: string, isPaused: boolean, since: number | null,
+/**
+ * What the places that had no room said when it fired.
+ */
+passedOver: Array<string>, };
 
 export type Verdict = { key: string | null, title: string, place: string, standing: string, message: string,
 /**
  * What is before the part that fails, that part, and what is after it.
  */
-condition: [string, string, string] | null, score: number | null, };
+condition: [string, string, string] | null, score: number | null,
+/**
+ * Whose rule it is, in a run with lives.
+ */
+scope: string | null,
+/**
+ * Those that it would visit, and that do not take the actor.
+ */
+places: Array<Prospect>, };
 
-export type Why = { rules: Array<Verdict>, free: string | null, };
+export type Why = { rules: Array<Verdict>, free: string | null,
+/**
+ * For an actor in no scene.
+ */
+places: Array<Prospect>, morePlaces: number, };
 
-export type Words = { hasGoals: boolean, facts: Array<string>, arities: Array<[string, number]>, raisable: Array<string>, tags: Array<string>, };
+export type Words = { hasGoals: boolean, facts: Array<string>, arities: Array<[string, number]>, raisable: Array<string>, tags: Array<string>, routines: Array<string>,
+/**
+ * Each routine, and a fact or an event that is its own.
+ */
+routineFacts: Array<[string, string]>, };

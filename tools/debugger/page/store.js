@@ -113,7 +113,11 @@ async function fetchFrame(go) {
   if (state.outline.run) {
     const [at, { actor, panel, filter }] = [cursor(), state];
     const frame = await ask("frame", { at, go, focus: { actor, panel, filter } });
-    if (destination === at) destination = null;
+    // The server plays only so far ahead for one question.
+    const { known, end, stopped } = state.outline.run;
+    const isShort = !go && frame.at.time < Math.min(at.time, end) && frame.at.time > known && !stopped;
+    if (destination === at && isShort) refresh();
+    else if (destination === at) destination = null;
     state.frame = frame;
     if (frame.revision !== state.outline.revision) await fetchOutline();
     if (go?.by === "rule") say(frame.pause ?? `No rule fires ${go.back ? "before" : "after"} this.`);

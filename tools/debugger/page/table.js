@@ -140,15 +140,19 @@ function markBreaks() {
 function light() {
   /** @type {Map<string | null, string[]>} */
   const playing = new Map();
-  for (const { name, rule } of state.frame?.actors ?? []) {
-    const names = playing.get(rule) ?? [];
-    names[name === state.actor ? "unshift" : "push"](name);
-    playing.set(rule, names);
+  for (const { name, rule, running } of state.frame?.actors ?? []) {
+    for (const key of new Set([rule, ...running])) {
+      const names = playing.get(key) ?? [];
+      names[name === state.actor ? "unshift" : "push"](name);
+      playing.set(key, names);
+    }
   }
+  const paused = chosenActor()?.paused ?? [];
   for (const [key, rule] of rules) {
     const names = playing.get(key) ?? [];
     setText(rule.players, names.length > 2 ? `${names[0]} +${names.length - 1}` : names.join(", "));
     for (const row of rule.rows) {
+      row.classList.toggle("set-aside", paused.includes(key));
       row.classList.toggle("lit", names.length > 0);
       row.classList.toggle("chosen", names[0] === state.actor);
     }

@@ -1,6 +1,7 @@
 // Playing, stepping and scrubbing, by button and by key.
 
 import { button, byId, clamp, clock, fill, find, setText } from "./dom.js";
+import { dayLength, fullyWhen, lives } from "./hours.js";
 import { ask, choose, complain, cursor, isBusy, move, on, renew, say, seek, setPlaying, state } from "./store.js";
 
 const SECOND = 1e6;
@@ -90,6 +91,10 @@ const KEYS = {
   2: () => byId("tab-facts").click(),
   3: () => byId("tab-story").click(),
   4: () => byId("tab-meddle").click(),
+  5: () => lives() && byId("tab-people").click(),
+  d: () => lives() && find("#view-tabs [aria-selected=false]", HTMLElement).click(),
+  "(": () => lives() && seek({ time: cursor().time - dayLength(cursor().time) / 24 }),
+  ")": () => lives() && seek({ time: cursor().time + dayLength(cursor().time) / 24 }),
   f: () => byId("map-fit").click(),
   "?": () => byId("help").click(),
 };
@@ -98,7 +103,7 @@ const KEYS = {
 function isForItsTarget({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (target.closest("dialog, input:not([type=range])")) return true;
-  if (target.matches("select")) return !",.<>[]".includes(key) && !(key === " " && target === speed);
+  if (target.matches("select")) return !",.<>[]()".includes(key) && !(key === " " && target === speed);
   if (target.matches("#sheet")) return key.startsWith("Arrow");
   return key === " " && target.matches("button, summary");
 }
@@ -140,8 +145,9 @@ on(["playing"], () => {
 
 on(["frame"], () => {
   setText(byId("clock"), clock(state.frame?.at.time ?? 0));
+  setText(byId("day-clock"), fullyWhen(state.frame?.at.time ?? 0));
   if (!isScrubbing) scrubber.valueAsNumber = cursor().time;
-  if (!state.isPlaying) scrubber.ariaValueText = clock(cursor().time);
+  if (!state.isPlaying) scrubber.ariaValueText = fullyWhen(cursor().time);
 });
 
 on(["outline"], () => {
@@ -151,12 +157,13 @@ on(["outline"], () => {
   if (!run) return;
   if (document.activeElement !== seed) seed.value = state.outline?.seed ?? "";
   [scrubber.min, scrubber.max] = [String(run.start), String(run.end)];
-  setText(byId("length"), clock(run.end).slice(0, -2));
+  setText(byId("length"), run.lives ? fullyWhen(run.end) : clock(run.end).slice(0, -2));
+  if (run.lives && !speed.querySelector("[value='120']")) speed.append(new Option("120×", "120"));
   const marks = run.marks.map((mark) => ({ ...mark, share: (mark.time - run.start) / (run.end - run.start || 1) }));
   fill(byId("marks"), marks, ({ time, text, kind, share }) => {
     const mark = button(kind, () => seek({ time }));
     mark.style.left = `${100 * share}%`;
-    mark.title = mark.ariaLabel = `${clock(time)} ${text}`;
+    mark.title = mark.ariaLabel = `${fullyWhen(time)} ${text}`;
     return mark;
   });
 });

@@ -4,25 +4,48 @@ import { button, byId, fill, find, make, setText, withCode } from "./dom.js";
 import { chosenActor, on, state } from "./store.js";
 import { showRule } from "./table.js";
 
-/** @import { Verdict } from "./shapes.d.ts" */
+/** @import { Prospect, Verdict } from "./shapes.d.ts" */
 
 /** @type {Record<string, string | undefined>} */
-const BADGES = { fails: "does not match", "other-state": "other state", "no-line": "no line", "no-weight": "no weight", "already-over": "already over" };
+const BADGES = { fails: "does not match" };
+
+/** @param {string} standing */
+const drawBadge = (standing) => make("span", "badge", BADGES[standing] ?? standing.replaceAll("-", " "));
 
 /** The start of a message, as far as the badge and the marked part say the same. */
 const ALREADY_SHOWN = /^(is running, and goes on since )?`[^`]*` is (false$|false: |false, and (?=has a fault)|(?=false with))|^(is running|matches|is for another state)$|^(matches|is running), with /;
 
-/** @param {Verdict & { share: number }} verdict */
-function drawVerdict({ key, title, place, standing, message, condition, share }) {
-  const badge = make("span", "badge", BADGES[standing] ?? standing);
+/** @type {(text: string) => string} */
+const capitalised = (text) => text.replace(/^./, (first) => first.toUpperCase());
+
+/** @param {string | (Verdict & { share: number })} verdict A heading, or a rule. */
+function drawVerdict(verdict) {
+  if (typeof verdict === "string") return make("li", "scope", verdict);
+  const { key, title, place, standing, message, condition, share, places } = verdict;
+  const badge = drawBadge(standing);
   const item = make("li", standing, make("div", "top", button("link", () => showRule(key), title), make("span", "muted", place), badge));
-  const lead = standing === "running" ? "until " : "";
+  const lead = standing === "running" ? "until " : standing === "out-of-hours" ? "during " : "";
   if (condition) item.append(make("code", "condition", lead + condition[0], make("mark", "", condition[1]), condition[2]));
-  const reason = message.replace(ALREADY_SHOWN, "").replace(/^./, (first) => first.toUpperCase());
-  if (reason) item.append(make("p", "reason", ...withCode(reason)));
+  const reason = capitalised(message.replace(ALREADY_SHOWN, "").replace(/^is outside its DURING `[^`]*`, which /, "it "));
+  if (reason && !(standing === "no-room" && places.length)) item.append(make("p", "reason", ...withCode(reason)));
+  if (places.length) item.append(make("ul", "refusals", ...places.map((one) => make("li", "", make("b", "", one.place), " ", ...withCode(one.message)))));
   if (share > 0) item.appendChild(make("div", "score")).style.width = `${share}%`;
   return item;
 }
+
+/** @param {Prospect} prospect */
+function drawPlace({ place, metres, standing, message }) {
+  const top = make("div", "top", make("b", "", place), make("span", "muted", `${metres} m`), drawBadge(standing));
+  const reason = standing === "no-role" ? null : make("p", "reason", ...withCode(capitalised(message)));
+  return make("li", standing === "expected" ? "running" : "", top, reason);
+}
+
+/**
+ * Puts a heading before the rules of the routine, and before those of each scene.
+ * @template {Verdict} T
+ * @param {T[]} verdicts
+ */
+const withHeadings = (verdicts) => verdicts.flatMap((one, at) => (one.scope && one.scope !== verdicts[at - 1]?.scope ? [one.scope, one] : [one]));
 
 function note() {
   const { frame, actor } = state;
@@ -42,12 +65,16 @@ on(["frame"], () => {
   const rest = verdicts.filter(({ standing }) => standing === "other-state");
   const isStuck = rules.length > 0 && rest.length === rules.length;
   setText(byId("why-note"), isStuck ? "No rule is for the state that it is in." : note());
-  fill(byId("why-rules"), verdicts.filter((verdict) => !rest.includes(verdict)), drawVerdict);
+  fill(byId("why-rules"), withHeadings(verdicts.filter((verdict) => !rest.includes(verdict))), drawVerdict);
   byId("why-rest").hidden = rest.length === 0;
   setText(find("#why-rest summary", HTMLElement), `${rest.length} ${rest.length === 1 ? "rule" : "rules"} for other states`);
-  fill(find("#why-rest ol", HTMLElement), rest, drawVerdict);
+  fill(find("#why-rest ol", HTMLElement), withHeadings(rest), drawVerdict);
+  const { places = [], morePlaces = 0 } = state.frame?.why ?? {};
+  byId("why-places").hidden = places.length === 0;
+  setText(find("#why-places summary", HTMLElement), morePlaces ? `The nearest ${places.length} of ${places.length + morePlaces} places` : "Every place, the nearest first");
+  fill(find("#why-places ol", HTMLElement), places.map((one) => ({ ...one, metres: Math.round(one.metres) })), drawPlace);
   if (explained !== state.actor && rules.some(({ key, standing }) => standing === "running" && key === chosenActor()?.rule)) {
     explained = state.actor;
-    document.querySelector("#why li.running")?.scrollIntoView({ block: "center" });
+    [...document.querySelectorAll("#why-rules > li.running")].at(-1)?.scrollIntoView({ block: "center" });
   }
 });

@@ -18,13 +18,13 @@ pub struct Breaks {
 }
 
 impl Breaks {
-    /// The first of these entries that is a fault, fires one of the rules, or changes one of the facts.
+    /// The first of these entries that is a fault or an unmet expectation, fires one of the rules, or changes one of the facts.
     pub fn first_among(&self, log: &Log, mut range: Range<usize>) -> Option<usize> {
         let patterns: Vec<_> = self.facts.iter().flat_map(|fact| Statement::parse(fact)).collect();
         range.find(|&at| {
             let entry = &log.entries[at];
             match entry.kind {
-                Kind::Fault => true,
+                _ if entry.is_bad() => true,
                 Kind::Fact { .. } => patterns.iter().any(|pattern| fits(pattern, &entry.text)),
                 _ if self.rules.is_empty() || !log.is_firing(at) => false,
                 _ => entry.rule().is_some_and(|rule| self.rules.contains(&rule)),

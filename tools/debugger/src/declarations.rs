@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::questions::{Move, Panel};
-use crate::shapes::{Feelings, Frame, Lane, Outline, Sheet};
+use crate::shapes::{DayRow, Feelings, Frame, Lane, NeedCurve, Outline, Sheet};
 
 const HEAD: &str = "\
 // What the server answers. Times are in microseconds, and distances in metres.
@@ -22,7 +22,9 @@ struct Answers {
     table: Vec<Sheet>,
     frame: Frame,
     lanes: Vec<Lane>,
+    day: Vec<DayRow>,
     feelings: Feelings,
+    needs: Vec<NeedCurve>,
     meddle: u64,
     guest: u64,
     undo: u64,

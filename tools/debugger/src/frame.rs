@@ -3,18 +3,18 @@
 use loiter_compiler::tooling::{Statement, folded};
 use loiter_runtime::{ActorId, Event, Events, Holder, Value};
 use loiter_stage::{Happening, View};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::breaks::fits;
 use crate::ledger::{Facts, alter, facts_of, holder_name, holders};
 use crate::log::{Amount, Entry, Kind, Log, rounded};
 use crate::questions::{Focus, Move, Panel};
 use crate::shapes::{
-    self, Actor, Doing, Fact, Frame, Location, Origin, Part, Point, Prop, StoryLine,
+    self, Actor, Doing, Fact, Frame, Location, Origin, Part, Point, Prop, Routine, StoryLine,
 };
 use crate::time::Cursor;
 use crate::timeline::Timeline;
-use crate::{feelings, why};
+use crate::{feelings, lives, why};
 
 const MOST_FACTS: usize = 300;
 const MOST_STORY: usize = 80;
@@ -25,6 +25,7 @@ struct Moment<'a> {
     log: &'a Log,
     count: usize,
     played: usize,
+    has_lives: bool,
 }
 
 /// Where a move ends, and if that is for an entry's sake, that entry.
@@ -54,16 +55,18 @@ pub fn follow<'a>(timeline: &'a Timeline, from: Cursor, go: &Move) -> (Cursor, O
 
 /// What only the session knows, such as the revision, is left for it to fill in.
 pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focus) -> Frame {
+    let has_lives = timeline.diary.is_some();
     let (head, log) = timeline.seek(cursor);
     let played = head.count.min(log.entries.len()).max(count);
-    let moment = Moment { view: head.player.view(), log, count, played };
+    let moment = Moment { view: head.player.view(), log, count, played, has_lives };
     let (view, world) = (moment.view, moment.view.world());
     let chosen = focus.actor.as_ref().and_then(|name| view.actor_named(name));
     let locations = world.locations().filter_map(|location| {
         let (at, radius) = world.area(location).ok()?;
         let script = world.playing(location).ok()?.map(|script| view.name(script).into());
         let radius = radius.is_finite().then_some(radius);
-        Some(Location { name: view.location(location).into(), at: point(at), radius, script })
+        let (name, is_held) = (view.location(location).into(), world.is_held(location).ok()?);
+        Some(Location { name, at: point(at), radius, script, is_held })
     });
     let props = world.locations().flat_map(|location| world.props(location)).flatten();
     let props = props.filter_map(|(prop, kind)| {
@@ -78,7 +81,9 @@ pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focu
         props: props.collect(),
         actors: moment.actors(),
         emotions: chosen.map(|actor| feelings::felt(view, actor)),
-        why: chosen.filter(|_| is_open(Panel::Why)).map(|actor| why::why(view, actor)),
+        needs: chosen.filter(|_| has_lives).map(|actor| lives::needs(view, actor)),
+        stack: chosen.filter(|_| has_lives).map(|actor| lives::stack(view, log, played, actor)),
+        why: chosen.filter(|_| is_open(Panel::Why)).map(|actor| why::why(view, actor, has_lives)),
         facts: is_open(Panel::Facts).then(|| moment.facts(chosen, &focus.filter)),
         story: is_open(Panel::Story).then(|| moment.story(focus.actor.as_deref())),
         ..Frame::default()
@@ -106,7 +111,10 @@ impl Moment<'_> {
         let (past, future) = self.log.lane(name, self.count);
         let past = || past.iter().rev().map(|&at| &self.log.entries[at]);
         let latest = past().find(|entry| {
-            !matches!(entry.kind, Kind::Fact { .. } | Kind::Entered { .. } | Kind::Other)
+            !matches!(
+                entry.kind,
+                Kind::Fact { .. } | Kind::Entered { .. } | Kind::TurnedAway | Kind::Other
+            )
         });
         let is_as_in_the_world = future.first().is_none_or(|&at| at >= self.played);
         let (part, doing) = if is_as_in_the_world {
@@ -115,22 +123,45 @@ impl Moment<'_> {
                     (view.name(part.role).into(), Some(view.name(part.state).into()));
                 Part { location: view.location(part.location).into(), role, state }
             });
-            (part, running.or(latest.filter(|entry| entry.kind == Kind::Fired)))
+            // The world lists only the actions that the game plays.
+            let unseen = view.is_hidden(actor).then(|| logged_action(past())).flatten();
+            let waiting = latest.filter(|entry| entry.kind == Kind::Fired && !self.has_lives);
+            (part, running.or(unseen).or(waiting))
         } else {
             (logged_part(past()), latest)
         };
         let tags = view.world().tags(actor).unwrap_or_default().iter();
+        let stack = self.has_lives.then(|| view.world().under_way(actor).ok()).flatten();
+        let [running, paused] =
+            [false, true].map(|it| lives::rules(view, stack.as_deref().unwrap_or_default(), it));
+        let topmost = running.last().filter(|_| is_as_in_the_world).cloned();
+        let routine = view.world().routine(actor).ok()?.map(|routine| Routine {
+            script: view.name(routine.script).into(),
+            is_suspended: routine.is_suspended,
+        });
         Some(Actor {
             name: name.to_owned(),
             at: point(view.world().actor_position(actor).ok()?),
             tags: tags.map(|&tag| view.name(tag).into()).collect(),
             part,
-            rule: doing.and_then(Entry::rule),
+            life: self.has_lives.then(|| lives::life(view, actor)),
+            routine,
+            // Between two rules of one instant, the world is ahead of what is shown.
+            running: if is_as_in_the_world { running } else { Vec::new() },
+            paused: if is_as_in_the_world { paused } else { Vec::new() },
+            rule: doing.and_then(Entry::rule).or(topmost),
             doing: doing.and_then(|entry| {
                 let Kind::Started { action, says, target } = entry.kind.clone() else {
                     return None;
                 };
-                Some(Doing { action, text: entry.text.clone(), says, target })
+                let is_played_by_the_game = !view.is_hidden(actor);
+                Some(Doing {
+                    action,
+                    text: entry.text.clone(),
+                    says,
+                    target,
+                    is_played_by_the_game,
+                })
             }),
         })
     }
@@ -202,7 +233,8 @@ impl Moment<'_> {
         let line = |at: usize| {
             let entry = &self.log.entries[at];
             let tone = match entry.kind {
-                Kind::Fault | Kind::Failed => "bad",
+                _ if entry.is_bad() => "bad",
+                Kind::Failed => "bad",
                 Kind::Fact { .. } | Kind::Finished | Kind::Entered { .. } | Kind::Fired => "quiet",
                 _ => "plain",
             };
@@ -213,19 +245,27 @@ impl Moment<'_> {
     }
 }
 
-/// From an actor's entries, the latest first.
+/// The innermost, from an actor's entries with the latest first.
 fn logged_part<'a>(past: impl Iterator<Item = &'a Entry>) -> Option<Part> {
-    let mut latest_state = None;
+    let (mut states, mut left) = (FxHashMap::default(), FxHashSet::default());
     for entry in past {
         match &entry.kind {
-            Kind::Entered { state } => latest_state = latest_state.or(Some(state)),
-            Kind::Joined { location, role } => {
-                let state = latest_state.cloned();
+            Kind::Entered { location, state } => _ = states.entry(location).or_insert(state),
+            Kind::Joined { location, role } if !left.contains(location) => {
+                let state = states.get(location).map(|&state| state.clone());
                 return Some(Part { location: location.clone(), role: role.clone(), state });
             }
-            Kind::Left => break,
+            Kind::Left { location } => _ = left.insert(location),
             _ => {}
         }
     }
     None
+}
+
+/// The start of the action that is not over, from the same.
+fn logged_action<'a>(mut past: impl Iterator<Item = &'a Entry>) -> Option<&'a Entry> {
+    let is_start = |entry: &&Entry| matches!(entry.kind, Kind::Started { .. });
+    let is_end =
+        |entry: &Entry| matches!(entry.kind, Kind::Finished | Kind::Failed | Kind::Cancelled);
+    past.find(|entry| is_start(entry) || is_end(entry)).filter(is_start)
 }

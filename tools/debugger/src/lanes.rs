@@ -8,6 +8,8 @@ use crate::time::Time;
 pub fn lane(log: &Log, actor: &str, [from, to]: [Time; 2]) -> Lane {
     let (mut actions, mut scenes) = (Vec::new(), Vec::new());
     let (mut running, mut joined): (Option<&Entry>, Option<Time>) = (None, None);
+    // A scene's rule may visit another.
+    let mut depth = 0_usize;
     let action = |start: &Entry, end: Option<Time>, outcome| {
         let Kind::Started { action, .. } = &start.kind else { return None };
         (start.time <= to && end.is_none_or(|end| end >= from)).then(|| Action {
@@ -21,11 +23,14 @@ pub fn lane(log: &Log, actor: &str, [from, to]: [Time; 2]) -> Lane {
     for entry in log.lane(actor, usize::MAX).0.iter().map(|&at| &log.entries[at]) {
         let outcome = match entry.kind {
             Kind::Joined { .. } => {
-                joined = Some(entry.time);
+                (joined, depth) = (joined.or(Some(entry.time)), depth + 1);
                 continue;
             }
-            Kind::Left => {
-                scenes.push(Stay { from: joined.take().unwrap_or(0), to: Some(entry.time) });
+            Kind::Left { .. } => {
+                depth = depth.saturating_sub(1);
+                if depth == 0 {
+                    scenes.push(Stay { from: joined.take().unwrap_or(0), to: Some(entry.time) });
+                }
                 continue;
             }
             Kind::Finished => "finished",

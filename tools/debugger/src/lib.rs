@@ -10,12 +10,15 @@ mod breaks;
 mod browser;
 #[cfg(test)]
 mod declarations;
+mod diary;
 mod feelings;
 mod frame;
 mod http;
 mod lanes;
 mod ledger;
+mod lives;
 mod log;
+mod needs;
 mod outline;
 mod page;
 mod player;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loiter_runtime::{Cell, Event, Site, Symbols, Value};
-use loiter_stage::{Happening, View, narrate, subjects};
+use loiter_stage::{Happening, Outcome, View, narrate, subjects};
 use rustc_hash::FxHashMap;
 
 use crate::table::rule_key;
@@ -36,11 +36,21 @@ pub enum Kind {
         location: String,
         role: String,
     },
-    Left,
+    Left {
+        location: String,
+    },
     Entered {
+        location: String,
         state: String,
     },
+    TurnedAway,
     Fault,
+    /// One of the stage's expectations, by its number.
+    Judged {
+        expectation: usize,
+        day: u32,
+        shortfall: Option<String>,
+    },
     /// `text` is the fact, without a counter's value.
     Fact {
         holder: String,
@@ -78,6 +88,8 @@ pub struct Log {
     lanes: FxHashMap<String, Vec<usize>>,
     /// By holder and fact, the positions of its changes.
     changes: FxHashMap<(String, String), Vec<usize>>,
+    /// Whether every firing has an entry of its own, which in a recording it need not.
+    is_traced: bool,
 }
 
 impl Entry {
@@ -89,6 +101,15 @@ impl Entry {
                 (kind, site, subjects(event).1.is_some())
             }
             Happening::Spawned(_) => (Kind::Other, None, true),
+            Happening::Judged(verdict) => {
+                let shortfall = match verdict.outcome {
+                    Outcome::Met => None,
+                    Outcome::Unmet(shortfall) => Some(shortfall.to_string()),
+                    Outcome::Unchecked => return None,
+                };
+                let (expectation, day) = (verdict.expectation, verdict.day);
+                (Kind::Judged { expectation, day, shortfall }, None, false)
+            }
             _ => (Kind::Other, None, false),
         };
         let source = site.map(|site| (site, view.production().symbols.clone()));
@@ -106,6 +127,15 @@ impl Entry {
         let source = site.map(|site| (site, view.production().symbols.clone()));
         let kind = Kind::Fact { holder, before, after };
         Self { time: view.now(), kind, who: who.to_owned(), text: fact, source, has_lane: is_actor }
+    }
+
+    /// A fault, or an unmet expectation.
+    pub fn is_bad(&self) -> bool {
+        matches!(self.kind, Kind::Fault | Kind::Judged { shortfall: Some(_), .. })
+    }
+
+    pub fn is_of_the_game(&self) -> bool {
+        !self.has_lane && matches!(&*self.who, "(game)" | "(reload)")
     }
 
     pub fn rule(&self) -> Option<String> {
@@ -160,8 +190,9 @@ fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {
             let words = |arg: &Value| view.value(*arg).into_owned();
             let texts: Vec<_> =
                 all().filter(|arg| matches!(arg, Value::Text(_))).map(words).collect();
-            let target =
-                all().find(|arg| matches!(arg, Value::Actor(_) | Value::Prop(_))).map(words);
+            let is_there =
+                |arg: &&Value| matches!(arg, Value::Actor(_) | Value::Prop(_) | Value::Location(_));
+            let target = all().find(is_there).map(words);
             let says = (!texts.is_empty()).then(|| texts.join(" "));
             return (Kind::Started { action: view.name(action).into(), says, target }, Some(site));
         }
@@ -171,14 +202,22 @@ fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {
         Event::Joined { location, role, .. } => {
             Kind::Joined { location: view.location(location).into(), role: view.name(role).into() }
         }
-        Event::Left { .. } => Kind::Left,
-        Event::Entered { state, .. } => Kind::Entered { state: view.name(state).into() },
+        Event::Left { location, .. } => Kind::Left { location: view.location(location).into() },
+        Event::Entered { location, state, .. } => Kind::Entered {
+            location: view.location(location).into(),
+            state: view.name(state).into(),
+        },
+        Event::TurnedAway { .. } => Kind::TurnedAway,
         _ => Kind::Other,
     };
     (kind, None)
 }
 
 impl Log {
+    pub fn new(is_traced: bool) -> Self {
+        Self { is_traced, ..Self::default() }
+    }
+
     pub fn push(&mut self, entry: Entry) {
         let at = self.entries.len();
         if entry.has_lane {
@@ -230,6 +269,7 @@ impl Log {
         let cause = || earlier().find(|entry| !matches!(entry.kind, Kind::Fact { .. }));
         match entry.kind {
             Kind::Fired => true,
+            Kind::Started { .. } if self.is_traced => false,
             Kind::Started { .. } => cause().is_none_or(|cause| cause.kind != Kind::Fired),
             _ => false,
         }

@@ -11,6 +11,7 @@ const FILES: &[(&str, &str)] = files! {
     "main.js" "store.js" "dom.js" "transport.js" "map.js" "lanes.js" "table.js" "problems.js"
     "inspector.js" "why.js" "facts.js" "feelings.js" "meddle.js" "splitters.js"
     "paint.js" "camera.js" "scenery.js"
+    "actions.js" "day.js" "hours.js" "places.js" "people.js" "needs.js" "plot.js" "lives.css"
 };
 
 /// Its media type and content.

@@ -4,8 +4,9 @@ use std::io;
 
 use loiter_project::Production;
 use loiter_runtime::explore::JournalEntry;
-use loiter_runtime::{Adjustment, World};
+use loiter_runtime::{ActorId, Adjustment, CancelReason, Event, JoinReason, LeaveReason, World};
 use loiter_stage::{Audience, Happening, Performance, Recording, Rerun, View};
+use rustc_hash::FxHashSet;
 
 use crate::ledger::Ledger;
 use crate::log::Entry;
@@ -24,9 +25,30 @@ pub struct Notes {
     /// Those that are not yet in the log.
     pub entries: Vec<Entry>,
     ledger: Ledger,
+    /// The actors whose action the runtime is playing.
+    unseen: FxHashSet<ActorId>,
 }
 
 impl Notes {
+    /// The log tells of the unseen too, so it leaves out how they pass between the game and the runtime.
+    fn is_a_hand_over(&mut self, event: Event, is_unseen: bool) -> bool {
+        match event {
+            Event::Joined { reason, .. } => return reason == JoinReason::Seen,
+            Event::Left { reason, .. } => return reason == LeaveReason::Seen,
+            Event::Cancelled { actor, reason: CancelReason::Unseen, .. } => {
+                self.unseen.insert(actor);
+                return true;
+            }
+            Event::Started { actor, .. } if is_unseen => _ = self.unseen.insert(actor),
+            Event::Started { actor, .. } => return self.unseen.remove(&actor),
+            Event::Finished { actor, .. }
+            | Event::Failed { actor, .. }
+            | Event::Cancelled { actor, .. } => _ = self.unseen.remove(&actor),
+            _ => {}
+        }
+        false
+    }
+
     fn keep(&mut self, entries: impl IntoIterator<Item = Entry>) {
         for entry in entries {
             self.count += 1;
@@ -37,9 +59,19 @@ impl Notes {
 
 impl Audience for Notes {
     const FOLLOWS_FACTS: bool = true;
+    const OVERHEARS: bool = true;
 
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
-        self.keep(Entry::of(view, happening));
+        match happening {
+            // These come at every look, and how often a rule looks depends on where the run pauses.
+            Happening::Unseen(Event::TurnedAway { .. }) => {}
+            Happening::Event(event) | Happening::Unseen(event) => {
+                if !self.is_a_hand_over(event, matches!(happening, Happening::Unseen(_))) {
+                    self.keep(Entry::of(view, Happening::Event(event)));
+                }
+            }
+            _ => self.keep(Entry::of(view, happening)),
+        }
         Ok(())
     }
 

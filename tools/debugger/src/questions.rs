@@ -31,6 +31,17 @@ pub enum Question {
         from: Time,
         to: Time,
     },
+    /// The run is played ahead towards `to`, which changes the revision.
+    Day {
+        actors: Vec<String>,
+        from: Time,
+        to: Time,
+    },
+    Needs {
+        actor: String,
+        from: Time,
+        to: Time,
+    },
     Feelings {
         actor: String,
         from: Time,
@@ -83,4 +94,5 @@ pub enum Panel {
     Facts,
     Story,
     Meddle,
+    People,
 }

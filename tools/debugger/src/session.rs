@@ -9,8 +9,8 @@ use loiter_stage::Recording;
 use serde::Serialize;
 use typed_arena::Arena;
 
-use crate::log::{Entry, Kind};
-use crate::outline::{describe, run, words};
+use crate::log::Entry;
+use crate::outline::{describe, describe_event, run, words};
 use crate::player::Player;
 use crate::questions::{Answer, Focus, Move, Question};
 use crate::shapes::{Frame, Outline, RunKind, Sheet};
@@ -18,7 +18,7 @@ use crate::subject::{Files, Subject};
 use crate::table::{Table, problem};
 use crate::time::{Cursor, Time};
 use crate::timeline::{Input, Timeline};
-use crate::{feelings, frame, lanes};
+use crate::{feelings, frame, lanes, lives};
 
 const PLAYING_ON: Time = 120_000_000;
 const MOST_LISTED: usize = 200;
@@ -97,13 +97,22 @@ impl<'a> Session<'a> {
                 let actors = actors.iter().take(MOST_LISTED);
                 json(actors.map(|actor| lanes::lane(log, actor, [from, to])).collect::<Vec<_>>())
             }
+            Question::Day { actors, from, to } => {
+                self.revision += u64::from(self.timeline()?.reach(to));
+                let diary = self.timeline()?.diary.as_ref();
+                let actors = actors.iter().take(MOST_LISTED);
+                json(actors.filter_map(|it| Some(diary?.row(it, [from, to]))).collect::<Vec<_>>())
+            }
+            Question::Needs { actor, from, to } => {
+                let Timeline { diary, known, .. } = self.timeline()?;
+                let needs = diary.as_ref().map(|diary| diary.needs(&actor, [from, to.min(*known)]));
+                json(needs.unwrap_or_default())
+            }
             Question::Feelings { actor, from, to } => {
                 json(feelings::over_time(self.timeline()?, &actor, [from, to]))
             }
             Question::Meddle { time, event } => self.meddle(time, |production| {
-                let deed = event.iter().find(|(key, _)| *key != "location");
-                let text = deed.map(|(key, value)| format!("{key} {value}")).unwrap_or_default();
-                Ok((production.with_event(&event)?, text))
+                Ok((production.with_event(&event)?, describe_event(&event)))
             }),
             Question::Guest { time, location, tags } => self.meddle(time, |production| {
                 let tags: Vec<&str> = tags.iter().map(String::as_str).collect();
@@ -149,7 +158,8 @@ impl<'a> Session<'a> {
 
     fn begin(&mut self, player: std::io::Result<Player<'a>>, span: [Time; 2]) {
         self.remarks.extend(player.as_ref().err().map(ToString::to_string));
-        self.timeline = player.ok().map(|player| Timeline::new(player, span));
+        let has_lives = self.editions.iter().any(|edition| lives::are_in(edition.production));
+        self.timeline = player.ok().map(|player| Timeline::new(player, span, has_lives));
     }
 
     fn load(&mut self) {
@@ -256,7 +266,7 @@ impl<'a> Session<'a> {
         let wanted = if let Some(Move::Playing { to, .. }) = go { to } else { at.time };
         self.revision += u64::from(timeline.foresee(wanted));
         let (cursor, pause) = go.map_or((at, None), |go| frame::follow(timeline, at, &go));
-        let is_fault = pause.is_some_and(|entry| entry.kind == Kind::Fault);
+        let is_fault = pause.is_some_and(Entry::is_bad);
         let pause = pause.map(Entry::headline);
         let (cursor, count) = timeline.settle(cursor);
         self.shown = cursor.time;
@@ -294,7 +304,13 @@ impl<'a> Session<'a> {
             problems: problems.collect(),
             remarks: self.remarks.clone(),
             words: latest.map(|latest| words(latest.production)),
-            run: self.timeline.as_ref().map(|timeline| run(timeline, self.shown)),
+            run: self.timeline.as_ref().map(|timeline| {
+                run(
+                    timeline,
+                    self.shown,
+                    latest.map_or(&[], |it| &it.production.stage.expectations),
+                )
+            }),
         }
     }
 }

@@ -61,6 +61,9 @@ shapes! {
         pub arities: Vec<(String, usize)>,
         pub raisable: Vec<String>,
         pub tags: Vec<String>,
+        pub routines: Vec<String>,
+        /// Each routine, and a fact or an event that is its own.
+        pub routine_facts: Vec<(String, String)>,
     }
 
     pub struct Run {
@@ -71,6 +74,44 @@ shapes! {
         pub stopped: Option<String>,
         pub actors: Vec<String>,
         pub marks: Vec<Mark>,
+        /// `None` if neither the scripts nor the stage have anything to do with lives.
+        pub lives: Option<Lives>,
+    }
+
+    pub struct Lives {
+        /// One for the start, and one for each time that the game has changed the day.
+        pub hours: Vec<Hours>,
+        pub skips: Vec<Stay>,
+        pub places: Vec<Place>,
+        pub expectations: Vec<Expectation>,
+    }
+
+    #[derive(Clone)]
+    pub struct Hours {
+        pub time: Time,
+        /// Since the midnight with which day 0 begins.
+        pub hours: f64,
+        pub day_length: Time,
+    }
+
+    pub struct Place {
+        pub name: String,
+        /// Its first script.
+        pub kind: String,
+    }
+
+    pub struct Expectation {
+        pub when: String,
+        pub that: String,
+        /// As far as the run is known.
+        pub outcomes: Vec<Outcome>,
+    }
+
+    pub struct Outcome {
+        pub time: Time,
+        pub day: u32,
+        /// Why it is unmet, if it is.
+        pub shortfall: Option<String>,
     }
 
     pub struct Mark {
@@ -83,6 +124,7 @@ shapes! {
         Meddling,
         Reload,
         Fault,
+        Unmet,
     }
 
     pub struct Sheet {
@@ -113,6 +155,9 @@ shapes! {
         pub actors: Vec<Actor>,
         /// Those of the chosen actor.
         pub emotions: Option<BTreeMap<&'static str, f64>>,
+        /// This and the next are the chosen actor's too, in a run with lives.
+        pub needs: Option<BTreeMap<String, f64>>,
+        pub stack: Option<Vec<Task>>,
         /// This and the next two are there only while their panel is open.
         pub why: Option<Why>,
         pub facts: Option<Facts>,
@@ -125,6 +170,7 @@ shapes! {
         /// One that has no bounds has none.
         pub radius: Option<f64>,
         pub script: Option<String>,
+        pub is_held: bool,
     }
 
     pub struct Prop {
@@ -140,6 +186,49 @@ shapes! {
         pub part: Option<Part>,
         pub rule: Option<String>,
         pub doing: Option<Doing>,
+        /// This and the rest are there only in a run with lives.
+        pub life: Option<Life>,
+        pub routine: Option<Routine>,
+        /// The keys of its rules that are under way.
+        pub running: Vec<String>,
+        pub paused: Vec<String>,
+    }
+
+    #[derive(Clone, PartialEq)]
+    pub struct Life {
+        pub pastime: Pastime,
+        /// Where it is, or is going.
+        pub place: Option<String>,
+        /// The title of the rule that has it so.
+        pub reason: Option<String>,
+        pub is_unseen: bool,
+    }
+
+    #[derive(Clone, PartialEq)]
+    pub enum Pastime {
+        At,
+        Walking,
+        AtTheDoor,
+        Busy,
+        Idle,
+        Suspended,
+    }
+
+    pub struct Routine {
+        pub script: String,
+        pub is_suspended: bool,
+    }
+
+    pub struct Task {
+        pub key: Option<String>,
+        pub title: String,
+        /// `None` for a rule of the routine.
+        pub scene: Option<String>,
+        pub progress: String,
+        pub is_paused: bool,
+        pub since: Option<Time>,
+        /// What the places that had no room said when it fired.
+        pub passed_over: Vec<String>,
     }
 
     pub struct Part {
@@ -153,11 +242,23 @@ shapes! {
         pub text: String,
         pub says: Option<String>,
         pub target: Option<String>,
+        /// If not, it cannot be failed or finished.
+        pub is_played_by_the_game: bool,
     }
 
     pub struct Why {
         pub rules: Vec<Verdict>,
         pub free: Option<String>,
+        /// For an actor in no scene.
+        pub places: Vec<Prospect>,
+        pub more_places: usize,
+    }
+
+    pub struct Prospect {
+        pub place: String,
+        pub metres: f64,
+        pub standing: &'static str,
+        pub message: String,
     }
 
     pub struct Verdict {
@@ -169,6 +270,10 @@ shapes! {
         /// What is before the part that fails, that part, and what is after it.
         pub condition: Option<[String; 3]>,
         pub score: Option<f64>,
+        /// Whose rule it is, in a run with lives.
+        pub scope: Option<String>,
+        /// Those that it would visit, and that do not take the actor.
+        pub places: Vec<Prospect>,
     }
 
     pub struct Facts {
@@ -214,6 +319,23 @@ shapes! {
         pub action: String,
         pub text: String,
         pub outcome: &'static str,
+    }
+
+    pub struct DayRow {
+        pub actor: String,
+        pub spells: Vec<Spell>,
+    }
+
+    pub struct Spell {
+        pub from: Time,
+        pub to: Option<Time>,
+        pub life: Life,
+    }
+
+    pub struct NeedCurve {
+        pub name: String,
+        /// The corners of its line.
+        pub points: Vec<(Time, f64)>,
     }
 
     pub struct Feelings {

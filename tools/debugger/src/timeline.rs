@@ -4,6 +4,8 @@ use std::io;
 
 use loiter_project::Production;
 
+use crate::diary::Diary;
+use crate::lives;
 use crate::log::{Entry, Log};
 use crate::player::Player;
 use crate::time::{Cursor, Time};
@@ -30,10 +32,13 @@ pub struct Playhead<'a> {
     /// How many of the inputs and of the log's entries are behind it.
     inputs: usize,
     pub count: usize,
+    steps: usize,
 }
 
 pub struct Timeline<'a> {
     pub log: Log,
+    /// Only a run with lives keeps one.
+    pub diary: Option<Diary>,
     pub inputs: Vec<Input<'a>>,
     pub start: Time,
     pub end: Time,
@@ -60,16 +65,18 @@ impl<'a> Playhead<'a> {
             self.player.adopt(input.production)?;
         }
         let notes = self.player.notes();
-        self.count = notes.count;
+        (self.count, self.steps) = (notes.count, self.steps + 1);
         Ok(Some(std::mem::take(&mut notes.entries)))
     }
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(player: Player<'a>, [start, end]: [Time; 2]) -> Self {
-        let first = Playhead { player, inputs: 0, count: 0 };
+    pub fn new(player: Player<'a>, [start, end]: [Time; 2], has_lives: bool) -> Self {
+        let log = Log::new(matches!(player, Player::Staged(_)));
+        let first = Playhead { player, inputs: 0, count: 0, steps: 0 };
         let mut timeline = Self {
-            log: Log::default(),
+            log,
+            diary: has_lives.then(Diary::default),
             inputs: Vec::new(),
             start,
             end,
@@ -89,6 +96,15 @@ impl<'a> Timeline<'a> {
     pub fn foresee(&mut self, time: Time) -> bool {
         let margin = ((self.known - self.start) / 8).min(FORESIGHT / 4);
         let is_due = self.known < self.end && self.stopped.is_none() && time >= self.known - margin;
+        if is_due {
+            self.play_ahead(time);
+        }
+        is_due
+    }
+
+    /// Plays towards `time`, unless that is known. Says whether it did.
+    pub fn reach(&mut self, time: Time) -> bool {
+        let is_due = self.known < time.min(self.end) && self.stopped.is_none();
         if is_due {
             self.play_ahead(time);
         }
@@ -134,6 +150,11 @@ impl<'a> Timeline<'a> {
         let time = input.time;
         self.inputs.retain(|earlier| earlier.time <= time);
         self.forget_after(time);
+        if self.diary.is_none() && lives::are_in(input.production) {
+            // A save has brought the first lives, and the diary must begin at the start.
+            self.diary = Some(Diary::default());
+            self.return_to(0);
+        }
         self.inputs.push(input);
         self.play_ahead(time);
     }
@@ -149,9 +170,15 @@ impl<'a> Timeline<'a> {
 
     fn forget_after(&mut self, time: Time) {
         let holds = |head: &Playhead| head.player.now() <= time && head.inputs <= self.inputs.len();
-        let kept = self.checkpoints.partition_point(holds).max(1);
-        self.checkpoints.truncate(kept);
-        self.front = self.checkpoints[kept - 1].clone();
+        self.return_to(self.checkpoints.partition_point(holds).saturating_sub(1));
+    }
+
+    fn return_to(&mut self, checkpoint: usize) {
+        self.checkpoints.truncate(checkpoint + 1);
+        self.front = self.checkpoints[checkpoint].clone();
+        if let Some(diary) = &mut self.diary {
+            diary.forget_after(self.front.steps);
+        }
         self.shown = self.front.clone();
         self.log.truncate(self.front.count);
         (self.known, self.stopped, self.since_checkpoint) = (self.front.player.now(), None, 0);
@@ -184,7 +211,12 @@ impl<'a> Timeline<'a> {
 
     /// Gives the work that the step was.
     fn note(&mut self, entries: Vec<Entry>) -> usize {
-        let work = 1 + entries.len();
+        let (work, front) = (1 + entries.len(), &mut self.front);
+        if let Some(diary) =
+            self.diary.as_mut().filter(|it| it.is_due(front.player.now(), &entries))
+        {
+            diary.note(front.player.view(), front.steps, &entries);
+        }
         entries.into_iter().for_each(|entry| self.log.push(entry));
         self.since_checkpoint += work;
         if self.since_checkpoint >= self.spacing {

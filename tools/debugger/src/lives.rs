@@ -1,0 +1,90 @@
+//! What a frame says of an actor's life: where it is going and why, what it has paused, and its needs.
+
+use std::collections::BTreeMap;
+
+use loiter_project::Production;
+use loiter_runtime::{ActorId, LocationId, Site, UnderWay};
+use loiter_stage::{View, Whereabouts};
+
+use crate::log::{Entry, Kind, Log, rounded};
+use crate::needs::needs_of;
+use crate::shapes::{Life, Pastime, Task};
+use crate::table::rule_key;
+
+/// Whether the page shows lives for it.
+pub fn are_in(production: &Production) -> bool {
+    production.has_lives() || production.uses_the_day()
+}
+
+pub fn life(view: &View, actor: ActorId) -> Life {
+    let (whereabouts, rule) = view.whereabouts(actor);
+    let (pastime, place) = match whereabouts {
+        Whereabouts::At(place) => (Pastime::At, Some(place)),
+        Whereabouts::Walking(place) => (Pastime::Walking, place),
+        Whereabouts::AtTheDoor(place) => (Pastime::AtTheDoor, Some(place)),
+        Whereabouts::Busy => (Pastime::Busy, None),
+        Whereabouts::Idle => (Pastime::Idle, None),
+        Whereabouts::Suspended => (Pastime::Suspended, None),
+    };
+    Life {
+        pastime,
+        place: place.map(|place| view.location(place).into()),
+        reason: rule.map(|site| view.rule_title(site)),
+        is_unseen: view.world().is_unseen(actor) == Ok(true),
+    }
+}
+
+/// The keys of the rules that an actor has under way and that are paused, or else of those that are not.
+pub fn rules(view: &View, stack: &[UnderWay], are_paused: bool) -> Vec<String> {
+    let rules = stack.iter().filter(|rule| rule.is_paused == are_paused);
+    rules.filter_map(|rule| rule_key(&view.production().symbols, rule.site)).collect()
+}
+
+/// The topmost first. The log's first `count` entries have happened.
+pub fn stack(view: &View, log: &Log, count: usize, actor: ActorId) -> Vec<Task> {
+    let (past, _) = log.lane(view.actor(actor), count);
+    let task = |rule: &UnderWay| {
+        let key = rule_key(&view.production().symbols, rule.site);
+        let mut earlier = past.iter().rev().map(|&at| &log.entries[at]);
+        let firing =
+            earlier.find(|entry| entry.kind == Kind::Fired && is_of(view, entry, rule.site));
+        let refusals = earlier.take_while(|entry| {
+            entry.kind == Kind::TurnedAway && firing.is_some_and(|firing| firing.time == entry.time)
+        });
+        let mut passed_over: Vec<String> = refusals.map(Entry::sentence).collect();
+        passed_over.reverse();
+        Task {
+            key,
+            title: view.rule_title(rule.site),
+            scene: (rule.location != LocationId::NOWHERE)
+                .then(|| view.location(rule.location).into()),
+            progress: view.progress_text(actor, rule),
+            is_paused: rule.is_paused,
+            since: firing.map(|firing| firing.time),
+            passed_over,
+        }
+    };
+    let mut tasks: Vec<Task> =
+        view.world().under_way(actor).unwrap_or_default().iter().rev().map(task).collect();
+    tasks.sort_by_key(|task| task.is_paused);
+    tasks
+}
+
+/// By name.
+pub fn needs(view: &View, actor: ActorId) -> BTreeMap<String, f64> {
+    let level = |(need, _)| {
+        let value = view.world().counter(actor, need, &[actor.into()]).ok()?;
+        Some((view.name(need).into(), rounded(value)))
+    };
+    needs_of(view.world()).into_iter().filter_map(level).collect()
+}
+
+/// A reload numbers the cells anew, so an earlier build's rule is known by its key.
+fn is_of(view: &View, entry: &Entry, site: Site) -> bool {
+    let symbols = &view.production().symbols;
+    match &entry.source {
+        Some((fired, then)) if std::sync::Arc::ptr_eq(then, symbols) => *fired == site,
+        Some((fired, _)) => fired.script == site.script && entry.rule() == rule_key(symbols, site),
+        None => false,
+    }
+}
