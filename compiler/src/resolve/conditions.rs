@@ -185,12 +185,21 @@ impl Lowering<'_, '_> {
             _ => self.value(arg, Want::Pattern),
         });
         let values = values.collect::<Outcome<Vec<_>>>()?;
+        let is_of_a_scene = match query {
+            Query::Describe(Trait::State | Trait::Action) => !matches!(values[0].kind, ValueKind::Me),
+            _ => query == Query::Describe(Trait::Role),
+        };
+        if is_of_a_scene && self.resolver.lives.is_routine {
+            return Err(self.misplaced(
+                span,
+                "a routine knows only its own state and action, and no roles",
+                "Of anyone that it can name, it can read the tags, the `actor` facts and `.where`.",
+            ));
+        }
         if let Some(&Value { span, kind: ValueKind::Constant(Constant::Symbol(name)) }) =
             values.get(1)
         {
             match query {
-                // A routine asks about those in other scripts' scenes.
-                _ if self.resolver.lives.is_routine => {}
                 Query::Describe(Trait::Role) => {
                     _ = self.resolver.role_index(name, &self.spot(span))?
                 }

@@ -138,6 +138,9 @@ impl Town {
                 self.listen();
             }
         }
+        // Whoever has just arrived is cast.
+        self.world.tick(Duration::ZERO);
+        self.listen();
     }
 
     fn listen(&mut self) {

@@ -42,6 +42,8 @@ fn mistakes_in_a_routines_rule_are_refused_at_their_cell() {
         ("Until: .at(Home, stock += 1)", "nothing can be changed"),
         ("Until: .where(.me, cottage)", "never a place"),
         ("Until: Home = .here", "no meaning in a routine"),
+        ("Until: .roleOf(.me, guest)", "no roles"),
+        ("Until: .doing(Who, eat)", "only its own"),
         ("Add: .at(Home, stock += 1)", "only when the action finishes"),
         ("Add-Deferred: .at(Home, stock) += 1", "goes inside"),
         ("Add-Deferred: .at(Home, hunger(.me) = stock)", "not a location's"),
