@@ -1,6 +1,7 @@
 //! `loiter verify`
 
 mod saving;
+mod unexplored;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -10,7 +11,9 @@ use loiter_compiler::tooling::{counted, printable};
 use loiter_project::{Production, load_each};
 use loiter_runtime::{Event, Site};
 use loiter_stage::{Happening, Performance, View, happening_json, site_json};
-use loiter_verify::{Bounds, Finding, Property, Report, Starts, Subject, Verdict, Witness};
+use loiter_verify::{
+    Bounds, Finding, Property, Report, Starts, Subject, Unexplored, Verdict, Witness,
+};
 use serde_json::{Value as Json, json};
 
 use crate::encoding::Stated;
@@ -79,7 +82,8 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
     };
     let subjects: Vec<Subject> =
         productions.iter().flat_map(|production| Subject::all_of(production, &bounds)).collect();
-    if !subjects.iter().any(Subject::has_scripts) {
+    let unexplored: Vec<Unexplored> = productions.iter().flat_map(Unexplored::all_of).collect();
+    if unexplored.is_empty() && !subjects.iter().any(Subject::has_scripts) {
         return Err(io::Error::other("there is no location to verify that offers a script"));
     }
     let (mut out, mut saver) = (report::stdout(), arguments.save.as_deref().map(Saver::new));
@@ -118,6 +122,15 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
         }
         show(&mut out, &subjects[subject], sizes[subject], &finding)?;
     }
+    for part in &unexplored {
+        let findings = part.findings();
+        let errors = findings.iter().filter(|finding| !finding.property.is_only_a_warning());
+        verdicts.extend(errors.map(|finding| finding.verdict));
+        match arguments.format {
+            Format::Human => unexplored::tell(&mut out, part, &findings)?,
+            Format::Json => unexplored::write_json(&mut out, part, &findings, &bounds)?,
+        }
+    }
     let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
     let (holding, failing, unknown) =
         (count(Verdict::Holds), count(Verdict::Fails), count(Verdict::Unknown));
@@ -149,11 +162,6 @@ fn heading(
         let of = if whole > names.len() { format!(" (of {whole})") } else { String::new() };
         format!("{what}: {}{of}", if names.is_empty() { "none".into() } else { names.join(", ") })
     };
-    let alike = if subject.alike > 0 {
-        format!(", and {} like it", counted(subject.alike, "location"))
-    } else {
-        String::new()
-    };
     let mut lines = vec![list("Cast", subject.cast()), list("Props", subject.props())];
     lines.extend((!subject.inputs().is_empty()).then(|| {
         format!(
@@ -168,9 +176,16 @@ fn heading(
         if subject.measures() { " Nobody moves." } else { "" },
         counted(report.states, "state")
     ));
-    writeln!(out, "\n{}{alike}", printable(subject.location()))?;
+    writeln!(out, "\n{}", title(subject.location(), subject.alike))?;
     lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
     writeln!(out)
+}
+
+fn title(location: &str, alike: usize) -> String {
+    match alike {
+        0 => printable(location),
+        _ => format!("{}, and {} like it", printable(location), counted(alike, "location")),
+    }
 }
 
 fn tell(
@@ -271,18 +286,17 @@ fn sentences(production: &Production, finding: &Finding) -> Vec<String> {
     waiting.chain(missed).chain(fault).chain(impossible).collect()
 }
 
-fn finding_json(
-    subject: &Subject,
-    [states, bytes]: [usize; 2],
-    bounds: &Bounds,
+/// The fields that a finding has whether or not there was a search.
+fn verdict_json(
+    production: &Production,
+    location: Option<&str>,
     finding: &Finding,
     file: Option<PathBuf>,
-) -> io::Result<Json> {
-    let production = subject.production();
+) -> Json {
     let mut line = json!({"script": production.name(finding.script), "property": finding.property.as_str(), "verdict": finding.verdict.as_str()});
     line["severity"] =
         if finding.property.is_only_a_warning() { "warning" } else { "error" }.into();
-    line["location"] = subject.location().into();
+    line["location"] = location.into();
     finding
         .site
         .iter()
@@ -307,6 +321,17 @@ fn finding_json(
         .into_iter()
         .filter_map(|(key, value)| Some((key, value?)))
         .for_each(|(key, value)| line[key] = value);
+    line
+}
+
+fn finding_json(
+    subject: &Subject,
+    [states, bytes]: [usize; 2],
+    bounds: &Bounds,
+    finding: &Finding,
+    file: Option<PathBuf>,
+) -> io::Result<Json> {
+    let mut line = verdict_json(subject.production(), Some(subject.location()), finding, file);
     line["bounds"] = json!({"cast": subject.cast().0, "props": subject.props().0, "inputs": subject.inputs(), "faults": bounds.most_faults, "events": bounds.most_events});
     (line["states"], line["bytes"]) = (states.into(), bytes.into());
     if let Some(witness) = &finding.witness {

@@ -5,7 +5,7 @@ use loiter_project::geometry::{distance, part_way};
 use loiter_project::reach::Group;
 use loiter_project::stage::{Actor, Argument, Entity, Holder, Location, Profile, Stage, Statement};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{Role, Script};
+use loiter_runtime::bytecode::{GO_TO, Length, Role, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Bounds;
@@ -58,7 +58,11 @@ impl<'a> Cut<'a> {
         let (stage, place) = (&production.stage, &production.stage.locations[location]);
         let scripts = sorted.scripts_at(location);
         let roles: Vec<&Role> = scripts.iter().flat_map(|script| &script.roles).collect();
-        let fits = |group: &Group| roles.iter().any(|role| stage.actors[group.start].fits(role));
+        // A location that could take somebody with a routine is never cut out.
+        let fits = |group: &Group| {
+            let actor = &stage.actors[group.start];
+            actor.routine.is_none() && roles.iter().any(|role| actor.fits(role))
+        };
         let candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
         let crowd = candidates.iter().map(Group::len).sum();
         let wanted = bounds.actors.or((crowd <= FEW_ACTORS).then_some(crowd));
@@ -107,10 +111,7 @@ impl<'a> Cut<'a> {
             most_events: bounds.most_events,
             whole: [crowd, all_props.len()],
             geometry: Geometry::of(&scripts),
-            walks: (scripts.iter().flat_map(|script| &script.rules))
-                .filter_map(|rule| rule.action.name())
-                .filter(|name| stage.actions.get(name).unwrap_or(&stage.unlisted_action).walk)
-                .collect(),
+            walks: scripts.iter().flat_map(|script| walks_of(production, script)).collect(),
             omissions,
             scripts,
         }
@@ -200,10 +201,20 @@ impl Selection {
             Argument::Entity(Entity::Prop(prop)) => {
                 Some(Argument::Entity(Entity::Prop(among(&self.props, prop)?)))
             }
+            Argument::Place(_) => None,
             plain => Some(plain),
         });
         Some(Statement { holder, args: args.collect::<Option<_>>()?, ..statement.clone() })
     }
+}
+
+fn walks_of(production: &Production, script: &Script) -> impl Iterator<Item = Name> {
+    let stage = &production.stage;
+    script.rules.iter().filter_map(|rule| rule.action.name()).filter(move |&name| {
+        stage.actions.get(&name).unwrap_or(&stage.unlisted_action).walk
+            || production.program.length_of(script.name, name) == Some(Length::Walk)
+            || (name == GO_TO && production.has_lives())
+    })
 }
 
 /// Its own list, or else whatever the stage's events raise and consume.

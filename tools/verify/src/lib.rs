@@ -5,6 +5,7 @@ mod chooser;
 mod dataflow;
 mod geometry;
 mod key;
+mod lives;
 mod model;
 mod omissions;
 mod plan;
@@ -27,10 +28,12 @@ use loiter_project::Production;
 use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::FxHashMap;
 
+pub use lives::Unexplored;
 pub use starts::Starts;
 pub use witness::Witness;
 
 use cast::{Cut, MOST_ACTORS};
+use lives::Lives;
 use model::Model;
 use sorting::Sorted;
 use steps::Sighting;
@@ -146,11 +149,15 @@ pub enum Verdict {
 }
 
 impl<'a> Subject<'a> {
-    /// One for each kind of location on a stage.
+    /// One for each kind of location on a stage, but for those that are [`Unexplored`].
     pub fn all_of(production: &'a Production, bounds: &Bounds) -> Vec<Self> {
         let (mut subjects, mut by_likeness) = (Vec::<Self>::new(), FxHashMap::default());
         let sorted = Sorted::of(production);
+        let lives = Lives::of(production);
         for location in 0..production.stage.locations.len() {
+            if lives.touching(location, &sorted.scripts_at(location)).is_some() {
+                continue;
+            }
             let cut = Cut::new(&sorted, location, bounds);
             let first = *by_likeness.entry(cut.likeness()).or_insert(subjects.len());
             match subjects.get_mut(first) {

@@ -81,12 +81,7 @@ impl Usage {
                 flow.node(column).kinds |= ACTOR;
             }
         }
-        let mut doubts = flow.solve();
-        for script in scripts {
-            let pausing = script.rules.iter().filter(|rule| rule.pauses);
-            let doubt = "sets another rule aside, and the search does not follow that";
-            doubts.extend(pausing.map(|rule| (Site::new(script.name, rule.cell), doubt)));
-        }
+        let doubts = flow.solve();
         let mut table = |script: Option<&Script>, relation: &Relation| {
             let id = script.map_or((None, relation.name), |script| table_id(script, relation));
             let mut table = Table::of(&mut flow, &orders, id, relation);
