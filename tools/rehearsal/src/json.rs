@@ -22,7 +22,7 @@ impl Report<'_> {
             compared.iter().chain([&a]).map(|b| (b.tag.as_str(), a.similarity(b))).collect()
         });
         let cuts = self.cuts.iter().map(|(cut, first)| self.cut_json(cut, first));
-        json!({
+        let mut all = json!({
             "runs": self.plan.runs,
             "seed": self.plan.seed(0),
             "seconds": number_json(self.production.stage.seconds),
@@ -40,7 +40,11 @@ impl Report<'_> {
             "cut_short": cuts.collect::<Json>(),
             "shortfalls": self.shortfalls(),
             "passed": self.passes(),
-        })
+        });
+        for (key, value) in self.lives.iter().flat_map(|lives| lives.json(self)) {
+            all[key] = value;
+        }
+        all
     }
 
     /// As in `run --format jsonl`, but that there is always a `cell`.
@@ -79,11 +83,11 @@ impl Report<'_> {
         json!({"id": id, "group": self.name(*group), "text": text, "said": said.times, "runs": said.runs})
     }
 
-    fn with_sighting(&self, mut entry: Json, first: &Sighting) -> Json {
+    pub(crate) fn with_sighting(&self, mut entry: Json, first: &Sighting) -> Json {
         entry["runs"] = first.runs.into();
         entry["seed"] = self.plan.seed(first.run).into();
         entry["t"] = time_json(first.at);
-        entry["location"] = first.location.as_str().into();
+        entry["location"] = first.location.as_deref().into();
         entry["command"] = self.plan.command(first.run).into();
         entry
     }
@@ -132,6 +136,6 @@ impl Report<'_> {
     }
 }
 
-fn time_json(time: Micros) -> Json {
+pub(crate) fn time_json(time: Micros) -> Json {
     number_json(seconds(time))
 }

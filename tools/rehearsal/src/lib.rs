@@ -7,6 +7,7 @@ mod fingerprints;
 mod heat;
 mod json;
 mod lines;
+mod lives;
 mod observe;
 mod page;
 mod plan;
@@ -15,6 +16,7 @@ mod roles;
 mod sheets;
 mod tally;
 mod text;
+mod track;
 mod verdict;
 mod wording;
 

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::fingerprints::Fingerprint;
 use crate::heat::{Grid, Square};
 use crate::lines::LineUse;
+use crate::lives::{self, LivesReport};
 use crate::plan::Plan;
 use crate::roles::RoleUse;
 use crate::tally::{Firings, Outcomes, Sighting, Spell, Tally};
@@ -19,8 +20,11 @@ use crate::tally::{Firings, Outcomes, Sighting, Spell, Tally};
 pub struct Report<'a> {
     pub(crate) plan: &'a Plan<'a>,
     pub(crate) production: &'a Production,
-    /// Each script, and how many scenes of it started.
+    /// Each script, and how often it started.
+    pub(crate) scripts: Vec<(Name, u64)>,
+    /// The same, sorted into those of scenes and the routines.
     pub(crate) scenes: Vec<(Name, u64)>,
+    pub(crate) routines: Vec<(Name, u64)>,
     /// By script, and then from the top.
     pub(crate) rules: Vec<RuleUse>,
     pub(crate) lines: Vec<LineUse<'a>>,
@@ -35,6 +39,8 @@ pub struct Report<'a> {
     pub(crate) grid: Grid,
     /// How often each action was played in each square.
     pub(crate) heat: FxHashMap<(Name, Square), u64>,
+    /// `None` for a stage without lives.
+    pub(crate) lives: Option<LivesReport<'a>>,
 }
 
 pub(crate) struct RuleUse {
@@ -70,7 +76,8 @@ impl<'a> Report<'a> {
         });
         let rules: Vec<_> = rules.collect();
 
-        for action in rules.iter().filter_map(|rule| rule.action) {
+        let steps = scripts().flat_map(|script| &script.rules).flat_map(|rule| rule.actions());
+        for action in steps.filter_map(|action| action.name()) {
             tally.actions.entry(action).or_default();
         }
         let mut actions: Vec<_> = tally.actions.drain().collect();
@@ -83,10 +90,14 @@ impl<'a> Report<'a> {
         cuts.sort_by_key(|(cut, first)| (first.run, first.at, cut.site));
 
         let started = |script: Name| (script, tally.scenes.get(&script).copied().unwrap_or(0));
+        let all: Vec<_> = production.program.scripts().map(started).collect();
+        let (routines, scenes) = all.iter().partition(|it| production.program.is_routine(it.0));
         Self {
             plan,
             production,
-            scenes: production.program.scripts().map(started).collect(),
+            scripts: all,
+            scenes,
+            routines,
             rules,
             lines: LineUse::all(production, &tally),
             roles: RoleUse::all(&production.program, &tally),
@@ -96,6 +107,7 @@ impl<'a> Report<'a> {
             fingerprints: Fingerprint::all(production, &tally),
             grid,
             heat: tally.heat,
+            lives: lives::is_wanted(production).then(|| LivesReport::new(production, tally.lives)),
         }
     }
 

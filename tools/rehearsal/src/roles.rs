@@ -96,7 +96,7 @@ impl<'a> Chart<'a> {
                     self.passages.push((Some(from), Some(to)));
                     self.add(to);
                 }
-                if rule.terminate == Terminate::Actor {
+                if matches!(rule.terminate, Terminate::Actor | Terminate::Failed) {
                     self.passages.push((Some(rule.next_state.unwrap_or(from)), None));
                 }
             }

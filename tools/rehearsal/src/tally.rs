@@ -9,6 +9,7 @@ use loiter_stage::CutShort;
 use rustc_hash::FxHashMap;
 
 use crate::heat::Square;
+use crate::lives::LivesTally;
 
 /// Wide enough for a million actors in the longest run.
 pub(crate) type Micros = u128;
@@ -21,7 +22,7 @@ pub(crate) type Triple = [Name; 3];
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    /// How often each script started.
+    /// How often each script started, as a scene or as a routine.
     pub scenes: FxHashMap<Name, u64>,
     pub rules: FxHashMap<Site, Firings>,
     /// Those that were handed to the game with an action.
@@ -37,6 +38,7 @@ pub(crate) struct Tally {
     pub triples: FxHashMap<(Name, Triple), [u64; 2]>,
     /// By action.
     pub heat: FxHashMap<(Name, Square), u64>,
+    pub lives: LivesTally,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,7 +57,7 @@ pub(crate) struct Outcomes {
     pub time: Micros,
 }
 
-/// A time for which an actor in a scene played no action.
+/// A time for which an actor in a scene or a routine played no action.
 #[derive(Clone)]
 pub(crate) struct Spell {
     pub length: Micros,
@@ -71,7 +73,8 @@ pub(crate) struct Spell {
 pub(crate) struct Sighting {
     pub run: u32,
     pub at: Micros,
-    pub location: String,
+    /// `None` in a routine, and for an expectation.
+    pub location: Option<String>,
     pub runs: u32,
 }
 
@@ -99,6 +102,7 @@ impl Tally {
                 *longest = rival;
             }
         });
+        self.lives.absorb(other.lives);
         merge(&mut self.faults, other.faults, Sighting::absorb);
         merge(&mut self.cuts, other.cuts, |(cut, first), (other_cut, rival)| {
             if rival.run < first.run {
@@ -122,7 +126,7 @@ impl Firings {
 }
 
 impl Sighting {
-    fn absorb(&mut self, rival: Self) {
+    pub fn absorb(&mut self, rival: Self) {
         let runs = self.runs + rival.runs;
         if rival.run < self.run {
             *self = rival;
@@ -142,7 +146,7 @@ pub(crate) fn seconds(time: Micros) -> f64 {
     time as f64 / 1e6
 }
 
-fn merge<K: Hash + Eq, V>(
+pub(crate) fn merge<K: Hash + Eq, V>(
     into: &mut FxHashMap<K, V>,
     from: FxHashMap<K, V>,
     combine: impl Fn(&mut V, V),

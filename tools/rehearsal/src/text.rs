@@ -4,6 +4,7 @@ use loiter_compiler::tooling::{counted, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::fingerprints::MOST_SHOWN;
+use crate::lives::LivesReport;
 use crate::report::Report;
 use crate::wording::{cosine, duration, grouped, percent, share};
 
@@ -15,15 +16,21 @@ type Row = Vec<String>;
 impl Report<'_> {
     /// All of it in lines for a person to read.
     pub fn text(&self) -> String {
+        let lives = self.lives.as_ref();
         let sections = [
             vec![format!("{}: {}", self.plan.path.display(), self.extent())],
             self.rule_lines(),
             self.state_lines(),
             self.action_lines(),
             self.similarity_lines(),
+            lives.map(LivesReport::crowd_lines).unwrap_or_default(),
+            lives.map(LivesReport::refusal_lines).unwrap_or_default(),
+            lives.map(LivesReport::pastime_lines).unwrap_or_default(),
             self.idle_lines(),
+            lives.map(LivesReport::expectation_lines).unwrap_or_default(),
             self.unseen_lines(),
             self.cut_lines(),
+            lives.map(|lives| lives.unmet_lines(self.plan)).unwrap_or_default(),
             self.fault_lines(),
             self.shortfalls().iter().map(|reason| format!("FAILS: {reason}")).collect(),
             vec![self.verdict()],
@@ -129,10 +136,12 @@ impl Report<'_> {
     fn verdict(&self) -> String {
         let ((fired, rules), (seen, states)) = (self.rule_coverage(), self.state_coverage());
         let (said, lines) = self.line_coverage();
+        let (met, expected) = self.lives.as_ref().map_or((0, 0), LivesReport::expectations_met);
         let parts = [
             Some(format!("{fired} of {} fired", counted(rules, "rule"))),
             (lines > 0).then(|| format!("{said} of {} said", counted(lines, "line"))),
             Some(format!("{seen} of {} seen", counted(states, "state"))),
+            (expected > 0).then(|| format!("{met} of {} met", counted(expected, "expectation"))),
             (!self.cuts.is_empty()).then(|| counted(self.cuts.len(), "rule") + " cut short"),
             Some(counted(self.faults.len(), "fault")),
         ];
@@ -142,7 +151,11 @@ impl Report<'_> {
 
 /// The first `words` columns are set to the left, and the figures after them to the right. Without
 /// rows there is no heading either.
-fn table(heading: &[&str], words: usize, rows: impl Iterator<Item = Row>) -> Vec<String> {
+pub(crate) fn table(
+    heading: &[&str],
+    words: usize,
+    rows: impl Iterator<Item = Row>,
+) -> Vec<String> {
     let indented = rows.map(|mut row| {
         row[0].insert_str(0, "  ");
         row

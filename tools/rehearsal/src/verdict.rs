@@ -5,7 +5,7 @@ use loiter_compiler::tooling::counted;
 use crate::report::Report;
 
 impl Report<'_> {
-    /// Whether scenes played, with no fault and with the coverage that was asked for.
+    /// Whether scenes played, with no fault, no unmet expectation, and the coverage that was asked for.
     pub fn passes(&self) -> bool {
         !self.has_faults() && self.shortfalls().is_empty()
     }
@@ -18,7 +18,9 @@ impl Report<'_> {
                 format!("No scene of `{}` can start on this stage.", self.name(script))
             })
             .collect();
-        if self.scene_count() == 0 {
+        let is_all_routines = self.routines.iter().any(|&(_, count)| count > 0)
+            && self.production.offered_scripts().is_empty();
+        if self.scene_count() == 0 && !is_all_routines {
             reasons.push(
                 "No scene started in any run. One needs enough free actors with the tags of its \
                  roles, a prop of each of its kinds, and every `when` to hold."
@@ -38,6 +40,10 @@ impl Report<'_> {
                 ));
             }
         }
+        let unmet = self.lives.iter().flat_map(|lives| lives.unmet());
+        reasons.extend(
+            unmet.map(|(it, _)| format!("The expectation at {} was {}.", it.source(), it.score())),
+        );
         reasons
     }
 }

@@ -46,7 +46,7 @@ impl Report<'_> {
     pub(crate) fn unseen(&self) -> Vec<(&'static str, String)> {
         let mut unseen = Vec::new();
         let (mut later_rules, mut later_roles) = (&self.rules[..], &self.roles[..]);
-        for &(script, scenes) in &self.scenes {
+        for &(script, scenes) in &self.scripts {
             let (rules, roles);
             (rules, later_rules) =
                 later_rules.split_at(later_rules.partition_point(|it| it.site.script == script));
@@ -88,7 +88,7 @@ impl Report<'_> {
 
     /// Nothing if there is only the one script.
     pub(crate) fn in_script(&self, script: Name) -> String {
-        if self.scenes.len() > 1 { format!(" in {}", self.name(script)) } else { String::new() }
+        if self.scripts.len() > 1 { format!(" in {}", self.name(script)) } else { String::new() }
     }
 
     pub(crate) fn role_title(&self, role: &RoleUse) -> String {
@@ -105,12 +105,15 @@ impl Report<'_> {
 
     pub(crate) fn extent_of(&self, first: &Sighting) -> String {
         format!(
-            "In {} of {}. First with seed {}, at {} in the location {}.",
+            "In {} of {}. First with seed {}, at {} in {}.",
             first.runs,
             counted(self.plan.runs as usize, "run"),
             self.plan.seed(first.run),
             clock(first.at),
-            first.location
+            first
+                .location
+                .as_ref()
+                .map_or("a routine".into(), |name| format!("the location {name}"))
         )
     }
 

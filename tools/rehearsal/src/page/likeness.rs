@@ -8,7 +8,7 @@ use crate::wording::{cosine, percent, share};
 
 const TRIPLES_SHOWN: usize = 4;
 /// From here on, a square is too deep for dark figures.
-const DEEP: f64 = 0.62;
+pub(super) const DEEP: f64 = 0.62;
 
 pub(super) fn draw(report: &Report) -> Option<Markup> {
     let (all, compared) = (&report.fingerprints, &report.compared(MOST_SHOWN));

@@ -3,6 +3,7 @@
 mod actions;
 mod coverage;
 mod likeness;
+mod lives;
 mod map;
 mod states;
 
@@ -13,6 +14,7 @@ use crate::report::Report;
 use crate::wording::{duration, grouped, percent, share};
 
 const STYLE: &str = include_str!("style.css");
+const STYLE_OF_LIVES: &str = include_str!("lives.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 struct Section {
@@ -37,7 +39,7 @@ impl Report<'_> {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     title { "Rehearsal of " (name) }
-                    style { (PreEscaped(STYLE)) }
+                    style { (PreEscaped(STYLE)) @if self.lives.is_some() { (PreEscaped(STYLE_OF_LIVES)) } }
                 }
                 body {
                     header {
@@ -59,17 +61,54 @@ impl Report<'_> {
     }
 }
 
-fn sections(report: &Report) -> [Section; 10] {
+fn sections(report: &Report) -> [Section; 14] {
     let section = |id, title, body, lead| Section { id, title, lead, body };
+    let (lives, plan) = (report.lives.as_ref(), report.plan);
+    let lack = match lives.and_then(|lives| lives.unmet().next()) {
+        Some(_) => "The runs did not go as the stage expects.",
+        None => "Too little was played.",
+    };
+    let idleness = match lives {
+        Some(_) => {
+            "Time with no action to play, as when no rule matches, during a .wait, or at a door."
+        }
+        None => {
+            "Time in a scene with no action to play, as when no rule matches, or during a .wait."
+        }
+    };
     [
-        section("shortfalls", "Why it fails", shortfalls(report), "Too little was played."),
+        section("shortfalls", "Why it fails", shortfalls(report), lack),
         section("faults", "Faults", faults(report), "Each command plays a run that shows it."),
+        section(
+            "expectations",
+            "Expectations",
+            lives.and_then(|lives| lives::expectations(lives, plan)),
+            "What the stage expects, checked on every day of every run.",
+        ),
         section("cuts", "Cut short", cuts(report), "A closing ran out while these were under way."),
         section(
             "unseen",
             "Never seen",
             unseen(report),
             "No run got here. Either the stage never calls for it, or something is in its way.",
+        ),
+        section(
+            "crowds",
+            "Crowds",
+            lives.and_then(lives::crowds),
+            "How many actors are in each place's scene, on average, in each hour of the day.",
+        ),
+        section(
+            "refusals",
+            "Turned away",
+            lives.and_then(|lives| lives::refusals(lives, plan)),
+            "Who wanted to visit a place and could not. Asking again before joining any scene counts once.",
+        ),
+        section(
+            "time",
+            "Time",
+            lives.and_then(lives::pastimes),
+            "How each actor spends the time in which it follows a routine or is in a scene.",
         ),
         section(
             "rules",
@@ -97,12 +136,7 @@ fn sections(report: &Report) -> [Section; 10] {
             "How each role moves between its states, and the share of its time that each takes. \
              Dashed states and arrows were never seen.",
         ),
-        section(
-            "idle",
-            "Standing still",
-            idling(report),
-            "Time in a scene with no action to play, as when no rule matches, or during a .wait.",
-        ),
+        section("idle", "Standing still", idling(report), idleness),
         section(
             "likeness",
             "Is the difference visible?",
@@ -122,6 +156,9 @@ fn headlines(report: &Report) -> Markup {
     html! {
         dl.headlines {
             div.faulty[report.has_faults()] { dt { "Faults" } dd { (report.faults.len()) } }
+            @if let Some(lives) = report.lives.as_ref().filter(|it| !it.expectations.is_empty()) {
+                (coverage("Expectations met", lives.expectations_met()))
+            }
             (coverage("Rules fired", report.rule_coverage()))
             @if !report.lines.is_empty() { (coverage("Lines said", report.line_coverage())) }
             (coverage("States seen", report.state_coverage()))
