@@ -8,7 +8,7 @@ use loiter_runtime::bytecode::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cell::Origin;
-use crate::check::check;
+use crate::check::{Coverage, check, find_real_time, has_visitors};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
@@ -23,6 +23,7 @@ pub struct Compiler {
     paths: Vec<PathBuf>,
     overlay: BTreeMap<PathBuf, Vec<u8>>,
     encoding: Option<Encoding>,
+    coverage: Coverage,
 }
 
 /// What came of compiling.
@@ -74,6 +75,11 @@ impl Compiler {
         self
     }
 
+    /// Says that the sources are only some of the game's, so that nothing is missed among them.
+    pub(crate) fn part(self, has_visitors: bool) -> Self {
+        Self { coverage: Coverage::Part { has_visitors }, ..self }
+    }
+
     /// Reads, checks and compiles the sources. One run reports every mistake that it can.
     pub fn compile(&self) -> Build {
         let (mut report, mut names) = (Vec::new(), Names::default());
@@ -82,7 +88,7 @@ impl Compiler {
         let listed = self.load(&mut library, &mut report);
         library.link(&mut report);
         let Resolution { scripts, parts, templates } =
-            resolve_all(&library, &listed, &mut names, &mut report);
+            resolve_all(&library, &listed, self.coverage, &mut names, &mut report);
         check_agreement(&scripts, &parts, &names, &mut report);
         report.append(&mut names.collisions);
         let (bytecode, symbols) = emit(&scripts, &names, &mut report);
@@ -186,6 +192,7 @@ struct Resolution {
 fn resolve_all(
     library: &Library,
     listed: &[DocumentId],
+    mut coverage: Coverage,
     names: &mut Names,
     report: &mut Vec<Diagnostic>,
 ) -> Resolution {
@@ -195,7 +202,8 @@ fn resolve_all(
         let (document, mut errors) = (&library.documents[id], Vec::new());
         let merged = library.merge(id, report);
         let why_not = match resolve(&merged, names, &mut errors) {
-            Resolved::Script(script) => {
+            Resolved::Script(mut script) => {
+                find_real_time(&merged, &mut script);
                 if let Some(first) = by_name.insert(folded(&document.name), document.origin.whole())
                 {
                     let message = format!(
@@ -232,9 +240,11 @@ fn resolve_all(
             report.append(&mut errors);
         }
     }
-    let outermost =
-        scripts.iter().zip(&is_outermost).filter_map(|(script, is)| is.then_some(script));
-    report.extend(check(outermost, names));
+    if coverage == Coverage::Whole && report.iter().any(|it| it.severity() == Severity::Error) {
+        coverage =
+            Coverage::Part { has_visitors: library.documents.iter().any(|it| has_visitors(it)) };
+    }
+    report.extend(check(&scripts.iter().zip(is_outermost).collect::<Vec<_>>(), coverage, names));
     let lasting: Vec<LastingNames> = scripts.iter().map(lasting_names).collect();
     let mut includers: FxHashMap<&Origin, Vec<&LastingNames>> = FxHashMap::default();
     for (script, lasting) in scripts.iter().zip(&lasting) {

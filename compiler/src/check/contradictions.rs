@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::hours::Hours;
 use super::logic::{Block, Preconditions, Prover};
 use super::{Review, RuleId};
 use crate::cell::Cell;
@@ -14,6 +15,18 @@ const MOST_PARTS: usize = 32;
 pub(super) fn check(review: &mut Review, preconditions: &mut Preconditions) {
     for (id, rule) in review.rules() {
         if rule.precondition.as_ref().is_some_and(|pre| review.is_contradictory(Some(id), pre)) {
+            preconditions[id] = None;
+        } else if let (Some(during), Some(pre)) = (&rule.during, &rule.precondition)
+            && preconditions[id]
+                .as_ref()
+                .is_some_and(|all| Prover::new(review.script).is_impossible(&all.claims))
+        {
+            let message = "the precondition is never true in these hours, so the rule never fires";
+            let finding =
+                Diagnostic::new(Code::Contradiction, during.condition.cell.whole(), message)
+                    .also(pre.cell.whole(), "this asks for other hours")
+                    .hint("Both must hold. To add hours, list them: `8:00-12:00, 13:00-17:00`.");
+            review.report([id], finding);
             preconditions[id] = None;
         }
         for condition in rule.until.iter().chain(&rule.only_while) {
@@ -62,12 +75,12 @@ impl Review<'_> {
             cell.spot(test.span),
             format!("{texts} can never be true{together}"),
         );
-        self.report(
-            rule,
-            finding.hint(
-                "See whether a `!` or a comparison is the wrong way round, or `&` should be `|`.",
-            ),
+        let finding = finding.hint(
+            "See whether a `!` or a comparison is the wrong way round, or `&` should be `|`.",
         );
+        let is_about_hours = parts.iter().all(|part| Hours::of(part).is_some());
+        let over_midnight = "For hours that span midnight, write, say, `.between(22:00, 6:00)`.";
+        self.report(rule, if is_about_hours { finding.hint(over_midnight) } else { finding });
         true
     }
 }

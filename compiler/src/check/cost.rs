@@ -106,7 +106,11 @@ impl Estimate<'_, '_> {
         };
         match (query, fact_of(query, args)) {
             (Query::Oldest(_), _) => 1.0,
-            (_, Some(_)) if is_joined && !outputs.iter().any(is_open) => 0.25,
+            (Query::Afar(_) | Query::Place, _) | (_, Some(_))
+                if is_joined && !outputs.iter().any(is_open) =>
+            {
+                0.25
+            }
             _ if is_joined || !outputs.iter().any(is_open) => 1.0,
             (_, Some((relation, args))) => {
                 let sizes = self
@@ -118,7 +122,10 @@ impl Estimate<'_, '_> {
                     .filter(|(_, arg)| is_open(arg));
                 let sizes = sizes.map(|(values, _)| match values.listed() {
                     Some(constants) => constants.len() as f64,
-                    None if *values == Values::actors(values.actors) => {
+                    // A routine's facts may name anyone.
+                    None if *values == Values::actors(values.actors)
+                        && !self.review.script.lives.is_routine =>
+                    {
                         actors(values.actors & self.flow.cast)
                     }
                     None if *values == Values::props() => PROPS,
@@ -134,6 +141,7 @@ impl Estimate<'_, '_> {
                     CROWD.max(at_start as f64)
                 })
             }
+            (Query::Place | Query::Afar(_), _) => CROWD,
             (Query::Describe(Trait::Role), _) => actors(
                 args[1].symbol().map_or(self.flow.cast, |role| self.review.script.role_set(role)),
             ),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Review;
 use super::logic::{Block, Claim, Prover, Term};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Constant, Line, Query, Script};
+use crate::ir::{Constant, Function, Line, Query, Script};
 use crate::names::Word;
 
 /// Of the lines that would win over one, only so many are tried.
@@ -117,11 +117,9 @@ fn opposite(claim: Claim) -> Ways {
     use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
     match claim {
         Claim::Ask(Query::Compare(how), sides) => {
-            let are_numbers = sides.iter().all(|side| {
-                matches!(
-                    side,
-                    Term::Apply(..) | Term::Count(_) | Term::Constant(Constant::Number(_))
-                )
+            let are_numbers = sides.iter().all(|side| match side {
+                Term::Apply(function, _) => *function != Function::Here,
+                _ => matches!(side, Term::Count(_) | Term::Constant(Constant::Number(_))),
             });
             let others: &[Comparison] = match how {
                 Equal if are_numbers => &[Less, Greater],
@@ -139,7 +137,8 @@ fn opposite(claim: Claim) -> Ways {
             let ways = |claims| Claim::Either(negation(Block { own: Vec::new(), claims }));
             vec![branches.into_iter().map(ways).collect()]
         }
-        Claim::Ask(..) | Claim::Switch(_) => {
+        Claim::During(hours) => vec![vec![Claim::During(hours.others())]],
+        Claim::Ask(..) | Claim::Switch(_) | Claim::Room(_) => {
             vec![vec![Claim::Not(Block { own: Vec::new(), claims: vec![claim] })]]
         }
     }
@@ -147,7 +146,7 @@ fn opposite(claim: Claim) -> Ways {
 
 /// Whoever speaks has one of the script's roles.
 fn one_of_the_roles(script: &Script) -> Ways {
-    if script.roles.len() > MOST_ROLES {
+    if script.roles.len() > MOST_ROLES || script.lives.is_routine {
         return vec![Vec::new()];
     }
     let has = |role| {

@@ -6,7 +6,7 @@ use super::flow::Flow;
 use super::questions::{Reading, Sense, may_match, names_me};
 use super::{Review, RuleId};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Action, Change, Edit, Rule, Script, members};
+use crate::ir::{Change, Edit, Rule, Script, members};
 
 /// A fact that is changed in more places than this is no simple lock or token.
 const MOST_CHANGES: usize = 64;
@@ -15,7 +15,10 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
     for (id, rule) in review.rules().filter(|(id, _)| flow.may_fire(*id)) {
         for change in &rule.immediate {
             let relation = &review.script.relations[change.relation];
-            if relation.kind != Kind::Fact || flow.changes[change.relation].len() > MOST_CHANGES {
+            if relation.kind != Kind::Fact
+                || flow.changes[change.relation].len() > MOST_CHANGES
+                || review.neighbours.is_changed_elsewhere(review.script, change.relation)
+            {
                 continue;
             }
             // The runtime gives such a fact back, and removes it when the actor leaves.
@@ -42,7 +45,9 @@ fn leaked_lock(review: &Review, flow: &Flow, id: RuleId, lock: &Change) -> Optio
             && !taker.fail_state.is_some_and(|state| rule.applies_in(state))
     };
     let &(freer, freed) = removals.iter().find(|removal| removal.0 == id).or(removals.first())?;
-    let may_fail = matches!(taker.action, Action::Play(_)) || taker.only_while.is_some();
+    let may_fail = taker.actions().any(|action| action.call().is_some())
+        || taker.only_while.is_some()
+        || (taker.has_action() && taker.runs_out_of_hours());
     let may_be_left =
         review.capacity(flow.cast) > 1 && (freer == id || is_led_to(taker, &rules[freer]));
     let is_lock = asks(taker, lock, Sense::Hinder)
@@ -104,7 +109,7 @@ fn lost_token(review: &Review, flow: &Flow, id: RuleId, token: &Change) -> Optio
     let is_irreplaceable = |role: usize| {
         !script.roles[role].join && script.roles[role].max == Some(script.roles[role].min)
     };
-    let outlasts = scope != Scope::Scene
+    let outlasts = (scope != Scope::Scene && !script.lives.is_routine)
         || (review.capacity(flow.cast) > 1
             && !members(flow.firers(id).into()).all(is_irreplaceable));
     let mishap = match (giver == id && returns.len() == 1, outlasts) {

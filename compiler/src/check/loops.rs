@@ -132,9 +132,13 @@ impl Walk<'_, '_> {
         Some(rule.next_state)
     }
 
-    fn apply(&mut self, Change { relation, args, edit, .. }: &Change) {
+    fn apply(&mut self, Change { relation, args, edit, place, .. }: &Change) {
         let (topic, query) = (Topic::Relation(*relation), Query::Fact(*relation));
         self.changed.insert(topic);
+        if place.is_some() {
+            // That may be any place, this one too.
+            return self.known.retain(|claim| !claim.is_about(topic));
+        }
         let is_other_fact = |others: &[Term]| {
             args.iter().zip(others).any(|(arg, other)| matches!((arg.constant(), other), (Some(a), Term::Constant(b)) if a != b))
         };
@@ -187,7 +191,7 @@ impl Walk<'_, '_> {
             }
             // A rule that reads what is known, or what another state's rules read, may be there to
             // catch just this case.
-            for (topic, _) in Reading::of(&script.rules[id].precondition).topics() {
+            for (topic, _) in Reading::of(script.rules[id].requirements()).topics() {
                 let is_related = self.known.iter().any(|claim| claim.is_about(topic));
                 (!is_related
                     && (*self.assumed.entry(topic).or_insert(state) == state
@@ -228,11 +232,14 @@ impl Walk<'_, '_> {
                             || rules[id].until.is_some()
                             || rules[id].immediate.iter().any(|c| std::ptr::eq(c, change))
                     };
-                    let is_asked = reading
-                        .questions
-                        .iter()
-                        .filter_map(|q| q.fact())
-                        .all(|fact| fact.0 != relation)
+                    let is_afar =
+                        reading.questions.iter().any(|q| q.query == Query::Afar(relation));
+                    let is_asked = is_afar
+                        || reading
+                            .questions
+                            .iter()
+                            .filter_map(|q| q.fact())
+                            .all(|fact| fact.0 != relation)
                         || reading
                             .questions
                             .iter()
@@ -250,18 +257,20 @@ impl Walk<'_, '_> {
                 Topic::Relation(relation) => breaks(relation, sense),
                 Topic::States | Topic::Actions => true,
                 Topic::Members => until.is_some(),
-                Topic::Waited => false,
+                Topic::Waited | Topic::Day | Topic::Offers => false,
             })
     }
 }
 
 /// The `UNTIL` of a bare `.wait`: the only way in which it finishes.
 fn awaited(rule: &Rule) -> Option<&Condition> {
-    rule.until.as_ref().filter(|_| matches!(rule.action, Action::Wait(None)))
+    rule.until.as_ref().filter(|_| rule.ends_in_a_bare_wait())
 }
 
 fn is_instant_wait(rule: &Rule) -> bool {
-    matches!(&rule.action, Action::Wait(Some(seconds)) if seconds.number().is_some_and(|seconds| seconds <= 0.0))
+    rule.actions().all(|action| {
+        matches!(action, Action::Wait(Some(seconds)) if seconds.number().is_some_and(|seconds| seconds <= 0.0))
+    })
 }
 
 fn describe(review: &Review, rules: &[RuleId]) -> Diagnostic {
@@ -273,7 +282,11 @@ fn describe(review: &Review, rules: &[RuleId]) -> Diagnostic {
         [_] => "this rule has no action, and still matches after it has fired",
         _ => "these rules lead back to each other with no action between them",
     };
-    let message = format!("{what}, so the scene spins and everyone leaves");
+    let follows = match review.script.lives.is_routine {
+        true => "the routine spins, which is a fault",
+        false => "the scene spins and everyone leaves",
+    };
+    let message = format!("{what}, so {follows}");
     let finding = Diagnostic::new(Code::ActionlessLoop, rules[0].anchor.whole(), message);
     let finding = rules[1..]
         .iter()

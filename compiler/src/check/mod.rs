@@ -8,16 +8,24 @@ mod contradictions;
 mod cost;
 mod dead_lines;
 mod flow;
+mod hours;
+mod lasts;
 mod lines;
 mod locks;
 mod logic;
 mod loops;
+mod needs;
+mod neighbours;
 mod never_raised;
 mod numbers;
+mod offers;
 mod questions;
+mod ranges;
+mod real_time;
 mod shadowing;
 mod states;
 mod variables;
+mod visits;
 mod waits;
 
 use std::sync::Arc;
@@ -25,10 +33,15 @@ use std::sync::Arc;
 use loiter_runtime::bytecode::Terminate;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use neighbours::{Coverage, has_visitors};
+pub(crate) use real_time::find_real_time;
+
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
-use crate::ir::{Action, Edit, Function, Rule, Script, members};
+use crate::ir::{Action, Condition, Edit, Formula, Function, Rule, Script, members};
 use crate::names::{Names, Word};
 use flow::Flow;
+use hours::Hours;
+use neighbours::Neighbours;
 use questions::Reading;
 
 /// An index into a script's rules.
@@ -40,18 +53,23 @@ type RoleSet = u64;
 /// The script being checked, and what has been found in it.
 struct Review<'a> {
     script: &'a Script,
+    neighbours: &'a Neighbours<'a>,
     names: &'a Names,
     findings: Vec<Diagnostic>,
     /// Whether there was a finding, allowed or not.
     has_found: bool,
 }
 
-/// An included script has no findings of its own, so `scripts` are those that nothing includes.
-pub(crate) fn check<'a>(
-    scripts: impl Iterator<Item = &'a Script>,
+/// Each script comes with whether nothing includes it. One that is included has no findings of its own.
+pub(crate) fn check(
+    scripts: &[(&Script, bool)],
+    coverage: Coverage,
     names: &Names,
 ) -> Vec<Diagnostic> {
-    let checked: Vec<_> = scripts.map(|script| (script, check_one(script, names))).collect();
+    let neighbours = Neighbours::of(scripts, coverage);
+    let outermost = scripts.iter().filter(|(_, is_outermost)| *is_outermost);
+    let checked: Vec<_> =
+        outermost.map(|&(script, _)| (script, check_one(script, &neighbours, names))).collect();
     let key =
         |finding: &Diagnostic| (Arc::as_ptr(&finding.spot.cell), finding.spot.span, finding.code());
     let (mut includers, mut votes) =
@@ -86,8 +104,8 @@ pub(crate) fn check<'a>(
     kept
 }
 
-fn check_one(script: &Script, names: &Names) -> Vec<Diagnostic> {
-    let review = &mut Review { script, names, findings: Vec::new(), has_found: false };
+fn check_one(script: &Script, neighbours: &Neighbours, names: &Names) -> Vec<Diagnostic> {
+    let review = &mut Review { script, neighbours, names, findings: Vec::new(), has_found: false };
     let mut claims = logic::preconditions(script);
     contradictions::check(review, &mut claims);
     if let Some(flow) = Flow::of(script, |rule| claims[rule].is_some()) {
@@ -96,11 +114,18 @@ fn check_one(script: &Script, names: &Names) -> Vec<Diagnostic> {
         numbers::check(review, &flow);
         // A rule that cannot fire falls into no trap.
         (0..claims.len()).filter(|&rule| !flow.may_fire(rule)).for_each(|rule| claims[rule] = None);
+        visits::check(review, &claims, &flow);
         shadowing::check(review, &mut claims);
         loops::check(review, &claims, &flow);
         waits::check(review, &flow);
         locks::check(review, &flow);
         cost::check(review, &flow);
+    }
+    if script.lives.are_used {
+        offers::check(review);
+        needs::check(review);
+        lasts::check(review);
+        ranges::check(review);
     }
     carry_down::check(review);
     lines::check(review);
@@ -150,6 +175,9 @@ impl<'a> Review<'a> {
 
     /// The most actors that these roles can have together.
     fn capacity(&self, roles: RoleSet) -> usize {
+        if self.script.lives.is_routine {
+            return 1;
+        }
         let most = |role: usize| self.script.roles[role].max.map_or(usize::MAX, usize::from);
         members(roles.into()).map(most).fold(0, usize::saturating_add)
     }
@@ -189,5 +217,29 @@ impl Rule {
 
     fn has_action(&self) -> bool {
         !matches!(self.action, Action::None)
+    }
+
+    /// Whether it comes to a `.wait` without a time, which is always the last of its actions.
+    fn ends_in_a_bare_wait(&self) -> bool {
+        matches!(self.actions().last(), Some(Action::Wait(None)))
+    }
+
+    /// Whether the end of its `DURING` can cancel it.
+    fn runs_out_of_hours(&self) -> bool {
+        let hours = self.during.as_ref().and_then(|during| Hours::of(&during.condition.test));
+        hours.is_some_and(|hours| hours != Hours::all_day())
+    }
+
+    /// The place of each visit, and the role if it names one.
+    fn visits(&self) -> impl Iterator<Item = (&Formula, Option<&Formula>)> {
+        self.actions().filter_map(|action| match action {
+            Action::Visit(call, role) => Some((&call.args[0], role.as_ref())),
+            Action::None | Action::Wait(_) | Action::Play(_) => None,
+        })
+    }
+
+    /// Its `DURING` and its precondition.
+    fn requirements(&self) -> impl Iterator<Item = &Condition> {
+        self.during.iter().map(|during| &during.condition).chain(&self.precondition)
     }
 }

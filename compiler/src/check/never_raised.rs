@@ -99,7 +99,14 @@ fn unraised(
             .filter(|&other| flow.raised(other).is_some() || is_raised_anywhere(flow, other));
         let finding =
             Diagnostic::new(Code::NeverRaised, spot, format!("nothing raises `{name}`, {follows}"));
-        let hint = "Raise it under `ADD` or with `start`. If the game raises it, declare it as an `event`, or as a `location`, `actor` or `world` fact.";
+        let hint = match review.script.lives.is_routine {
+            true => {
+                "Raise it under `ADD` or with `start`. If the game or a place raises it, declare it as an `event`, or as an `actor` or `world` fact."
+            }
+            false => {
+                "Raise it under `ADD` or with `start`. If the game raises it, declare it as an `event`, or as a `location`, `actor` or `world` fact."
+            }
+        };
         return Some(
             finding
                 .suggest(
@@ -195,6 +202,8 @@ fn misspelt_prop(
 
 fn unplayed_action(review: &Review, flow: &Flow, question: Question) -> Option<Diagnostic> {
     let arg = question.args.get(1).filter(|_| question.query == Query::Describe(Trait::Action))?;
+    // A routine asks about the actions of other scripts too.
+    (!review.script.lives.is_routine).then_some(())?;
     let name = review.spelling(arg.symbol().filter(|action| !flow.actions.contains(action))?);
     let mut played: Vec<&str> =
         flow.actions.iter().take(500).map(|&action| review.spelling(action)).collect();

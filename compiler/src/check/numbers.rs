@@ -54,9 +54,11 @@ impl Search<'_, '_> {
             self.test(&condition.cell, &condition.test, &mut bindings.clone());
         }
         values_of(rule).for_each(|(cell, value)| self.sums_in(cell, value, &bindings));
-        let wait = if let Action::Wait(seconds) = &rule.action { seconds.as_ref() } else { None };
-        for formula in wait.into_iter().chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown)
-        {
+        let waits = rule.actions().filter_map(|action| match action {
+            Action::Wait(seconds) => seconds.as_ref(),
+            Action::None | Action::Play(_) | Action::Visit(..) => None,
+        });
+        for formula in waits.chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown) {
             self.require_number(&formula.cell, &formula.value, &bindings);
         }
         for change in rule.changes() {
@@ -78,7 +80,8 @@ impl Search<'_, '_> {
             TestKind::Not(inner) => _ = self.test(cell, &inner.test, &mut bindings.clone()),
             TestKind::Ask(query, args) => {
                 args.iter().for_each(|arg| self.sums_in(cell, arg, bindings));
-                if matches!(query, Query::Compare(how) if !matches!(how, Comparison::Equal | Comparison::NotEqual))
+                if *query == Query::Between
+                    || matches!(query, Query::Compare(how) if !matches!(how, Comparison::Equal | Comparison::NotEqual))
                 {
                     args.iter().for_each(|arg| self.require_number(cell, arg, bindings));
                 }
@@ -93,7 +96,11 @@ impl Search<'_, '_> {
                 args.iter().for_each(|arg| self.sums_in(cell, arg, bindings));
                 if !matches!(
                     function,
-                    Function::Distance | Function::Counter(_) | Function::Feeling(_)
+                    Function::Distance
+                        | Function::Counter(_)
+                        | Function::Afar(_)
+                        | Function::Need(_)
+                        | Function::Feeling(_)
                 ) {
                     args.iter().for_each(|arg| self.require_number(cell, arg, bindings));
                 }

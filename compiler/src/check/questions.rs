@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use loiter_runtime::bytecode::Trait;
 
+use super::ranges::foregone;
 use crate::cell::{Cell, Span, Spot};
 use crate::ir::{
     Action, Change, Condition, Edit, Function, Query, RelationId, Rule, Test, TestKind, Value,
@@ -36,6 +37,9 @@ pub(super) enum Topic {
     Waited,
     Actions,
     Members,
+    /// These two are the game's to change.
+    Day,
+    Offers,
 }
 
 /// All that some conditions and values read.
@@ -54,11 +58,11 @@ impl<'a> Reading<'a> {
         reading
     }
 
-    /// In all of its cells. A removal counts as a question whose matches hinder.
+    /// In all of its cells. A removal counts as a question whose matches hinder, unless it is from afar.
     pub fn of_rule(rule: &'a Rule) -> Self {
         let mut reading = Self::of(rule.conditions());
         values_of(rule).for_each(|(cell, value)| reading.value(cell, value));
-        let removals = rule.changes().filter(|change| matches!(change.edit, Edit::Remove));
+        let removals = rule.changes().filter(|change| change.removes_here());
         reading.questions.extend(removals.map(|Change { spot, relation, args, .. }| Question {
             cell: &spot.cell,
             span: spot.span,
@@ -124,6 +128,12 @@ impl<'a> Question<'a> {
     }
 }
 
+impl Change {
+    pub(super) fn removes_here(&self) -> bool {
+        matches!(self.edit, Edit::Remove) && self.place.is_none()
+    }
+}
+
 pub(super) fn fact_of<T>(query: Query, args: &[T]) -> Option<(RelationId, &[T])> {
     Some((query.relation()?, &args[query.outputs(args.len())]))
 }
@@ -133,28 +143,49 @@ pub(super) fn topic_of(query: Query) -> Option<Topic> {
         Query::Describe(Trait::State) => Some(Topic::States),
         Query::Describe(Trait::Action) => Some(Topic::Actions),
         Query::Describe(_) | Query::AnyActor { .. } => Some(Topic::Members),
-        _ => query.relation().map(Topic::Relation),
+        Query::Fact(id)
+        | Query::Oldest(id)
+        | Query::AnyOf(id)
+        | Query::ClosestOf(id)
+        | Query::Afar(id) => Some(Topic::Relation(id)),
+        Query::Between => Some(Topic::Day),
+        Query::Place => Some(Topic::Offers),
+        Query::InFront | Query::Compare(_) | Query::Resumed => None,
     }
 }
 
 pub(super) fn topic_of_function(function: Function) -> Option<Topic> {
     match function {
-        Function::Counter(relation) => Some(Topic::Relation(relation)),
+        Function::Counter(id) | Function::Afar(id) | Function::Need(id) => {
+            Some(Topic::Relation(id))
+        }
         Function::Waited => Some(Topic::Waited),
-        _ => None,
+        Function::Day(_) => Some(Topic::Day),
+        Function::Compute(_)
+        | Function::Abs
+        | Function::Floor
+        | Function::Rand
+        | Function::Distance
+        | Function::Now
+        | Function::Feeling(_)
+        | Function::Here => None,
     }
 }
 
 /// Every value of a rule that is outside its conditions.
 pub(super) fn values_of(rule: &Rule) -> impl Iterator<Item = (&Arc<Cell>, &Value)> {
-    let action = match &rule.action {
-        Action::None => &[][..],
-        Action::Wait(seconds) => seconds.as_slice(),
-        Action::Play(call) | Action::Visit(call, _) => &call.args,
-    };
+    let of_actions = rule.actions().flat_map(|action| {
+        let (args, last) = match action {
+            Action::None => (&[][..], &None),
+            Action::Wait(seconds) => (&[][..], seconds),
+            Action::Play(call) => (&call.args[..], &None),
+            Action::Visit(call, role) => (&call.args[..], role),
+        };
+        args.iter().chain(last)
+    });
     let modifiers = rule.modifiers.iter().flat_map(|modifier| &modifier.args);
     let formulas =
-        action.iter().chain(modifiers).chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown);
+        of_actions.chain(modifiers).chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown);
     let changed =
         rule.changes().flat_map(|change| change.values().map(|value| (&change.spot.cell, value)));
     formulas.map(|formula| (&formula.cell, &formula.value)).chain(changed)
@@ -174,8 +205,13 @@ pub(super) fn names_me(args: &[Value]) -> bool {
 }
 
 /// A comparison of constants with a param in it is a switch that an includer sets. That it is
-/// always true or always false is no mistake.
+/// always true or always false is no mistake. The same goes for a need or a time of day
+/// beside a limit that is out of its range, which without a param has a warning of its own.
 pub(super) fn is_switch(cell: &Arc<Cell>, test: &Test) -> bool {
-    let TestKind::Ask(Query::Compare(_), args) = &test.kind else { return false };
-    args.iter().all(|arg| arg.constant().is_some()) && cell.spot(test.span).text().contains('$')
+    let TestKind::Ask(Query::Compare(how), args) = &test.kind else { return false };
+    let has_a_param = || cell.spot(test.span).text().contains('$');
+    match foregone(*how, args) {
+        Some(outcome) => !outcome.holds || has_a_param(),
+        None => args.iter().all(|arg| arg.constant().is_some()) && has_a_param(),
+    }
 }

@@ -1,11 +1,14 @@
 //! Finds rules that never get a turn, because rules above them match whenever they do.
+//!
+//! Several may do so together, each for some of the roles or for some of the hours.
 
 use loiter_runtime::bytecode::Comparison;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::hours::Hours;
 use super::lines::never_silent;
-use super::logic::{Block, Claim, Preconditions, Prover, Term};
-use super::questions::fact_of;
+use super::logic::{Block, Claim, Preconditions, Prover, Term, hours_of};
+use super::questions::{Topic, fact_of};
 use super::{Review, RoleSet, RuleId};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::ir::{Query, RelationId, Rule, Script, members};
@@ -50,7 +53,9 @@ pub(super) fn check(review: &mut Review, preconditions: &mut Preconditions) {
     };
     for (id, rule) in review.rules() {
         if let Some(shadows) = above.shadows_of(id, preconditions) {
-            review.report([id], describe(script, rule, &shadows));
+            let mut claims = preconditions[id].iter().flat_map(|block| &block.claims);
+            let is_timed = claims.any(|claim| matches!(claim, Claim::During(_)));
+            review.report([id], describe(script, rule, is_timed, &shadows));
             preconditions[id] = None;
         }
         above.add(id, preconditions[id].as_ref());
@@ -65,21 +70,42 @@ impl Above<'_> {
             let features = features_implied_by(&case);
             for list in lists_of(rule) {
                 let any_applies = list.is_some_and(|state| !self.closing_states.contains(&state));
-                let mut roles = rule.roles;
+                // The turns that are not taken yet: for each set of roles, in which hours.
+                let mut left = vec![(rule.roles, hours_of(&case))];
+                left.retain(|(_, hours)| !hours.is_empty());
                 for other in self.candidates([Some(list), any_applies.then_some(None)], &features) {
-                    let taken = roles & self.goes_first(other, id, list);
-                    let is_implied = |goal| Prover::new(self.script).implies(&case, goal);
-                    if taken != 0 && preconditions[other].as_ref().is_some_and(is_implied) {
-                        roles &= !taken;
+                    let roles = self.goes_first(other, id, list);
+                    if left.iter().any(|turns| turns.0 & roles != 0)
+                        && let Some(goal) = &preconditions[other]
+                        && take(&mut left, roles, &self.hours_implied(&case, goal))
+                    {
                         shadows.push(other);
                     }
                 }
-                (roles == 0).then_some(())?;
+                left.is_empty().then_some(())?;
             }
         }
         shadows.sort_unstable();
         shadows.dedup();
-        Some(shadows)
+        Some(shadows).filter(|shadows| !shadows.is_empty())
+    }
+
+    /// The hours in which `goal` is sure to hold if `known` does.
+    fn hours_implied(&self, known: &[Claim], goal: &Block) -> Hours {
+        if Prover::new(self.script).implies(known, goal) {
+            return Hours::all_day();
+        } else if !goal.claims.iter().any(|claim| claim.is_about(Topic::Day)) {
+            return Hours::default();
+        }
+        let (mut prover, mut implied) = (Prover::new(self.script), Hours::default());
+        for claims in Prover::cases(&goal.claims) {
+            let hours = hours_of(&claims);
+            let then = [known, &[Claim::During(hours.clone())]].concat();
+            if prover.implies(&then, &Block { own: goal.own.clone(), claims }) {
+                implied = implied.or(&hours);
+            }
+        }
+        implied
     }
 
     fn candidates(&self, lists: [Option<List>; 2], features: &[Feature]) -> Vec<RuleId> {
@@ -136,7 +162,22 @@ impl Above<'_> {
     }
 }
 
-/// Whether its precondition alone decides that it matches. A `WHILE` makes it fail by design, and
+/// Takes these roles' turns in these hours out of `left`, and says whether there were any.
+fn take(left: &mut Vec<(RoleSet, Hours)>, roles: RoleSet, hours: &Hours) -> bool {
+    let mut has_taken = false;
+    for at in 0..left.len() {
+        let (own, before) = &left[at];
+        if own & roles != 0 && !before.and(hours).is_empty() {
+            left.push((own & roles, before.without(hours)));
+            left[at].0 &= !roles;
+            has_taken = true;
+        }
+    }
+    left.retain(|(roles, hours)| *roles != 0 && !hours.is_empty());
+    has_taken
+}
+
+/// Whether its precondition, hours and room alone decide that it matches. A `WHILE` makes it fail by design, and
 /// then the rule below is what is done during the pause.
 fn always_fires(rule: &Rule) -> bool {
     let has_weight = rule
@@ -217,17 +258,29 @@ fn features_of(claim: &Claim) -> Vec<Feature> {
     equals.into_iter().chain([Feature::Compares(subject.clone())]).collect()
 }
 
-fn describe(script: &Script, rule: &Rule, shadows: &[RuleId]) -> Diagnostic {
+fn describe(script: &Script, rule: &Rule, is_timed: bool, shadows: &[RuleId]) -> Diagnostic {
     let telling =
-        |rule: &Rule| rule.precondition.as_ref().map_or(&rule.anchor, |pre| &pre.cell).whole();
+        |rule: &Rule| rule.requirements().next().map_or(&rule.anchor, |it| &it.cell).whole();
     let (own, spots) = (telling(rule), shadows.iter().map(|&id| telling(&script.rules[id])));
     let places: Vec<String> = spots.clone().map(|spot| Place(&spot).beside(Place(&own))).collect();
+    let (code, when, hint) = if is_timed {
+        (
+            Code::ShadowedHours,
+            "in all of its hours, ",
+            "Move it above, or leave these hours out of the `DURING` above. To cut in on what is under way, it needs an `INTERRUPT` too.",
+        )
+    } else {
+        (
+            Code::ShadowedRule,
+            "",
+            "Move it above the other, or give the other a stricter precondition or a `COOLDOWN`. To choose between them at random, give both a `WEIGHT`.",
+        )
+    };
     let message = format!(
-        "the rule at {} never gets a turn: whenever it matches, so does the one at {}, which comes first",
+        "the rule at {} never gets a turn: {when}whenever it matches, so does the one at {}, which comes first",
         Place(&own).beside(Place(&own)),
         places.join(" or ")
     );
-    let finding = Diagnostic::new(Code::ShadowedRule, own, message);
-    let finding = spots.fold(finding, |finding, spot| finding.also(spot, "this fires instead"));
-    finding.hint("Move it above the other, or give the other a stricter precondition or a `COOLDOWN`. To choose between them at random, give both a `WEIGHT`.")
+    let finding = Diagnostic::new(code, own, message);
+    spots.fold(finding, |finding, spot| finding.also(spot, "this fires instead")).hint(hint)
 }

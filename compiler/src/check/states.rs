@@ -108,6 +108,7 @@ impl<'a> Map<'_, 'a> {
             },
         };
         match rule.cell(Column::State) {
+            _ if state == review.script.closing && review.script.lives.is_routine => finding.hint("A routine never closes. A visitor's goodbye goes in the script of the place."),
             None if name == "default" => finding.hint("A blank `STATE` at the top of a table is `default`. Write the role's first state here."),
             None => finding.hint("A blank `STATE` repeats the rule above, even one of another role. Write the state here."),
             Some(_) => finding.or_hint("Its rules never fire. Lead to it with `NEXT_STATE`, or make it a role's `START`."),
@@ -142,6 +143,9 @@ impl<'a> Map<'_, 'a> {
                         why_never(review, self.flow, part, beside)
                     )
                 }
+                None if self.flow.may_fire(id) && rule.runs_out_of_hours() => {
+                    "waits until its `DURING` cancels it, and so never finishes".into()
+                }
                 None if self.flow.may_fire(id) => "waits for ever".into(),
                 None => "has a precondition that contradicts itself".into(),
             }
@@ -170,7 +174,9 @@ impl<'a> Map<'_, 'a> {
             {
                 let Some(state) = question.args[1].symbol() else { continue };
                 self.watched.insert(state);
+                // A routine asks about the states of other scripts too.
                 if self.flow.reaching(state) == 0
+                    && !self.review.script.lives.is_routine
                     && !self.served.contains_key(&state)
                     && !self.ways_in.contains_key(&state)
                 {
@@ -231,7 +237,8 @@ impl<'a> Map<'_, 'a> {
             let is_slip = served == 0
                 && *slips.entry(state).or_insert_with(|| closest(name, &unreached).is_some());
             let stuck = roles & !served & if is_slip { RoleSet::MAX } else { !with_rules_anywhere };
-            let is_meant = state == script.closing || (self.watched.contains(&state) && !is_slip);
+            let is_meant = (state == script.closing && !script.lives.is_routine)
+                || (self.watched.contains(&state) && !is_slip);
             let may_sort_roles =
                 stuck != roles && rule.is_some_and(|id| asks_about_me(&script.rules[id]));
             // A role that was never written has no cell, and its rules are reported as unreachable.
@@ -254,7 +261,10 @@ impl<'a> Map<'_, 'a> {
         );
         Diagnostic::new(Code::DeadEndState, spot, message)
             .suggest(name, self.served.keys().map(|&state| review.spelling(state)))
-            .or_hint("Give it a rule, or if the actor is done, write `yes` under `TERMINATE`.")
+            .or_hint(match review.script.lives.is_routine {
+                true => "Give it a rule, or lead to a state that has some.",
+                false => "Give it a rule, or if the actor is done, write `yes` under `TERMINATE`.",
+            })
     }
 }
 

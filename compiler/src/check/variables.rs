@@ -9,7 +9,7 @@ use super::{Review, RuleId};
 use crate::cell::Cell;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{
-    Condition, Edit, Function, Query, RelationId, Rule, Value, ValueKind, Variable, VariableId,
+    Condition, Function, Query, RelationId, Rule, Value, ValueKind, Variable, VariableId,
     VariableSet, members, variables_of,
 };
 use crate::names::{Word, folded};
@@ -23,6 +23,8 @@ enum Head {
     Comparison,
     /// `.roleOf` and the like, whose second argument is a name.
     Description,
+    /// `.place`, whose first argument is a name.
+    Offer,
     Other,
 }
 
@@ -79,6 +81,7 @@ pub(super) fn check(review: &mut Review) {
                         (scope.is_lone(id) && is_word_there).then(|| capitalised(cell, value))
                     }),
                     (None, Head::Description) if position == 1 => None,
+                    (None, Head::Offer) if position == 0 => None,
                     (None, _) => scope.uncapitalised(list, cell, value, &meant),
                 };
                 if let Some(finding) = finding {
@@ -100,15 +103,15 @@ impl<'a> Scope<'a> {
             rule: Some(id),
             ..Self::new(&rule.variables, rule.bound, &Reading::of_rule(rule))
         };
-        let calls = rule.action.call().map(|call| (Head::Action, call)).into_iter();
+        let calls = rule.actions().filter_map(|action| Some((Head::Action, action.call()?)));
         for (head, call) in calls.chain(rule.modifiers.iter().map(|call| (Head::Modifier, call))) {
             scope.lists.push(List {
                 head,
                 args: call.args.iter().map(|arg| (&arg.cell, &arg.value)).collect(),
             });
         }
-        // Removals are among the questions.
-        for change in rule.changes().filter(|change| !matches!(change.edit, Edit::Remove)) {
+        // Other removals are among the questions.
+        for change in rule.changes().filter(|change| !change.removes_here()) {
             scope.lists.push(List::of(
                 Head::Relation(change.relation),
                 &change.spot.cell,
@@ -129,13 +132,19 @@ impl<'a> Scope<'a> {
             let head = match question.query {
                 Query::Compare(_) => Head::Comparison,
                 Query::Describe(_) => Head::Description,
+                Query::Place => Head::Offer,
+                Query::Afar(id) => Head::Relation(id),
                 query => query.relation().map_or(Head::Other, Head::Relation),
             };
             List::of(head, question.cell, question.args)
         });
         let read = reading.functions.iter().map(|&(cell, function, args)| {
             List::of(
-                if let Function::Counter(id) = function { Head::Relation(id) } else { Head::Other },
+                if let Function::Counter(id) | Function::Afar(id) | Function::Need(id) = function {
+                    Head::Relation(id)
+                } else {
+                    Head::Other
+                },
                 cell,
                 args,
             )
@@ -212,7 +221,7 @@ impl<'a> Scope<'a> {
             }
             // As in `open(Door)` with `sound(door)`.
             Head::Modifier => lists(Head::Action).any(|action| action.has(id)),
-            Head::Action | Head::Description | Head::Other => false,
+            Head::Action | Head::Description | Head::Offer | Head::Other => false,
         };
         let (typed, variable) = (spot.text().to_owned(), &self.variables[id].name);
         (!is_meant && !list.has(id)).then(|| {

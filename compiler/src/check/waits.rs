@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::flow::Flow;
 use super::{Review, RoleSet};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Action, members};
+use crate::ir::members;
 use crate::names::Word;
 use crate::table::Column;
 
@@ -14,12 +14,16 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
     let script = review.script;
     let enders = review.rules().filter(|(id, _)| flow.may_finish(*id));
     // Closing cancels every action, and a role that falls below its `MIN` leads to it.
-    let (mut closers, mut leavers): (RoleSet, RoleSet) = (0, 0);
+    let called_away = review.neighbours.called_away(script) & flow.cast;
+    let (mut closers, mut leavers): (RoleSet, RoleSet) = (0, called_away);
     for (id, rule) in
         enders.filter(|(_, rule)| rule.states.any || rule.states.named != [script.closing])
     {
-        closers |= if rule.terminate == Terminate::Scene { flow.firers(id) } else { 0 };
-        leavers |= if rule.terminate == Terminate::Actor { flow.firers(id) } else { 0 };
+        match rule.terminate {
+            Terminate::Scene => closers |= flow.firers(id),
+            Terminate::Actor | Terminate::Failed => leavers |= flow.firers(id),
+            Terminate::No => {}
+        }
     }
     let is_closed_by_others = |role: usize| {
         let min = |other: usize| script.roles[other].min;
@@ -27,7 +31,7 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
             || members(leavers.into()).any(|other| min(other) > u16::from(other == role))
     };
     let alone = (0..script.roles.len())
-        .filter(|&role| !is_closed_by_others(role))
+        .filter(|&role| called_away >> role & 1 == 0 && !is_closed_by_others(role))
         .fold(0, |set, role| set | 1 << role);
 
     // For each state, or `None` for `any`, the roles that have an interrupt so far.
@@ -41,7 +45,9 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
                 & !roles_in(Some(state))
                 & !roles_in(None)
         };
-        let is_bare = matches!(rule.action, Action::Wait(None))
+        let is_bare = rule.ends_in_a_bare_wait()
+            && !rule.runs_out_of_hours()
+            && rule.open_to.is_empty()
             && rule.until.is_none()
             && rule.only_while.is_none();
         let is_stuck = || match rule.states.any {

@@ -101,6 +101,14 @@ codes! {
     HiddenSheet "hidden-sheet" Warning "A hidden sheet is built as a script of its own."
     DeadLine "dead-line" Warning "A line is never said, because lines with longer conditions always win."
     StruckThrough "struck-through" Error "A cell has text that is struck through, and would count all the same."
+    NeverOffered "never-offered" Warning "An offer is looked for, but no script makes it."
+    ShadowedHours "shadowed-hours" Warning "A rule never gets a turn, because rules above it take all of its hours."
+    UnmetNeed "unmet-need" Warning "A need rises or falls, but no rule ever takes it back."
+    UnfillableRole "unfillable-role" Warning "A visit asks for a role that the actor can never take."
+    NotAPlace "not-a-place" Warning "A rule visits something that is not a place, or is not declared as one."
+    RealTime "real-time" Warning "`.hour` stands where an hour of the world's day seems to be meant."
+    OutOfRange "out-of-range" Warning "A need or the time of day is compared with, or set to, what it can never be."
+    UnplayedAction "unplayed-action" Warning "`lasts` gives the time of an action that no rule plays."
 }
 
 impl Code {

@@ -24,6 +24,7 @@ pub struct Diagnostic {
     message: String,
     hints: Vec<String>,
     related: Vec<(Spot, String)>,
+    offer: Option<Box<str>>,
 }
 
 /// A place in a source file. It displays as `cafe.xlsx Sheet1!C9` or `shop.rules:12`.
@@ -40,6 +41,7 @@ impl Diagnostic {
             message: shorten(message.into()),
             hints: Vec::new(),
             related: Vec::new(),
+            offer: None,
         }
     }
 
@@ -77,6 +79,17 @@ impl Diagnostic {
     pub(crate) fn also(mut self, spot: Spot, note: impl Into<String>) -> Self {
         self.related.push((spot, note.into()));
         self
+    }
+
+    pub(crate) fn about_offer(self, offer: &str) -> Self {
+        Self { offer: Some(offer.into()), ..self }
+    }
+
+    /// The offer of which it assumes that only scripts make it. If a stage does too, it may be wrong.
+    /// Not part of the public API.
+    #[doc(hidden)]
+    pub fn offer(&self) -> Option<&str> {
+        self.offer.as_deref()
     }
 
     /// Adds "Did you mean", if one of `known` is close to `typed`. Not part of the public API.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::extent::Extent;
 use super::mentions::Kind;
 use super::workspace::Workspace;
+use crate::check::has_visitors;
 use crate::compile::Compiler;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 
@@ -25,6 +26,7 @@ impl Workspace {
     /// Compiles each open file together with all that is tied to it by includes.
     pub fn findings(&self) -> Vec<Finding> {
         let (mut findings, mut done) = (Vec::new(), BTreeSet::new());
+        let has_visitors = self.scripts().any(|script| has_visitors(&script.document));
         for open in self.buffers.keys() {
             if done.contains(open) {
                 continue;
@@ -34,7 +36,10 @@ impl Workspace {
                 Some(content) => compiler.source(path, content.clone()),
                 None => compiler.path(path),
             };
-            let build = family.iter().fold(Compiler::new().encoding(self.encoding), add).compile();
+            let build = family
+                .iter()
+                .fold(Compiler::new().encoding(self.encoding).part(has_visitors), add)
+                .compile();
             findings.extend(build.diagnostics().iter().map(|found| self.finding(found)));
             done.extend(family);
         }

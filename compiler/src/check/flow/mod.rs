@@ -17,7 +17,7 @@ pub(super) use values::Values;
 
 use super::questions::{Reading, may_match};
 use super::{RoleSet, RuleId};
-use crate::ir::{Action, Change, Constant, Edit, Function, Query, RelationId, Rule, Script, Value};
+use crate::ir::{Change, Constant, Edit, Function, Query, RelationId, Rule, Script, Value};
 use crate::names::Word;
 use crate::syntax::Assignment;
 use patterns::{PatternId, Patterns, shape_of};
@@ -66,7 +66,8 @@ impl<'a> Flow<'a> {
             actions: script
                 .rules
                 .iter()
-                .filter_map(|rule| Some(rule.action.call()?.name))
+                .flat_map(Rule::actions)
+                .filter_map(|action| Some(action.call()?.name))
                 .collect(),
             watchers: FxHashMap::default(),
             pending: (0..script.rules.len()).collect(),
@@ -200,7 +201,9 @@ impl<'a> Flow<'a> {
         for fact in &script.start {
             self.apply(&fact.content, &Bindings::open(fact.variables.len(), 0));
         }
-        self.reach(script.closing, self.cast);
+        if !script.lives.is_routine {
+            self.reach(script.closing, self.cast);
+        }
         for (index, role) in script.roles.iter().enumerate() {
             self.reach(role.start, self.cast & 1 << index);
         }
@@ -227,7 +230,7 @@ impl<'a> Flow<'a> {
         rule.immediate.iter().for_each(|change| self.apply(change, &bindings));
         rule.fail_state.into_iter().for_each(|state| self.reach(state, bindings.me));
         let may_end = |until| self.satisfy(until, &mut bindings).is_ok();
-        if !matches!(rule.action, Action::Wait(None)) || rule.until.as_ref().is_some_and(may_end) {
+        if !rule.ends_in_a_bare_wait() || rule.until.as_ref().is_some_and(may_end) {
             self.finishes[id] = true;
             rule.deferred.iter().for_each(|change| self.apply(change, &bindings));
             rule.next_state.into_iter().for_each(|state| self.reach(state, bindings.me));

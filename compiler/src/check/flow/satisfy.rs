@@ -83,6 +83,7 @@ impl Flow<'_> {
             ValueKind::Wildcard => Values::anything(),
             ValueKind::Me => Values::actors(bindings.me),
             ValueKind::Apply(Function::Counter(relation), _) => self.counters[*relation].clone(),
+            ValueKind::Apply(Function::Here, _) => Values::places(),
             ValueKind::Apply(..) | ValueKind::Count(_) => Values::numbers(),
         }
     }
@@ -97,6 +98,20 @@ impl Flow<'_> {
         }
         match query {
             Query::AnyActor { .. } => narrow(&args[0], &Values::actors(self.cast)),
+            Query::Describe(Trait::Place) => {
+                narrow(&args[0], &Values::actors(RoleSet::MAX))
+                    && narrow(&args[1], &Values::places())
+            }
+            // A routine asks about actors in the scenes of other scripts.
+            Query::Describe(_) if self.script.lives.is_routine => {
+                narrow(&args[0], &Values::actors(RoleSet::MAX))
+                    && narrow(&args[1], &Values::words())
+            }
+            Query::Place => {
+                narrow(&args[0], &Values::words()) && narrow(&args[1], &Values::places())
+            }
+            // Other scripts and the game may raise anything there.
+            Query::Afar(_) => args[0].constant().is_some() || narrow(&args[0], &Values::places()),
             Query::Describe(by) => {
                 let roles = match (by, args[1].symbol()) {
                     (Trait::Role, Some(role)) => self.script.role_set(role),
@@ -111,7 +126,8 @@ impl Flow<'_> {
                 self.compare(how, &args[0], &args[1], bindings)
                     && self.compare(mirrored(how), &args[1], &args[0], bindings)
             }
-            _ => true,
+            Query::InFront | Query::Between | Query::Resumed => true,
+            Query::Fact(_) | Query::Oldest(_) | Query::AnyOf(_) | Query::ClosestOf(_) => true,
         }
     }
 
@@ -129,7 +145,7 @@ impl Flow<'_> {
     fn could_fail(&self, test: &Test, bindings: &mut Bindings) -> bool {
         match &test.kind {
             TestKind::Ask(Query::Describe(Trait::Role), args)
-                if matches!(args[0].kind, ValueKind::Me) =>
+                if matches!(args[0].kind, ValueKind::Me) && !self.script.lives.is_routine =>
             {
                 bindings.me &= !args[1].symbol().map_or(0, |role| self.script.role_set(role));
                 bindings.me != 0

@@ -16,13 +16,20 @@ pub(in crate::check) struct Values {
     /// Any symbol or text.
     any_word: bool,
     any_prop: bool,
+    any_place: bool,
     /// The roles of the actors among them. One from outside the scene counts as having every role.
     pub actors: RoleSet,
 }
 
 impl Values {
     pub fn anything() -> Self {
-        Self { any_number: true, any_word: true, any_prop: true, ..Self::actors(RoleSet::MAX) }
+        Self {
+            any_number: true,
+            any_word: true,
+            any_prop: true,
+            any_place: true,
+            ..Self::actors(RoleSet::MAX)
+        }
     }
 
     pub fn just(constant: Constant) -> Self {
@@ -39,6 +46,10 @@ impl Values {
 
     pub fn props() -> Self {
         Self { any_prop: true, ..Self::default() }
+    }
+
+    pub fn places() -> Self {
+        Self { any_place: true, ..Self::default() }
     }
 
     pub fn actors(roles: RoleSet) -> Self {
@@ -63,25 +74,35 @@ impl Values {
     }
 
     pub fn has_entities(&self) -> bool {
-        self.any_prop || self.actors != 0
+        self.any_prop || self.any_place || self.actors != 0
+    }
+
+    pub fn has_places(&self) -> bool {
+        self.any_place
     }
 
     /// Such as "an actor or a prop".
     pub fn describe(&self) -> String {
         let has_words = self.any_word || self.constants.iter().any(|c| c.number().is_none());
-        let kinds =
-            [(has_words, "a word"), (self.actors != 0, "an actor"), (self.any_prop, "a prop")];
+        let kinds = [
+            (has_words, "a word"),
+            (self.actors != 0, "an actor"),
+            (self.any_prop, "a prop"),
+            (self.any_place, "a place"),
+        ];
         kinds.iter().filter(|kind| kind.0).map(|kind| kind.1).collect::<Vec<_>>().join(" or ")
     }
 
     /// Takes in the others, and says whether any were new.
     pub fn join(&mut self, other: &Self) -> bool {
-        let kinds =
-            |values: &Self| (values.any_number, values.any_word, values.any_prop, values.actors);
+        let kinds = |values: &Self| {
+            (values.any_number, values.any_word, values.any_prop, values.any_place, values.actors)
+        };
         let (before, count) = (kinds(self), self.constants.len());
         self.any_number |= other.any_number;
         self.any_word |= other.any_word;
         self.any_prop |= other.any_prop;
+        self.any_place |= other.any_place;
         self.actors |= other.actors;
         for constant in &other.constants {
             if !self.has(constant) {
@@ -108,6 +129,7 @@ impl Values {
             any_number: self.any_number && other.any_number,
             any_word: self.any_word && other.any_word,
             any_prop: self.any_prop && other.any_prop,
+            any_place: self.any_place && other.any_place,
             actors: self.actors & other.actors,
         }
     }

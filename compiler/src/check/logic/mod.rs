@@ -10,11 +10,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use prove::Prover;
 
+use super::hours::Hours;
 use super::questions::{Topic, is_switch, topic_of, topic_of_function};
 use crate::cell::Cell;
 use crate::ir::{
-    Condition, Constant, Function, Query, Script, Test, TestKind, Value, ValueKind, VariableSet,
-    members,
+    Constant, Function, Query, Rule, Script, Test, TestKind, Value, ValueKind, VariableSet, members,
 };
 
 /// Whose variable it is, and its number there.
@@ -36,6 +36,10 @@ pub(super) enum Claim {
     Either(Vec<Vec<Claim>>),
     /// A test of params, by its text. It might be either true or false.
     Switch(String),
+    /// The time of day is one of these.
+    During(Hours),
+    /// The actor would be let in at a place, and in a role if there is a second term.
+    Room(Vec<Term>),
 }
 
 /// There are values for its own variables with which all its claims are true.
@@ -45,7 +49,7 @@ pub(super) struct Block {
     pub claims: Vec<Claim>,
 }
 
-/// By rule. A check takes a rule's away once it finds that the rule never fires.
+/// By rule: its `DURING`, its precondition, and room for its visits. A check takes a rule's away once it finds that the rule never fires.
 pub(super) type Preconditions = Vec<Option<Block>>;
 
 /// Each of these costs a pass over its block, so a block has only so many worked out.
@@ -55,10 +59,15 @@ const MOST_EQUALITIES: usize = 16;
 const COUNTED: usize = usize::MAX;
 
 pub(super) fn preconditions(script: &Script) -> Preconditions {
-    let block = |(id, precondition): (usize, Option<&Condition>)| {
-        Some(precondition.map(|pre| Block::of(id, &pre.cell, [&pre.test], 0)).unwrap_or_default())
-    };
-    script.rules.iter().map(|rule| rule.precondition.as_ref()).enumerate().map(block).collect()
+    script.rules.iter().enumerate().map(|(id, rule)| Some(Block::of_rule(id, rule))).collect()
+}
+
+/// The times of day at which all of these can be true.
+pub(super) fn hours_of(claims: &[Claim]) -> Hours {
+    claims.iter().fold(Hours::all_day(), |all, claim| match claim {
+        Claim::During(hours) => all.and(hours),
+        _ => all,
+    })
 }
 
 impl Block {
@@ -71,7 +80,19 @@ impl Block {
     ) -> Self {
         let parts: Vec<&Test> = parts.into_iter().collect();
         let own = parts.iter().fold(0, |set, part| set | part.variables()) & !outer;
-        Translator { owner, cell, wildcards: Vec::new(), numbered: 0 }.block(&parts, own)
+        Translator::new(owner, cell).block(&parts, own, Vec::new())
+    }
+
+    fn of_rule(id: usize, rule: &Rule) -> Self {
+        let cell = rule.precondition.as_ref().map_or(&rule.anchor, |pre| &pre.cell);
+        let mut translator = Translator::new(id, cell);
+        let rooms = rule.visits().map(|(place, role)| {
+            let values = [place].into_iter().chain(role).map(|it| it.value.clone());
+            Claim::Room(translator.terms(&values.collect::<Vec<_>>()))
+        });
+        let rooms = rooms.collect();
+        let parts: Vec<&Test> = rule.requirements().map(|condition| &condition.test).collect();
+        translator.block(&parts, parts.iter().fold(0, |set, part| set | part.variables()), rooms)
     }
 
     pub fn map(&self, change: &impl Fn(Variable) -> Option<Term>) -> Self {
@@ -149,7 +170,8 @@ impl Claim {
             Self::Either(branches) => {
                 Self::Either(branches.iter().map(|all| map_claims(all, change)).collect())
             }
-            Self::Switch(_) => self.clone(),
+            Self::Room(args) => Self::Room(args.iter().map(|arg| arg.map(change)).collect()),
+            Self::Switch(_) | Self::During(_) => self.clone(),
         }
     }
 
@@ -169,18 +191,19 @@ impl Claim {
             }
             Self::Not(block) => is_about(&block.claims),
             Self::Either(branches) => branches.iter().any(|branch| is_about(branch)),
-            Self::Switch(_) => false,
+            Self::During(_) => topic == Topic::Day,
+            Self::Switch(_) | Self::Room(_) => false,
         }
     }
 
     fn visit(&self, visit: &mut impl FnMut(&Term)) {
         match self {
-            Self::Ask(_, args) => args.iter().for_each(|arg| arg.visit(visit)),
+            Self::Ask(_, args) | Self::Room(args) => args.iter().for_each(|arg| arg.visit(visit)),
             Self::Not(block) => block.claims.iter().for_each(|claim| claim.visit(visit)),
             Self::Either(branches) => {
                 branches.iter().flatten().for_each(|claim| claim.visit(visit))
             }
-            Self::Switch(_) => {}
+            Self::Switch(_) | Self::During(_) => {}
         }
     }
 }
@@ -256,10 +279,14 @@ struct Translator<'a> {
     numbered: usize,
 }
 
-impl Translator<'_> {
-    fn block(&mut self, parts: &[&Test], own: VariableSet) -> Block {
+impl<'a> Translator<'a> {
+    fn new(owner: usize, cell: &'a Arc<Cell>) -> Self {
+        Self { owner, cell, wildcards: Vec::new(), numbered: 0 }
+    }
+
+    fn block(&mut self, parts: &[&Test], own: VariableSet, mut claims: Vec<Claim>) -> Block {
         let first = self.wildcards.len();
-        let claims = parts.iter().flat_map(|part| self.claims(part)).collect();
+        claims.extend(parts.iter().flat_map(|part| self.claims(part)));
         let own =
             members(own).map(|id| (self.owner, id)).chain(self.wildcards.drain(first..)).collect();
         let mut block = Block { own, claims };
@@ -275,16 +302,31 @@ impl Translator<'_> {
             TestKind::All(parts) => {
                 return parts.iter().flat_map(|part| self.claims(part)).collect();
             }
+            _ if let Some(hours) = Hours::of(test)
+                && !self.has_a_switch(test) =>
+            {
+                Claim::During(hours)
+            }
             TestKind::Either(branches) => {
                 Claim::Either(branches.iter().map(|b| self.claims(b)).collect())
             }
-            TestKind::Not(inner) => Claim::Not(self.block(&[&inner.test], inner.own)),
+            TestKind::Not(inner) => Claim::Not(self.block(&[&inner.test], inner.own, Vec::new())),
             // Whether there is a match does not depend on the order of trying.
             TestKind::Ask(Query::AnyOf(relation), args) => {
                 Claim::Ask(Query::Fact(*relation), self.terms(args))
             }
             TestKind::Ask(query, args) => Claim::Ask(*query, self.terms(args)),
         }]
+    }
+
+    fn has_a_switch(&self, test: &Test) -> bool {
+        match &test.kind {
+            TestKind::Ask(..) => is_switch(self.cell, test),
+            TestKind::Not(inner) => self.has_a_switch(&inner.test),
+            TestKind::All(parts) | TestKind::Either(parts) => {
+                parts.iter().any(|part| self.has_a_switch(part))
+            }
+        }
     }
 
     fn terms(&mut self, values: &[Value]) -> Vec<Term> {
@@ -298,7 +340,7 @@ impl Translator<'_> {
             }
             ValueKind::Apply(function, args) => Term::Apply(*function, self.terms(args)),
             ValueKind::Count(inner) => {
-                Term::Count(self.block(&[&inner.test], inner.own).canonical(self.owner))
+                Term::Count(self.block(&[&inner.test], inner.own, Vec::new()).canonical(self.owner))
             }
             ValueKind::Constant(constant) => Term::Constant(constant.clone()),
             ValueKind::Me => Term::Me,

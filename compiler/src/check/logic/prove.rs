@@ -4,7 +4,7 @@
 use loiter_runtime::bytecode::{Arithmetic, Comparison, Scope, Trait};
 
 use super::super::questions::fact_of;
-use super::{Block, Claim, Term, Variable};
+use super::{Block, Claim, Term, Variable, hours_of};
 use crate::ir::{Constant, Function, Query, Script, mirrored};
 
 const MOST_STEPS: usize = 2_000;
@@ -52,7 +52,9 @@ impl<'a> Prover<'a> {
         claims.sort_by_key(|claim| match claim {
             Claim::Ask(Query::Compare(_) | Query::InFront, _)
             | Claim::Not(_)
-            | Claim::Switch(_) => 0,
+            | Claim::Switch(_)
+            | Claim::During(_)
+            | Claim::Room(_) => 0,
             Claim::Either(_) => 1,
             Claim::Ask(Query::AnyActor { .. }, _) => 2,
             Claim::Ask(..) => 3,
@@ -70,7 +72,8 @@ impl<'a> Prover<'a> {
     }
 
     fn refutes(&mut self, case: &[Claim]) -> bool {
-        case.iter().any(|claim| match claim {
+        let is_timed = case.iter().any(|claim| matches!(claim, Claim::During(_)));
+        (is_timed && hours_of(case).is_empty()) || case.iter().any(|claim| match claim {
             _ if self.is_spent(1) => false,
             Claim::Not(block) => self.implies(case, block),
             Claim::Ask(Query::AnyActor { but_me: true }, args) => args[0] == Term::Me,
@@ -127,6 +130,16 @@ impl<'a> Prover<'a> {
             Claim::Not(block) => {
                 self.rules_out(known, block) && self.prove(known, rest, own, values)
             }
+            Claim::During(hours) => {
+                hours_of(known).without(hours).is_empty() && self.prove(known, rest, own, values)
+            }
+            // Where there is room in one role, there is room in some.
+            Claim::Room(args) => {
+                known
+                    .iter()
+                    .any(|claim| matches!(claim, Claim::Room(known) if known.starts_with(args)))
+                    && self.prove(known, rest, own, values)
+            }
             Claim::Switch(_) => known.contains(&goal) && self.prove(known, rest, own, values),
         }
     }
@@ -150,6 +163,12 @@ impl<'a> Prover<'a> {
                 if wanted == kind && args[1] == Term::Me =>
             {
                 (is_prop(kind) || other == query).then(|| vec![others[0].clone(), Term::Me])
+            }
+            // These reach actors outside the scene too.
+            (Query::AnyActor { .. }, Query::Describe(by))
+                if by == Trait::Place || self.script.lives.is_routine =>
+            {
+                None
             }
             (Query::AnyActor { but_me }, Query::AnyActor { .. } | Query::Describe(_)) => {
                 let is_other = || {
@@ -237,7 +256,9 @@ fn cannot_fault(term: &Term) -> bool {
             | Function::Distance,
             _,
         ) => false,
-        Term::Apply(Function::Counter(_), args) => args.iter().all(cannot_fault),
+        Term::Apply(Function::Counter(_) | Function::Need(_), args) => {
+            args.iter().all(cannot_fault)
+        }
         Term::Apply(_, args) => {
             args.iter().all(|arg| cannot_fault(arg) && !matches!(arg, Term::Variable(_)))
         }
