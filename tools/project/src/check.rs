@@ -43,6 +43,7 @@ pub fn inspect(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
         |found: &Diagnostic| is_script(found.place().file()) || found.place().file().is_dir();
     let (mut diagnostics, mut remarks) =
         (build.diagnostics().to_vec(), build.notes().map(str::to_owned).collect::<Vec<_>>());
+    diagnostics.retain(|found| !loaded.settles(found));
     let mut told: FxHashSet<String> = remarks.iter().cloned().collect();
     remarks.extend(loaded.remarks.into_iter().filter(|remark| told.insert(remark.clone())));
     diagnostics.extend(loaded.diagnostics.into_iter().filter(|found| !is_of_a_script(found)));

@@ -74,6 +74,19 @@ impl Production {
         self.offered_scripts().into_iter().chain(routines).collect()
     }
 
+    /// The offers that bring visitors to a script which does not declare them: those that the stage adds, and
+    /// those of a location's other scripts.
+    pub(crate) fn added_offers(&self) -> FxHashSet<Name> {
+        let locations = || self.stage.locations.iter();
+        let mut seen = FxHashSet::default();
+        let lists = locations().map(|location| &location.scripts);
+        let shared = lists.filter(|list| list.len() > 1 && seen.insert(Arc::as_ptr(list).addr()));
+        let shared: FxHashSet<&Name> = shared.flat_map(|list| list.iter()).collect();
+        let scripts = self.program.images().filter(|script| shared.contains(&script.name));
+        let added = locations().flat_map(|location| &location.offers);
+        scripts.flat_map(|script| &script.lives.offers).chain(added).copied().collect()
+    }
+
     /// Whether its scripts have to do with routines, places, the day or `lasts`, or its stage with the unseen.
     pub fn has_lives(&self) -> bool {
         self.index.has_lives || self.stage.hides_anyone()

@@ -2,6 +2,7 @@
 
 use loiter_project::Production;
 use loiter_project::stage::Time;
+use loiter_runtime::bytecode::CLOSING_SECONDS;
 use loiter_runtime::{
     ActorId, CancelReason, Event, FailReason, LeaveReason, LocationId, Name, Site,
 };
@@ -28,7 +29,8 @@ pub struct CutShort {
 pub(crate) struct Closings {
     /// When each scene that is closing began to.
     since: FxHashMap<LocationId, Time>,
-    /// What the actors of those scenes are busy with.
+    /// What the actors of those scenes are busy with. Where there are lives it has those of every scene,
+    /// since a visitor who leaves politely has a closing of its own, of which no event tells.
     busy: FxHashMap<ActorId, Business>,
 }
 
@@ -63,7 +65,8 @@ impl CutShort {
 impl Closings {
     #[inline(always)]
     pub fn hear(&mut self, view: &View, event: Event) -> Option<CutShort> {
-        let matters = !self.since.is_empty() || matches!(event, Event::SceneClosing { .. });
+        let matters =
+            view.has_lives || !self.since.is_empty() || matches!(event, Event::SceneClosing { .. });
         if matters { self.follow(view, event) } else { None }
     }
 
@@ -74,10 +77,10 @@ impl Closings {
             Event::SceneClosing { location, .. } => _ = self.since.insert(location, view.now),
             Event::SceneEnded { location, .. } => _ = self.since.remove(&location),
             Event::Started { location, actor, action, site, .. } => {
-                self.begin(location, actor, Some(action), site);
+                self.begin(view, location, actor, Some(action), site);
             }
             Event::Fired { location, actor, site, .. } if is_a_wait(site) => {
-                self.begin(location, actor, None, site);
+                self.begin(view, location, actor, None, site);
             }
             Event::Failed { actor, reason: FailReason::ArgumentLeft, .. } => {
                 self.busy.get_mut(&actor)?.failed_at = Some(view.now);
@@ -90,14 +93,20 @@ impl Closings {
                 let business = self.busy.remove(&actor);
                 let business = business.filter(|it| it.failed_at.is_none_or(|at| at == view.now));
                 // Whoever is idle in a closing scene leaves at once, so this one was busy.
-                let since =
-                    self.since.get(&location).filter(|_| reason == LeaveReason::TimedOut)?;
+                (reason == LeaveReason::TimedOut).then_some(())?;
+                let declared = business.filter(|_| view.has_lives).and_then(|it| {
+                    let mut scripts = view.production.program.images();
+                    let script = scripts.find(|script| script.name == it.site.script)?;
+                    Some(script.closing_seconds.unwrap_or(CLOSING_SECONDS))
+                });
+                let measured =
+                    self.since.get(&location).map(|since| (view.now - since) as f64 / 1e6);
                 return Some(CutShort {
                     location,
                     actor,
                     action: business.and_then(|it| it.action),
                     site: business.map(|it| it.site),
-                    closing_seconds: (view.now - since) as f64 / 1e6,
+                    closing_seconds: declared.or(measured)?,
                 });
             }
             _ => {}
@@ -105,8 +114,16 @@ impl Closings {
         None
     }
 
-    fn begin(&mut self, location: LocationId, actor: ActorId, action: Option<Name>, site: Site) {
-        if self.since.contains_key(&location) {
+    fn begin(
+        &mut self,
+        view: &View,
+        location: LocationId,
+        actor: ActorId,
+        action: Option<Name>,
+        site: Site,
+    ) {
+        if self.since.contains_key(&location) || (view.has_lives && location != LocationId::NOWHERE)
+        {
             self.busy.insert(actor, Business { action, site, failed_at: None });
         }
     }

@@ -158,6 +158,12 @@ impl StageFile {
         parse(text, "a stage", Self::from_keys)
     }
 
+    /// Those that its actors have, and those that its events give them.
+    pub fn tags(&self) -> impl Iterator<Item = &Text> {
+        let given = self.event.iter().flat_map(|event| event.tags.iter().flatten());
+        self.actor.iter().flat_map(|actor| &actor.tags).chain(given)
+    }
+
     fn from_keys(keys: &mut Keys) -> Self {
         let scripts = r#"["cafe.csv"]"#;
         let locations = keys.entries("location", "a location", Location::from_keys);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use loiter_compiler::tooling::{decode, read_file};
+use loiter_compiler::tooling::{decode, id_of, read_file};
 use loiter_compiler::{Code, Diagnostic, Encoding};
 use loiter_runtime::bytecode::{SYMBOLS, SymbolImage};
 use loiter_runtime::{Name, Program, Symbols, limits};
@@ -33,6 +33,8 @@ pub struct Loaded<T> {
     pub files: Vec<PathBuf>,
     /// The content of the symbol files that fit the program.
     symbol_files: Vec<Vec<u8>>,
+    /// The offers about which the stages know more than the compiler.
+    settled_offers: FxHashSet<Name>,
 }
 
 /// Whether a file's name says that it is a stage.
@@ -131,14 +133,26 @@ impl<T> Loaded<T> {
     /// What comes of some work that loads.
     pub fn by(work: impl FnOnce(&mut Loader) -> Option<T>) -> Self {
         let mut loader = Loader::default();
+        let content = work(&mut loader);
+        loader.diagnostics.retain(|found| !is_settled(found, &loader.settled_offers));
         Self {
-            content: work(&mut loader),
+            content,
             diagnostics: loader.diagnostics,
             remarks: loader.remarks,
             files: loader.files,
             symbol_files: loader.symbol_files,
+            settled_offers: loader.settled_offers,
         }
     }
+
+    /// Whether a warning of the compiler's is about an offer that a stage adds.
+    pub(crate) fn settles(&self, found: &Diagnostic) -> bool {
+        is_settled(found, &self.settled_offers)
+    }
+}
+
+fn is_settled(found: &Diagnostic, offers: &FxHashSet<Name>) -> bool {
+    found.offer().is_some_and(|offer| offers.contains(&id_of(offer)))
 }
 
 impl Loaded<Production> {
@@ -170,6 +184,7 @@ pub struct Loader {
     /// One for each stage file that has loaded, in order.
     pending: Vec<Pending>,
     met: FxHashSet<Need>,
+    settled_offers: FxHashSet<Name>,
 }
 
 /// A stage's warnings wait until all stages are loaded, since one may try what another leaves out.
@@ -201,7 +216,14 @@ impl Loader {
             &scripts,
             Stage { sources: sources.into(), encoding: self.encoding, ..stage },
         );
-        let review = review(&production, &file, &words);
+        let unmade = self.diagnostics.iter().filter(|found| found.code() == Code::NeverOffered);
+        let review = review(
+            &production,
+            &file,
+            &words,
+            &unmade.filter_map(Diagnostic::offer).map(id_of).collect(),
+        );
+        self.settled_offers.extend(production.added_offers());
         Arc::make_mut(&mut production.stage.notes).namesakes = review.namesakes;
         let remark = |name| format!("{} lists `{name}`, which no script plays", path.display());
         self.remarks.extend(review.unplayed.iter().map(remark));

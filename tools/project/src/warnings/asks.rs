@@ -76,6 +76,7 @@ impl Asks {
     fn add_script(&mut self, script: &Script) {
         let site = |cell| Site::new(script.name, cell);
         self.known.extend(constant_values(script).filter_map(as_word));
+        self.known.extend(&script.lives.offers);
         let kinds = script.relations.iter().filter(|relation| relation.scope == Scope::Prop);
         self.kinds.extend(kinds.map(|kind| (kind.name, script.name)));
         for role in &script.roles {
@@ -83,7 +84,8 @@ impl Asks {
             self.tags.extend(role.tags.iter().map(ask));
         }
         for rule in &script.rules {
-            self.actions.extend(rule.action.name().map(|action| (action, site(rule.cell))));
+            let actions = rule.actions().filter_map(|action| action.name());
+            self.actions.extend(actions.map(|action| (action, site(rule.cell))));
             let [weight, score] = [rule.weight, rule.score].map(|formula| formula?.code);
             let conditions = [rule.precondition, rule.until, rule.only_while, weight, score];
             let entries = conditions.into_iter().chain([rule.fire.values, rule.finish.values]);

@@ -5,8 +5,10 @@
 
 mod asks;
 mod names;
+mod places;
 mod slips;
 mod starts;
+mod visits;
 
 use std::ops::Range;
 
@@ -15,7 +17,7 @@ use loiter_runtime::bytecode::Script;
 use loiter_runtime::{Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::file::{Mistake, StageFile};
+use crate::file::{self, Mistake, StageFile};
 use crate::production::Production;
 use crate::read::Words;
 use asks::Asks;
@@ -45,6 +47,9 @@ pub(crate) struct Warning {
 pub(crate) enum Need {
     Start(Name),
     Tag(Name),
+    Offer(Name),
+    /// By its rule.
+    Visit(Site),
 }
 
 struct Reviewer<'a> {
@@ -57,21 +62,30 @@ struct Reviewer<'a> {
     review: Review,
 }
 
-pub(crate) fn review(production: &Production, file: &StageFile, words: &Words) -> Review {
+/// `unmade` has the offers that the compiler has warned of.
+pub(crate) fn review(
+    production: &Production,
+    file: &StageFile,
+    words: &Words,
+    unmade: &FxHashSet<Name>,
+) -> Review {
     // A saved run has only a part of its stage.
     if production.stage.is_playback() {
         return Review::default();
     }
     let scripts = production.offered_scripts();
-    let asks = Asks::of(&scripts);
+    let asks = Asks::of(&production.played_scripts());
     let (blamed, review) = Default::default();
     let mut reviewer = Reviewer { production, file, scripts, blamed, review };
     reviewer.starts(&asks);
+    reviewer.places_in_facts();
     reviewer.names(&asks, words);
+    reviewer.offers(unmade);
+    reviewer.visits();
     reviewer.review
 }
 
-impl Reviewer<'_> {
+impl<'a> Reviewer<'a> {
     /// Adds a warning about some names, unless the stage allows one of them.
     fn warn(&mut self, names: &[Name], mut warning: Warning) {
         self.blamed.extend(names);
@@ -83,6 +97,17 @@ impl Reviewer<'_> {
             format!("If it is meant, put `allow = [\"{name}\"]` at the top of the stage.");
         warning.mistake.hint = Some(format!("{} {way_out}", hint.unwrap_or_default()));
         self.review.warnings.push(warning);
+    }
+
+    /// Each `[[actor]]` or row of people that makes any actors, with their indices.
+    fn entries(&self) -> Vec<(&'a file::Actor, Range<usize>)> {
+        let mut actors = 0..0;
+        let entries = self.file.actor.iter().map(|entry| {
+            actors = actors.end
+                ..actors.end + entry.count.as_ref().map_or(1, |it| *it.get_ref() as usize);
+            (entry, actors.clone())
+        });
+        entries.filter(|(_, actors)| !actors.is_empty()).collect()
     }
 
     /// Where a warning goes that is about no line in particular.

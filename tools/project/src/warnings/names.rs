@@ -37,6 +37,7 @@ enum Asker {
 struct Supply {
     words: Vocabulary,
     has_entities: bool,
+    has_places: bool,
 }
 
 impl<T> Side<T> {
@@ -73,7 +74,7 @@ impl Reviewer<'_> {
 
     fn tags(&mut self, asks: &Asks, words: &Words) {
         let production = self.production;
-        let given = self.of_stage(self.file.actor.iter().flat_map(|actor| &actor.tags));
+        let given = self.of_stage(self.file.tags());
         let asked = Side::of(production, asks.tags.iter().map(|it| (it.tag, Asker::Cell(it.site))));
         self.pair("the tag", &given, &asked, |tag| {
             asks.known.contains(&tag) || words.contains_key(&tag)
@@ -150,6 +151,7 @@ impl Reviewer<'_> {
 
     fn words(&mut self, asks: &Asks, words: &Words) {
         let (production, supplies, entities) = (self.production, self.supplies(), self.entities());
+        let locations = self.of_stage(self.file.location.iter().map(|location| &location.name));
         let mut seen = FxHashSet::default();
         for ask in asks.words.iter().filter(|ask| seen.insert((ask.word, ask.site, ask.against))) {
             let Origin::Column(column) = ask.against else {
@@ -167,7 +169,9 @@ impl Reviewer<'_> {
             let has_entities = supply.is_some_and(|supply| supply.has_entities)
                 || written.is_some_and(|written| written.has_entities);
             let is_paired = |word| asks.known.contains(&word);
-            if has_entities && self.namesake(ask.word, &entities).is_some() {
+            if supply.is_some_and(|supply| supply.has_places) && locations.has(ask.word) {
+                self.against_place(ask, locations.places[&ask.word].clone());
+            } else if has_entities && self.namesake(ask.word, &entities).is_some() {
                 self.against_entity(ask, &entities);
             } else if !self.blamed.contains(&ask.word)
                 && let Some(ours) =
@@ -186,7 +190,10 @@ impl Reviewer<'_> {
         let matched = asks.words.iter().map(|ask| (ask.word, Asker::Cell(ask.site)));
         let added = asks.added.iter().map(|&(word, site)| (word, Asker::Cell(site)));
         let asked = Side::of(production, matched.chain(added));
-        let mut strays: Vec<_> = words.iter().filter(|it| !asks.known.contains(it.0)).collect();
+        let offers = production.stage.locations.iter().flat_map(|location| &location.offers);
+        let offers: FxHashSet<&Name> = offers.collect();
+        let is_known = |word| asks.known.contains(word) || offers.contains(word);
+        let mut strays: Vec<_> = words.iter().filter(|it| !is_known(it.0)).collect();
         strays.sort_by_key(|(word, span)| (span.start, **word));
         for (&word, span) in strays {
             let spelling = production.name(word);
@@ -228,6 +235,17 @@ impl Reviewer<'_> {
         self.warn(&[ask.word], Warning::mismatch(mistake));
     }
 
+    fn against_place(&mut self, ask: &WordAsk, namesake: Range<usize>) {
+        let (cell, word) =
+            (self.production.describe_site(ask.site), self.production.name(ask.word));
+        let message =
+            format!("{cell} compares a place with the word `{word}`, and the two are never equal");
+        let hint = format!(
+            "A script cannot call a location by its name. Have it offer `{word}`, and ask `.place({word}, P)`."
+        );
+        self.warn(&[ask.word], Warning::mismatch(Mistake::at(namesake, message).hint(hint)));
+    }
+
     /// Where the stage names an actor or a prop like this word, perhaps with the number of a `count`.
     fn namesake(&self, word: Name, entities: &OfStage) -> Option<Range<usize>> {
         let stem = id_of(self.production.name(word).trim_end_matches(char::is_numeric));
@@ -255,7 +273,8 @@ impl Reviewer<'_> {
                         supply.words.add(word, &self.production.name(word));
                     }
                     Argument::Entity(_) => supply.has_entities = true,
-                    Argument::Plain(_) | Argument::Place(_) | Argument::Any => {}
+                    Argument::Place(_) => supply.has_places = true,
+                    Argument::Plain(_) | Argument::Any => {}
                 }
             }
         }

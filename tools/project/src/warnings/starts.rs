@@ -1,16 +1,18 @@
 //! Finds the scripts that can start at none of the locations that offer them.
 
+use std::borrow::Cow;
+
 use loiter_compiler::Code;
 use loiter_compiler::tooling::{counted, id_of, listed};
-use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Role, Scope, Script};
+use loiter_runtime::{Name, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::asks::Asks;
 use super::{Need, Reviewer, Warning};
 use crate::file::{Mistake, Text};
 use crate::reach::{Group, Reach};
-use crate::stage::Stage;
+use crate::stage::{Actor, Change, Profile, Stage};
 
 const MOST_LISTED: usize = 5;
 
@@ -35,21 +37,24 @@ type Stalled<'a> = FxHashMap<Name, (&'a Script, Option<(usize, Vec<Lack<'a>>)>)>
 
 impl Reviewer<'_> {
     pub(super) fn starts(&mut self, asks: &Asks) {
-        let (production, stage) = (self.production, &self.production.stage);
+        let (production, stage) = (self.production, &*with_understudies(&self.production.stage));
         if self.scripts.is_empty() {
             return self.nothing_offered();
         }
         let reach = Reach::of(stage);
         let mut stalled: Stalled = self.scripts.iter().map(|&it| (it.name, (it, None))).collect();
         try_everywhere(stage, &reach, &mut stalled, |at| reach.actors(at).collect());
-        let anything_plays = stalled.len() < self.scripts.len();
-        if anything_plays && stage.actions.values().any(|action| action.walk) {
+        let anything_plays =
+            stalled.len() < self.scripts.len() || stage.routines().next().is_some();
+        let anyone_walks =
+            stage.actions.values().any(|action| action.walk) || production.has_lives();
+        if anything_plays && anyone_walks {
             try_everywhere(stage, &reach, &mut stalled, |at| reach.actors_from_afar(at).collect());
         }
         let props = self.file.location.iter().flat_map(|location| &location.props);
         let needed: FxHashSet<Name> = asks.kinds.iter().map(|kind| kind.0).collect();
         let kinds = Given::of(props.map(|prop| &prop.kind), &needed);
-        let tags = Given::of(self.file.actor.iter().flat_map(|actor| &actor.tags), &asks.known);
+        let tags = Given::of(self.file.tags(), &asks.known);
         let hint = hint([&tags, &kinds]);
         for script in self.scripts.clone() {
             let Some((_, Some((location, lacks)))) = stalled.get(&script.name) else {
@@ -88,11 +93,21 @@ impl Reviewer<'_> {
     /// A stage with no location and no actor is only a list of scripts and facts, for `build` or `check`.
     fn nothing_offered(&mut self) {
         let (production, stage) = (self.production, &self.production.stage);
-        let is_set = !(stage.locations.is_empty() && stage.actors.is_empty());
+        let is_set = !(stage.locations.is_empty() && stage.actors.is_empty())
+            && stage.routines().next().is_none();
         if let Some(script) = production.program.scripts().next().filter(|_| is_set) {
             let message = "no scene can ever start, because no location offers a script";
-            let mistake = Mistake::at(self.scripts_line(), message)
-                .hint("Add a `[[location]]`. Without `scripts` of its own, it offers them all.");
+            let mistake = if production.index.scenes.is_empty() {
+                let hint = format!("Give an actor `routine = \"{}\"`.", production.name(script));
+                Mistake::at(
+                    self.scripts_line(),
+                    "nothing can ever happen, because nobody has a routine",
+                )
+                .hint(hint)
+            } else {
+                Mistake::at(self.scripts_line(), message)
+                    .hint("Add a `[[location]]`. Without `scripts` of its own, it offers them all.")
+            };
             let (excuse, unplayable) = (None, None);
             self.warn(&[script], Warning { code: Code::NeverPlays, mistake, excuse, unplayable });
         }
@@ -141,6 +156,33 @@ impl<'a> Given<'a> {
     fn may_misspell(&self, name: Name) -> bool {
         !self.all.contains(&name) && !self.unused.is_empty()
     }
+}
+
+/// With further actors, who are as the events could make the real ones. That can only spare a warning.
+fn with_understudies(stage: &Stage) -> Cow<'_, Stage> {
+    let mut extended = Cow::Borrowed(stage);
+    for (groups, change) in stage.changes() {
+        let tags = match change {
+            Change::Tags(tags) => Some(tags),
+            Change::Assign(_) => None,
+            _ => continue,
+        };
+        for alike in groups.iter().filter_map(|group| stage.actors.get(group.clone())) {
+            let Some(first) = alike.first() else { continue };
+            let profile = Profile {
+                tags: tags.unwrap_or(&first.tags).clone(),
+                assigned: None,
+                wander: f64::INFINITY,
+                ..Profile::clone(first)
+            };
+            let understudy = Actor::new(String::new(), profile);
+            extended
+                .to_mut()
+                .actors
+                .extend(std::iter::repeat_n(understudy, alike.len().min(limits::SCENE_ACTORS)));
+        }
+    }
+    extended
 }
 
 fn hint(sorts: [&Given; 2]) -> String {
