@@ -124,12 +124,11 @@ fn the_crowd_follows_the_clock_when_it_is_set() {
 fn nobody_is_idle_while_the_game_has_them_or_after_they_have_gone() {
     let suspended = event(130, "suspend = 'ana'") + &event(170, "resume = 'ana'");
     assert_time(&report(&desk(&suspended)), [10.0, 115.0, 15.0]);
-    for deed in ["end_routine = 'ana'", "despawn = 'ana'"] {
-        let report = report(&desk(&event(60, deed)));
-        assert_time(&report, [10.0, 50.0, 0.0]);
-        assert_eq!(entry(&report["states"], "script", "worker")["seconds"], 120, "{deed}");
-        assert_eq!(report["crowds"][0]["most"][9], 0, "{deed}");
-    }
+    let gone = report(&desk(&event(60, "despawn = 'ana'")));
+    assert_time(&gone, [10.0, 50.0, 0.0]);
+    assert_eq!(entry(&gone["states"], "script", "worker")["seconds"], 120);
+    assert_eq!(gone["crowds"][0]["most"][9], 0);
+    assert_time(&report(&desk(&event(5, "end_routine = 'ana'"))), [5.0, 0.0, 0.0]);
     let twice = event(130, "end_routine = 'ana'") + &event(170, "give = 'ana'\nroutine = 'worker'");
     assert_eq!(report(&desk(&twice))["routines"]["worker"], 4);
 }

@@ -2,7 +2,7 @@
 
 use loiter_project::Production;
 use loiter_project::code::constant_value;
-use loiter_runtime::bytecode::{Instruction, ME, Operand, Rule, Scope, Script, Term, Trait};
+use loiter_runtime::bytecode::{Edit, Instruction, ME, Operand, Rule, Script, Term, Trait};
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashSet;
 
@@ -20,8 +20,8 @@ pub(super) struct Reaches<'a> {
     meetings: Vec<(Site, Name)>,
     /// Each location fact that is changed with `.at`.
     deliveries: Vec<(Site, Name)>,
-    /// Each fact that a routine may change for an actor other than its own.
-    meddlings: Vec<(Site, Name)>,
+    /// Where a routine appraises for an actor other than its own, whose facts it cannot change.
+    appraisals: Vec<Site>,
 }
 
 /// How some code can come by a place.
@@ -38,7 +38,7 @@ impl<'a> Reaches<'a> {
         let needs = production.program.images().flat_map(|script| {
             script.lives.needs.iter().map(|need| script.relations[usize::from(need.0)].name)
         });
-        let (finder, visits, meetings, deliveries, meddlings) = Default::default();
+        let (finder, visits, meetings, deliveries, appraisals) = Default::default();
         let mut reaches = Self {
             production,
             needs: needs.collect(),
@@ -46,7 +46,7 @@ impl<'a> Reaches<'a> {
             visits,
             meetings,
             deliveries,
-            meddlings,
+            appraisals,
         };
         // A made-up stage has one script, but a game would play the rest of its build too.
         if production.stage.is_improvised {
@@ -96,17 +96,10 @@ impl<'a> Reaches<'a> {
         Some((site, format!("may change `{fact}` from afar, and the search does not follow that")))
     }
 
-    /// Feelings go by goals and likings, which no condition need name.
-    pub fn meddling(&self, reads: &FxHashSet<Name>, has_feelings: bool) -> Option<Cause> {
-        let &(site, fact) =
-            self.meddlings.iter().find(|it| has_feelings || reads.contains(&it.1))?;
-        let fact = self.production.name(fact);
-        Some((
-            site,
-            format!(
-                "may change `{fact}` for an actor here, and the search does not follow routines"
-            ),
-        ))
+    pub fn appraisal(&self) -> Option<Cause> {
+        let what =
+            "may stir the feelings of an actor here, and the search does not follow routines";
+        Some((*self.appraisals.first()?, what.into()))
     }
 
     fn add(&mut self, script: &Script) {
@@ -122,8 +115,11 @@ impl<'a> Reaches<'a> {
                 script.terms[change.args.range()].first() == Some(&Term::Is(Operand::Slot(ME)));
             if change.place.is_some() {
                 self.deliveries.push((site(change.cell), relation.name));
-            } else if script.lives.is_routine && relation.scope == Scope::Actor && !is_its_own {
-                self.meddlings.push((site(change.cell), relation.name));
+            } else if script.lives.is_routine
+                && matches!(change.edit, Edit::Appraise { .. })
+                && !is_its_own
+            {
+                self.appraisals.push(site(change.cell));
             }
         }
     }

@@ -115,7 +115,7 @@ impl<'a> Lives<'a> {
         (self.reaches.visit(&offers, named_by).filter(|_| is_known))
             .or_else(|| self.reaches.meeting(&offers))
             .or_else(|| self.reaches.delivery(&reads).filter(|_| is_known))
-            .or_else(|| self.reaches.meddling(&reads, has_feelings(scripts)))
+            .or_else(|| self.reaches.appraisal().filter(|_| has_feelings(scripts)))
             .map(at)
             .or_else(|| self.staging.touching(location, scripts, &reads))
             .or_else(|| self.invitation(first))
