@@ -2,4 +2,6 @@
 
 mod client;
 mod guards;
+mod lives;
 mod playing;
+mod why_lives;
