@@ -32,6 +32,25 @@ fn every_group_has_its_constants() {
 }
 
 #[test]
+fn routines_offers_and_every_step_of_a_sequence_have_constants() {
+    let routine = "routine\nRule a:\n  Pre: .place(bed, Inn)\n  Action: yawn, .visit(Inn), stretch\n  Open-To: chat\n";
+    let desk = Desk::with(&[
+        ("guest.rules", routine),
+        ("inn.rules", "offers meal\nRule a:\n  Action: eat\n"),
+    ]);
+    desk.loiter("build . -o a.loiter --emit c").fine();
+    let header = text(&desk, "a.loiter.h");
+    let group = |noun: &str| -> Vec<&str> {
+        let prefix = format!("#define A_{noun}_");
+        header.lines().filter_map(|line| line.strip_prefix(&prefix)?.split(' ').next()).collect()
+    };
+    assert_eq!(group("SCRIPT"), ["INN"]);
+    assert_eq!(group("ROUTINE"), ["GUEST"]);
+    assert_eq!(group("OFFER"), ["BED", "CHAT", "MEAL"]);
+    assert_eq!(group("ACTION"), ["EAT", "GO_TO", "STRETCH", "YAWN"]);
+}
+
+#[test]
 fn constants_depend_on_the_names_alone_and_are_not_written_twice() {
     let desk = Desk::with(&[("a.rules", &rules_with_actions(&["wave", "lookAround"]))]);
     let modified = || {

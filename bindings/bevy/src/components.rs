@@ -9,7 +9,7 @@ use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
 use loiter_runtime::Name;
 
-/// A script, a tag or a kind of prop. Make one from a string or a [`Name`] with `into()`.
+/// A script, a tag, an offer or a kind of prop. Make one from a string or a [`Name`] with `into()`.
 #[derive(Clone, Debug, Reflect)]
 pub enum Named {
     /// As a writer spells it, in any letter case.
@@ -63,7 +63,8 @@ pub enum Casting {
     /// At any location within whose radius it is.
     #[default]
     Nearby,
-    /// At this location only, from any distance. While that is no location, nowhere.
+    /// At this location only, from any distance. While that is no location, nowhere, though a
+    /// routine still makes its visits.
     Assigned(Entity),
     /// Nowhere.
     Never,
@@ -75,7 +76,7 @@ pub enum Casting {
 #[component(clone_behavior = Ignore)]
 #[non_exhaustive]
 pub struct InScene {
-    /// Where the scene plays.
+    /// Where the scene plays. On a visit from one scene to another, it is the innermost.
     pub location: Entity,
     /// The actor's role.
     pub role: Name,

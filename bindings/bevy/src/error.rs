@@ -16,7 +16,7 @@ pub enum Error {
         /// `Location`, `Prop` or `Actor`.
         component: &'static str,
     },
-    /// A save cannot be restored until the scripts have loaded.
+    /// A save cannot be restored, nor time skipped, until the scripts have loaded.
     #[error("the scripts have not loaded yet")]
     NotLoaded,
     /// The runtime refused the call.

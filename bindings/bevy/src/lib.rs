@@ -8,6 +8,7 @@ mod asset;
 mod components;
 mod error;
 mod links;
+mod lives;
 mod messages;
 mod plugin;
 mod publish;
@@ -17,10 +18,12 @@ mod save;
 #[cfg(feature = "source")]
 mod source;
 mod sync;
+mod unseen;
 
 pub use asset::Scripts;
 pub use components::{Actor, Casting, InScene, Location, Named, Prop};
 pub use error::Error;
+pub use lives::{Offers, Routine, Unseen};
 pub use loiter_runtime as runtime;
 pub use messages::{Action, Arg, Notice, SceneMessage};
 pub use plugin::{LoiterPlugin, LoiterSystems};
@@ -31,3 +34,7 @@ pub use save::Save;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../tests/fixtures/manual/v1/bevy.md")]
+struct ReleasedGuide;

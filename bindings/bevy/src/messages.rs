@@ -5,13 +5,14 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::message::Message;
 use loiter_runtime::{
     Adjustment, CancelReason, CloseReason, FailReason, FaultKind, FinishReason, JoinReason,
-    LeaveReason, Name, Site, TextId, Ticket,
+    LeaveReason, Name, NoRoom, Site, TextId, Ticket,
 };
 
 /// The runtime's [`Event`](loiter_runtime::Event)s, with entities in place of ids. They are one
 /// type because their order matters.
 ///
-/// An entity in one may have been despawned since. What has no entity is [`Entity::PLACEHOLDER`].
+/// An entity in one may have been despawned since. What has no entity is [`Entity::PLACEHOLDER`],
+/// as is the location of a routine.
 #[derive(Clone, Debug, PartialEq, Message)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are those of the runtime's events")]
@@ -44,13 +45,16 @@ pub enum SceneMessage {
     Cancelled { ticket: Ticket, actor: Entity, action: Name, reason: CancelReason },
     /// A script went wrong. The plugin has logged it.
     #[non_exhaustive]
-    Fault { location: Entity, kind: FaultKind, site: Site },
+    Fault { location: Entity, kind: FaultKind, site: Site, cause: Option<Site> },
     /// A rule fired. Only while tracing.
     #[non_exhaustive]
     Fired { location: Entity, actor: Entity, site: Site },
     /// An actor entered a state. Only while tracing.
     #[non_exhaustive]
     Entered { location: Entity, actor: Entity, state: Name },
+    /// A place did not let a visitor in. Only while tracing.
+    #[non_exhaustive]
+    TurnedAway { location: Entity, actor: Entity, reason: NoRoom },
     /// The world was restored or restarted. Stop every action and forget its ticket: those that run
     /// in the new world are `Started` next.
     Reset,
@@ -64,7 +68,7 @@ pub enum SceneMessage {
 pub struct Action {
     /// For [`finish`](loiter_runtime::World::finish) or [`fail`](loiter_runtime::World::fail).
     pub ticket: Ticket,
-    /// Where the scene plays.
+    /// Where the scene plays, or [`Entity::PLACEHOLDER`] for an action of the actor's routine.
     pub location: Entity,
     /// Who acts.
     pub actor: Entity,
@@ -78,6 +82,9 @@ pub struct Action {
     pub site: Site,
     /// It was already under way when the world was saved.
     pub is_resumed: bool,
+    /// The seconds for which it has been under way, if the actor has just come into sight or, in a world
+    /// with lives, has been restored. Otherwise 0.
+    pub elapsed: f64,
 }
 
 /// An argument of an action or a modifier.
@@ -94,6 +101,8 @@ pub enum Arg {
     Actor(Entity),
     /// A prop.
     Prop(Entity),
+    /// A location, as a place to go to.
+    Location(Entity),
 }
 
 /// What became of the game's scripts and components. The plugin also logs each refusal.
@@ -136,10 +145,10 @@ impl Action {
 }
 
 impl Arg {
-    /// The entity, if it is an actor or a prop.
+    /// The entity, if it is an actor, a prop or a location.
     pub fn entity(self) -> Option<Entity> {
         match self {
-            Self::Actor(entity) | Self::Prop(entity) => Some(entity),
+            Self::Actor(entity) | Self::Prop(entity) | Self::Location(entity) => Some(entity),
             _ => None,
         }
     }

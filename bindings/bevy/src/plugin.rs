@@ -9,11 +9,13 @@ use bevy_transform::TransformSystems;
 
 use crate::asset::{Scripts, ScriptsLoader};
 use crate::components::{Actor, Location, Prop};
+use crate::lives::{Offers, Routine, Unseen};
 use crate::messages::{Notice, SceneMessage};
 use crate::publish::publish;
 use crate::reload::{ActiveScripts, reload};
 use crate::resource::Loiter;
 use crate::sync::{SyncState, note_disabling, note_removal, sync};
+use crate::unseen::follow_the_unseen;
 
 /// Plays Loiter scenes. It needs Bevy's task pool, asset, time and transform plugins, and must be
 /// added after the first two. `DefaultPlugins` has them all.
@@ -23,6 +25,7 @@ pub struct LoiterPlugin {
     seed: u64,
     forward: [f32; 3],
     is_fixed: bool,
+    skip_work: usize,
 }
 
 /// The plugin's systems, in their order within a frame.
@@ -33,9 +36,9 @@ pub enum LoiterSystems {
     Load,
     /// In `PostUpdate`, after transforms propagate: passes components and transforms on.
     Sync,
-    /// Advances the world by Bevy's `Time`.
+    /// Advances the world by Bevy's `Time`, or by one slice of a skip.
     Tick,
-    /// Writes [`SceneMessage`]s, and keeps `InScene` and `Action` on the actors.
+    /// Writes [`SceneMessage`]s, keeps `InScene` and `Action` on the actors, and moves the unseen.
     Publish,
 }
 
@@ -62,11 +65,24 @@ impl LoiterPlugin {
     pub fn with_fixed_ticks(self) -> Self {
         Self { is_fixed: true, ..self }
     }
+
+    /// Sets about how many scenes and actions one tick attends to after [`Loiter::start_skip`], which is
+    /// otherwise 2,000.
+    #[must_use]
+    pub fn with_skip_work(self, skip_work: usize) -> Self {
+        Self { skip_work, ..self }
+    }
 }
 
 impl Default for LoiterPlugin {
     fn default() -> Self {
-        Self { paths: Vec::new(), seed: 0, forward: [0.0, 0.0, -1.0], is_fixed: false }
+        Self {
+            paths: Vec::new(),
+            seed: 0,
+            forward: [0.0, 0.0, -1.0],
+            is_fixed: false,
+            skip_work: 2_000,
+        }
     }
 }
 
@@ -87,6 +103,9 @@ impl Plugin for LoiterPlugin {
             .register_type::<Location>()
             .register_type::<Prop>()
             .register_type::<Actor>()
+            .register_type::<Routine>()
+            .register_type::<Offers>()
+            .register_type::<Unseen>()
             .add_message::<SceneMessage>()
             .add_message::<Notice>()
             .add_observer(note_removal)
@@ -97,9 +116,15 @@ impl Plugin for LoiterPlugin {
                 (Sync, Tick, Publish).chain().after(TransformSystems::Propagate),
             )
             .add_systems(PreUpdate, reload.in_set(Load))
-            .add_systems(PostUpdate, (sync.in_set(Sync), publish.in_set(Publish)));
+            .add_systems(
+                PostUpdate,
+                (sync.in_set(Sync), (publish, follow_the_unseen).chain().in_set(Publish)),
+            );
         #[cfg(feature = "source")]
         app.add_systems(PreUpdate, crate::source::watch.in_set(Load));
+        let skip_work = self.skip_work;
+        let tick =
+            move |mut loiter: ResMut<Loiter>, time: Res<Time>| tick(&mut loiter, &time, skip_work);
         if self.is_fixed {
             app.add_systems(FixedPostUpdate, tick.in_set(Tick));
         } else {
@@ -108,8 +133,10 @@ impl Plugin for LoiterPlugin {
     }
 }
 
-fn tick(mut loiter: ResMut<Loiter>, time: Res<Time>) {
-    if loiter.is_loaded {
+fn tick(loiter: &mut Loiter, time: &Time, skip_work: usize) {
+    if loiter.is_loaded && loiter.skip_left().is_some() {
+        loiter.continue_skip(skip_work);
+    } else if loiter.is_loaded {
         loiter.tick(time.delta());
     }
 }

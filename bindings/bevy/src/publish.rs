@@ -16,6 +16,7 @@ type Directed = (Or<(With<InScene>, With<Action>)>, Allow<Disabled>);
 pub(crate) fn publish(
     mut loiter: ResMut<Loiter>,
     mut events: Local<Events>,
+    mut unsure: Local<Vec<Entity>>,
     mut messages: MessageWriter<SceneMessage>,
     mut commands: Commands,
     directed: Query<Entity, Directed>,
@@ -30,27 +31,33 @@ pub(crate) fn publish(
     }
     let news = events.iter().filter_map(|event| loiter.message(event));
     for message in backlog.into_iter().chain(news) {
-        if let SceneMessage::Fault { location, kind, site } = message {
+        if let SceneMessage::Fault { location, kind, site, .. } = message {
             loiter.log_fault(location, kind, site);
         }
-        update_components(&message, &mut commands);
+        update_components(&message, &mut unsure, &mut commands);
         messages.write(message);
     }
     if was_reset {
-        mark_cast(&loiter, &mut commands);
+        // Those who joined before the save have no `Joined` event.
+        unsure.extend(loiter.world.actors().filter_map(|id| loiter.actors.entity(id)));
+    }
+    for actor in unsure.drain(..) {
+        mark_scene(actor, loiter.scene_of(actor), &mut commands);
     }
     loiter.locations.forget_retired();
     loiter.props.forget_retired();
     loiter.actors.forget_retired();
 }
 
-fn update_components(message: &SceneMessage, commands: &mut Commands) {
+fn update_components(message: &SceneMessage, unsure: &mut Vec<Entity>, commands: &mut Commands) {
     match *message {
         SceneMessage::Joined { location, actor, role, .. } => {
-            commands.entity(actor).try_insert(InScene { location, role });
+            mark_scene(actor, Some(InScene { location, role }), commands);
         }
         SceneMessage::Left { actor, .. } => {
-            commands.entity(actor).try_remove::<InScene>();
+            mark_scene(actor, None, commands);
+            // It may be back in the scene from which it went visiting, which gives no `Joined`.
+            unsure.push(actor);
         }
         SceneMessage::Started(ref action) => {
             commands.entity(action.actor).try_insert(action.clone());
@@ -64,17 +71,22 @@ fn update_components(message: &SceneMessage, commands: &mut Commands) {
     }
 }
 
-/// Those who joined before the save have no `Joined` event.
-fn mark_cast(loiter: &Loiter, commands: &mut Commands) {
-    for id in loiter.world.actors() {
-        if let (Some(actor), Ok(Some(part))) = (loiter.actors.entity(id), loiter.part(id)) {
-            let location = loiter.locations.entity_or_placeholder(part.location);
-            commands.entity(actor).try_insert(InScene { location, role: part.role });
-        }
-    }
+pub(crate) fn mark_scene(actor: Entity, scene: Option<InScene>, commands: &mut Commands) {
+    match scene {
+        Some(scene) => commands.entity(actor).try_insert(scene),
+        None => commands.entity(actor).try_remove::<InScene>(),
+    };
 }
 
 impl Loiter {
+    pub(crate) fn scene_of(&self, actor: Entity) -> Option<InScene> {
+        let part = self.part(self.actors.id(actor)?).ok()??;
+        Some(InScene {
+            location: self.locations.entity_or_placeholder(part.location),
+            role: part.role,
+        })
+    }
+
     pub(crate) fn message(&self, event: Event) -> Option<SceneMessage> {
         use SceneMessage as Message;
         let place = |id| self.locations.entity_or_placeholder(id);
@@ -95,18 +107,27 @@ impl Loiter {
             Event::Left { location, actor, reason, .. } => {
                 Message::Left { location: place(location), actor: who(actor), reason }
             }
-            Event::Started { ticket, location, actor, action, args, modifiers, site, .. } => {
-                Message::Started(Action {
-                    ticket,
-                    location: place(location),
-                    actor: who(actor),
-                    name: action,
-                    args: self.args(args),
-                    modifiers: modifiers.iter().map(|it| (it.name, self.args(it.args))).collect(),
-                    site,
-                    is_resumed: false,
-                })
-            }
+            Event::Started {
+                ticket,
+                location,
+                actor,
+                action,
+                args,
+                modifiers,
+                site,
+                elapsed,
+                ..
+            } => Message::Started(Action {
+                ticket,
+                location: place(location),
+                actor: who(actor),
+                name: action,
+                args: self.args(args),
+                modifiers: modifiers.iter().map(|it| (it.name, self.args(it.args))).collect(),
+                site,
+                is_resumed: false,
+                elapsed,
+            }),
             Event::Finished { ticket, actor, action, reason, .. } => {
                 Message::Finished { ticket, actor: who(actor), action, reason }
             }
@@ -116,14 +137,17 @@ impl Loiter {
             Event::Cancelled { ticket, actor, action, reason, .. } => {
                 Message::Cancelled { ticket, actor: who(actor), action, reason }
             }
-            Event::Fault { location, kind, site, .. } => {
-                Message::Fault { location: place(location), kind, site }
+            Event::Fault { location, kind, site, cause, .. } => {
+                Message::Fault { location: place(location), kind, site, cause }
             }
             Event::Fired { location, actor, site, .. } => {
                 Message::Fired { location: place(location), actor: who(actor), site }
             }
             Event::Entered { location, actor, state, .. } => {
                 Message::Entered { location: place(location), actor: who(actor), state }
+            }
+            Event::TurnedAway { location, actor, reason, .. } => {
+                Message::TurnedAway { location: place(location), actor: who(actor), reason }
             }
             _ => return None,
         })
@@ -136,6 +160,7 @@ impl Loiter {
             Value::Text(text) => Some(Arg::Text(text)),
             Value::Actor(id) => Some(Arg::Actor(self.actors.entity_or_placeholder(id))),
             Value::Prop(id) => Some(Arg::Prop(self.props.entity_or_placeholder(id))),
+            Value::Location(id) => Some(Arg::Location(self.locations.entity_or_placeholder(id))),
             _ => None,
         };
         values.iter().filter_map(arg).collect()
@@ -143,9 +168,11 @@ impl Loiter {
 
     fn log_fault(&self, location: Entity, kind: FaultKind, site: Site) {
         let kind = kind.as_str();
-        match self.symbols.cell(site) {
-            Some(cell) => log::warn!("{cell}: fault `{kind}` at location {location}"),
-            None => log::warn!("{site:?}: fault `{kind}` at location {location}"),
+        let cell = self.symbols.cell(site).map_or_else(|| format!("{site:?}"), |it| it.to_string());
+        if self.program().is_routine(site.script) {
+            log::warn!("{cell}: fault `{kind}` in a routine");
+        } else {
+            log::warn!("{cell}: fault `{kind}` at location {location}");
         }
     }
 }

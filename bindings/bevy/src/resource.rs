@@ -13,8 +13,8 @@ use crate::messages::SceneMessage;
 
 /// The runtime's [`World`], to which it dereferences, and the entity of each thing in it.
 ///
-/// Use the world for outcomes, facts and questions. Leave adding, moving, removing, ticking and
-/// taking events to the plugin.
+/// Use the world for outcomes, facts, the day and questions. Leave adding, moving, removing, ticking
+/// and taking events to the plugin, and set routines, offers and who is unseen by their components.
 #[derive(Resource)]
 pub struct Loiter {
     pub(crate) world: World,
@@ -27,6 +27,8 @@ pub struct Loiter {
     pub(crate) offers: HashMap<LocationId, Vec<Name>>,
     /// Every entity must be compared with the world, changed or not.
     pub(crate) needs_full_sync: bool,
+    /// A skip has been moving the actors, so the world knows better than their transforms where they are.
+    pub(crate) has_skipped: bool,
     /// To be published ahead of the world's events.
     pub(crate) backlog: Vec<SceneMessage>,
 }
@@ -43,6 +45,7 @@ impl Loiter {
             actors: Links::default(),
             offers: HashMap::default(),
             needs_full_sync: false,
+            has_skipped: false,
             backlog: Vec::new(),
         }
     }
@@ -97,7 +100,7 @@ impl Loiter {
     /// For when the world has become another.
     pub(crate) fn unlink_everything(&mut self) {
         (self.locations, self.props, self.actors, self.offers) = Default::default();
-        self.needs_full_sync = true;
+        (self.needs_full_sync, self.has_skipped) = (true, false);
         self.backlog = vec![SceneMessage::Reset];
     }
 

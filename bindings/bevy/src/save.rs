@@ -45,6 +45,7 @@ impl Loiter {
         self.is_loaded.then_some(()).ok_or(Error::NotLoaded)?;
         let adjustments = self.world.restore(&save.world)?;
         self.unlink_everything();
+        self.has_skipped = self.world.skip_left().is_some();
         self.relink(save, entity_now);
         self.resume_actions();
         Ok(adjustments)

@@ -16,11 +16,15 @@ use loiter_runtime::{self as runtime, Error, LocationId, Name};
 
 use crate::components::{Actor, Casting, Location, Named, Prop};
 use crate::links::Links;
+use crate::lives::{Offers, Routine, Unseen, pass_on_offers, pass_on_routine};
 use crate::messages::Notice;
 use crate::resource::Loiter;
 
 type Placed<T> = (Entity, Ref<'static, T>, Ref<'static, GlobalTransform>);
+type Maybe<T> = Option<Ref<'static, T>>;
 type Ours = (Or<(With<Location>, With<Prop>, With<Actor>)>, Allow<Disabled>);
+
+type Removable = (Location, Prop, Actor, Routine, Offers, Unseen, ChildOf, Disabled);
 
 /// What is kept from one sync to the next.
 #[derive(Default, Resource)]
@@ -36,9 +40,9 @@ pub(crate) struct SyncState {
 
 #[derive(SystemParam)]
 pub(crate) struct Things<'w, 's> {
-    locations: Query<'w, 's, Placed<Location>>,
-    props: Query<'w, 's, (Placed<Prop>, Option<Ref<'static, ChildOf>>)>,
-    actors: Query<'w, 's, Placed<Actor>>,
+    locations: Query<'w, 's, (Placed<Location>, Maybe<Offers>)>,
+    props: Query<'w, 's, (Placed<Prop>, Maybe<ChildOf>)>,
+    actors: Query<'w, 's, (Placed<Actor>, Maybe<Routine>, Maybe<Unseen>)>,
 }
 
 /// One run of [`sync`].
@@ -58,7 +62,7 @@ impl SyncState {
 }
 
 pub(crate) fn note_removal(
-    removal: On<Remove, (Location, Prop, Actor, ChildOf, Disabled)>,
+    removal: On<Remove, Removable>,
     ours: Query<(), Ours>,
     mut state: ResMut<SyncState>,
 ) {
@@ -120,9 +124,16 @@ impl Pass<'_, '_> {
     }
 
     fn locations(&mut self, things: &Things) {
-        for (entity, location, transform) in &things.locations {
-            if location.is_changed() || transform.is_changed() || self.is_touched(entity) {
-                let result = self.location(entity, &location, &transform);
+        for ((entity, location, transform), offers) in &things.locations {
+            let is_edited = location.is_changed() || is_changed(&offers) || self.is_touched(entity);
+            if is_edited || transform.is_changed() {
+                let is_linked = self.loiter.locations.id(entity).is_some();
+                let mut result = self.location(entity, &location, &transform);
+                if let Some(id) =
+                    self.loiter.locations.id(entity).filter(|_| is_edited || !is_linked)
+                {
+                    result = result.and(pass_on_offers(self.loiter, id, offers.as_deref()));
+                }
                 self.report(entity, result.map_err(|error| explain(error, &location)));
             }
         }
@@ -131,7 +142,7 @@ impl Pass<'_, '_> {
     fn props(&mut self, things: &Things) {
         for ((entity, prop, transform), parent) in &things.props {
             let is_edited = prop.is_changed()
-                || parent.as_ref().is_some_and(DetectChanges::is_changed)
+                || is_changed(&parent)
                 || self.is_touched(entity)
                 || self.has_new_location && self.loiter.props.id(entity).is_none();
             if is_edited || transform.is_changed() {
@@ -143,13 +154,16 @@ impl Pass<'_, '_> {
     }
 
     fn actors(&mut self, things: &Things) {
-        for (entity, actor, transform) in &things.actors {
+        for ((entity, actor, transform), routine, unseen) in &things.actors {
             let is_edited = actor.is_changed()
+                || is_changed(&routine)
+                || is_changed(&unseen)
                 || self.is_touched(entity)
                 || self.has_new_location && matches!(actor.casting, Casting::Assigned(_));
             if is_edited || transform.is_changed() {
-                let result = self.actor(entity, &actor, &transform, is_edited);
-                self.report(entity, result.map_err(|error| error.to_string()));
+                let life = (routine.as_deref(), unseen.is_some());
+                let result = self.actor(entity, &actor, life, &transform, is_edited);
+                self.report(entity, result.map_err(|error| explain_routine(error, life.0)));
             }
         }
     }
@@ -215,25 +229,37 @@ impl Pass<'_, '_> {
         &mut self,
         entity: Entity,
         actor: &Actor,
+        (routine, is_unseen): (Option<&Routine>, bool),
         transform: &GlobalTransform,
         is_edited: bool,
     ) -> Result<(), Error> {
         let loiter = &mut *self.loiter;
-        let id = if let Some(id) = loiter.actors.id(entity) {
+        let known = loiter.actors.id(entity);
+        let id = if let Some(id) = known {
             if is_edited {
-                loiter.world.set_casting(id, casting(actor, &loiter.locations))?;
+                loiter.world.set_casting(id, casting(actor, routine, &loiter.locations))?;
                 loiter.set_tags(id, &names(&actor.tags))?;
             }
-            loiter.move_actor(id, position(transform))?;
+            // While the runtime moves an actor, its transform only follows.
+            if !(loiter.has_skipped || is_unseen && loiter.is_unseen(id)?) {
+                loiter.move_actor(id, position(transform))?;
+            }
             id
         } else {
             let id = loiter.add_actor(position(transform), &names(&actor.tags))?;
             loiter.actors.link(entity, id);
             self.notices.write(Notice::Linked { entity });
-            loiter.world.set_casting(id, casting(actor, &loiter.locations))?;
+            loiter.world.set_casting(id, casting(actor, routine, &loiter.locations))?;
             id
         };
-        loiter.face_actor(id, facing(transform, self.state.forward))
+        let mut result = Ok(());
+        if is_edited || known.is_none() {
+            if loiter.is_unseen(id)? != is_unseen {
+                loiter.set_unseen(id, is_unseen)?;
+            }
+            result = pass_on_routine(loiter, id, routine);
+        }
+        result.and(loiter.face_actor(id, facing(transform, self.state.forward)))
     }
 
     fn is_touched(&self, entity: Entity) -> bool {
@@ -253,18 +279,47 @@ impl Pass<'_, '_> {
 
 /// The runtime knows a script only by its hash.
 fn explain(error: Error, location: &Location) -> String {
-    match location.scripts.iter().find(|script| error == Error::UnknownScript(script.name())) {
-        Some(script) => format!("its location offers `{script}`, but no such script is loaded"),
-        None => error.to_string(),
-    }
+    let explained = location.scripts.iter().find_map(|script| match error {
+        Error::UnknownScript(name) if name == script.name() => {
+            Some(format!("its location offers `{script}`, but no such script is loaded"))
+        }
+        Error::NotAScene(name) if name == script.name() => Some(format!(
+            "its location offers `{script}`, which is a routine: give that to an actor"
+        )),
+        _ => None,
+    });
+    explained.unwrap_or_else(|| error.to_string())
 }
 
-fn casting(actor: &Actor, locations: &Links<LocationId>) -> runtime::Casting {
+fn explain_routine(error: Error, routine: Option<&Routine>) -> String {
+    let why = match error {
+        Error::UnknownScript(_) => "no such script is loaded",
+        Error::NotARoutine(_) => "that script does not declare `routine`",
+        _ => return error.to_string(),
+    };
+    routine.map_or_else(
+        || error.to_string(),
+        |it| format!("its routine is `{}`, but {why}", it.script),
+    )
+}
+
+fn is_changed<T>(component: &Option<Ref<T>>) -> bool {
+    component.as_ref().is_some_and(DetectChanges::is_changed)
+}
+
+fn casting(
+    actor: &Actor,
+    routine: Option<&Routine>,
+    locations: &Links<LocationId>,
+) -> runtime::Casting {
     match actor.casting {
         Casting::Nearby => runtime::Casting::Nearby,
-        Casting::Assigned(home) => {
-            locations.id(home).map_or(runtime::Casting::Never, runtime::Casting::Assigned)
-        }
+        Casting::Assigned(home) => match (locations.id(home), routine) {
+            (Some(home), _) => runtime::Casting::Assigned(home),
+            // One with a routine is not cast unasked anyway, and `Never` would stop its visits.
+            (None, Some(_)) => runtime::Casting::Nearby,
+            (None, None) => runtime::Casting::Never,
+        },
         Casting::Never => runtime::Casting::Never,
     }
 }

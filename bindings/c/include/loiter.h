@@ -36,7 +36,7 @@
 #include <stdint.h>
 
 // The version of this header. It goes up by one in each release that adds to it.
-#define LOITER_ABI_VERSION 1
+#define LOITER_ABI_VERSION 2
 
 // A time that never comes.
 #define LOITER_NEVER 9223372036854775807
@@ -65,10 +65,16 @@ enum LoiterStatus
     LOITER_STATUS_NOT_A_COUNTER = 9,
     LOITER_STATUS_NOT_A_FACT = 10,
     LOITER_STATUS_WRONG_ARGUMENT_COUNT = 11,
-    // A number is not finite, a radius is negative, or a position is past the limit.
+    // A number is not finite, or is outside its range.
     LOITER_STATUS_OUT_OF_RANGE = 12,
     // One of the language's limits has been reached.
     LOITER_STATUS_FULL = 13,
+    // The script is a routine, and no location can play it.
+    LOITER_STATUS_NOT_A_SCENE = 14,
+    // The script does not declare `routine`.
+    LOITER_STATUS_NOT_A_ROUTINE = 15,
+    // The actor's tags fit no role of the routine.
+    LOITER_STATUS_NO_FITTING_ROLE = 16,
     // The bytes are not the kind of file that the function reads.
     LOITER_STATUS_WRONG_FILE_KIND = 32,
     // The file is from a later release.
@@ -89,7 +95,8 @@ typedef uint32_t LoiterStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What happened. Each kind lists the fields of LoiterEvent that it sets. The others are 0.
+// What happened. Each kind lists the fields of LoiterEvent that it sets. The others are 0, and so is
+// the location in the events of a routine.
 enum LoiterEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -106,7 +113,7 @@ enum LoiterEventKind
     // An actor is free again: location, actor, reason.
     LOITER_EVENT_KIND_LEFT = 5,
     // Play an action, then report on its ticket: ticket, location, actor, name (the action), site,
-    // args, modifiers. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
+    // args, modifiers, elapsed. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
     LOITER_EVENT_KIND_STARTED = 6,
     // An action succeeded, so stop it if it is still playing: ticket, actor, name (the action), reason.
     LOITER_EVENT_KIND_FINISHED = 7,
@@ -114,12 +121,14 @@ enum LoiterEventKind
     LOITER_EVENT_KIND_FAILED = 8,
     // The scene no longer wants an action. The rest is as for FINISHED.
     LOITER_EVENT_KIND_CANCELLED = 9,
-    // A script went wrong, and play goes on: location, reason, site.
+    // A script went wrong, and play goes on: location, reason, site, cause.
     LOITER_EVENT_KIND_FAULT = 10,
     // A rule fired, while tracing: location, actor, site.
     LOITER_EVENT_KIND_FIRED = 11,
     // An actor entered a state, while tracing: location, actor, name (the state).
     LOITER_EVENT_KIND_ENTERED = 12,
+    // A place did not let a visitor in, while tracing: location, actor, reason.
+    LOITER_EVENT_KIND_TURNED_AWAY = 13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -145,11 +154,11 @@ enum LoiterReason
     LOITER_REASON_WHILE = 3,
     // An actor among the action's arguments left the scene.
     LOITER_REASON_ARGUMENT_LEFT = 4,
-    // An actor or prop among them was removed.
+    // An actor, prop or location among them was removed.
     LOITER_REASON_ARGUMENT_DESPAWNED = 5,
     // An INTERRUPT rule took over.
     LOITER_REASON_INTERRUPTED = 6,
-    // The scene began closing.
+    // The scene began closing, or is closing when a visitor comes.
     LOITER_REASON_CLOSING = 7,
     // The actor is leaving. The LEFT that follows says why.
     LOITER_REASON_LEAVING = 8,
@@ -167,9 +176,9 @@ enum LoiterReason
     LOITER_REASON_TERMINATED = 14,
     // The scene was closing, and had no rule for the actor.
     LOITER_REASON_CLOSED = 15,
-    // The scene had been closing for 30 seconds.
+    // The scene had been closing for as long as its script allows.
     LOITER_REASON_TIMED_OUT = 16,
-    // The game stopped the scene.
+    // The game stopped the scene, or changed the actor's routine.
     LOITER_REASON_STOPPED = 17,
     // The game took the actor out.
     LOITER_REASON_TAKEN_OUT = 18,
@@ -179,6 +188,34 @@ enum LoiterReason
     LOITER_REASON_LOCATION_REMOVED = 20,
     // A role was below its MIN, and nobody could fill it.
     LOITER_REASON_BELOW_MIN = 21,
+    // Another rule or the game cut in. The action may start again afterwards, with a new ticket.
+    LOITER_REASON_PAUSED = 22,
+    // The hours of the rule's DURING are over.
+    LOITER_REASON_OUT_OF_HOURS = 23,
+    // The actor has gone out of sight, and the runtime plays the rest.
+    LOITER_REASON_UNSEEN = 24,
+    // It joined or left while it was unseen, and has now come into sight.
+    LOITER_REASON_SEEN = 25,
+    // Its own rule took it away, or the game changed or suspended its routine.
+    LOITER_REASON_CALLED_AWAY = 26,
+    // Its rule said `failed` under TERMINATE.
+    LOITER_REASON_TURNED_AWAY = 27,
+    // Every role that fits a visitor is taken, counting those who are on their way.
+    LOITER_REASON_FULL = 28,
+    // A `when`, a `cooldown` or a missing prop keeps the place's script from starting, or it has none.
+    LOITER_REASON_SHUT = 29,
+    // The game is holding the place.
+    LOITER_REASON_HELD = 30,
+    // REJOIN, JOIN or the game keeps the visitor out.
+    LOITER_REASON_KEPT_OUT = 31,
+    // The place has no such role, or none that fits the visitor's tags.
+    LOITER_REASON_NO_ROLE = 32,
+    // The visitor's rule failed there a moment ago.
+    LOITER_REASON_FAILED_LATELY = 33,
+    // The visitor waited at the door, and the others that the script needs never came.
+    LOITER_REASON_NOBODY_CAME = 34,
+    // The scene sent the visitor away with `failed` under TERMINATE.
+    LOITER_REASON_SENT_AWAY = 35,
     // This and those below are kinds of FAULT, which the language reference explains.
     LOITER_REASON_WRONG_KIND = 64,
     LOITER_REASON_NOT_FINITE = 65,
@@ -187,6 +224,7 @@ enum LoiterReason
     LOITER_REASON_RUNAWAY_MATCH = 68,
     LOITER_REASON_SPINNING = 69,
     LOITER_REASON_NEVER = 70,
+    LOITER_REASON_CIRCULAR_VISIT = 71,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -234,6 +272,8 @@ enum LoiterAdjustmentKind
     LOITER_ADJUSTMENT_KIND_FACTS_DROPPED = 5,
     // An actor of a part was assigned to a location that is not here, and is now kept out of casting.
     LOITER_ADJUSTMENT_KIND_UNASSIGNED = 6,
+    // The program lacks an actor's routine `name`, so the actor stands still until that is back.
+    LOITER_ADJUSTMENT_KIND_ROUTINE_MISSING = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -256,6 +296,7 @@ enum LoiterValueKind
     LOITER_VALUE_KIND_TEXT = 3,
     LOITER_VALUE_KIND_ACTOR = 4,
     LOITER_VALUE_KIND_PROP = 5,
+    LOITER_VALUE_KIND_LOCATION = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -271,7 +312,7 @@ enum LoiterOption
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // Give the events FIRED and ENTERED.
+    // Give the events FIRED, ENTERED and TURNED_AWAY.
     LOITER_OPTION_TRACING = 1,
     // Test the scripts' `never` rows, and give a FAULT for one that is true.
     LOITER_OPTION_CHECKING = 2,
@@ -327,8 +368,8 @@ typedef struct LoiterProgram LoiterProgram;
 // Locations, props and actors, and the scenes that play among them.
 typedef struct LoiterWorld LoiterWorld;
 
-// A script, role, state, action, modifier, fact, tag, kind of prop or symbol. It depends on the
-// spelling alone. `loiter build --emit c` writes a constant for each.
+// A script, role, state, action, modifier, fact, tag, offer, kind of prop or symbol. It depends on
+// the spelling alone. `loiter build --emit c` writes a constant for each.
 typedef uint32_t LoiterName;
 
 // A text in quotes, or a line. It is the same in every build.
@@ -376,6 +417,7 @@ typedef union LoiterPayload {
     LoiterText text;
     LoiterActor actor;
     LoiterProp prop;
+    LoiterLocation location;
 } LoiterPayload;
 
 // An argument of an action, a modifier or a fact. The functions at the end of this file make them.
@@ -404,7 +446,11 @@ typedef struct LoiterEvent {
     LoiterActor actor;
     struct LoiterSite site;
     LoiterName name;
-    uint32_t reserved[5];
+    uint32_t reserved;
+    // If the actor has just come into sight, the seconds for which its action has been under way.
+    double elapsed;
+    // If a scene spins while a rule that would match is paused, that rule. Otherwise its script is 0.
+    struct LoiterSite cause;
     const struct LoiterValue *args;
     size_t arg_count;
     const struct LoiterModifier *modifiers;
@@ -427,17 +473,19 @@ typedef struct LoiterContents {
 } LoiterContents;
 
 typedef struct LoiterActorInfo {
+    // Where the game last put it, or where it has got to unseen.
     struct LoiterVector position;
-    // Where its scene plays. If it is free, this and the next three are 0.
+    // Where its innermost scene plays. If it is in none, this and the next three are 0.
     LoiterLocation location;
     LoiterName role;
     LoiterName state;
-    // The action that the game should be playing for it, or 0.
+    // Its action in that scene that the game should be playing, or 0. LoiterRoutineInfo has a routine's.
     LoiterTicket ticket;
     // The location to which it is assigned, or 0.
     LoiterLocation assigned;
     LoiterCasting casting;
-    uint32_t reserved;
+    // 1 if the game has marked it unseen, and else 0.
+    uint32_t is_unseen;
     const LoiterName *tags;
     size_t tag_count;
 } LoiterActorInfo;
@@ -482,6 +530,44 @@ typedef struct LoiterVacancy {
     const LoiterName *forbidden_tags;
     size_t forbidden_tag_count;
 } LoiterVacancy;
+
+// The time that scripts read as `.day` and `.time`.
+typedef struct LoiterTimeOfDay {
+    // From 0 up to 24.
+    double hour;
+    // In nanoseconds.
+    uint64_t day_length;
+    // The number of midnights so far.
+    uint32_t day;
+    uint32_t reserved;
+} LoiterTimeOfDay;
+
+// How an actor's routine stands. If it has none, all is 0.
+typedef struct LoiterRoutineInfo {
+    // The routine's own action that the game should be playing, or 0.
+    LoiterTicket ticket;
+    LoiterName script;
+    // The actor's state in it, or 0 while the program lacks that script.
+    LoiterName state;
+    // 1 or 0.
+    uint32_t is_suspended;
+    uint32_t reserved[3];
+} LoiterRoutineInfo;
+
+// A rule that has fired for an actor, and is not over.
+typedef struct LoiterUnderWay {
+    // That of its scene, or 0 for a rule of the routine.
+    LoiterLocation location;
+    // The place that it is on its way to or at, or 0.
+    LoiterLocation visits;
+    struct LoiterSite site;
+    // The action that it has got to. A visit has `go_to` until the actor arrives, and then 0, as a
+    // `.wait` has.
+    LoiterName action;
+    // 1 if it has been set aside, and else 0.
+    uint32_t is_paused;
+    uint32_t reserved[2];
+} LoiterUnderWay;
 
 // Whose facts are meant: a location, an actor or LOITER_HOLDER_WORLD.
 typedef LoiterHandle LoiterHolder;
@@ -590,8 +676,11 @@ LoiterStatus loiter_program_load(const struct LoiterBuild *builds, size_t count,
 // Worlds that play it go on undisturbed. NULL is allowed.
 void loiter_program_free(struct LoiterProgram *program);
 
-// Lends the names of its scripts.
+// Lends the names of its scripts, with its routines.
 LoiterStatus loiter_program_scripts(const struct LoiterProgram *program, const LoiterName **scripts, size_t *count);
+
+// Says whether it has this script, and that is a routine.
+LoiterStatus loiter_program_is_routine(const struct LoiterProgram *program, LoiterName script, bool *is_routine);
 
 // Lends the words of a text or a line, or gives NULL if the program has no such text.
 LoiterStatus loiter_program_text(const struct LoiterProgram *program, LoiterText text, const char **words);
@@ -630,6 +719,10 @@ LoiterStatus loiter_world_set_option(struct LoiterWorld *world, uint32_t option,
 // Advances the clock, and lets scenes settle and cast. A tick of 0 has new facts and positions seen
 // at once. One of 2^63 or more, which a negative number turns into, is out of range.
 LoiterStatus loiter_world_tick(struct LoiterWorld *world, uint64_t nanoseconds);
+
+// Limits a tick to so many scenes and routines in which something happens, and as many unseen actions.
+// The rest wait their turn at the next. 0, as at first, is no limit.
+LoiterStatus loiter_world_set_budget(struct LoiterWorld *world, uint32_t budget);
 
 // Reads the clock.
 LoiterStatus loiter_world_clock(struct LoiterWorld *world, struct LoiterClock *clock);
@@ -741,6 +834,85 @@ LoiterStatus loiter_world_shortages(struct LoiterWorld *world,
                                     LoiterLocation location,
                                     const struct LoiterVacancy **shortages,
                                     size_t *count);
+
+// Sets the day and the hour, from 0 up to 24. A world begins at 8:00 on day 0. Nothing is lived or undone
+// by this, and needs stay as they are. Every scene looks again at the next tick, so call it when the
+// game's clock jumps and not each frame.
+LoiterStatus loiter_world_set_time_of_day(struct LoiterWorld *world, uint32_t day, double hour);
+
+// Sets how long a day takes, from 1 to 10^9 seconds. At first it is 24 minutes. The hour stays as it is.
+LoiterStatus loiter_world_set_day_length(struct LoiterWorld *world, uint64_t nanoseconds);
+
+// Reads the day, the hour and the length of a day.
+LoiterStatus loiter_world_time_of_day(struct LoiterWorld *world, struct LoiterTimeOfDay *time);
+
+// Says what a location offers besides what its scripts declare under `offers`. It replaces what an earlier
+// call said.
+LoiterStatus loiter_world_set_offers(struct LoiterWorld *world,
+                                     LoiterLocation location,
+                                     const LoiterName *offers,
+                                     size_t count);
+
+// Lends all that a location offers, by its scripts and by loiter_world_set_offers.
+LoiterStatus loiter_world_offers(struct LoiterWorld *world,
+                                 LoiterLocation location,
+                                 const LoiterName **offers,
+                                 size_t *count);
+
+// Pauses a location until it is released. Its actions are cancelled with the reason PAUSED, nobody joins or
+// leaves but by the game's own calls, and its timers stand still.
+LoiterStatus loiter_world_hold(struct LoiterWorld *world, LoiterLocation location);
+
+// Lets a location go on from where it was held. Its actions start again at once.
+LoiterStatus loiter_world_release(struct LoiterWorld *world, LoiterLocation location);
+
+// Says whether the game is holding a location.
+LoiterStatus loiter_world_is_held(struct LoiterWorld *world, LoiterLocation location, bool *is_held);
+
+// Gives an actor a routine, changes it, or with 0 takes it away. What the actor was doing is cancelled and
+// it leaves its scene, unless its routine is suspended. A new one first plays at the next tick. Giving the
+// one that it has changes nothing.
+LoiterStatus loiter_world_set_routine(struct LoiterWorld *world, LoiterActor actor, LoiterName routine);
+
+// Stops an actor's routine while the game's own AI or the player has it, and takes it out of its scene.
+// Meanwhile only a location that it is assigned to casts it. `has_routine` may be NULL.
+LoiterStatus loiter_world_suspend_routine(struct LoiterWorld *world, LoiterActor actor, bool *has_routine);
+
+// Lets a suspended routine go on from the next tick, and takes its actor out of any scene. `has_routine`
+// may be NULL.
+LoiterStatus loiter_world_resume_routine(struct LoiterWorld *world, LoiterActor actor, bool *has_routine);
+
+// Describes an actor's routine.
+LoiterStatus loiter_world_routine_info(struct LoiterWorld *world, LoiterActor actor, struct LoiterRoutineInfo *info);
+
+// Lends every rule that an actor has under way: those of its routine, and then those of each scene that it
+// is in. In each, what is paused comes before what is running.
+LoiterStatus loiter_world_under_way(struct LoiterWorld *world,
+                                    LoiterActor actor,
+                                    const struct LoiterUnderWay **rules,
+                                    size_t *count);
+
+// With 1, has the runtime play an actor's actions: the one under way is CANCELLED with the reason UNSEEN,
+// and the game hears no more of the actor. With 0, hands them back: the game gets LEFT and JOINED for any
+// change of scene, and STARTED with the seconds `elapsed`. Put the actor where loiter_world_actor_info says.
+LoiterStatus loiter_world_set_unseen(struct LoiterWorld *world, LoiterActor actor, uint32_t is_unseen);
+
+// Sets how many metres a second an actor walks while it is unseen, from its next walk on. At first 1.4.
+LoiterStatus loiter_world_set_speed(struct LoiterWorld *world, LoiterActor actor, double speed);
+
+// Lives through a length of time with everyone unseen, as for "sleep until morning". At most 30 real days.
+LoiterStatus loiter_world_skip(struct LoiterWorld *world, uint64_t nanoseconds);
+
+// Begins a skip, for loiter_world_continue_skip or plain ticks to play. If one is under way, the later of
+// the two ends counts.
+LoiterStatus loiter_world_start_skip(struct LoiterWorld *world, uint64_t nanoseconds);
+
+// Plays on in a skip until about `work` scenes and actions have been attended to. However a skip is
+// sliced, it comes out the same. With no skip under way, it does nothing and `is_over` is true.
+LoiterStatus loiter_world_continue_skip(struct LoiterWorld *world, size_t work, bool *is_over);
+
+// Gives the nanoseconds that are left of the skip that is under way, or 0 if none is.
+LoiterStatus loiter_world_skip_left(struct LoiterWorld *world, uint64_t *left);
 
 // Adds a declared fact or event. `changed`, which may be NULL, is false if the fact was there, or if it
 // is a scene's and no such scene runs or it names an actor outside that scene.
@@ -861,6 +1033,7 @@ LOITER_VALUE_MAKER(symbol, LoiterName, LOITER_VALUE_KIND_SYMBOL)
 LOITER_VALUE_MAKER(text, LoiterText, LOITER_VALUE_KIND_TEXT)
 LOITER_VALUE_MAKER(actor, LoiterActor, LOITER_VALUE_KIND_ACTOR)
 LOITER_VALUE_MAKER(prop, LoiterProp, LOITER_VALUE_KIND_PROP)
+LOITER_VALUE_MAKER(location, LoiterLocation, LOITER_VALUE_KIND_LOCATION)
 
 #undef LOITER_VALUE_MAKER
 

@@ -5,7 +5,7 @@ use std::ptr;
 
 use loiter_runtime::{ActorId, Event, Events, LocationId, Name, Site, Ticket};
 
-use crate::ids::{Handle, LoiterActor, LoiterLocation, LoiterName, LoiterTicket};
+use crate::ids::{Handle, LoiterActor, LoiterLocation, LoiterName, LoiterTicket, location_or_0};
 use crate::pointers::{answer_list, lend_next};
 use crate::program::LoiterSite;
 use crate::reason::LoiterReason;
@@ -13,7 +13,8 @@ use crate::status::LoiterStatus;
 use crate::value::LoiterValue;
 use crate::world::{LoiterWorld, call};
 
-/// What happened. Each kind lists the fields of LoiterEvent that it sets. The others are 0.
+/// What happened. Each kind lists the fields of LoiterEvent that it sets. The others are 0, and so is
+/// the location in the events of a routine.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum LoiterEventKind {
@@ -28,7 +29,7 @@ pub enum LoiterEventKind {
     /// An actor is free again: location, actor, reason.
     Left = 5,
     /// Play an action, then report on its ticket: ticket, location, actor, name (the action), site,
-    /// args, modifiers. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
+    /// args, modifiers, elapsed. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
     Started = 6,
     /// An action succeeded, so stop it if it is still playing: ticket, actor, name (the action), reason.
     Finished = 7,
@@ -36,12 +37,14 @@ pub enum LoiterEventKind {
     Failed = 8,
     /// The scene no longer wants an action. The rest is as for FINISHED.
     Cancelled = 9,
-    /// A script went wrong, and play goes on: location, reason, site.
+    /// A script went wrong, and play goes on: location, reason, site, cause.
     Fault = 10,
     /// A rule fired, while tracing: location, actor, site.
     Fired = 11,
     /// An actor entered a state, while tracing: location, actor, name (the state).
     Entered = 12,
+    /// A place did not let a visitor in, while tracing: location, actor, reason.
+    TurnedAway = 13,
 }
 
 /// One term of a rule's ACTION_MODIFIER, such as `slowly` or `volume(2)`.
@@ -63,7 +66,12 @@ pub struct LoiterEvent {
     pub actor: LoiterActor,
     pub site: LoiterSite,
     pub name: LoiterName,
-    pub reserved: [u32; 5],
+    pub reserved: u32,
+    /// The seconds for which the action has been under way, if the actor has just come into sight. In a world
+    /// with lives, loiter_world_running_actions sets it too.
+    pub elapsed: f64,
+    /// If a scene spins while a rule that would match is paused, that rule. Otherwise its script is 0.
+    pub cause: LoiterSite,
     pub args: *const LoiterValue,
     pub arg_count: usize,
     pub modifiers: *const LoiterModifier,
@@ -162,7 +170,18 @@ impl LoiterEvent {
             Event::Left { location, actor, reason, .. } => {
                 Self::new(Kind::Left).at(location).by(actor).because(reason.as_str())
             }
-            Event::Started { ticket, location, actor, action, args, modifiers, site, .. } => Self {
+            Event::Started {
+                ticket,
+                location,
+                actor,
+                action,
+                args,
+                modifiers,
+                site,
+                elapsed,
+                ..
+            } => Self {
+                elapsed,
                 arg_count: args.len(),
                 modifier_count: modifiers.iter().len(),
                 ..Self::of_action(Kind::Started, ticket, actor, action).at(location).in_cell(site)
@@ -176,14 +195,18 @@ impl LoiterEvent {
             Event::Cancelled { ticket, actor, action, reason, .. } => {
                 Self::of_action(Kind::Cancelled, ticket, actor, action).because(reason.as_str())
             }
-            Event::Fault { location, kind, site, .. } => {
-                Self::new(Kind::Fault).at(location).because(kind.as_str()).in_cell(site)
-            }
+            Event::Fault { location, kind, site, cause, .. } => Self {
+                cause: cause.map(LoiterSite::from).unwrap_or_default(),
+                ..Self::new(Kind::Fault).at(location).because(kind.as_str()).in_cell(site)
+            },
             Event::Fired { location, actor, site, .. } => {
                 Self::new(Kind::Fired).at(location).by(actor).in_cell(site)
             }
             Event::Entered { location, actor, state, .. } => {
                 Self::new(Kind::Entered).at(location).by(actor).named(state)
+            }
+            Event::TurnedAway { location, actor, reason, .. } => {
+                Self::new(Kind::TurnedAway).at(location).by(actor).because(reason.as_str())
             }
             _ => return None,
         })
@@ -198,7 +221,9 @@ impl LoiterEvent {
             actor: 0,
             site: LoiterSite::default(),
             name: 0,
-            reserved: [0; _],
+            reserved: 0,
+            elapsed: 0.0,
+            cause: LoiterSite::default(),
             args: ptr::null(),
             arg_count: 0,
             modifiers: ptr::null(),
@@ -211,7 +236,7 @@ impl LoiterEvent {
     }
 
     fn at(self, location: LocationId) -> Self {
-        Self { location: location.to_c(), ..self }
+        Self { location: location_or_0(location), ..self }
     }
 
     fn by(self, actor: ActorId) -> Self {

@@ -8,8 +8,8 @@ use loiter_runtime::{ActorId, Holder, LocationId, Name, PropId, TextId};
 use crate::pointers::{answer, array, refill, string};
 use crate::status::{Failure, LoiterStatus, Outcome, guard};
 
-/// A script, role, state, action, modifier, fact, tag, kind of prop or symbol. It depends on the
-/// spelling alone. `loiter build --emit c` writes a constant for each.
+/// A script, role, state, action, modifier, fact, tag, offer, kind of prop or symbol. It depends on
+/// the spelling alone. `loiter build --emit c` writes a constant for each.
 pub type LoiterName = u32;
 /// A text in quotes, or a line. It is the same in every build.
 pub type LoiterText = u64;
@@ -61,6 +61,12 @@ macro_rules! handle {
 handle!(ActorId, 1, "an actor");
 handle!(PropId, 2, "a prop");
 handle!(LocationId, 3, "a location");
+
+/// A routine plays nowhere, which C knows as 0.
+#[inline]
+pub(crate) fn location_or_0(location: LocationId) -> LoiterLocation {
+    if location == LocationId::NOWHERE { 0 } else { location.to_c() }
+}
 
 #[cold]
 pub(crate) fn wrong_kind(handle: LoiterHandle, wanted: &str) -> Failure {

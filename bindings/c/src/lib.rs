@@ -19,6 +19,11 @@ mod reason;
 mod survey;
 mod vacancies;
 
+mod day;
+mod places;
+mod routines;
+mod unseen;
+
 mod facts;
 mod feelings;
 mod saves;

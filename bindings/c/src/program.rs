@@ -69,7 +69,7 @@ pub extern "C" fn loiter_program_free(program: Option<Box<LoiterProgram>>) {
     drop(program);
 }
 
-/// Lends the names of its scripts.
+/// Lends the names of its scripts, with its routines.
 #[unsafe(no_mangle)]
 pub extern "C" fn loiter_program_scripts(
     program: Option<&LoiterProgram>,
@@ -78,6 +78,19 @@ pub extern "C" fn loiter_program_scripts(
 ) -> LoiterStatus {
     guard(|| {
         answer_list((scripts, count), "scripts", || Ok(&required(program, "program")?.scripts))
+    })
+}
+
+/// Says whether it has this script, and that is a routine.
+#[unsafe(no_mangle)]
+pub extern "C" fn loiter_program_is_routine(
+    program: Option<&LoiterProgram>,
+    script: LoiterName,
+    is_routine: Option<&mut MaybeUninit<bool>>,
+) -> LoiterStatus {
+    guard(|| {
+        let program = &required(program, "program")?.program;
+        answer(is_routine, "is_routine", || Ok(program.is_routine(Name::from_bits(script))))
     })
 }
 

@@ -17,11 +17,11 @@ pub enum LoiterReason {
     While = 3,
     /// An actor among the action's arguments left the scene.
     ArgumentLeft = 4,
-    /// An actor or prop among them was removed.
+    /// An actor, prop or location among them was removed.
     ArgumentDespawned = 5,
     /// An INTERRUPT rule took over.
     Interrupted = 6,
-    /// The scene began closing.
+    /// The scene began closing, or is closing when a visitor comes.
     Closing = 7,
     /// The actor is leaving. The LEFT that follows says why.
     Leaving = 8,
@@ -41,7 +41,7 @@ pub enum LoiterReason {
     Closed = 15,
     /// The scene had been closing for as long as its script allows.
     TimedOut = 16,
-    /// The game stopped the scene.
+    /// The game stopped the scene, or changed the actor's routine.
     Stopped = 17,
     /// The game took the actor out.
     TakenOut = 18,
@@ -51,8 +51,34 @@ pub enum LoiterReason {
     LocationRemoved = 20,
     /// A role was below its MIN, and nobody could fill it.
     BelowMin = 21,
-    /// Another rule cut in. The action starts again, with a new ticket, when that is over.
+    /// Another rule or the game cut in. The action may start again afterwards, with a new ticket.
     Paused = 22,
+    /// The hours of the rule's DURING are over.
+    OutOfHours = 23,
+    /// The actor has gone out of sight, and the runtime plays the rest.
+    Unseen = 24,
+    /// It joined or left while it was unseen, and has now come into sight.
+    Seen = 25,
+    /// Its own rule took it away, or the game changed or suspended its routine.
+    CalledAway = 26,
+    /// Its rule said `failed` under TERMINATE.
+    TurnedAway = 27,
+    /// Every role that fits a visitor is taken, counting those who are on their way.
+    Full = 28,
+    /// A `when`, a `cooldown` or a missing prop keeps the place's script from starting, or it has none.
+    Shut = 29,
+    /// The game is holding the place.
+    Held = 30,
+    /// REJOIN, JOIN or the game keeps the visitor out.
+    KeptOut = 31,
+    /// The place has no such role, or none that fits the visitor's tags.
+    NoRole = 32,
+    /// The visitor's rule failed there a moment ago.
+    FailedLately = 33,
+    /// The visitor waited at the door, and the others that the script needs never came.
+    NobodyCame = 34,
+    /// The scene sent the visitor away with `failed` under TERMINATE.
+    SentAway = 35,
     /// This and those below are kinds of FAULT, which the language reference explains.
     WrongKind = 64,
     NotFinite = 65,
@@ -61,6 +87,7 @@ pub enum LoiterReason {
     RunawayMatch = 68,
     Spinning = 69,
     Never = 70,
+    CircularVisit = 71,
 }
 
 /// With the runtime's word for each. The commonest comes first.
@@ -87,6 +114,19 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::LocationRemoved, c"location-removed"),
     (LoiterReason::BelowMin, c"below-min"),
     (LoiterReason::Paused, c"paused"),
+    (LoiterReason::OutOfHours, c"out-of-hours"),
+    (LoiterReason::Unseen, c"unseen"),
+    (LoiterReason::Seen, c"seen"),
+    (LoiterReason::CalledAway, c"called-away"),
+    (LoiterReason::TurnedAway, c"turned-away"),
+    (LoiterReason::Full, c"full"),
+    (LoiterReason::Shut, c"shut"),
+    (LoiterReason::Held, c"held"),
+    (LoiterReason::KeptOut, c"kept-out"),
+    (LoiterReason::NoRole, c"no-role"),
+    (LoiterReason::FailedLately, c"failed-lately"),
+    (LoiterReason::NobodyCame, c"nobody-came"),
+    (LoiterReason::SentAway, c"sent-away"),
     (LoiterReason::WrongKind, c"wrong-kind"),
     (LoiterReason::NotFinite, c"not-finite"),
     (LoiterReason::TooManyFacts, c"too-many-facts"),
@@ -94,6 +134,7 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::RunawayMatch, c"runaway-match"),
     (LoiterReason::Spinning, c"spinning"),
     (LoiterReason::Never, c"never"),
+    (LoiterReason::CircularVisit, c"circular-visit"),
 ];
 
 impl LoiterReason {
@@ -115,6 +156,7 @@ pub extern "C" fn loiter_reason_word(reason: u32) -> *const c_char {
 mod tests {
     use loiter_runtime::{
         CancelReason, CloseReason, FailReason, FaultKind, FinishReason, JoinReason, LeaveReason,
+        NoRoom,
     };
 
     use super::LoiterReason;
@@ -127,7 +169,8 @@ mod tests {
             .chain(FaultKind::ALL.iter().map(|reason| reason.as_str()))
             .chain(FinishReason::ALL.iter().map(|reason| reason.as_str()))
             .chain(JoinReason::ALL.iter().map(|reason| reason.as_str()))
-            .chain(LeaveReason::ALL.iter().map(|reason| reason.as_str()));
+            .chain(LeaveReason::ALL.iter().map(|reason| reason.as_str()))
+            .chain(NoRoom::ALL.iter().map(|reason| reason.as_str()));
         for word in words {
             let variant = format!("{:?}", LoiterReason::called(word));
             assert_eq!(variant.to_lowercase(), word.replace('-', ""));

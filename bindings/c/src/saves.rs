@@ -34,6 +34,8 @@ pub enum LoiterAdjustmentKind {
     FactsDropped = 5,
     /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
     Unassigned = 6,
+    /// The program lacks an actor's routine `name`, so the actor stands still until that is back.
+    RoutineMissing = 7,
 }
 
 /// For logs. Whatever the game must act on also comes as an event.
@@ -247,6 +249,9 @@ impl LoiterAdjustment {
                 (Kind::FactsDropped, holder_to_c(holder), Some(name), None)
             }
             Adjustment::Unassigned { actor, .. } => (Kind::Unassigned, actor.to_c(), None, None),
+            Adjustment::RoutineMissing { actor, script, .. } => {
+                (Kind::RoutineMissing, actor.to_c(), Some(script), None)
+            }
             _ => return None,
         };
         let [name, new_name] = [name, new_name].map(|name| name.map_or(0, Name::to_bits));

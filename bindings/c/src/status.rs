@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use loiter_runtime::{Error, LoadError, Name, Symbols};
 
 /// The version of this header. It goes up by one in each release that adds to it.
-pub const LOITER_ABI_VERSION: u32 = 1;
+pub const LOITER_ABI_VERSION: u32 = 2;
 
 /// How a call ended.
 #[repr(u32)]
@@ -31,10 +31,14 @@ pub enum LoiterStatus {
     NotACounter = 9,
     NotAFact = 10,
     WrongArgumentCount = 11,
-    /// A number is not finite, a radius is negative, or a position is past the limit.
+    /// A number is not finite, or is outside its range.
     OutOfRange = 12,
     /// One of the language's limits has been reached.
     Full = 13,
+    /// The script is a routine, and no location can play it.
+    NotAScene = 14,
+    /// The script does not declare `routine`.
+    NotARoutine = 15,
     /// The bytes are not the kind of file that the function reads.
     WrongFileKind = 32,
     /// The file is from a later release.
@@ -142,6 +146,8 @@ impl From<Error> for Failure {
                 (LoiterStatus::StaleHandle, None)
             }
             Error::UnknownScript(name) => (LoiterStatus::UnknownScript, Some(name)),
+            Error::NotAScene(name) => (LoiterStatus::NotAScene, Some(name)),
+            Error::NotARoutine(name) => (LoiterStatus::NotARoutine, Some(name)),
             Error::Undeclared(name) => (LoiterStatus::Undeclared, Some(name)),
             Error::WrongHolder(name) => (LoiterStatus::WrongHolder, Some(name)),
             Error::NotACounter(name) => (LoiterStatus::NotACounter, Some(name)),

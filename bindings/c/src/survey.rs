@@ -22,17 +22,19 @@ pub struct LoiterContents {
 
 #[repr(C)]
 pub struct LoiterActorInfo {
+    /// Where the game last put it, or where it has got to unseen.
     pub position: LoiterVector,
-    /// Where its scene plays. If it is free, this and the next three are 0.
+    /// Where its innermost scene plays. If it is in none, this and the next three are 0.
     pub location: LoiterLocation,
     pub role: LoiterName,
     pub state: LoiterName,
-    /// The action that the game should be playing for it, or 0.
+    /// Its action in that scene that the game should be playing, or 0. LoiterRoutineInfo has a routine's.
     pub ticket: LoiterTicket,
     /// The location to which it is assigned, or 0.
     pub assigned: LoiterLocation,
     pub casting: LoiterCasting,
-    pub reserved: u32,
+    /// 1 if the game has marked it unseen, and else 0.
+    pub is_unseen: u32,
     pub tags: *const LoiterName,
     pub tag_count: usize,
 }
@@ -129,7 +131,7 @@ impl SurveyLists {
             ticket: part.and_then(|part| part.ticket).map_or(0, Ticket::to_bits),
             assigned,
             casting,
-            reserved: 0,
+            is_unseen: world.is_unseen(actor)?.into(),
             tags: lent(tags),
             tag_count: tags.len(),
         })

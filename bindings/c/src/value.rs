@@ -1,8 +1,8 @@
 //! Arguments and positions, in both directions.
 
-use loiter_runtime::{ActorId, Name, PropId, TextId, Value};
+use loiter_runtime::{ActorId, LocationId, Name, PropId, TextId, Value};
 
-use crate::ids::{Handle, LoiterActor, LoiterName, LoiterProp, LoiterText};
+use crate::ids::{Handle, LoiterActor, LoiterLocation, LoiterName, LoiterProp, LoiterText};
 use crate::status::{Failure, Outcome};
 
 /// A position in metres, or a direction. Any axis may be up.
@@ -25,6 +25,7 @@ pub enum LoiterValueKind {
     Text = 3,
     Actor = 4,
     Prop = 5,
+    Location = 6,
 }
 
 #[repr(C)]
@@ -35,6 +36,7 @@ pub union LoiterPayload {
     pub text: LoiterText,
     pub actor: LoiterActor,
     pub prop: LoiterProp,
+    pub location: LoiterLocation,
 }
 
 /// An argument of an action, a modifier or a fact. The functions at the end of this file make them.
@@ -72,6 +74,7 @@ impl From<Value> for LoiterValue {
             Value::Text(text) => (kind, payload.text) = (Kind::Text, text.to_bits()),
             Value::Actor(actor) => (kind, payload.actor) = (Kind::Actor, actor.to_c()),
             Value::Prop(prop) => (kind, payload.prop) = (Kind::Prop, prop.to_c()),
+            Value::Location(place) => (kind, payload.location) = (Kind::Location, place.to_c()),
             _ => kind = Kind::Any,
         }
         Self { kind: kind as u32, reserved: 0, r#as: payload }
@@ -81,8 +84,8 @@ impl From<Value> for LoiterValue {
 impl LoiterValue {
     /// `None` matches anything.
     pub(crate) fn to_pattern(self) -> Outcome<Option<Value>> {
-        use LoiterValueKind::{Actor, Any, Number, Prop, Symbol, Text};
-        let kind = [Any, Number, Symbol, Text, Actor, Prop].get(self.kind as usize);
+        use LoiterValueKind::{Actor, Any, Location, Number, Prop, Symbol, Text};
+        let kind = [Any, Number, Symbol, Text, Actor, Prop, Location].get(self.kind as usize);
         let kind = kind.ok_or_else(|| Failure::unknown(self.kind, "LoiterValueKind"))?;
         if self.reserved != 0 {
             return Err(Failure::bad_argument("a value's `reserved` must be 0".into()));
@@ -96,6 +99,7 @@ impl LoiterValue {
                 Text => Value::Text(TextId::from_bits(self.r#as.text)),
                 Actor => Value::Actor(ActorId::from_c(self.r#as.actor)?),
                 Prop => Value::Prop(PropId::from_c(self.r#as.prop)?),
+                Location => Value::Location(LocationId::from_c(self.r#as.location)?),
             }
         }))
     }

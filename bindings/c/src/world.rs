@@ -1,6 +1,7 @@
 //! A world, its clock, and the game's reports on actions.
 
 use std::mem::MaybeUninit;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +9,10 @@ use loiter_runtime::{Name, Symbols, Ticket, World};
 
 use crate::events::EventList;
 use crate::facts::FactLists;
-use crate::ids::LoiterTicket;
+use crate::ids::{LoiterName, LoiterTicket};
 use crate::pointers::{answer, array, offer, refill, required};
 use crate::program::LoiterProgram;
+use crate::routines::LoiterUnderWay;
 use crate::saves::SaveLists;
 use crate::status::{Failure, LoiterStatus, Outcome, guard};
 use crate::survey::SurveyLists;
@@ -38,13 +40,15 @@ pub(crate) struct Lists {
     pub vacancies: VacancyList,
     pub shortages: VacancyList,
     pub saves: SaveLists,
+    pub offers: Vec<LoiterName>,
+    pub under_way: Vec<LoiterUnderWay>,
 }
 
 /// What loiter_world_set_option turns on and off. All are off at first.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum LoiterOption {
-    /// Give the events FIRED and ENTERED.
+    /// Give the events FIRED, ENTERED and TURNED_AWAY.
     Tracing = 1,
     /// Test the scripts' `never` rows, and give a FAULT for one that is true.
     Checking = 2,
@@ -80,6 +84,10 @@ pub(crate) fn call(
         it.is_unsound = false;
         outcome.map_err(|failure| failure.spelled(&it.symbols))
     })
+}
+
+pub(crate) fn nanoseconds(time: Duration) -> u64 {
+    time.as_nanos().min(LOITER_NEVER.into()) as u64
 }
 
 /// Makes an empty world at time 0. Free it with loiter_world_free. The same bytecode, seed and calls
@@ -140,13 +148,34 @@ pub extern "C" fn loiter_world_tick(
     })
 }
 
+/// Limits a tick to so many scenes and routines in which something happens, and as many unseen actions.
+/// The rest wait their turn at the next. 0, as at first, is no limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn loiter_world_set_budget(
+    world: Option<&mut LoiterWorld>,
+    budget: u32,
+) -> LoiterStatus {
+    call(world, |it| {
+        it.world.set_budget(NonZeroU32::new(budget));
+        Ok(())
+    })
+}
+
+/// Gives the budget of a tick, or 0 if there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn loiter_world_budget(
+    world: Option<&mut LoiterWorld>,
+    budget: Option<&mut MaybeUninit<u32>>,
+) -> LoiterStatus {
+    call(world, |it| answer(budget, "budget", || Ok(it.world.budget().map_or(0, NonZeroU32::get))))
+}
+
 /// Reads the clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn loiter_world_clock(
     world: Option<&mut LoiterWorld>,
     clock: Option<&mut MaybeUninit<LoiterClock>>,
 ) -> LoiterStatus {
-    let nanoseconds = |time: Duration| time.as_nanos().min(LOITER_NEVER.into()) as u64;
     call(world, |it| {
         let next_due = it.world.next_due().map_or(LOITER_NEVER, nanoseconds);
         answer(clock, "clock", || Ok(LoiterClock { now: nanoseconds(it.world.now()), next_due }))

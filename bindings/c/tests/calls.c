@@ -6,16 +6,6 @@
 
 #define SAME(string, expected) EXPECT((string) != NULL && strcmp(string, expected) == 0)
 
-// Takes the events, of which the last of this kind is wanted.
-static LoiterEvent take(LoiterWorld *world, LoiterEventKind kind) {
-    const LoiterEvent *events;
-    size_t count;
-    OK(loiter_world_take_events(world, &events, &count));
-    while (count > 0 && events[count - 1].kind != kind) count--;
-    EXPECT(count > 0);
-    return events[count - 1];
-}
-
 static void ids_are_those_of_the_constants(Stall stall) {
     LoiterName name;
     LoiterText line;

@@ -9,6 +9,9 @@
 
 #define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)
 #define OK(call) EXPECT((call) == LOITER_STATUS_OK)
+#define REFUSED(call, status, words) \
+    EXPECT((call) == LOITER_STATUS_##status && strstr(loiter_error_message(), words) != NULL)
+#define LACKS(parameter, call) REFUSED(call, NULL_POINTER, "`" #parameter "` is NULL")
 
 typedef struct File {
     uint8_t bytes[1 << 14];
@@ -52,7 +55,17 @@ static LoiterProgram *load(const char *bytecode_path, const char *symbols_path) 
     return program;
 }
 
-static Stall open_stall(void) {
+// Takes the events, of which the last of this kind is wanted.
+static inline LoiterEvent take(LoiterWorld *world, LoiterEventKind kind) {
+    const LoiterEvent *events;
+    size_t count;
+    OK(loiter_world_take_events(world, &events, &count));
+    while (count > 0 && events[count - 1].kind != kind) count--;
+    EXPECT(count > 0);
+    return events[count - 1];
+}
+
+static inline Stall open_stall(void) {
     Stall stall;
     stall.program = load("stall.loiter", "stall.loiter.sym");
     OK(loiter_world_new(stall.program, 1, &stall.world));
@@ -63,7 +76,7 @@ static Stall open_stall(void) {
     return stall;
 }
 
-static void close_stall(Stall stall) {
+static inline void close_stall(Stall stall) {
     loiter_program_free(stall.program);
     loiter_world_free(stall.world);
 }

@@ -30,5 +30,8 @@ int main(void) {
     SIZE(LoiterReport, 16);
     SIZE(LoiterRenewal, 16);
     SIZE(LoiterRestored, 64);
+    SIZE(LoiterTimeOfDay, 24);
+    SIZE(LoiterRoutineInfo, 32);
+    SIZE(LoiterUnderWay, 40);
     return 0;
 }

@@ -4,10 +4,6 @@
 
 #include "fixture.h"
 
-#define REFUSED(call, status, words) \
-    EXPECT((call) == LOITER_STATUS_##status && strstr(loiter_error_message(), words) != NULL)
-#define LACKS(parameter, call) REFUSED(call, NULL_POINTER, "`" #parameter "` is NULL")
-
 // Stands for any output, and must never be written.
 static union {
     LoiterRestored largest;

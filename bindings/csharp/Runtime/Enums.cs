@@ -27,10 +27,14 @@ namespace Loiter
         NotACounter = 9,
         NotAFact = 10,
         WrongArgumentCount = 11,
-        /// <summary>A number is not finite, a radius is negative, or a position is past the limit.</summary>
+        /// <summary>A number is not finite, or is outside its range.</summary>
         OutOfRange = 12,
         /// <summary>One of the language's limits has been reached.</summary>
         Full = 13,
+        /// <summary>The script is a routine, and no location can play it.</summary>
+        NotAScene = 14,
+        /// <summary>The script does not declare <c>routine</c>.</summary>
+        NotARoutine = 15,
         /// <summary>The bytes are not the kind of file that the function reads.</summary>
         WrongFileKind = 32,
         /// <summary>The file is from a later release.</summary>
@@ -61,7 +65,7 @@ namespace Loiter
         Left = 5,
         /// <summary>
         /// Play an action, then report on its ticket: Ticket, Location, Actor, Name (the action), Site, Args,
-        /// Modifiers. Exactly one Finished, Failed or Cancelled follows, sooner or later.
+        /// Modifiers, Elapsed. Exactly one Finished, Failed or Cancelled follows, sooner or later.
         /// </summary>
         Started = 6,
         /// <summary>
@@ -72,12 +76,14 @@ namespace Loiter
         Failed = 8,
         /// <summary>The scene no longer wants an action. The rest is as for Finished.</summary>
         Cancelled = 9,
-        /// <summary>A script went wrong, and play goes on: Location, Reason, Site.</summary>
+        /// <summary>A script went wrong, and play goes on: Location, Reason, Site, Cause.</summary>
         Fault = 10,
         /// <summary>A rule fired, while tracing: Location, Actor, Site.</summary>
         Fired = 11,
         /// <summary>An actor entered a state, while tracing: Location, Actor, Name (the state).</summary>
         Entered = 12,
+        /// <summary>A place did not let a visitor in, while tracing: Location, Actor, Reason.</summary>
+        TurnedAway = 13,
     }
 
     /// <summary>Why something happened.</summary>
@@ -93,11 +99,11 @@ namespace Loiter
         While = 3,
         /// <summary>An actor among the action's arguments left the scene.</summary>
         ArgumentLeft = 4,
-        /// <summary>An actor or prop among them was removed.</summary>
+        /// <summary>An actor, prop or location among them was removed.</summary>
         ArgumentDespawned = 5,
         /// <summary>An INTERRUPT rule took over.</summary>
         Interrupted = 6,
-        /// <summary>The scene began closing.</summary>
+        /// <summary>The scene began closing, or is closing when a visitor comes.</summary>
         Closing = 7,
         /// <summary>The actor is leaving. The Left that follows says why.</summary>
         Leaving = 8,
@@ -117,7 +123,7 @@ namespace Loiter
         Closed = 15,
         /// <summary>The scene had been closing for as long as its script allows.</summary>
         TimedOut = 16,
-        /// <summary>The game stopped the scene.</summary>
+        /// <summary>The game stopped the scene, or changed the actor's routine.</summary>
         Stopped = 17,
         /// <summary>The game took the actor out.</summary>
         TakenOut = 18,
@@ -127,8 +133,38 @@ namespace Loiter
         LocationRemoved = 20,
         /// <summary>A role was below its MIN, and nobody could fill it.</summary>
         BelowMin = 21,
-        /// <summary>Another rule cut in. The action starts again, with a new ticket, when that is over.</summary>
+        /// <summary>Another rule or the game cut in. The action may start again afterwards, with a new ticket.</summary>
         Paused = 22,
+        /// <summary>The hours of the rule's DURING are over.</summary>
+        OutOfHours = 23,
+        /// <summary>The actor has gone out of sight, and the runtime plays the rest.</summary>
+        Unseen = 24,
+        /// <summary>It joined or left while it was unseen, and has now come into sight.</summary>
+        Seen = 25,
+        /// <summary>
+        /// Its own rule took it away, or the game changed or suspended its routine.
+        /// </summary>
+        CalledAway = 26,
+        /// <summary>Its rule said <c>failed</c> under TERMINATE.</summary>
+        TurnedAway = 27,
+        /// <summary>Every role that fits a visitor is taken, counting those who are on their way.</summary>
+        Full = 28,
+        /// <summary>
+        /// A <c>when</c>, a <c>cooldown</c> or a missing prop keeps the place's script from starting, or it has none.
+        /// </summary>
+        Shut = 29,
+        /// <summary>The game is holding the place.</summary>
+        Held = 30,
+        /// <summary>REJOIN, JOIN or the game keeps the visitor out.</summary>
+        KeptOut = 31,
+        /// <summary>The place has no such role, or none that fits the visitor's tags.</summary>
+        NoRole = 32,
+        /// <summary>The visitor's rule failed there a moment ago.</summary>
+        FailedLately = 33,
+        /// <summary>The visitor waited at the door, and the others that the script needs never came.</summary>
+        NobodyCame = 34,
+        /// <summary>The scene sent the visitor away with <c>failed</c> under TERMINATE.</summary>
+        SentAway = 35,
         /// <summary>This and those below are kinds of Fault, which the language reference explains.</summary>
         WrongKind = 64,
         NotFinite = 65,
@@ -137,6 +173,7 @@ namespace Loiter
         RunawayMatch = 68,
         Spinning = 69,
         Never = 70,
+        CircularVisit = 71,
     }
 
     /// <summary>What a Value is.</summary>
@@ -149,6 +186,7 @@ namespace Loiter
         Text = 3,
         Actor = 4,
         Prop = 5,
+        Location = 6,
     }
 
     /// <summary>Where an actor may be cast.</summary>
@@ -203,6 +241,8 @@ namespace Loiter
         FactsDropped = 5,
         /// <summary>An actor of a part was assigned to a location that is not here.</summary>
         Unassigned = 6,
+        /// <summary>The program lacks an actor's routine Name, so the actor stands still until that is back.</summary>
+        RoutineMissing = 7,
     }
 
     /// <summary>What can be turned on and off.</summary>

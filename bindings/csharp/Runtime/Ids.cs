@@ -4,7 +4,7 @@ namespace Loiter
 {
     // Ids are enums, so that they cannot be mixed up and yet can be constants in a switch.
 
-    /// <summary>A script, role, state, action, modifier, fact, tag, kind of prop or symbol.</summary>
+    /// <summary>A script, role, state, action, modifier, fact, tag, offer, kind of prop or symbol.</summary>
     public enum Name : uint { None }
 
     /// <summary>A text in quotes, or a line.</summary>

@@ -9,6 +9,7 @@ namespace Loiter
         public EventKind Kind { get; internal set; }
         public Reason Reason { get; internal set; }
         public Ticket Ticket { get; internal set; }
+        /// <summary>None in the events of a routine.</summary>
         public LocationId Location { get; internal set; }
         public ActorId Actor { get; internal set; }
         /// <summary>The script, role, action or state.</summary>
@@ -16,6 +17,10 @@ namespace Loiter
         public Site Site { get; internal set; }
         public Slice<Value> Args { get; internal set; }
         public Slice<Modifier> Modifiers { get; internal set; }
+        /// <summary>The seconds that the action has been under way, as when the actor comes into sight.</summary>
+        public double Elapsed { get; internal set; }
+        /// <summary>If a scene spins while a rule that would match is paused, that rule. Otherwise null.</summary>
+        public Site? Cause { get; internal set; }
     }
 
     /// <summary>One term of a rule's ACTION_MODIFIER, such as <c>slowly</c> or <c>volume(2)</c>.</summary>
@@ -74,6 +79,8 @@ namespace Loiter
                     Site = raw->Site,
                     Args = values.Copy(raw->Args, raw->ArgCount),
                     Modifiers = Copy(raw->Modifiers, raw->ModifierCount),
+                    Elapsed = raw->Elapsed,
+                    Cause = raw->Cause.Script == Name.None ? (Site?)null : raw->Cause,
                 });
             }
             return events.Last(count);

@@ -46,7 +46,7 @@ namespace Loiter
             }
         }
 
-        /// <summary>The names of its scripts, in a new array.</summary>
+        /// <summary>The names of its scripts, with its routines, in a new array.</summary>
         public Name[] Scripts()
         {
             lock (Resource)
@@ -55,6 +55,14 @@ namespace Loiter
                 Native.loiter_program_scripts(Resource.Pointer, &scripts, out UIntPtr count).Check();
                 return new Pool<Name>().Copy(scripts, count).ToArray();
             }
+        }
+
+        /// <summary>Whether it has this script, and that is a routine.</summary>
+        public bool IsRoutine(Name script)
+        {
+            byte isRoutine;
+            lock (Resource) Native.loiter_program_is_routine(Resource.Pointer, script, out isRoutine).Check();
+            return isRoutine != 0;
         }
 
         /// <summary>The words of a text or a line, or null. Like the other strings, it is allocated once.</summary>

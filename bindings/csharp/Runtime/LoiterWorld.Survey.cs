@@ -9,17 +9,20 @@ namespace Loiter
 
     public struct ActorInfo
     {
+        /// <summary>Where the game last put it, or where it has got to unseen.</summary>
         public Vec3 Position { get; internal set; }
-        /// <summary>Where its scene plays. If it is free, this and the next three are None.</summary>
+        /// <summary>Where its innermost scene plays. If it is in none, this and the next three are None.</summary>
         public LocationId Location { get; internal set; }
         public Name Role { get; internal set; }
         public Name State { get; internal set; }
-        /// <summary>The action that the game should be playing for it, or None.</summary>
+        /// <summary>Its action in that scene that the game should be playing, or None.</summary>
         public Ticket Ticket { get; internal set; }
         public Casting Casting { get; internal set; }
         /// <summary>The location to which it is assigned, or None.</summary>
         public LocationId Assigned { get; internal set; }
         public Slice<Name> Tags { get; internal set; }
+        /// <summary>Whether the game has marked it unseen.</summary>
+        public bool IsUnseen { get; internal set; }
     }
 
     public struct PropInfo
@@ -82,6 +85,7 @@ namespace Loiter
                     Casting = raw.Casting,
                     Assigned = raw.Assigned,
                     Tags = actorTags.Copy(raw.Tags, raw.TagCount),
+                    IsUnseen = raw.IsUnseen != 0,
                 };
             }
         }

@@ -36,9 +36,27 @@ namespace Loiter
             }
         }
 
+        /// <summary>
+        /// Limits a tick to so many scenes and routines in which something happens, and as many unseen actions.
+        /// The rest wait their turn at the next. 0, as at first, is no limit.
+        /// </summary>
+        public uint Budget
+        {
+            get
+            {
+                uint budget;
+                lock (resource) Native.loiter_world_budget(Pointer, out budget).Check();
+                return budget;
+            }
+            set
+            {
+                lock (resource) Native.loiter_world_set_budget(Pointer, value).Check();
+            }
+        }
+
         IntPtr Pointer => resource.Pointer;
 
-        /// <summary>Whether to give the events Fired and Entered.</summary>
+        /// <summary>Whether to give the events Fired, Entered and TurnedAway.</summary>
         public void SetTracing(bool on) => Set(Option.Tracing, on);
 
         /// <summary>Whether to test the scripts' <c>never</c> rows, and give a Fault for one that is true.</summary>
@@ -58,11 +76,7 @@ namespace Loiter
         /// <summary>Advances the clock, and lets scenes settle and cast.</summary>
         public void Tick(TimeSpan elapsed)
         {
-            if (elapsed.Ticks < 0 || elapsed.Ticks > long.MaxValue / NanosecondsPerTick)
-            {
-                throw new ArgumentOutOfRangeException(nameof(elapsed));
-            }
-            lock (resource) Native.loiter_world_tick(Pointer, (ulong)(elapsed.Ticks * NanosecondsPerTick)).Check();
+            lock (resource) Native.loiter_world_tick(Pointer, Nanoseconds(elapsed, nameof(elapsed))).Check();
         }
 
         /// <summary>All that has happened since the last call. You can make other calls as you read.</summary>
@@ -120,6 +134,15 @@ namespace Loiter
 
         /// <summary>Frees it. Any later call but this one throws ObjectDisposedException.</summary>
         public void Dispose() => resource.Free();
+
+        static ulong Nanoseconds(TimeSpan time, string parameter)
+        {
+            if (time.Ticks < 0 || time.Ticks > long.MaxValue / NanosecondsPerTick)
+            {
+                throw new ArgumentOutOfRangeException(parameter);
+            }
+            return (ulong)(time.Ticks * NanosecondsPerTick);
+        }
 
         void Set(Option option, bool on)
         {

@@ -39,7 +39,9 @@ namespace Loiter
         public ActorId Actor;
         public Site Site;
         public Name Name;
-        public uint Reserved0, Reserved1, Reserved2, Reserved3, Reserved4;
+        public uint Reserved;
+        public double Elapsed;
+        public Site Cause;
         public Value* Args;
         public UIntPtr ArgCount;
         public RawModifier* Modifiers;
@@ -64,7 +66,7 @@ namespace Loiter
         public Ticket Ticket;
         public LocationId Assigned;
         public Casting Casting;
-        public uint Reserved;
+        public uint IsUnseen;
         public Name* Tags;
         public UIntPtr TagCount;
     }
@@ -102,6 +104,31 @@ namespace Loiter
         public UIntPtr RequiredTagCount;
         public Name* ForbiddenTags;
         public UIntPtr ForbiddenTagCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawTimeOfDay
+    {
+        public double Hour;
+        public long DayLength;
+        public uint Day, Reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawRoutineInfo
+    {
+        public Ticket Ticket;
+        public Name Script, State;
+        public uint IsSuspended, Reserved0, Reserved1, Reserved2;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawUnderWay
+    {
+        public LocationId Location, Visits;
+        public Site Site;
+        public Name Action;
+        public uint IsPaused, Reserved0, Reserved1;
     }
 
     [StructLayout(LayoutKind.Sequential)]

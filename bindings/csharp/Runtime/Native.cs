@@ -13,7 +13,7 @@ namespace Loiter
         const string Library = "loiter";
 #endif
         const CallingConvention Cdecl = CallingConvention.Cdecl;
-        const uint AbiVersion = 1;
+        const uint AbiVersion = 2;
 
         public static void CheckVersion()
         {
@@ -42,6 +42,8 @@ namespace Loiter
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_program_scripts(IntPtr program, Name** scripts, out UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_program_is_routine(IntPtr program, Name script, out byte isRoutine);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_program_text(IntPtr program, TextId text, out IntPtr words);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_program_line_id(IntPtr program, TextId line, out IntPtr id);
@@ -63,6 +65,10 @@ namespace Loiter
         public static extern Status loiter_world_set_option(IntPtr world, Option option, uint value);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_tick(IntPtr world, ulong nanoseconds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_budget(IntPtr world, uint budget);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_budget(IntPtr world, out uint budget);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_clock(IntPtr world, out RawClock clock);
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -119,6 +125,49 @@ namespace Loiter
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_shortages(
             IntPtr world, LocationId location, RawVacancy** shortages, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_time_of_day(IntPtr world, uint day, double hour);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_day_length(IntPtr world, ulong nanoseconds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_time_of_day(IntPtr world, out RawTimeOfDay time);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_offers(
+            IntPtr world, LocationId location, Name* offers, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_offers(
+            IntPtr world, LocationId location, Name** offers, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_hold(IntPtr world, LocationId location);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_release(IntPtr world, LocationId location);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_is_held(IntPtr world, LocationId location, out byte isHeld);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_routine(IntPtr world, ActorId actor, Name routine);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_suspend_routine(IntPtr world, ActorId actor, out byte hasRoutine);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_resume_routine(IntPtr world, ActorId actor, out byte hasRoutine);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_routine_info(IntPtr world, ActorId actor, out RawRoutineInfo info);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_under_way(
+            IntPtr world, ActorId actor, RawUnderWay** rules, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_unseen(IntPtr world, ActorId actor, uint isUnseen);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_speed(IntPtr world, ActorId actor, double speed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_speed(IntPtr world, ActorId actor, out double speed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_skip(IntPtr world, ulong nanoseconds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_start_skip(IntPtr world, ulong nanoseconds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_continue_skip(IntPtr world, UIntPtr work, out byte isOver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_skip_left(IntPtr world, out long left);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_raise(IntPtr world, ulong holder, RawTerm fact, out byte changed);
         [DllImport(Library, CallingConvention = Cdecl)]

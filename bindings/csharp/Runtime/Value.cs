@@ -43,6 +43,7 @@ namespace Loiter
         public TextId Text => (TextId)As(ValueKind.Text).bits;
         public ActorId Actor => (ActorId)As(ValueKind.Actor).bits;
         public PropId Prop => (PropId)As(ValueKind.Prop).bits;
+        public LocationId Location => (LocationId)As(ValueKind.Location).bits;
 
         // Adding zero turns -0 into 0, so that equal values have equal bits.
         public static implicit operator Value(double number) =>
@@ -54,6 +55,8 @@ namespace Loiter
         public static implicit operator Value(ActorId actor) =>
             new Value { kind = ValueKind.Actor, bits = (ulong)actor };
         public static implicit operator Value(PropId prop) => new Value { kind = ValueKind.Prop, bits = (ulong)prop };
+        public static implicit operator Value(LocationId location) =>
+            new Value { kind = ValueKind.Location, bits = (ulong)location };
 
         public static bool operator ==(Value left, Value right) => left.Equals(right);
         public static bool operator !=(Value left, Value right) => !left.Equals(right);

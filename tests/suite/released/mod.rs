@@ -4,6 +4,7 @@
 //! recording is the story that this release told of it.
 
 mod driver;
+mod manual;
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -29,12 +29,16 @@ pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
         let names = program.images().flat_map(names_in).filter_map(spelled).collect();
         Group { noun, about, names }
     };
-    vec![
-        group("script", "Scripts, for a location to offer.", |script| vec![script.name]),
+    let mut groups = vec![
+        group("script", "Scripts, for a location to offer.", |script| {
+            Vec::from_iter((!script.lives.is_routine).then_some(script.name))
+        }),
         group("role", "Roles.", |script| script.roles.iter().map(|role| role.name).collect()),
         group("state", "States.", |script| script.states.clone()),
         group("action", "Actions, for the game to play.", |script| {
-            script.rules.iter().filter_map(|rule| rule.action.name()).collect()
+            let actions =
+                script.rules.iter().flat_map(|rule| rule.sequel.iter().chain([&rule.action]));
+            actions.filter_map(|action| action.name()).collect()
         }),
         group("modifier", "Modifiers of actions.", |script| {
             script.rules.iter().flat_map(|rule| &rule.modifiers).map(|call| call.name).collect()
@@ -55,7 +59,27 @@ pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
             about: "Lines, by their IDs.",
             names: program.images().flat_map(lines).collect(),
         },
-    ]
+    ];
+    let of_lives = [
+        group("routine", "Routines, for an actor to follow.", |script| {
+            Vec::from_iter(script.lives.is_routine.then_some(script.name))
+        }),
+        group("offer", "What places offer, and what rules look for.", offers),
+    ];
+    // A game that has no lives may have modules of its own with these names.
+    groups.extend(of_lives.into_iter().filter(|group| !group.names.is_empty()));
+    groups
+}
+
+fn offers(script: &Script) -> Vec<Name> {
+    let sought = script.code.iter().filter_map(|instruction| {
+        let Instruction::Place { offer: Operand::Constant(offer), .. } = *instruction else {
+            return None;
+        };
+        symbol(&script.constants[offer as usize])
+    });
+    let open_to = script.rules.iter().flat_map(|rule| &rule.open_to);
+    script.lives.offers.iter().chain(open_to).copied().chain(sought).collect()
 }
 
 fn lines(script: &Script) -> impl Iterator<Item = (String, Id)> {

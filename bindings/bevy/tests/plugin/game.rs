@@ -84,7 +84,11 @@ impl Game {
     }
 
     pub fn activate(&mut self, script: &str) {
-        let scripts = Scripts::from_bytes(build(script).bytecode().into(), None);
+        self.activate_build(&build(script));
+    }
+
+    pub fn activate_build(&mut self, build: &Output) {
+        let scripts = Scripts::from_bytes(build.bytecode().into(), None);
         let handle = self.app.world_mut().resource_mut::<Assets<Scripts>>().add(scripts);
         self.app.insert_resource(ActiveScripts(vec![handle]));
     }

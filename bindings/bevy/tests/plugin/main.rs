@@ -3,6 +3,7 @@
 mod actions;
 mod despawning;
 mod game;
+mod lives;
 mod reloading;
 mod saving;
 #[cfg(feature = "source")]
