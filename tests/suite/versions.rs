@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use loiter_runtime::bytecode::{Image, PROGRAM, Script};
-use loiter_runtime::{
-    Event, Events, LoadError, Name, Program, Replay, Ticket, World,
-};
+use loiter_runtime::{Event, Events, LoadError, Name, Program, Replay, Ticket, World};
 
 use crate::harness::program;
 
@@ -19,7 +17,9 @@ fn patched(rules: &str, patch: impl FnOnce(&mut Script)) -> Program {
 fn last_start(world: &mut World) -> Ticket {
     let mut events = Events::new();
     world.take_events(&mut events);
-    let starts = events.iter().filter_map(|event| if let Event::Started { ticket, .. } = event { Some(ticket) } else { None });
+    let starts = events.iter().filter_map(|event| {
+        if let Event::Started { ticket, .. } = event { Some(ticket) } else { None }
+    });
     starts.last().unwrap()
 }
 

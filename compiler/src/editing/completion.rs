@@ -87,7 +87,10 @@ impl Workspace {
     }
 
     fn for_cell(&self, file: &File, point: Point, probe: &Probe) -> Vec<Suggestion> {
-        let scope = Scope::new(self.with_merged(file.scripts.iter().collect()));
+        let scope = Scope::new(match probe.mention.is_of_another_place() {
+            true => self.scripts().collect(),
+            false => self.with_merged(file.scripts.iter().collect()),
+        });
         let unfinished = Occurrence::at(file, point);
         let is_being_typed =
             |it: &Occurrence| unfinished.is_some_and(|word| std::ptr::eq(word.mention, it.mention));
@@ -104,6 +107,7 @@ impl Workspace {
             });
         }
         all.extend(fixed_words(typed));
+        all.extend(words_of_declaration(file, point, typed));
         all.extend(BUILT_INS.iter().filter(|built_in| fits(built_in, typed)).map(built_in));
         let has_sigil = typed.spelling() != typed.spot.text();
         let mut seen = BTreeSet::new();
@@ -172,6 +176,8 @@ fn own_names(kind: Kind, mut occurrences: Vec<Occurrence>, slot: Slot) -> Vec<Su
         _ if matches!(kind, Kind::Param | Kind::Role | Kind::Group) => {
             it.mention.usage == Usage::Declares
         }
+        // A place is offered what routines look for, and a routine what places offer.
+        (Slot::Name(Kind::Offer, Usage::Reads), _) => it.mention.usage == Usage::Declares,
         (Slot::Goal, declared) => {
             matches!(declared, Some(Declaration::Goal | Declaration::Maintain))
         }
@@ -233,9 +239,23 @@ fn fixed_words(typed: &Mention) -> Vec<Suggestion> {
     }
 }
 
+/// The words that have a meaning only after the `=` of one kind of declaration.
+fn words_of_declaration(file: &File, point: Point, typed: &Mention) -> Vec<Suggestion> {
+    let declaration = record_at(file, point).and_then(Record::declaration);
+    let words: &[&str] = match (declaration, typed.slot) {
+        (Some((Declaration::Need, _)), Slot::Value) => &["rising", "falling"],
+        (Some((Declaration::Lasts, _)), Slot::Value) => &["walk"],
+        _ => &[],
+    };
+    words.iter().map(|&word| Suggestion::new(word, Kind::Symbol, None)).collect()
+}
+
 fn fits(built_in: &BuiltIn, &Mention { slot, column, .. }: &Mention) -> bool {
     match built_in.meaning {
-        Meaning::Wait => slot == Slot::Name(Kind::Action, Usage::Writes),
+        Meaning::Wait | Meaning::Visit => slot == Slot::Name(Kind::Action, Usage::Writes),
+        Meaning::At if matches!(slot, Slot::Name(Kind::Fact, _)) => {
+            matches!(column, Column::AddDeferred | Column::DelDeferred)
+        }
         Meaning::Appraise { .. } => {
             slot == Slot::Name(Kind::Fact, Usage::Writes) && column != Column::Value
         }

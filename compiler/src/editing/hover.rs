@@ -82,6 +82,7 @@ pub(super) fn noun(kind: Kind) -> &'static str {
         Kind::Key => "key",
         Kind::Modifier => "modifier",
         Kind::Mood => "measure of mood",
+        Kind::Offer => "offer",
         Kind::Param => "param",
         Kind::Role => "role",
         Kind::Rule => "rule",
@@ -121,6 +122,8 @@ fn account(Subject { here, kind, occurrences }: &Subject) -> String {
 fn heading(kind: Kind, usage: Usage) -> &'static str {
     match (kind, usage) {
         (Kind::Group, Usage::Declares) => "Lines",
+        (Kind::Offer, Usage::Declares) => "Made by",
+        (Kind::Offer, Usage::Reads) => "Looked for by",
         (_, Usage::Declares) => "Declared by",
         (_, Usage::Consumes) => "Consumed by",
         (Kind::Fact, Usage::Writes) => "Raised by",

@@ -22,6 +22,7 @@ pub enum Kind {
     Key,
     Modifier,
     Mood,
+    Offer,
     Param,
     Role,
     Rule,
@@ -119,6 +120,11 @@ impl Mention {
         other.entry == self.entry || (other.column == Column::Group && other.group == self.group)
     }
 
+    /// An offer, or the role of a visit. Such a name belongs to a script that need not be merged with this one.
+    pub fn is_of_another_place(&self) -> bool {
+        self.kind == Kind::Offer || (self.kind == Kind::Role && self.column == Column::Action)
+    }
+
     pub fn spelling(&self) -> &str {
         let sigils: &[char] = if self.kind == Kind::Script { &[] } else { &['.', '$'] };
         self.spot.text().trim_start_matches(sigils)
@@ -139,11 +145,12 @@ fn slot_of_cell(record: &Record, column: Column) -> Slot {
         Del | DelDeferred => Slot::Name(Kind::Fact, Usage::Consumes),
         Add | AddDeferred => Slot::Name(Kind::Fact, Usage::Writes),
         Tags => Slot::Name(Kind::Tag, Usage::Reads),
-        Target | Retry | Cooldown | Weight | Score | Min | Rejoin | During => Slot::Value,
+        Target | Retry | Cooldown | Weight | Score | Min | Rejoin => Slot::Value,
+        During => Slot::Name(Kind::Param, Usage::Reads),
         Max => Slot::OneOf(&["any"]),
         Terminate => Slot::OneOf(&["yes", "scene", "failed", "no"]),
         Interrupt => Slot::OneOf(&["yes", "pause", "no"]),
-        OpenTo => Slot::Value,
+        OpenTo => Slot::Name(Kind::Offer, Usage::Reads),
         Join => Slot::OneOf(&["yes", "no"]),
         Declare => Slot::Name(Kind::Declaration, Usage::Reads),
         Value => record.declaration().map_or(Slot::Prose, |(kind, _)| slot_of_declared(kind)),
@@ -161,7 +168,8 @@ fn slot_of_declared(declaration: Declaration) -> Slot {
         Param => Slot::Name(Kind::Param, Usage::Declares),
         Start => Slot::Name(Kind::Fact, Usage::Writes),
         When | Never | Possible => Slot::Condition,
-        Cooldown | Closing | Fading | Offers => Slot::Value,
+        Cooldown | Closing | Fading => Slot::Value,
+        Offers => Slot::Name(Kind::Offer, Usage::Declares),
         Lasts => Slot::Name(Kind::Action, Usage::Reads),
         Routine => Slot::Prose,
         Include => Slot::Name(Kind::Script, Usage::Reads),
@@ -177,6 +185,7 @@ fn slot_of_parameter(parameter: &str) -> Option<Slot> {
         "group" => Kind::Group,
         "emotion" => Kind::Emotion,
         "measure" => Kind::Mood,
+        "offer" => Kind::Offer,
         "role" => Kind::Role,
         "state" => Kind::State,
         "tag" => Kind::Tag,
@@ -305,12 +314,22 @@ impl Scanner<'_> {
     }
 
     fn slot(&mut self, at: usize) -> Slot {
+        let is_among_changes = matches!(self.column, Column::AddDeferred | Column::DelDeferred);
         let has_sigil = matches!(self.before(at), TokenKind::Dot | TokenKind::Dollar);
         let follows_operator = is_operator(self.before(at - usize::from(has_sigil)));
         match self.level().slot() {
             Slot::Condition if follows_operator => Slot::Value,
+            // This is the second argument of an `.at` that makes a change from afar.
+            Slot::Condition if is_among_changes && self.is_in_outermost_at() => self.outermost.slot,
             slot => slot,
         }
+    }
+
+    fn is_in_outermost_at(&self) -> bool {
+        let head = self.outermost.head.map(|head| &self.found[head]);
+        self.brackets.len() == 1
+            && !self.outermost.is_past_equals
+            && head.is_some_and(|it| it.name == "at")
     }
 
     fn is_decimal_point(&self, at: usize) -> bool {

@@ -65,8 +65,11 @@ impl<'a> Occurrence<'a> {
     }
 
     fn outlives_its_scene(self) -> bool {
-        use Declaration::{Actor, Goal, Liking, Location, Maintain, World};
-        matches!(self.declared_as(), Some(Location | Actor | World | Goal | Maintain | Liking))
+        use Declaration::{Actor, Goal, Liking, Location, Maintain, Need, World};
+        matches!(
+            self.declared_as(),
+            Some(Location | Actor | World | Goal | Maintain | Liking | Need)
+        )
     }
 }
 
@@ -118,7 +121,7 @@ impl Workspace {
         let merged = self.with_merged(vec![here.script]);
         let rank =
             |it: &Occurrence| merged.iter().position(|script| std::ptr::eq(*script, it.script));
-        occurrences.retain(|it| rank(it).is_some());
+        occurrences.retain(|it| rank(it).is_some() || here.mention.is_of_another_place());
         let telling: &[Column] = match kind {
             Kind::State => &[Column::State],
             Kind::Variable => &[Column::Precondition, Column::Group],
@@ -166,6 +169,16 @@ impl Workspace {
             // A group's variable is shared by all the lines below it.
             let first = *occurrences.iter().find(|it| here.mention.sees(it.mention))?;
             occurrences.retain(|it| it.mention.sees(first.mention));
+        } else if matches!(kind, Kind::Offer | Kind::Role) {
+            // Routines name the offers and the roles of places that they do not include.
+            let is_near =
+                |it: &Occurrence| scope.scripts.iter().any(|own| std::ptr::eq(*own, it.script));
+            occurrences = Scope::new(self.scripts().collect()).occurrences_of(kind, name);
+            occurrences.retain(|it| {
+                is_near(it)
+                    || it.mention.is_of_another_place()
+                    || here.mention.is_of_another_place()
+            });
         } else if occurrences.iter().any(|it| it.outlives_its_scene()) {
             let declares_it = |script: &&Script| {
                 Occurrence::all_in(script)

@@ -186,7 +186,9 @@ impl Lowering<'_, '_> {
         });
         let values = values.collect::<Outcome<Vec<_>>>()?;
         let is_of_a_scene = match query {
-            Query::Describe(Trait::State | Trait::Action) => !matches!(values[0].kind, ValueKind::Me),
+            Query::Describe(Trait::State | Trait::Action) => {
+                !matches!(values[0].kind, ValueKind::Me)
+            }
             _ => query == Query::Describe(Trait::Role),
         };
         if is_of_a_scene && self.resolver.lives.is_routine {

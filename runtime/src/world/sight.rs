@@ -46,7 +46,10 @@ impl World {
     pub fn set_speed(&mut self, actor: ActorId, speed: f64) -> Result<(), Error> {
         self.record(|| Some(Call::SetSpeed(Id::of(actor.to_bits()), speed)));
         self.actor(actor)?;
-        limits::SPEED.contains(&speed).then_some(()).ok_or(Error::OutOfRange { what: "speed (0.01 to 1,000,000 m/s)" })?;
+        limits::SPEED
+            .contains(&speed)
+            .then_some(())
+            .ok_or(Error::OutOfRange { what: "speed (0.01 to 1,000,000 m/s)" })?;
         self.actor_mut(actor)?.life_mut().speed = speed;
         Ok(())
     }
@@ -154,7 +157,12 @@ impl World {
             self.shared.events.push(Event::Left { location, actor, reason: LeaveReason::Seen });
         }
         for &(location, role) in now_in.iter().filter(|place| !was_in.contains(place)) {
-            self.shared.events.push(Event::Joined { location, actor, role, reason: JoinReason::Seen });
+            self.shared.events.push(Event::Joined {
+                location,
+                actor,
+                role,
+                reason: JoinReason::Seen,
+            });
         }
         if let Some((_, (owner, seat))) = self.renew_ticket(actor) {
             let mut events = std::mem::take(&mut self.shared.events);

@@ -6,7 +6,8 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use loiter_runtime::{
-    ActorId, Casting, Event, Events, Holder, LocationId, Name, Program, Replay, Ticket, Value, World,
+    ActorId, Casting, Event, Events, Holder, LocationId, Name, Program, Replay, Ticket, Value,
+    World,
 };
 
 use super::town::compile;
@@ -119,12 +120,15 @@ impl Game {
     }
 
     fn routine(&mut self) -> Option<Name> {
-        self.dice.pick(&[Some("early"), Some("early"), Some("late"), Some("late"), None]).map(Name::new)
+        self.dice
+            .pick(&[Some("early"), Some("early"), Some("late"), Some("late"), None])
+            .map(Name::new)
     }
 
     fn add_place(&mut self, script: usize) {
         let position = self.position();
-        self.places.push(self.world.add_location(position, 5.0, &[Name::new(SCENES[script].0)]).unwrap());
+        self.places
+            .push(self.world.add_location(position, 5.0, &[Name::new(SCENES[script].0)]).unwrap());
     }
 
     fn add_person(&mut self) {
@@ -139,7 +143,9 @@ impl Game {
 
     fn step(&mut self) {
         match self.dice.below(20) {
-            0..=6 => self.world.tick(Duration::from_millis(self.dice.pick(&[0, 100, 700, 2000, 6000]))),
+            0..=6 => {
+                self.world.tick(Duration::from_millis(self.dice.pick(&[0, 100, 700, 2000, 6000])))
+            }
             7..=16 => self.end_an_action(),
             17 | 18 => self.meddle(),
             _ => self.upset(),
@@ -160,8 +166,13 @@ impl Game {
     }
 
     fn meddle(&mut self) {
-        let (actor, other, place) = (self.dice.pick(&self.people), self.dice.pick(&self.people), self.dice.pick(&self.places));
-        let (flag, position, choice) = (Name::new(self.dice.pick(&["rain", "alarm"])), self.position(), self.dice.below(12));
+        let (actor, other, place) = (
+            self.dice.pick(&self.people),
+            self.dice.pick(&self.people),
+            self.dice.pick(&self.places),
+        );
+        let (flag, position, choice) =
+            (Name::new(self.dice.pick(&["rain", "alarm"])), self.position(), self.dice.below(12));
         self.log.push(format!("meddle {choice} {actor:?} {place:?}"));
         let world = &mut self.world;
         match choice {
@@ -178,8 +189,10 @@ impl Game {
     }
 
     fn upset(&mut self) {
-        let (actor, place, routine) = (self.dice.pick(&self.people), self.dice.pick(&self.places), self.routine());
-        let (position, amount, choice) = (self.position(), self.dice.below(24), self.dice.below(17));
+        let (actor, place, routine) =
+            (self.dice.pick(&self.people), self.dice.pick(&self.places), self.routine());
+        let (position, amount, choice) =
+            (self.position(), self.dice.below(24), self.dice.below(17));
         self.log.push(format!("upset {choice} {actor:?} {place:?} {amount}"));
         let world = &mut self.world;
         match choice {
@@ -195,10 +208,23 @@ impl Game {
             9 if world.remove_actor(actor).is_ok() => self.add_person(),
             10 if world.remove_location(place).is_ok() => self.add_place(amount % 4),
             11 => _ = world.move_location(place, position, 5.0),
-            12 => _ = world.set_offers(place, &[Name::new("roof"), Name::new("talk")][..amount % 3]),
-            13 => _ = world.set_casting(actor, [Casting::Nearby, Casting::Assigned(place), Casting::Nearby, Casting::Never][amount % 4]),
+            12 => {
+                _ = world.set_offers(place, &[Name::new("roof"), Name::new("talk")][..amount % 3])
+            }
+            13 => {
+                _ = world.set_casting(
+                    actor,
+                    [Casting::Nearby, Casting::Assigned(place), Casting::Nearby, Casting::Never]
+                        [amount % 4],
+                )
+            }
             14 => world.set_day_length(Duration::from_secs(120 + 10 * amount as u64)).unwrap(),
-            15 => _ = world.set_scripts(place, &[Name::new(SCENES[amount % 4].0), Name::new(SCENES[amount / 6].0)]),
+            15 => {
+                _ = world.set_scripts(
+                    place,
+                    &[Name::new(SCENES[amount % 4].0), Name::new(SCENES[amount / 6].0)],
+                )
+            }
             _ => {}
         }
     }
@@ -212,9 +238,12 @@ impl Game {
             let is_sound = match event {
                 Event::Started { ticket, actor, args, .. } => {
                     let to = if let [Value::Location(place)] = args { Some(*place) } else { None };
-                    self.tickets.insert(ticket) && self.running.insert(actor, (ticket, to)).is_none()
+                    self.tickets.insert(ticket)
+                        && self.running.insert(actor, (ticket, to)).is_none()
                 }
-                Event::Finished { ticket, actor, .. } | Event::Failed { ticket, actor, .. } | Event::Cancelled { ticket, actor, .. } => {
+                Event::Finished { ticket, actor, .. }
+                | Event::Failed { ticket, actor, .. }
+                | Event::Cancelled { ticket, actor, .. } => {
                     self.running.remove(&actor).is_some_and(|running| running.0 == ticket)
                 }
                 Event::Joined { actor, location, .. } => self.scenes.insert((actor, location)),
@@ -265,7 +294,8 @@ fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
 fn check_that_nothing_is_changed_by(treatment: Treatment) {
     for seed in seeds(12) {
         let program = program(&mut Dice::new(seed));
-        let [usual, treated] = [Treatment::None, treatment].map(|treatment| play(&program, seed, treatment).log);
+        let [usual, treated] =
+            [Treatment::None, treatment].map(|treatment| play(&program, seed, treatment).log);
         let at = (0..usual.len().max(treated.len())).find(|&at| usual.get(at) != treated.get(at));
         if let Some(at) = at {
             let excerpt = |log: &[String], from, to: usize| log[from..to.min(log.len())].join("\n");
@@ -295,7 +325,8 @@ fn reloading_the_same_scripts_changes_nothing() {
 fn any_life_replays_and_gives_all_room_back() {
     for seed in seeds(30) {
         println!("seed {seed}");
-        let (mut game, mut recording) = (play(&program(&mut Dice::new(seed)), seed, Treatment::None), Vec::new());
+        let (mut game, mut recording) =
+            (play(&program(&mut Dice::new(seed)), seed, Treatment::None), Vec::new());
         game.check_that_no_room_is_held();
         game.world.take_recording(&mut recording);
         let (mut replay, mut events) = (Replay::new(&recording).unwrap(), Events::new());

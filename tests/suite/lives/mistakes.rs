@@ -28,7 +28,9 @@ fn smithy(routine: &str) -> (Town, ActorId, [LocationId; 2]) {
 /// The story's times, counted from the start of their day.
 fn by_the_day(story: &str) -> Vec<String> {
     let lines = story.split("; ").filter_map(|line| line.split_once(' '));
-    lines.map(|(time, words)| format!("{} {words}", time.parse::<f64>().unwrap() % 1440.0)).collect()
+    lines
+        .map(|(time, words)| format!("{} {words}", time.parse::<f64>().unwrap() % 1440.0))
+        .collect()
 }
 
 #[test]
@@ -43,7 +45,10 @@ fn the_thirtieth_day_is_like_the_first() {
 
 #[test]
 fn a_short_slot_between_two_near_places_is_left_on_time() {
-    let routine = format!("{}\nRule:\n  During: 12:00-12:01\n  Pre: home(.me, Home)\n  Action: .visit(Home)", VILLAGER.replace("9:00-17:00", "9:00-12:00, 12:01-17:00"));
+    let routine = format!(
+        "{}\nRule:\n  During: 12:00-12:01\n  Pre: home(.me, Home)\n  Action: .visit(Home)",
+        VILLAGER.replace("9:00-17:00", "9:00-12:00, 12:01-17:00")
+    );
     let (mut town, ann, [cottage, forge]) = smithy(&routine);
     for apart in [0.0, 1.0, 3.0] {
         town.world.move_location(cottage, [10.0 - apart, 0.0, 0.0], 2.0).unwrap();
@@ -114,7 +119,11 @@ fn the_clock_may_be_set_in_the_middle_of_a_visit() {
         let mut town = town.clone();
         town.world.set_time_of_day(day, hour).unwrap();
         let story = town.until(320.0);
-        assert_eq!((town.is_in(ann), story == "310 ann hammer"), (place, is_undisturbed), "{story}");
+        assert_eq!(
+            (town.is_in(ann), story == "310 ann hammer"),
+            (place, is_undisturbed),
+            "{story}"
+        );
     }
     town.until(900.0);
     town.world.set_time_of_day(1, 3.0).unwrap();
@@ -130,7 +139,9 @@ fn room_is_freed_when_a_traveller_or_its_place_goes() {
 
     let mut without_ann = town.clone();
     without_ann.world.remove_actor(ann).unwrap();
-    assert!(without_ann.until(74.0).ends_with("64 bob go_to forge; 74 bob joins forge; 74 bob hammer"));
+    assert!(
+        without_ann.until(74.0).ends_with("64 bob go_to forge; 74 bob joins forge; 74 bob hammer")
+    );
 
     town.world.remove_location(forge).unwrap();
     assert_eq!(town.until(80.0), "64 ann fails go_to");
@@ -141,12 +152,16 @@ fn room_is_freed_when_a_traveller_or_its_place_goes() {
 
 #[test]
 fn a_budget_spreads_the_morning_over_several_ticks() {
-    let mut town = Town::new(&[("day", "routine\nlasts walk = 99\nRule:\n  During: 9:00-17:00\n  Action: walk")]);
+    let mut town = Town::new(&[(
+        "day",
+        "routine\nlasts walk = 99\nRule:\n  During: 9:00-17:00\n  Action: walk",
+    )]);
     (0..100).for_each(|number| _ = town.person(&format!("p{number}"), 0.0, "day"));
     town.world.set_budget(NonZeroU32::new(30));
     town.until(59.5);
     let story = town.until(70.0);
-    let starts_at = |time: &str| story.split("; ").filter(|line| line.split(' ').next() == Some(time)).count();
+    let starts_at =
+        |time: &str| story.split("; ").filter(|line| line.split(' ').next() == Some(time)).count();
     // This game ticks twice at each time.
     assert_eq!(["60", "60.5"].map(starts_at), [60, 40]);
     assert!(story.starts_with("60 p0 walk; 60 p1 walk") && story.ends_with("p99 walk"));

@@ -1,7 +1,6 @@
 //! Routines, places, the day and the unseen.
 
 mod chaos;
-mod checks;
 mod mistakes;
 mod playing;
 mod rehearsing;

@@ -10,7 +10,8 @@ const INN: (&str, &str) = (
     "inn",
     "offers meal\nlasts eat = 10\nRole guest:\n  Max: 1\nRule:\n  Action: eat\n  Terminate: yes",
 );
-const DINER: (&str, &str) = ("diner", "routine\nRule:\n  Pre: .place(meal, P)\n  Action: .visit(P)");
+const DINER: (&str, &str) =
+    ("diner", "routine\nRule:\n  Pre: .place(meal, P)\n  Action: .visit(P)");
 
 fn alone(routine: &str) -> Town {
     let mut town = Town::new(&[("day", &format!("routine\n{routine}"))]);
@@ -76,7 +77,10 @@ Line:\n  Condition: .resumed & Topic = rain\n  Text: As I was saying",
     assert_eq!(town.until(2.0), "0 ann cough; 1 ann say Once");
     town.raise("bell");
     town.save_and_load();
-    assert_eq!(town.until(20.0), "2 ann say paused; 2 ann answer; 3 ann say As I was saying; 8 ann bow");
+    assert_eq!(
+        town.until(20.0),
+        "2 ann say paused; 2 ann answer; 3 ann say As I was saying; 8 ann bow"
+    );
 }
 
 #[test]
@@ -106,8 +110,12 @@ fn the_day_is_read_in_conditions_and_amounts() {
 #[test]
 fn a_delivery_wakes_whoever_watches_from_afar() {
     let names = "routine\nlocation crates = 0\nlasts carry = walk\n";
-    let porter = format!("{names}Rule:\n  Pre: .place(meal, P) & .at(P, crates < 1)\n  Action: carry(P)\n  Add-Deferred: .at(P, crates += 2)");
-    let critic = format!("{names}Rule:\n  Pre: .place(meal, P) & .at(P, crates > 0) & !seen\n  Add: seen\n  Action: cheer(.at(P, crates))");
+    let porter = format!(
+        "{names}Rule:\n  Pre: .place(meal, P) & .at(P, crates < 1)\n  Action: carry(P)\n  Add-Deferred: .at(P, crates += 2)"
+    );
+    let critic = format!(
+        "{names}Rule:\n  Pre: .place(meal, P) & .at(P, crates > 0) & !seen\n  Add: seen\n  Action: cheer(.at(P, crates))"
+    );
     let mut town = Town::new(&[INN, ("porter", &porter), ("critic", &critic)]);
     let inn = town.place("inn", 10.0, "inn");
     town.person("ann", 0.0, "porter");
@@ -140,7 +148,13 @@ fn two_on_their_way_stop_to_chat_and_walk_on() {
     town.raise("job(ann, east)");
     town.raise("job(bob, west)");
     let story = town.until(24.0);
-    for part in ["8 ann go_to paused", "8 bob talk", "12 ann go_to east", "24 ann joins east", "24 bob joins west"] {
+    for part in [
+        "8 ann go_to paused",
+        "8 bob talk",
+        "12 ann go_to east",
+        "24 ann joins east",
+        "24 bob joins west",
+    ] {
         assert!(story.contains(part), "{story}");
     }
 }
@@ -155,19 +169,31 @@ Rule:\n  Action: pay\n  Terminate: yes";
     let (inn, table) = (town.place("inn", 0.0, "inn"), town.place("table", 5.0, "cards"));
     let ann = town.person("ann", 0.0, "diner");
     town.person("bob", 0.0, "diner");
-    assert_eq!(town.until(7.0), "0 ann joins inn; 0 ann go_to table; 5 ann joins table; 5 ann deal");
+    assert_eq!(
+        town.until(7.0),
+        "0 ann joins inn; 0 ann go_to table; 5 ann joins table; 5 ann deal"
+    );
     assert_eq!(town.is_in(ann), Some(table));
 
     let mut closing = town.clone();
     closing.world.stop(inn).unwrap();
-    assert!(closing.until(7.0).starts_with("7 ann deal leaving; 7 ann leaves table called-away; 7 ann leaves inn closed"));
-    assert!(town.until(11.0).starts_with("10 ann leaves table terminated; 10 ann pay; 11 ann leaves inn terminated"));
+    assert!(closing.until(7.0).starts_with(
+        "7 ann deal leaving; 7 ann leaves table called-away; 7 ann leaves inn closed"
+    ));
+    assert!(
+        town.until(11.0).starts_with(
+            "10 ann leaves table terminated; 10 ann pay; 11 ann leaves inn terminated"
+        )
+    );
 }
 
 #[test]
 fn a_visitor_waits_a_minute_for_the_others() {
     let duet = "offers meal\nRole singer:\n  Min: 2\nRule:\n  Action: sing\n  Terminate: yes";
-    let diner = format!("{}\n  Fail-State: sad\nRule:\n  State: sad\n  Action: sigh\n  Next-State: gone", DINER.1);
+    let diner = format!(
+        "{}\n  Fail-State: sad\nRule:\n  State: sad\n  Action: sigh\n  Next-State: gone",
+        DINER.1
+    );
     let mut town = Town::new(&[("duet", duet), ("diner", &diner)]);
     town.place("hall", 5.0, "duet");
     town.person("ann", 0.0, "diner");

@@ -36,7 +36,9 @@ struct Running {
 }
 
 pub fn compile(scripts: &[(&str, &str)]) -> (Program, Symbols) {
-    let add = |compiler: Compiler, (name, rules): &(&str, &str)| compiler.source(format!("{name}.rules"), *rules);
+    let add = |compiler: Compiler, (name, rules): &(&str, &str)| {
+        compiler.source(format!("{name}.rules"), *rules)
+    };
     load(&scripts.iter().fold(Compiler::new(), add).compile())
 }
 
@@ -69,12 +71,6 @@ impl Town {
         assert_eq!(self.world.raise(holder, name, &args), Ok(true));
     }
 
-    pub fn consume(&mut self, fact: &str) {
-        let (holder, name, args) = self.fact(fact);
-        let pattern: Vec<_> = args.into_iter().map(Some).collect();
-        assert_eq!(self.world.consume(holder, name, &pattern), Ok(true));
-    }
-
     pub fn counter(&self, counter: &str) -> f64 {
         let (holder, name, args) = self.fact(counter);
         self.world.counter(holder, name, &args).unwrap()
@@ -95,7 +91,8 @@ impl Town {
         while self.now() < seconds {
             self.tick(self.step);
         }
-        let told: Vec<String> = self.story.drain(..).map(|(time, words)| format!("{time} {words}")).collect();
+        let told: Vec<String> =
+            self.story.drain(..).map(|(time, words)| format!("{time} {words}")).collect();
         told.join("; ")
     }
 
@@ -114,11 +111,19 @@ impl Town {
     fn fact(&self, text: &str) -> (Holder, Name, Vec<Value>) {
         let Statement { name, args, .. } = Statement::parse(text).unwrap();
         let value = |arg: &Argument| match arg {
-            Argument::Name(name) => self.things.iter().find(|it| it.0 == *name).map_or(Value::Symbol(Name::new(name)), |it| it.1),
+            Argument::Name(name) => self
+                .things
+                .iter()
+                .find(|it| it.0 == *name)
+                .map_or(Value::Symbol(Name::new(name)), |it| it.1),
             _ => unimplemented!("only names are needed"),
         };
         let args: Vec<Value> = args.iter().map(value).collect();
-        let holder = if let Some(&Value::Actor(actor)) = args.first() { actor.into() } else { Holder::World };
+        let holder = if let Some(&Value::Actor(actor)) = args.first() {
+            actor.into()
+        } else {
+            Holder::World
+        };
         (holder, Name::new(&name), args)
     }
 
@@ -151,7 +156,9 @@ impl Town {
             self.story.extend(words.map(|words| (self.now(), words)));
             match event {
                 Event::Started { .. } => self.start(event),
-                Event::Finished { ticket, .. } | Event::Failed { ticket, .. } | Event::Cancelled { ticket, .. } => {
+                Event::Finished { ticket, .. }
+                | Event::Failed { ticket, .. }
+                | Event::Cancelled { ticket, .. } => {
                     self.running.retain(|running| running.ticket != ticket);
                 }
                 _ => {}
@@ -160,17 +167,24 @@ impl Town {
     }
 
     fn start(&mut self, event: Event) {
-        let Event::Started { ticket, actor, action, args, site, elapsed, .. } = event else { return };
+        let Event::Started { ticket, actor, action, args, site, elapsed, .. } = event else {
+            return;
+        };
         assert!(self.running.iter().all(|running| running.actor != actor), "two actions at once");
-        let (seconds, walks_to) = match (self.world.program().length_of(site.script, action), args) {
+        let (seconds, walks_to) = match (self.world.program().length_of(site.script, action), args)
+        {
             (Some(Length::Seconds([seconds, _])), _) => (seconds - elapsed, None),
-            (_, [Value::Location(place)]) if let (Ok(([to, ..], _)), Ok([at, ..])) = (self.world.area(*place), self.world.actor_position(actor)) => {
+            (_, [Value::Location(place)])
+                if let (Ok(([to, ..], _)), Ok([at, ..])) =
+                    (self.world.area(*place), self.world.actor_position(actor)) =>
+            {
                 ((to - at).abs(), Some(to))
             }
             _ => (1.0 - elapsed, None),
         };
         self.walks += usize::from(walks_to.is_some());
-        let fails = walks_to.is_some() && self.bad_walks.is_some_and(|every| self.walks.is_multiple_of(every));
+        let fails = walks_to.is_some()
+            && self.bad_walks.is_some_and(|every| self.walks.is_multiple_of(every));
         let ends = self.now() + if fails { seconds / 2.0 } else { seconds };
         self.running.push(Running { ticket, actor, ends, walks_to, fails });
     }
@@ -183,16 +197,23 @@ impl Town {
             Value::Text(text) => self.world.program().text(text).unwrap().to_owned(),
             _ => self.things.iter().find(|it| it.1 == value).unwrap().0.clone(),
         };
-        let (who, place) = (|actor| thing(Value::Actor(actor)), |place| thing(Value::Location(place)));
+        let (who, place) =
+            (|actor| thing(Value::Actor(actor)), |place| thing(Value::Location(place)));
         Some(match event {
             Event::Started { actor, action, args, .. } => {
                 let words = [who(actor), word(action).to_owned()].into_iter();
                 words.chain(args.iter().copied().map(thing)).collect::<Vec<_>>().join(" ")
             }
             Event::Failed { actor, action, .. } => format!("{} fails {}", who(actor), word(action)),
-            Event::Cancelled { actor, action, reason, .. } => format!("{} {} {}", who(actor), word(action), reason.as_str()),
-            Event::Joined { actor, location, .. } => format!("{} joins {}", who(actor), place(location)),
-            Event::Left { actor, location, reason, .. } => format!("{} leaves {} {}", who(actor), place(location), reason.as_str()),
+            Event::Cancelled { actor, action, reason, .. } => {
+                format!("{} {} {}", who(actor), word(action), reason.as_str())
+            }
+            Event::Joined { actor, location, .. } => {
+                format!("{} joins {}", who(actor), place(location))
+            }
+            Event::Left { actor, location, reason, .. } => {
+                format!("{} leaves {} {}", who(actor), place(location), reason.as_str())
+            }
             Event::Fault { kind, .. } => format!("fault {}", kind.as_str()),
             _ => return None,
         })

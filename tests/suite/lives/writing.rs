@@ -4,7 +4,8 @@ use loiter_compiler::{Compiler, Severity};
 
 use crate::harness::{Desk, build, load, program};
 
-const ROUTINE: &str = "routine\nactor home(who, place)\nlocation stock = 0\nneed hunger(who) = 0 rising 0.1\n";
+const ROUTINE: &str =
+    "routine\nactor home(who, place)\nlocation stock = 0\nneed hunger(who) = 0 rising 0.1\n";
 
 /// Asserts that the first error is at these words, and says this.
 #[track_caller]
@@ -94,14 +95,26 @@ fn mistakes_in_declarations_are_refused_at_their_line() {
 fn a_need_is_the_same_in_every_script() {
     for other in ["actor hunger(who) = 0", "need hunger(who) = 0 rising 0.2"] {
         let inn = format!("{other}\nRule:\n  Action: eat\n  Add: hunger(.me) = 0\n");
-        let build = Compiler::new().source("day.rules", format!("{ROUTINE}Rule:\n  Action: idle\n")).source("inn.rules", inn).compile();
-        assert!(build.output().is_none() && build.diagnostics().iter().any(|it| it.code().as_str() == "scope-conflict"));
+        let build = Compiler::new()
+            .source("day.rules", format!("{ROUTINE}Rule:\n  Action: idle\n"))
+            .source("inn.rules", inn)
+            .compile();
+        assert!(
+            build.output().is_none()
+                && build.diagnostics().iter().any(|it| it.code().as_str() == "scope-conflict")
+        );
     }
 }
 
 #[test]
 fn a_range_is_a_random_number() {
-    let code = |time: &str| program(&format!("param least = 30\nRule:\n  Action: .wait({time})\n")).images().next().unwrap().clone();
+    let code = |time: &str| {
+        program(&format!("param least = 30\nRule:\n  Action: .wait({time})\n"))
+            .images()
+            .next()
+            .unwrap()
+            .clone()
+    };
     for range in ["30..60", "30 .. 60", "$least..60", "0.5 * .minute..1 * .minute"] {
         assert_eq!(code(range), code(".rand(30, 60)"), "{range}");
     }
@@ -119,7 +132,11 @@ Rule sleep:\n  During: 22:00 - 6:00\n  Action: eat\n  Interrupt: pause\n"
         let program = load(&Compiler::new().path(desk.path(file)).compile()).0;
         program.images().cloned().collect::<Vec<_>>()
     };
-    for (from, to) in [("test.rules", "a/test.csv"), ("a/test.csv", "a/test.xlsx"), ("a/test.xlsx", "a/test.rules")] {
+    for (from, to) in [
+        ("test.rules", "a/test.csv"),
+        ("a/test.csv", "a/test.xlsx"),
+        ("a/test.xlsx", "a/test.rules"),
+    ] {
         desk.write("a/.keep", "");
         desk.loiter(&format!("convert {from} {to}")).fine();
         assert_eq!(images(to), images("test.rules"), "{to}");
@@ -128,9 +145,20 @@ Rule sleep:\n  During: 22:00 - 6:00\n  Action: eat\n  Interrupt: pause\n"
 
 #[test]
 fn the_new_columns_make_headers_but_change_no_older_script() {
-    let rules = |csv: &str| load(&Compiler::new().source("test.csv", csv).compile()).0.images().next().unwrap().rules.len();
+    let rules = |csv: &str| {
+        load(&Compiler::new().source("test.csv", csv).compile())
+            .0
+            .images()
+            .next()
+            .unwrap()
+            .rules
+            .len()
+    };
     assert_eq!(rules("during,action\n8:00-9:00,wave\n"), 1);
-    assert_eq!(rules("DECLARE,VALUE\nroutine,\n,\nDuring,Action,Open to\n8:00-9:00,wave,chat\n"), 1);
+    assert_eq!(
+        rules("DECLARE,VALUE\nroutine,\n,\nDuring,Action,Open to\n8:00-9:00,wave,chat\n"),
+        1
+    );
     assert_eq!(rules("STATE,ACTION\ndefault,wave\n,\nduring,start\n,\n,open_to\n"), 3);
     assert_eq!(rules("During\nSTATE,ACTION\ndefault,wave\n"), 1);
     program("Rule:\n  Action: wave\n  Comment: only\n  During winter\n");

@@ -5,5 +5,6 @@ mod completion;
 mod diagnostics;
 mod editor;
 mod folders;
+mod lives;
 mod navigation;
 mod protocol;

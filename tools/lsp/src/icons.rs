@@ -24,7 +24,7 @@ impl Icon {
             Kind::Role | Kind::Group => CLASS,
             Kind::Param => CONSTANT,
             Kind::State | Kind::Symbol | Kind::Tag | Kind::Warning => ENUM_MEMBER,
-            Kind::Emotion | Kind::Mood => ENUM_MEMBER,
+            Kind::Emotion | Kind::Mood | Kind::Offer => ENUM_MEMBER,
             Kind::Fact | Kind::Counter => FIELD,
             Kind::Script => FILE,
             Kind::BuiltIn | Kind::Rule => FUNCTION,

@@ -46,7 +46,10 @@ impl World {
             is_suspended,
             speed,
             is_unseen,
-            last_seen_in: last_seen_in.iter().map(|&(place, role)| (place.to_bits(), role)).collect(),
+            last_seen_in: last_seen_in
+                .iter()
+                .map(|&(place, role)| (place.to_bits(), role))
+                .collect(),
             scenes: record.scenes().map(|owner| self.scenes[owner].location.to_bits()).collect(),
             visits: visits.iter().map(|visit| self.capture_visit(actor, visit)).collect(),
             instant_visits,
@@ -151,7 +154,11 @@ impl Rebuilding<'_> {
         record.whereabouts = scenes.pop().map_or(Whereabouts::Aside, Whereabouts::InScene);
         let life = record.life_mut();
         (life.outer_scenes, life.instant_visits) = (scenes, saved.instant_visits);
-        life.last_seen_in = saved.last_seen_in.iter().map(|&(place, role)| (LocationId::from_bits(place), role)).collect();
+        life.last_seen_in = saved
+            .last_seen_in
+            .iter()
+            .map(|&(place, role)| (LocationId::from_bits(place), role))
+            .collect();
         saved.visits.iter().for_each(|visit| self.resume_visit(actor, visit));
         self.world.follow_routine(Owner::of_actor(actor.0.index));
         if let Some(save::Playing { ticket, started, serial, ends, walk }) = saved.playing {

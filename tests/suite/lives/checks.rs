@@ -1,1 +1,0 @@
-//! What `check` and the editor say about lives.
