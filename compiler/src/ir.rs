@@ -95,13 +95,6 @@ pub(crate) struct Lives {
     pub lasts: Vec<(Word, Length, Spot)>,
 }
 
-/// The times of a rule's `DURING`.
-pub(crate) struct During {
-    /// Each from one hour to another, which is smaller if midnight lies between.
-    pub hours: Vec<[f64; 2]>,
-    pub condition: Condition,
-}
-
 /// A warning that the writer does not want.
 pub(crate) struct Allowance {
     pub code: Code,
@@ -151,7 +144,7 @@ pub(crate) struct Rule {
     pub commented_out: Vec<(Column, String, Arc<Cell>)>,
     pub states: States,
     pub variables: Vec<Variable>,
-    pub during: Option<During>,
+    pub during: Option<Condition>,
     pub precondition: Option<Condition>,
     /// The variables to which the precondition gives values.
     pub bound: VariableSet,

@@ -115,7 +115,9 @@ impl Game {
     }
 
     fn add_location(&mut self) {
-        let mut scripts: Vec<Name> = self.world.program().scripts().collect();
+        let program = self.world.program();
+        let mut scripts: Vec<Name> =
+            program.scripts().filter(|&it| !program.is_routine(it)).collect();
         self.dice.shuffle(&mut scripts);
         let position = self.position();
         self.locations.push(self.world.add_location(position, 18.0, &scripts).unwrap());

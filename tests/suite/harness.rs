@@ -95,6 +95,17 @@ impl Desk {
 }
 
 /// `arguments` are separated by spaces.
+/// A copy of `scripts`, with some text put at the top of one file.
+pub fn scripts_with(file: &str, text: &str) -> Desk {
+    let (desk, scripts) = (Desk::with(&[]), project("scripts"));
+    for path in loiter_compiler::tooling::files_in(&scripts).unwrap() {
+        let name = path.strip_prefix(&scripts).unwrap().to_str().unwrap();
+        desk.write(name, fs::read(&path).unwrap());
+    }
+    desk.write(file, [text.as_bytes(), &desk.read(file)].concat());
+    desk
+}
+
 pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_loiter"));
     command.current_dir(folder).args(arguments.split_whitespace());

@@ -22,10 +22,9 @@ pub(super) fn check(review: &mut Review, preconditions: &mut Preconditions) {
                 .is_some_and(|all| Prover::new(review.script).is_impossible(&all.claims))
         {
             let message = "the precondition is never true in these hours, so the rule never fires";
-            let finding =
-                Diagnostic::new(Code::Contradiction, during.condition.cell.whole(), message)
-                    .also(pre.cell.whole(), "this asks for other hours")
-                    .hint("Both must hold. To add hours, list them: `8:00-12:00, 13:00-17:00`.");
+            let finding = Diagnostic::new(Code::Contradiction, during.cell.whole(), message)
+                .also(pre.cell.whole(), "this asks for other hours")
+                .hint("Both must hold. To add hours, list them: `8:00-12:00, 13:00-17:00`.");
             review.report([id], finding);
             preconditions[id] = None;
         }

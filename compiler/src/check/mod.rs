@@ -226,7 +226,7 @@ impl Rule {
 
     /// Whether the end of its `DURING` can cancel it.
     fn runs_out_of_hours(&self) -> bool {
-        let hours = self.during.as_ref().and_then(|during| Hours::of(&during.condition.test));
+        let hours = self.during.as_ref().and_then(|during| Hours::of(&during.test));
         hours.is_some_and(|hours| hours != Hours::all_day())
     }
 
@@ -240,6 +240,6 @@ impl Rule {
 
     /// Its `DURING` and its precondition.
     fn requirements(&self) -> impl Iterator<Item = &Condition> {
-        self.during.iter().map(|during| &during.condition).chain(&self.precondition)
+        self.during.iter().chain(&self.precondition)
     }
 }

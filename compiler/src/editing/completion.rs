@@ -107,7 +107,7 @@ impl Workspace {
             });
         }
         all.extend(fixed_words(typed));
-        all.extend(words_of_declaration(file, point, typed));
+        all.extend(words_of_declaration(file, typed));
         all.extend(BUILT_INS.iter().filter(|built_in| fits(built_in, typed)).map(built_in));
         let has_sigil = typed.spelling() != typed.spot.text();
         let mut seen = BTreeSet::new();
@@ -240,8 +240,9 @@ fn fixed_words(typed: &Mention) -> Vec<Suggestion> {
 }
 
 /// The words that have a meaning only after the `=` of one kind of declaration.
-fn words_of_declaration(file: &File, point: Point, typed: &Mention) -> Vec<Suggestion> {
-    let declaration = record_at(file, point).and_then(Record::declaration);
+fn words_of_declaration(file: &File, typed: &Mention) -> Vec<Suggestion> {
+    let entry = file.scripts.first().and_then(|script| script.document.entries.get(typed.entry));
+    let declaration = entry.and_then(|entry| entry.record()?.declaration());
     let words: &[&str] = match (declaration, typed.slot) {
         (Some((Declaration::Need, _)), Slot::Value) => &["rising", "falling"],
         (Some((Declaration::Lasts, _)), Slot::Value) => &["walk"],

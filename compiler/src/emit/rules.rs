@@ -26,7 +26,7 @@ impl Assembler<'_> {
     pub fn rule(&mut self, number: u16, rule: &Rule, states: &States) -> bytecode::Rule {
         self.begin_frame(Some(number), &rule.variables);
         let cell = self.mark(&rule.anchor);
-        let during = rule.during.as_ref().map(|during| &during.condition);
+        let during = rule.during.as_ref();
         let precondition = during
             .or(rule.precondition.as_ref())
             .map(|_| self.conditions(during.into_iter().chain(&rule.precondition)));

@@ -8,21 +8,20 @@ use super::plain_cells::bad_value;
 use super::values::{Lowering, Want};
 use super::{Outcome, Stop};
 use crate::cell::Span;
-use crate::ir::{Condition, During, Function, Query, Test, TestKind, Value};
+use crate::ir::{Condition, Function, Query, Test, TestKind, Value};
 use crate::syntax::{Expr, ExprKind, Item};
 
 impl Lowering<'_, '_> {
-    pub fn during(&mut self) -> Outcome<During> {
+    pub fn during(&mut self) -> Outcome<Condition> {
         self.resolver.lives.are_used = true;
-        let (hours, mut tests): (Vec<_>, Vec<_>) =
-            self.each(limits::LIST_ENTRIES, Self::part_of_the_day)?.into_iter().unzip();
+        let mut tests = self.each(limits::LIST_ENTRIES, Self::part_of_the_day)?;
         let span = self.cell.whole().span;
         let test = match tests.len() {
             0 => return Err(self.not_a_part_of_the_day(span)),
             1 => tests.remove(0),
             _ => Test { span, kind: TestKind::Either(tests) },
         };
-        Ok(During { hours, condition: Condition { cell: self.cell.clone(), test } })
+        Ok(Condition { cell: self.cell.clone(), test })
     }
 
     /// The arguments of a `.between`.
@@ -73,7 +72,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn part_of_the_day(&mut self, item: &Item) -> Outcome<([f64; 2], Test)> {
+    fn part_of_the_day(&mut self, item: &Item) -> Outcome<Test> {
         let span = item.span();
         let is_a_time = |end: &Expr| matches!(end.kind, ExprKind::Time(_) | ExprKind::Param(_));
         let ends = match &item.head.kind {
@@ -84,9 +83,7 @@ impl Lowering<'_, '_> {
             }
             _ => return Err(self.not_a_part_of_the_day(span)),
         };
-        let hours =
-            [0, 1].map(|end| ends[end].constant().and_then(|hour| hour.number()).unwrap_or(0.0));
-        Ok((hours, Test { span, kind: TestKind::Ask(Query::Between, ends) }))
+        Ok(Test { span, kind: TestKind::Ask(Query::Between, ends) })
     }
 
     fn not_a_part_of_the_day(&self, span: Span) -> Stop {

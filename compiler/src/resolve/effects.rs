@@ -132,7 +132,9 @@ impl<'r> Lowering<'_, 'r> {
             matches!(edit, Edit::Remove),
             self.cell.spot(span),
         )?;
-        let args = call.args.iter().map(|arg| self.finished(arg, want)).collect::<Outcome<_>>()?;
+        let args: Vec<_> =
+            call.args.iter().map(|arg| self.finished(arg, want)).collect::<Outcome<_>>()?;
+        self.check_owner(relation, &args)?;
         let place = self.place_of(relation);
         Ok(Change { spot: self.spot(item.span()), relation, args, edit, place })
     }

@@ -152,10 +152,12 @@ impl Lowering<'_, '_> {
                     self.finished(certainty, Want::Number)
                 })?,
         ];
+        let args = vec![self.actor(owner)?];
+        self.check_owner(relation, &args)?;
         Ok(Change {
             spot,
             relation,
-            args: vec![self.actor(owner)?],
+            args,
             edit: Edit::Appraise { details, is_absolute },
             place: None,
         })

@@ -94,6 +94,20 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// Refuses a routine's change to what is another actor's, which would come to nothing.
+    pub fn check_owner(&self, id: RelationId, args: &[Value]) -> Outcome<()> {
+        let is_guarded =
+            self.resolver.lives.is_routine && self.resolver.relations[id].scope == Scope::Actor;
+        match args.first() {
+            Some(owner) if is_guarded && !matches!(owner.kind, ValueKind::Me | ValueKind::Wildcard) => Err(self.misplaced(
+                owner.span,
+                "a routine can change only its own actor's facts and feelings",
+                "Write `.me` here. To change another's, let the two meet in the scene of a place.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// An argument that must be a location.
     pub fn place(&mut self, expr: &Expr, want: Want) -> Outcome<Value> {
         let value = self.value(expr, want)?;

@@ -137,6 +137,13 @@ impl Ticket {
         self.0
     }
 
+    /// A number for JSON, whose readers round off what needs over 53 bits. Those of routines are below 0.
+    #[doc(hidden)]
+    pub const fn to_short_number(self) -> i64 {
+        let number = (self.0 & !(1 << Self::OF_ACTOR)) as i64;
+        if self.owner().is_actor() { -number } else { number }
+    }
+
     /// The ticket that gave this number.
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits)

@@ -51,8 +51,7 @@ impl World {
         if self.shared.now >= self.trim_at {
             self.trim();
         }
-        let has_lives_due = self.lives_alarm <= self.shared.now;
-        if has_lives_due {
+        if self.lives_alarm <= self.shared.now {
             self.move_the_unseen();
         }
         // A skip draws no frames between its ticks.
@@ -64,7 +63,9 @@ impl World {
         if left > 0 {
             self.go_round(None, &mut left);
         }
-        if has_lives_due {
+        if self.lives_alarm <= self.shared.now {
+            // An action that has just begun may be over already, as a walk of no length is.
+            self.move_the_unseen();
             self.finish_the_unseen(budget);
             self.end_skip_if_over();
         }

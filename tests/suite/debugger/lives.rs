@@ -109,8 +109,8 @@ fn the_stack_shows_what_is_paused_and_the_table_lights_a_routine() {
     let table = debugger.ask(json!({"ask": "table", "edition": 0}));
     let sheet = table.as_array().unwrap().iter().find(|it| it["file"] == "smith.rules").unwrap();
     assert_eq!(
-        json!([sheet["rules"][2]["key"], sheet["rules"][2]["rows"][1]]),
-        json!(["smith.rules||work", 20])
+        json!([sheet["rules"][2]["key"], sheet["rules"][2]["rows"][0]]),
+        json!(["smith.rules||work", 17])
     );
 }
 

@@ -29,8 +29,7 @@ fn room_is_held_from_firing_against_passers_by() {
     assert_eq!(town.until(1.0), "0 ann go_to near; 0 bob go_to far");
     town.person("cy", 10.0, "");
     assert_eq!(town.until(10.0), "10 ann joins near; 10 ann eat");
-    assert_eq!(town.until(20.0), "20 ann leaves near terminated");
-    assert_eq!(town.until(21.0), "20 cy joins near; 20 cy eat");
+    assert_eq!(town.until(20.0), "20 ann leaves near terminated; 20 cy joins near; 20 cy eat");
 }
 
 #[test]

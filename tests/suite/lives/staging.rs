@@ -14,7 +14,7 @@ actor home(who, place), job(who, place), fed(who)
 need hunger(who) = 0 rising 0.05
 event whistle
 lasts idle = 2..5, look = 3
-
+allow unmet-need
 Rule look:
   Pre: whistle
   Action: look

@@ -77,7 +77,7 @@ fn completion_knows_the_words_of_lives() {
         ("Rule b:\n  During: ^", "$noon", "hunger .me"),
         ("Rule b:\n  Interrupt: ^", "pause yes", "failed"),
         ("need rest(who) = 1 ^", "rising falling", "walk"),
-        ("lasts carry = ^", "walk", "rising"),
+        ("lasts carry = ^", "walk", "falling"),
     ] {
         let text = format!("{DAY}{typed}");
         editor.write("day.rules", &text.replace('^', ""));

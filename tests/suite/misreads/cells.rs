@@ -9,21 +9,21 @@ fn rule(keys: &str) -> String {
 #[test]
 fn a_range_is_refused_with_what_can_stand_there() {
     for (key, advice) in [
-        ("Cooldown: 30-60", "write `.rand(30, 60)`"),
-        ("Cooldown: 30 – 60", "write `.rand(30, 60)`"),
-        ("Cooldown: 0.5-1.5", "write `.rand(0.5, 1.5)`"),
+        ("Cooldown: 30-60", "write `30..60`"),
+        ("Cooldown: 30 – 60", "write `30..60`"),
+        ("Cooldown: 0.5-1.5", "write `0.5..1.5`"),
         ("Cooldown: 1-2 * .minute", "write `.rand(1, 2) * .minute`"),
-        ("Cooldown: (1 - 2) * .minute", "write `.rand(1, 2)`"),
-        ("Action: .wait(5-10)", "write `.rand(5, 10)`"),
-        ("Action: .wait(5 - 10)", "write `.rand(5, 10)`"),
-        ("Action: pay(5-10)", "write `.rand(5, 10)`"),
-        ("Add: cups += 1-3", "write `.rand(1, 3)`"),
+        ("Cooldown: (1 - 2) * .minute", "write `1..2`"),
+        ("Action: .wait(5-10)", "write `5..10`"),
+        ("Action: .wait(5 - 10)", "write `5..10`"),
+        ("Action: pay(5-10)", "write `5..10`"),
+        ("Add: cups += 1-3", "write `1..3`"),
         ("Weight: 1-3", "one number"),
         ("Weight: 1 - 3", "one number"),
         ("Weight: 10%-20%", "one number"),
         ("Weight: 10 % - 20 %", "one number"),
-        ("Action: pay(10%-20%)", "write `.rand(10%, 20%)`"),
-        ("Action: pay(10-20%)", "write `.rand(10%, 20%)`"),
+        ("Action: pay(10%-20%)", "write `10%..20%`"),
+        ("Action: pay(10-20%)", "write `10%..20%`"),
         ("Score: 1-3", "one number"),
         ("Retry: 5-10", "Only one number"),
         ("Pre: cups = 9-17", "`X >= 9 & X <= 17`"),
@@ -31,14 +31,14 @@ fn a_range_is_refused_with_what_can_stand_there() {
         assert_refused("a.rules", &rule(key), "bad-value 3", advice);
     }
     for (first, line, advice) in [
-        ("cooldown 30 - 60", 1, "write `.rand(30, 60)`"),
+        ("cooldown 30 - 60", 1, "write `30..60`"),
         ("param pause = 30-60", 1, "Only one number"),
         ("location stock = 3-5", 1, "Only one number"),
         ("Role a:\n  Min: 1-3", 2, "`MIN` and `MAX`"),
         ("Role a:\n  Rejoin: 30 - 60", 2, "Only one number"),
         ("Line:\n  Cooldown: 30-60\n  Group: a\n  Text: Hi.", 2, "Only one number"),
         ("param pause = 30 - 60\nRule:\n  Cooldown: $pause", 3, "`$pause` is `30 - 60`"),
-        ("param a = 1, b = 2\nRule:\n  Cooldown: $a-$b", 3, "`.rand($a, $b)`"),
+        ("param a = 1, b = 2\nRule:\n  Cooldown: $a-$b", 3, "`$a..$b`"),
     ] {
         assert_refused(
             "a.rules",

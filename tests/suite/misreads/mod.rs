@@ -54,7 +54,7 @@ fn assert_same(name: &str, content: &str, plain: &str) {
 #[test]
 fn each_faulty_example_is_told_its_fault() {
     for (folder, finding, words) in [
-        ("range-is-subtraction", "bad-value C2", "`.rand(30, 60)`"),
+        ("range-is-subtraction", "bad-value C2", "`30..60`"),
         ("hash-in-text", "syntax 5", "put the whole text in quotes"),
         ("grawlix-dropped", "syntax B6", "part of the line"),
         ("stray-comma", "syntax C6", "a comma seems to cut"),

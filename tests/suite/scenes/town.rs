@@ -2,27 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loiter_compiler::tooling::files_in;
 use serde_json::Value as Json;
 
 use super::{actions, play};
-use crate::harness::{Desk, project};
+use crate::harness::{project, scripts_with};
 
 const WARY: &str = "I've heard about you. I've counted the spoons.";
 
 fn text(value: &Json) -> &str {
     value.as_str().unwrap()
-}
-
-/// A copy of `scripts`, with some rules put at the top of one file.
-fn scripts_with(file: &str, rules: &str) -> Desk {
-    let (desk, scripts) = (Desk::with(&[]), project("scripts"));
-    for path in files_in(&scripts).unwrap() {
-        let name = path.strip_prefix(&scripts).unwrap().to_str().unwrap();
-        desk.write(name, std::fs::read(&path).unwrap());
-    }
-    desk.write(file, [rules.as_bytes(), &desk.read(file)].concat());
-    desk
 }
 
 fn greetings_of_the_thief(starts: &[Json]) -> Vec<&str> {

@@ -135,20 +135,10 @@ Rule:\n  Pre: .place(goods, P)\n  Action: haul\n  Add-Deferred: .at(P, crates +=
 }
 
 #[test]
-fn a_routine_can_stir_the_feelings_of_others_but_not_change_their_facts() {
-    let pest = "routine\nactor tired(who), likes(who, whom)\ngoal calm(who) = 1
-Rule:\n  Pre: likes(.me, Other)\n  Action: pester\n  Add-Deferred: .appraise(calm(Other), -0.4)\n";
-    let more = format!("{BO}facts = ['likes(bo, ana)']");
-    let timid = "Rule:\n  Pre: .feels(.me, fear) > 0.1\n  Action: cower\n";
-    let desk = desk(timid, pest, &more);
-    assert!(desk.loiter("run test.stage.toml").out.contains("cower"));
-    all_unknown(&verify(&desk), "shop", "other.rules:7 may stir the feelings");
-
-    // The proof rests on the runtime, which keeps the routine from tiring her.
-    desk.write("shop.rules", SHOP);
-    desk.write("other.rules", format!("{pest}  Add: tired(Other)\n"));
-    let run = desk.loiter("run test.stage.toml --format jsonl");
-    assert!(run.events("start").len() > 100 && run.events("fault").is_empty());
+fn a_routine_that_only_names_an_actor_leaves_its_scene_proved() {
+    let admirer =
+        "routine\nactor likes(who, whom)\nRule:\n  Pre: likes(.me, Other)\n  Action: sigh(Other)\n";
+    let desk = desk(SHOP, admirer, &format!("{BO}facts = ['likes(bo, ana)']"));
     assert!(findings(&verify(&desk), "shop").iter().all(|finding| finding["verdict"] == "holds"));
 }
 

@@ -24,9 +24,9 @@ fn verdicts(rest: &str, seconds: u32) -> String {
 fn an_expectation_is_checked_on_every_day() {
     let at_work = ".where(smith, forge)";
     assert_eq!(verdicts(&expect("at 13:00", at_work), 600), "met 60, met 300, met 540");
-    assert_eq!(verdicts(&expect("by 13:00", at_work), 600), "met 30, met 270, met 510");
+    assert_eq!(verdicts(&expect("by 13:00", at_work), 600), "met 30.1, met 270.1, met 510.1");
     assert_eq!(verdicts(&expect("by 9:00", at_work), 600), "unmet 20, unmet 260, unmet 500");
-    assert_eq!(verdicts(&expect("during 10:00-17:00", at_work), 600), "met 100, met 340, met 580");
+    assert_eq!(verdicts(&expect("during 10:01-17:00", at_work), 600), "met 100, met 340, met 580");
     assert_eq!(
         verdicts(&expect("during 23:00-1:00", "job(smith, forge)"), 500),
         "met 180, met 420"

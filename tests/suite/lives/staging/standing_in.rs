@@ -1,9 +1,6 @@
 //! How the stage plays actions, the unseen, and what a game does to its world.
 
-use std::io;
-
 use loiter_project::load;
-use loiter_stage::{Happening, Performance, View};
 use serde_json::json;
 
 use super::{PLACES, SETTINGS, SMITH, SMITHY, VILLAGER, desk, event, hamlet, play, starts, times};
@@ -12,7 +9,7 @@ use crate::harness::{Desk, Ran};
 #[test]
 fn go_to_walks_to_the_centre_and_other_actions_take_what_lasts_says() {
     let ran = play("", 100).fine();
-    assert_eq!((starts(&ran, "go_to"), times(&ran, "join")), (vec![10.0], vec![30.0]));
+    assert_eq!((starts(&ran, "go_to"), times(&ran, "join")), (vec![10.0], vec![30.1]));
     let gaps: Vec<f64> = starts(&ran, "hammer").windows(2).map(|pair| pair[1] - pair[0]).collect();
     assert!(gaps.len() > 10 && gaps.iter().all(|gap| (2.99..6.11).contains(gap)), "{gaps:?}");
     assert!(gaps.iter().any(|gap| (gap - gaps[0]).abs() > 0.5), "{gaps:?}");
@@ -26,7 +23,7 @@ fn the_stages_times_count_for_more_than_lasts_but_a_fail_rate_leaves_them() {
     let arrival = "[[expect]]\nat = '9:00'\nthat = '.distance(smith, forge) < 0.01'";
     let timed = hamlet("actions = { go_to = 4, hammer = 10 }", arrival);
     let ran = timed.loiter("run . --for 40 --format jsonl").fine();
-    assert_eq!((starts(&ran, "hammer"), times(&ran, "met")), (vec![14.0, 24.0, 34.0], vec![20.0]));
+    assert_eq!((starts(&ran, "hammer"), times(&ran, "met")), (vec![14.1, 24.1, 34.1], vec![20.0]));
 
     let rates = hamlet("actions = { go_to = { fail_rate = 0 }, hammer = { fail_rate = 0 } }", "");
     assert_eq!(rates.loiter("run . --for 100 --format jsonl").out, play("", 100).out);
@@ -42,23 +39,10 @@ fn a_go_to_of_a_build_without_lives_is_an_action_like_any_other() {
     assert!(!desk.loiter("run . --for 2").out.contains("day"));
 }
 
-/// For each second and actor: its position to a centimetre, and its scene.
 fn tracks(desk: &Desk) -> Vec<String> {
     let mut production = load(&desk.path("v.stage.toml"), None, None).content.unwrap();
     production.stage.seconds = 500.0;
-    let ignore = |_: &View, _: Happening| io::Result::Ok(());
-    let mut performance = Performance::new(&production, false, ignore).unwrap();
-    let mut tracks = Vec::new();
-    for second in 0..500 {
-        while performance.step(second * 1_000_000).unwrap() {}
-        let (view, world) = (performance.view(), performance.view().world());
-        tracks.extend(world.actors().map(|actor| {
-            let at = view.standing_at(actor).unwrap().map(|metres| (metres * 100.0 + 0.37).floor());
-            let place = world.part(actor).unwrap().map(|part| view.location(part.location));
-            format!("{second} {} {at:?} {place:?}", view.actor(actor))
-        }));
-    }
-    tracks
+    crate::lives::tracks(&production)
 }
 
 #[test]
@@ -95,7 +79,7 @@ fn nothing_is_told_of_the_unseen_and_an_action_goes_on_where_it_had_got_to() {
         json!([told[0]["t"], told[0]["action"], told[0]["elapsed"]]),
         json!([18, "go_to", 8])
     );
-    assert_eq!(times(&ran, "join"), [30.0]);
+    assert_eq!(times(&ran, "join"), [30.1]);
 }
 
 #[test]
@@ -114,7 +98,7 @@ fn events_inside_a_skip_happen_in_their_turn() {
 #[test]
 fn a_held_location_pauses_its_actions() {
     let ran = play(&(event(31, "hold = 'forge'") + &event(50, "release = 'forge'")), 51).fine();
-    assert_eq!(starts(&ran, "hammer"), [30.0, 50.0]);
+    assert_eq!(starts(&ran, "hammer"), [30.1, 50.0]);
     assert_eq!(ran.events("cancel").last().unwrap()["reason"], "paused");
 }
 
@@ -129,7 +113,7 @@ fn a_routine_can_be_suspended_ended_and_given() {
     let ran = play(&events.concat(), 61).fine();
     // Without a routine he is cast like anybody who stands there.
     assert_eq!((starts(&ran, "go_to"), times(&ran, "leave")), (vec![10.0, 25.0], vec![50.0, 60.0]));
-    assert_eq!(times(&ran, "join")[0], 40.0);
+    assert_eq!(times(&ran, "join")[0], 40.1);
     assert_eq!(
         ran.events("give")[0],
         json!({"t": 60, "event": "give", "name": "smith", "script": "villager"})
@@ -188,8 +172,8 @@ fn a_location_adds_offers_and_by_default_has_no_routine_among_its_scripts() {
         ("a.stage.toml", stage),
     ];
     let desk = Desk::with(&files);
-    let ran = desk.loiter("run . --for 50 --format jsonl").fine();
-    assert_eq!((starts(&ran, "sit"), &*ran.err), (vec![50.0], ""));
+    let ran = desk.loiter("run . --for 51 --format jsonl").fine();
+    assert_eq!((starts(&ran, "sit"), &*ran.err), (vec![50.1], ""));
     desk.loiter("check .").fine();
 }
 

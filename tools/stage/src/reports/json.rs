@@ -71,7 +71,7 @@ pub fn number_json(number: f64) -> Json {
 }
 
 fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
-    let outcome = |ticket: Ticket, actor: ActorId, action: Name, reason: &str| json!({"actor": view.actor(actor), "action": view.name(action), "reason": reason, "ticket": ticket.to_bits()});
+    let outcome = |ticket: Ticket, actor: ActorId, action: Name, reason: &str| json!({"actor": view.actor(actor), "action": view.name(action), "reason": reason, "ticket": ticket.to_short_number()});
     let values = |args: &[Value]| args.iter().map(|&arg| value(view, arg)).collect::<Vec<Json>>();
     let place = |location| (location != LocationId::NOWHERE).then(|| view.location(location));
     Some(match event {
@@ -111,7 +111,7 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
                 "args": values(args),
                 "modifiers": modifiers.collect::<Vec<Json>>(),
                 "location": place(location),
-                "ticket": ticket.to_bits(),
+                "ticket": ticket.to_short_number(),
                 "elapsed": (elapsed > 0.0).then(|| number_json(elapsed)),
                 "line_id": line_id,
             });

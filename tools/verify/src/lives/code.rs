@@ -2,7 +2,7 @@
 
 use loiter_project::Production;
 use loiter_project::code::constant_value;
-use loiter_runtime::bytecode::{Edit, Instruction, ME, Operand, Rule, Script, Term, Trait};
+use loiter_runtime::bytecode::{Instruction, Rule, Script, Term, Trait};
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashSet;
 
@@ -20,8 +20,6 @@ pub(super) struct Reaches<'a> {
     meetings: Vec<(Site, Name)>,
     /// Each location fact that is changed with `.at`.
     deliveries: Vec<(Site, Name)>,
-    /// Where a routine appraises for an actor other than its own, whose facts it cannot change.
-    appraisals: Vec<Site>,
 }
 
 /// How some code can come by a place.
@@ -38,16 +36,9 @@ impl<'a> Reaches<'a> {
         let needs = production.program.images().flat_map(|script| {
             script.lives.needs.iter().map(|need| script.relations[usize::from(need.0)].name)
         });
-        let (finder, visits, meetings, deliveries, appraisals) = Default::default();
-        let mut reaches = Self {
-            production,
-            needs: needs.collect(),
-            finder,
-            visits,
-            meetings,
-            deliveries,
-            appraisals,
-        };
+        let (finder, visits, meetings, deliveries) = Default::default();
+        let mut reaches =
+            Self { production, needs: needs.collect(), finder, visits, meetings, deliveries };
         // A made-up stage has one script, but a game would play the rest of its build too.
         if production.stage.is_improvised {
             production.program.images().for_each(|script| reaches.add(script));
@@ -96,12 +87,6 @@ impl<'a> Reaches<'a> {
         Some((site, format!("may change `{fact}` from afar, and the search does not follow that")))
     }
 
-    pub fn appraisal(&self) -> Option<Cause> {
-        let what =
-            "may stir the feelings of an actor here, and the search does not follow routines";
-        Some((*self.appraisals.first()?, what.into()))
-    }
-
     fn add(&mut self, script: &Script) {
         let site = |cell| Site::new(script.name, cell);
         self.finder.add(script, script.code.iter().copied());
@@ -111,15 +96,8 @@ impl<'a> Reaches<'a> {
         }
         for change in &script.changes {
             let relation = &script.relations[usize::from(change.relation)];
-            let is_its_own =
-                script.terms[change.args.range()].first() == Some(&Term::Is(Operand::Slot(ME)));
             if change.place.is_some() {
                 self.deliveries.push((site(change.cell), relation.name));
-            } else if script.lives.is_routine
-                && matches!(change.edit, Edit::Appraise { .. })
-                && !is_its_own
-            {
-                self.appraisals.push(site(change.cell));
             }
         }
     }

@@ -8,7 +8,7 @@ mod code;
 mod staging;
 
 use loiter_project::Production;
-use loiter_runtime::bytecode::{Instruction, Script};
+use loiter_runtime::bytecode::Script;
 use loiter_runtime::{Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -115,7 +115,6 @@ impl<'a> Lives<'a> {
         (self.reaches.visit(&offers, named_by).filter(|_| is_known))
             .or_else(|| self.reaches.meeting(&offers))
             .or_else(|| self.reaches.delivery(&reads).filter(|_| is_known))
-            .or_else(|| self.reaches.appraisal().filter(|_| has_feelings(scripts)))
             .map(at)
             .or_else(|| self.staging.touching(location, scripts, &reads))
             .or_else(|| self.invitation(first))
@@ -145,9 +144,4 @@ fn names_read(scripts: &[&Script]) -> FxHashSet<Name> {
         names.extend(relations.map(|relation| script.relations[usize::from(relation)].name));
     }
     names
-}
-
-fn has_feelings(scripts: &[&Script]) -> bool {
-    let mut code = scripts.iter().flat_map(|script| &script.code);
-    code.any(|instruction| matches!(instruction, Instruction::Feeling { .. }))
 }
