@@ -92,6 +92,16 @@ impl Events {
         Ok(())
     }
 
+    /// If the event is a start on time or a finish: its actor, its ticket, and whether it is the start.
+    #[inline]
+    pub(crate) fn start_or_finish(&self, index: usize) -> Option<(ActorId, Ticket, bool)> {
+        match *self.records.get(index)? {
+            Record::Started { start, .. } => Some((ActorId(start.actor.key()), start.ticket, true)),
+            Record::Finished { ticket, actor, .. } => Some((ActorId(actor.key()), ticket, false)),
+            Record::Other(_) | Record::Late(_) => None,
+        }
+    }
+
     #[inline]
     pub(crate) fn size(&self) -> Size {
         [self.records.len(), self.others.len()]

@@ -66,12 +66,13 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             }
             I::Between { from, to } => {
                 let (from, to) = (number(from)?, number(to)?);
-                return Ok(self.is_between(from, to));
+                return Ok(self.machine.is_between(shared, from, to));
             }
-            I::Day { into, which } => (into, self.read_day(which)),
-            I::Need { into, args, is_ahead, .. } => (into, self.read_need(at, args, is_ahead)),
+            I::Day { into, which } => (into, self.machine.read_day(shared, which)),
+            I::Need { into, args, is_ahead, .. } => (into, self.need(at, args, is_ahead)),
             I::Drifting { sides } => {
-                self.wake_before_crossing(sides);
+                let sides = self.machine.few(script, sides);
+                self.machine.wake_before_crossing(shared, sides);
                 return Ok(true);
             }
             I::Resumed => return Ok(self.machine.is_resumed),
@@ -111,6 +112,16 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
                 self.machine.is_less(left, right, or_equal, slope.into(), now)
             }
             None => self.machine.is_less(right, left, or_equal, -i32::from(slope), now),
+        }
+    }
+
+    /// An actor whose facts cannot be read seems to be as it was declared.
+    fn need(&mut self, at: usize, args: Span, is_ahead: bool) -> f64 {
+        let (script, shared) = (self.view.script, self.view.shared);
+        let (probe, relation) = (&script.probes[at], script.relation(script.probes[at].relation));
+        match self.stored(probe, args).zip(shared.need_rate(relation.name)) {
+            Some((stored, rate)) => self.machine.read_need(shared, stored, rate, is_ahead),
+            None => relation.unchanged(),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::basics::event::{FaultKind, NoRoom};
 use crate::basics::few::for_each_of_few;
 use crate::basics::handle::{ActorId, LocationId};
 use crate::basics::value::Word;
-use crate::format::{ME, Operand, Rule, Span};
+use crate::format::{Address, ME, Operand, Rule, Span};
 use crate::limits;
 use crate::program::linked::Program;
 use crate::program::ops::registers::Registers;
@@ -23,8 +23,6 @@ pub(crate) struct Machine {
     pub registers: Registers,
     /// When the actor that is `.me` entered its state.
     pub(super) entered: Time,
-    /// The earliest time at which the clock alone could change a result.
-    pub(super) wake: Time,
     /// The faintest feeling that has been read for the comparison under way. One left over only wakes early.
     pub(super) faintest: f64,
     /// How many steps must be left after this condition.
@@ -58,6 +56,8 @@ pub(crate) struct Afar {
     /// A second machine, for their `when` rows.
     pub(super) spare: Option<Box<Machine>>,
     pub(super) ranked: Vec<Ranked>,
+    /// The [`Head::seeks_room`](crate::program::heads::Head::seeks_room) of the rule that is being matched.
+    pub seeks_room: Option<Address>,
     /// What the scene must be told of, for the world to note.
     pub topics: Vec<Topic>,
     /// Whether any scene has asked what is on offer, since the world last told them all of a change.
@@ -83,7 +83,6 @@ impl Default for Machine {
         Self {
             registers: Registers::default(),
             entered: 0,
-            wake: NEVER,
             faintest: f64::INFINITY,
             floor: 0,
             faults: BTreeSet::new(),
@@ -168,6 +167,12 @@ impl Machine {
         if self.afar.topics.last() != Some(&topic) {
             self.afar.topics.push(topic);
         }
+    }
+
+    /// Notes that a place has no room for `.me`, which other tags could change too.
+    pub fn wait_for_room(&mut self, topic: Topic) {
+        self.follow(topic);
+        self.reads |= Reads::MEMBERS;
     }
 
     /// The part of [`Machine::wakeup`] that concerns some rules, which can read no more than `most`.

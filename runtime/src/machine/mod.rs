@@ -3,7 +3,6 @@
 
 mod candidates;
 mod compute;
-mod day;
 mod inner_loop;
 mod lookups;
 pub(crate) mod matcher;

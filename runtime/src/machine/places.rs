@@ -1,19 +1,25 @@
 //! The instructions that find places, and look into them from afar.
 
 use super::matcher::Matcher;
+use super::memory::Afar;
+use super::room::is_full;
 use super::source::FactSource;
 use super::watcher::Watcher;
 use crate::basics::event::FaultKind;
 use crate::basics::geometry::Point;
-use crate::basics::handle::Owner;
+use crate::basics::handle::{Key, LocationId, Owner};
+use crate::basics::name::Name;
 use crate::basics::value::{Value, Word};
-use crate::format::{Comparison, Instruction, ME, Operand, Term};
+use crate::format::{Address, ME, Operand, Term};
+use crate::program::heads::reach_of;
 use crate::program::ops::registers::Choice;
 use crate::state::news::Topic;
 use crate::state::reads::Reads;
 
 /// Mostly one of the nearest few will do. If not, four times as many are listed, and so on.
 const FIRST_FEW: usize = 3;
+/// It ends a list that has every place.
+const NO_MORE: Word = Word::NOTHING;
 
 impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     /// Says whether the place is there to be looked into.
@@ -48,17 +54,43 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             let offers_it = here.is_some_and(|here| here.all_offers().contains(&offer));
             return (offers_it && earlier.is_none()).then_some(Choice { cursor: 1, ..choice });
         }
-        if choice.cursor as usize == listed && listed < shared.places.count(offer) {
-            let (from, reach) = (self.origin(), self.reach(at, place));
-            let mut ranked = std::mem::take(&mut self.machine.afar.ranked);
-            shared.places.nearest(offer, from, (FIRST_FEW.max(4 * listed), reach), &mut ranked);
-            self.machine.spend(8 * ranked.len());
+        if choice.cursor as usize == listed {
             self.machine.candidates.truncate(first as usize);
-            self.machine.candidates.extend(ranked.drain(..).map(|(_, _, id)| Word::place(id)));
-            self.machine.afar.ranked = ranked;
+            self.list_places(at, offer, FIRST_FEW.max(4 * listed));
             choice.end = self.machine.candidates.len() as u32;
         }
+        if self.machine.candidates[(first + choice.cursor) as usize] == NO_MORE {
+            self.machine.candidates.truncate(first as usize);
+            return None;
+        }
         self.take(choice, 0, place)
+    }
+
+    /// Adds at least the nearest `count` to the candidates, or else all and then [`NO_MORE`].
+    fn list_places(&mut self, at: usize, offer: Name, count: usize) {
+        let (from, reach, shared) = (self.origin(), self.reach(at), self.view.shared);
+        // A tool must hear of each refusal. And a test that faults must do so for a full place too.
+        let skips_full = self.machine.afar.seeks_room == Some(at as Address)
+            && !(shared.tracing || self.watcher.is_watching())
+            && (reach.is_some() || reach_of(&self.view.script.code, at).is_none());
+        let life = self.view.own_actor(self.machine.get(ME)).and_then(|actor| actor.life());
+        let Afar { program, ranked, topics, .. } = &mut self.machine.afar;
+        let (program, followed) = (program.as_ref().filter(|_| skips_full), topics.len());
+        let is_wanted = |LocationId(Key { index, .. })| {
+            let is_skipped = program.zip(life).is_some_and(|(program, life)| {
+                is_full(program, &shared.locations[index]) && !life.is_visiting(index)
+            });
+            topics.extend(is_skipped.then_some(Topic::Room(index)));
+            !is_skipped
+        };
+        let limits = (count, reach.unwrap_or(f64::INFINITY));
+        let is_all = shared.places.nearest(offer, from, limits, is_wanted, ranked);
+        let steps = 8 * (ranked.len() + topics.len() - followed);
+        let mut ranked = std::mem::take(ranked);
+        self.machine.candidates.extend(ranked.drain(..).map(|(_, _, id)| Word::place(id)));
+        self.machine.candidates.extend(is_all.then_some(NO_MORE));
+        self.machine.afar.ranked = ranked;
+        self.machine.spend(steps);
     }
 
     /// Where `.me` is, or for a declaration where the scene is.
@@ -72,23 +104,13 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
         position
     }
 
-    /// If the very next test is `.distance(.me, Place) < 50`, no place further off need be listed.
-    fn reach(&mut self, at: usize, place: Term) -> f64 {
-        use Comparison::{Less, LessOrEqual};
-        let (script, me) = (self.view.script, Operand::Slot(ME));
-        if let Term::Bind(slot) = place
-            && let [Instruction::Distance { into, from, to }, next, ..] = script.code[at + 1..]
-            && [[from, to], [to, from]].contains(&[me, Operand::Slot(slot)])
-            && let Instruction::Compare { how: Less | LessOrEqual, left, right } = next
-            && left == Operand::Slot(into)
-            && ![left, Operand::Slot(slot)].contains(&right)
-            && let Some(metres) = self.machine.read(script, right).as_number()
-            && let Some((_, moves)) = self.view.position_of(self.machine.get(ME))
-            && !self.watcher.is_watching()
-        {
-            self.machine.reads |= moves;
-            return metres.max(0.0);
-        }
-        f64::INFINITY
+    /// The distance beyond which no place need be listed, if the next test says so.
+    fn reach(&mut self, at: usize) -> Option<f64> {
+        let script = self.view.script;
+        let most = reach_of(&script.code, at).filter(|_| !self.watcher.is_watching())?;
+        let metres = self.machine.read(script, most).as_number()?;
+        let (_, moves) = self.view.position_of(self.machine.get(ME))?;
+        self.machine.reads |= moves;
+        Some(metres.max(0.0))
     }
 }

@@ -70,9 +70,25 @@ pub(crate) fn find_room(
     let found = program.as_ref().map_or(Err(NoRoom::Shut), |program| caller.ask(program, machine));
     machine.afar.program = program;
     found.map_err(|why| {
-        machine.follow(Topic::Room(place.0.index));
-        machine.reads |= Reads::MEMBERS;
+        let (index, life) = (place.0.index, actor.life());
+        let has_room = life.is_some_and(|life| life.is_visiting(index));
+        machine.wait_for_room(if has_room { Topic::OtherRoom(index) } else { Topic::Room(index) });
         NoVisit::NoRoom(place, why)
+    })
+}
+
+/// Whether every role is taken, so that a location has no room for anyone who does not visit it already.
+pub(crate) fn is_full(program: &Program, here: &Location) -> bool {
+    let room = here.room();
+    let script = room.playing.or_else(|| program.find_script(room.expected.first()?.script));
+    script.map(|script| program.script(script)).is_some_and(|script| {
+        (0..).zip(&script.roles).all(|(number, role)| {
+            role.max.is_some_and(|max| {
+                let inside = room.headcount.get(usize::from(number)).copied().unwrap_or(0);
+                let is_coming = |it: &&Expected| it.role == number && it.script == script.name;
+                usize::from(inside) + room.expected.iter().filter(is_coming).count() >= max.into()
+            })
+        })
     })
 }
 

@@ -29,7 +29,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     /// Takes rules off the front of a list while their preconditions fail, up to the first that has one
-    /// of `marks`. Says whether it stopped at one that holds. No watcher may be looking on.
+    /// of `marks`. Says whether it stopped at one that holds, or that is costly and may. No watcher may be looking on.
     #[inline(always)]
     pub fn skip_failing(&mut self, rules: &mut &[Listed], marks: Marks) -> bool {
         let (ops, mut lasting) = (&self.view.script.ops[..], None);
@@ -50,6 +50,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// The rest of a precondition that its first stretch has not decided.
     #[inline(never)]
     fn holds_after(&mut self, at_hand: &AtHand, listed: &Listed, stop: Stop) -> bool {
+        if listed.marks.overlaps(Marks::COSTLY) {
+            return true;
+        }
         self.begin_condition();
         let holds = self.go_on(at_hand, Position::start(listed.entry as usize, 0), stop).is_some();
         self.machine.top = 0;

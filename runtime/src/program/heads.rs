@@ -2,7 +2,9 @@
 
 use super::ops::lower::Code;
 use crate::basics::name::Name;
-use crate::format::{Action, Address, Instruction, Rule, Script, Terminate};
+use crate::format::{
+    Action, Address, Comparison, Instruction, ME, Operand, Rule, Script, Term, Terminate,
+};
 use crate::state::checks::Checks;
 use crate::state::reads::Reads;
 
@@ -29,6 +31,8 @@ pub(crate) struct Head {
     pub only_ends: bool,
     /// Whether it is a sequence or a visit.
     pub has_steps: bool,
+    /// The `.place` of its precondition that may leave out full places, since they are only for visiting.
+    pub seeks_room: Option<Address>,
 }
 
 /// What it takes to choose a rule, once its precondition matches.
@@ -70,6 +74,7 @@ pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
                 && rule.terminate == Terminate::No
                 && !has_steps,
             has_steps,
+            seeks_room: seeks_room(script, rule),
         };
         if rule.interrupt {
             *interrupt_reads.get_or_insert_default() |= most_read(script, code, &head);
@@ -94,10 +99,47 @@ fn choice(rule: &Rule) -> Choice {
 fn most_read(script: &Script, code: &Code, head: &Head) -> Reads {
     let (mut reads, first) = (Reads::NOTHING, head.precondition as usize);
     for at in (first..first + LONGEST_READ).take_while(|_| head.choice == Choice::FirstMatch) {
-        if script.code.get(at).is_none_or(|next| matches!(next, Instruction::Accept)) {
-            return reads;
+        match script.code.get(at) {
+            None | Some(Instruction::Accept) => return reads,
+            Some(Instruction::Need { .. }) => break,
+            Some(_) => reads |= code.ops[at].reads,
         }
-        reads |= code.ops[at].reads;
     }
     Reads::EVERYTHING
+}
+
+/// Nothing that could fault may follow it, and only a routine's visit cannot go in a circle.
+fn seeks_room(script: &Script, rule: &Rule) -> Option<Address> {
+    use Instruction as I;
+    let visit = rule.actions().find(|action| matches!(action, Action::Visit(..)))?;
+    let target = script.terms[visit.call()?.args.range()].first()?.operand()?;
+    let mut at = rule.precondition.filter(|_| script.lives.is_routine)? as usize;
+    for _ in 0..LONGEST_READ {
+        at = match *script.code.get(at)? {
+            I::Place { place: Term::Bind(slot), .. } if target == Operand::Slot(slot) => {
+                let after = at + if reach_of(&script.code, at).is_some() { 3 } else { 1 };
+                return matches!(script.code.get(after)?, I::Accept).then_some(at as Address);
+            }
+            I::Not { end } | I::Count { end, .. } => end as usize,
+            I::Accept | I::Either { .. } | I::Jump { .. } => return None,
+            _ => at + 1,
+        };
+    }
+    None
+}
+
+/// If the very next test after a `.place` is `.distance(.me, Place) < 50`, the 50.
+pub(crate) fn reach_of(code: &[Instruction], at: usize) -> Option<Operand> {
+    use Instruction as I;
+    let [I::Place { place: Term::Bind(slot), .. }, I::Distance { into, from, to }, next, ..] =
+        code[at..]
+    else {
+        return None;
+    };
+    let I::Compare { how: Comparison::Less | Comparison::LessOrEqual, left, right } = next else {
+        return None;
+    };
+    let (me, place) = (Operand::Slot(ME), Operand::Slot(slot));
+    let is_from_me = [[from, to], [to, from]].contains(&[me, place]);
+    (is_from_me && left == Operand::Slot(into) && ![left, place].contains(&right)).then_some(right)
 }

@@ -30,6 +30,8 @@ impl Marks {
     pub const COMPETES: Self = Self(1 << 63);
     /// A match of its precondition must pass further tests.
     pub const TESTED: Self = Self(1 << 61);
+    /// It is tested, and its search for a place is too long to be made twice.
+    pub const COSTLY: Self = Self(1 << 60);
     /// It cannot interrupt.
     pub const PATIENT: Self = Self(1 << 62);
 
@@ -97,8 +99,7 @@ fn make(script: &Script, heads: &[Head], role: u8, state: u16, is_closing: bool)
         let head = &heads[usize::from(rule)];
         let marks = Marks::of_rule(rule)
             .with(Marks::COMPETES, matches!(head.choice, Choice::Weighted | Choice::Scored))
-            // Most visits match, and would else have their places looked up twice.
-            .with(Marks::COMPETES, head.has_steps && head.choice == Choice::Tested)
+            .with(Marks::COSTLY, head.has_steps && head.choice == Choice::Tested)
             .with(Marks::TESTED, head.choice == Choice::Tested)
             .with(Marks::PATIENT, !head.interrupts);
         Listed { marks, entry: head.entry, rule }

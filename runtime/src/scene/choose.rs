@@ -217,6 +217,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         }
         let head = self.matcher.view.script.head(rule);
         self.matcher.begin_condition();
+        self.matcher.machine.afar.seeks_room = head.seeks_room;
         self.put_failed_targets_last(rule);
         let (mut found, mut any) = (self.matcher.first_match(head.entry), false);
         while let Some(good) = self.next_good_match(rule, found, score) {
@@ -225,6 +226,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             let wants_more = self.matcher.watcher.tries_every_draw();
             found = wants_more.then(|| self.matcher.match_in_another_order(good)).flatten();
         }
+        self.matcher.machine.afar.seeks_room = None;
         self.matcher.end_condition(head.precondition, any)
     }
 

@@ -105,7 +105,7 @@ impl Play<'_> {
         room.headcount.clear();
         room.headcount.resize(self.script.roles.len(), 0);
         self.scene.members.iter().for_each(|member| room.headcount[usize::from(member.role)] += 1);
-        self.shared.news.push_back(News::About(Topic::Room(index)));
+        self.shared.news.push_back(News::Heads(index));
         self.touch_own_scene();
     }
 

@@ -14,7 +14,7 @@ use crate::machine::room::{NoVisit, find_room};
 use crate::machine::view::SceneView;
 use crate::state::life::{Farewell, Life, Progress, Visit, Wish};
 use crate::state::member::End;
-use crate::state::news::News;
+use crate::state::news::{News, Topic};
 
 /// How long a visitor waits for the others that a script needs.
 const PATIENCE_SECONDS: f64 = 60.0;
@@ -68,6 +68,10 @@ impl Play<'_> {
         let visit = Visit::new(self.scene.owner(), number, place, role, self.now());
         self.scene.extras_mut(seat).is_visiting = true;
         self.shared.add_visit(self.scene.members[seat].id(), visit);
+        if !self.scene.owner().is_actor() {
+            // The actor's routine may be waiting for the same room, which is now its own.
+            self.shared.news.push_back(News::About(Topic::Room(place.0.index)));
+        }
         self.note_argument(Word::place(place));
         self.touch_own_scene();
         true

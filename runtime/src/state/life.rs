@@ -21,6 +21,8 @@ pub(crate) struct Life {
     /// The locations' scenes from which it has gone on a visit, the outermost first.
     pub outer_scenes: Vec<Owner>,
     pub visits: Vec<Visit>,
+    /// A location that its routine waits for, and that has had room since the routine last looked.
+    pub heard_of_room: Option<u32>,
     /// How many visits in a row have taken no time at all.
     pub instant_visits: u8,
     pub speed: f64,
@@ -88,6 +90,7 @@ impl Default for Life {
             watches_pose: false,
             outer_scenes: Vec::new(),
             visits: Vec::new(),
+            heard_of_room: None,
             instant_visits: 0,
             speed: USUAL_SPEED,
             is_unseen: false,
@@ -98,6 +101,10 @@ impl Default for Life {
 }
 
 impl Life {
+    pub fn is_visiting(&self, location: u32) -> bool {
+        self.visits.iter().any(|visit| visit.place.0.index == location)
+    }
+
     /// Where it is, if it is walking unseen.
     pub fn position(&self, now: Time) -> Option<Point> {
         let UnseenAction { ends, walk, .. } = self.playing?.unseen?;

@@ -8,6 +8,8 @@ pub(crate) enum News {
     /// A scene, the last of the three, has changed these facts of a location or an actor.
     Facts(Owner, Name, Owner),
     About(Topic),
+    /// This location has another cast, or has opened or closed.
+    Heads(u32),
     /// Room is held differently at this location, or a visitor has arrived.
     Door(u32),
     /// One of this actor's visits has come to something that another scene must act on.
@@ -19,6 +21,8 @@ pub(crate) enum News {
 pub(crate) enum Topic {
     /// The facts and position of a location, or the facts, tags and scene of an actor.
     Owner(Owner),
-    /// Whether a location has room.
+    /// Whether a location has room. There is no news of that while it is full.
     Room(u32),
+    /// The same for an actor who has room there already, for whom it is never quite full.
+    OtherRoom(u32),
 }

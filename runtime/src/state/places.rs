@@ -1,6 +1,6 @@
 //! For each thing that is on offer, the locations that offer it, by where they are.
 
-use rstar::{AABB, PointDistance, RTree, RTreeObject};
+use rstar::{AABB, ParentNode, PointDistance, RTree, RTreeNode, RTreeObject};
 use rustc_hash::FxHashMap;
 
 use super::location::Area;
@@ -8,8 +8,8 @@ use crate::basics::geometry::{Point, squared_distance};
 use crate::basics::handle::LocationId;
 use crate::basics::name::Name;
 
-/// Going through so many is quicker than searching the tree.
-const FEW_PLACES: usize = 12;
+/// Going through so many is quicker than asking the tree for them in order.
+const FEW_PLACES: usize = 24;
 
 #[derive(Clone, Default)]
 pub(crate) struct Places(FxHashMap<Name, Offering>);
@@ -44,36 +44,39 @@ impl Places {
         }
     }
 
-    pub fn count(&self, offer: Name) -> usize {
-        self.0.get(&offer).map_or(0, |offering| offering.tree.size())
-    }
-
-    /// Adds at least the nearest `count` within `reach` to an empty list, the nearest and then the oldest first.
+    /// Adds at least the nearest `count` that are wanted and within `reach` to an empty list, the nearest and
+    /// then the oldest first. Says whether it has added them all.
     pub fn nearest(
         &self,
         offer: Name,
         from: Point,
         (count, reach): (usize, f64),
+        mut is_wanted: impl FnMut(LocationId) -> bool,
         found: &mut Vec<Ranked>,
-    ) {
-        let Some(Offering { tree, .. }) = self.0.get(&offer) else { return };
+    ) -> bool {
+        let Some(Offering { tree, .. }) = self.0.get(&offer) else { return true };
         // The margin leaves a place on the very edge to the script's own comparison.
-        let most = reach * reach * (1.0 + 1e-9);
-        if tree.size() <= FEW_PLACES.max(count) {
-            let all = tree.iter().map(|place| (place.distance_2(&from), place));
-            let near = all.filter(|(squared, _)| *squared <= most);
-            found.extend(near.map(|(squared, place)| (squared.to_bits(), place.birth, place.id)));
+        let (most, few) = (reach * reach * (1.0 + 1e-9), FEW_PLACES.max(count));
+        let mut is_all = (reach.is_finite() || tree.size() <= few)
+            && list_within(tree.root(), from, (few, most), found);
+        if is_all {
+            found.retain(|&(_, _, id)| is_wanted(id));
         } else {
-            for (place, squared) in tree.nearest_neighbor_iter_with_distance_2(&from) {
-                // The tree gives ties in any order, so all of the last distance are taken.
-                let is_a_tie = found.last().is_some_and(|last| last.0 == squared.to_bits());
-                if squared > most || (found.len() >= count && !is_a_tie) {
-                    break;
-                }
-                found.push((squared.to_bits(), place.birth, place.id));
-            }
+            found.clear();
+            let in_order = tree.nearest_neighbor_iter_with_distance_2(&from);
+            is_all =
+                in_order.take_while(|&(_, squared)| squared <= most).all(|(place, squared)| {
+                    // The tree gives ties in any order, so all of the last distance are taken.
+                    let is_a_tie = found.last().is_some_and(|last| last.0 == squared.to_bits());
+                    let goes_on = found.len() < count || is_a_tie;
+                    if goes_on && is_wanted(place.id) {
+                        found.push((squared.to_bits(), place.birth, place.id));
+                    }
+                    goes_on
+                });
         }
         found.sort_unstable();
+        is_all
     }
 
     /// Every area that comes within `reach` of a point, and some others.
@@ -83,6 +86,26 @@ impl Places {
             tree.locate_within_distance(point, squared).map(|place| place.area)
         })
     }
+}
+
+/// Lists the places whose squared distance is at `most` this. It gives up, with `false`, on more than `few`.
+fn list_within(
+    node: &ParentNode<Place>,
+    from: Point,
+    (few, most): (usize, f64),
+    found: &mut Vec<Ranked>,
+) -> bool {
+    node.children().iter().all(|child| match child {
+        RTreeNode::Leaf(place) => {
+            let squared = place.distance_2(&from);
+            found.extend((squared <= most).then_some((squared.to_bits(), place.birth, place.id)));
+            found.len() <= few
+        }
+        RTreeNode::Parent(parent) => {
+            parent.envelope().distance_2(&from) > most
+                || list_within(parent, from, (few, most), found)
+        }
+    })
 }
 
 impl RTreeObject for Place {

@@ -5,18 +5,25 @@ use rustc_hash::FxHashMap;
 use crate::basics::handle::Owner;
 use crate::state::news::Topic;
 
+/// So many spare lists are kept, and a list is first tidied at this length.
+const FEW: usize = 64;
+
 /// A scene is told once, and follows again if it still cares. One that is told for nothing comes to no harm.
 #[derive(Clone, Default)]
-pub(crate) struct Followers(FxHashMap<Topic, Vec<Owner>>);
+pub(crate) struct Followers {
+    lists: FxHashMap<Topic, Vec<Owner>>,
+    spare: Vec<Vec<Owner>>,
+}
 
 impl Followers {
     pub fn add(&mut self, topic: Topic, owner: Owner) {
-        let owners = self.0.entry(topic).or_default();
+        let owners =
+            self.lists.entry(topic).or_insert_with(|| self.spare.pop().unwrap_or_default());
         if owners.last() == Some(&owner) {
             return;
         }
         // Tidying only when the list is full keeps it short at a constant cost each time.
-        if owners.len() == owners.capacity() {
+        if owners.len() == owners.capacity() && owners.len() >= FEW {
             owners.sort_unstable();
             owners.dedup();
             owners.reserve(owners.len());
@@ -24,7 +31,21 @@ impl Followers {
         owners.push(owner);
     }
 
-    pub fn take(&mut self, topic: Topic) -> Vec<Owner> {
-        if self.0.is_empty() { Vec::new() } else { self.0.remove(&topic).unwrap_or_default() }
+    #[inline]
+    pub fn are_waiting(&self, topic: Topic) -> bool {
+        !self.lists.is_empty() && self.lists.contains_key(&topic)
+    }
+
+    #[inline]
+    pub fn take(&mut self, topic: Topic) -> Option<Vec<Owner>> {
+        self.are_waiting(topic).then(|| self.lists.remove(&topic))?
+    }
+
+    /// Keeps the memory of a list that was taken.
+    pub fn recycle(&mut self, mut owners: Vec<Owner>) {
+        if self.spare.len() < FEW && owners.capacity() <= 4 * FEW {
+            owners.clear();
+            self.spare.push(owners);
+        }
     }
 }

@@ -129,6 +129,8 @@ impl World {
 
     pub(super) fn settle_all(&mut self, owners: Vec<Owner>) {
         for owner in self.in_order(owners) {
+            // An actor must be out of the scenes that it visits before the one that it came from plays on.
+            self.deliver_news();
             self.play(owner, |play| play.settle());
         }
     }

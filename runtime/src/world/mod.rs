@@ -11,6 +11,7 @@ mod news;
 mod offers;
 mod playing;
 mod population;
+mod queues;
 pub(crate) mod recorder;
 mod recording;
 pub(crate) mod requests;

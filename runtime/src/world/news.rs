@@ -39,6 +39,21 @@ impl World {
         if !self.shared.has_lives || std::mem::replace(&mut self.is_passing_news, true) {
             return;
         }
+        self.deliver_news();
+        self.sift_events();
+        self.is_passing_news = false;
+    }
+
+    /// Call it only while [`World::is_passing_news`] is set.
+    #[inline]
+    pub(super) fn deliver_news(&mut self) {
+        if !self.shared.news.is_empty() {
+            self.deliver_each();
+        }
+    }
+
+    #[inline(never)]
+    fn deliver_each(&mut self) {
         let (mut heard, mut counts) = (0, FxHashMap::<ActorId, usize>::default());
         while let Some(news) = self.shared.news.pop_front() {
             match news {
@@ -46,6 +61,7 @@ impl World {
                     self.announce_facts(holder, name, Some(source))
                 }
                 News::About(topic) => self.tell_followers(topic),
+                News::Heads(location) => self.announce_room(location),
                 News::Door(location) => self.recast(location),
                 News::Visit(actor) => {
                     heard += 1;
@@ -56,8 +72,6 @@ impl World {
             }
         }
         self.visits_attended += heard;
-        self.sift_events();
-        self.is_passing_news = false;
     }
 
     /// Wakes whoever reads these facts of a location or an actor, but for the scene that changed them.
@@ -81,8 +95,14 @@ impl World {
     }
 
     pub(super) fn tell_followers(&mut self, topic: Topic) {
-        for owner in self.followers.take(topic) {
-            self.touch_scene(owner, Reads::AFAR);
+        self.each_follower(topic, |world, owner| world.touch_scene(owner, Reads::AFAR));
+    }
+
+    /// They no longer follow it afterwards.
+    pub(super) fn each_follower(&mut self, topic: Topic, mut tell: impl FnMut(&mut Self, Owner)) {
+        if let Some(owners) = self.followers.take(topic) {
+            owners.iter().for_each(|&owner| tell(self, owner));
+            self.followers.recycle(owners);
         }
     }
 

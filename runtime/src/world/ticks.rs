@@ -120,6 +120,13 @@ impl World {
             // Releasing it has it visited again.
             return self.schedule.end_visit(&mut self.scenes, owner, NEVER);
         }
+        if owner.is_actor() {
+            self.ask_after_room(owner);
+            let wake = self.scenes[owner].wake;
+            if wake > self.shared.now {
+                return self.schedule.end_visit(&mut self.scenes, owner, wake);
+            }
+        }
         self.play(owner, |play| {
             if play.scene.closes_at().is_some_and(|time| !play.is_ahead(time)) {
                 play.dismiss(LeaveReason::TimedOut);

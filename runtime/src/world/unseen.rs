@@ -16,6 +16,7 @@ use crate::basics::value::{Value, Word};
 use crate::format::{GO_TO, Length};
 use crate::state::life::{Playing, UnseenAction, Walk};
 use crate::state::location::Area;
+use crate::state::shared::Shared;
 
 /// How long an action takes if no script says.
 const USUAL_SECONDS: f64 = 1.0;
@@ -37,15 +38,45 @@ impl World {
 
     /// Notes the actions among the new events, and takes out those that the game is not to hear.
     pub(super) fn sift_events(&mut self) {
-        if self.shared.events.len() <= self.sifted.events() {
-            return;
+        let mut noted = self.sifted.events();
+        while self.note_if_in_sight(noted).is_some() {
+            noted += 1;
         }
+        if noted < self.shared.events.len() {
+            self.sift_from(noted);
+        }
+        self.sifted = self.shared.events.mark();
+    }
+
+    /// Most events are starts and finishes that the game hears, and those need no sifting.
+    #[inline(always)]
+    fn note_if_in_sight(&mut self, index: usize) -> Option<()> {
+        let Shared { events, entities, actions_noted, skips_until, now, .. } = &mut self.shared;
+        let (actor, ticket, is_start) = events.start_or_finish(index)?;
+        let life = entities.actors.get_mut(actor.0)?.extras.as_mut()?.life.as_mut()?;
+        if life.is_unseen
+            || skips_until.is_some()
+            || life.playing.is_some_and(|it| it.unseen.is_some())
+        {
+            return None;
+        } else if is_start {
+            *actions_noted += 1;
+            life.playing =
+                Some(Playing { ticket, started: *now, serial: *actions_noted, unseen: None });
+        } else {
+            life.playing.take_if(|playing| playing.ticket == ticket);
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn sift_from(&mut self, first: usize) {
         let (mut events, mut heard_last_leave) = (std::mem::take(&mut self.shared.events), true);
         #[cfg(feature = "explore")]
         let mut heard = self.sifted.events();
         events.retain_after(self.sifted, |events, index| {
             let Some(event) = events.get(index) else { return false };
-            let is_heard = self.sift(event, (events, index), heard_last_leave);
+            let is_heard = index < first || self.sift(event, (events, index), heard_last_leave);
             if let Event::Left { .. } = event {
                 heard_last_leave = is_heard;
             }
@@ -55,7 +86,7 @@ impl World {
             }
             is_heard
         });
-        (self.sifted, self.shared.events) = (events.mark(), events);
+        self.shared.events = events;
     }
 
     /// Says whether the game is to hear of it. It hears of a scene as long as it sees anyone there.

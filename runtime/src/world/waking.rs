@@ -8,7 +8,6 @@ use crate::basics::name::Name;
 use crate::format::Scope;
 use crate::program::roles::RoleSet;
 use crate::state::entities::{Casting, Whereabouts};
-use crate::state::news::Topic;
 use crate::state::reads::Reads;
 
 /// Among so few locations, it pays to work out how far a walker is from all of them.
@@ -54,12 +53,16 @@ impl World {
     }
 
     pub(super) fn record_mentions(&mut self) {
-        self.mentions.catch_up(&self.program, &self.scenes, &mut self.shared);
+        if !self.shared.mentioned.is_empty() {
+            self.mentions.catch_up(&self.program, &self.scenes, &mut self.shared);
+        }
     }
 
     pub(super) fn reschedule(&mut self, owner: Owner) {
         let wake = self.scenes[owner].wake;
-        self.schedule.arm(&mut self.scenes, owner, wake);
+        if wake < self.scenes[owner].alarm {
+            self.schedule.arm(&mut self.scenes, owner, wake);
+        }
     }
 
     /// Has a location, if it is there, cast at the next tick.
@@ -68,7 +71,7 @@ impl World {
             here.cast_at = AT_ONCE;
             self.caster.openings.set(location, RoleSet::NONE);
             self.schedule.arm(&mut self.scenes, Owner::of_location(location), AT_ONCE);
-            self.tell_followers(Topic::Room(location));
+            self.announce_room(location);
         }
     }
 

@@ -1,5 +1,5 @@
 //! A game that does everything to its people at random, in worlds that must not differ: one is left
-//! alone, one never sleeps, and one is saved and loaded again and again.
+//! alone, one never sleeps, one is not traced, and one is saved and loaded again and again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -27,6 +27,7 @@ const ROUTINE: &[&str] = &[
     "Pre: called(Who)\n  Del: called(Who)\n  Action: answer(.line(reply(Who))), nod\n  Interrupt: pause",
     "During: 22:00-6:00\n  Pre: home(.me, H)\n  Action: .visit(H)\n  Interrupt: yes",
     "Pre: hunger(.me) > 0.7 & .place(meal, P)\n  Action: .visit(P, guest)\n  Interrupt: pause",
+    "Pre: hunger(.me) > 0.3 & .place(work, P) & .distance(.me, P) < 20\n  Action: .visit(P)\n  Interrupt: pause",
     "Pre: hunger(.me) > 0.6 & .place(meal, P) & .at(P, bread > 0)\n  Action: wash, .visit(P), .wait(2), wave\n  Open-To: talk",
     "During: 8:00-12:00, 13:00-17:00\n  Pre: .place(work, P)\n  Action: .visit(P)\n  Open-To: talk",
     "Pre: .place(work, A) & .place(meal, B) & A != B & .at(B, bread < 3)\n  Action: .visit(A), carry(B)\n  Add: coins(.me) -= 1\n  Add-Deferred: .at(B, bread += 2), .at(B, open)",
@@ -89,6 +90,7 @@ enum Treatment {
     Woken,
     Restored,
     Reloaded,
+    Untraced,
 }
 
 struct Game {
@@ -285,6 +287,7 @@ fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
                 game.world.set_tracing(true);
                 assert_eq!(game.world.restore(&save), Ok(Vec::new()));
             }
+            Treatment::Untraced => game.world.set_tracing(false),
             Treatment::Reloaded => assert_eq!(game.world.reload(program.clone()), Ok(Vec::new())),
         }
     }
@@ -294,8 +297,13 @@ fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
 fn check_that_nothing_is_changed_by(treatment: Treatment) {
     for seed in seeds(12) {
         let program = program(&mut Dice::new(seed));
-        let [usual, treated] =
-            [Treatment::None, treatment].map(|treatment| play(&program, seed, treatment).log);
+        let is_compared = |line: &String| {
+            let is_trace = ["Fired", "Entered", "TurnedAway {"].iter().any(|it| line.contains(it));
+            !is_trace || treatment != Treatment::Untraced
+        };
+        let [usual, treated] = [Treatment::None, treatment].map(|treatment| {
+            play(&program, seed, treatment).log.into_iter().filter(is_compared).collect::<Vec<_>>()
+        });
         let at = (0..usual.len().max(treated.len())).find(|&at| usual.get(at) != treated.get(at));
         if let Some(at) = at {
             let excerpt = |log: &[String], from, to: usize| log[from..to.min(log.len())].join("\n");
@@ -309,6 +317,11 @@ fn check_that_nothing_is_changed_by(treatment: Treatment) {
 #[test]
 fn sleeping_changes_nothing() {
     check_that_nothing_is_changed_by(Treatment::Woken);
+}
+
+#[test]
+fn tracing_changes_nothing() {
+    check_that_nothing_is_changed_by(Treatment::Untraced);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Routines, places, the day and the unseen.
 
 mod chaos;
+mod crowds;
 mod mistakes;
 mod playing;
 mod rehearsing;

@@ -135,7 +135,7 @@ fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) 
     };
     match instruction {
         I::Accept => plain(run::accept, at),
-        I::Has { .. } | I::Each { .. } | I::Counter { .. } => {
+        I::Has { .. } | I::Each { .. } | I::Counter { .. } | I::Need { .. } => {
             at_hand(script, constants, at, instruction).unwrap_or(handed_back)
         }
         I::AnyActor { actor: Term::Bind(into), but_me, draw } => {
@@ -145,6 +145,20 @@ fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) 
         I::CompareClock { how, left, right, slope } => {
             compare(at, how, input(left), input(right), slope.into())
         }
+        I::Between { from, to } => {
+            Op { left: input(from), right: input(to), ..reading_anything(run::between) }
+        }
+        I::Drifting { sides } => match script.terms[sides.range()] {
+            [Term::Is(left), Term::Is(right), Term::Is(Operand::Slot(into)), Term::Is(ahead)] => {
+                let op = |run| Op { reads: Reads::EVERYTHING, ..compute(run, into, left, right) };
+                match ahead {
+                    Operand::Slot(column) => Op { column, ..op(run::drifting::<true>) },
+                    _ if ahead == right => op(run::drifting::<false>),
+                    _ => handed_back,
+                }
+            }
+            _ => handed_back,
+        },
         I::Now { into } => Op { into, ..reading_anything(run::now) },
         I::Copy { into, value } => Op { into, left: input(value), ..plain(run::copy, at) },
         I::Clear { slot } => Op { into: slot, ..plain(run::copy, at) },
@@ -180,10 +194,7 @@ fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) 
         | I::At { .. }
         | I::Place { .. }
         | I::Here { .. }
-        | I::Between { .. }
         | I::Day { .. }
-        | I::Need { .. }
-        | I::Drifting { .. }
         | I::Resumed => handed_back,
     }
 }
@@ -209,6 +220,11 @@ fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruct
         (Instruction::Counter { into, .. }, Rest::Nothing) => {
             let right = Input::constant(Word::number(declared.unchanged())?);
             Op { into, right, ..scan(version!(counter, is_lasting)) }
+        }
+        (Instruction::Need { into, is_ahead, .. }, Rest::Nothing)
+            if scope == Scope::Actor && width == 2 =>
+        {
+            Op { into, ..scan(version!(need, is_ahead)) }
         }
         (Instruction::Has { expected, .. }, Rest::Nothing) if has_key => {
             scan(version!(has_key, is_lasting, expected))

@@ -1,5 +1,6 @@
 //! The part of the machine's memory that the lowered instructions work on.
 
+use crate::basics::clock::{NEVER, Time};
 use crate::basics::value::Word;
 use crate::format::Slot;
 use crate::limits;
@@ -11,8 +12,9 @@ pub(crate) struct Registers {
     pub reads: Reads,
     /// What decided only the order of the matches. That matters to a weight alone.
     pub order_reads: Reads,
-    /// In how many seconds the clock alone could change a comparison. It is rounded only if the actor
-    /// goes to sleep.
+    /// The earliest time at which the clock alone could change a result.
+    pub wake: Time,
+    /// The same for a comparison, in seconds from now. It is rounded only if the actor goes to sleep.
     pub wake_in: f64,
     /// Steps left for this settling.
     pub fuel: isize,
@@ -44,6 +46,7 @@ impl Default for Registers {
             slots: [Word::ZERO; _],
             reads: Reads::NOTHING,
             order_reads: Reads::NOTHING,
+            wake: NEVER,
             wake_in: f64::INFINITY,
             fuel: 0,
             choices: [Choice::default(); _],

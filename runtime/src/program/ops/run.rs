@@ -205,6 +205,36 @@ op! {
 }
 
 op! {
+    /// One of `.me`, whose row is the only one.
+    need<IS_AHEAD> |registers, at_hand, op, _| {
+        let (stored, shared) = (at_hand.words::<true>(op)?.get(1)?.as_number()?, at_hand.shared);
+        let value = registers.read_need(shared, stored, shared.need_rate(op.name)?, IS_AHEAD);
+        registers.set(op.into, Word::number(value)?);
+        registers.reads |= op.reads;
+        Some(true)
+    }
+}
+
+op! {
+    /// What the sides will be in an hour is in the slots `into` and `column`.
+    drifting<RIGHT_TOO> |registers, at_hand, op, _| {
+        let [left, right] = [op.left, op.right].map(|side| side.read(&registers.slots));
+        let right_ahead = if RIGHT_TOO { registers.get(op.column) } else { right };
+        let sides = [left, right, registers.get(op.into), right_ahead];
+        registers.wake_before_crossing(at_hand.shared, sides);
+        Some(true)
+    }
+}
+
+op! {
+    between |registers, at_hand, op, _| {
+        let from = op.left.read(&registers.slots).as_number()?;
+        let to = op.right.read(&registers.slots).as_number()?;
+        Some(registers.is_between(at_hand.shared, from, to))
+    }
+}
+
+op! {
     /// The first of the scene's actors in a shuffle. Most often it will do, so the rest are not listed yet.
     any_actor<BUT_ME> |registers, at_hand, op, cursor| {
         let (scene, me) = (at_hand.scene, registers.get(ME));

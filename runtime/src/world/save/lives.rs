@@ -32,6 +32,7 @@ impl World {
             routine,
             is_suspended,
             open_rule: _,
+            heard_of_room: _,
             watches_pose: _,
             outer_scenes: _,
             ref visits,
