@@ -34,11 +34,19 @@ impl Play<'_> {
         let (actor, place) = (self.scene.members[seat].id(), self.scene.location);
         let has_finished = matches!(reason, Terminated | Closed | TimedOut | Stopped | CalledAway);
         let is_inside = |visit: &Visit| visit.place == place && visit.progress == Progress::Inside;
-        let was_visiting = self.shared.change_visit(actor, is_inside, |visit| {
+        let mut came_from = None;
+        self.shared.change_visit(actor, is_inside, |visit| {
+            came_from = Some(visit.from);
             visit.progress = if has_finished { Progress::Finished } else { Progress::Failed };
             visit.is_pending = true;
         });
-        if was_visiting {
+        if let Some(from) = came_from {
+            // If it has yet to leave a place that it visited from here, the scene beneath must wait for that.
+            let visits = &mut self.shared.entities.actors[actor.0.index].life_mut().visits;
+            visits
+                .iter_mut()
+                .filter(|it| it.from == self.scene.owner())
+                .for_each(|it| it.from = from);
             self.shared.news.push_back(News::Visit(actor));
         }
         if reason == TurnedAway {

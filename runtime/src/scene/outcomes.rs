@@ -100,8 +100,10 @@ impl Play<'_> {
             let running = member.running().filter(|_| member.checks.take(check));
             let number = running.filter(|&number| self.script.head(number).checks.has(check))?;
             let is_visiting = self.scene.extras(seat).is_visiting;
-            // A rule that a chance meeting has paused is looked at again when that is over.
-            if is_visiting && self.chance_meeting(seat, number).is_some() {
+            // It is woken again by the word that it awaits from a place, or when a chance meeting is over.
+            if is_visiting
+                && (self.awaits_a_place(seat) || self.chance_meeting(seat, number).is_some())
+            {
                 return None;
             }
             self.recall(seat, number);

@@ -199,7 +199,7 @@ impl Play<'_> {
         self.visits_of(seat).find(|visit| visit.rule == Some(number) && visit.is_by_chance).copied()
     }
 
-    fn awaits_a_place(&self, seat: usize) -> bool {
+    pub(super) fn awaits_a_place(&self, seat: usize) -> bool {
         self.visits_of(seat).any(|visit| visit.is_pending)
     }
 

@@ -6,6 +6,8 @@ use crate::basics::handle::Owner;
 use crate::machine::room::is_full;
 use crate::state::news::Topic;
 use crate::state::reads::Reads;
+use crate::state::scene::Scene;
+use crate::systems::schedule::DUE;
 
 impl World {
     /// Tells those who wait for room at a location that there may be some.
@@ -15,12 +17,14 @@ impl World {
             return;
         }
         self.each_follower(Topic::Room(location), |world, owner| {
-            let is_listening =
-                world.scenes.get(owner).is_some_and(|it| it.is_listening_to(Reads::AFAR));
+            // One that is due may be in the middle of its turn, and past asking.
+            let is_asleep =
+                |scene: &Scene| scene.is_listening_to(Reads::AFAR) && scene.alarm != DUE;
+            let is_asleep = world.scenes.get(owner).is_some_and(is_asleep);
             let actor = world.shared.entities.actors.at_mut(owner.index());
             // Outside a tick a routine plays only when it is woken anyway, so its news can wait for its turn.
             let is_left_a_note = actor
-                .filter(|_| owner.is_actor() && is_listening)
+                .filter(|_| owner.is_actor() && is_asleep)
                 .is_some_and(|it| *it.life_mut().heard_of_room.get_or_insert(location) == location);
             if is_left_a_note {
                 world.schedule.arm(&mut world.scenes, owner, AT_ONCE);

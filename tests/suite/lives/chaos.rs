@@ -295,7 +295,8 @@ fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
 }
 
 fn check_that_nothing_is_changed_by(treatment: Treatment) {
-    for seed in seeds(12) {
+    // The last three reach a held place, a seat that comes free in mid-turn, and two who return at once.
+    for seed in seeds(10).chain([50, 147, 571]) {
         let program = program(&mut Dice::new(seed));
         let is_compared = |line: &String| {
             let is_trace = ["Fired", "Entered", "TurnedAway {"].iter().any(|it| line.contains(it));
@@ -349,7 +350,7 @@ fn any_life_replays_and_gives_all_room_back() {
 
 #[test]
 fn lives_go_on_under_other_scripts() {
-    for seed in seeds(20) {
+    for seed in seeds(20).chain([239, 1884]) {
         println!("seed {seed}");
         let mut dice = Dice::new(seed);
         let programs = [(); 3].map(|()| program(&mut dice));

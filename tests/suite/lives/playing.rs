@@ -271,3 +271,42 @@ Rule:\n  Pre: .place(meal, P) & P != .here & !been(.me, P)\n  Add: been(.me, .he
     assert!(town.until(30.0).contains("fault circular-visit"));
     assert!(town.world.under_way(ann).unwrap().len() <= 17);
 }
+
+const GAMBLING_INN: (&str, &str) =
+    ("inn", "offers meal\nRule:\n  Pre: .place(game, T)\n  Action: .visit(T)");
+const CARDS: (&str, &str) = ("cards", "offers game\nlasts deal = 50\nRule:\n  Action: deal");
+
+#[test]
+fn a_routine_goes_on_only_when_its_actor_is_out_of_every_scene() {
+    let routine = format!("{}\nRule:\n  Action: stroll", DINER.1);
+    let mut town = Town::new(&[GAMBLING_INN, CARDS, ("diner", &routine)]);
+    let (inn, table) = (town.place("inn", 0.0, "inn"), town.place("table", 5.0, "cards"));
+    let ann = town.person("ann", 0.0, "diner");
+    town.until(7.0);
+    let mut held = town.clone();
+
+    town.world.remove_location(inn).unwrap();
+    assert!(town.until(7.0).contains("7 ann leaves table called-away; 7 ann stroll"));
+
+    held.world.hold(table).unwrap();
+    held.world.remove_location(inn).unwrap();
+    assert!(!held.until(20.0).contains("stroll") && held.is_in(ann) == Some(table));
+    held.world.release(table).unwrap();
+    assert!(held.until(20.0).contains("20 ann leaves table called-away; 20 ann stroll"));
+}
+
+#[test]
+fn a_rule_that_an_edit_moves_below_one_it_has_paused_is_cancelled() {
+    let read = "Rule:\n  Action: read\n  Interrupt: pause\n";
+    let answer = "Rule:\n  Pre: bell\n  Action: answer\n  Interrupt: pause\n";
+    let head = "world bell\nlasts read = 50, answer = 50\n";
+    let mut town = alone(&format!("{head}{answer}{read}"));
+    town.until(1.0);
+    town.raise("bell");
+    assert_eq!(town.until(2.0), "1 ann read paused; 1 ann answer");
+    let swapped = alone(&format!("{head}{read}{answer}")).world.program().clone();
+    assert_eq!(town.world.reload(swapped).unwrap().len(), 1);
+    assert_eq!(town.until(3.0), "2 ann answer reloaded; 2 ann read");
+    let ann = town.world.actors().next().unwrap();
+    assert_eq!(town.world.under_way(ann).unwrap().len(), 1);
+}

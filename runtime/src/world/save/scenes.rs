@@ -165,7 +165,10 @@ impl Rebuilding<'_> {
             };
             let as_it_was =
                 || activity(script, member.role, None, running).filter(|it| !is_moved(it));
-            let Some(activity) = found.or_else(as_it_was) else {
+            // If the rows have changed places, a rule may now be below one that it has paused.
+            let beneath = self.world.scenes[owner].extras(seat).stack.last().map(|it| it.rule);
+            let outranks = |it: &Activity| beneath.is_none_or(|paused| it.rule < paused);
+            let Some(activity) = found.or_else(as_it_was).filter(outranks) else {
                 self.cancel(owner, saved, running);
                 continue;
             };
