@@ -241,8 +241,7 @@ fn resolve_all(
         }
     }
     if coverage == Coverage::Whole && report.iter().any(|it| it.severity() == Severity::Error) {
-        coverage =
-            Coverage::Part { has_visitors: library.documents.iter().any(|it| has_visitors(it)) };
+        coverage = Coverage::Part { has_visitors: library.documents.iter().any(has_visitors) };
     }
     report.extend(check(&scripts.iter().zip(is_outermost).collect::<Vec<_>>(), coverage, names));
     let lasting: Vec<LastingNames> = scripts.iter().map(lasting_names).collect();
