@@ -73,8 +73,6 @@ enum LoiterStatus
     LOITER_STATUS_NOT_A_SCENE = 14,
     // The script does not declare `routine`.
     LOITER_STATUS_NOT_A_ROUTINE = 15,
-    // The actor's tags fit no role of the routine.
-    LOITER_STATUS_NO_FITTING_ROLE = 16,
     // The bytes are not the kind of file that the function reads.
     LOITER_STATUS_WRONG_FILE_KIND = 32,
     // The file is from a later release.
@@ -447,7 +445,8 @@ typedef struct LoiterEvent {
     struct LoiterSite site;
     LoiterName name;
     uint32_t reserved;
-    // If the actor has just come into sight, the seconds for which its action has been under way.
+    // The seconds for which the action has been under way, if the actor has just come into sight. In a world
+    // with lives, loiter_world_running_actions sets it too.
     double elapsed;
     // If a scene spins while a rule that would match is paused, that rule. Otherwise its script is 0.
     struct LoiterSite cause;
@@ -724,6 +723,9 @@ LoiterStatus loiter_world_tick(struct LoiterWorld *world, uint64_t nanoseconds);
 // The rest wait their turn at the next. 0, as at first, is no limit.
 LoiterStatus loiter_world_set_budget(struct LoiterWorld *world, uint32_t budget);
 
+// Gives the budget of a tick, or 0 if there is none.
+LoiterStatus loiter_world_budget(struct LoiterWorld *world, uint32_t *budget);
+
 // Reads the clock.
 LoiterStatus loiter_world_clock(struct LoiterWorld *world, struct LoiterClock *clock);
 
@@ -899,6 +901,9 @@ LoiterStatus loiter_world_set_unseen(struct LoiterWorld *world, LoiterActor acto
 
 // Sets how many metres a second an actor walks while it is unseen, from its next walk on. At first 1.4.
 LoiterStatus loiter_world_set_speed(struct LoiterWorld *world, LoiterActor actor, double speed);
+
+// Gives the metres a second at which an actor walks while it is unseen.
+LoiterStatus loiter_world_speed(struct LoiterWorld *world, LoiterActor actor, double *speed);
 
 // Lives through a length of time with everyone unseen, as for "sleep until morning". At most 30 real days.
 LoiterStatus loiter_world_skip(struct LoiterWorld *world, uint64_t nanoseconds);

@@ -54,10 +54,11 @@ sealed class Lives : Stall
         hamlet.SetTracing(true);
         hamlet.Hold(inn);
         Starve(ada);
-        Expect(hamlet.IsHeld(inn) && Last(EventKind.TurnedAway).Reason == Reason.Held);
         hamlet.SetOffers(cottage, Offers.Meal);
         hamlet.Tick(0);
-        Expect(hamlet.Offers(cottage).Single() == Offers.Meal && Last(EventKind.Started).Args[0] == cottage);
+        var events = hamlet.TakeEvents().ToList();
+        Expect(hamlet.IsHeld(inn) && events.Single(it => it.Kind == EventKind.TurnedAway).Reason == Reason.Held);
+        Expect(hamlet.Offers(cottage).Single() == Offers.Meal && events.Last().Args[0] == cottage);
         hamlet.Release(inn);
         Expect(!hamlet.IsHeld(inn));
     }

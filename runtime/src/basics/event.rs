@@ -61,8 +61,8 @@ pub enum Event<'a> {
     /// An actor entered a state. Only while [tracing](crate::World::set_tracing).
     #[non_exhaustive]
     Entered { location: LocationId, actor: ActorId, state: Name },
-    /// An actor would have visited a place, or did, and was not let in. Only while
-    /// [tracing](crate::World::set_tracing).
+    /// An actor would have visited a place, or did, and was not let in. The first is told as the actor
+    /// fires another rule instead. Only while [tracing](crate::World::set_tracing).
     #[non_exhaustive]
     TurnedAway { location: LocationId, actor: ActorId, reason: NoRoom },
 }

@@ -53,7 +53,8 @@ impl Report<'_> {
             (roles, later_roles) =
                 later_roles.split_at(later_roles.partition_point(|it| it.script == script));
             if scenes == 0 {
-                unseen.push(("script", self.name(script).into()));
+                // One that only declares names for others has nothing to show.
+                unseen.extend((!rules.is_empty()).then(|| ("script", self.name(script).into())));
                 continue;
             }
             for rule in rules.iter().filter(|rule| rule.fired.times == 0 && !rule.has_faulted) {

@@ -131,11 +131,11 @@ fn a_visit_goes_to_an_entity_and_a_held_place_turns_people_away() {
     let id = loiter.location(inn).unwrap();
     loiter.hold(id).unwrap();
     loiter.set_tracing(true);
-    assert!(game.starve(ada).iter().any(|it| {
+    game.starve(ada);
+    game.insert(cottage, Offers::new(["meal"]));
+    assert!(game.frame().iter().any(|it| {
         matches!(*it, SceneMessage::TurnedAway { location, reason: NoRoom::Held, .. } if location == inn)
     }));
-    game.insert(cottage, Offers::new(["meal"]));
-    game.frame();
     assert_eq!(game.action(ada).args, [Arg::Location(cottage)]);
     game.remove::<Offers>(cottage);
     game.frame();
