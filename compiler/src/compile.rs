@@ -12,9 +12,10 @@ use crate::check::{Coverage, check, find_real_time, has_visitors};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
-use crate::names::{Names, Word, folded, id_of};
+use crate::names::{Names, Word};
 use crate::read::{Encoding, files_in, is_dead_link, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
+use crate::spelling::{folded, id_of};
 use crate::write::{SourceLine, lines_of};
 
 /// A list of sources to compile as one build.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::cell::{Cell, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
-use crate::names::folded;
 use crate::read::{Encoding, Headings, Sheet, translator_sheets, unreadable};
+use crate::spelling::folded;
 use crate::table::{Column, inspect};
 
 const HEADINGS: Headings = Headings { strength: header_strength, holds_words: |_| false };

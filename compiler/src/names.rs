@@ -1,13 +1,12 @@
 //! Interns the names of a build, and sees to it that no two share an id.
 
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::fold_case;
 use rustc_hash::FxHashMap;
 use string_interner::{DefaultStringInterner, DefaultSymbol, Symbol};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::spelling::{composed, folded, is_one_name};
 
 /// An interned name.
 pub(crate) type Word = DefaultSymbol;
@@ -29,34 +28,6 @@ struct Entry {
     others: Vec<(String, Spot)>,
 }
 
-/// What is left of a name when letter case and the ways of storing an accent no longer count.
-pub fn folded(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { fold_case(&composed(name)).collect() }
-}
-
-/// The id of a name, however its accents are stored.
-pub fn id_of(name: &str) -> Name {
-    Name::new(&composed(name))
-}
-
-/// Whether two spellings with one id differ only as capitals do from small letters. `STRASSE` is
-/// `straße` in capitals, but `masse` is not `maße`, nor `sinir` `sınır`.
-pub(crate) fn is_one_name(one: &str, other: &str) -> bool {
-    // Each letter once for every letter that it is folded to, so that the two line up.
-    fn spread(name: &str) -> impl Iterator<Item = char> {
-        let letters = name.nfc().map(|letter| if letter == 'ς' { 'σ' } else { letter });
-        letters
-            .flat_map(|letter| std::iter::repeat_n(letter, fold_case(&letter.to_string()).count()))
-    }
-    let is_form_of = |a: char, b: char| {
-        a.to_uppercase().chain(a.to_lowercase()).chain(a.nfkc()).any(|form| form == b)
-    };
-    (one.is_ascii() && other.is_ascii())
-        || spread(one)
-            .zip(spread(other))
-            .all(|(a, b)| a == b || is_form_of(a, b) || is_form_of(b, a))
-}
-
 /// The error for two spellings that are not [one name](is_one_name).
 pub(crate) fn two_names(typed: &str, other: &str, spot: Spot) -> Diagnostic {
     let message =
@@ -70,10 +41,6 @@ pub(crate) fn merged_names(typed: &Spot, first: &Spot) -> Option<Diagnostic> {
     let [name, other] = [typed, first].map(|spot| spot.text().trim_start_matches('$'));
     (!is_one_name(name, other))
         .then(|| two_names(name, other, typed.clone()).also(first.clone(), "the other"))
-}
-
-fn composed(name: &str) -> String {
-    name.nfc().collect()
 }
 
 impl Names {

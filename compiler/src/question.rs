@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 use crate::cell::{Cell, Origin, Span, trim};
 use crate::compile::Compiler;
 use crate::diagnostic::{Diagnostic, Severity, counted};
-use crate::names::id_of;
 use crate::resolve::BuiltIn;
+use crate::spelling::id_of;
 use crate::syntax::{Call, Expr, ExprKind, Ident, parse_condition};
 
 /// The built-ins that need a scene or an actor's own rule.

@@ -97,9 +97,9 @@ pub mod explore {
     pub use crate::basics::value::Word;
     pub use crate::inspect::guide::{Guide, Options};
     pub use crate::inspect::journal::{JournalEntry, JournalFact};
-    pub use crate::inspect::overhearing::Overheard;
     pub use crate::inspect::questions::Question;
     pub use crate::inspect::snapshot::{Player, Presence, Set, Snapshot, Timeout};
     pub use crate::inspect::why_not_cast::WhyNotCast;
     pub use crate::machine::watcher::Moment;
+    pub use crate::world::overheard::Overheard;
 }

@@ -9,6 +9,7 @@ mod components;
 mod error;
 mod links;
 mod lives;
+mod loader;
 mod messages;
 mod plugin;
 mod publish;

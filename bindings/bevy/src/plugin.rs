@@ -7,9 +7,10 @@ use bevy_ecs::system::{Res, ResMut};
 use bevy_time::Time;
 use bevy_transform::TransformSystems;
 
-use crate::asset::{Scripts, ScriptsLoader};
+use crate::asset::Scripts;
 use crate::components::{Actor, Location, Prop};
 use crate::lives::{Offers, Routine, Unseen};
+use crate::loader::ScriptsLoader;
 use crate::messages::{Notice, SceneMessage};
 use crate::publish::publish;
 use crate::reload::{ActiveScripts, reload};

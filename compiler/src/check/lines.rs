@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::Review;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::Script;
-use crate::names::{Word, folded};
+use crate::names::Word;
+use crate::spelling::folded;
 
 pub(super) fn check(review: &mut Review) {
     let script = review.script;

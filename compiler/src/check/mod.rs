@@ -8,6 +8,7 @@ mod contradictions;
 mod cost;
 mod dead_lines;
 mod flow;
+mod foregone;
 mod hours;
 mod lasts;
 mod lines;

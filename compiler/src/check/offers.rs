@@ -4,7 +4,7 @@ use super::Review;
 use super::questions::Reading;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::Query;
-use crate::names::folded;
+use crate::spelling::folded;
 
 pub(super) fn check(review: &mut Review) {
     let (script, neighbours) = (review.script, review.neighbours);

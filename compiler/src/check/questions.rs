@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use loiter_runtime::bytecode::Trait;
 
-use super::ranges::foregone;
+use super::foregone::foregone;
 use crate::cell::{Cell, Span, Spot};
 use crate::ir::{
     Action, Change, Condition, Edit, Function, Query, RelationId, Rule, Test, TestKind, Value,

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{Arithmetic, Comparison, DayReading};
-
+use super::foregone::{Foregone, bounded_part, foregone};
 use super::hours::is_time;
 use super::questions::{Question, Reading};
 use super::{Review, RuleId};
@@ -11,20 +10,6 @@ use crate::cell::Cell;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Change, Edit, Function, Query, Value, ValueKind};
 use crate::syntax::Assignment;
-
-/// The least and the most that a value can be.
-type Range = [f64; 2];
-
-/// A limit that is no further out than this is the end of the range itself, as in `.time < 24`.
-const MARGIN: f64 = 1e-6;
-
-/// How a comparison comes out in every run.
-#[derive(Clone, Copy)]
-pub(super) struct Foregone {
-    pub holds: bool,
-    /// Whether its sides are well apart, and do not just touch.
-    is_clear: bool,
-}
 
 pub(super) fn check(review: &mut Review) {
     let script = review.script;
@@ -40,19 +25,6 @@ pub(super) fn check(review: &mut Review) {
     let of_lines = script.lines.iter().flat_map(|line| &line.condition);
     review.find_foregone(None, &Reading::of(declared.chain(of_lines)), false);
     review.find_foregone(None, &Reading::of(script.never.iter().map(|row| &row.content)), true);
-}
-
-/// `None` unless a need or the day is in it, and the range of those decides it.
-pub(super) fn foregone(how: Comparison, sides: &[Value]) -> Option<Foregone> {
-    sides.iter().find_map(bounded_part)?;
-    let ([low, high], [least, most]) = (range(&sides[0])?, range(&sides[1])?);
-    let gap = (least - high).max(low - most);
-    let holds = how.holds(low, most);
-    let is_foregone = match how {
-        Comparison::Equal | Comparison::NotEqual => gap > 0.0,
-        _ => holds == how.holds(high, least),
-    };
-    is_foregone.then_some(Foregone { holds, is_clear: gap > MARGIN })
 }
 
 /// With a param, an includer may well switch a rule on or off in this way.
@@ -113,50 +85,5 @@ fn need_hint(number: Option<f64>) -> String {
     match number.filter(|number| *number > 1.0 && *number <= 100.0 && number.fract() == 0.0) {
         Some(percent) => format!("Did you mean `{}`?", percent / 100.0),
         None => "Write a number between 0 and 1, such as `0.7`.".into(),
-    }
-}
-
-/// The first need, `.time` or `.day` in a value.
-fn bounded_part(value: &Value) -> Option<&Value> {
-    match &value.kind {
-        ValueKind::Apply(
-            Function::Need(_) | Function::Day(DayReading::Hour | DayReading::Number),
-            _,
-        ) => Some(value),
-        ValueKind::Apply(Function::Compute(_), args) => args.iter().find_map(bounded_part),
-        _ => None,
-    }
-}
-
-fn range(value: &Value) -> Option<Range> {
-    let ValueKind::Apply(function, args) = &value.kind else {
-        return value.constant()?.number().map(|number| [number; 2]);
-    };
-    let is_the_day = |value: &Value| {
-        matches!(value.kind, ValueKind::Apply(Function::Day(DayReading::Number), _))
-    };
-    match function {
-        Function::Need(_) => Some([0.0, 1.0]),
-        Function::Day(DayReading::Hour) => Some([0.0, 24f64.next_down()]),
-        Function::Day(DayReading::Number) => Some([0.0, u32::MAX.into()]),
-        Function::Compute(Arithmetic::Remainder) if is_the_day(&args[0]) => {
-            let days = args[1].constant()?.number()?;
-            (days >= 1.0 && days.fract() == 0.0).then_some([0.0, days - 1.0])
-        }
-        Function::Compute(how) => {
-            let (left, right) = (range(&args[0])?, range(&args[1])?);
-            // These are at their least and most where their arguments are.
-            let is_monotone = match how {
-                Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply => true,
-                Arithmetic::Divide => right[0] > 0.0 || right[1] < 0.0,
-                _ => false,
-            };
-            let mut corners =
-                [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(a, b)| how.apply(left[a], right[b]));
-            corners.sort_by(f64::total_cmp);
-            (is_monotone && corners.iter().all(|corner| corner.is_finite()))
-                .then_some([corners[0], corners[3]])
-        }
-        _ => None,
     }
 }

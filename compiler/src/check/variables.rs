@@ -12,7 +12,8 @@ use crate::ir::{
     Condition, Function, Query, RelationId, Rule, Value, ValueKind, Variable, VariableId,
     VariableSet, members, variables_of,
 };
-use crate::names::{Word, folded};
+use crate::names::Word;
+use crate::spelling::folded;
 
 /// What some values are the arguments of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,7 +14,7 @@ pub use code::{Code, Severity};
 pub use render::printable;
 
 use crate::cell::{Cell, Origin, Spot};
-use crate::names::folded;
+use crate::spelling::folded;
 
 /// A mistake, where it is, and what to do about it. It displays as one line.
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::cell::{Cell, Span, Spot};
-use crate::names::folded;
 use crate::resolve::BuiltIn;
+use crate::spelling::folded;
 use crate::syntax::{Token, TokenKind, tokens};
 use crate::table::{Column, Declaration, Document, Record, Table};
 

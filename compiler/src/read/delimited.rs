@@ -5,21 +5,11 @@ use std::sync::Arc;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::files::unreadable;
+use super::headings::{Headings, Strength};
 use super::sheet::{Allowance, Sheet};
 use super::stray_delimiters::{Field, Suspects};
 use crate::cell::{Cell, Flaw, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-
-/// How many columns a row names if it could be a header, else 0.
-pub(crate) type Strength = fn(&mut dyn Iterator<Item = &str>) -> usize;
-
-/// How to find one's way in a kind of table.
-#[derive(Clone, Copy)]
-pub(crate) struct Headings {
-    pub strength: Strength,
-    /// Whether the column with this heading holds sentences.
-    pub holds_words: fn(&str) -> bool,
-}
 
 pub(super) fn read(
     origin: &Arc<Origin>,

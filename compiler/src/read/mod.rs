@@ -4,6 +4,7 @@ mod delimited;
 mod encoding;
 mod files;
 mod guess;
+mod headings;
 mod sheet;
 pub(crate) mod stamps;
 mod stray_delimiters;
@@ -13,11 +14,11 @@ mod workbook;
 
 use std::path::Path;
 
-pub(crate) use delimited::Headings;
 pub use encoding::{Encoding, UnknownEncoding};
 pub(crate) use files::{EXTENSIONS, Format, is_dead_link, stem, unreadable};
 pub use files::{files_in, is_script, is_stage_sheet, read_file};
 pub use guess::decode;
+pub(crate) use headings::Headings;
 pub(crate) use sheet::Sheet;
 
 use crate::cell::Origin;

@@ -4,7 +4,7 @@
 //! the space that follows a comma in a sentence. Either alone is also found in sound files, so what
 //! the two cells hold counts too.
 
-use super::delimited::Headings;
+use super::headings::Headings;
 use crate::cell::trim;
 use crate::table::{Column, Heading};
 

@@ -13,7 +13,8 @@ use super::{Outcome, Resolver};
 use crate::cell::{Cell, Span};
 use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::ir::{Change, Constant, Edit, Function, Script, Value, ValueKind};
-use crate::names::{Names, folded};
+use crate::names::Names;
+use crate::spelling::folded;
 use crate::syntax::{Call, Expr, ExprKind, Item, parse_value};
 use crate::table::Declaration;
 

@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cell::Cell;
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
 use crate::limits;
-use crate::names::folded;
 use crate::read::{
     self, EXTENSIONS, Encoding, encoding_note, is_script, read_file, stem, unreadable,
 };
+use crate::spelling::folded;
 use crate::table::{Declaration, Document, Entry, Record};
 
 pub(crate) type DocumentId = usize;

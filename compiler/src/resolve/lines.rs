@@ -12,7 +12,8 @@ use super::{Merged, Outcome, Resolver, Stop, over_limit};
 use crate::cell::{Cell, Span, Spot};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::ir::{Line, Prompt, Script, Value, ValueKind};
-use crate::names::{Word, folded};
+use crate::names::Word;
+use crate::spelling::folded;
 use crate::syntax::{Call, Expr, ExprKind, parse_value, words_of};
 use crate::table::{Column, Entry, Note, Record, Table};
 

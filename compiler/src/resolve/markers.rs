@@ -8,7 +8,8 @@ use super::{Merged, Resolver};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::Constant;
-use crate::names::{Word, folded};
+use crate::names::Word;
+use crate::spelling::folded;
 use crate::syntax::{TokenKind, tokens};
 use crate::table::Column;
 

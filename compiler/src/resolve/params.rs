@@ -10,7 +10,8 @@ use super::{Merged, Outcome, Resolver, Stop};
 use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::ir::Constant;
-use crate::names::{folded, merged_names};
+use crate::names::merged_names;
+use crate::spelling::folded;
 use crate::syntax::{Assignment, Expr, ExprKind, Ident, Item, parse_list};
 use crate::table::Declaration;
 

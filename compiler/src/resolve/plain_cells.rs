@@ -10,7 +10,8 @@ use super::{Outcome, Resolver};
 use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::ir::Constant;
-use crate::names::{Word, folded};
+use crate::names::Word;
+use crate::spelling::folded;
 use crate::syntax::{Expr, ExprKind, parse_value};
 
 /// A spreadsheet shows a boolean cell in its user's language, and saves it so to CSV.

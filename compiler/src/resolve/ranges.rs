@@ -9,7 +9,7 @@ use super::values::{Lowering, Setting, Want};
 use super::{Outcome, Resolver, Stop};
 use crate::cell::{Cell, Span, Spot, is_space, trim};
 use crate::ir::{Function, Value, ValueKind};
-use crate::names::folded;
+use crate::spelling::folded;
 use crate::syntax::{Expr, ExprKind};
 
 const SIGNS: [char; 7] = ['+', '-', '–', '−', '*', '/', '%'];

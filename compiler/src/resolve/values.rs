@@ -11,7 +11,7 @@ use super::{Outcome, Resolver, Stop};
 use crate::cell::{Cell, Span, Spot};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Constant, Function, RelationId, Value, ValueKind, VariableSet};
-use crate::names::folded;
+use crate::spelling::folded;
 use crate::syntax::{Call, Expr, ExprKind, Ident};
 
 /// The kind of cell, which decides what can be known there.

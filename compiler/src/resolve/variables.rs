@@ -10,7 +10,8 @@ use super::{Outcome, Stop, over_limit};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Prompt, Variable, VariableId, VariableSet};
-use crate::names::{folded, is_one_name, two_names};
+use crate::names::two_names;
+use crate::spelling::{folded, is_one_name};
 use crate::syntax::{Expr, ExprKind, Ident};
 
 #[derive(Default)]

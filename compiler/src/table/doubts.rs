@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Column, Heading, Record, Table};
 use crate::cell::Cell;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::names::folded;
+use crate::spelling::folded;
 
 /// Whether the text after a `#` is a curse such as `#$%&!`, and no rule of dashes or hashes.
 pub(crate) fn is_a_curse(after_hash: &str) -> bool {

@@ -15,8 +15,8 @@ pub(crate) use text_form::key;
 
 use crate::cell::{Cell, Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
-use crate::names::folded;
 use crate::read::{self, Encoding, Format, stem, unreadable};
+use crate::spelling::folded;
 use crate::syntax::{escape_breaks_in_texts, quote, words_of};
 use crate::table::{Column, Document, ERROR_VALUES, Entry, Note, Record, Table};
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::grid::Row;
 use crate::cell::{Origin, trim};
 use crate::diagnostic::{Code, Diagnostic, Fallible, listed};
-use crate::names::folded;
+use crate::spelling::folded;
 use crate::table::Heading;
 
 /// What Excel has room for. It measures text in UTF-16 units.

@@ -7,7 +7,7 @@ mod instruments;
 #[cfg(feature = "explore")]
 pub(crate) mod journal;
 #[cfg(feature = "explore")]
-pub(crate) mod overhearing;
+mod overhearing;
 #[cfg(feature = "explore")]
 pub(crate) mod questions;
 #[cfg(feature = "replay")]

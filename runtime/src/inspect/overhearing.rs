@@ -1,31 +1,8 @@
 //! Keeps the events that the game is not told, for a report on what the unseen have done.
 
 use crate::basics::event::Event;
-use crate::basics::event_buffer::Events;
-use crate::format::saved_events;
 use crate::world::core::World;
-
-/// Events of the unseen, or of a skip.
-#[derive(Clone, Default)]
-pub struct Overheard {
-    events: Events,
-    /// For each, how many of the events that the game is told came before it.
-    places: Vec<usize>,
-}
-
-impl Overheard {
-    /// Each event in order, after the number of the game's events that came before it. For one that
-    /// comes after all of them, that may be any larger number.
-    pub fn iter(&self) -> impl Iterator<Item = (usize, Event<'_>)> {
-        self.places.iter().copied().zip(self.events.iter())
-    }
-
-    pub(crate) fn add(&mut self, events_before: usize, event: Event) {
-        if saved_events::rebuild(&saved_events::capture(event), &mut self.events).is_some() {
-            self.places.push(events_before);
-        }
-    }
-}
+use crate::world::overheard::Overheard;
 
 impl World {
     /// Whether to keep the events that are hidden from the game. It changes nothing else.
@@ -39,8 +16,7 @@ impl World {
     /// Replaces the content of `overheard` with what was hidden since the last call. Take it together
     /// with the events.
     pub fn take_overheard(&mut self, overheard: &mut Overheard) {
-        overheard.events.clear([usize::MAX; _]);
-        overheard.places.clear();
+        overheard.clear();
         if let Some(own) = &mut self.overheard {
             std::mem::swap(overheard, own);
         }

@@ -90,7 +90,7 @@ impl<'a> Replay<'a> {
     pub fn step_overhearing(
         &mut self,
         events: &mut Events,
-        overheard: &mut super::overhearing::Overheard,
+        overheard: &mut crate::world::overheard::Overheard,
     ) -> Result<bool, LoadError> {
         self.world.set_overhearing(true);
         let stepped = self.step(events);

@@ -14,8 +14,7 @@ use crate::format::v2::validate::validate;
 use crate::format::{self, Constant, Length, Relation};
 use crate::state::appraisal::Goal;
 use crate::state::feelings::RESERVED;
-use crate::state::needs::Need;
-use crate::state::shared::FeelingRules;
+use crate::state::shared::{FeelingRules, Need};
 
 /// Validated bytecode. Cloning is cheap, and any number of worlds and threads can share it.
 #[derive(Clone)]

@@ -6,15 +6,6 @@ use super::facts::Label;
 use super::shared::Shared;
 use crate::basics::name::Name;
 use crate::basics::value::{Word, counter_sum};
-use crate::format::Relation;
-
-/// Its relation's unchanged value is the one with which an actor starts.
-#[derive(Clone, Copy)]
-pub(crate) struct Need {
-    pub relation: Relation,
-    /// How much it moves in an hour of the day.
-    pub rate: f64,
-}
 
 /// The value of a need that is stored as `stored`, once so many hours have been lived.
 pub(crate) fn level(stored: f64, rate: f64, hours: f64) -> f64 {

@@ -9,7 +9,6 @@ use super::entities::Entities;
 use super::facts::Facts;
 use super::heard::Heard;
 use super::location::Location;
-use super::needs::Need;
 use super::news::News;
 use super::places::Places;
 use crate::basics::clock::{self, Time};
@@ -58,6 +57,14 @@ pub(crate) struct Shared {
     /// Entities that have been named away from home, and by whom, for the world to remember.
     pub mentioned: Vec<(Word, Owner)>,
     pub news: VecDeque<News>,
+}
+
+/// A counter that moves by itself. Its relation's unchanged value is the one with which an actor starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Need {
+    pub relation: Relation,
+    /// How much it moves in an hour of the day.
+    pub rate: f64,
 }
 
 /// What the scripts of a program agree on about feelings.

@@ -69,7 +69,7 @@ pub struct World {
     /// The events before this have been sifted for the unseen.
     pub(super) sifted: Mark,
     #[cfg(feature = "explore")]
-    pub(crate) overheard: Option<Box<crate::inspect::overhearing::Overheard>>,
+    pub(crate) overheard: Option<Box<super::overheard::Overheard>>,
     /// An entry counts only while its time is the `alarm` of its actor's action.
     pub(super) unseen_alarms: BinaryHeap<Reverse<(Time, ActorId)>>,
     /// Working memory: the unseen actions that are over, each after its serial number.

@@ -9,6 +9,8 @@ mod holding;
 mod moving;
 mod news;
 mod offers;
+#[cfg(feature = "explore")]
+pub(crate) mod overheard;
 mod playing;
 mod population;
 mod queues;
@@ -17,6 +19,7 @@ mod recording;
 pub(crate) mod requests;
 mod routines;
 pub(crate) mod save;
+mod sifting;
 mod sight;
 pub(crate) mod survey;
 mod ticks;

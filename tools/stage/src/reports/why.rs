@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::json::{number_json, site_json};
 use super::narrate::explain_fault;
-use super::why_places::{Prospect, refusal_words};
+use super::why_places::{Prospect, joined, refusal_words};
 use crate::view::View;
 
 /// So many places are named in a rule's one line.
@@ -115,14 +115,6 @@ fn refusals_text(view: &View, explanation: &Explanation) -> String {
     let rest = explanation.places.len() - all.len();
     all.extend((rest > 0).then(|| format!("{rest} more will not take it")));
     joined(&all)
-}
-
-/// `a`, `a and b`, or `a, b and c`.
-pub(super) fn joined(items: &[String]) -> String {
-    match items {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn with(mut fields: Map<String, Json>, more: Json) -> Json {

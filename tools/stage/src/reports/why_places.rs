@@ -4,7 +4,6 @@ use loiter_project::geometry::distance;
 use loiter_runtime::explore::WhyNotCast;
 use loiter_runtime::{ActorId, Casting, Explanation, LocationId, Name, NoRoom, World};
 
-use super::why::joined;
 use super::why_not_cast::NEXT_TICK;
 use crate::view::View;
 
@@ -225,5 +224,13 @@ fn kind_of(reason: WhyNotCast) -> NoRoom {
         | WhyNotCast::NoProp(_)
         | WhyNotCast::When(_)
         | WhyNotCast::Promised(_) => NoRoom::Shut,
+    }
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub(super) fn joined(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
     }
 }
