@@ -3,6 +3,7 @@
 -- It is given the width of the city, and for each action the least and the most ticks that it lasts.
 local WIDTH, least, most = ...
 local random, floor, ceil, sqrt, min = math.random, math.floor, math.ceil, math.sqrt, math.min
+local half = bit.rshift
 
 local GO_TO, STROLL, SLEEP, BREAKFAST, WORK, TIDY, ORDER, EAT, HUDDLE = 1, 2, 3, 4, 5, 6, 7, 8, 9
 -- What a citizen is about. Each may interrupt those after it.
@@ -66,15 +67,31 @@ local function nearest_with_room(citizen, near)
   return best
 end
 
+-- The oldest is served first, as in the scripts, so a queue is a heap of births.
 local function queue_up(citizen, near)
   citizen.is_queuing = true
   for i = 1, #near do
     local inn = near[i]
     if squared_distance(citizen, inn) < REACH * REACH then
-      inn.last = inn.last + 1
-      inn.queue[inn.last] = citizen
+      local queue, birth, at = inn.queue, citizen.birth, inn.last + 1
+      inn.last = at
+      while at > 1 and queue[half(at, 1)] > birth do queue[at], at = queue[half(at, 1)], half(at, 1) end
+      queue[at] = birth
     end
   end
+end
+
+local function take_oldest(inn)
+  local queue, last = inn.queue, inn.last - 1
+  local oldest, birth, at = queue[1], queue[last + 1], 1
+  while 2 * at <= last do
+    local child = 2 * at
+    if child < last and queue[child + 1] < queue[child] then child = child + 1 end
+    if queue[child] >= birth then break end
+    queue[at], at = queue[child], child
+  end
+  queue[at], inn.last = birth, last
+  return oldest
 end
 
 local function visit(citizen, goal, place)
@@ -103,12 +120,10 @@ end
 -- Only as many of those who wait are woken as it takes to fill the seat.
 local function free_seat(inn)
   inn.taken = inn.taken - 1
-  while inn.taken < SEATS and inn.first <= inn.last do
-    local citizen = inn.queue[inn.first]
-    inn.first = inn.first + 1
+  while inn.taken < SEATS and inn.last > 0 do
+    local citizen = citizens[take_oldest(inn)]
     if citizen.is_queuing and not is_night then seek_meal(citizen) end
   end
-  if inn.first > inn.last then inn.first, inn.last = 1, 0 end
 end
 
 local function think(citizen)
@@ -216,7 +231,7 @@ local city = { count = count }
 function city.add_place(kind, x, y)
   local place
   if kind == "inn" then
-    place = { x = x, y = y, taken = 0, queue = {}, first = 1, last = 0 }
+    place = { x = x, y = y, taken = 0, queue = {}, last = 0 }
     list_nearby(place, inns_near)
   elseif kind == "porch" then
     place = { x = x, y = y, taken = 0 }
@@ -232,7 +247,7 @@ function city.add_citizen(home, job, dx, dy, endurance, is_outdoor)
   local citizen = {
     x = home.x + dx, y = home.y + dy, dx = dx, dy = dy, home = home, job = job,
     endurance = endurance, is_outdoor = is_outdoor, hungry_at = 0, is_queuing = false,
-    goal = IDLE, place = home, action = STROLL, due = 0,
+    goal = IDLE, place = home, action = STROLL, due = 0, birth = #citizens + 1,
   }
   citizens[#citizens + 1] = citizen
   if is_outdoor then outdoors[#outdoors + 1] = citizen end
