@@ -22,7 +22,7 @@ const DAY: u32 = 24 * HOUR;
 const FIRST_HOUR: u32 = 7;
 const TIMED_DAYS: usize = 5;
 const REPEATS: usize = 3;
-const BUDGET: u32 = 64;
+const BUDGET: u32 = 128;
 /// `city.lua` numbers them in this order.
 const ACTIONS: [&str; 9] =
     ["go_to", "stroll", "sleep", "breakfast", "work", "tidy", "order", "eat", "huddle"];

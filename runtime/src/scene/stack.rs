@@ -20,7 +20,9 @@ impl Play<'_> {
         }
         // A `.wait` runs on, but the game's action has had its one outcome.
         let end = running.end.time().map_or(End::NONE, End::at);
-        self.scene.extras_mut(seat).stack.push(Activity { end, ..running });
+        let stack = &mut self.scene.extras_mut(seat).stack;
+        stack.reserve_exact(1);
+        stack.push(Activity { end, ..running });
     }
 
     /// Makes an idle member busy with what it set aside last, if anything. Its action starts again only

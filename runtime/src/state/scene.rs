@@ -211,6 +211,7 @@ impl Scene {
     pub fn extras_mut(&mut self, seat: usize) -> &mut MemberExtras {
         let members = &mut self.extras.get_or_insert_default().members;
         if members.len() <= seat {
+            members.reserve_exact(self.members.capacity().max(seat + 1) - members.len());
             members.resize_with(seat + 1, MemberExtras::default);
         }
         &mut members[seat]

@@ -1,5 +1,7 @@
 //! Events, reports on actions, and the other calls that make scenes play at once.
 
+use std::hint::black_box;
+
 use super::core::World;
 use crate::basics::error::Error;
 use crate::basics::event::{CloseReason, FailReason, FinishReason, LeaveReason};
@@ -11,6 +13,8 @@ use crate::state::scene::Scene;
 
 /// So many scenes stay in the processor's cache, and fetching them ahead gains nothing.
 const CACHED_SCENES: usize = 1024;
+/// So many are fetched side by side.
+const TOGETHER: usize = 16;
 
 impl World {
     /// Whether to give the events `Fired`, `Entered` and `TurnedAway`. Off at first.
@@ -66,11 +70,32 @@ impl World {
         if self.scenes.places() <= CACHED_SCENES {
             return tickets.iter().for_each(|&ticket| _ = self.finish_preloaded(ticket));
         }
-        for tickets in tickets.chunks(16) {
+        for tickets in tickets.chunks(TOGETHER) {
             let scenes = || tickets.iter().filter_map(|ticket| self.scenes.get(ticket.owner()));
             scenes().for_each(Scene::preload);
             scenes().for_each(Scene::preload_content);
+            if self.shared.has_lives {
+                self.preload_lives(tickets);
+            }
             tickets.iter().for_each(|&ticket| _ = self.finish_preloaded(ticket));
+        }
+    }
+
+    /// Each pass reads one link further along the way to every actor's life and facts.
+    #[inline(never)]
+    fn preload_lives(&self, tickets: &[Ticket]) {
+        let mut actors = [None; TOGETHER];
+        for (actor, &ticket) in actors.iter_mut().zip(tickets) {
+            let Some(scene) = self.scenes.get(ticket.owner()) else { continue };
+            let Some(seat) = scene.seat_of_ticket(ticket) else { continue };
+            *actor = self.shared.entities.actors.at(scene.members[seat].id().0.index);
+            black_box(scene.extras(seat).is_visiting);
+        }
+        let actors = || actors.iter().flatten();
+        actors().for_each(|actor| _ = black_box(actor.casting()));
+        for actor in actors() {
+            black_box(actor.life().map(|life| (life.is_unseen, life.playing.is_some())));
+            black_box(actor.facts().and_then(|facts| Some(facts.block()?.preload())));
         }
     }
 
