@@ -9,7 +9,7 @@ use crate::format::{Address, Formula, Instruction, ME, Scope, Term};
 use crate::program::lists::{Listed, Marks};
 use crate::program::ops::registers::Choice;
 use crate::program::ops::run::{AtHand, Stop};
-use crate::state::facts::{Block, fingerprint};
+use crate::state::facts::{Block, Facts, fingerprint};
 
 /// Where a search goes after an instruction that is not in the inner loop.
 enum Next {
@@ -149,18 +149,18 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     /// `lasting` is room for the facts that are not the scene's, which many scripts do not read.
     #[inline(always)]
-    fn at_hand<'b>(&self, lasting: &'b mut Option<[Option<Block<'b>>; 5]>) -> AtHand<'b>
+    fn at_hand<'b>(&self, lasting: &'b mut Option<[Option<&'b Facts>; 5]>) -> AtHand<'b>
     where
         'a: 'b,
     {
         let (view, source, me) = (self.view, self.source, self.machine.get(ME));
-        let block =
-            |scope| source.facts(view, scope, me).map_or(Some(Block::NONE), |it| it.block());
+        let facts = |scope| source.facts(view, scope, me);
         AtHand {
-            facts: block(Scope::Scene).unwrap_or(Block::NONE),
+            facts: facts(Scope::Scene).and_then(Facts::block).unwrap_or(Block::NONE),
+            columns: &view.script.columns,
             lasting: if view.script.reads_lasting_facts {
-                let here = block(Scope::Location);
-                lasting.insert([None, here, here, block(Scope::Actor), block(Scope::World)])
+                let here = facts(Scope::Location);
+                lasting.insert([None, here, here, facts(Scope::Actor), facts(Scope::World)])
             } else {
                 &[None; _]
             },

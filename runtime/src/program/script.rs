@@ -9,7 +9,7 @@ use super::heads::{self, Head};
 use super::input::Input;
 use super::lists::{Listed, Lists};
 use super::ops::lower::Code;
-use super::ops::run::Op;
+use super::ops::run::{Column, Op};
 use super::probes::Probe;
 use crate::basics::event::Site;
 use crate::basics::name::Name;
@@ -29,6 +29,7 @@ pub(crate) struct Script {
     /// By address.
     pub ops: Vec<Op>,
     pub probes: Vec<Probe>,
+    pub columns: Vec<Column>,
     /// By rule.
     pub heads: Vec<Head>,
     /// By change.
@@ -66,6 +67,7 @@ impl Script {
             inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
             ops: code.ops,
             probes: code.probes,
+            columns: code.columns,
             heads,
             effects: effects::lower(&image, &words),
             labels: image.relations.iter().map(Label::of).collect(),

@@ -193,6 +193,7 @@ impl World {
         }
     }
 
+    #[inline]
     pub(crate) fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
         self.shared.entities.actors.get(actor.0).ok_or(Error::StaleActor(actor))
     }

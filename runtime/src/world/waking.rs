@@ -107,18 +107,10 @@ impl World {
         let open_to = open_rule.map(|(script, rule)| &program.script(script).rule(rule).open_to);
         let mut consider = |index: u32| {
             let here = &shared.locations[index];
-            if open_to.is_some_and(|wanted| !here.all_offers().iter().any(|it| wanted.contains(it)))
-            {
-                return;
-            }
-            let beyond = distance(here.area.centre, actor.position) - here.area.radius;
-            nearest = nearest.min(beyond.abs());
-            if beyond <= 0.0 && !before.is_some_and(|at| here.area.contains(at)) {
-                let (wanted, playing) =
-                    (caster.openings.roles(index), scenes[Owner::of_location(index)].script());
-                let mut scripts = here.offers.iter().map(|offer| playing.unwrap_or(offer.script));
-                let fits = |script| RoleSet::fitting(&program.script(script).roles, actor.tags());
-                if !wanted.is_empty() && scripts.any(|script| !(fits(script) & wanted).is_empty()) {
+            if open_to.is_none_or(|wanted| here.all_offers().iter().any(|it| wanted.contains(it))) {
+                let beyond = distance(here.area.centre, actor.position) - here.area.radius;
+                nearest = if beyond.abs() < nearest { beyond.abs() } else { nearest };
+                if beyond <= 0.0 && !before.is_some_and(|at| here.area.contains(at)) {
                     near.push((0, 0, index));
                 }
             }
@@ -132,6 +124,14 @@ impl World {
         if !has_seen_all {
             caster.openings.locations().for_each(consider);
         }
+        near.retain(|&(_, _, index)| {
+            let (wanted, playing) =
+                (caster.openings.roles(index), scenes[Owner::of_location(index)].script());
+            let offers = shared.locations[index].offers.iter();
+            let mut scripts = offers.map(|offer| playing.unwrap_or(offer.script));
+            let fits = |script| RoleSet::fitting(&program.script(script).roles, actor.tags());
+            !wanted.is_empty() && scripts.any(|script| !(fits(script) & wanted).is_empty())
+        });
         while let Some((_, _, index)) = self.near.pop() {
             self.recast(index);
         }

@@ -13,6 +13,8 @@ pub fn distance(from: Point, to: Point) -> f64 {
 }
 
 /// The point that lies this share of the way along.
+#[inline]
 pub fn part_way(from: Point, to: Point, share: f64) -> Point {
-    [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+    let along = |axis: usize| from[axis] + (to[axis] - from[axis]) * share;
+    [along(0), along(1), along(2)]
 }

@@ -1,6 +1,6 @@
 //! Lowers each instruction, which keeps its address.
 
-use super::run::{self, Op, Run};
+use super::run::{self, Column, Op, Run};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{
@@ -19,6 +19,7 @@ pub(crate) struct Code {
     pub ops: Vec<Op>,
     /// One for each instruction.
     pub probes: Vec<Probe>,
+    pub columns: Vec<Column>,
 }
 
 /// The version of an instruction for these values of its flags.
@@ -49,15 +50,17 @@ impl Code {
                 .relation()
                 .map_or(Probe::NONE, |relation| Probe::new(script, constants, at, relation, terms))
         };
+        let mut columns = Vec::new();
         let ops = script
             .code
             .iter()
             .enumerate()
-            .map(|(at, &instruction)| op(script, constants, at, instruction));
+            .map(|(at, &instruction)| op(script, constants, at, instruction, &mut columns));
         let ends = [run::accept as Run, run::fail].map(|run| plain(run, 0));
         Self {
             ops: ops.chain(ends).collect(),
             probes: script.code.iter().enumerate().map(probe).collect(),
+            columns,
         }
     }
 
@@ -122,7 +125,13 @@ fn plain(run: Run, at: usize) -> Op {
     }
 }
 
-fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Op {
+fn op(
+    script: &Script,
+    constants: &[Word],
+    at: usize,
+    instruction: Instruction,
+    columns: &mut Vec<Column>,
+) -> Op {
     use Instruction as I;
     let input = |operand| Input::of(constants, operand);
     let reading_anything = |run| Op { reads: Reads::EVERYTHING, ..plain(run, at) };
@@ -136,7 +145,7 @@ fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) 
     match instruction {
         I::Accept => plain(run::accept, at),
         I::Has { .. } | I::Each { .. } | I::Counter { .. } | I::Need { .. } => {
-            at_hand(script, constants, at, instruction).unwrap_or(handed_back)
+            at_hand(script, constants, at, instruction, columns).unwrap_or(handed_back)
         }
         I::AnyActor { actor: Term::Bind(into), but_me, draw } => {
             Op { into, number: draw.into(), ..reading_anything(version!(any_actor, but_me)) }
@@ -199,8 +208,14 @@ fn op(script: &Script, constants: &[Word], at: usize, instruction: Instruction) 
     }
 }
 
-/// `None` if the table is another actor's or place's, or if more than one argument must be compared.
-fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruction) -> Option<Op> {
+/// `None` if the table is another actor's or place's, or if a counter has more than one argument.
+fn at_hand(
+    script: &Script,
+    constants: &[Word],
+    at: usize,
+    instruction: Instruction,
+    columns: &mut Vec<Column>,
+) -> Option<Op> {
     let (relation, mut terms) =
         (instruction.relation()?, script.terms[instruction.span().range()].to_vec());
     let declared = &script.relations[usize::from(relation)];
@@ -237,6 +252,23 @@ fn at_hand(script: &Script, constants: &[Word], at: usize, instruction: Instruct
         }
         (Instruction::Each { .. }, Rest::Bind { column, into }) => {
             Op { column, into, ..scan(version!(each_any, is_lasting)) }
+        }
+        (Instruction::Has { .. } | Instruction::Each { .. }, _) => {
+            let run = match instruction {
+                Instruction::Has { expected, .. } => version!(has_row, is_lasting, expected),
+                _ => version!(each_row, is_lasting),
+            };
+            let first = columns.len();
+            columns.extend((0..).zip(terms).filter_map(|(at, term)| match term {
+                Term::Any => None,
+                Term::Is(operand) => Some(Column::Is(at, Input::of(constants, operand))),
+                Term::Bind(slot) => Some(Column::Bind(at, slot)),
+            }));
+            Op {
+                number: first.try_into().ok()?,
+                column: (columns.len() - first) as u8,
+                ..scan(run)
+            }
         }
         _ => return None,
     })

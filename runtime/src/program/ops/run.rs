@@ -1,4 +1,4 @@
-//! What each lowered instruction does, on the holders that have few facts.
+//! What each lowered instruction does, on the tables that have few facts.
 //!
 //! One that passes ends by calling the next, which compiles to a jump. So each is a short function with
 //! the processor's registers to itself. Whatever it cannot do at once, it hands back.
@@ -9,7 +9,7 @@ use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{Address, ME, Scope, Slot};
 use crate::program::input::Input;
-use crate::state::facts::{Block, Label};
+use crate::state::facts::{Block, Facts, Label};
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
 use crate::state::shared::Shared;
@@ -33,21 +33,29 @@ pub(crate) struct Op {
     pub(super) name: Name,
     pub(super) width: u8,
     pub(super) key_column: u8,
-    /// The column whose value goes `into` a slot.
+    /// The column whose value goes `into` a slot, or how many [`Column`]s it has.
     pub(super) column: u8,
     pub(super) into: Slot,
     /// Of a table, the key and then a counter's value until it is changed.
     pub(super) left: Input,
     pub(super) right: Input,
-    /// A gate's address, a comparison's slope or a draw's purpose.
+    /// A gate's address, a comparison's slope, a draw's purpose or the first of its [`Column`]s.
     pub(super) number: i32,
+}
+
+/// What to do with one argument of a row.
+#[derive(Clone, Copy)]
+pub(crate) enum Column {
+    Is(u8, Input),
+    Bind(u8, Slot),
 }
 
 /// All that the instructions can see.
 pub(crate) struct AtHand<'a> {
     pub facts: Block<'a>,
-    /// By scope, the facts of the location, `.me` and the world. `None` if there are too many.
-    pub lasting: &'a [Option<Block<'a>>; 5],
+    /// By scope, the facts of the location, `.me` and the world, if they have any.
+    pub lasting: &'a [Option<&'a Facts>; 5],
+    pub columns: &'a Vec<Column>,
     pub scene: &'a Scene,
     pub shared: &'a Shared,
     pub is_watched: bool,
@@ -88,7 +96,8 @@ impl<'a> AtHand<'a> {
     #[inline(always)]
     fn words<const LASTING: bool>(&self, op: &Op) -> Option<&'a [Word]> {
         if LASTING {
-            Some(self.lasting[op.scope as usize]?.words_named(Label::named(op.name, op.scope)))
+            let Some(facts) = self.lasting[op.scope as usize] else { return Some(&[]) };
+            facts.few_words(Label::named(op.name, op.scope))
         } else {
             self.facts.words(op.relation.into())
         }
@@ -188,6 +197,25 @@ op! {
         }
         registers.set(op.into, value);
         Some(true)
+    }
+}
+
+op! {
+    has_row<LASTING, EXPECTED> |registers, at_hand, op, _| {
+        let words = at_hand.words::<LASTING>(op)?;
+        Some(find_row(registers, at_hand, op, words, 0).is_some() == EXPECTED)
+    }
+}
+
+op! {
+    /// Each row that matches, however many arguments it compares or gives to variables.
+    each_row<LASTING> |registers, at_hand, op, from| {
+        let words = at_hand.words::<LASTING>(op)?;
+        let next = find_row(registers, at_hand, op, words, from);
+        if let Some(next) = next.filter(|&next| next < words.len()) {
+            registers.leave_choice(op.at, next as u32);
+        }
+        Some(next.is_some())
     }
 }
 
@@ -308,4 +336,32 @@ fn find_key(op: &Op, key: Word, words: &[Word], mut at: usize) -> Option<usize> 
         at += usize::from(op.width);
     }
     Some(at)
+}
+
+/// Gives the offset after the first row from `from` on that matches.
+#[inline(always)]
+fn find_row(
+    registers: &mut Registers,
+    at_hand: &AtHand,
+    op: &Op,
+    words: &[Word],
+    mut from: usize,
+) -> Option<usize> {
+    registers.reads |= op.reads;
+    let columns = &at_hand.columns[op.number as usize..][..op.column.into()];
+    loop {
+        let row = words.get(from..from + usize::from(op.width))?;
+        from += row.len();
+        let matches = columns.iter().all(|column| match *column {
+            Column::Is(at, value) => row[usize::from(at)] == value.read(&registers.slots),
+            Column::Bind(at, slot) => {
+                registers.set(slot, row[usize::from(at)]);
+                true
+            }
+        });
+        if matches {
+            return Some(from);
+        }
+        registers.spend(1);
+    }
 }

@@ -38,6 +38,11 @@ impl Large {
         self.positions.get(&label.key()).copied()
     }
 
+    #[inline(never)]
+    pub fn words_named(&self, label: Label) -> &[Word] {
+        self.find(label).map_or(&[], |table| &self.tables[table].words)
+    }
+
     /// Leaves it with these empty tables. With none, it keeps those that it has for the next time.
     pub fn reset(&mut self, labels: &[Label]) {
         if !labels.is_empty() && !self.tables.iter().map(|table| &table.label).eq(labels) {

@@ -7,7 +7,7 @@ use super::label::Label;
 use crate::basics::value::Word;
 
 /// So that each number in a header fits in a byte.
-const MOST_WORDS: usize = u8::MAX as usize;
+pub(super) const MOST_WORDS: usize = u8::MAX as usize;
 
 #[derive(Clone, Default)]
 pub(crate) struct Small(Box<[Word]>);

@@ -4,7 +4,7 @@ use std::slice::Chunks;
 
 use super::label::Label;
 use super::large::{Index, Large};
-use super::small::{Block, Small};
+use super::small::{Block, MOST_WORDS, Small};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::limits;
@@ -100,6 +100,17 @@ impl Facts {
         match self {
             Self::Small(small) => small.block().words(table).unwrap_or_default(),
             Self::Large(large) => large.tables.get(table).map_or(&[], |table| &table.words),
+        }
+    }
+
+    /// Those of the table with this label's name. `None` if they are more than a block could hold.
+    #[inline(always)]
+    pub fn few_words(&self, label: Label) -> Option<&[Word]> {
+        match self {
+            Self::Small(small) => Some(small.block().words_named(label)),
+            Self::Large(large) => {
+                Some(large.words_named(label)).filter(|it| it.len() <= MOST_WORDS)
+            }
         }
     }
 
