@@ -59,7 +59,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             self.list_places(at, offer, FIRST_FEW.max(4 * listed));
             choice.end = self.machine.candidates.len() as u32;
         }
-        if self.machine.candidates[(first + choice.cursor) as usize] == NO_MORE {
+        let next = self.machine.candidates.get((first + choice.cursor) as usize);
+        if next.is_none_or(|&next| next == NO_MORE) {
             self.machine.candidates.truncate(first as usize);
             return None;
         }
