@@ -169,12 +169,6 @@ impl Machine {
         }
     }
 
-    /// Notes that a place has no room for `.me`, which other tags could change too.
-    pub fn wait_for_room(&mut self, topic: Topic) {
-        self.follow(topic);
-        self.reads |= Reads::MEMBERS;
-    }
-
     /// The part of [`Machine::wakeup`] that concerns some rules, which can read no more than `most`.
     #[inline]
     pub fn wakeup_for(&self, most: Reads, now: Time) -> Wakeup {

@@ -72,7 +72,8 @@ pub(crate) fn find_room(
     found.map_err(|why| {
         let (index, life) = (place.0.index, actor.life());
         let has_room = life.is_some_and(|life| life.is_visiting(index));
-        machine.wait_for_room(if has_room { Topic::OtherRoom(index) } else { Topic::Room(index) });
+        machine.follow(if has_room { Topic::OtherRoom(index) } else { Topic::Room(index) });
+        machine.reads |= Reads::MEMBERS;
         NoVisit::NoRoom(place, why)
     })
 }

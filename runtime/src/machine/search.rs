@@ -29,7 +29,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     /// Takes rules off the front of a list while their preconditions fail, up to the first that has one
-    /// of `marks`. Says whether it stopped at one that holds, or that is costly and may. No watcher may be looking on.
+    /// of `marks`. Says whether it stopped at one that holds, or that is costly and may.
+    /// No watcher may be looking on.
     #[inline(always)]
     pub fn skip_failing(&mut self, rules: &mut &[Listed], marks: Marks) -> bool {
         let (ops, mut lasting) = (&self.view.script.ops[..], None);

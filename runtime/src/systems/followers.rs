@@ -33,12 +33,12 @@ impl Followers {
 
     #[inline]
     pub fn are_waiting(&self, topic: Topic) -> bool {
-        !self.lists.is_empty() && self.lists.contains_key(&topic)
+        self.lists.contains_key(&topic)
     }
 
     #[inline]
     pub fn take(&mut self, topic: Topic) -> Option<Vec<Owner>> {
-        self.are_waiting(topic).then(|| self.lists.remove(&topic))?
+        if self.lists.is_empty() { None } else { self.lists.remove(&topic) }
     }
 
     /// Keeps the memory of a list that was taken.
