@@ -64,6 +64,12 @@ impl Listing<'_> {
                 ),
             );
             self.code("if", line.condition);
+            let speaker =
+                (line.speaker != ME).then(|| format!("said by {}", self.slot(line.speaker)));
+            let then = line.then.map(|call| format!("then {}", self.call(&call)));
+            let notes =
+                line.is_mixed.then(|| "mix".to_owned()).into_iter().chain(speaker).chain(then);
+            notes.for_each(|note| self.line(2, note));
         }
         let Emotions { goals, liking, fading } = &script.emotions;
         let goals = goals.iter().map(|&(goal, is_maintained)| {
@@ -140,15 +146,18 @@ impl Listing<'_> {
         self.line(1, format!("rule {number}{name}{}", self.cell(rule.cell)));
         // What leads up to the action comes first, in the order in which it runs.
         let early = [
+            "task",
             "interrupt",
             "pause",
             "precondition",
             "weight",
             "score",
+            "cost",
             "line",
             "fire",
             "action",
             "then",
+            "with",
             "keep",
         ];
         let mut pieces = rule.pieces();
@@ -157,6 +166,11 @@ impl Listing<'_> {
         });
         for (label, piece) in pieces.into_iter().filter(|(_, piece)| !piece.is_blank()) {
             self.piece(label, piece);
+        }
+        for action in rule.actions() {
+            if let Action::Achieve(goal) = *action {
+                self.code("goal", Some(goal));
+            }
         }
     }
 
@@ -170,7 +184,10 @@ impl Listing<'_> {
             Piece::Start { action, modifiers, cooldown } => {
                 return self.start(action, modifiers, cooldown);
             }
-            Piece::Prompt(None) | Piece::State(None) | Piece::Terminate(Terminate::No) => return,
+            Piece::Prompt(None)
+            | Piece::State(None)
+            | Piece::Role(None)
+            | Piece::Terminate(Terminate::No) => return,
             Piece::Prompt(Some(Prompt { group, lines, args, into })) => {
                 let call = self.call(&Call { name: group, args });
                 format!("{} <- one of lines {:?}, {call}", self.slot(into), lines.range())
@@ -180,6 +197,22 @@ impl Listing<'_> {
             Piece::Terminate(Terminate::Actor) => "then leave".to_owned(),
             Piece::Terminate(Terminate::Scene) => "then close the scene".to_owned(),
             Piece::Terminate(Terminate::Failed) => "then leave, and fail the visit".to_owned(),
+            Piece::Terminate(Terminate::TaskDone) => "then the task is done".to_owned(),
+            Piece::Terminate(Terminate::TaskFailed) => "then the task fails".to_owned(),
+            Piece::Role(Some(role)) => {
+                format!("{label} {}", self.name(self.script.roles[usize::from(role)].name))
+            }
+            Piece::Partners(partners) => {
+                for partner in partners {
+                    let who = self.slot(partner.who);
+                    partner
+                        .actions
+                        .iter()
+                        .for_each(|call| self.line(2, format!("{who} plays {}", self.call(call))));
+                    self.piece(&format!("{who} becomes"), Piece::Role(partner.next_role));
+                }
+                return;
+            }
             Piece::Actions(actions) => {
                 let actions: Vec<String> =
                     actions.iter().filter_map(|&it| self.action(it)).collect();
@@ -212,6 +245,9 @@ impl Listing<'_> {
             Action::Wait(None) => "wait".to_owned(),
             Action::Wait(Some(seconds)) => format!("wait {}", self.operand(seconds.value)),
             Action::Play(call) => format!("play {}", self.call(&call)),
+            Action::Do(call, _) => format!("do {}", self.call(&call)),
+            Action::Achieve(_) => "achieve".to_owned(),
+            Action::Converse(call, _) => format!("converse {}", self.call(&call)),
             Action::Visit(call, None) => format!("visit {}", self.terms(call.args)),
             Action::Visit(call, Some(role)) => {
                 format!("visit {} as {}", self.terms(call.args), self.operand(role))

@@ -37,6 +37,7 @@ pub(crate) struct Script {
     pub cooldown: Option<Scoped<Formula>>,
     pub closing_seconds: Option<f64>,
     pub lines: Vec<Line>,
+    pub language: Option<String>,
     pub emotions: Emotions,
     pub lives: Lives,
     pub closing: Word,
@@ -59,6 +60,11 @@ pub(crate) struct Line {
     pub variables: Vec<Variable>,
     pub condition: Option<Condition>,
     pub cooldown: f64,
+    pub is_mixed: bool,
+    /// One of the group's arguments. With none, it is whoever asked for the line.
+    pub speaker: Option<VariableId>,
+    /// The group of the next line.
+    pub then: Option<(Call, Spot)>,
     pub text: String,
     pub cell: Arc<Cell>,
     pub comments: Vec<String>,
@@ -142,7 +148,10 @@ pub(crate) struct Rule {
     pub comments: Vec<String>,
     /// For a blank `ROLE` or `STATE`, what a commented-out rule just above has there, and where.
     pub commented_out: Vec<(Column, String, Arc<Cell>)>,
+    /// Those of a way are its task's own, and are named as in `fetch/default`.
     pub states: States,
+    pub task: Option<Task>,
+    pub cost: Option<Formula>,
     pub variables: Vec<Variable>,
     pub during: Option<Condition>,
     pub precondition: Option<Condition>,
@@ -159,6 +168,7 @@ pub(crate) struct Rule {
     /// The actions after the first, in a sequence.
     pub sequel: Vec<Action>,
     pub modifiers: Vec<Call>,
+    pub partners: Vec<Partner>,
     pub cooldown: Option<Formula>,
     /// Removals first.
     pub immediate: Vec<Change>,
@@ -167,8 +177,28 @@ pub(crate) struct Rule {
     pub only_while: Option<Condition>,
     pub next_state: Option<Word>,
     pub fail_state: Option<Word>,
+    pub next_role: Option<usize>,
     pub terminate: Terminate,
     pub retry: f64,
+}
+
+/// What a rule is a way to do.
+pub(crate) struct Task {
+    pub name: Word,
+    pub spot: Spot,
+    /// The state in which it begins.
+    pub first_state: Word,
+    /// So many of the rule's first variables are its arguments.
+    pub arity: usize,
+    /// What a way such as `fetch(flour)` asks of them.
+    pub fits: Option<Condition>,
+}
+
+/// Another actor's part in a rule.
+pub(crate) struct Partner {
+    pub who: VariableId,
+    pub actions: Vec<Call>,
+    pub next_role: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -196,6 +226,11 @@ pub(crate) enum Action {
     Play(Call),
     /// The call is `go_to` with the place. After it may come the role to take there.
     Visit(Call, Option<Formula>),
+    /// A task, the state in which it begins, and where it is named.
+    Do(Call, Word, Spot),
+    Achieve(Condition),
+    /// The group of the first line, and the actions `say` and `listen`.
+    Converse(Call, [Word; 2]),
 }
 
 /// An action or modifier. Its arguments may come from two cells.
@@ -350,7 +385,63 @@ impl Rule {
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.precondition.iter().chain(&self.until).chain(&self.only_while)
+        self.precondition.iter().chain(&self.until).chain(&self.only_while).chain(self.goals())
+    }
+
+    /// Its `DURING`, what it asks of its task's arguments, and its precondition.
+    pub fn requirements(&self) -> impl Iterator<Item = &Condition> {
+        self.during
+            .iter()
+            .chain(self.task.iter().flat_map(|task| &task.fits))
+            .chain(&self.precondition)
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = &Condition> {
+        self.actions()
+            .filter_map(|action| if let Action::Achieve(goal) = action { Some(goal) } else { None })
+    }
+
+    /// The first group of each of its conversations.
+    pub fn conversations(&self) -> impl Iterator<Item = &Call> {
+        self.actions().filter_map(|action| {
+            if let Action::Converse(call, _) = action { Some(call) } else { None }
+        })
+    }
+
+    /// The groups from which it asks for a line itself.
+    pub fn groups(&self) -> impl Iterator<Item = Word> {
+        self.prompt
+            .iter()
+            .map(|prompt| prompt.group)
+            .chain(self.conversations().map(|call| call.name))
+    }
+
+    /// The actions that it names for the game to play, its partners' too.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.actions()
+            .filter_map(Action::call)
+            .chain(self.partners.iter().flat_map(|it| &it.actions))
+    }
+
+    /// The name of each action that the game may hear of.
+    pub fn played(&self) -> impl Iterator<Item = Word> {
+        let spoken = self
+            .actions()
+            .filter_map(|it| if let Action::Converse(_, names) = it { Some(*names) } else { None });
+        self.calls().map(|call| call.name).chain(spoken.flatten())
+    }
+
+    /// Whether it fires only for another rule, as a way or a means.
+    pub fn is_nested(&self) -> bool {
+        self.task.is_some() || self.cost.is_some()
+    }
+
+    pub fn is_joint(&self) -> bool {
+        !self.partners.is_empty() || self.conversations().next().is_some()
+    }
+
+    pub fn changes_roles(&self) -> bool {
+        self.next_role.is_some() || self.partners.iter().any(|it| it.next_role.is_some())
     }
 
     /// Its one action, or those of its sequence.
@@ -368,8 +459,20 @@ impl Rule {
 }
 
 impl Action {
+    /// What it asks of the game.
     pub fn call(&self) -> Option<&Call> {
         if let Self::Play(call) | Self::Visit(call, _) = self { Some(call) } else { None }
+    }
+
+    /// Those that the game, a task or a group of lines is given.
+    pub fn args(&self) -> &[Formula] {
+        match self {
+            Self::Play(call)
+            | Self::Visit(call, _)
+            | Self::Do(call, ..)
+            | Self::Converse(call, _) => &call.args,
+            Self::None | Self::Wait(_) | Self::Achieve(_) => &[],
+        }
     }
 }
 

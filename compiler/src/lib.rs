@@ -52,5 +52,5 @@ pub mod tooling {
     pub use crate::spelling::{folded, id_of};
     pub use crate::statement::{Argument, Statement, number};
     pub use crate::syntax::{Assignment, quote, time_of_day};
-    pub use crate::write::{SourceLine, Strings, annotate, as_text, convert};
+    pub use crate::write::{SourceLine, Strings, StringsFormat, annotate, as_text, convert};
 }

@@ -54,16 +54,16 @@ pub use basics::emotion::{Emotion, Mood};
 pub use basics::error::{Error, LoadError};
 pub use basics::event::{
     CancelReason, CloseReason, Event, FailReason, FaultKind, FinishReason, JoinReason, LeaveReason,
-    Modifier, Modifiers, NoRoom, Site,
+    Line, Modifier, Modifiers, NoRoom, Site,
 };
 pub use basics::event_buffer::Events;
 pub use basics::handle::{ActorId, LocationId, PropId, Ticket};
 pub use basics::name::{Name, TextId};
 pub use basics::value::Value;
+#[cfg(feature = "inspect")]
+pub use inspect::explanation::{Explanation, Obstacle, Prospect, Standing};
 #[cfg(feature = "replay")]
 pub use inspect::replay::Replay;
-#[cfg(feature = "inspect")]
-pub use inspect::why::{Explanation, Obstacle, Standing};
 pub use program::language::Language;
 pub use program::linked::Program;
 pub use program::symbols::{Cell, Symbols};
@@ -73,7 +73,8 @@ pub use world::core::World;
 pub use world::facts::Fact;
 pub use world::requests::Holder;
 pub use world::save::adjustment::{Adjustment, Restored};
-pub use world::survey::{Part, Routine, UnderWay};
+pub use world::survey::{Part, Routine};
+pub use world::under_way::{PlanStep, UnderWay};
 pub use world::vacancies::Vacancy;
 
 /// Today's file formats, shared with the compiler of the same version.

@@ -50,3 +50,13 @@ pub const SKIP_SECONDS: f64 = 2_592_000.0;
 pub const NEED_RATE: f64 = 1_000.0;
 /// Metres a second at which an actor walks.
 pub const SPEED: std::ops::RangeInclusive<f64> = 0.01..=1e6;
+/// Tasks, plans and paused rules that an actor is in at once.
+pub const NESTED_TASKS: usize = 64;
+/// Rounds in one settling of a scene whose script has tasks or plans, where each way that is tried takes a few.
+pub const ROUNDS_WITH_TASKS: usize = 4_096;
+/// Partners in one rule.
+pub const PARTNERS: usize = 16;
+/// Different situations that one search for a plan may come to.
+pub const PLAN_SITUATIONS: usize = 100_000;
+/// Work in one search for a plan. Trying a step is about 1.
+pub const PLAN_WORK: usize = 4_000_000;

@@ -29,6 +29,7 @@ fn line(event: &Json) -> Option<String> {
         "start" => &["actor", "action", "args", "modifiers"],
         "join" if event["reason"] == "opening" => return None,
         "join" | "leave" | "fail" | "cancel" => &["actor", "event", "action", "reason"],
+        "role" => &["actor", "event", "role"],
         "fault" => &["event", "why", "line"],
         _ => return None,
     };

@@ -25,6 +25,7 @@ mod memory;
 mod misreads;
 mod outputs;
 mod parts;
+mod planning;
 mod properties;
 mod questions;
 mod rehearse;

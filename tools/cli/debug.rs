@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use loiter_compiler::tooling::is_script;
 use loiter_debugger::{Files, Server, Subject};
-use loiter_project::load;
+use loiter_project::{load, load_language};
 use loiter_stage::{is_recording, load_recording};
 
 use crate::encoding::Stated;
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// The size of the cast, as for `run`
     #[arg(long, value_name = "N")]
     actors: Option<usize>,
+    /// Show the lines in the language of this file, such as cs.lang or cs.strings.csv
+    #[arg(long, value_name = "FILE")]
+    language: Option<PathBuf>,
     /// For a recording, the symbols of the game's build [default: those beside it that fit]
     #[arg(long, value_name = "FILE")]
     symbols: Vec<PathBuf>,
@@ -52,7 +55,7 @@ pub fn debug(arguments: &Arguments) -> io::Result<Status> {
 
 /// A mistake in a script or a stage is shown on the page. A path that leads to neither is refused.
 fn subject(arguments: &Arguments) -> Result<Subject, Status> {
-    let Arguments { path, seed, actors, symbols, .. } = arguments;
+    let Arguments { path, seed, actors, language, symbols, .. } = arguments;
     let encoding = arguments.stated.encoding;
     let refuse = |why: &str| {
         report::remark(&format!("error: {why}"));
@@ -62,15 +65,19 @@ fn subject(arguments: &Arguments) -> Result<Subject, Status> {
         if seed.is_some() || actors.is_some() {
             return refuse("a recording has its own seed and actors");
         }
-        return Ok(Subject::Recording(
-            path.clone(),
-            report::loaded(load_recording(path, symbols))?,
-        ));
+        let mut recording = report::loaded(load_recording(path, symbols))?;
+        if let Some(file) = language {
+            recording.translate(&report::loaded(load_language(file, &recording.productions()[0]))?);
+        }
+        return Ok(Subject::Recording(path.clone(), recording));
     }
     if !symbols.is_empty() {
         return refuse(&format!("--symbols is for a recording, and {} is none", path.display()));
     }
     let loaded = load(path, *actors, encoding);
+    if let Some((file, production)) = language.as_ref().zip(loaded.content.as_ref()) {
+        report::loaded(load_language(file, production))?;
+    }
     let can_be_mended = |file: &PathBuf| {
         file.is_file()
             && (is_script(file)
@@ -79,5 +86,11 @@ fn subject(arguments: &Arguments) -> Result<Subject, Status> {
     if loaded.content.is_none() && !loaded.files.iter().any(can_be_mended) {
         report::loaded(loaded)?;
     }
-    Ok(Subject::Files(Files { path: path.clone(), seed: *seed, actors: *actors, encoding }))
+    Ok(Subject::Files(Files {
+        path: path.clone(),
+        seed: *seed,
+        actors: *actors,
+        encoding,
+        language: language.clone(),
+    }))
 }

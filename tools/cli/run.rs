@@ -30,6 +30,9 @@ pub struct Arguments {
     staging: Staging,
     #[command(flatten)]
     manner: Manner,
+    /// Show the lines in the language of this file, such as cs.lang or cs.strings.csv
+    #[arg(long, value_name = "FILE")]
+    language: Option<PathBuf>,
     /// Save the world, drop it and restore it this often. The output is the same
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     resave_every: Option<f64>,
@@ -44,7 +47,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> io::Result<Status> {
     arguments.record.as_deref().map_or(Ok(()), Recorder::check)?;
-    let loaded = arguments.staging.load(&arguments.path);
+    let mut loaded = arguments.staging.load(&arguments.path);
+    arguments.language.iter().for_each(|file| loaded.translate(file));
     let record = arguments.record.as_deref().map(|path| (path, loaded.symbol_file()));
     let mut production = match report::loaded(loaded) {
         Ok(production) => production,

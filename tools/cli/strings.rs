@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use loiter_compiler::tooling::{Strings, counted, is_script};
+use loiter_compiler::tooling::{Strings, StringsFormat, counted, is_script};
 use loiter_compiler::{Diagnostic, Encoding};
 use loiter_project::is_stage;
 use loiter_runtime::Language;
@@ -21,8 +21,9 @@ pub struct Arguments {
     /// Scripts, folders of scripts, or stages
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The file for translators, such as fr.strings.csv. What it holds is kept [default: print it]
-    #[arg(short, long, value_name = "FILE.csv")]
+    /// The file for translators, such as fr.strings.csv, fr.strings.xlsx, fr.po or fr.xlf. What it holds is kept
+    /// [default: print it as CSV]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// A file that has come back from a translator
     #[arg(long, value_name = "FILE")]
@@ -30,12 +31,15 @@ pub struct Arguments {
     /// Also write the translations for the game to load, such as fr.lang
     #[arg(long, value_name = "FILE")]
     language: Option<PathBuf>,
+    /// The code of the language, such as cs or pt-BR, for its plurals [default: the one in the files' names]
+    #[arg(long, value_name = "CODE")]
+    locale: Option<String>,
     #[command(flatten)]
     stated: Stated,
 }
 
 pub fn strings(arguments: &Arguments) -> io::Result<Status> {
-    let Arguments { paths, output, merge, language, stated } = arguments;
+    let Arguments { paths, output, merge, language, locale, stated } = arguments;
     let (output, language) = (output.as_deref(), language.as_deref());
     check_names(paths, output, language)?;
     let outputs = [output.zip(Some(Kind::Strings)), language.zip(Some(Kind::Language))];
@@ -58,17 +62,33 @@ pub fn strings(arguments: &Arguments) -> io::Result<Status> {
     // From reading the file to replacing it, no other command may come between.
     let lock = output.map(Lock::wait_for).transpose()?;
     let mut strings = Strings::new(build.lines());
+    if let Some(code) = locale.as_deref().filter(|code| !strings.set_language(code)) {
+        return Err(io::Error::other(format!(
+            "--locale: `{code}` is not the code of a language, such as cs, ja or pt-BR"
+        )));
+    }
+    output
+        .into_iter()
+        .chain(language)
+        .chain(merge.iter().map(|it| &**it))
+        .for_each(|it| strings.take_language_from(it));
     let files =
         output.filter(|file| is_filled(file)).into_iter().chain(merge.iter().map(|it| &**it));
     let merged = merge_all(&mut strings, files, stated.encoding, output.is_some());
-    let csv = |remarks| Ok((remarks, strings.csv(output.unwrap_or(Path::new("strings.csv")))?));
-    let (remarks, csv) = match merged.and_then(csv) {
+    let written =
+        |remarks| Ok((remarks, strings.file(output.unwrap_or(Path::new("strings.csv")))?));
+    let (remarks, bytes) = match merged.and_then(written) {
         Ok(done) => done,
         Err(error) => return Ok(report::diagnostics(&[error])),
     };
     let translations = strings.language();
-    let mut files: Vec<Output> = Vec::from_iter(output.map(|file| (file, Kind::Strings, &*csv)));
+    let mut files: Vec<Output> = Vec::from_iter(output.map(|file| (file, Kind::Strings, &*bytes)));
     if let Some(file) = language {
+        if let Some(id) = strings.needs_language() {
+            return Err(io::Error::other(format!(
+                "the translation of `{id}` has a plural, but nothing says which language it is in; add, say, --locale cs"
+            )));
+        }
         spare_translations(file, &strings, output.is_some_and(is_filled))?;
         Language::load(&translations).map_err(io::Error::other)?;
         files.push((file, Kind::Language, &translations));
@@ -76,7 +96,7 @@ pub fn strings(arguments: &Arguments) -> io::Result<Status> {
     output::write(&files)?;
     drop(lock);
     if files.is_empty() {
-        report::print(&csv)?;
+        report::print(&bytes)?;
     }
     remarks.iter().for_each(|remark| report::remark(remark));
     sum_up(&strings, build.lines().len());
@@ -88,13 +108,13 @@ fn check_names(
     output: Option<&Path>,
     language: Option<&Path>,
 ) -> io::Result<()> {
-    let is_csv = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
-    if output.is_some_and(|path| !is_csv(path)) {
+    let is_for_translators = |path: &Path| StringsFormat::of(path).is_some();
+    if output.is_some_and(|path| !is_for_translators(path)) {
         return Err(io::Error::other(
-            "the file for translators is a CSV; name it, say, fr.strings.csv",
+            "the file for translators is a CSV, a workbook, PO or XLIFF; name it, say, fr.strings.csv, fr.strings.xlsx, fr.po or fr.xlf",
         ));
     }
-    if language.is_some_and(|path| is_csv(path) || is_script(path) || is_stage(path)) {
+    if language.is_some_and(|path| is_for_translators(path) || is_script(path) || is_stage(path)) {
         return Err(io::Error::other(
             "the language would pass for a source; name it, say, fr.lang",
         ));

@@ -45,7 +45,7 @@ pub(super) fn check(review: &mut Review) {
                     rule.roles == if is_any { all } else { roles },
                     if rule.names_roles { review.roles(rule.roles) } else { "`any`".into() },
                 )
-            } else if words.iter().all(|word| states.contains(word)) {
+            } else if rule.task.is_none() && words.iter().all(|word| states.contains(word)) {
                 let named = &rule.states.named;
                 let is_same = is_any == rule.states.any
                     && words.len() == named.len()

@@ -28,7 +28,7 @@ pub(super) fn check(review: &mut Review, preconditions: &mut Preconditions) {
             review.report([id], finding);
             preconditions[id] = None;
         }
-        for condition in rule.until.iter().chain(&rule.only_while) {
+        for condition in rule.until.iter().chain(&rule.only_while).chain(rule.goals()) {
             review.is_contradictory(Some(id), condition);
         }
     }

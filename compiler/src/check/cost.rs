@@ -31,7 +31,9 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
     };
     for (id, rule) in review.rules().filter(|(id, _)| flow.may_fire(*id)) {
         for (position, condition) in rule.conditions().enumerate() {
-            let bound = if position == 0 && rule.precondition.is_some() { 0 } else { rule.bound };
+            let given = (1 << rule.task.as_ref().map_or(0, |task| task.arity)) - 1;
+            let bound =
+                if position == 0 && rule.precondition.is_some() { given } else { rule.bound };
             weigh(Some(id), condition.cell.whole(), &|estimate| {
                 _ = estimate.test(&condition.test, bound, 1.0)
             });

@@ -44,12 +44,14 @@ pub(super) fn check(review: &mut Review) {
     groups.values_mut().for_each(|rivals| rivals.sort_by_key(|rival| parts(rival.line)));
     let roles = one_of_the_roles(script);
     let mut search = Search { script, steps_left: 2_000_000 + 200 * script.lines.len() };
-    for (id, line) in script.lines.iter().enumerate() {
+    for (id, line) in script.lines.iter().enumerate().filter(|(_, line)| !line.is_mixed) {
         let all = groups.get(&line.group).map_or(&[][..], Vec::as_slice);
         let mut rivals: Vec<&Rival> = all
             [all.partition_point(|rival| parts(rival.line) <= parts(line))..]
             .iter()
             .take(MOST_RIVALS)
+            // In each condition, `.me` is that line's own speaker.
+            .filter(|rival| rival.line.speaker == line.speaker)
             .collect();
         let own = block_of(id, line).claims;
         let mut lock_it_out = |rivals: &[&Rival]| {
@@ -168,5 +170,5 @@ fn describe(line: &Line, rivals: &[&Rival]) -> Diagnostic {
         rivals.iter().filter_map(|rival| rival.line.condition.as_ref()).take(MOST_SHOWN);
     conditions
         .fold(Diagnostic::new(Code::DeadLine, line.cell.whole(), message), |finding, condition| finding.also(condition.cell.whole(), "this wins"))
-        .hint("Give this line a condition with as many parts, so that they take turns, or give the others a `COOLDOWN`.")
+        .hint("To have it take turns with them, write `yes` under `MIX`. Or give the others a `COOLDOWN`.")
 }

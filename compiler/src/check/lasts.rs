@@ -9,8 +9,7 @@ use crate::names::Word;
 pub(super) fn check(review: &mut Review) {
     let (script, neighbours) = (review.script, review.neighbours);
     let timed: FxHashSet<Word> = script.lives.lasts.iter().map(|lasts| lasts.0).collect();
-    let played =
-        script.rules.iter().flat_map(|rule| rule.actions()).filter_map(|it| Some(it.call()?.name));
+    let played = script.rules.iter().flat_map(|rule| rule.played());
     let mut untimed: Vec<&str> =
         played.filter(|it| !timed.contains(it)).map(|it| review.spelling(it)).collect();
     untimed.sort_unstable();

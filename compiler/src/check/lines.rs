@@ -10,19 +10,24 @@ use crate::spelling::folded;
 
 pub(super) fn check(review: &mut Review) {
     let script = review.script;
-    let asked: Vec<Word> =
-        script.rules.iter().filter_map(|rule| Some(rule.prompt.as_ref()?.group)).collect();
+    let asked: Vec<Word> = script.rules.iter().flat_map(|rule| rule.groups()).collect();
     let mut known: FxHashSet<Word> = asked.iter().copied().collect();
+    known.extend(
+        script
+            .lines
+            .iter()
+            .filter_map(|line| Some(line.then.as_ref()?.0.name).filter(|&next| next != line.group)),
+    );
     for line in &script.lines {
         let group = review.spelling(line.group);
         if known.insert(line.group) {
             let message = format!("no rule asks for a line from `{group}`, so none is ever said");
             let finding = Diagnostic::new(Code::UnusedGroup, line.group_cell.whole(), message)
                 .suggest(group, asked.iter().take(1000).map(|&asked| review.spelling(asked)))
-                .or_hint(format!(
-                    "Write, say, `say(.line({}))` in a script that has or includes these lines.",
-                    line.group_cell.text
-                ));
+                .or_hint(match (&line.group_cell.text, line.then.is_some() || line.speaker.is_some()) {
+                    (call, true) => format!("Write `.converse({call})` in a rule, or `{call}` under `THEN` in a line."),
+                    (call, false) => format!("Write, say, `say(.line({call}))` in a script that has or includes these lines."),
+                });
             review.report(None, finding);
         }
         let Some((text, note)) = &line.commented_out else { continue };

@@ -6,7 +6,7 @@ use super::flow::Flow;
 use super::questions::{Reading, Sense, may_match, names_me};
 use super::{Review, RuleId};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Change, Edit, Rule, Script, members};
+use crate::ir::{Action, Change, Edit, Rule, Script, members};
 
 /// A fact that is changed in more places than this is no simple lock or token.
 const MOST_CHANGES: usize = 64;
@@ -45,7 +45,8 @@ fn leaked_lock(review: &Review, flow: &Flow, id: RuleId, lock: &Change) -> Optio
             && !taker.fail_state.is_some_and(|state| rule.applies_in(state))
     };
     let &(freer, freed) = removals.iter().find(|removal| removal.0 == id).or(removals.first())?;
-    let may_fail = taker.actions().any(|action| action.call().is_some())
+    let may_fail = taker.actions().any(|action| !matches!(action, Action::None | Action::Wait(_)))
+        || taker.is_joint()
         || taker.only_while.is_some()
         || (taker.has_action() && taker.runs_out_of_hours());
     let may_be_left =

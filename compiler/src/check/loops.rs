@@ -33,7 +33,8 @@ struct Walk<'r, 'a> {
 }
 
 pub(super) fn check<'a>(review: &mut Review<'a>, preconditions: &Preconditions, flow: &Flow<'a>) {
-    let live = || review.rules().filter(|(id, _)| preconditions[*id].is_some());
+    let live =
+        || review.rules().filter(|(id, rule)| preconditions[*id].is_some() && !rule.is_nested());
     let mut lists: FxHashMap<Option<Word>, Vec<RuleId>> = FxHashMap::default();
     for (id, rule) in live() {
         for state in
@@ -111,6 +112,9 @@ impl Walk<'_, '_> {
             && !rule.cools_down()
             && !rule.competes()
             && rule.prompt.is_none()
+            && !rule.is_joint()
+            && !rule.changes_roles()
+            && rule.goals().next().is_none()
             && !rule.has_feelings())
         .then_some(())?;
         rule.immediate.iter().for_each(|change| self.apply(change));
@@ -256,7 +260,9 @@ impl Walk<'_, '_> {
             && reading.topics().any(|(topic, sense)| match topic {
                 Topic::Relation(relation) => breaks(relation, sense),
                 Topic::States | Topic::Actions => true,
-                Topic::Members => until.is_some(),
+                Topic::Members => {
+                    until.is_some() || rules.iter().take(MOST_LOOKED_AT).any(Rule::changes_roles)
+                }
                 Topic::Waited | Topic::Day | Topic::Offers => false,
             })
     }

@@ -7,8 +7,10 @@ mod carry_down;
 mod contradictions;
 mod cost;
 mod dead_lines;
+mod exchanges;
 mod flow;
 mod foregone;
+mod goals;
 mod hours;
 mod lasts;
 mod lines;
@@ -20,11 +22,13 @@ mod neighbours;
 mod never_raised;
 mod numbers;
 mod offers;
+mod placeholders;
 mod questions;
 mod ranges;
 mod real_time;
 mod shadowing;
 mod states;
+mod tasks;
 mod variables;
 mod visits;
 mod waits;
@@ -38,7 +42,7 @@ pub(crate) use neighbours::{Coverage, has_visitors};
 pub(crate) use real_time::find_real_time;
 
 use crate::diagnostic::{Code, Diagnostic, Severity, listed};
-use crate::ir::{Action, Condition, Edit, Formula, Function, Rule, Script, members};
+use crate::ir::{Action, Edit, Formula, Function, Rule, Script, members};
 use crate::names::{Names, Word};
 use flow::Flow;
 use hours::Hours;
@@ -90,7 +94,11 @@ pub(crate) fn check(
             // A shared script may have states and hooks that only some of its includers use.
             let is_unused = matches!(
                 finding.code(),
-                Code::UnreachableState | Code::NeverRaised | Code::UnusedGroup | Code::DeadLine
+                Code::UnreachableState
+                    | Code::NeverRaised
+                    | Code::UnusedGroup
+                    | Code::UnusedTask
+                    | Code::DeadLine
             ) && !finding.hints().any(|hint| hint.starts_with("Did you mean"));
             if script.rank(&finding.spot.cell) == 0 {
                 kept.push(finding);
@@ -110,6 +118,8 @@ fn check_one(script: &Script, neighbours: &Neighbours, names: &Names) -> Vec<Dia
     let mut claims = logic::preconditions(script);
     contradictions::check(review, &mut claims);
     if let Some(flow) = Flow::of(script, |rule| claims[rule].is_some()) {
+        tasks::check(review, &flow);
+        goals::check(review, &flow);
         states::check(review, &flow);
         never_raised::check(review, &flow);
         numbers::check(review, &flow);
@@ -130,6 +140,8 @@ fn check_one(script: &Script, neighbours: &Neighbours, names: &Names) -> Vec<Dia
     }
     carry_down::check(review);
     lines::check(review);
+    exchanges::check(review);
+    placeholders::check(review);
     dead_lines::check(review);
     variables::check(review);
     let rules: FxHashMap<_, RuleId> = (review.rules().filter(|_| !script.warnings.is_empty()))
@@ -192,13 +204,20 @@ impl Rule {
 
     /// As an `INTERRUPT`, such a rule leaves the running action alone.
     fn has_only_effects(&self) -> bool {
-        !self.has_action() && self.next_state.is_none() && self.terminate == Terminate::No
+        !self.has_action()
+            && self.next_state.is_none()
+            && !self.changes_roles()
+            && self.terminate == Terminate::No
     }
 
     /// Such a rule does not match while its `UNTIL` holds.
     fn yields_to_its_until(&self) -> bool {
-        self.until.is_some()
-            && self.changes().next().is_none()
+        self.until.is_some() && self.leaves_no_trace()
+    }
+
+    fn leaves_no_trace(&self) -> bool {
+        self.changes().next().is_none()
+            && !self.changes_roles()
             && self.next_state.is_none()
             && self.terminate == Terminate::No
     }
@@ -235,12 +254,7 @@ impl Rule {
     fn visits(&self) -> impl Iterator<Item = (&Formula, Option<&Formula>)> {
         self.actions().filter_map(|action| match action {
             Action::Visit(call, role) => Some((&call.args[0], role.as_ref())),
-            Action::None | Action::Wait(_) | Action::Play(_) => None,
+            _ => None,
         })
-    }
-
-    /// Its `DURING` and its precondition.
-    fn requirements(&self) -> impl Iterator<Item = &Condition> {
-        self.during.iter().chain(&self.precondition)
     }
 }

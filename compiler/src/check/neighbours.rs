@@ -144,11 +144,12 @@ impl<'a> Neighbours<'a> {
         let mut is_interrupted = !script.lives.is_routine;
         for rule in &script.rules {
             let ends = is_interrupted
+                || rule.is_nested()
                 || rule.during.is_some()
                 || rule.until.is_some()
                 || rule.only_while.is_some();
+            self.actions.extend(rule.played());
             for action in rule.actions() {
-                self.actions.extend(action.call().map(|call| call.name));
                 if let (Action::Visit(_, role), true) = (action, ends) {
                     self.left_early.insert(role.as_ref().and_then(|role| role.value.symbol()));
                 }

@@ -1,6 +1,9 @@
 //! Finds facts that are looked for or removed, but that nothing raises.
 
+use std::sync::Arc;
+
 use loiter_runtime::bytecode::{Scope, Trait};
+use rustc_hash::FxHashSet;
 
 use super::flow::Flow;
 use super::questions::{Question, Reading, Sense, fact_of};
@@ -22,7 +25,12 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
         })
         .collect();
     let (mut starved, mut explained) = (Vec::new(), 0);
-    for &(rule, question) in &questions {
+    let hopeless = review.findings.iter().filter(|finding| finding.code() == Code::UnreachableGoal);
+    let told: FxHashSet<_> =
+        hopeless.map(|it| (Arc::as_ptr(&it.spot.cell), it.spot.span)).collect();
+    for &(rule, question) in
+        questions.iter().filter(|(_, it)| !told.contains(&(Arc::as_ptr(it.cell), it.span)))
+    {
         let finding = match question.fact() {
             None => unplayed_action(review, flow, question),
             Some((relation, args)) if flow.matches(relation, args).is_some() => {

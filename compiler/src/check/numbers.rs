@@ -50,15 +50,17 @@ impl Search<'_, '_> {
         {
             return;
         }
-        for condition in rule.until.iter().chain(&rule.only_while) {
+        for condition in rule.until.iter().chain(&rule.only_while).chain(rule.goals()) {
             self.test(&condition.cell, &condition.test, &mut bindings.clone());
         }
         values_of(rule).for_each(|(cell, value)| self.sums_in(cell, value, &bindings));
         let waits = rule.actions().filter_map(|action| match action {
             Action::Wait(seconds) => seconds.as_ref(),
-            Action::None | Action::Play(_) | Action::Visit(..) => None,
+            _ => None,
         });
-        for formula in waits.chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown) {
+        for formula in
+            waits.chain(&rule.weight).chain(&rule.score).chain(&rule.cost).chain(&rule.cooldown)
+        {
             self.require_number(&formula.cell, &formula.value, &bindings);
         }
         for change in rule.changes() {

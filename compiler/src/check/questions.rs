@@ -175,17 +175,13 @@ pub(super) fn topic_of_function(function: Function) -> Option<Topic> {
 /// Every value of a rule that is outside its conditions.
 pub(super) fn values_of(rule: &Rule) -> impl Iterator<Item = (&Arc<Cell>, &Value)> {
     let of_actions = rule.actions().flat_map(|action| {
-        let (args, last) = match action {
-            Action::None => (&[][..], &None),
-            Action::Wait(seconds) => (&[][..], seconds),
-            Action::Play(call) => (&call.args[..], &None),
-            Action::Visit(call, role) => (&call.args[..], role),
-        };
-        args.iter().chain(last)
+        let last =
+            if let Action::Wait(last) | Action::Visit(_, last) = action { last } else { &None };
+        action.args().iter().chain(last)
     });
-    let modifiers = rule.modifiers.iter().flat_map(|modifier| &modifier.args);
-    let formulas =
-        of_actions.chain(modifiers).chain(&rule.weight).chain(&rule.score).chain(&rule.cooldown);
+    let calls = rule.modifiers.iter().chain(rule.partners.iter().flat_map(|it| &it.actions));
+    let amounts = [&rule.weight, &rule.score, &rule.cost, &rule.cooldown].into_iter().flatten();
+    let formulas = of_actions.chain(calls.flat_map(|call| &call.args)).chain(amounts);
     let changed =
         rule.changes().flat_map(|change| change.values().map(|value| (&change.spot.cell, value)));
     formulas.map(|formula| (&formula.cell, &formula.value)).chain(changed)

@@ -51,7 +51,8 @@ pub(super) fn check(review: &mut Review, preconditions: &mut Preconditions) {
         closing_states: closing_states(script),
         never_silent: never_silent(script),
     };
-    for (id, rule) in review.rules() {
+    // A way is there for when those above it fail, and a means is chosen by its cost.
+    for (id, rule) in review.rules().filter(|(_, rule)| !rule.is_nested()) {
         if let Some(shadows) = above.shadows_of(id, preconditions) {
             let mut claims = preconditions[id].iter().flat_map(|block| &block.claims);
             let is_timed = claims.any(|claim| matches!(claim, Claim::During(_)));
@@ -187,6 +188,9 @@ fn always_fires(rule: &Rule) -> bool {
     has_weight
         && !rule.cools_down()
         && !rule.yields_to_its_until()
+        && !(rule.leaves_no_trace() && rule.goals().next().is_some())
+        && !rule.is_joint()
+        && !rule.changes_roles()
         && (rule.only_while.is_none() || rule.retry == 0.0)
 }
 

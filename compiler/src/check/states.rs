@@ -51,8 +51,14 @@ impl<'a> Map<'_, 'a> {
     fn find_unreachable(&mut self) {
         let mut found: BTreeMap<(Word, RoleSet), Vec<RuleId>> = BTreeMap::new();
         for (id, rule) in self.review.rules() {
+            // That nobody does a task has a warning of its own, and a shared way may be for more roles than do it.
+            if let Some(task) = &rule.task
+                && self.flow.reaching(task.first_state) & rule.roles == 0
+            {
+                continue;
+            }
             // A rule for several roles and several states need not be for every pair of them.
-            let lost = if rule.names_roles {
+            let lost = if rule.names_roles && rule.task.is_none() {
                 rule.roles & self.flow.cast & !self.flow.looking_at(rule)
             } else {
                 0
@@ -202,10 +208,9 @@ impl<'a> Map<'_, 'a> {
             .filter(|rule| rule.states.any)
             .fold(0, |set, rule| set | rule.roles);
         let mut entries: Vec<(Option<RuleId>, Spot, Word, RoleSet)> = Vec::new();
-        let active = script
-            .rules
-            .iter()
-            .filter(|rule| rule.states.named.iter().any(|&state| state != script.closing));
+        let active = script.rules.iter().filter(|rule| {
+            rule.task.is_none() && rule.states.named.iter().any(|&state| state != script.closing)
+        });
         for role in members((active.fold(0, |set, rule| set | rule.roles) & flow.cast).into()) {
             entries.push((
                 None,
@@ -218,10 +223,13 @@ impl<'a> Map<'_, 'a> {
             let next = rule.lasting_state().filter(|_| flow.may_finish(id));
             for (state, column) in [(next, Column::NextState), (rule.fail_state, Column::FailState)]
             {
+                let roles = if column == Column::NextState {
+                    rule.roles_after(flow.firers(id))
+                } else {
+                    flow.firers(id)
+                };
                 let entry = state.zip(rule.cell(column));
-                entries.extend(
-                    entry.map(|(state, cell)| (Some(id), cell.whole(), state, flow.firers(id))),
-                );
+                entries.extend(entry.map(|(state, cell)| (Some(id), cell.whole(), state, roles)));
             }
         }
         let unreached: Vec<&str> = self
@@ -236,32 +244,45 @@ impl<'a> Map<'_, 'a> {
                 (self.review.spelling(state), self.served.get(&state).copied().unwrap_or(0));
             let is_slip = served == 0
                 && *slips.entry(state).or_insert_with(|| closest(name, &unreached).is_some());
-            let stuck = roles & !served & if is_slip { RoleSet::MAX } else { !with_rules_anywhere };
+            let is_of_a_task = rule.is_some_and(|id| script.rules[id].task.is_some());
+            let stuck = roles
+                & !served
+                & if is_slip || is_of_a_task { RoleSet::MAX } else { !with_rules_anywhere };
             let is_meant = (state == script.closing && !script.lives.is_routine)
                 || (self.watched.contains(&state) && !is_slip);
             let may_sort_roles =
                 stuck != roles && rule.is_some_and(|id| asks_about_me(&script.rules[id]));
             // A role that was never written has no cell, and its rules are reported as unreachable.
             if stuck != 0 && !is_meant && !may_sort_roles && !spot.cell.text.is_empty() {
-                let finding = self.describe_dead_end(spot, state, stuck);
+                let finding = self.describe_dead_end(spot, state, stuck, is_of_a_task);
                 self.review.report(rule, finding);
             }
         }
     }
 
-    fn describe_dead_end(&self, spot: Spot, state: Word, roles: RoleSet) -> Diagnostic {
+    fn describe_dead_end(
+        &self,
+        spot: Spot,
+        state: Word,
+        roles: RoleSet,
+        is_of_a_task: bool,
+    ) -> Diagnostic {
         let (review, name) = (&*self.review, self.review.spelling(state));
         let whom = if review.script.roles.len() > 1 {
             format!(" for {}", review.roles(roles))
         } else {
             String::new()
         };
-        let message = format!(
-            "the state `{name}` has no rules{whom}, so whoever enters it just stands there"
-        );
+        let follows = if is_of_a_task {
+            "the task fails there"
+        } else {
+            "whoever enters it just stands there"
+        };
+        let message = format!("the state `{name}` has no rules{whom}, so {follows}");
         Diagnostic::new(Code::DeadEndState, spot, message)
             .suggest(name, self.served.keys().map(|&state| review.spelling(state)))
             .or_hint(match review.script.lives.is_routine {
+                _ if is_of_a_task => "A task has states of its own. Give this one a rule with the same `TASK`, or write `done` or `failed` under `TERMINATE`.",
                 true => "Give it a rule, or lead to a state that has some.",
                 false => "Give it a rule, or if the actor is done, write `yes` under `TERMINATE`.",
             })

@@ -104,7 +104,11 @@ impl<'a> Scope<'a> {
             rule: Some(id),
             ..Self::new(&rule.variables, rule.bound, &Reading::of_rule(rule))
         };
-        let calls = rule.actions().filter_map(|action| Some((Head::Action, action.call()?)));
+        for action in rule.actions().filter(|action| action.call().is_none()) {
+            let args = action.args().iter().map(|arg| (&arg.cell, &arg.value)).collect();
+            scope.lists.push(List { head: Head::Other, args });
+        }
+        let calls = rule.calls().map(|call| (Head::Action, call));
         for (head, call) in calls.chain(rule.modifiers.iter().map(|call| (Head::Modifier, call))) {
             scope.lists.push(List {
                 head,

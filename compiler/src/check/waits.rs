@@ -20,9 +20,10 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
         enders.filter(|(_, rule)| rule.states.any || rule.states.named != [script.closing])
     {
         match rule.terminate {
+            _ if rule.changes_roles() => leavers |= flow.cast,
             Terminate::Scene => closers |= flow.firers(id),
             Terminate::Actor | Terminate::Failed => leavers |= flow.firers(id),
-            Terminate::No => {}
+            Terminate::No | Terminate::TaskDone | Terminate::TaskFailed => {}
         }
     }
     let is_closed_by_others = |role: usize| {
@@ -45,7 +46,9 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
                 & !roles_in(Some(state))
                 & !roles_in(None)
         };
+        // Whatever ends the rule that it fires for ends a way or a means too.
         let is_bare = rule.ends_in_a_bare_wait()
+            && !rule.is_nested()
             && !rule.runs_out_of_hours()
             && rule.open_to.is_empty()
             && rule.until.is_none()
@@ -74,7 +77,9 @@ pub(super) fn check(review: &mut Review, flow: &Flow) {
                 .hint(hint),
             );
         }
-        if rule.interrupt && !rule.has_only_effects() {
+        if rule.interrupt && rule.is_joint() {
+            interrupted.insert(None, RoleSet::MAX);
+        } else if rule.interrupt && !rule.has_only_effects() {
             let states =
                 rule.states.named.iter().copied().map(Some).chain(rule.states.any.then_some(None));
             states.for_each(|state| *interrupted.entry(state).or_default() |= flow.firers(id));

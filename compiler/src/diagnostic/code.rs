@@ -109,6 +109,13 @@ codes! {
     RealTime "real-time" Warning "`.hour` stands where an hour of the world's day seems to be meant."
     OutOfRange "out-of-range" Warning "A need or the time of day is compared with, or set to, what it can never be."
     UnplayedAction "unplayed-action" Warning "`lasts` gives the time of an action that no rule plays."
+    UnknownTask "unknown-task" Error "A rule does a task that has no ways."
+    NoWay "no-way" Warning "A task has ways, but none for the role or the arguments of a `.do`."
+    UnusedTask "unused-task" Warning "No rule does a task, or makes a plan that could use a means."
+    EndlessTask "endless-task" Warning "A task must call itself for ever, or can never be done."
+    UnreachableGoal "unreachable-goal" Warning "No means can bring about a goal, or a part of it."
+    EndlessExchange "endless-exchange" Warning "Every line of a conversation leads to another."
+    BadPlaceholder "bad-placeholder" Warning "A placeholder in a line is misspelt or broken, and so is not filled in."
 }
 
 impl Code {

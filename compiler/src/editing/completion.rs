@@ -173,7 +173,7 @@ fn own_names(kind: Kind, mut occurrences: Vec<Occurrence>, slot: Slot) -> Vec<Su
     occurrences.sort_by_key(|it| (&it.mention.name, it.mention.usage != Usage::Declares));
     occurrences.dedup_by_key(|it| &it.mention.name);
     occurrences.retain(|it| match (slot, it.declared_as()) {
-        _ if matches!(kind, Kind::Param | Kind::Role | Kind::Group) => {
+        _ if matches!(kind, Kind::Param | Kind::Role | Kind::Group | Kind::Task) => {
             it.mention.usage == Usage::Declares
         }
         // A place is offered what routines look for, and a routine what places offer.
@@ -253,7 +253,9 @@ fn words_of_declaration(file: &File, typed: &Mention) -> Vec<Suggestion> {
 
 fn fits(built_in: &BuiltIn, &Mention { slot, column, .. }: &Mention) -> bool {
     match built_in.meaning {
-        Meaning::Wait | Meaning::Visit => slot == Slot::Name(Kind::Action, Usage::Writes),
+        _ if built_in.is_an_action() => {
+            column == Column::Action && slot == Slot::Name(Kind::Action, Usage::Writes)
+        }
         Meaning::At if matches!(slot, Slot::Name(Kind::Fact, _)) => {
             matches!(column, Column::AddDeferred | Column::DelDeferred)
         }

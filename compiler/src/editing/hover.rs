@@ -90,6 +90,7 @@ pub(super) fn noun(kind: Kind) -> &'static str {
         Kind::State => "state",
         Kind::Symbol => "symbol",
         Kind::Tag => "tag",
+        Kind::Task => "task",
         Kind::Variable => "variable",
         Kind::Warning => "warning",
     }
@@ -122,6 +123,7 @@ fn account(Subject { here, kind, occurrences }: &Subject) -> String {
 fn heading(kind: Kind, usage: Usage) -> &'static str {
     match (kind, usage) {
         (Kind::Group, Usage::Declares) => "Lines",
+        (Kind::Task, Usage::Declares) => "Ways",
         (Kind::Offer, Usage::Declares) => "Made by",
         (Kind::Offer, Usage::Reads) => "Looked for by",
         (_, Usage::Declares) => "Declared by",

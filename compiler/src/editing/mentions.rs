@@ -30,6 +30,7 @@ pub enum Kind {
     State,
     Symbol,
     Tag,
+    Task,
     Variable,
     Warning,
 }
@@ -135,23 +136,25 @@ fn slot_of_cell(record: &Record, column: Column) -> Slot {
     use Column::*;
     match column {
         Role if record.table == Table::Roles => Slot::Name(Kind::Role, Usage::Declares),
-        Role => Slot::Name(Kind::Role, Usage::Reads),
+        Role | NextRole => Slot::Name(Kind::Role, Usage::Reads),
+        Task => Slot::Name(Kind::Task, Usage::Declares),
+        Then => Slot::Name(Kind::Group, Usage::Reads),
         State => Slot::Name(Kind::State, Usage::Reads),
         NextState | FailState | Start => Slot::Name(Kind::State, Usage::Writes),
         Precondition | Until | While | Condition => Slot::Condition,
         Group => Slot::Name(Kind::Group, Usage::Declares),
-        Action => Slot::Name(Kind::Action, Usage::Writes),
+        Action | With => Slot::Name(Kind::Action, Usage::Writes),
         Modifier => Slot::Name(Kind::Modifier, Usage::Reads),
         Del | DelDeferred => Slot::Name(Kind::Fact, Usage::Consumes),
         Add | AddDeferred => Slot::Name(Kind::Fact, Usage::Writes),
         Tags => Slot::Name(Kind::Tag, Usage::Reads),
-        Target | Retry | Cooldown | Weight | Score | Min | Rejoin => Slot::Value,
+        Target | Retry | Cooldown | Weight | Score | Cost | Speaker | Min | Rejoin => Slot::Value,
         During => Slot::Name(Kind::Param, Usage::Reads),
         Max => Slot::OneOf(&["any"]),
-        Terminate => Slot::OneOf(&["yes", "scene", "failed", "no"]),
+        Terminate => Slot::OneOf(&["yes", "scene", "done", "failed", "no"]),
         Interrupt => Slot::OneOf(&["yes", "pause", "no"]),
         OpenTo => Slot::Name(Kind::Offer, Usage::Reads),
-        Join => Slot::OneOf(&["yes", "no"]),
+        Join | Mix => Slot::OneOf(&["yes", "no"]),
         Declare => Slot::Name(Kind::Declaration, Usage::Reads),
         Value => record.declaration().map_or(Slot::Prose, |(kind, _)| slot_of_declared(kind)),
         Rule | Id | Text => Slot::Prose,
@@ -171,7 +174,7 @@ fn slot_of_declared(declaration: Declaration) -> Slot {
         Cooldown | Closing | Fading => Slot::Value,
         Offers => Slot::Name(Kind::Offer, Usage::Declares),
         Lasts => Slot::Name(Kind::Action, Usage::Reads),
-        Routine => Slot::Prose,
+        Routine | Language => Slot::Prose,
         Include => Slot::Name(Kind::Script, Usage::Reads),
         Allow => Slot::Name(Kind::Warning, Usage::Reads),
     }
@@ -183,6 +186,7 @@ fn slot_of_parameter(parameter: &str) -> Option<Slot> {
         "goal(who)" => return Some(Slot::Goal),
         "fact" | "kind" => Kind::Fact,
         "group" => Kind::Group,
+        "task" => Kind::Task,
         "emotion" => Kind::Emotion,
         "measure" => Kind::Mood,
         "offer" => Kind::Offer,
@@ -272,7 +276,10 @@ impl Scanner<'_> {
                 parameters: BuiltIn::named(&callee.name).map_or(&[], |known| known.parameters),
                 ..Level::new(Slot::Value)
             },
-            Some(callee) if callee.usage == Usage::Declares && callee.kind != Kind::Group => {
+            Some(callee)
+                if callee.usage == Usage::Declares
+                    && !matches!(callee.kind, Kind::Group | Kind::Task) =>
+            {
                 Level::new(Slot::Prose)
             }
             Some(_) => Level::new(Slot::Value),
@@ -300,7 +307,7 @@ impl Scanner<'_> {
         let is_variable = text.starts_with(char::is_uppercase) && next != TokenKind::Open;
         match slot {
             Slot::Name(Kind::Fact, _) | Slot::Goal => Kind::Fact,
-            Slot::Name(kind @ (Kind::Group | Kind::Emotion | Kind::Mood), _) => kind,
+            Slot::Name(kind @ (Kind::Group | Kind::Task | Kind::Emotion | Kind::Mood), _) => kind,
             Slot::Name(..) if is_variable && !self.brackets.is_empty() => Kind::Variable,
             Slot::Name(kind, _) => kind,
             Slot::OneOf(_) | Slot::Prose => Kind::Key,
@@ -318,10 +325,28 @@ impl Scanner<'_> {
         let has_sigil = matches!(self.before(at), TokenKind::Dot | TokenKind::Dollar);
         let follows_operator = is_operator(self.before(at - usize::from(has_sigil)));
         match self.level().slot() {
+            slot if self.column == Column::With && self.brackets.is_empty() => {
+                self.among_partners(at).unwrap_or(slot)
+            }
             Slot::Condition if follows_operator => Slot::Value,
             // This is the second argument of an `.at` that makes a change from afar.
             Slot::Condition if is_among_changes && self.is_in_outermost_at() => self.outermost.slot,
             slot => slot,
+        }
+    }
+
+    /// For all but the action in `Partner does follow` or `Partner becomes guest`.
+    fn among_partners(&self, at: usize) -> Option<Slot> {
+        let text = |at: usize| {
+            self.tokens.get(at).map_or("", |it| &self.cell.text[it.span.start..it.span.end])
+        };
+        let follows_a_name = self.before(at) == TokenKind::Name && !self.tokens[at].starts_line;
+        match text(at.wrapping_sub(1)).to_ascii_lowercase().as_str() {
+            "does" => None,
+            "becomes" => Some(Slot::Name(Kind::Role, Usage::Reads)),
+            _ if follows_a_name => Some(Slot::OneOf(&["does", "becomes"])),
+            _ if at == 0 || text(at).starts_with(char::is_uppercase) => Some(Slot::Value),
+            _ => None,
         }
     }
 

@@ -124,7 +124,7 @@ impl Workspace {
         occurrences.retain(|it| rank(it).is_some() || here.mention.is_of_another_place());
         let telling: &[Column] = match kind {
             Kind::State => &[Column::State],
-            Kind::Variable => &[Column::Precondition, Column::Group],
+            Kind::Variable => &[Column::Task, Column::Precondition, Column::Group],
             _ => &[],
         };
         occurrences.sort_by_key(|it| (!telling.contains(&it.mention.column), rank(it)));

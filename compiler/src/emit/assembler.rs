@@ -39,6 +39,8 @@ pub(super) struct Assembler<'a> {
     pub frame: Frame,
     /// Where each group's lines are.
     pub groups: FxHashMap<Word, Span>,
+    /// For each group, the most arguments of any that a conversation can get to from there.
+    pub widths: FxHashMap<Word, usize>,
     pub parts: Vec<PartSymbol>,
     /// Whether needs and `.time` are read as they will be in an hour.
     pub looks_ahead: bool,
@@ -78,7 +80,7 @@ impl<'a> Assembler<'a> {
             relations: sorted.into_iter().map(|(_, relation)| relation).collect(),
             ..Default::default()
         };
-        let (constants, cells, frame, groups, parts) = Default::default();
+        let (constants, cells, frame, groups, widths, parts) = Default::default();
         Self {
             script,
             names,
@@ -90,6 +92,7 @@ impl<'a> Assembler<'a> {
             cell: None,
             frame,
             groups,
+            widths,
             parts,
             looks_ahead: false,
         }

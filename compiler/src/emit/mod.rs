@@ -1,7 +1,10 @@
 //! From resolved scripts to bytecode and debug symbols.
 
+mod actions;
 mod assembler;
 mod conditions;
+mod kept;
+mod lines;
 mod rules;
 mod symbols;
 
@@ -71,6 +74,7 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
     assembler.image.closing_seconds = script.closing_seconds;
     assembler.image.cooldown =
         script.cooldown.as_ref().map(|cooldown| assembler.script_cooldown(cooldown));
+    assembler.image.language.clone_from(&script.language);
     assembler.lines(&script.lines);
     assembler.image.emotions = bytecode::Emotions {
         goals: script
@@ -163,7 +167,8 @@ struct States {
 impl States {
     fn of(script: &Script) -> Self {
         let of_rules = script.rules.iter().flat_map(|rule| {
-            rule.states.named.iter().chain(&rule.next_state).chain(&rule.fail_state)
+            let of_task = rule.task.iter().map(|task| &task.first_state);
+            rule.states.named.iter().chain(&rule.next_state).chain(&rule.fail_state).chain(of_task)
         });
         let mut states = Self { all: Vec::new(), numbers: FxHashMap::default() };
         for &state in [&script.closing]

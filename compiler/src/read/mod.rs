@@ -20,6 +20,7 @@ pub use files::{files_in, is_script, is_stage_sheet, read_file};
 pub use guess::decode;
 pub(crate) use headings::Headings;
 pub(crate) use sheet::Sheet;
+pub(crate) use workbook::xml::attribute;
 
 use crate::cell::Origin;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -143,6 +144,17 @@ pub(crate) fn translator_sheets(
     let sheet = sheet?;
     let cut = sheet.rows().flat_map(|(_, cells)| cells).find_map(cut_short);
     cut.map_or(Ok(vec![sheet]), Err)
+}
+
+/// The text of a translator's file that is no table. Its encoding is never guessed either.
+pub(crate) fn translator_text(
+    path: &Path,
+    bytes: &[u8],
+    stated: Option<Encoding>,
+) -> Fallible<String> {
+    let text =
+        Encoding::known(bytes, stated).ok_or_else(|| guess::unstated(path, None))?.decode(bytes);
+    guess::unmarked_utf_16(path, &text).map_or(Ok(text), Err)
 }
 
 /// The text of a script, unless its encoding is in doubt.

@@ -128,14 +128,14 @@ impl Suspects {
         match Heading::of(heading) {
             _ if (self.headings.holds_words)(heading) => Content::Words,
             Heading::Notes => Content::Notes,
-            Heading::Known(Cooldown | Retry | Weight | Score | Rejoin) => Content::Fraction,
+            Heading::Known(Cooldown | Retry | Weight | Score | Cost | Rejoin) => Content::Fraction,
             Heading::Known(
                 Role | State | Precondition | Target | Modifier | Del | Add | DelDeferred
-                | AddDeferred | Until | While | Tags | Value | Condition | During | OpenTo,
+                | AddDeferred | Until | While | Tags | Value | Condition | During | OpenTo | With,
             ) => Content::List,
             Heading::Known(
                 Rule | Action | NextState | Terminate | FailState | Interrupt | Min | Max | Start
-                | Join | Declare | Id | Group | Text,
+                | Join | Declare | Id | Group | Text | Task | NextRole | Speaker | Then | Mix,
             )
             | Heading::Unknown => Content::Other,
         }

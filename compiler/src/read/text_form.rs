@@ -62,7 +62,7 @@ pub(super) fn read(
             let message = format!("this line is longer than {} MiB", limits::CELL_BYTES >> 20);
             return Err(Diagnostic::new(Code::OverLimit, Arc::new(whole).whole(), message));
         }
-        if let Some(parsed) = parse(line) {
+        if let Some(parsed) = parse(line, reader.value.as_ref().map(|value| value.0)) {
             reader.take(whole, parsed);
         }
     }
@@ -70,11 +70,14 @@ pub(super) fn read(
     Ok((reader.previous.is_some() || reader.report.len() > reported).then_some(reader.entries))
 }
 
-fn parse(line: &str) -> Option<Pair<'_, Line>> {
+/// `open` is the column of the value that the line could continue.
+fn parse(line: &str, open: Option<Heading>) -> Option<Pair<'_, Line>> {
     let parsed = Grammar::parse(Line::line, line).ok()?.next()?;
     let part = |wanted| parsed.clone().into_inner().find(|part| part.as_rule() == wanted);
     // In `他说：你好`, the colon belongs to the words.
-    if part(Line::wide_colon).and(part(Line::key)).is_some_and(|key| !is_meant_as_key(key.as_str()))
+    if part(Line::wide_colon)
+        .and(part(Line::key))
+        .is_some_and(|key| !is_meant_as_key(key.as_str(), open))
     {
         return Grammar::parse(Line::continuation, line).ok()?.next();
     }
@@ -99,8 +102,9 @@ impl Reader<'_> {
                 let doubtful = comment
                     .as_ref()
                     .filter(|comment| open.is_some_and(|open| may_carry_on(comment, &open)));
-                self.report
-                    .extend(doubtful.map(|comment| doubtful_comment(&Arc::new(comment.clone()))));
+                if let Some(comment) = doubtful {
+                    self.doubt(comment.clone());
+                }
                 return self.notes.extend(comment.map(note));
             }
             (Line::header, _) => self.begin(part(Line::opener), part(Line::title), &line),
@@ -121,7 +125,7 @@ impl Reader<'_> {
             (&self.value, part(Line::comment))
             && may_be_spoken(&words.text, &comment)
         {
-            self.report.push(doubtful_comment(&Arc::new(comment)));
+            self.doubt(comment);
         }
         let in_comment = matches!(self.value, Some((Heading::Notes, _)));
         if let Some((record, comment)) = self.record.as_mut().zip(comment).filter(|_| !in_comment) {
@@ -129,9 +133,26 @@ impl Reader<'_> {
         }
     }
 
+    /// Reports a comment that may be part of a text, which is then not judged by what is left.
+    fn doubt(&mut self, comment: Cell) {
+        self.report.push(doubtful_comment(&Arc::new(comment)));
+        self.give_up_on_record();
+    }
+
+    fn give_up_on_record(&mut self) {
+        if let Some(record) = &mut self.record {
+            record.damaged = true;
+        }
+    }
+
     fn open_value(&self) -> Option<Open<'_>> {
-        let (record, (heading, _)) = self.record.as_ref().zip(self.value.as_ref())?;
-        Some(Open { table: record.table, heading: *heading, key_line: &self.key_line })
+        let (record, (heading, value)) = self.record.as_ref().zip(self.value.as_ref())?;
+        Some(Open {
+            table: record.table,
+            heading: *heading,
+            text: &value.text,
+            key_line: &self.key_line,
+        })
     }
 
     fn begin(&mut self, kind: Option<Cell>, title: Option<Cell>, line: &Cell) {
@@ -180,7 +201,7 @@ impl Reader<'_> {
     fn continue_value(&mut self, more: &Cell, line: &Cell) {
         if let Some(error) = self.open_value().and_then(|open| missing_colon(more, &open)) {
             self.report.push(error);
-            return self.record.iter_mut().for_each(|record| record.damaged = true);
+            return self.give_up_on_record();
         }
         let Some((heading, value)) = &mut self.value else { return };
         let text = if *heading == Heading::Notes { trim(&line.text) } else { &more.text };
@@ -205,7 +226,7 @@ impl Reader<'_> {
         };
         let hint = "A record starts with `Rule name:` or `Role name:`, followed by indented lines such as `  Action: wave`.";
         self.report.push(Diagnostic::new(Code::Syntax, Arc::new(line).whole(), message).hint(hint));
-        self.record.iter_mut().for_each(|record| record.damaged = true);
+        self.give_up_on_record();
     }
 
     /// Records of one kind that follow each other make one table.
@@ -267,5 +288,5 @@ fn note(comment: Cell) -> Note {
 
 /// What a comment would be without its `#`.
 fn commented_line(comment: &str) -> Option<Line> {
-    Some(parse(trim(comment.trim_start_matches('#')))?.as_rule())
+    Some(parse(trim(comment.trim_start_matches('#')), None)?.as_rule())
 }

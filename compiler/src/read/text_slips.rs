@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use loiter_formatter::message::{is_plural, named_braces};
+
 use crate::cell::{Cell, Origin, is_space, trim};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::syntax::{parse_condition, parse_list};
@@ -11,14 +13,15 @@ use crate::table::{Column, Heading, Table, is_a_curse};
 pub(super) struct Open<'a> {
     pub table: Table,
     pub heading: Heading,
+    pub text: &'a str,
     /// The line on which its key stands.
     pub key_line: &'a str,
 }
 
 /// Whether the words before a full-width colon are meant as a key. If not, the colon is a sentence's.
-pub(super) fn is_meant_as_key(words: &str) -> bool {
+pub(super) fn is_meant_as_key(words: &str, open: Option<Heading>) -> bool {
     let names = Column::reserved_names().chain(&["COMMENT"]);
-    Heading::of(words) != Heading::Unknown
+    heading_after(open, words) != Heading::Unknown
         || words.starts_with("Line ")
         || (words.len() > 5 && closest(&words.replace([' ', '-'], "_"), names).is_some())
 }
@@ -29,16 +32,16 @@ pub(super) fn missing_colon(more: &Cell, open: &Open) -> Option<Diagnostic> {
     // `Next State` is two words, and `On Finish Raise Flag` four.
     let ends = text.match_indices(|letter: char| !letter.is_alphabetic() && !"-_".contains(letter));
     let ends: Vec<usize> = ends.map(|(at, _)| at).chain([text.len()]).take(4).collect();
-    let heading_of = if open.heading == Heading::Notes { Heading::reserved } else { Heading::of };
-    let (key, heading) =
-        ends.iter().rev().map(|&end| (&text[..end], heading_of(&text[..end]))).find(
-            |&(key, heading)| {
-                key.starts_with(char::is_alphabetic)
-                    && key.ends_with(char::is_alphabetic)
-                    && (heading == Heading::Notes
-                        || heading.column().is_some_and(|column| column.is_in(open.table)))
-            },
-        )?;
+    let (key, heading) = ends
+        .iter()
+        .rev()
+        .map(|&end| (&text[..end], heading_after(Some(open.heading), &text[..end])))
+        .find(|&(key, heading)| {
+            key.starts_with(char::is_alphabetic)
+                && key.ends_with(char::is_alphabetic)
+                && (heading == Heading::Notes
+                    || heading.column().is_some_and(|column| column.is_in(open.table)))
+        })?;
     let after = &text[key.len()..];
     let rest = trim(trim(after).trim_start_matches(['=', ';', '；']));
     let is_level = indent(&more.lead) <= indent(open.key_line);
@@ -96,7 +99,7 @@ pub(super) fn may_be_spoken(words: &str, comment: &Cell) -> bool {
     let is_rest_of_one = remark.starts_with(char::is_lowercase) && ends_a_sentence(remark);
     let follows_a_sentence =
         words.is_empty() || (ends_a_sentence(words) && !gap.is_empty() && !is_rest_of_one);
-    !(is_quoted || (is_plain_mark && (is_set_off || follows_a_sentence)))
+    !is_quoted && (is_in_a_plural(words) || !(is_plain_mark && (is_set_off || follows_a_sentence)))
 }
 
 /// The same for a comment on a line of its own, just under a line's words.
@@ -105,7 +108,28 @@ pub(super) fn may_carry_on(comment: &Cell, open: &Open) -> bool {
     let is_deeper = indent(&comment.lead) > indent(open.key_line);
     !comment.lead.is_empty()
         && (is_a_curse(after)
+            || is_in_a_plural(open.text)
             || (is_deeper && after.starts_with(|first: char| first.is_ascii_digit())))
+}
+
+/// Among sentences, the name of a later column is a word like any other.
+fn heading_after(open: Option<Heading>, words: &str) -> Heading {
+    match open {
+        Some(Heading::Notes | Heading::Known(Column::Text)) => Heading::reserved(words),
+        _ => Heading::of(words),
+    }
+}
+
+/// Whether some words break off inside a plural, where a `#` is the number.
+fn is_in_a_plural(words: &str) -> bool {
+    let mut open = Vec::new();
+    for (at, brace) in words.match_indices(['{', '}']) {
+        if brace == "{" { open.push(at) } else { _ = open.pop() }
+    }
+    let is_open = |name_at: usize| {
+        words[..name_at].rfind('{').is_some_and(|brace| open.binary_search(&brace).is_ok())
+    };
+    named_braces(words).any(|(at, _, style)| style.is_some_and(is_plural) && is_open(at))
 }
 
 fn indent(line: &str) -> usize {

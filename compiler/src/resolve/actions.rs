@@ -86,11 +86,18 @@ impl Resolver<'_> {
         let mut lowering = self.lowering(&spot.cell, Setting::Rule, variables);
         let built_in = if call.dotted { lowering.built_in(call)? } else { None };
         match built_in {
-            None => {
-                let args = self.arguments(args, Want::Anything, variables)?;
-                let played = self.lowering(&spot.cell, Setting::Rule, variables).call_of(call, args)?;
-                self.check_action(played.name, Some(played.args.len()), &spot.cell.spot(call.name.span))?;
-                Ok(Action::Play(played))
+            None => self.played(&spot.cell, call, args, variables).map(Action::Play),
+            Some(nesting @ BuiltIn { meaning: Meaning::Do | Meaning::Achieve | Meaning::Converse, .. }) => {
+                nesting.check_arguments(args.len(), &spot).map_err(|error| match nesting.meaning {
+                    Meaning::Achieve if args.len() > 1 => error.hint("Join the parts of a goal with `&`."),
+                    _ => error,
+                })?;
+                let (mut lowering, argument) = (self.lowering(args[0].0, Setting::Rule, variables), args[0].1);
+                match nesting.meaning {
+                    Meaning::Do => lowering.task_to_do(argument),
+                    Meaning::Achieve => lowering.condition_of(argument).map(Action::Achieve),
+                    _ => lowering.conversation(argument),
+                }
             }
             Some(wait @ BuiltIn { meaning: Meaning::Wait, .. }) => {
                 wait.check_arguments(args.len(), &spot)?;
@@ -106,9 +113,23 @@ impl Resolver<'_> {
             Some(_) => Err(lowering.misplaced(
                 call.name.span,
                 format!("`.{}` is not an action", call.name.text),
-                "The built-in actions are `.wait` and `.visit`. The game's actions are written without a dot.",
+                "The built-in actions are `.wait`, `.visit`, `.do`, `.achieve` and `.converse`. The game's actions are written without a dot.",
             )),
         }
+    }
+
+    /// One of the game's actions.
+    pub(super) fn played(
+        &mut self,
+        cell: &Arc<Cell>,
+        call: &Call,
+        args: &[Argument],
+        variables: &mut Variables,
+    ) -> Outcome<ir::Call> {
+        let args = self.arguments(args, Want::Anything, variables)?;
+        let played = self.lowering(cell, Setting::Rule, variables).call_of(call, args)?;
+        self.check_action(played.name, Some(played.args.len()), &cell.spot(call.name.span))?;
+        Ok(played)
     }
 
     /// Reports the mistakes of all.

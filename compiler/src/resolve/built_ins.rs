@@ -33,6 +33,9 @@ pub(crate) enum Meaning {
     Appraise { is_absolute: bool },
     At,
     Visit,
+    Do,
+    Achieve,
+    Converse,
     GameMinute,
 }
 
@@ -142,6 +145,12 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
         "The seconds that a minute of this world's day takes."),
     built_in("resumed",   &[], Meaning::Query(Query::Resumed),
         "In a line's condition: the line is for an action that starts again after a pause."),
+    built_in("do",        &["task"], Meaning::Do,
+        "An action: do a task, by the rules that have it under TASK."),
+    built_in("achieve",   &["condition"], Meaning::Achieve,
+        "An action: make a condition true, by the cheapest sequence of rules that have a COST."),
+    built_in("converse",  &["group"], Meaning::Converse,
+        "An action: say a line of a group, and those that its THEN leads to, with the actors that it names."),
 ];
 
 /// Only these may go without their dot, ever, so that a new built-in never takes a writer's name.
@@ -170,6 +179,13 @@ impl BuiltIn {
 
     pub fn takes_no_arguments(&self) -> bool {
         self.parameters.is_empty()
+    }
+
+    pub fn is_an_action(&self) -> bool {
+        matches!(
+            self.meaning,
+            Meaning::Wait | Meaning::Visit | Meaning::Do | Meaning::Achieve | Meaning::Converse
+        )
     }
 
     /// Whether it is about places, the day or pauses.

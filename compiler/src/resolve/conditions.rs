@@ -18,8 +18,13 @@ impl Lowering<'_, '_> {
     /// The cell as a condition whose own variables nothing else sees.
     pub fn condition(&mut self) -> Outcome<Condition> {
         let expr = parse_condition(self.cell, self.resolver.report).ok_or(Stop::Quietly)?;
-        let mark = self.variables.open(&expr, false, &self.cell.whole())?;
-        let planned = self.planned(&expr);
+        self.condition_of(&expr)
+    }
+
+    /// The same for a part of the cell.
+    pub fn condition_of(&mut self, expr: &Expr) -> Outcome<Condition> {
+        let mark = self.variables.open(expr, false, &self.cell.whole())?;
+        let planned = self.planned(expr);
         self.variables.close(mark);
         Ok(planned?.0)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loiter_formatter::Grammar;
 use loiter_runtime::bytecode::{Kind, Scope};
 
 use super::built_ins::BuiltIn;
@@ -59,6 +60,10 @@ impl<'r> Resolver<'r> {
             let seconds = self.closing_seconds(cell);
             script.closing_seconds = script.closing_seconds.or(self.recover(seconds));
         }
+        for cell in self.given_once(merged, Declaration::Language, "the language") {
+            let code = self.recover(language(cell));
+            script.language = script.language.take().or(code);
+        }
     }
 
     /// Each file's value for something that it may declare only once. The includer's comes first.
@@ -102,9 +107,6 @@ impl<'r> Resolver<'r> {
         let spelling = self.names.spelling(name);
         match (self.actions.get(&name), arguments) {
             (None, _) if !self.actions.is_empty() => Err(self.undeclared(|| {
-                let mut known: Vec<&str> =
-                    self.actions.keys().take(1000).map(|&name| self.names.spelling(name)).collect();
-                known.sort_unstable();
                 let error = Diagnostic::new(
                     Code::UnknownAction,
                     spot.clone(),
@@ -116,7 +118,7 @@ impl<'r> Resolver<'r> {
                     error
                 };
                 error
-                    .suggest(spelling, known)
+                    .suggest(spelling, self.some_of(&self.actions))
                     .or_hint("If the game can play it, declare it with `action`.")
             })),
             (Some(forms), Some(given)) if forms.iter().all(|(arity, _)| *arity != given) => {
@@ -296,6 +298,14 @@ impl Resolver<'_> {
         }
         Ok(())
     }
+}
+
+fn language(cell: &Arc<Cell>) -> Outcome<String> {
+    let unknown = || {
+        bad_value(cell.whole(), format!("`{}` is not the code of a language", cell.text))
+            .hint("Write, say, `en`, `cs`, `ja` or `pt-BR`.")
+    };
+    Ok(Grammar::of(&cell.text).map(|_| cell.text.clone()).ok_or_else(unknown)?)
 }
 
 fn half_a_declaration(record: &Record) -> Stop {

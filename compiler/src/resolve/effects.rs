@@ -7,7 +7,8 @@ use super::order::Planner;
 use super::values::{Lowering, Want};
 use super::{Outcome, Stop, over_limit};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{self, Change, Edit, Formula, Value};
+use crate::ir::{self, Change, Edit, Formula, Value, ValueKind};
+use crate::names::Word;
 use crate::syntax::{Call, Expr, ExprKind, Item, parse_list, parse_value};
 
 impl<'r> Lowering<'_, 'r> {
@@ -149,6 +150,26 @@ impl<'r> Lowering<'_, 'r> {
                 format!("this is not {what}"),
             )
             .into()),
+        }
+    }
+
+    /// The name and the arguments of a task or a group. A param may stand for one that has none.
+    pub fn named_call<'e>(&mut self, expr: &'e Expr) -> Outcome<(Word, &'e [Expr])> {
+        match &expr.kind {
+            ExprKind::Call(Call { dotted: false, name, args }) => {
+                Ok((self.resolver.names.intern(&name.text, &self.cell.spot(name.span)), args))
+            }
+            _ => Ok((self.resolver.name(self.cell, expr)?, &[])),
+        }
+    }
+
+    /// A value that needs no working out.
+    pub fn plain_value(&mut self, expr: &Expr, hint: &str) -> Outcome<Value> {
+        match self.finished(expr, Want::Anything)? {
+            Value { kind: ValueKind::Apply(..) | ValueKind::Count(_), span } => {
+                Err(self.misplaced(span, "only a plain value can stand here", hint))
+            }
+            value => Ok(value),
         }
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use loiter_runtime::{TextId, limits};
 use rustc_hash::FxHashMap;
 
-use super::plain_cells::bad_value;
-use super::values::{Lowering, Setting, Want};
+use super::plain_cells::{bad_value, yes_or_no};
+use super::values::{Lowering, Setting};
 use super::variables::Variables;
 use super::{Merged, Outcome, Resolver, Stop, over_limit};
 use crate::cell::{Cell, Span, Spot};
@@ -48,6 +48,7 @@ impl Resolver<'_> {
             let line = self.line(record, group).map(|line| Line { commented_out, ..line });
             lines.extend(self.recover(line));
         }
+        self.check_sequels(&lines);
         lines
     }
 
@@ -63,8 +64,24 @@ impl Resolver<'_> {
             (group_cell.ok_or_else(|| lacks("GROUP"))?, &mut Variables::default());
         let (group, arity) = self.group(group_cell, variables)?;
         let condition = self.optional(record, Column::Condition, |resolver, cell| {
-            resolver.lowering(cell, Setting::Line, variables).condition()
+            resolver.lowering(cell, Setting::Line, variables).precondition()
         });
+        variables.in_doubt = condition.is_none() && record.get(Column::Condition).is_some();
+        let speaker = self
+            .optional(record, Column::Speaker, |resolver, cell| {
+                resolver.lowering(cell, Setting::Line, variables).speaker(arity)
+            })
+            .flatten();
+        let then = self.optional(record, Column::Then, |resolver, cell| {
+            resolver.lowering(cell, Setting::Line, variables).sequel()
+        });
+        if let Some(cell) =
+            record.get(Column::Then).or(record.get(Column::Speaker).filter(|_| speaker.is_some()))
+        {
+            self.exchanges.entry(group).or_insert_with(|| cell.whole());
+        }
+        let is_mixed =
+            self.optional(record, Column::Mix, |_, cell| Ok(yes_or_no(cell)?)).unwrap_or(false);
         let cooldown = self.optional(record, Column::Cooldown, Self::seconds).unwrap_or(0.0);
         let cell = record.get(Column::Text).ok_or_else(|| lacks("TEXT"))?;
         let text = words_of(&cell.text);
@@ -99,6 +116,9 @@ impl Resolver<'_> {
             variables: std::mem::take(&mut variables.all),
             condition,
             cooldown,
+            is_mixed,
+            speaker,
+            then,
             text,
             cell: cell.clone(),
             comments: record.comments.clone(),
@@ -133,7 +153,7 @@ impl Resolver<'_> {
         };
         let group = self.names.intern(&name.text, &spot);
         let first = self.groups.entry(group).or_insert((args.len(), spot.clone()));
-        check_arity(&name.text, args.len(), &spot, first)?;
+        check_arity("group", &name.text, args.len(), &spot, first)?;
         variables.open(&expr, false, &spot)?;
         if variables.all.len() != args.len()
             || args.len() > limits::ARGUMENTS
@@ -144,6 +164,18 @@ impl Resolver<'_> {
         variables.all.iter_mut().for_each(|variable| variable.uses += 1);
         variables.bound = (1 << args.len()) - 1;
         Ok((group, args.len()))
+    }
+
+    pub(super) fn use_group(&self, group: Word, arguments: usize, spot: &Spot) -> Outcome<()> {
+        let name = self.names.spelling(group);
+        let first = self.groups.get(&group).ok_or_else(|| {
+            self.undeclared(|| {
+                Diagnostic::new(Code::UnknownGroup, spot.clone(), format!("there is no line in a group `{name}`"))
+                    .suggest(name, self.some_of(&self.groups))
+                    .or_hint("Add a table with the columns `GROUP` and `TEXT`, or `include` the sheet or file that has it.")
+            })
+        })?;
+        check_arity("group", name, arguments, spot, first)
     }
 }
 
@@ -157,42 +189,17 @@ impl Lowering<'_, '_> {
                 "Give the next one a rule of its own.",
             ));
         }
-        let (group, args) = match &asked.kind {
-            ExprKind::Call(Call { dotted: false, name, args }) => {
-                (self.resolver.names.intern(&name.text, &self.cell.spot(name.span)), &args[..])
-            }
-            _ => (self.resolver.name(self.cell, asked)?, &[][..]),
-        };
-        let (resolver, spot) = (&self.resolver, self.spot(asked.span));
-        let name = resolver.names.spelling(group);
-        let first = resolver.groups.get(&group).ok_or_else(|| {
-            resolver.undeclared(|| {
-                let mut known: Vec<&str> = resolver
-                    .groups
-                    .keys()
-                    .take(1000)
-                    .map(|&group| resolver.names.spelling(group))
-                    .collect();
-                known.sort_unstable();
-                Diagnostic::new(
-                    Code::UnknownGroup,
-                    spot.clone(),
-                    format!("there is no line in a group `{name}`"),
-                )
-                .suggest(name, known)
-                .or_hint("Add a table with the columns `GROUP` and `TEXT`, or `include` the sheet or file that has it.")
-            })
-        })?;
-        check_arity(name, args.len(), &spot, first)?;
-        let args = self.values(args, Want::Anything)?;
-        if let Some(sum) =
-            args.iter().find(|arg| matches!(arg.kind, ValueKind::Apply(..) | ValueKind::Count(_)))
-        {
-            return Err(self.misplaced(
-                sum.span,
-                "a group is given plain values only",
-                "Give it a name in the precondition first, as in `Left = stock(bun)`.",
-            ));
+        let (call, spot) = self.group_call(asked)?;
+        let (group, args) =
+            (call.name, call.args.into_iter().map(|arg| arg.value).collect::<Vec<_>>());
+        self.resolver.use_group(group, args.len(), &spot)?;
+        if let Some(cell) = self.resolver.exchanges.get(&group) {
+            let message =
+                "`.line` gives one line for this actor to say, but this group is a conversation";
+            return Err(Diagnostic::new(Code::Misplaced, spot.clone(), message)
+                .also(cell.clone(), "this would be ignored")
+                .hint(format!("Make `.converse({})` the action.", spot.text()))
+                .into());
         }
         let into = self.variables.add("_", false, &spot)?;
         self.variables.bound |= 1 << into;
@@ -201,7 +208,9 @@ impl Lowering<'_, '_> {
     }
 }
 
-fn check_arity(
+/// `what` is `group` or `task`.
+pub(super) fn check_arity(
+    what: &str,
     name: &str,
     given: usize,
     spot: &Spot,
@@ -212,7 +221,7 @@ fn check_arity(
     }
     let expected = counted(*arity, "argument");
     let message = format!(
-        "the group `{name}` has {} here, but {expected} elsewhere",
+        "the {what} `{name}` has {} here, but {expected} elsewhere",
         counted(given, "argument")
     );
     Err(Diagnostic::new(Code::ArgumentCount, spot.clone(), message)

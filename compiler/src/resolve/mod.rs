@@ -8,6 +8,7 @@ mod curves;
 mod day;
 mod declarations;
 mod effects;
+mod exchanges;
 mod feelings;
 mod library;
 mod lines;
@@ -15,12 +16,14 @@ mod lives;
 mod markers;
 mod order;
 mod params;
+mod partners;
 mod places;
 mod plain_cells;
 mod ranges;
 mod relations;
 mod roles;
 mod rules;
+mod tasks;
 mod values;
 mod variables;
 mod waking;
@@ -68,6 +71,9 @@ struct Resolver<'a> {
     actions: FxHashMap<Word, Vec<(usize, Spot)>>,
     /// The groups of lines, likewise.
     groups: FxHashMap<Word, (usize, Spot)>,
+    /// Those that only a conversation can use, each with a cell that makes it so.
+    exchanges: FxHashMap<Word, Spot>,
+    tasks: FxHashMap<Word, (usize, Spot)>,
     emotions: ir::Emotions,
     lives: ir::Lives,
 }
@@ -106,6 +112,8 @@ pub(crate) fn resolve(
         roles: Vec::new(),
         actions: FxHashMap::default(),
         groups: FxHashMap::default(),
+        exchanges: FxHashMap::default(),
+        tasks: FxHashMap::default(),
         emotions: ir::Emotions::default(),
         lives: ir::Lives::default(),
     };
@@ -136,6 +144,7 @@ pub(crate) fn resolve(
         possible: Vec::new(),
         cooldown: None,
         closing_seconds: None,
+        language: None,
         precedence: merged
             .by_precedence
             .iter()
@@ -190,6 +199,14 @@ impl Resolver<'_> {
     ) -> Option<T> {
         let resolved = resolve(self, record.get(column)?);
         self.recover(resolved)
+    }
+
+    /// Enough of the known names to suggest one, in a fixed order.
+    fn some_of<T>(&self, known: &FxHashMap<Word, T>) -> Vec<&str> {
+        let mut names: Vec<&str> =
+            known.keys().take(1000).map(|&name| self.names.spelling(name)).collect();
+        names.sort_unstable();
+        names
     }
 
     /// The error for a name that should have been declared. `describe` is called only if it is needed.

@@ -111,13 +111,14 @@ pub(super) fn interrupt(cell: &Arc<Cell>) -> Fallible<(bool, bool)> {
 pub(super) fn terminate(cell: &Arc<Cell>) -> Fallible<Terminate> {
     match (folded(&cell.text).as_str(), yes_or_no(cell)) {
         ("scene", _) => Ok(Terminate::Scene),
+        ("done", _) => Ok(Terminate::TaskDone),
         ("failed", _) => Ok(Terminate::Failed),
         ("self", _) | (_, Ok(true)) => Ok(Terminate::Actor),
         (_, Ok(false)) => Ok(Terminate::No),
         (_, Err(_)) => {
-            Err(bad_value(cell.whole(), format!("`{}` is not `yes`, `scene`, `failed` or `no`", cell.text))
-                .suggest(&cell.text, ["yes", "scene", "failed", "true", "self"])
-                .or_hint("`yes` makes the actor leave, `failed` also fails its visit, and `scene` closes the scene."))
+            Err(bad_value(cell.whole(), format!("`{}` is not `yes`, `scene`, `done`, `failed` or `no`", cell.text))
+                .suggest(&cell.text, ["yes", "scene", "done", "failed", "true", "self"])
+                .or_hint("`yes` makes the actor leave, `failed` also fails its visit, and `scene` closes the scene. In a task, `done` and `failed` end it."))
         }
     }
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use loiter_runtime::bytecode::Terminate;
 use loiter_runtime::limits;
 
+use super::partners::fit_partners;
 use super::plain_cells::{interrupt, terminate};
 use super::values::{Lowering, Setting};
 use super::variables::Variables;
 use super::{Merged, Outcome, Resolver, over_limit};
 use crate::cell::{Cell, Spot};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Action, Change, Rule, States};
+use crate::ir::{Action, Change, Rule, States, Task};
 use crate::names::Word;
 use crate::table::{Column, Entry, Note, Record, Table};
 
@@ -20,6 +21,7 @@ const RETRY_SECONDS: f64 = 5.0;
 impl<'r> Resolver<'r> {
     pub(super) fn rules(&mut self, merged: &Merged) -> Vec<Rule> {
         let mut rules: Vec<Rule> = Vec::new();
+        self.declare_tasks(merged);
         let mut commented_out: Vec<(Column, String, Arc<Cell>)> = Vec::new();
         for entry in &merged.entries {
             let record = match entry {
@@ -53,6 +55,7 @@ impl<'r> Resolver<'r> {
             });
             rules.push(Rule { commented_out: std::mem::take(&mut commented_out), ..rule });
         }
+        self.spell_out_any(&mut rules);
         rules
     }
 
@@ -62,11 +65,20 @@ impl<'r> Resolver<'r> {
             .optional(record, Column::Role, Self::role_set)
             .or(above.map(|above| above.names_roles.then_some(above.roles)))
             .flatten();
-        let states = self
-            .optional(record, Column::State, Self::states)
-            .or_else(|| Some(above?.states.clone()));
         let variables = &mut Variables::default();
-        variables.in_doubt = record.damaged;
+        let task = self.part(record, Column::Task, variables, |cell| cell.task());
+        let is_a_way = record.get(Column::Task).is_some();
+        variables.in_doubt = record.damaged || (is_a_way && task.is_none());
+        let above = above
+            .filter(|it| it.task.as_ref().map(|it| it.name) == task.as_ref().map(|it| it.name));
+        let states = self
+            .optional(record, Column::State, |resolver, cell| resolver.states(cell, task.as_ref()))
+            .or_else(|| Some(above?.states.clone()));
+        let mut state = |column| {
+            let state = self.optional(record, column, Self::one_state)?;
+            Some(self.state_within(task.as_ref(), state))
+        };
+        let (next_state, fail_state) = (state(Column::NextState), state(Column::FailState));
         let precondition =
             self.part(record, Column::Precondition, variables, |cell| cell.precondition());
         variables.in_doubt |= precondition.is_none() && record.get(Column::Precondition).is_some();
@@ -74,11 +86,12 @@ impl<'r> Resolver<'r> {
         let actions = self.actions(record.get(Column::Action), target, variables);
         let is_unplayed = !record.damaged
             && actions.as_ref().is_ok_and(|all| all.iter().all(|action| action.call().is_none()));
+        let has_actions = actions.is_ok() && !record.damaged;
         let mut actions = self.recover(actions).unwrap_or_default().into_iter();
         let (interrupt, pauses) = self
             .optional(record, Column::Interrupt, |_, cell| Ok(interrupt(cell)?))
             .unwrap_or_default();
-        let rule = Rule {
+        let mut rule = Rule {
             name: record.get(Column::Rule).map(|cell| self.names.intern(&cell.text, &cell.whole())),
             anchor: record.anchor.clone(),
             roles: roles.unwrap_or(self.all_roles()),
@@ -88,8 +101,13 @@ impl<'r> Resolver<'r> {
             commented_out: Vec::new(),
             states: states.unwrap_or_else(|| States {
                 any: false,
-                named: vec![self.names.intern("default", &record.anchor.whole())],
+                named: vec![task.as_ref().map_or_else(
+                    || self.names.intern("default", &record.anchor.whole()),
+                    |it| it.first_state,
+                )],
             }),
+            task,
+            cost: self.part(record, Column::Cost, variables, |cell| cell.cost()),
             precondition,
             during: self.part(record, Column::During, variables, |cell| cell.during()),
             open_to: self.optional(record, Column::OpenTo, Self::open_to).unwrap_or_default(),
@@ -118,18 +136,31 @@ impl<'r> Resolver<'r> {
                 }
             }),
             prompt: variables.prompt.take(),
+            partners: self
+                .optional(record, Column::With, |resolver, cell| resolver.partners(cell, variables))
+                .unwrap_or_default(),
             cooldown: self.part(record, Column::Cooldown, variables, |cell| cell.amount()),
             interrupt,
             pauses,
-            next_state: self.optional(record, Column::NextState, Self::one_state),
-            fail_state: self.optional(record, Column::FailState, Self::one_state),
+            next_state,
+            fail_state,
+            next_role: self.optional(record, Column::NextRole, Self::next_role),
             terminate: self
-                .optional(record, Column::Terminate, Self::terminate)
+                .optional(record, Column::Terminate, |resolver, cell| {
+                    resolver.terminate(cell, is_a_way)
+                })
                 .unwrap_or(Terminate::No),
             retry: self.optional(record, Column::Retry, Self::seconds).unwrap_or(RETRY_SECONDS),
             bound: variables.bound,
             variables: std::mem::take(&mut variables.all),
         };
+        self.refuse_in_nested(record, &rule);
+        if let Some(cell) =
+            record.get(Column::With).filter(|_| has_actions && !rule.partners.is_empty())
+        {
+            let fitted = fit_partners(&mut rule, cell);
+            self.recover(fitted);
+        }
         self.lives.are_used |= rule.pauses || rule.terminate == Terminate::Failed;
         if let Some(cell) =
             record.get(Column::Modifier).filter(|_| is_unplayed && rule.prompt.is_some())
@@ -151,7 +182,7 @@ impl<'r> Resolver<'r> {
         variables: &mut Variables,
         resolve: impl FnOnce(&mut Lowering<'_, 'r>) -> Outcome<T>,
     ) -> Option<T> {
-        let setting = if matches!(column, Column::Weight | Column::Score) {
+        let setting = if matches!(column, Column::Weight | Column::Score | Column::Cost) {
             Setting::Weight
         } else {
             Setting::Rule
@@ -181,8 +212,13 @@ impl<'r> Resolver<'r> {
         changes
     }
 
-    fn terminate(&mut self, cell: &Arc<Cell>) -> Outcome<Terminate> {
+    fn terminate(&mut self, cell: &Arc<Cell>, is_a_way: bool) -> Outcome<Terminate> {
         match terminate(cell)? {
+            Terminate::TaskDone if is_a_way => Ok(Terminate::TaskDone),
+            Terminate::Failed if is_a_way => Ok(Terminate::TaskFailed),
+            Terminate::TaskDone => Err(Diagnostic::new(Code::Misplaced, cell.whole(), "`done` ends a task, and this rule has no `TASK`")
+                .hint("`TASK` does not carry down, so write it in each of the task's rules. To make the actor leave, write `yes`.")
+                .into()),
             how if how == Terminate::No || !self.lives.is_routine => Ok(how),
             _ => Err(Diagnostic::new(Code::Misplaced, cell.whole(), "a routine never ends")
                 .hint("Only the game takes it away. To have the actor do something else, use `NEXT_STATE`.")
@@ -223,7 +259,7 @@ impl<'r> Resolver<'r> {
         Ok(roles)
     }
 
-    fn states(&mut self, cell: &Arc<Cell>) -> Outcome<States> {
+    fn states(&mut self, cell: &Arc<Cell>, task: Option<&Task>) -> Outcome<States> {
         let listed = self.name_list(cell)?;
         if let Some((_, spot)) = listed.get(limits::LIST_ENTRIES) {
             return Err(
@@ -234,8 +270,10 @@ impl<'r> Resolver<'r> {
         for (name, _) in listed {
             if self.is_any(name) {
                 states.any = true;
-            } else if !states.named.contains(&name) {
-                states.named.push(name);
+            } else if let state = self.state_within(task, name)
+                && !states.named.contains(&state)
+            {
+                states.named.push(state);
             }
         }
         Ok(states)

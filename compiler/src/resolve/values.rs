@@ -24,7 +24,7 @@ pub(super) enum Setting {
     /// Of a scene, but of no actor.
     Scene,
     Rule,
-    /// A score too.
+    /// A score and a cost too.
     Weight,
     Line,
 }
@@ -249,7 +249,7 @@ impl Lowering<'_, '_> {
                 "an appraisal is no value",
                 "It goes under `ADD` or `ADD_DEFERRED`.",
             )),
-            Meaning::Wait | Meaning::Visit => {
+            Meaning::Wait | Meaning::Visit | Meaning::Do | Meaning::Achieve | Meaning::Converse => {
                 let message = format!("`.{}` is an action", built_in.name);
                 Err(self.misplaced(span, message, "It goes under `ACTION`."))
             }
@@ -273,17 +273,17 @@ impl Lowering<'_, '_> {
             && !self.spot(span).text().to_lowercase().contains("rand")
         {
             (
-                "a range is drawn at random, so it cannot be used in a condition, a weight or a score",
+                "a range is drawn at random, so it cannot be used in a condition, a weight, a score or a cost",
                 "To ask whether `X` is between two numbers, write `X >= 1 & X <= 5`. For times of day, there is `.between`.",
             )
         } else if is_drawn_too_early {
             (
-                "`.rand` cannot be used in a condition, a weight or a score",
+                "`.rand` cannot be used in a condition, a weight, a score or a cost",
                 "To choose at random, give the rules a `WEIGHT`, or store a number with `ADD` first.",
             )
         } else if is_clock && in_weight {
             (
-                "the clock cannot be used in a weight or a score",
+                "the clock cannot be used in a weight, a score or a cost",
                 "Compare it in the precondition instead.",
             )
         } else if is_clock && self.in_condition && want != Want::NumberOrClock {

@@ -43,6 +43,19 @@ impl Variables {
         Ok(mark)
     }
 
+    /// Brings in a variable that has its value from the start. One without a name cannot be used.
+    pub fn add_given(&mut self, name: Option<&Ident>, spot: &Spot) -> Outcome<VariableId> {
+        let id = self.add(name.map_or("_", |name| &name.text), false, spot)?;
+        self.visible.extend(name.map(|name| (folded(&name.text), id)));
+        self.all[id].uses += 1;
+        self.bound |= 1 << id;
+        Ok(id)
+    }
+
+    pub fn knows(&self, name: &Ident) -> bool {
+        self.visible.iter().any(|(known, _)| *known == folded(&name.text))
+    }
+
     pub fn close(&mut self, mark: usize) {
         self.visible.truncate(mark);
     }

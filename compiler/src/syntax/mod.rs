@@ -11,7 +11,7 @@ pub use lexer::quote;
 pub(crate) use lexer::{Kind as TokenKind, Token, escape_breaks_in_texts, tokens, words_of};
 pub use numbers::time_of_day;
 pub(crate) use numbers::{could_be_thousands, decimal_comma};
-pub(crate) use parser::{parse_condition, parse_list, parse_needs, parse_value};
+pub(crate) use parser::{parse_condition, parse_list, parse_needs, parse_parts, parse_value};
 
 use crate::cell::Span;
 
@@ -62,6 +62,14 @@ pub(crate) struct Ident {
 pub(crate) struct Item {
     pub head: Expr,
     pub assignment: Option<(Assignment, Expr)>,
+}
+
+/// One entry under `WITH`. One that names nobody carries on the list of the partner before it.
+pub(crate) struct Part {
+    pub who: Option<Expr>,
+    /// Whether it is `Partner becomes role`, and not `Partner does action`.
+    pub becomes: bool,
+    pub what: Item,
 }
 
 /// How a counter is changed.

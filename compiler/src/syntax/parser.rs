@@ -7,7 +7,7 @@ use loiter_runtime::bytecode::Arithmetic;
 use super::advice::{advice, before_autocorrect};
 use super::lexer::{Kind, Token, tokens, unquote};
 use super::numbers::{could_be_thousands, decimal_comma, hundredth, time_of_day};
-use super::{Assignment, Call, Expr, ExprKind, Ident, Item};
+use super::{Assignment, Call, Expr, ExprKind, Ident, Item, Part};
 use crate::cell::{Cell, Span};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
@@ -44,6 +44,11 @@ pub(crate) fn parse_needs(
         }
     }
     parser.separated(&[Kind::Comma, Kind::Semicolon, Kind::And], Parser::need, report)
+}
+
+/// The same for entries such as `Partner does follow(.me)`.
+pub(crate) fn parse_parts(cell: &Arc<Cell>, report: &mut Vec<Diagnostic>) -> (Vec<Part>, bool) {
+    Parser::new(cell).separated(&[Kind::Comma, Kind::Semicolon, Kind::And], Parser::part, report)
 }
 
 /// A comma or a line break may stand for `&`, unless a `|` makes that ambiguous.
@@ -175,6 +180,20 @@ impl<'a> Parser<'a> {
             None
         };
         Ok((item, rate))
+    }
+
+    fn part(&mut self) -> Fallible<Part> {
+        let (first, verb) = (self.item()?, self.token());
+        if verb.kind != Kind::Name || verb.starts_line || first.assignment.is_some() {
+            return Ok(Part { who: None, becomes: false, what: first });
+        }
+        let becomes = match self.text(verb.span).to_ascii_lowercase().as_str() {
+            "does" => false,
+            "becomes" => true,
+            _ => return Err(self.unexpected("`does` or `becomes`")),
+        };
+        self.advance();
+        Ok(Part { who: Some(first.head), becomes, what: self.item()? })
     }
 
     fn either(&mut self) -> Fallible<Expr> {

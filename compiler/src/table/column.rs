@@ -40,17 +40,20 @@ columns! {
     Rule Rules ["RULE"] "An optional name for the rule, shown in traces and reports."
     Role Rules ["ROLE"] "In a table of rules: one or more roles, or any; blank repeats the rule above. In a table of roles: its name."
     State Rules ["STATE"] "One or more states, or any. Blank repeats the rule above; at the top it is default."
+    Task Rules ["TASK"] "Makes this rule a way to do a task, such as fetch(Item). It fires only inside .do(fetch(flour))."
     During Rules ["DURING"] "The hours in which the rule fires, such as 8:00-17:00, or a list of them. When they are over, its action is cancelled."
     Precondition Rules ["PRECONDITION", "PRE"] "What must be true for the rule to fire, such as seat(Seat) & !taken(Seat, _). Blank is always true."
-    Action Rules ["ACTION"] "What the game plays, such as sit(Seat), or .wait(3) or .visit(Inn). A list plays in order. With none, the rule finishes at once."
+    Action Rules ["ACTION"] "What the game plays, such as sit(Seat), or .wait, .visit, .do, .achieve or .converse. A list plays in order. With none, the rule finishes at once."
     Target Rules ["TARGET"] "The first arguments of the action, if you like them in a column of their own."
     Modifier Rules ["ACTION_MODIFIER"] "Terms handed to the game with the action, such as slowly, volume(2)."
+    With Rules ["WITH"] "What other actors do at the same time, such as Partner does follow(.me). Partner becomes guest changes a role."
     Del Rules ["DEL", "CONSUME_FLAG"] "Facts removed when the rule fires. _ matches anything."
     Add Rules ["ADD", "RAISE_FLAG"] "Facts added and counters changed when the rule fires. Facts that name .me are given back if the action fails."
     DelDeferred Rules ["DEL_DEFERRED", "ON_FINISH_CONSUME_FLAG"] "Facts removed when the action finishes."
     AddDeferred Rules ["ADD_DEFERRED", "ON_FINISH_RAISE_FLAG"] "Facts added and counters changed when the action finishes."
     NextState Rules ["NEXT_STATE"] "The actor's state once the action finishes."
-    Terminate Rules ["TERMINATE"] "Once the action finishes: yes makes the actor leave, failed also fails its visit, and scene closes the scene."
+    NextRole Rules ["NEXT_ROLE"] "The actor's role once the action finishes. The rule matches only if that role has room."
+    Terminate Rules ["TERMINATE"] "Once the action finishes: yes makes the actor leave, failed also fails its visit, and scene closes the scene. In a task, done and failed end the task."
     FailState Rules ["FAIL_STATE"] "The actor's state if the action fails."
     Retry Rules ["RETRY"] "Seconds that the rule pauses after its action fails. Blank is 5."
     Until Rules ["UNTIL"] "A condition that finishes the action early, as a success."
@@ -60,6 +63,7 @@ columns! {
     Cooldown Rules ["COOLDOWN"] "Seconds from firing until this actor may fire the rule again. For a line: until anyone may say it again."
     Weight Rules ["WEIGHT"] "A number. Of neighbouring rules that all have one, one that matches is drawn in proportion to it."
     Score Rules ["SCORE"] "A number. Of neighbouring rules that all have one, the match with the highest fires."
+    Cost Rules ["COST"] "A number above 0. A rule that has one fires only as a step of a plan, and .achieve finds the cheapest."
     Min Roles ["MIN"] "How many actors the role needs to start, and to go on. Blank is 1."
     Max Roles ["MAX"] "How many actors the role takes: a number, or any. Blank is MIN, and at least 1."
     Tags Roles ["TAGS"] "Tags that an actor must have. Write !child for one that it must lack."
@@ -69,9 +73,12 @@ columns! {
     Declare Declarations ["DECLARE"] "The kind of declaration, such as prop, location, world, event, start, param or include."
     Value Declarations ["VALUE"] "What is declared, such as chair, or stock(item) = 5."
     Id Lines ["ID"] "The name by which the game and translators know the line. Blank makes one from the group and the text."
-    Group Lines ["GROUP"] "What a rule asks for with .line, such as greeting(Guest). Blank repeats the line above."
+    Group Lines ["GROUP"] "What a rule asks for with .line or .converse, such as greeting(Guest). Blank repeats the line above."
+    Speaker Lines ["SPEAKER"] "In a conversation: the variable of the group that says this line. Blank is whoever started it."
     Condition Lines ["CONDITION"] "What must be true for the line to be said. The line with the most parts joined by & wins."
-    Text Lines ["TEXT"] "The words, as they are to be shown. They need no quotes."
+    Text Lines ["TEXT"] "The words, as they are to be shown. {Guest} shows a variable of the group, and {Me} the speaker."
+    Then Lines ["THEN"] "In a conversation: the group of the next line, such as reply(Other). Blank ends it."
+    Mix Lines ["MIX"] "yes lets this line take turns with those that have longer conditions, which would otherwise always win."
 }
 
 /// What a cell in a header row says about its column.
@@ -90,7 +97,8 @@ impl Column {
     /// The name of a later column is a word like any other when a row or a line could be something else,
     /// so that a script is read as it was before there was such a column.
     pub fn is_reserved(self) -> bool {
-        !matches!(self, Self::During | Self::OpenTo)
+        use Column::*;
+        !matches!(self, During | OpenTo | Task | With | NextRole | Cost | Speaker | Then | Mix)
     }
 
     pub fn reserved_names() -> impl Iterator<Item = &'static &'static str> {
@@ -197,6 +205,7 @@ declarations! {
     Offers "offers" "What a location with this script offers to routines, such as meal, shelter."
     Need "need" "An actor's counter from 0 to 1 that moves with each hour of the day, such as hunger(who) = 0.2 rising 0.08."
     Lasts "lasts" "The seconds that an action takes when nobody sees it, such as eat = 15..30, or carry = walk."
+    Language "language" "The language in which the lines are written, such as cs or pt-BR, for its plurals. Without this, en."
 }
 
 impl Declaration {

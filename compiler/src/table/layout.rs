@@ -23,7 +23,7 @@ pub(crate) fn lay_out(rows: &[(u32, &[Arc<Cell>])], report: &mut Vec<Diagnostic>
     let mut table_start = 0;
     for (at, &(row, cells)) in rows.iter().enumerate() {
         let is_header = match header {
-            None => names_columns(cells) || names_columns_of_rules(&texts(cells)),
+            None => names_columns(cells) || names_later_columns(&texts(cells)),
             Some(_) => is_set_apart(row_above, row, cells) && names_columns(cells),
         };
         row_above = row;
@@ -73,7 +73,7 @@ pub(crate) fn header_strength<'a>(cells: impl Iterator<Item = &'a str>) -> usize
         named += usize::from(heading != Heading::Unknown);
     }
     let has_capitals = || texts.iter().all(|text| text.contains(char::is_uppercase));
-    if 2 * named > texts.len() || (has_capitals() && names_columns_of_rules(&texts)) {
+    if 2 * named > texts.len() || (has_capitals() && names_later_columns(&texts)) {
         known
     } else {
         0
@@ -93,10 +93,12 @@ fn names_columns(cells: &[Arc<Cell>]) -> bool {
     header_strength(cells.iter().map(|cell| cell.text.as_str())) > 0
 }
 
-/// For a header such as `DURING, ACTION`, in which the reserved names are too few to tell.
-fn names_columns_of_rules(texts: &[&str]) -> bool {
+/// For a header such as `DURING, ACTION` or `GROUP, TEXT, SPEAKER, THEN`, in which the reserved names are too few to tell.
+fn names_later_columns(texts: &[&str]) -> bool {
+    let has = |column| texts.iter().any(|text| Heading::of(text) == Heading::Known(column));
+    let table = if has(Column::Group) && has(Column::Text) { Table::Lines } else { Table::Rules };
     let fits = |text: &&str| match Heading::of(text) {
-        Heading::Known(column) => column.is_in(Table::Rules),
+        Heading::Known(column) => column.is_in(table),
         heading => heading == Heading::Notes,
     };
     texts.iter().all(fits) && texts.iter().any(|text| Heading::reserved(text).column().is_some())

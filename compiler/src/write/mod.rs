@@ -10,7 +10,7 @@ use std::path::Path;
 
 pub use annotate::annotate;
 pub(crate) use strings::lines_of;
-pub use strings::{SourceLine, Strings};
+pub use strings::{SourceLine, Strings, StringsFormat};
 pub(crate) use text_form::key;
 
 use crate::cell::{Cell, Origin, trim};

@@ -24,6 +24,7 @@ const NAME_UNITS: usize = 31;
 const FROZEN_NOTES: u32 = 6;
 /// Columns beyond the table that are formatted as text too, for the writer to grow into.
 const SPARE_COLUMNS: usize = 12;
+const WIDEST: usize = 48;
 
 /// The part that a cell plays, which decides how it looks.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +41,8 @@ pub(super) struct Page<'a> {
     formats: [Format; 3],
     widths: Vec<usize>,
     has_header: bool,
+    /// Whether its headings are those of a script.
+    has_help: bool,
 }
 
 /// The names of a workbook's sheets.
@@ -114,7 +117,16 @@ impl<'a> Page<'a> {
             text_format().set_italic().set_font_color(0x5f6b73),
             text_format().set_text_wrap(),
         ];
-        Self { sheet, formats, widths: Vec::new(), has_header: false }
+        Self { sheet, formats, widths: Vec::new(), has_header: false, has_help: true }
+    }
+
+    pub fn without_help(self) -> Self {
+        Self { has_help: false, ..self }
+    }
+
+    /// Makes room in a column that has been begun, for what is yet to be typed there.
+    pub fn widen(&mut self, column: usize) {
+        self.widths[column] = WIDEST;
     }
 
     /// A column's name gets its help as a note, and the first header is frozen.
@@ -128,7 +140,7 @@ impl<'a> Page<'a> {
             self.widths[at] = self.widths[at].max(longest);
         }
         if look == Look::Header {
-            if let Heading::Known(known) = Heading::of(text) {
+            if let (true, Heading::Known(known)) = (self.has_help, Heading::of(text)) {
                 self.sheet.insert_note(row, column, &pop_up(known.help()))?;
             }
             if !std::mem::replace(&mut self.has_header, true) {
@@ -148,7 +160,7 @@ impl<'a> Page<'a> {
         self.widths.resize(self.widths.len() + SPARE_COLUMNS, 12);
         for (column, width) in (0..COLUMNS).zip(self.widths) {
             self.sheet
-                .set_column_width(column, (width + 3).clamp(10, 48) as f64)?
+                .set_column_width(column, (width + 3).clamp(10, WIDEST) as f64)?
                 .set_column_format(column, &self.formats[Look::Plain as usize])?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::handle::{ActorId, LocationId, Ticket};
-use super::name::Name;
+use super::name::{Name, TextId};
 use super::value::Value;
 
 /// Something that happened in a [`World`](crate::World).
@@ -65,7 +65,48 @@ pub enum Event<'a> {
     /// fires another rule instead. Only while [tracing](crate::World::set_tracing).
     #[non_exhaustive]
     TurnedAway { location: LocationId, actor: ActorId, reason: NoRoom },
+    /// An actor has taken another role in its scene, by `NEXT_ROLE`.
+    #[non_exhaustive]
+    RoleChanged { location: LocationId, actor: ActorId, role: Name },
 }
+
+impl<'a> Event<'a> {
+    /// If it starts an action that has a line, that line with the values to fill it in.
+    pub fn line(&self) -> Option<Line<'a>> {
+        let Self::Started { modifiers: Modifiers { listed, values }, .. } = *self else {
+            return None;
+        };
+        let at = listed.iter().position(|modifier| modifier.name == LINE)?;
+        let [Value::Text(text), Value::Actor(speaker), ..] =
+            values[listed[at].first_arg as usize..]
+        else {
+            return None;
+        };
+        Some(Line { text, speaker, variables: Modifiers { listed: &listed[at + 1..], values } })
+    }
+}
+
+/// A line that is being said. The crate `loiter-formatter` fills it in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line<'a> {
+    /// Its words, before anything is filled in.
+    pub text: TextId,
+    /// Who says it.
+    pub speaker: ActorId,
+    variables: Modifiers<'a>,
+}
+
+impl<'a> Line<'a> {
+    /// What its text can name: `Me` for the speaker, and then each variable of its group.
+    pub fn values(&self) -> impl Iterator<Item = (Name, Value)> + use<'a> {
+        let variables = self.variables.iter().filter_map(|it| Some((it.name, *it.args.first()?)));
+        [(Name::ascii("me"), self.speaker.into())].into_iter().chain(variables)
+    }
+}
+
+/// A line is stored as further modifiers, so that an action without one pays nothing. The first has this
+/// name, which no script can spell, and then comes one for each variable.
+pub(crate) const LINE: Name = Name::ascii(".line");
 
 /// One term of a rule's `ACTION_MODIFIER`, such as `slowly` or `volume(2)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +136,11 @@ pub(crate) struct ListedModifier {
 impl<'a> Modifiers<'a> {
     /// Each of them, in the order written.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Modifier<'a>> + use<'a> {
+        let own = self.listed.iter().take_while(|modifier| modifier.name != LINE).count();
+        self.with_line().take(own)
+    }
+
+    pub(crate) fn with_line(&self) -> impl ExactSizeIterator<Item = Modifier<'a>> + use<'a> {
         let values = self.values;
         self.listed.iter().map(move |&ListedModifier { name, first_arg, args }| Modifier {
             name,
@@ -225,6 +271,8 @@ reasons! {
         Reported = "reported",
         /// Its rule's `UNTIL` came true.
         Until = "until",
+        /// It was a `listen`, and the speaker has finished the line.
+        LineOver = "line-over",
     }
 }
 
@@ -287,6 +335,10 @@ reasons! {
         Stopped = "stopped",
         /// The actor has gone out of sight, and the runtime plays the rest.
         Unseen = "unseen",
+        /// The task or plan that it was a part of has ended.
+        Abandoned = "abandoned",
+        /// It was a part of a joint action, and a partner has failed or dropped out.
+        Partner = "partner",
     }
 }
 
@@ -310,5 +362,12 @@ reasons! {
         /// A visit is to a place that the actor came from, or would pass
         /// [`limits::NESTED_VISITS`](crate::limits::NESTED_VISITS).
         CircularVisit = "circular-visit",
+        /// A task or a plan would pass [`limits::NESTED_TASKS`](crate::limits::NESTED_TASKS).
+        TooDeep = "too-deep",
+        /// A search for a plan passed [`limits::PLAN_SITUATIONS`](crate::limits::PLAN_SITUATIONS) or
+        /// [`limits::PLAN_WORK`](crate::limits::PLAN_WORK).
+        SearchTooLong = "search-too-long",
+        /// A `COST` came to less than 0.
+        NegativeCost = "negative-cost",
     }
 }

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU32;
 
+use serde::{Deserialize, Serialize};
+
 use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, LocationId, PropId};
 use super::name::{Name, TextId};
 
@@ -44,7 +46,7 @@ value_from!(
 
 /// A value in 64 bits. Numbers are finite, which leaves the bit patterns of NaN for everything else.
 /// Equal values have equal bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Word(pub u64);
 
 const PAYLOAD_BITS: u32 = 48;
@@ -126,6 +128,10 @@ impl Word {
     #[inline]
     pub fn as_number(self) -> Option<f64> {
         (self.0 < SYMBOL << PAYLOAD_BITS).then_some(f64::from_bits(self.0))
+    }
+
+    pub(crate) fn as_symbol(self) -> Option<Name> {
+        (self.tag() == SYMBOL).then(|| Name::from_bits(self.0 as u32))
     }
 
     pub fn as_actor(self) -> Option<ActorId> {

@@ -84,7 +84,7 @@ structs! {
         name cell precondition target weight score prompt interrupt fire cooldown action modifiers kept
         until only_while finish next_state fail_state terminate retry_seconds; ..Default::default()
     }
-    old::Line => script::Line { text condition specificity cooldown_seconds }
+    old::Line => script::Line { text condition specificity cooldown_seconds; ..Default::default() }
     old::Temper => script::Emotions { goals liking fading }
     old::Role => script::Role { name cell min max tags start join rejoin_seconds }
     old::Relation => relation::Relation { name arity scope kind declared }
@@ -104,7 +104,8 @@ structs! {
 
     v1::save::WorldImage => save::WorldImage {
         seed nanoseconds fading actor_births location_births retired_tickets layouts things facts
-        scenes scripts heard events; hours: save::Hours::default(), pace: save::Pace::default()
+        scenes scripts heard events;
+        said: Vec::new(), hours: save::Hours::default(), pace: save::Pace::default()
     }
     v1::save::Things => save::Things { locations props actors }
     v1::save::Location => save::Location {
@@ -176,7 +177,7 @@ enums! {
 
 impl Migrate<LanguageImage> for v1::Language {
     fn migrate(self) -> LanguageImage {
-        LanguageImage { lines: self, texts: Vec::new() }
+        LanguageImage { lines: self, texts: Vec::new(), code: None }
     }
 }
 
@@ -213,6 +214,8 @@ impl Migrate<save::Running> for v1::save::Running {
             kept,
             claimed: (0..256).filter(is_claimed).collect(),
             claims: undoing.migrate(),
+            ties: save::Ties::default(),
+            pursuit: None,
         }
     }
 }

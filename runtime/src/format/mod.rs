@@ -14,7 +14,8 @@ pub use v2::instruction::{
 pub use v2::language::LanguageImage;
 pub use v2::relation::{Kind, Relation, Scope};
 pub use v2::rule::{
-    Action, Call, Change, Edit, Formula, GO_TO, Piece, Prompt, Rule, Seconds, Step, Terminate,
+    Action, Call, Change, Conversation, Edit, Formula, GO_TO, LISTEN, Partner, Piece, Prompt, Rule,
+    SAY, Seconds, Step, Terminate,
 };
 pub use v2::script::{
     CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Length, Line, Lives, Role, Script,

@@ -29,7 +29,7 @@ pub(crate) fn capture(event: Event) -> Saved {
                 args.iter().filter_map(|&arg| Some(Word::from_value(arg)?.0)).collect()
             };
             let calls = modifiers
-                .iter()
+                .with_line()
                 .map(|modifier| (modifier.name, bits(modifier.args)))
                 .chain([(action, bits(args))]);
             Saved::Started(
@@ -59,6 +59,9 @@ pub(crate) fn capture(event: Event) -> Saved {
         }
         Event::TurnedAway { location, actor, reason } => {
             Saved::TurnedAway(location.to_bits(), actor.to_bits(), reason as u8)
+        }
+        Event::RoleChanged { location, actor, role } => {
+            Saved::RoleChanged(location.to_bits(), actor.to_bits(), role)
         }
     }
 }
@@ -99,7 +102,7 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
                 site: site(place),
             };
             let sizes = calls.iter().map(|call| call.1.len());
-            (modifiers.len() <= limits::LIST_ENTRIES && sizes.max()? <= limits::ARGUMENTS)
+            (modifiers.len() <= 2 * limits::LIST_ENTRIES && sizes.max()? <= limits::ARGUMENTS)
                 .then_some(())?;
             for (name, args) in modifiers {
                 events.push_modifier(*name, args.iter().copied().map(Word));
@@ -146,6 +149,9 @@ pub(crate) fn rebuild(saved: &Saved, events: &mut Events) -> Option<()> {
             actor: who(actor),
             reason: nth(NoRoom::ALL, why)?,
         },
+        Saved::RoleChanged(location, actor, role) => {
+            Event::RoleChanged { location: at(location), actor: who(actor), role }
+        }
     };
     events.push(event);
     Some(())

@@ -1,5 +1,7 @@
 //! Looking into a world from outside: "Why not?", replays, and the hooks of the tools.
 
+#[cfg(feature = "inspect")]
+pub(crate) mod explanation;
 #[cfg(feature = "explore")]
 pub(crate) mod guide;
 #[cfg(feature = "explore")]
@@ -8,6 +10,8 @@ mod instruments;
 pub(crate) mod journal;
 #[cfg(feature = "explore")]
 mod overhearing;
+#[cfg(feature = "inspect")]
+mod prospects;
 #[cfg(feature = "explore")]
 pub(crate) mod questions;
 #[cfg(feature = "replay")]

@@ -1,6 +1,7 @@
 //! Asks a condition of the whole world, as a stage's expectations do.
 
-use super::why::{Obstacle, obstacle_in};
+use super::explanation::Obstacle;
+use super::why::obstacle_in;
 use crate::basics::event::FaultKind;
 use crate::basics::handle::{KEY_MAX, LocationId, Owner, Ticket};
 use crate::basics::value::{Value, Word};

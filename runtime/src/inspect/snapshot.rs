@@ -7,7 +7,7 @@ use crate::basics::value::Word;
 use crate::format::{Action, Relation, Scope};
 use crate::state::entities::{Actor, Casting, Entities, Whereabouts};
 use crate::state::facts::{Facts, Label};
-use crate::state::member::{Activity, Claims, End, Member, MemberExtras, Pause};
+use crate::state::member::{Activity, Claims, End, Member, MemberExtras, Pause, Share, Ties};
 use crate::systems::schedule::DUE;
 use crate::world::core::World;
 
@@ -41,6 +41,10 @@ pub struct Player {
     pub rule: Option<u16>,
     pub waits_until: Timeout,
     pub claims: [u64; 4],
+    /// If it takes part in a joint action: the seat of the lead, and which partner it is or else 0.
+    pub joint: Option<(u8, u8)>,
+    /// Whether its share in that is over.
+    pub is_done: bool,
 }
 
 /// Actors and props are known by their index, and are all made before the first is removed.
@@ -175,7 +179,9 @@ impl World {
             let (actor, running) = (member.actor.index(), member.running);
             into.kept.extend(running.iter().flat_map(|running| running.kept));
             // The verifier proves nothing of a script that can set a rule aside.
-            let MemberExtras { pauses, failures, .. } = member.extras;
+            let MemberExtras { pauses, failures, ties, .. } = member.extras;
+            let is_lead = |&seat: &usize| matches!(scene.extras(seat).ties, Ties { joint, partner: 0, .. } if joint == ties.joint);
+            let lead = (0..scene.members.len()).filter(|_| ties.joint != 0).find(is_lead);
             into.pauses.extend(pauses.iter().map(|it| (actor, it.rule, it.target, Some(it.until))));
             into.failures.extend(failures.iter().map(|&(rule, target)| (actor, rule, target)));
             into.players.push(Player {
@@ -188,6 +194,8 @@ impl World {
                     .and_then(|running| running.end.time())
                     .filter(|&until| until != NEVER),
                 claims: running.map(|running| running.claims.0).unwrap_or_default(),
+                joint: lead.map(|seat| (seat as u8, ties.partner)),
+                is_done: ties.share == Share::Done,
             });
         }
     }
@@ -220,7 +228,7 @@ impl World {
         }
         scene.facts.reset(script.scene_labels());
         for (table, words) in snapshot.tables[set.lasting.len()..].iter().enumerate() {
-            scene.facts.fill(table, words);
+            scene.facts.replace(table, words);
         }
         let mut kept = &snapshot.kept[..];
         for player in &snapshot.players {
@@ -238,11 +246,16 @@ impl World {
             }
             let Some(number) = player.rule else { continue };
             let (rule, claims) = (script.rule(number), Claims(player.claims));
-            let played =
-                End::of_ticket(ticket(seat + 1)).filter(|_| matches!(rule.action, Action::Play(_)));
+            let (lead, partner) =
+                player.joint.map_or((0, 0), |(lead, partner)| (u32::from(lead) + 1, partner));
+            let share = if player.is_done { Share::Done } else { Share::Open };
+            let ties = Ties { caller: 0, joint: lead, partner, share };
+            let is_played =
+                !player.is_done && (partner > 0 || matches!(rule.action, Action::Play(_)));
+            let played = End::of_ticket(ticket(seat + 1)).filter(|_| is_played);
             let end = played.unwrap_or(End::at(player.waits_until.unwrap_or(NEVER)));
             let kept = kept.split_off(..rule.kept.len()).unwrap_or_default();
-            scene.take_up(seat, Activity { rule: number, end, kept, claims });
+            scene.take_up(seat, Activity { rule: number, end, kept, claims, ties });
         }
     }
 

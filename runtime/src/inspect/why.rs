@@ -1,15 +1,16 @@
 //! "Why not?": how each of an actor's rules stands, and what is in its way.
 
-use std::ops::Range;
 use std::time::Duration;
 
+use super::explanation::{Explanation, Obstacle, Standing};
+use super::prospects::prospect;
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::error::Error;
-use crate::basics::event::{FaultKind, NoRoom, Site};
+use crate::basics::event::NoRoom;
 use crate::basics::handle::{ActorId, LocationId, Owner};
-use crate::basics::name::Name;
-use crate::basics::value::{Value, Word};
-use crate::format::{Address, Instruction, ScriptSymbols};
+use crate::basics::value::Word;
+use crate::format::{Action, Address, Instruction, ScriptSymbols};
+use crate::machine::activity::ActivityView;
 use crate::machine::matcher::Matcher;
 use crate::machine::memory::Machine;
 use crate::machine::source::Real;
@@ -18,95 +19,8 @@ use crate::machine::watcher::{Refusal, Watcher};
 use crate::program::symbols::Symbols;
 use crate::scene::choose::Chooser;
 use crate::state::facts::fits;
+use crate::state::member::{Activity, Claims, End, Ties};
 use crate::world::core::World;
-
-/// How one rule stands for one actor.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Explanation {
-    /// The rule.
-    pub site: Site,
-    /// That of its scene, or [`LocationId::NOWHERE`] for a rule of the actor's routine.
-    pub location: LocationId,
-    /// In a word.
-    pub standing: Standing,
-    /// What fails in its precondition or, if it is running, in its `UNTIL`. It needs symbols.
-    pub obstacle: Option<Obstacle>,
-    /// The highest `SCORE` of its matches as they are now, even if it is running.
-    pub score: Option<f64>,
-    /// The `WEIGHT` of its first match.
-    pub weight: Option<f64>,
-    /// How much of its `COOLDOWN`, its `RETRY` or its running `.wait` is left, or how long it is until
-    /// its `DURING` begins.
-    pub time_left: Option<Duration>,
-    /// One that came of trying the rule.
-    pub fault: Option<FaultKind>,
-    /// For a visit, the places that would not take the actor, in the order they were tried.
-    pub places: Vec<(LocationId, NoRoom)>,
-}
-
-/// Whether a rule could fire, or the first reason why not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Standing {
-    /// It has fired, and its action goes on.
-    Running,
-    /// It matches. The actor is busy, or has yet to take its turn.
-    Matches,
-    /// It is not for the state that the actor is in.
-    OtherState,
-    /// Its precondition is false.
-    Fails,
-    /// It is cooling down, or pausing after a failure.
-    Paused,
-    /// Its group has no line that can be said.
-    NoLine,
-    /// Its weight is not above 0, or its weight or score has a fault.
-    NoWeight,
-    /// Its `UNTIL` holds already, and it has no effect, `NEXT_STATE` or `TERMINATE`.
-    AlreadyOver,
-    /// No place that it could visit has room for the actor.
-    NoRoom,
-    /// It has fired, and is paused until something else is over.
-    SetAside,
-    /// It is not the time of day that its `DURING` names.
-    OutOfHours,
-}
-
-/// The part of a condition that no match got past.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Obstacle {
-    /// The condition.
-    pub site: Site,
-    /// The part, in bytes of [`Cell::text`](crate::Cell::text).
-    pub span: Range<usize>,
-    /// Its variables, as they were in the first match to get that far.
-    pub values: Vec<(String, Value)>,
-    /// For a comparison, what its two sides came to.
-    pub sides: Option<[Value; 2]>,
-    /// For a `!` before a fact, a fact that is there.
-    pub fact: Option<(Name, Vec<Value>)>,
-}
-
-impl Standing {
-    /// A word for logs, the same that `loiter run --why` prints.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Running => "running",
-            Self::Matches => "matches",
-            Self::OtherState => "other-state",
-            Self::Fails => "fails",
-            Self::Paused => "paused",
-            Self::NoLine => "no-line",
-            Self::NoWeight => "no-weight",
-            Self::AlreadyOver => "already-over",
-            Self::NoRoom => "no-room",
-            Self::SetAside => "set-aside",
-            Self::OutOfHours => "out-of-hours",
-        }
-    }
-}
 
 struct Inquiry<'a> {
     view: SceneView<'a>,
@@ -114,6 +28,8 @@ struct Inquiry<'a> {
     symbols: Option<&'a ScriptSymbols>,
     machine: &'a mut Machine,
     onlooker: Onlooker,
+    /// The depth of the task or plan in which the rule at hand would fire.
+    caller: Option<usize>,
 }
 
 /// Watches the chooser at work.
@@ -170,9 +86,14 @@ impl World {
             symbols,
             machine: &mut self.machine,
             onlooker: Onlooker::default(),
+            caller: None,
         };
-        let rules = view.script.rules_of(view.member(seat).role).into_iter();
-        let explanations = rules.map(|number| {
+        // As a partner, it may be running a rule of another role.
+        let mut rules = view.script.rules_of(view.member(seat).role);
+        rules.extend(view.stack(seat).map(|it| it.activity.rule));
+        rules.sort_unstable();
+        rules.dedup();
+        let explanations = rules.into_iter().map(|number| {
             let explanation = inquiry.explain(number);
             // A fault that shows here is left for the scene to report.
             let fault = std::mem::take(&mut inquiry.machine.faults).first().map(|fault| fault.1);
@@ -194,8 +115,14 @@ pub(super) fn obstacle_in(
     machine: &mut Machine,
     symbols: &ScriptSymbols,
 ) -> Option<Obstacle> {
-    let mut inquiry =
-        Inquiry { view, seat: 0, symbols: Some(symbols), machine, onlooker: Onlooker::default() };
+    let mut inquiry = Inquiry {
+        view,
+        seat: 0,
+        symbols: Some(symbols),
+        machine,
+        onlooker: Onlooker::default(),
+        caller: None,
+    };
     inquiry.obstacle(0, view.script.rule(0).precondition)
 }
 
@@ -213,28 +140,42 @@ impl Inquiry<'_> {
             time_left: None,
             fault: None,
             places: Vec::new(),
+            prospect: None,
         };
-        if member.extras.stack.iter().any(|set_aside| set_aside.rule == number) {
-            return Explanation { standing: Standing::SetAside, ..plain };
-        }
-        if let Some(running) = member.running.filter(|running| running.rule == number) {
-            self.machine.recall(&self.view.scene.members[self.seat], rule, running.kept);
-            let (obstacle, time_left) = (
-                self.obstacle(number, rule.until),
-                running.end.time().and_then(|it| self.left(it)),
-            );
-            let score = self.chooser().best_score(number);
+        self.caller = self.caller_for(number);
+        let under_way = self
+            .view
+            .stack(self.seat)
+            .enumerate()
+            .filter(|(_, it)| it.activity.rule == number)
+            .last();
+        if let Some((depth, it)) = under_way {
+            if self.view.is_set_aside(self.seat, depth) {
+                return Explanation { standing: Standing::SetAside, ..plain };
+            }
+            let is_own = it.activity.ties.partner == 0;
+            self.machine.recall(&self.view.scene.members[self.seat], rule, it.activity.kept);
+            let obstacle = self.obstacle(number, rule.until.filter(|_| is_own));
+            let time_left = it.activity.end.time().and_then(|it| self.left(it));
+            let score = is_own.then(|| self.chooser().best_score(number)).flatten();
+            let prospect =
+                prospect(self.view, self.machine, self.symbols, (self.seat, Some(depth)), it);
             return Explanation {
                 standing: Standing::Running,
                 obstacle,
                 score,
                 time_left,
+                prospect,
                 ..plain
             };
         }
-        let listed =
-            script.rules_in(member.role, member.state, self.view.scene.is_closing_for(self.seat));
-        if listed.binary_search_by_key(&number, |listed| listed.rule).is_err() {
+        let pursuit = self.caller.and_then(|depth| member.extras.stack[depth].pursuit.as_ref());
+        let (state, is_closing) = match (rule.task, pursuit) {
+            (Some(_), None) => return Explanation { standing: Standing::OtherTask, ..plain },
+            (Some(_), Some(pursuit)) => (pursuit.state, true),
+            (None, _) => (member.state, self.view.scene.is_closing_for(self.seat)),
+        };
+        if !script.has_rule(member.role, state, is_closing, number) {
             return plain;
         }
         if let Some(during) = rule.during.filter(|&it| !self.chooser().matcher.holds(it)) {
@@ -252,6 +193,19 @@ impl Inquiry<'_> {
                 ..plain
             };
         }
+        let kept: Vec<Word> = self.values_on_firing(number);
+        let activity = Activity {
+            rule: number,
+            end: End::NONE,
+            kept: &kept[..],
+            claims: Claims::default(),
+            ties: Ties::NONE,
+        };
+        let fired = ActivityView { script, actor: member.actor, activity };
+        let plain = Explanation {
+            prospect: prospect(self.view, self.machine, self.symbols, (self.seat, None), fired),
+            ..plain
+        };
         self.onlooker.refusal = None;
         if !self.chooser().has_good_match(number) {
             return match self.onlooker.refusal {
@@ -261,6 +215,9 @@ impl Inquiry<'_> {
                     ..plain
                 },
                 Some(Refusal::NoRoom) => Explanation { standing: Standing::NoRoom, ..plain },
+                Some(Refusal::Tried) => Explanation { standing: Standing::Tried, ..plain },
+                Some(Refusal::NoPartner) => Explanation { standing: Standing::NoPartner, ..plain },
+                Some(Refusal::RoleTaken) => Explanation { standing: Standing::RoleTaken, ..plain },
                 Some(Refusal::NoLine) => Explanation { standing: Standing::NoLine, ..plain },
                 Some(Refusal::AlreadyOver) => {
                     Explanation { standing: Standing::AlreadyOver, ..plain }
@@ -273,17 +230,41 @@ impl Inquiry<'_> {
         let (weight, score) = (self.chooser().weight(number), self.chooser().best_score(number));
         let is_out = (rule.weight.is_some() && weight <= Some(0.0))
             || (rule.score.is_some() && score.is_none());
+        let standing = if rule.cost.is_some() { Standing::Means } else { Standing::Matches };
         Explanation {
-            standing: if is_out { Standing::NoWeight } else { Standing::Matches },
+            standing: if is_out { Standing::NoWeight } else { standing },
             score,
             weight,
             ..plain
         }
     }
 
+    /// What a rule would keep, given the match that is in the machine.
+    fn values_on_firing(&mut self, number: u16) -> Vec<Word> {
+        let rule = self.view.script.rule(number);
+        if let Some(slot) = rule.progress {
+            self.machine.set(slot, Word::ZERO);
+        }
+        rule.kept.iter().map(|&slot| self.machine.get(slot)).collect()
+    }
+
+    /// The depth of the innermost task that a rule is a way of, or for a means of the innermost plan.
+    fn caller_for(&self, number: u16) -> Option<usize> {
+        let (rule, stack) =
+            (self.view.script.rule(number), &self.view.scene.extras(self.seat).stack);
+        let is_its_caller = |it: ActivityView| match it.action() {
+            Action::Do(task, _) => Some(task.name) == rule.task,
+            _ => rule.cost.is_some(),
+        };
+        (0..stack.len()).rfind(|&depth| {
+            stack[depth].pursuit.is_some()
+                && self.view.at_depth(self.seat, depth).is_some_and(is_its_caller)
+        })
+    }
+
     fn chooser(&mut self) -> Chooser<'_, Real, dyn Watcher> {
-        let seat = self.seat;
-        Chooser::new(self.matcher(), seat)
+        let (seat, caller) = (self.seat, self.caller);
+        Chooser::new(self.matcher(), seat).within(caller, None)
     }
 
     fn matcher(&mut self) -> Matcher<'_, Real, dyn Watcher> {

@@ -77,7 +77,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         self.machine.order_reads |= Reads::DRAWS;
         let (nth, left) =
             (choice.cursor as usize, (choice.end - choice.first - choice.cursor) as usize);
-        let is_drawn = left > 1 && !self.watcher.tries_every_draw();
+        let is_drawn = left > 1 && !self.watcher.keeps_order();
         let picked = if is_drawn { self.view.draws().below(draw.into(), nth, left) } else { 0 };
         self.take(choice, picked, item)
     }

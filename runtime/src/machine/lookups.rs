@@ -153,7 +153,10 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
                 Trait::Tag => (Word::symbol(*record()?.tags().get(nth)?), None),
                 _ if nth > 0 => return None,
                 Trait::Role => (Word::symbol(script.roles[usize::from(member().role)].name), None),
-                Trait::State => (Word::symbol(script.states[usize::from(member().state)]), None),
+                Trait::State => {
+                    let state = self.source.state_of(actor).unwrap_or(member().state);
+                    (Word::symbol(script.states[usize::from(state)]), None)
+                }
                 Trait::Action => {
                     let (name, mut args) = view.running(seat)?.game_action()?;
                     (Word::symbol(name), args.next())

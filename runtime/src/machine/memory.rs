@@ -22,7 +22,7 @@ use crate::state::reads::{Reads, Wakeup};
 pub(crate) struct Machine {
     pub registers: Registers,
     /// When the actor that is `.me` entered its state.
-    pub(super) entered: Time,
+    pub entered: Time,
     /// The faintest feeling that has been read for the comparison under way. One left over only wakes early.
     pub(super) faintest: f64,
     /// How many steps must be left after this condition.

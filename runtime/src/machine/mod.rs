@@ -1,8 +1,10 @@
 //! The interpreter. It answers one condition or formula at a time, and changes nothing in the world.
 //! It notes what it read, so that the scene can sleep until some of that changes.
 
+pub(crate) mod activity;
 mod candidates;
 mod compute;
+pub(crate) mod hoping;
 mod inner_loop;
 mod lookups;
 pub(crate) mod matcher;

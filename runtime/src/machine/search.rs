@@ -8,7 +8,7 @@ use crate::basics::value::Word;
 use crate::format::{Address, Formula, Instruction, ME, Scope, Term};
 use crate::program::lists::{Listed, Marks};
 use crate::program::ops::registers::Choice;
-use crate::program::ops::run::{AtHand, Stop};
+use crate::program::ops::run::{AtHand, Op, Stop};
 use crate::state::facts::{Block, Facts, fingerprint};
 
 /// Where a search goes after an instruction that is not in the inner loop.
@@ -76,6 +76,39 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         self.run(self.view.script.next_match() as usize, 0, found.choices)
     }
 
+    /// The first match of the code at `entry`, or the one after `earlier`, for a caller that has many to find.
+    /// No watcher may cut the code short.
+    #[inline(always)]
+    pub fn next_of_many(
+        &mut self,
+        at_hand: &AtHand,
+        entry: Address,
+        earlier: Option<Match>,
+    ) -> Option<Match> {
+        let position = match earlier {
+            None => Position::start(entry as usize, 0),
+            Some(Match { choices: 0 }) => return None,
+            Some(Match { choices }) => Position {
+                base: 0,
+                ..Position::start(self.view.script.next_match() as usize, choices)
+            },
+        };
+        self.machine.top = position.top;
+        let ops = self.ops();
+        let stop = run_stretch(self.machine, at_hand, ops, position, None);
+        if stop == Stop::FAILED && self.machine.top == 0 {
+            return None;
+        } else if stop == Stop::FOUND {
+            return Some(Match { choices: self.machine.top });
+        }
+        self.go_on_slowly(at_hand, position, stop)
+    }
+
+    #[inline(never)]
+    fn go_on_slowly(&mut self, at_hand: &AtHand, position: Position, stop: Stop) -> Option<Match> {
+        self.go_on(at_hand, position, stop)
+    }
+
     /// The next match that would be the first under some other shuffle.
     pub fn match_in_another_order(&mut self, found: Match) -> Option<Match> {
         let (code, mut choices) = (&self.view.script.code, 0);
@@ -105,7 +138,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// The machine's choices from `base` up to `top` are this search's own.
     #[inline(never)]
     fn run(&mut self, at: usize, base: usize, top: usize) -> Option<Match> {
-        let (ops, goal, mut lasting) = (&self.view.script.ops, self.goal(), None);
+        let (ops, goal, mut lasting) = (self.ops(), self.goal(), None);
         let (at_hand, position) =
             (self.at_hand(&mut lasting), Position { base, ..Position::start(at, top) });
         self.machine.top = top;
@@ -116,7 +149,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     /// Runs the inner loop, and whatever that hands back, until the search is over.
     #[inline(always)]
     fn go_on(&mut self, at_hand: &AtHand, mut position: Position, mut stop: Stop) -> Option<Match> {
-        let (ops, goal) = (&self.view.script.ops[..], self.goal());
+        let (ops, goal) = (self.ops(), self.goal());
         loop {
             match run_on(self.machine, at_hand, ops, &mut position, goal, stop) {
                 Exit::Found => return Some(Match { choices: position.top }),
@@ -144,13 +177,23 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     #[inline(always)]
+    fn ops(&self) -> &'a [Op] {
+        let script = self.view.script;
+        if self.source.hopes().is_some() {
+            script.goals.slow_ops(script, &script.ops)
+        } else {
+            &script.ops
+        }
+    }
+
+    #[inline(always)]
     fn goal(&self) -> Option<usize> {
         self.watcher.stop().map(|address| address as usize)
     }
 
     /// `lasting` is room for the facts that are not the scene's, which many scripts do not read.
     #[inline(always)]
-    fn at_hand<'b>(&self, lasting: &'b mut Option<[Option<&'b Facts>; 5]>) -> AtHand<'b>
+    pub fn at_hand<'b>(&self, lasting: &'b mut Option<[Option<&'b Facts>; 5]>) -> AtHand<'b>
     where
         'a: 'b,
     {
@@ -187,6 +230,11 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         let cursor = earlier.map_or(0, |it| u64::from(it.first) << 32 | u64::from(it.cursor));
         let go_on = |passed, to: usize| if passed { Next::At(to) } else { Next::Back };
         let choosing = |choice: Option<Choice>| choice.map_or(Next::Back, Next::Choosing);
+        if let Some(hopes) = self.source.hopes().filter(|_| !is_resumed)
+            && let Some(next) = self.hope(hopes, at)
+        {
+            return next.map_or(Next::Back, Next::At);
+        }
         match script.code[at] {
             Instruction::Jump { to } => Next::At(to as usize),
             Instruction::Either { or } if is_resumed => Next::At(or as usize),

@@ -2,20 +2,20 @@
 
 use std::slice::Chunks;
 
+use super::activity::{ActivityView, role_changes};
 use crate::basics::clock::Time;
 use crate::basics::draw::Draws;
 use crate::basics::event_buffer::{Events, Start};
 use crate::basics::geometry::Point;
 use crate::basics::handle::Owner;
-use crate::basics::name::Name;
 use crate::basics::value::Word;
-use crate::format::{Action, Edit, ME, Operand, Rule, Scope, Span};
+use crate::format::Scope;
 use crate::program::linked::Program;
 use crate::program::script::Script;
 use crate::state::entities::Actor;
 use crate::state::facts::Facts;
 use crate::state::facts::claim::Claim;
-use crate::state::member::{Activity, Claims, MemberExtras};
+use crate::state::member::{Activity, MemberExtras, Ties};
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
 use crate::state::shared::Shared;
@@ -39,14 +39,6 @@ pub(crate) struct MemberView<'a> {
     pub entered: Time,
     pub running: Option<Activity<&'a [Word]>>,
     pub extras: &'a MemberExtras,
-}
-
-/// A rule under way, with the means to read its values.
-#[derive(Clone, Copy)]
-pub(crate) struct ActivityView<'a> {
-    pub script: &'a Script,
-    pub actor: Word,
-    pub activity: Activity<&'a [Word]>,
 }
 
 impl<'a> SceneView<'a> {
@@ -81,8 +73,11 @@ impl<'a> SceneView<'a> {
     pub fn stack(self, seat: usize) -> impl Iterator<Item = ActivityView<'a>> {
         let (script, actor) = (self.script, self.scene.members[seat].actor);
         let set_aside = self.scene.extras(seat).stack.iter();
-        let set_aside =
-            set_aside.map(move |it| ActivityView { script, actor, activity: it.borrowed() });
+        let set_aside = set_aside.map(move |it| ActivityView {
+            script,
+            actor,
+            activity: it.activity.borrowed(),
+        });
         set_aside.chain(self.running(seat))
     }
 
@@ -94,18 +89,82 @@ impl<'a> SceneView<'a> {
     /// Adds the `Started` event of the action that is being played for a member, if any.
     pub fn list_running_action(self, seat: usize, events: &mut Events) {
         let Some(running) = self.running(seat) else { return };
-        let (Some(ticket), Some(call)) = (running.activity.end.ticket(), running.action().call())
+        let (Some(ticket), Some((action, args))) =
+            (running.activity.end.ticket(), running.game_action())
         else {
             return;
         };
-        let rule = self.script.rule(running.activity.rule);
-        for modifier in &rule.modifiers {
-            events.push_modifier(modifier.name, running.values(modifier.args));
+        let (modifiers, mut count) = (running.list_modifiers(events), 0);
+        for arg in args {
+            events.push_argument(arg);
+            count += 1;
         }
-        let (location, site) = (self.scene.location, self.script.site(rule.cell));
-        let start = Start { ticket, location, actor: running.actor, action: call.name, site };
-        running.values(call.args).for_each(|arg| events.push_argument(arg));
-        events.push_start(start, call.args.len.into(), rule.modifiers.len());
+        let site = self.script.site(running.rule().cell);
+        let start =
+            Start { ticket, location: self.scene.location, actor: running.actor, action, site };
+        events.push_start(start, count, modifiers);
+    }
+
+    /// The rule at a depth of a member's stack, or just above it the running one.
+    pub fn at_depth(self, seat: usize, depth: usize) -> Option<ActivityView<'a>> {
+        let (script, actor) = (self.script, self.scene.members[seat].actor);
+        match self.scene.extras(seat).stack.get(depth) {
+            Some(stacked) => {
+                Some(ActivityView { script, actor, activity: stacked.activity.borrowed() })
+            }
+            None => self.running(seat),
+        }
+    }
+
+    /// Whether the rule at a depth is neither running nor waiting for one that is.
+    pub fn is_set_aside(self, seat: usize, depth: usize) -> bool {
+        let (extras, is_idle) =
+            (self.scene.extras(seat), self.scene.members[seat].running().is_none());
+        let is_waiting = is_idle
+            && !extras.is_paused
+            && extras.stack.last().is_some_and(|it| it.pursuit.is_some());
+        let top = extras.stack.len() - usize::from(is_waiting);
+        depth != top && !extras.callers_of(top).any(|caller| caller == depth)
+    }
+
+    /// All who take part in a joint action: the seat of each, and the depth and the ties of its rule.
+    pub fn partakers(self, joint: u32) -> impl Iterator<Item = (usize, usize, Ties)> {
+        (0..self.scene.members.len()).filter_map(move |seat| {
+            let extras = self.scene.extras(seat);
+            let depth =
+                (0..=extras.stack.len()).rfind(|&depth| extras.ties_at(depth).joint == joint)?;
+            Some((seat, depth, extras.ties_at(depth)))
+        })
+    }
+
+    /// Each actor who is to take another role when a rule finishes, with that role.
+    pub fn promised_roles(self) -> impl Iterator<Item = (Word, u8)> {
+        let seats = 0..if self.script.changes_roles { self.scene.members.len() } else { 0 };
+        let fired =
+            seats.flat_map(move |seat| self.stack(seat)).filter(|it| it.activity.ties.partner == 0);
+        fired.flat_map(|it| role_changes(it.rule()).map(move |(who, role)| (it.slot(who), role)))
+    }
+
+    /// Who holds the facts of a scope, if they are this scene's to change.
+    #[inline]
+    pub fn holder(self, scope: Scope, whose: Word) -> Option<Owner> {
+        match scope {
+            Scope::Scene => Some(self.scene.owner()),
+            Scope::Location if whose == Word::NOTHING => {
+                self.scene.owner().location().map(Owner::of_location)
+            }
+            Scope::Location => {
+                let place =
+                    whose.as_place().filter(|it| self.shared.locations.get(it.0).is_some())?;
+                Some(Owner::of_location(place.0.index))
+            }
+            Scope::Actor => {
+                let holder = self.own_actor(whose).map(|_| Owner::of_actor(whose.key().index));
+                // A routine may read anyone's facts, but change only its own actor's.
+                holder.filter(|&it| it == self.scene.owner() || !self.scene.owner().is_actor())
+            }
+            Scope::Prop | Scope::World => None,
+        }
     }
 
     /// Who holds the facts of a scope. `whose` is an actor for an actor's facts, and may be a place for a location's.
@@ -155,8 +214,14 @@ impl<'a> SceneView<'a> {
     }
 
     pub fn counter(self, relation: u16, whose: Word, args: &[Word]) -> f64 {
+        self.counter_in(self.facts(self.script.relation(relation).scope, whose), relation, args)
+    }
+
+    /// The same among some facts of its scope.
+    pub fn counter_in(self, facts: Option<&Facts>, relation: u16, args: &[Word]) -> f64 {
+        let scope = self.script.relation(relation).scope;
         let stored =
-            self.table(relation, whose).and_then(|(facts, table)| facts.counter(table, args));
+            facts.and_then(|facts| facts.counter(self.table_in(facts, scope, relation)?, args));
         let relation = self.script.relation(relation);
         stored
             .map_or(relation.unchanged(), |stored| self.shared.counter_value(relation.name, stored))
@@ -209,75 +274,4 @@ impl<'a> SceneView<'a> {
                 holders.take(role.min.into()).count() < role.min.into()
             })
     }
-}
-
-impl<'a> ActivityView<'a> {
-    /// The one that it has got to.
-    pub fn action(self) -> &'a Action {
-        let rule = self.script.rule(self.activity.rule);
-        action_at(rule, rule.progress.map(|slot| self.value(Operand::Slot(slot))))
-    }
-
-    /// The action that the game is playing for it, and its arguments.
-    pub fn game_action(self) -> Option<(Name, impl Iterator<Item = Word>)> {
-        let call = self.action().call().filter(|_| self.activity.end.ticket().is_some())?;
-        Some((call.name, self.values(call.args)))
-    }
-
-    /// Whether its action, or one that is yet to come in its sequence, has this argument.
-    pub fn names(self, entity: Word) -> bool {
-        let (all, now) = (self.script.rule(self.activity.rule).actions(), self.action());
-        let mut calls =
-            all.skip_while(|&action| !std::ptr::eq(action, now)).filter_map(Action::call);
-        calls.any(|call| self.values(call.args).any(|arg| arg == entity))
-    }
-
-    pub fn claims(self) -> impl Iterator<Item = Claim> {
-        let Activity { rule, claims, .. } = self.activity;
-        claims_of(self.script, rule, claims, move |operand| self.value(operand))
-    }
-
-    /// The values of some of its rule's terms, as they were when it fired.
-    pub fn values(self, terms: Span) -> impl ExactSizeIterator<Item = Word> {
-        let terms = self.script.terms[terms.range()].iter();
-        terms.map(move |term| term.operand().map_or(Word::NOTHING, |operand| self.value(operand)))
-    }
-
-    fn value(self, operand: Operand) -> Word {
-        match operand {
-            Operand::Slot(ME) => self.actor,
-            Operand::Constant(index) => self.script.words[index as usize],
-            Operand::Slot(slot) => {
-                let mut kept =
-                    self.script.rule(self.activity.rule).kept.iter().zip(self.activity.kept);
-                kept.find(|kept| *kept.0 == slot).map_or(Word::NOTHING, |kept| *kept.1)
-            }
-        }
-    }
-}
-
-/// A rule's action, given the value of its `progress`.
-pub(crate) fn action_at(rule: &Rule, progress: Option<Word>) -> &Action {
-    let done = progress.and_then(Word::as_number).unwrap_or(0.0) as usize;
-    done.checked_sub(1).and_then(|at| rule.sequel.get(at)).unwrap_or(&rule.action)
-}
-
-/// Spells out the claims of a firing, given the values that it had.
-pub(crate) fn claims_of(
-    script: &Script,
-    rule: u16,
-    claims: Claims,
-    value: impl Fn(Operand) -> Word + Copy,
-) -> impl Iterator<Item = Claim> {
-    let additions = script.changes[script.rule(rule).fire.additions.range()].iter().enumerate();
-    additions.filter(move |(position, _)| claims.has(*position)).filter_map(move |(_, change)| {
-        let amount = match change.edit {
-            Edit::Add => 0.0,
-            Edit::Increase(amount) => -value(amount).as_number()?,
-            Edit::Decrease(amount) => value(amount).as_number()?,
-            Edit::Set(_) | Edit::Remove | Edit::Appraise { .. } => return None,
-        };
-        let args = script.terms[change.args.range()].iter().filter_map(|term| term.operand());
-        Some(Claim::new(*script.relation(change.relation), args.map(value), amount))
-    })
 }

@@ -23,6 +23,11 @@ pub(crate) trait Watcher {
         false
     }
 
+    /// Whether candidates are tried as they are listed, and not shuffled.
+    fn keeps_order(&self) -> bool {
+        self.tries_every_draw()
+    }
+
     /// Whether the clock stands for many times at once. Then timeouts that look past must not be
     /// forgotten, and one line is as good as another.
     fn is_searching(&self) -> bool {
@@ -75,12 +80,18 @@ pub struct Moment {
 /// Why a match of a precondition will not do, in the order in which that is found out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Refusal {
+    /// It has failed at this target, in the task or the plan that is under way.
+    Tried,
     Paused,
     /// There is another, at a target that has not failed, or not so lately.
     FailedBefore,
     /// A place that it would visit has no room, or is no place.
     NoRoom,
+    /// A partner is busy, or is no other actor of the scene.
+    NoPartner,
+    /// A `NEXT_ROLE` has no room, or asks for other tags.
+    RoleTaken,
     NoLine,
-    /// Its `UNTIL` holds, and firing it would change nothing.
+    /// Its `UNTIL` or its goal holds, and firing it would change nothing.
     AlreadyOver,
 }

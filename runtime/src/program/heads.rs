@@ -29,8 +29,12 @@ pub(crate) struct Head {
     pub only_starts: bool,
     /// Whether finishing it changes nothing else.
     pub only_ends: bool,
-    /// Whether it is a sequence or a visit.
+    /// Whether the end of one action may not be its end.
     pub has_steps: bool,
+    /// Whether it has partners, or holds room in a role.
+    pub takes_others: bool,
+    /// Whether it has partners, or its task or plan may come to a rule that has.
+    pub seeks_partners: bool,
     /// The `.place` of its precondition that may leave out full places, since they are only for visiting.
     pub seeks_room: Option<Address>,
 }
@@ -48,9 +52,12 @@ pub(crate) enum Choice {
 /// One for each rule. Their quicker tests are added to `code`.
 pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
     let mut interrupt_reads = None;
+    let nests_partners = script.rules.iter().any(|rule| rule.is_nested() && rule.is_joint());
     let head = |rule: &Rule| {
         let only_if = |condition: bool, check| if condition { check } else { Checks::NONE };
-        let has_steps = rule.has_steps();
+        let has_steps = rule.has_steps() || rule.is_joint();
+        // Its callers' guards are looked at in its turns, and a joint action starts again in one.
+        let is_tied = rule.is_nested() || rule.is_joint();
         let can_end = matches!(rule.action, Action::Wait(_)) || rule.until.is_some() || has_steps;
         let can_fail = rule.only_while.or(rule.during).is_some() || rule.visits();
         let precondition = rule.precondition.unwrap_or(script.code.len() as Address);
@@ -61,19 +68,22 @@ pub(super) fn lower(script: &Script, code: &mut Code) -> Vec<Head> {
             interrupts: rule.interrupt,
             checks: only_if(can_end, Checks::UNTIL)
                 | only_if(can_fail, Checks::WHILE)
-                | only_if(interrupt_reads.is_some(), Checks::TURN),
+                | only_if(interrupt_reads.is_some() || is_tied, Checks::TURN),
             interrupt_reads: interrupt_reads.unwrap_or_default(),
             action: rule.action.name().unwrap_or_default(),
             only_starts: matches!(rule.action, Action::Play(_))
                 && rule.fire.is_empty()
                 && rule.cooldown.is_none()
                 && rule.prompt.is_none()
+                && !rule.changes_roles()
                 && !has_steps,
             only_ends: rule.finish.is_empty()
                 && rule.next_state.is_none()
                 && rule.terminate == Terminate::No
-                && !has_steps,
+                && !(has_steps || is_tied || rule.changes_roles()),
             has_steps,
+            takes_others: rule.is_joint() || rule.changes_roles(),
+            seeks_partners: rule.is_joint() || (nests_partners && rule.calls()),
             seeks_room: seeks_room(script, rule),
         };
         if rule.interrupt {
@@ -90,7 +100,8 @@ fn choice(rule: &Rule) -> Choice {
         Rule { weight: Some(_), .. } => Choice::Weighted,
         Rule { prompt: Some(_), .. } => Choice::Tested,
         Rule { until: Some(_), .. } if rule.leaves_no_trace() => Choice::Tested,
-        _ if rule.visits() => Choice::Tested,
+        _ if rule.visits() || rule.is_joint() || rule.changes_roles() => Choice::Tested,
+        _ if rule.only_goal().is_some() => Choice::Tested,
         _ => Choice::FirstMatch,
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::script::Script;
 use crate::basics::error::LoadError;
 use crate::basics::name::{Name, TextId};
-use crate::basics::value::Word;
+use crate::basics::value::{Value, Word};
 use crate::format::files::PROGRAM;
 use crate::format::v2::validate::validate;
 use crate::format::{self, Constant, Length, Relation};
@@ -28,6 +28,10 @@ struct Linked {
     relations: FxHashMap<Name, Vec<Relation>>,
     /// The words, and for a line its id.
     texts: FxHashMap<TextId, (String, Option<String>)>,
+    /// For each text, the first script that has it and names its language.
+    languages: FxHashMap<TextId, u32>,
+    /// Each line whose `ID` could be a symbol.
+    named_lines: FxHashMap<Name, TextId>,
     /// As the first script to declare each has it.
     goals: FxHashMap<Name, Goal>,
     feeling_rules: FeelingRules,
@@ -69,6 +73,16 @@ impl Program {
     /// The `ID` of a line, such as to find its recording by. `None` for a text that is no line.
     pub fn line_id(&self, text: TextId) -> Option<&str> {
         self.0.texts.get(&text)?.1.as_deref()
+    }
+
+    /// The line whose `ID` is this symbol, in any letter case.
+    pub fn line_named(&self, symbol: Name) -> Option<TextId> {
+        self.0.named_lines.get(&symbol).copied()
+    }
+
+    /// The language of a text, such as `cs`, if its script declares one.
+    pub fn language_of(&self, text: TextId) -> Option<&str> {
+        self.script(*self.0.languages.get(&text)?).language.as_deref()
     }
 
     /// Each tag that a role asks about, and whether an actor must have it or lack it.
@@ -158,20 +172,34 @@ impl Linked {
         let name = image.name;
         let invalid = |why: &str| LoadError::Invalid(format!("in script {name}: {why}"));
         validate(&image).map_err(invalid)?;
-        if let Some(&earlier) = self.by_name.get(&name) {
-            // Builds of different releases have different checksums for the same script.
-            let (earlier, checksum) = (&mut self.scripts[earlier as usize], image.checksum);
-            if **earlier != (format::Script { checksum: earlier.checksum, ..image }) {
+        let twin = self.by_name.get(&name).map(|&earlier| earlier as usize);
+        if let Some(earlier) = twin.map(|earlier| &mut self.scripts[earlier]) {
+            if !earlier.is_built_like(&image) {
                 return Err(LoadError::Conflict(name));
             }
-            earlier.checksums.push(checksum);
-            return Ok(());
+            // Builds of different releases have different checksums for the same script.
+            earlier.checksums.push(image.checksum);
+            if earlier.knows_its_lines() {
+                return Ok(());
+            }
+        } else {
+            self.add_relations(&image)?;
+            self.add_feelings(&image)?;
+            self.add_lives(&image)?;
         }
-        self.add_relations(&image)?;
-        self.add_feelings(&image)?;
-        self.add_lives(&image)?;
         let words = image.constants.iter().map(|constant| self.word(constant));
         let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
+        if let Some(earlier) = twin.map(|earlier| &mut self.scripts[earlier]) {
+            let checksums = std::mem::take(&mut earlier.checksums);
+            *earlier = Script::lower(image, words);
+            earlier.checksums = checksums;
+            return Ok(());
+        }
+        for constant in image.constants.iter().filter(|_| image.language.is_some()) {
+            if let Value::Text(text) = constant.value() {
+                self.languages.entry(text).or_insert(self.scripts.len() as u32);
+            }
+        }
         self.by_name.insert(name, self.scripts.len() as u32);
         self.scripts.push(Script::lower(image, words));
         Ok(())
@@ -249,6 +277,7 @@ impl Linked {
         let entry = match constant {
             Constant::Text(text) => Some((TextId::new(text), (text.clone(), None))),
             Constant::Line { id, text } => {
+                self.named_lines.entry(Name::new(id)).or_insert(TextId::of_line(id));
                 Some((TextId::of_line(id), (text.clone(), Some(id.clone()))))
             }
             Constant::Number(_) | Constant::Symbol(_) => None,

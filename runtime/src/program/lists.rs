@@ -72,7 +72,8 @@ impl Lists {
         lists
     }
 
-    /// The rules of a state and, unless the scene is closing, those of state `any`, from the top.
+    /// The rules of a state and, unless the scene is closing, those of state `any`, from the top. No means
+    /// is among them.
     #[inline(always)]
     pub fn get(
         &self,
@@ -95,6 +96,7 @@ fn make(script: &Script, heads: &[Head], role: u8, state: u16, is_closing: bool)
     let mut rules = [script.rules_for(role.into(), Some(state)), of_any].concat();
     rules.sort_unstable();
     rules.dedup();
+    rules.retain(|&rule| script.rules[usize::from(rule)].cost.is_none());
     let listed = |rule: u16| {
         let head = &heads[usize::from(rule)];
         let marks = Marks::of_rule(rule)

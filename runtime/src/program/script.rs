@@ -5,6 +5,7 @@ use std::ops::Deref;
 use rustc_hash::FxHashMap;
 
 use super::effects::{self, Effect};
+use super::goals::Goals;
 use super::heads::{self, Head};
 use super::input::Input;
 use super::lists::{Listed, Lists};
@@ -15,6 +16,7 @@ use crate::basics::event::Site;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{self, Action, Address, Relation, Rule, Scope, Span, Term};
+use crate::limits;
 use crate::state::appraisal::Goal;
 use crate::state::facts::Label;
 use crate::state::scene::Frame;
@@ -47,6 +49,14 @@ pub(crate) struct Script {
     pub reads_lasting_facts: bool,
     /// Whether it needs no prop and has no `when`.
     pub may_always_start: bool,
+    pub has_partners: bool,
+    pub changes_roles: bool,
+    pub mixes_lines: bool,
+    /// The most rounds in one settling.
+    pub rounds: usize,
+    pub goals: Goals,
+    /// Where each group's lines are, if it has conversations.
+    groups: FxHashMap<Name, Span>,
     lists: Lists,
     by_name: FxHashMap<Name, u16>,
 }
@@ -59,7 +69,14 @@ impl Script {
         let mut code = Code::lower(&image, &words);
         let heads = heads::lower(&image, &mut code);
         code.finish();
+        let any_rule = |test| image.rules.iter().any(test);
         Self {
+            has_partners: any_rule(Rule::is_joint as fn(&Rule) -> bool),
+            changes_roles: any_rule(Rule::changes_roles),
+            mixes_lines: image.lines.iter().any(|line| line.is_mixed),
+            rounds: if any_rule(Rule::calls) { limits::ROUNDS_WITH_TASKS } else { limits::ROUNDS },
+            goals: Goals::of(&image),
+            groups: if any_rule(Rule::converses) { groups(&image) } else { FxHashMap::default() },
             reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene),
             may_always_start: image.when.is_empty()
                 && image.relations.iter().all(|it| it.scope != Scope::Prop),
@@ -131,6 +148,17 @@ impl Script {
         self.lists.get(&self.image, &self.heads, role, state, is_closing)
     }
 
+    /// Whether a role has a rule in a state, be it a means or not.
+    pub fn has_rule(&self, role: u8, state: u16, is_closing: bool, rule: u16) -> bool {
+        let lists = |state| self.rules_for(role.into(), state).binary_search(&rule).is_ok();
+        lists(Some(state)) || (!is_closing && lists(None))
+    }
+
+    /// Those of a group that a conversation can come to.
+    pub fn lines_of(&self, group: Name) -> Span {
+        self.groups.get(&group).copied().unwrap_or_default()
+    }
+
     /// A role's rules, from the top.
     pub fn rules_of(&self, role: u8) -> Vec<u16> {
         let states = (0..self.states.len()).map(|state| Some(state as u16)).chain([None]);
@@ -167,6 +195,16 @@ impl Deref for Script {
     }
 }
 
+fn groups(image: &format::Script) -> FxHashMap<Name, Span> {
+    let mut start = 0;
+    let groups = image.lines.chunk_by(|line, next| line.group == next.group).map(|lines| {
+        let span = Span { start, len: lines.len() as u16 };
+        start += lines.len() as u32;
+        (lines[0].group, span)
+    });
+    groups.collect()
+}
+
 fn slots_used(image: &format::Script) -> usize {
     let bound = image.terms.iter().filter_map(|term| match *term {
         Term::Bind(slot) => Some(slot),
@@ -176,7 +214,13 @@ fn slots_used(image: &format::Script) -> usize {
     let prompts = image.rules.iter().filter_map(|rule| rule.prompt);
     let of_lines = prompts.flat_map(|prompt| [prompt.into, prompt.args.len as u8]);
     let progress = image.rules.iter().filter_map(|rule| rule.progress);
+    let of_actions = image.rules.iter().flat_map(Rule::actions).filter_map(|action| match action {
+        Action::Do(call, _) => Some(call.args.len as u8),
+        Action::Converse(_, slots) => Some((slots.slots().end - 1) as u8),
+        _ => None,
+    });
     bound
+        .chain(of_actions)
         .chain(written)
         .chain(of_lines)
         .chain(progress)

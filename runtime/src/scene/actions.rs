@@ -8,6 +8,7 @@ use crate::basics::event_buffer::Start;
 use crate::basics::few::for_each_of_few;
 use crate::basics::value::Word;
 use crate::format::{Action, Call, ME, Rule, Seconds};
+use crate::machine::activity::list_line;
 use crate::state::checks::Checks;
 use crate::state::member::{Claims, End};
 use crate::state::reads::Reads;
@@ -47,7 +48,16 @@ impl Play<'_> {
         }
         member.checks = checks;
         self.scene.checks |= checks;
+        if head.takes_others {
+            self.take_others(seat, number);
+        }
         self.look_for_possibles();
+    }
+
+    /// The same where speed matters less than size.
+    #[inline(never)]
+    pub(super) fn fire_apart(&mut self, seat: usize, chosen: Chosen) {
+        self.fire(seat, chosen);
     }
 
     /// `None` if the rule is already over.
@@ -71,24 +81,22 @@ impl Play<'_> {
             });
         }
         if let Some(prompt) = rule.prompt {
-            self.shared.heard.note(self.machine.get(prompt.into), self.shared.now);
+            let [line, speaker] = [prompt.into, ME].map(|slot| self.machine.get(slot));
+            self.shared.heard.note(line, speaker, prompt.group, self.shared.now);
         }
         if cooled_at > self.now() {
             self.pause(seat, number, Word::NOTHING, cooled_at);
         }
         let claims = self.commit(&rule.fire);
+        let has_steps = self.script.head(number).has_steps;
         match &rule.action {
-            Action::Play(call) if rule.sequel.is_empty() => {
-                Some((self.start(seat, rule, call), claims))
-            }
-            Action::Wait(_) if rule.sequel.is_empty() => Some((End::at(waited_at), claims)),
-            Action::Play(_) | Action::Wait(_) | Action::Visit(..) => {
-                Some((self.start_first_step(seat, number), claims))
-            }
+            Action::Play(call) if !has_steps => Some((self.start(seat, rule, call), claims)),
+            Action::Wait(_) if !has_steps => Some((End::at(waited_at), claims)),
             Action::None => {
                 self.conclude(seat, number, claims);
                 None
             }
+            _ => Some((self.start_first_step(seat, number), claims)),
         }
     }
 
@@ -120,7 +128,8 @@ impl Play<'_> {
         // The retry gets fresh draws.
         self.scene.steps_taken += 1;
         self.scene.touch(Reads::DRAWS);
-        self.pause_after_failure(seat, number, FailReason::Fault);
+        let ties = self.take_ties_if_idle(seat);
+        self.pause_after_failure(seat, (number, ties), FailReason::Fault);
     }
 
     /// Asks the game to play an action, whose values are in the machine.
@@ -132,6 +141,11 @@ impl Play<'_> {
             self.shared
                 .events
                 .push_modifier(modifier.name, self.machine.values(script, modifier.args));
+        }
+        let mut modifiers = rule.modifiers.len();
+        if rule.prompt.is_some() {
+            let value = |operand| self.machine.read(script, operand);
+            modifiers += list_line(script, rule, call, value, &mut self.shared.events);
         }
         for_each_of_few(
             script.inputs(call.args),
@@ -147,7 +161,7 @@ impl Play<'_> {
         let (location, actor, site) =
             (self.scene.location, self.scene.members[seat].actor, script.site(rule.cell));
         let start = Start { ticket, location, actor, action: call.name, site };
-        self.shared.events.push_start(start, call.args.len.into(), rule.modifiers.len());
+        self.shared.events.push_start(start, call.args.len.into(), modifiers);
         self.scene.touch(Reads::ACTIONS | Reads::DRAWS);
         End::of_ticket(ticket).unwrap_or(End::NONE)
     }

@@ -1,14 +1,17 @@
-//! Applies a rule's effects to the facts, all or none.
+//! Applies a rule's effects to the world's facts, all or none.
 
+use super::effects::FactChanger;
 use super::play::Play;
 use crate::basics::event::FaultKind;
 use crate::basics::handle::Owner;
-use crate::basics::value::{Word, counter_sum};
+use crate::basics::value::Word;
 use crate::format::{Change, Edit, Kind, ME, Scope, Span, Step};
-use crate::program::effects::{Effect, ShortRow};
-use crate::program::input::Input;
+use crate::machine::memory::Machine;
+use crate::machine::view::SceneView;
+use crate::program::effects::Effect;
+use crate::program::script::Script;
 use crate::state::appraisal::{Appraisal, Goal};
-use crate::state::facts::{Facts, Row, Take};
+use crate::state::facts::{Facts, Row};
 use crate::state::member::Claims;
 use crate::state::news::{News, Topic};
 use crate::state::reads::Reads;
@@ -48,135 +51,9 @@ impl Play<'_> {
         claims
     }
 
-    #[inline(always)]
-    fn make_changes(&mut self, step: &Step, claims: &mut Claims) -> Reads {
-        let (script, mut changed) = (self.script, Reads::NOTHING);
-        self.machine.spend(8 * usize::from(step.removals.len + step.additions.len));
-        for (index, effect) in step.removals.range().zip(&script.effects[step.removals.range()]) {
-            let removed = match effect.row {
-                ShortRow::One(pattern) => self.remove_short(effect, pattern),
-                ShortRow::Two(pattern) => self.remove_short(effect, pattern),
-                ShortRow::None => self.remove(effect, &script.changes[index]),
-            };
-            if removed {
-                changed |= effect.reads;
-            }
-        }
-        for (position, effect) in script.effects[step.additions.range()].iter().enumerate() {
-            let added = match effect.row {
-                ShortRow::One(row) => self.add_short(effect, row),
-                ShortRow::Two(row) => self.add_short(effect, row),
-                ShortRow::None => {
-                    self.add(effect, &script.changes[step.additions.start as usize + position])
-                }
-            };
-            if let Some(is_claim) = added {
-                changed |= effect.reads;
-                if is_claim {
-                    claims.add(position);
-                }
-            }
-        }
-        changed
-    }
-
-    #[inline(always)]
-    fn remove_short<const WIDTH: usize>(
-        &mut self,
-        effect: &Effect,
-        pattern: [Input; WIDTH],
-    ) -> bool {
-        let pattern = pattern.map(|input| input.read(&self.machine.slots));
-        let Some((facts, table)) = self.table_mut(effect, whose_by_row(effect.scope, &pattern))
-        else {
-            return false;
-        };
-        let looked_at = if let Facts::Large(_) = facts { facts.words(table).len() } else { 0 };
-        let removed = facts.remove_all(table, pattern);
-        self.machine.spend(looked_at);
-        removed
-    }
-
-    /// Says whether there was anything to remove.
-    #[inline(never)]
-    fn remove(&mut self, effect: &Effect, change: &Change) -> bool {
-        let mut row: Row = [Word::NOTHING; _];
-        let pattern = self.machine.row(self.script, change.args, &mut row);
-        let is_event = self.script.relation(change.relation).kind == Kind::Event;
-        let remove_from = |play: &mut Self, owner| {
-            let Some((facts, table)) = play.table_mut(effect, owner) else { return false };
-            let looked_at = 1 + facts.words(table).len();
-            let removed =
-                facts.remove(table, if is_event { Take::Oldest } else { Take::All }, pattern);
-            play.machine.spend(looked_at);
-            removed
-        };
-        if effect.scope == Scope::Actor && pattern[0] == Word::NOTHING {
-            let seats = 0..self.scene.members.len();
-            seats.fold(false, |removed, seat| {
-                removed | remove_from(self, self.scene.members[seat].actor)
-            })
-        } else {
-            remove_from(self, self.whose(change, pattern))
-        }
-    }
-
-    /// `None` if nothing changed, else whether the change is a claim.
-    #[inline(always)]
-    fn add_short<const WIDTH: usize>(
-        &mut self,
-        effect: &Effect,
-        row: [Input; WIDTH],
-    ) -> Option<bool> {
-        let (row, me) = (row.map(|input| input.read(&self.machine.slots)), self.machine.get(ME));
-        let whose = whose_by_row(effect.scope, &row);
-        (!effect.may_name_others || self.admit(effect.scope, whose, &row)).then_some(())?;
-        let (facts, table) = self.table_mut(effect, whose)?;
-        facts.insert(table, row).then(|| effect.scope == Scope::Scene && row.contains(&me))
-    }
-
-    #[inline(never)]
-    fn add(&mut self, effect: &Effect, change: &Change) -> Option<bool> {
-        let mut row: Row = [Word::NOTHING; _];
-        let (args, me) =
-            (self.machine.row(self.script, change.args, &mut row), self.machine.get(ME));
-        let (relation, whose) = (self.script.relation(change.relation), self.whose(change, args));
-        self.admit(effect.scope, whose, args).then_some(())?;
-        match change.edit {
-            Edit::Appraise { details, is_absolute } => {
-                self.appraise(change.relation, args[0], self.appraisal(details, is_absolute)?);
-                None
-            }
-            Edit::Add | Edit::Remove => {
-                let (facts, table) = self.table_mut(effect, whose)?;
-                (relation.kind == Kind::Event || !facts.contains(table, args)).then_some(())?;
-                facts.push(table, args);
-                Some(effect.scope == Scope::Scene && args.contains(&me))
-            }
-            Edit::Set(_) | Edit::Increase(_) | Edit::Decrease(_) => {
-                let value =
-                    self.edited(change.edit, self.view().counter(change.relation, whose, args));
-                let value = self.shared.counter_row(relation.name, value);
-                let (facts, table) = self.table_mut(effect, whose)?;
-                facts.set_counter(table, args, Word::number(value)?);
-                Some(!matches!(change.edit, Edit::Set(_)))
-            }
-        }
-    }
-
-    /// Where a relation's rows go. `None` if they are not this scene's to change.
-    #[inline(always)]
-    fn table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
-        if effect.scope == Scope::Scene {
-            Some((&mut self.scene.facts, effect.relation.into()))
-        } else {
-            self.lasting_table_mut(effect, actor)
-        }
-    }
-
     #[inline(never)]
     fn lasting_table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
-        let holder = self.holder(effect.scope, actor)?;
+        let holder = self.view().holder(effect.scope, actor)?;
         if self.shared.has_lives {
             self.shared.news.push_back(News::Facts(
                 holder,
@@ -190,42 +67,11 @@ impl Play<'_> {
         Some((facts, table))
     }
 
-    /// Who holds the facts of a scope, if they are this scene's to change.
-    #[inline]
-    fn holder(&self, scope: Scope, whose: Word) -> Option<Owner> {
-        match scope {
-            Scope::Scene => Some(self.scene.owner()),
-            Scope::Location if whose == Word::NOTHING => {
-                self.scene.owner().location().map(Owner::of_location)
-            }
-            Scope::Location => {
-                let place =
-                    whose.as_place().filter(|it| self.shared.locations.get(it.0).is_some())?;
-                Some(Owner::of_location(place.0.index))
-            }
-            Scope::Actor => {
-                let holder =
-                    self.view().own_actor(whose).map(|_| Owner::of_actor(whose.key().index));
-                // A routine may read anyone's facts, but change only its own actor's.
-                holder.filter(|&it| it == self.scene.owner() || !self.scene.owner().is_actor())
-            }
-            Scope::Prop | Scope::World => None,
-        }
-    }
-
-    /// Says whether a fact may name these entities.
-    #[inline(always)]
-    fn admit(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
-        // The first few members are at hand, where the actors themselves are far off in memory.
-        let members = &self.scene.members[..self.scene.members.len().min(8)];
-        let is_plain =
-            |arg: &Word| !arg.is_entity() || members.iter().any(|member| member.actor == *arg);
-        (scope == Scope::Scene && args.iter().all(is_plain)) || self.admit_any(scope, whose, args)
-    }
-
     #[inline(never)]
     fn admit_any(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
-        self.holder(scope, whose).is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
+        self.view()
+            .holder(scope, whose)
+            .is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
     }
 
     #[inline(never)]
@@ -298,16 +144,6 @@ impl Play<'_> {
             .fold(before, |value, change| self.edited(change.edit, value))
     }
 
-    fn edited(&self, edit: Edit, value: f64) -> f64 {
-        let number = |amount| self.machine.read(self.script, amount).as_number().unwrap_or(0.0);
-        match edit {
-            Edit::Set(amount) => number(amount),
-            Edit::Increase(amount) => counter_sum(value, number(amount)),
-            Edit::Decrease(amount) => counter_sum(value, -number(amount)),
-            Edit::Add | Edit::Remove | Edit::Appraise { .. } => value,
-        }
-    }
-
     /// `None` if a number is none. A cause that is no actor is nobody.
     fn appraisal(&self, details: Span, is_absolute: bool) -> Option<Appraisal> {
         let [congruence, cause, certainty] = self.machine.few(self.script, details);
@@ -335,18 +171,50 @@ impl Play<'_> {
         }
         self.scene.touch(Reads::FEELINGS);
     }
-
-    /// The actor or the far place whose facts a change is to, if either.
-    fn whose(&self, change: &Change, args: &[Word]) -> Word {
-        match change.place {
-            Some(place) => self.machine.read(self.script, place),
-            None => whose_by_row(self.script.relation(change.relation).scope, args),
-        }
-    }
 }
 
-/// The argument that says whose an actor's fact is.
-#[inline]
-fn whose_by_row(scope: Scope, args: &[Word]) -> Word {
-    args.first().copied().filter(|_| scope == Scope::Actor).unwrap_or(Word::NOTHING)
+impl<'a> FactChanger<'a> for Play<'a> {
+    #[inline(always)]
+    fn script(&self) -> &'a Script {
+        self.script
+    }
+
+    #[inline(always)]
+    fn seen(&self) -> (SceneView<'_>, &Machine) {
+        (self.view(), self.machine)
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, steps: usize) {
+        self.machine.spend(steps);
+    }
+
+    #[inline(always)]
+    fn table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
+        if effect.scope == Scope::Scene {
+            Some((&mut self.scene.facts, effect.relation.into()))
+        } else {
+            self.lasting_table_mut(effect, actor)
+        }
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
+        // The first few members are at hand, where the actors themselves are far off in memory.
+        let members = &self.scene.members[..self.scene.members.len().min(8)];
+        let is_plain =
+            |arg: &Word| !arg.is_entity() || members.iter().any(|member| member.actor == *arg);
+        (scope == Scope::Scene && args.iter().all(is_plain)) || self.admit_any(scope, whose, args)
+    }
+
+    #[inline(always)]
+    fn counter(&self, relation: u16, whose: Word, args: &[Word]) -> f64 {
+        self.view().counter(relation, whose, args)
+    }
+
+    fn stir(&mut self, goal: u16, owner: Word, details: Span, is_absolute: bool) {
+        if let Some(event) = self.appraisal(details, is_absolute) {
+            self.appraise(goal, owner, event);
+        }
+    }
 }

@@ -1,23 +1,33 @@
 //! The one chooser: finds the rule that an actor would fire. Play, `verify` and "Why not?" all drive it.
 
+use super::company::company_refusal;
 use super::lines::best_line;
 use crate::basics::draw::WEIGHTS;
-use crate::basics::event::NoRoom;
+use crate::basics::event::{FaultKind, NoRoom};
 use crate::basics::value::Word;
-use crate::format::{Action, Formula, Rule};
+use crate::format::{Action, Address, Formula, Rule};
+use crate::machine::activity::ActivityView;
 use crate::machine::matcher::{Match, Matcher};
+use crate::machine::memory::Machine;
 use crate::machine::room::{NoVisit, find_room};
 use crate::machine::source::FactSource;
 use crate::machine::watcher::{Refusal, Watcher};
 use crate::program::heads::Choice;
 use crate::program::lists::{Listed, Marks};
-use crate::state::member::{Member, MemberExtras};
+use crate::state::member::{Member, MemberExtras, Stacked};
+use crate::state::pursuit::PlannedStep;
 
 /// Chooses for one member. It changes nothing, and leaves the chosen match in the machine.
 pub(crate) struct Chooser<'a, S, W: ?Sized> {
     pub matcher: Matcher<'a, S, W>,
     member: &'a Member,
     extras: &'a MemberExtras,
+    /// The member's own, or that of the task which it chooses in.
+    state: u16,
+    /// If there is one, only the `INTERRUPT` rules above it count.
+    running: Option<u16>,
+    /// What has failed in that task or plan.
+    tried: &'a [(u16, Word)],
     /// Those of the rules that may be paused, or have failed at some target.
     held_back: Marks,
     /// A match whose target stands further back than this is passed over.
@@ -52,7 +62,45 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             }
         }
         matcher.machine.begin_look(Some(member));
-        Self { matcher, member, extras, held_back, most_setback: usize::MAX, is_closing }
+        let (state, running) = (member.state, member.running());
+        Self {
+            matcher,
+            member,
+            extras,
+            state,
+            running,
+            tried: &[],
+            held_back,
+            most_setback: usize::MAX,
+            is_closing,
+        }
+    }
+
+    /// Has it choose for the task or plan of the rule at a depth of the stack, or with none outside them all.
+    /// `running` is the rule that is under way there.
+    pub fn within(mut self, caller: Option<usize>, running: Option<u16>) -> Self {
+        let script = self.matcher.view.script;
+        self.running = running;
+        let Some(Stacked { activity, pursuit: Some(pursuit) }) =
+            caller.and_then(|it| self.extras.stack.get(it))
+        else {
+            return self;
+        };
+        self.tried = &pursuit.failed;
+        for &(rule, _) in self.tried {
+            self.held_back = self.held_back.with(Marks::of_rule(rule), true);
+        }
+        let caller =
+            ActivityView { script, actor: self.member.actor, activity: activity.borrowed() };
+        if let Action::Do(task, _) = caller.action() {
+            (1..)
+                .zip(caller.values(task.args))
+                .for_each(|(slot, arg)| self.matcher.machine.set(slot, arg));
+            // The rules of state `any` are no ways, and are left out just as when a scene is closing.
+            (self.state, self.is_closing, self.matcher.machine.entered) =
+                (pursuit.state, true, pursuit.entered);
+        }
+        self
     }
 
     /// An idle actor looks at all its rules, and a busy one at the `INTERRUPT` rules above its own.
@@ -62,8 +110,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     #[inline(always)]
     pub fn choose(&mut self) -> Option<Chosen> {
         let (view, running, is_watched) =
-            (self.matcher.view, self.member.running(), self.matcher.watcher.is_watching());
-        let mut rules = view.script.rules_in(self.member.role, self.member.state, self.is_closing);
+            (self.matcher.view, self.running, self.matcher.watcher.is_watching());
+        let mut rules = view.script.rules_in(self.member.role, self.state, self.is_closing);
         if let Some(running) = running {
             rules = &rules[..rules.partition_point(|listed| listed.rule < running)];
         }
@@ -101,6 +149,84 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         }
     }
 
+    /// Whether any rule that could fire now would take partners.
+    pub fn could_take_partners(&mut self) -> bool {
+        let (script, running) = (self.matcher.view.script, self.running);
+        let mut rules =
+            script.rules_in(self.member.role, self.state, self.is_closing).iter().map(|it| it.rule);
+        rules.any(|rule| {
+            let head = script.head(rule);
+            head.seeks_partners
+                && running.is_none_or(|running| head.interrupts && rule < running)
+                && self.offer(rule, None)
+        })
+    }
+
+    /// Whether a means has the match that a step of a plan stands for.
+    pub fn matches_step(&mut self, step: &PlannedStep) -> bool {
+        let (script, role) = (self.matcher.view.script, self.member.role);
+        if !script.has_rule(role, self.state, self.is_closing, step.rule)
+            || self.is_paused(step.rule)
+        {
+            return false;
+        }
+        let (entry, choices) =
+            (script.head(step.rule).precondition, &script.rule(step.rule).choices);
+        self.matcher.begin_condition();
+        let mut found = self.matcher.first_match(entry);
+        while let Some(good) = self.next_good_match(step.rule, found, None) {
+            if choices
+                .iter()
+                .map(|&slot| self.matcher.machine.get(slot))
+                .eq(step.choices.iter().copied())
+            {
+                return self.matcher.end_condition(entry, true);
+            }
+            found = self.matcher.match_after(good);
+        }
+        self.matcher.end_condition(entry, false)
+    }
+
+    /// Visits each match of some means that will do, with its cost, until `visit` says to stop.
+    #[inline(always)]
+    pub fn each_step(&mut self, means: &[u16], mut visit: impl FnMut(&Machine, u16, f64) -> bool) {
+        let (script, mut lasting) = (self.matcher.view.script, None);
+        let at_hand = self.matcher.at_hand(&mut lasting);
+        self.matcher.begin_condition();
+        for &rule in means {
+            let (head, mut earlier) = (script.head(rule), None);
+            while let Some(found) = self.matcher.next_of_many(&at_hand, head.precondition, earlier)
+            {
+                earlier = Some(found);
+                let is_plain = head.choice == Choice::FirstMatch && !self.may_be_held_back(rule);
+                if (is_plain || (!self.is_paused(rule) && self.refusal(rule, found).is_none()))
+                    && let Some(cost) = self.cost(rule, found)
+                    && !visit(self.matcher.machine, rule, cost)
+                {
+                    return;
+                }
+            }
+            if !self.matcher.end_condition(head.precondition, true) {
+                self.matcher.begin_condition();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cost(&mut self, rule: u16, found: Match) -> Option<f64> {
+        let formula = self.matcher.view.script.rule(rule).cost.as_ref()?;
+        // What a step costs makes no difference to what can be reached.
+        let cost = if self.matcher.source.hopes().is_some() {
+            1.0
+        } else {
+            self.work_out(found, formula)?
+        };
+        if cost < 0.0 {
+            self.matcher.machine.faults.insert((formula.cell, FaultKind::NegativeCost));
+        }
+        (cost >= 0.0).then_some(cost)
+    }
+
     /// The highest `SCORE` of a rule's matches.
     pub fn best_score(&mut self, rule: u16) -> Option<f64> {
         let script = self.matcher.view.script;
@@ -136,7 +262,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     /// Takes the rest of a run of weighted or scored rules off the list, and chooses among them.
     #[inline(never)]
     fn choose_in_group(&mut self, first: u16, rules: &mut &[Listed]) -> Option<u16> {
-        let (script, running) = (self.matcher.view.script, self.member.running());
+        let (script, running) = (self.matcher.view.script, self.running);
         let choice = script.head(first).choice;
         let length =
             rules.iter().take_while(|next| script.head(next.rule).choice == choice).count();
@@ -276,6 +402,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
     fn refusal(&mut self, number: u16, found: Match) -> Option<Refusal> {
         let (script, rule) = (self.matcher.view.script, self.matcher.view.script.rule(number));
         if let Some(target) = rule.target.filter(|_| self.may_be_held_back(number)) {
+            if self.tried.contains(&(number, self.matcher.machine.get(target))) {
+                return Some(Refusal::Tried);
+            }
             let until = self.extras.paused_until(number, self.matcher.machine.get(target));
             if self.matcher.must_wait_for(until) {
                 if let Some(place) = self.matcher.machine.get(target).as_place() {
@@ -290,18 +419,31 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         if script.head(number).has_steps && !self.has_room(rule) {
             return Some(Refusal::NoRoom);
         }
+        if script.head(number).takes_others
+            && let Some(refusal) = company_refusal(&mut self.matcher, number, found)
+        {
+            return Some(refusal);
+        }
         if let Some(prompt) = &rule.prompt {
-            self.matcher.machine.save_slots(script);
-            let line = best_line(&mut self.matcher, found, prompt);
-            self.matcher.machine.load_slots(script);
-            let Some(line) = line else { return Some(Refusal::NoLine) };
+            let Some(line) = best_line(&mut self.matcher, found, prompt) else {
+                return Some(Refusal::NoLine);
+            };
             self.matcher.machine.set(prompt.into, line);
         }
-        let until = rule.until.filter(|_| rule.leaves_no_trace())?;
+        let endings = [rule.until.filter(|_| rule.leaves_no_trace()), rule.only_goal()];
+        endings
+            .into_iter()
+            .flatten()
+            .any(|it| self.holds_already(found, it))
+            .then_some(Refusal::AlreadyOver)
+    }
+
+    fn holds_already(&mut self, found: Match, condition: Address) -> bool {
+        let script = self.matcher.view.script;
         self.matcher.machine.save_slots(script);
-        let is_over = self.matcher.holds_beside(found, until);
+        let holds = self.matcher.holds_beside(found, condition);
         self.matcher.machine.load_slots(script);
-        is_over.then_some(Refusal::AlreadyOver)
+        holds
     }
 
     /// Whether each place that the match in the slots would visit has room.
@@ -325,10 +467,13 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         refusal.is_none()
     }
 
-    /// Whether the whole rule is cooling down, or pausing after a failure.
+    /// Whether the whole rule is cooling down, or is held back by a failure.
     fn is_paused(&mut self, rule: u16) -> bool {
         if !self.may_be_held_back(rule) {
             return false;
+        } else if self.tried.contains(&(rule, Word::NOTHING)) {
+            self.matcher.watcher.passes_over(Refusal::Tried);
+            return true;
         }
         let until = self.extras.paused_until(rule, Word::NOTHING);
         // Each question to the clock doubles a search, so it is not asked about a rule that fails anyway.

@@ -6,10 +6,11 @@ use crate::basics::event::{CancelReason, Event, FailReason, FinishReason};
 use crate::basics::handle::{ActorId, Ticket};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
-use crate::format::{ME, Rule, Terminate};
-use crate::machine::view::{SceneView, claims_of};
+use crate::format::{ME, Terminate};
+use crate::machine::activity::claims_of;
+use crate::machine::view::SceneView;
 use crate::state::checks::Checks;
-use crate::state::member::Claims;
+use crate::state::member::{Claims, Ties};
 use crate::state::reads::Reads;
 
 /// An action that the game was playing.
@@ -42,18 +43,22 @@ impl Play<'_> {
             return;
         }
         let (rule, claims) = (self.script.rule(number), self.scene.claims(seat));
+        if has_steps && self.scene.extras(seat).ties.joint != 0 {
+            self.close_shares(self.scene.extras(seat).ties.joint, reason);
+        }
         self.recall(seat, number);
         // Deferred values may ask what the actor is doing, and the answer is: nothing any more.
-        let played = self.release(seat, number);
+        let (played, ties) = self.release(seat, number);
+        self.let_go(number, ties, CancelReason::Partner);
         if !self.prepare(&rule.finish) {
             self.announce_failure(played, FailReason::Fault);
-            return self.recover(seat, number, claims, FailReason::Fault);
+            return self.recover(seat, (number, ties), claims, FailReason::Fault);
         }
         if let Some(Played { ticket, actor, action }) = played {
             self.shared.events.push_finish(ticket, actor, action, reason);
         }
         self.forget_failures(seat, number);
-        self.complete(seat, rule);
+        self.complete(seat, (number, ties));
     }
 
     /// Finishes a rule without an action.
@@ -64,10 +69,33 @@ impl Play<'_> {
         self.look_for_possibles();
         if self.script.head(number).only_ends {
             self.scene.steps_taken += 1;
-        } else if self.prepare(&rule.finish) {
-            self.complete(seat, rule);
+            return;
+        }
+        let ties = self.take_ties_if_idle(seat);
+        if self.prepare(&rule.finish) {
+            self.complete(seat, (number, ties));
         } else {
-            self.recover(seat, number, claims, FailReason::Fault);
+            self.recover(seat, (number, ties), claims, FailReason::Fault);
+        }
+    }
+
+    /// Those of a rule that is over as soon as it has fired. One that ran beside another has none.
+    #[inline(always)]
+    pub(super) fn take_ties_if_idle(&mut self, seat: usize) -> Ties {
+        let is_idle = self.scene.members[seat].running().is_none();
+        if is_idle { self.scene.replace_ties(seat, Ties::NONE) } else { Ties::NONE }
+    }
+
+    /// Frees the partners and the room that a rule held. It leaves the machine alone.
+    #[inline(always)]
+    pub(super) fn let_go(&mut self, number: u16, ties: Ties, reason: CancelReason) {
+        if self.script.head(number).takes_others {
+            if ties.joint != 0 {
+                self.part_company(ties, reason);
+            }
+            if self.script.rule(number).changes_roles() {
+                self.recount_roles();
+            }
         }
     }
 
@@ -75,18 +103,27 @@ impl Play<'_> {
         let Some(number) = self.scene.members[seat].running() else { return };
         let claims = self.scene.claims(seat);
         self.recall(seat, number);
-        let played = self.release(seat, number);
+        let (played, ties) = self.release(seat, number);
         self.announce_failure(played, reason);
-        self.recover(seat, number, claims, reason);
+        self.let_go(number, ties, CancelReason::Partner);
+        if ties.partner == 0 {
+            self.recover(seat, (number, ties), claims, reason);
+        }
     }
 
     pub(super) fn cancel(&mut self, seat: usize, reason: CancelReason) {
         let Some(number) = self.scene.members[seat].running() else { return };
         let claims = self.scene.claims(seat);
         self.recall(seat, number);
-        if let Some(played) = self.release(seat, number) {
+        let (played, ties) = self.release(seat, number);
+        if let Some(played) = played {
             self.announce_cancel(played, reason);
         }
+        self.let_go(
+            number,
+            ties,
+            if self.scene.is_closing { reason } else { CancelReason::Partner },
+        );
         self.give_back_claims(number, claims);
     }
 
@@ -107,7 +144,7 @@ impl Play<'_> {
         let (member, head) = (&self.scene.members[seat], self.script.head(number));
         let ticket = member.end().ticket()?;
         let action =
-            if head.has_steps { self.view().running(seat)?.action().name()? } else { head.action };
+            if head.has_steps { self.view().running(seat)?.deed()?.0 } else { head.action };
         Some(Played { ticket, actor: member.actor, action })
     }
 
@@ -119,6 +156,10 @@ impl Play<'_> {
             self.script.rule(number),
             self.scene.kept(seat),
         );
+        let ties = self.scene.extras(seat).ties;
+        if ties.caller != 0 {
+            self.recall_waited(seat, number, ties);
+        }
     }
 
     pub(super) fn enter(&mut self, seat: usize, state: u16) {
@@ -134,16 +175,16 @@ impl Play<'_> {
 
     /// Makes a member idle, with its rule over.
     #[inline(always)]
-    fn release(&mut self, seat: usize, number: u16) -> Option<Played> {
+    fn release(&mut self, seat: usize, number: u16) -> (Option<Played>, Ties) {
         let played = self.played(seat, number);
         self.release_plainly(seat, number);
         self.drop_visits(seat, number);
-        played
+        (played, self.scene.replace_ties(seat, Ties::NONE))
     }
 
     /// The same for a rule of one action. While a chance meeting pauses one, it does not finish.
     #[inline(always)]
-    fn release_plainly(&mut self, seat: usize, number: u16) -> Option<Played> {
+    pub(super) fn release_plainly(&mut self, seat: usize, number: u16) -> Option<Played> {
         let member = &self.scene.members[seat];
         let (ticket, actor) = (member.end().ticket(), member.actor);
         self.scene.release(seat);
@@ -152,14 +193,26 @@ impl Play<'_> {
     }
 
     #[inline(always)]
-    fn complete(&mut self, seat: usize, rule: &Rule) {
+    fn complete(&mut self, seat: usize, (number, ties): (u16, Ties)) {
+        let rule = self.script.rule(number);
         self.commit(&rule.finish);
-        if let Some(state) = rule.next_state {
-            self.enter(seat, state);
+        if self.script.head(number).takes_others && rule.changes_roles() {
+            self.change_roles(rule);
         }
-        if rule.terminate != Terminate::No {
-            self.scene.members[seat].terminate = rule.terminate;
-            self.scene.checks |= Checks::DEPARTURE;
+        match rule.next_state {
+            Some(state) if ties.caller == 0 => self.enter(seat, state),
+            Some(state) => self.move_on(seat, (number, ties), state),
+            None => {}
+        }
+        match (rule.terminate, ties.caller()) {
+            (Terminate::No, _) | (Terminate::TaskDone | Terminate::TaskFailed, None) => {}
+            (how @ (Terminate::TaskDone | Terminate::TaskFailed), Some(depth)) => {
+                self.end_pursuit(seat, depth, how == Terminate::TaskDone)
+            }
+            (how, _) => {
+                self.scene.members[seat].terminate = how;
+                self.scene.checks |= Checks::DEPARTURE;
+            }
         }
         self.look_for_possibles();
     }
@@ -177,14 +230,20 @@ impl Play<'_> {
 
     /// What follows the failure of a rule whose values are in the machine.
     #[inline(never)]
-    pub(super) fn recover(&mut self, seat: usize, number: u16, claims: Claims, reason: FailReason) {
+    pub(super) fn recover(
+        &mut self,
+        seat: usize,
+        (number, ties): (u16, Ties),
+        claims: Claims,
+        reason: FailReason,
+    ) {
         self.give_back_claims(number, claims);
-        self.pause_after_failure(seat, number, reason);
+        self.pause_after_failure(seat, (number, ties), reason);
         self.note_failure(seat, number);
         // A rule that ran beside another leaves the running action, and so the state, alone.
         let is_idle = self.scene.members[seat].running().is_none();
         if let Some(state) = self.script.rule(number).fail_state.filter(|_| is_idle) {
-            self.enter(seat, state);
+            self.move_on(seat, (number, ties), state);
         }
     }
 

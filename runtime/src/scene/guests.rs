@@ -17,8 +17,9 @@ impl Play<'_> {
         let is_expected = |visit: &Visit| visit.place == place && visit.is_expected();
         let was_expected =
             self.shared.change_visit(actor, is_expected, |visit| visit.progress = Progress::Inside);
-        let open_rule = self.shared.entities.actors[actor.0.index].life_mut().open_rule.take();
-        if let Some((_, rule)) = open_rule.filter(|_| !was_expected) {
+        let life = self.shared.entities.actors[actor.0.index].life_mut();
+        if life.open_rule.take().is_some() && !was_expected {
+            let rule = life.rule_to_pause;
             let visit = Visit::new(Owner::of_actor(actor.0.index), rule, place, role, clock::NEVER);
             let (progress, is_by_chance, is_pending) = (Progress::Inside, true, true);
             self.shared.add_visit(actor, Visit { progress, is_by_chance, is_pending, ..visit });
@@ -84,6 +85,7 @@ impl Play<'_> {
             if is_paused {
                 self.set_aside(seat);
             }
+            self.scene.touch(Reads::ACTIONS);
             self.scene.rouse_member(seat);
         }
     }
@@ -107,12 +109,14 @@ impl Play<'_> {
     /// Tells visitors who is here now.
     pub fn count_heads(&mut self) {
         let Some(index) = self.scene.owner().location() else { return };
+        let promised: Vec<u8> = self.view().promised_roles().map(|(_, role)| role).collect();
         let Some(here) = self.shared.locations.at_mut(index) else { return };
         let room = here.room_mut();
         (room.playing, room.is_closing) = (self.scene.script(), self.scene.is_closing);
         room.headcount.clear();
         room.headcount.resize(self.script.roles.len(), 0);
-        self.scene.members.iter().for_each(|member| room.headcount[usize::from(member.role)] += 1);
+        let roles = self.scene.members.iter().map(|member| member.role).chain(promised);
+        roles.for_each(|role| room.headcount[usize::from(role)] += 1);
         self.shared.news.push_back(News::Heads(index));
         self.touch_own_scene();
     }

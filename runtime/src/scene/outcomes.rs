@@ -12,7 +12,7 @@ enum Outcome {
     StepDone,
     Until,
     Fails(FailReason),
-    OutOfHours,
+    Cancelled(CancelReason),
     Farewell(Farewell),
 }
 
@@ -21,6 +21,9 @@ impl Play<'_> {
     #[inline(never)]
     pub(super) fn endings(&mut self) -> bool {
         let mut changed = false;
+        while self.scene.checks.take(Checks::PARTNERS) {
+            changed |= self.fail_broken_joints();
+        }
         while let Some((seat, number, outcome)) = (self.first_busy(Checks::UNTIL, Self::finishing))
             .or_else(|| self.first_busy(Checks::WHILE, Self::failing))
         {
@@ -28,7 +31,7 @@ impl Play<'_> {
                 Outcome::StepDone => self.finish(seat, FinishReason::Reported),
                 Outcome::Until => self.finish(seat, FinishReason::Until),
                 Outcome::Fails(reason) => self.fail(seat, reason),
-                Outcome::OutOfHours => self.cancel(seat, CancelReason::OutOfHours),
+                Outcome::Cancelled(reason) => self.cancel(seat, reason),
                 Outcome::Farewell(why) => self.say_farewell(seat, number, why),
             }
             changed = true;
@@ -45,7 +48,10 @@ impl Play<'_> {
             return Some(match farewell {
                 _ if self.is_going_round(seat, &visit) => Outcome::Fails(FailReason::Fault),
                 Some(Farewell::Until) => Outcome::Until,
-                Some(_) if self.steps_done(rule) < rule.sequel.len() => Outcome::OutOfHours,
+                Some(Farewell::Abandoned) => Outcome::Cancelled(CancelReason::Abandoned),
+                Some(_) if self.steps_done(rule) < rule.sequel.len() => {
+                    Outcome::Cancelled(CancelReason::OutOfHours)
+                }
                 _ => Outcome::StepDone,
             });
         }
@@ -83,7 +89,7 @@ impl Play<'_> {
             Some(Visit { progress: Progress::Inside, .. }) => {
                 Outcome::Farewell(Farewell::OutOfHours)
             }
-            _ => Outcome::OutOfHours,
+            _ => Outcome::Cancelled(CancelReason::OutOfHours),
         })
     }
 
@@ -100,10 +106,10 @@ impl Play<'_> {
             let running = member.running().filter(|_| member.checks.take(check));
             let number = running.filter(|&number| self.script.head(number).checks.has(check))?;
             let is_visiting = self.scene.extras(seat).is_visiting;
+            // Only the actor who fired a rule has its guards.
+            (self.scene.extras(seat).ties.partner == 0).then_some(())?;
             // It is woken again by the word that it awaits from a place, or when a chance meeting is over.
-            if is_visiting
-                && (self.awaits_a_place(seat) || self.chance_meeting(seat, number).is_some())
-            {
+            if is_visiting && self.is_held_up_by_a_place(seat) {
                 return None;
             }
             self.recall(seat, number);

@@ -4,17 +4,31 @@ use super::play::Play;
 use crate::basics::clock::{self, Time};
 use crate::basics::event::FailReason;
 use crate::basics::value::Word;
-use crate::state::member::Pause;
+use crate::state::member::{Pause, Ties};
 
 impl Play<'_> {
     /// The rule's values are in the machine.
-    pub(super) fn pause_after_failure(&mut self, seat: usize, number: u16, reason: FailReason) {
-        let now = self.now();
+    pub(super) fn pause_after_failure(
+        &mut self,
+        seat: usize,
+        (number, ties): (u16, Ties),
+        reason: FailReason,
+    ) {
+        let (now, mut target) = (self.now(), self.target(number).unwrap_or(Word::NOTHING));
+        if ties.caller().is_some() {
+            // Each word or text is a target of its own here. A number is none, since it could differ every time.
+            let first = self.script.rule(number).target.map(|slot| self.machine.get(slot));
+            target = first.filter(|it| it.as_number().is_none()).unwrap_or(Word::NOTHING);
+        }
+        if let Some(pursuit) = self.pursuit_mut(seat, ties.caller()) {
+            pursuit.failed.push((number, target));
+            (pursuit.steps, pursuit.steps_begun) = (Vec::new(), 0);
+        }
         // Even with no RETRY, a fault must not repeat within one settling.
         let until = clock::after(now, self.script.rule(number).retry_seconds)
             .max(now + Time::from(reason == FailReason::Fault));
         if until > now {
-            self.pause(seat, number, self.target(number).unwrap_or(Word::NOTHING), until);
+            self.pause(seat, number, target, until);
         }
     }
 

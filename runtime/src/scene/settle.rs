@@ -8,7 +8,6 @@ use crate::basics::clock::{self, AT_ONCE};
 use crate::basics::event::{CancelReason, CloseReason, Event, FaultKind, LeaveReason};
 use crate::basics::value::Word;
 use crate::format::Terminate;
-use crate::limits;
 use crate::machine::matcher::Matcher;
 use crate::machine::source::Real;
 use crate::machine::view::SceneView;
@@ -26,7 +25,7 @@ impl Play<'_> {
         if self.scene.wake <= self.now() {
             self.scene.rouse(Reads::NOTHING, self.now());
         }
-        for round in 1..limits::ROUNDS + 1 {
+        for round in 1..self.script.rounds + 1 {
             let may_end = self.scene.checks.has(Checks::ENDINGS);
             let changed = (may_end && self.endings() | self.departures()) | self.turns();
             if self.scene.members.is_empty() {
@@ -37,7 +36,7 @@ impl Play<'_> {
             }
             // A further round with nothing to look at would change nothing, if there may be one.
             let is_idle = !self.scene.checks.has(Checks::ENDINGS | Checks::TURN);
-            if !changed || (is_idle && round < limits::ROUNDS) {
+            if !changed || (is_idle && round < self.script.rounds) {
                 return self.rest();
             }
         }
@@ -98,6 +97,10 @@ impl Play<'_> {
         }
         let (mut seat, mut changed) = (0, false);
         self.machine.dead_ends.clear();
+        if self.script.has_partners && self.joint_turns() {
+            self.scene.checks |= Checks::TURN;
+            return true;
+        }
         loop {
             let (seats, rest) = (self.scene.members.len(), &self.scene.members[seat..]);
             let Some(passed) = rest.iter().position(|it| it.checks.has(Checks::TURN)) else {
@@ -108,6 +111,39 @@ impl Play<'_> {
             // If it has left, the next one has its seat.
             seat += usize::from(self.scene.members.len() == seats);
         }
+    }
+
+    /// Those who could take partners have their turns before the others can start anything of their own.
+    #[inline(never)]
+    fn joint_turns(&mut self) -> bool {
+        let (mut seat, mut changed) = (0, false);
+        while let Some(member) = self.scene.members.get(seat) {
+            let seats = self.scene.members.len();
+            if member.checks.has(Checks::TURN) && self.could_take_partners(seat) {
+                changed |= self.take_turn(seat);
+            }
+            seat += usize::from(self.scene.members.len() == seats);
+        }
+        changed
+    }
+
+    fn could_take_partners(&mut self, seat: usize) -> bool {
+        let extras = self.scene.extras(seat);
+        if extras.is_paused {
+            return false;
+        } else if self
+            .view()
+            .stack(seat)
+            .any(|it| it.rule().calls() && self.script.head(it.activity.rule).seeks_partners)
+        {
+            return true;
+        }
+        let could =
+            with_matcher!(self, |matcher| Chooser::new(matcher, seat).could_take_partners());
+        // Its turn finds the same again.
+        self.machine.faults.clear();
+        self.machine.afar.refusals.clear();
+        could
     }
 
     /// Says whether it changed anything.
@@ -148,7 +184,7 @@ impl Play<'_> {
         self.machine.dead_ends.clear();
         if !is_busy
             || self.script.rule(chosen.rule).has_only_effects()
-            || self.cut_in(seat, chosen.rule)
+            || self.cut_in(seat, chosen.rule, None)
         {
             self.fire(seat, chosen);
         }
@@ -170,8 +206,15 @@ impl Play<'_> {
             }
             self.scene.listen(seat, Wakeup { reads: Reads::NOTHING, time });
         }
-        if is_visiting && let Some(changed) = self.turn_while_visiting(seat) {
+        let caller = self.innermost_caller(seat);
+        if let Some(caller) = caller.filter(|_| !(is_visiting && self.is_held_up_by_a_place(seat)))
+            && self.look_at_guards(seat, caller)
+        {
+            return Some(true);
+        } else if is_visiting && let Some(changed) = self.turn_while_visiting(seat) {
             return Some(changed);
+        } else if let Some(caller) = caller {
+            return Some(self.nested_turn(seat, caller));
         }
         (self.scene.members[seat].running().is_none() && self.take_up(seat)).then_some(true)
     }
@@ -189,9 +232,10 @@ impl Play<'_> {
         is_busy && self.start_again(seat)
     }
 
-    /// Makes way for an interrupt, and says whether it then still matches.
+    /// Makes way for an interrupt, and says whether it then still matches. It is a way of the task at the
+    /// depth `caller`, if there is one.
     #[inline(never)]
-    fn cut_in(&mut self, seat: usize, rule: u16) -> bool {
+    pub(super) fn cut_in(&mut self, seat: usize, rule: u16, caller: Option<usize>) -> bool {
         let pauses = self.script.rule(rule).pauses;
         self.drop_refusals(seat);
         // The rule is chosen again once the actor is out of the scene that it visits.
@@ -201,11 +245,14 @@ impl Play<'_> {
         if pauses {
             self.set_aside(seat);
         } else {
-            self.cancel_all(seat, CancelReason::Interrupted);
+            self.cancel_above(seat, caller, CancelReason::Interrupted);
         }
-        let matches = match self.watching.get() {
-            Some(_) => self.choose_watched(seat, Some(rule)).is_some(),
-            None => with_matcher!(self, |matcher| Chooser::new(matcher, seat).matches(rule)),
+        let matches = if self.watching.get().is_some() && caller.is_none() {
+            self.choose_watched(seat, Some(rule)).is_some()
+        } else {
+            with_matcher!(self, |matcher| Chooser::new(matcher, seat)
+                .within(caller, None)
+                .matches(rule))
         };
         self.report_faults();
         matches

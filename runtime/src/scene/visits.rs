@@ -15,6 +15,7 @@ use crate::machine::view::SceneView;
 use crate::state::life::{Farewell, Life, Progress, Visit, Wish};
 use crate::state::member::End;
 use crate::state::news::{News, Topic};
+use crate::state::reads::Reads;
 
 /// How long a visitor waits for the others that a script needs.
 const PATIENCE_SECONDS: f64 = 60.0;
@@ -116,6 +117,9 @@ impl Play<'_> {
         self.shared.end_visits(actor, |visit| visit.from == from && is_over(visit));
         let is_visiting = self.visits_of(seat).next().is_some();
         self.scene.extras_mut(seat).is_visiting = is_visiting;
+        if self.script.has_partners {
+            self.scene.touch(Reads::ACTIONS);
+        }
         self.touch_own_scene();
     }
 
@@ -201,6 +205,13 @@ impl Play<'_> {
 
     pub(super) fn awaits_a_place(&self, seat: usize) -> bool {
         self.visits_of(seat).any(|visit| visit.is_pending)
+    }
+
+    /// Whether its guards must wait for word from a place, or for a chance meeting to be over.
+    pub(super) fn is_held_up_by_a_place(&self, seat: usize) -> bool {
+        let running = self.scene.members[seat].running();
+        self.awaits_a_place(seat)
+            || running.is_some_and(|it| self.chance_meeting(seat, it).is_some())
     }
 
     fn wish(&mut self, seat: usize, is_meant: impl Fn(&Visit) -> bool, wish: Wish) {

@@ -13,7 +13,10 @@ impl Checks {
     /// A turn might come to something.
     pub const TURN: Self = Self(4);
     pub const DEPARTURE: Self = Self(8);
-    pub const ENDINGS: Self = Self(Self::UNTIL.0 | Self::WHILE.0 | Self::DEPARTURE.0);
+    /// A joint action may have lost a partner.
+    pub const PARTNERS: Self = Self(32);
+    pub const ENDINGS: Self =
+        Self(Self::UNTIL.0 | Self::WHILE.0 | Self::DEPARTURE.0 | Self::PARTNERS.0);
     pub const ALL_OF_A_MEMBER: Self = Self(Self::UNTIL.0 | Self::WHILE.0 | Self::TURN.0);
     /// Some member may be sleeping until a certain time, or the scene is closing.
     pub const TIMER: Self = Self(16);

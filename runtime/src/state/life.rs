@@ -14,8 +14,10 @@ pub(crate) struct Life {
     /// It is kept even while the program lacks that script.
     pub routine: Option<Name>,
     pub is_suspended: bool,
-    /// The script and number of its routine's running rule, if a location may take the actor now.
+    /// The script and number of its routine's rule with `OPEN_TO`, if a location may take the actor now.
     pub open_rule: Option<(u32, u16)>,
+    /// The running rule meanwhile. That is the same one, or serves its task or plan.
+    pub rule_to_pause: u16,
     /// Whether its routine may care where it is. If not, a move need not visit that.
     pub watches_pose: bool,
     /// The locations' scenes from which it has gone on a visit, the outermost first.
@@ -87,6 +89,7 @@ impl Default for Life {
             routine: None,
             is_suspended: false,
             open_rule: None,
+            rule_to_pause: 0,
             watches_pose: false,
             outer_scenes: Vec::new(),
             visits: Vec::new(),

@@ -2,11 +2,13 @@
 #![allow(missing_docs, reason = "what is public here is so only for the verifier")]
 
 use super::checks::Checks;
+use super::pursuit::Pursuit;
 use super::reads::Reads;
 use crate::basics::clock::{AT_ONCE, NEVER, Time};
 use crate::basics::handle::{ActorId, Ticket};
 use crate::basics::value::Word;
 use crate::format::Terminate;
+pub use crate::format::v2::save::{Share, Ties};
 use crate::limits;
 
 /// What every member has. The scene holds the rest: the values that it keeps, and its extras.
@@ -30,15 +32,17 @@ pub(crate) struct Member {
 }
 
 /// What many members do without.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct MemberExtras {
     /// Sorted by rule and target.
     pub pauses: Vec<Pause>,
     /// Each rule and target that has failed since the rule last finished, the latest last.
     pub failures: Vec<(u16, Word)>,
-    /// What it was doing when another rule cut in, the earliest first. The running rule is the top of
-    /// this stack, and is held apart since most actors have nothing beneath it.
-    pub stack: Vec<Activity>,
+    /// The rules that are paused, or wait for a task or a plan, the earliest first. The running rule is the
+    /// top of this stack, and is held apart since most actors have nothing beneath it.
+    pub stack: Vec<Stacked>,
+    /// Those of the running rule.
+    pub ties: Ties,
     /// It gets no turn, since its visit is paused, its location held or its routine suspended.
     pub is_paused: bool,
     /// If it alone is closing, when it is put out.
@@ -64,6 +68,15 @@ pub struct Activity<Kept = Vec<Word>> {
     /// The values of the rule's `kept` slots.
     pub kept: Kept,
     pub claims: Claims,
+    pub ties: Ties,
+}
+
+/// A rule beneath the running one. Those that serve its task or plan come right after it.
+#[derive(Clone)]
+pub struct Stacked {
+    pub activity: Activity,
+    /// `None` if it is paused.
+    pub pursuit: Option<Box<Pursuit>>,
 }
 
 /// What ends an action: a report on its ticket, or for a `.wait` the clock.
@@ -125,6 +138,7 @@ impl MemberExtras {
         pauses: Vec::new(),
         failures: Vec::new(),
         stack: Vec::new(),
+        ties: Ties::NONE,
         is_paused: false,
         leaves_at: None,
         is_visiting: false,
@@ -160,11 +174,35 @@ impl MemberExtras {
 
     /// It keeps its memory.
     pub fn clear(&mut self) {
-        let Self { pauses, failures, stack, is_paused, leaves_at, is_visiting } = self;
-        (*is_paused, *leaves_at, *is_visiting) = (false, None, false);
+        let Self { pauses, failures, stack, ties, is_paused, leaves_at, is_visiting } = self;
+        (*ties, *is_paused, *leaves_at, *is_visiting) = (Ties::NONE, false, None, false);
         pauses.clear();
         failures.clear();
         stack.clear();
+    }
+
+    /// Those of the rule at a depth of the stack, or just above it of the running rule.
+    pub fn ties_at(&self, depth: usize) -> Ties {
+        self.stack.get(depth).map_or(self.ties, |stacked| stacked.activity.ties)
+    }
+
+    pub(crate) fn ties_mut(&mut self, depth: usize) -> &mut Ties {
+        self.stack.get_mut(depth).map_or(&mut self.ties, |stacked| &mut stacked.activity.ties)
+    }
+
+    /// The depths of the rules whose tasks and plans lead to the one at `depth`, the innermost first.
+    pub fn callers_of(&self, depth: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.ties_at(depth).caller(), |&caller| self.ties_at(caller).caller())
+    }
+
+    /// Takes a rule out of the stack. None may be serving it.
+    pub(crate) fn unstack(&mut self, depth: usize) -> Stacked {
+        let stacked = self.stack.remove(depth);
+        for above in depth..=self.stack.len() {
+            let ties = self.ties_mut(above);
+            ties.caller -= u16::from(ties.caller() > Some(depth));
+        }
+        stacked
     }
 
     fn find_pause(&self, rule: u16, target: Word) -> Result<usize, usize> {
@@ -172,14 +210,29 @@ impl MemberExtras {
     }
 }
 
+impl Ties {
+    pub const NONE: Self = Self { caller: 0, joint: 0, partner: 0, share: Share::Open };
+
+    /// Those of a rule that serves the task or plan at this depth, if any.
+    pub fn serving(caller: Option<usize>) -> Self {
+        Self { caller: caller.map_or(0, |depth| depth as u16 + 1), ..Self::NONE }
+    }
+
+    #[inline]
+    pub fn caller(self) -> Option<usize> {
+        usize::from(self.caller).checked_sub(1)
+    }
+}
+
 impl<Kept: AsRef<[Word]>> Activity<Kept> {
     pub fn borrowed(&self) -> Activity<&[Word]> {
-        Activity { rule: self.rule, end: self.end, kept: self.kept.as_ref(), claims: self.claims }
+        let Self { rule, end, claims, ties, .. } = *self;
+        Activity { rule, end, kept: self.kept.as_ref(), claims, ties }
     }
 
     pub fn owned(&self) -> Activity {
-        let Self { rule, end, claims, .. } = *self;
-        Activity { rule, end, kept: self.kept.as_ref().to_vec(), claims }
+        let Self { rule, end, claims, ties, .. } = *self;
+        Activity { rule, end, kept: self.kept.as_ref().to_vec(), claims, ties }
     }
 }
 
@@ -187,6 +240,8 @@ impl End {
     /// A bit that no time or ticket has.
     const WAITS: u64 = 1 << 63;
     pub const NONE: Self = Self::at(NEVER);
+    /// That of a step which is over, as its scene will find when it next settles.
+    pub const DUE: Self = Self::at(0);
 
     /// `None` for bits that no scene gives out.
     #[inline]

@@ -13,6 +13,7 @@ pub(crate) mod member;
 pub(crate) mod needs;
 pub(crate) mod news;
 pub(crate) mod places;
+pub(crate) mod pursuit;
 pub(crate) mod reads;
 pub(crate) mod room;
 pub(crate) mod scene;

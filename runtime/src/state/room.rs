@@ -9,7 +9,7 @@ pub(crate) struct Room {
     /// A copy of what its scene is like, since one scene cannot look into another.
     pub playing: Option<u32>,
     pub is_closing: bool,
-    /// By role.
+    /// By role, with those who are about to take it by `NEXT_ROLE`.
     pub headcount: Vec<u16>,
     /// Those for whom room is held. All are for one script.
     pub expected: Vec<Expected>,

@@ -2,7 +2,7 @@
 
 use super::checks::Checks;
 use super::facts::Facts;
-use super::member::{Activity, Claims, End, Member, MemberExtras};
+use super::member::{Activity, Claims, End, Member, MemberExtras, Ties};
 use super::reads::{Reads, Wakeup};
 use crate::basics::clock::{AT_ONCE, NEVER, Time};
 use crate::basics::handle::{LocationId, Owner, Ticket};
@@ -157,7 +157,10 @@ impl Scene {
         let Some(extras) = &mut self.extras else { return };
         extras.closes_at = extras.closes_at.saturating_add(by);
         for member in &mut extras.members {
-            member.stack.iter_mut().for_each(|activity| later(&mut activity.end));
+            for stacked in &mut member.stack {
+                later(&mut stacked.activity.end);
+                stacked.pursuit.iter_mut().for_each(|it| it.entered = now.min(it.entered + by));
+            }
             let pauses = member.pauses.iter_mut().map(|pause| &mut pause.until);
             pauses.chain(&mut member.leaves_at).for_each(|time| *time = time.saturating_add(by));
         }
@@ -220,7 +223,18 @@ impl Scene {
     /// What a member is doing. Its `kept` may go on past the values of its rule.
     pub fn activity(&self, seat: usize) -> Option<Activity<&[Word]>> {
         let (member, kept) = (&self.members[seat], self.kept(seat));
-        Some(Activity { rule: member.running()?, end: member.end, kept, claims: self.claims(seat) })
+        let (claims, ties) = (self.claims(seat), self.extras(seat).ties);
+        Some(Activity { rule: member.running()?, end: member.end, kept, claims, ties })
+    }
+
+    /// Sets those of a member's running rule, or of the one that it is about to fire, and gives the old ones.
+    #[inline]
+    pub fn replace_ties(&mut self, seat: usize, ties: Ties) -> Ties {
+        let before = self.extras(seat).ties;
+        if before != ties {
+            self.extras_mut(seat).ties = ties;
+        }
+        before
     }
 
     /// Those of a member's running rule.
@@ -266,8 +280,9 @@ impl Scene {
     pub fn take_up(
         &mut self,
         seat: usize,
-        Activity { rule, end, kept, claims }: Activity<&[Word]>,
+        Activity { rule, end, kept, claims, ties }: Activity<&[Word]>,
     ) {
+        self.replace_ties(seat, ties);
         self.frame_mut(seat)[..kept.len()].copy_from_slice(kept);
         self.occupy(seat, rule, end, &claims);
         self.rouse_member(seat);

@@ -11,6 +11,7 @@ use super::heard::Heard;
 use super::location::Location;
 use super::news::News;
 use super::places::Places;
+use super::pursuit::Planning;
 use crate::basics::clock::{self, Time};
 use crate::basics::day::Day;
 use crate::basics::event::{FaultKind, Site};
@@ -32,6 +33,7 @@ pub(crate) struct Shared {
     pub locations: Arena<Location>,
     pub facts: Facts,
     pub heard: Heard,
+    pub planning: Planning,
     pub feeling_rules: FeelingRules,
     pub day: Day,
     /// Those of the program.
@@ -141,10 +143,8 @@ impl Shared {
             let Some((_, home)) = self.locate(entity) else { return false };
             let is_actor = entity.as_actor().is_some();
             let is_here = home.is_some() && home == holder && scope != Scope::Actor;
-            // A routine's facts may name anyone.
-            if scope == Scope::Scene && is_actor && !holder.is_some_and(Owner::is_actor) {
-                let mut scenes = self.entities.actors[entity.key().index].scenes();
-                return is_here || scenes.any(|owner| Some(owner) == holder);
+            if is_of_a_cast(holder, scope, entity) {
+                return is_here || self.may_be_named(holder, scope, entity);
             }
             if !is_own(entity) && (is_actor || !is_here) {
                 self.mentioned.extend(holder.map(|holder| (entity, holder)));
@@ -152,4 +152,17 @@ impl Shared {
             true
         })
     }
+
+    /// The same answer for one entity, with nothing noted.
+    pub fn may_be_named(&self, holder: Option<Owner>, scope: Scope, entity: Word) -> bool {
+        let is_cast =
+            || self.entities.actors[entity.key().index].scenes().any(|owner| Some(owner) == holder);
+        self.locate(entity).is_some() && (!is_of_a_cast(holder, scope, entity) || is_cast())
+    }
+}
+
+/// A scene's facts name no actors but its own. A routine's may name anyone.
+#[inline]
+fn is_of_a_cast(holder: Option<Owner>, scope: Scope, entity: Word) -> bool {
+    scope == Scope::Scene && entity.as_actor().is_some() && !holder.is_some_and(Owner::is_actor)
 }

@@ -29,6 +29,7 @@ impl World {
                 world.sift_events();
             }
             world.shared.entities.actors.remove(actor.0);
+            world.shared.heard.forget(Word::actor(actor));
             world.tell_followers(Topic::Owner(Owner::of_actor(actor.0.index)));
             world.settle_all(disturbed);
         });

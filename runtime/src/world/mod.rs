@@ -23,6 +23,7 @@ mod sifting;
 mod sight;
 pub(crate) mod survey;
 mod ticks;
+pub(crate) mod under_way;
 mod unseen;
 pub(crate) mod vacancies;
 mod waking;

@@ -120,9 +120,11 @@ impl World {
         let is_free = record.scene().is_none() && record.casting() != Casting::Never;
         let view = self.view(owner);
         let open_rule = view.filter(|_| is_free).and_then(|view| {
-            let rule = view.scene.members[0]
-                .running()
-                .filter(|&it| !view.script.rule(it).open_to.is_empty())?;
+            let (own, extras) = (view.scene.members[0].running()?, view.scene.extras(0));
+            let callers = extras.callers_of(extras.stack.len());
+            let mut rules =
+                [own].into_iter().chain(callers.map(|it| extras.stack[it].activity.rule));
+            let rule = rules.find(|&it| !view.script.rule(it).open_to.is_empty())?;
             let running = view.running(0)?;
             // On a visit it is open only on the way, and an action that has yet to start again is not under way.
             let is_under_way =
@@ -130,8 +132,9 @@ impl World {
             is_under_way.then_some((view.scene.script()?, rule))
         });
         let watches_pose = view.is_some_and(|view| view.scene.is_listening_to(Reads::POSES));
+        let running = view.and_then(|view| view.scene.members[0].running());
         let life = self.shared.entities.actors[owner.index()].life_mut();
-        life.watches_pose = watches_pose;
+        (life.watches_pose, life.rule_to_pause) = (watches_pose, running.unwrap_or(0));
         if std::mem::replace(&mut life.open_rule, open_rule) != open_rule {
             self.offer_afresh(ActorId(self.shared.entities.actors.key(owner.index())));
         }

@@ -86,7 +86,9 @@ impl World {
                 }
                 !self.is_hidden(actor)
             }
-            Event::Joined { actor, .. } | Event::Left { actor, .. } => !self.is_hidden(actor),
+            Event::Joined { actor, .. }
+            | Event::Left { actor, .. }
+            | Event::RoleChanged { actor, .. } => !self.is_hidden(actor),
             Event::SceneStarted { .. } => {
                 let later = (index + 1..).map_while(|index| events.get(index));
                 let mut cast = later.take_while(|it| !matches!(it, Event::SceneStarted { .. }));

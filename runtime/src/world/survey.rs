@@ -3,14 +3,12 @@
 use super::core::World;
 use crate::basics::clock;
 use crate::basics::error::Error;
-use crate::basics::event::Site;
 use crate::basics::event_buffer::Events;
 use crate::basics::handle::{ActorId, LocationId, Owner, PropId, Ticket};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::machine::view::SceneView;
 use crate::state::entities::Casting;
-use crate::state::life::Progress;
 
 /// An actor's part in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,22 +36,6 @@ pub struct Routine {
     pub state: Option<Name>,
     /// The action that the game should be playing for it, if any.
     pub ticket: Option<Ticket>,
-}
-
-/// A rule that has fired for an actor, and is not over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UnderWay {
-    /// That of its scene, or [`LocationId::NOWHERE`] for a rule of the routine.
-    pub location: LocationId,
-    /// The rule.
-    pub site: Site,
-    /// The action that it has got to. A visit has `go_to` until the actor arrives, and a `.wait` has none.
-    pub action: Option<Name>,
-    /// The place that it is on its way to, or at.
-    pub visits: Option<LocationId>,
-    /// Whether it has been set aside.
-    pub is_paused: bool,
 }
 
 impl World {
@@ -126,35 +108,6 @@ impl World {
             let (state, ticket) = (part.map(|part| part.state), part.and_then(|part| part.ticket));
             Some(Routine { script: life.routine?, is_suspended: life.is_suspended, state, ticket })
         }))
-    }
-
-    /// Every rule that an actor has under way: those of its routine, and then those of each scene that it is
-    /// in. In each, what is paused comes before what is running.
-    pub fn under_way(&self, actor: ActorId) -> Result<Vec<UnderWay>, Error> {
-        let record = self.actor(actor)?;
-        let visits = record.life().map_or(&[][..], |life| &life.visits);
-        let owners = [Owner::of_actor(actor.0.index)].into_iter().chain(record.scenes());
-        let mut all = Vec::new();
-        for (view, seat) in owners.filter_map(|owner| self.seat_in(actor, owner)) {
-            all.extend(view.stack(seat).enumerate().map(|(depth, it)| {
-                let own = || {
-                    visits.iter().filter(|visit| visit.is_of(view.scene.owner(), it.activity.rule))
-                };
-                let visit = own().find(|visit| !visit.is_by_chance);
-                UnderWay {
-                    location: view.scene.location,
-                    site: view.script.site(view.script.rule(it.activity.rule).cell),
-                    action: it
-                        .action()
-                        .name()
-                        .filter(|_| visit.is_none_or(|it| it.progress == Progress::OnTheWay)),
-                    visits: visit.map(|visit| visit.place),
-                    is_paused: depth < view.scene.extras(seat).stack.len()
-                        || own().any(|visit| visit.is_by_chance),
-                }
-            }));
-        }
-        Ok(all)
     }
 
     pub(super) fn part_in(&self, actor: ActorId, owner: Owner) -> Option<Part> {

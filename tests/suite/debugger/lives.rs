@@ -92,16 +92,16 @@ fn the_stack_shows_what_is_paused_and_the_table_lights_a_routine() {
         let frame = debugger.frame(time * SECOND, "why");
         let tasks = frame["stack"].as_array().unwrap().iter();
         let task =
-            |it: &Json| json!([it["title"], it["progress"], it["isPaused"], seconds(&it["since"])]);
+            |it: &Json| json!([it["title"], it["progress"], it["isPaused"], seconds(&it["since"]), it["depth"]]);
         tasks.map(task).collect::<Json>()
     };
-    assert_eq!(stack(25), json!([["work", "on the way to forge", false, 20]]));
+    assert_eq!(stack(25), json!([["work", "on the way to forge", false, 20, 0]]));
     assert_eq!(
         stack(42),
         json!([
-            ["answer", "answer", false, 40],
-            ["hammer", "hammer", true, 37],
-            ["work", "at forge", true, 20]
+            ["answer", "answer", false, 40, 0],
+            ["work", "at forge", true, 20, 0],
+            ["hammer", "hammer", true, 37, 1]
         ])
     );
     let ana = &debugger.frame(50 * SECOND, "why")["actors"][0];

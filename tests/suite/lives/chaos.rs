@@ -10,79 +10,8 @@ use loiter_runtime::{
     World,
 };
 
-use super::town::compile;
+use super::chaos_scripts::{SCENES, program};
 use crate::harness::{Dice, seeds};
-
-const NAMES: &str = "
-world rain, alarm
-actor home(who, place), friend(who, whom), coins(who) = 3
-need hunger(who) = 0.5 rising 0.3
-location bread = 2, open
-lasts eat = 2..6, work = 5, chat = 1..3, carry = walk
-";
-
-const ROUTINE: &[&str] = &[
-    "Pre: rain & .place(roof, P)\n  Action: .visit(P)\n  Until: !rain\n  Interrupt: pause",
-    "Pre: alarm\n  Action: flee\n  Interrupt: yes\n  Cooldown: 5..9",
-    "Pre: called(Who)\n  Del: called(Who)\n  Action: answer(.line(reply(Who))), nod\n  Interrupt: pause",
-    "During: 22:00-6:00\n  Pre: home(.me, H)\n  Action: .visit(H)\n  Interrupt: yes",
-    "Pre: hunger(.me) > 0.7 & .place(meal, P)\n  Action: .visit(P, guest)\n  Interrupt: pause",
-    "Pre: hunger(.me) > 0.3 & .place(work, P) & .distance(.me, P) < 20\n  Action: .visit(P)\n  Interrupt: pause",
-    "Pre: hunger(.me) > 0.6 & .place(meal, P) & .at(P, bread > 0)\n  Action: wash, .visit(P), .wait(2), wave\n  Open-To: talk",
-    "During: 8:00-12:00, 13:00-17:00\n  Pre: .place(work, P)\n  Action: .visit(P)\n  Open-To: talk",
-    "Pre: .place(work, A) & .place(meal, B) & A != B & .at(B, bread < 3)\n  Action: .visit(A), carry(B)\n  Add: coins(.me) -= 1\n  Add-Deferred: .at(B, bread += 2), .at(B, open)",
-    "Pre: friend(.me, F) & .where(F, P) & !.where(.me, P)\n  Action: .visit(P)\n  While: .where(F, P)\n  Cooldown: 20",
-    "Pre: .place(meal, P) & .at(P, open)\n  Action: look(P)\n  Del-Deferred: .at(P, open)\n  Open-To: talk, meal",
-    "Pre: .time > 18:00 & .day % 2 = 0\n  Action: .wait(3..8)\n  Open-To: talk",
-    "Pre: home(.me, H) & .distance(.me, H) > 25\n  Action: carry(H)\n  Interrupt: pause\n  Cooldown: 30",
-    "During: 9:00-15:00\n  Action: .wait\n  Until: rain\n  Cooldown: 15",
-];
-
-const LINES: &str = "
-Line:\n  Group: reply(Who)\n  Text: Yes?
-Line:\n  Condition: .resumed & friend(.me, Who)\n  Text: As I was saying.
-";
-
-const SCENES: &[(&str, &str)] = &[
-    (
-        "inn",
-        "offers meal, roof
-Role guest:\n  Min: 1\n  Max: 3\n  Rejoin: 10
-Rule:\n  Pre: bread < 1 & !fed(.me)\n  Action: shrug\n  Terminate: failed
-Rule:\n  Pre: !fed(.me)\n  Add: bread -= 1\n  Action: sit, eat\n  Add-Deferred: hunger(.me) = 0, fed(.me)
-Rule:\n  Pre: .place(game, T) & T != .here & !played(.me)\n  Action: .visit(T)\n  Add-Deferred: played(.me)
-Rule:\n  Action: pay\n  Terminate: yes
-Rule:\n  State: closing\n  Action: stand\n  Terminate: yes",
-    ),
-    (
-        "cards",
-        "offers game, talk\nRole player:\n  Min: 2\n  Max: 3\n  Rejoin: 20\nRule:\n  Pre: .anyOther(O)\n  Action: chat(O), chat(O)\n  Terminate: yes",
-    ),
-    (
-        "mill",
-        "offers work, roof\nwhen .between(7:00, 20:00)\ncooldown 4
-Role hand:\n  Max: 2\n  Rejoin: 3
-Rule:\n  Pre: alarm\n  Action: duck\n  Interrupt: pause\n  Cooldown: 6
-Rule:\n  Pre: .waited > 20\n  Action: stretch\n  Terminate: scene
-Rule:\n  Action: work\n  Add-Deferred: coins(.me) += 1",
-    ),
-    ("house", "Role sleeper:\n  Max: any\n  Rejoin: 5\nRule:\n  Action: .wait\n  Until: .waited > 90\n  Terminate: yes"),
-];
-
-fn program(dice: &mut Dice) -> Program {
-    let mut routine = || {
-        let mut rules: Vec<&str> = ROUTINE.iter().copied().filter(|_| !dice.one_in(3)).collect();
-        if dice.one_in(2) {
-            dice.shuffle(&mut rules);
-        }
-        rules.extend((!dice.one_in(4)).then_some("Action: stroll\n  Open-To: talk"));
-        let rules: String = rules.iter().map(|rule| format!("Rule:\n  {rule}\n")).collect();
-        format!("routine\nevent called(who)\n{NAMES}{rules}{LINES}")
-    };
-    let mut scripts = vec![("early", routine()), ("late", routine())];
-    scripts.extend(SCENES.iter().map(|(name, rules)| (*name, format!("{NAMES}{rules}\n"))));
-    compile(&scripts.iter().map(|(name, rules)| (*name, rules.as_str())).collect::<Vec<_>>()).0
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Treatment {
@@ -270,7 +199,9 @@ impl Game {
         assert!(self.running.is_empty(), "{:?} never ended", self.running);
         let mut vacancies = Vec::new();
         self.world.vacancies([0.0; 3], 100.0, &[], &mut vacancies).unwrap();
-        assert!(vacancies.iter().all(|it| it.room >= 2 && it.needed > 0), "{vacancies:?}");
+        assert!(vacancies.iter().all(|it| it.room >= 2), "{vacancies:?}");
+        let optional = Name::new("helper");
+        assert!(vacancies.iter().all(|it| it.needed > 0 || it.role == optional), "{vacancies:?}");
     }
 }
 
@@ -294,10 +225,18 @@ fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
     game
 }
 
+/// Each seed, and whether its scripts have tasks, plans, partners and conversations.
+fn cases(
+    plain: impl Iterator<Item = u64>,
+    with_tasks: impl Iterator<Item = u64>,
+) -> Vec<(u64, bool)> {
+    plain.map(|seed| (seed, false)).chain(with_tasks.map(|seed| (seed, true))).collect()
+}
+
 fn check_that_nothing_is_changed_by(treatment: Treatment) {
     // The last three reach a held place, a seat that comes free in mid-turn, and two who return at once.
-    for seed in seeds(10).chain([50, 147, 571]) {
-        let program = program(&mut Dice::new(seed));
+    for (seed, has_tasks) in cases(seeds(10).chain([50, 147, 571]), seeds(10)) {
+        let program = program(&mut Dice::new(seed), has_tasks);
         let is_compared = |line: &String| {
             let is_trace = ["Fired", "Entered", "TurnedAway {"].iter().any(|it| line.contains(it));
             !is_trace || treatment != Treatment::Untraced
@@ -310,7 +249,9 @@ fn check_that_nothing_is_changed_by(treatment: Treatment) {
             let excerpt = |log: &[String], from, to: usize| log[from..to.min(log.len())].join("\n");
             let before = excerpt(&usual, at.saturating_sub(25), at);
             let [usual, treated] = [&usual, &treated].map(|log| excerpt(log, at, at + 4));
-            panic!("seed {seed}:\n{before}\n-- usually:\n{usual}\n-- {treatment:?}:\n{treated}");
+            panic!(
+                "seed {seed}, tasks: {has_tasks}:\n{before}\n-- usually:\n{usual}\n-- {treatment:?}:\n{treated}"
+            );
         }
     }
 }
@@ -337,10 +278,10 @@ fn reloading_the_same_scripts_changes_nothing() {
 
 #[test]
 fn any_life_replays_and_gives_all_room_back() {
-    for seed in seeds(30) {
-        println!("seed {seed}");
+    for (seed, has_tasks) in cases(seeds(30), seeds(20)) {
+        println!("seed {seed}, tasks: {has_tasks}");
         let (mut game, mut recording) =
-            (play(&program(&mut Dice::new(seed)), seed, Treatment::None), Vec::new());
+            (play(&program(&mut Dice::new(seed), has_tasks), seed, Treatment::None), Vec::new());
         game.check_that_no_room_is_held();
         game.world.take_recording(&mut recording);
         let (mut replay, mut events) = (Replay::new(&recording).unwrap(), Events::new());
@@ -350,10 +291,10 @@ fn any_life_replays_and_gives_all_room_back() {
 
 #[test]
 fn lives_go_on_under_other_scripts() {
-    for seed in seeds(20).chain([239, 1884]) {
-        println!("seed {seed}");
+    for (seed, has_tasks) in cases(seeds(20).chain([239, 1884]), seeds(20)) {
+        println!("seed {seed}, tasks: {has_tasks}");
         let mut dice = Dice::new(seed);
-        let programs = [(); 3].map(|()| program(&mut dice));
+        let programs = [(); 3].map(|()| program(&mut dice, has_tasks));
         let mut game = Game::new(&programs[0], seed);
         for _ in 0..20 {
             (0..20).for_each(|_| game.step());
@@ -361,5 +302,20 @@ fn lives_go_on_under_other_scripts() {
             game.listen();
         }
         game.check_that_no_room_is_held();
+    }
+}
+
+#[test]
+fn the_scripts_with_tasks_use_them() {
+    let logs = (0..10)
+        .flat_map(|seed| play(&program(&mut Dice::new(seed), true), seed, Treatment::None).log);
+    let log = logs.collect::<Vec<_>>().join("\n");
+    let actions = ["borrow", "knead", "spin", "follow", "listen"]
+        .map(|name| format!("{:?}", Name::new(name)));
+    for words in ["RoleChanged", "Abandoned", "reason: Partner", "LineOver"]
+        .into_iter()
+        .chain(actions.iter().map(|it| &**it))
+    {
+        assert!(log.contains(words), "{words}");
     }
 }

@@ -25,7 +25,13 @@ pub enum Id {
 
 pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
     let group = |noun, about, names_in: fn(&Script) -> Vec<Name>| {
-        let spelled = |name| Some((folded(symbols.name(name)?), Id::Name(name)));
+        // A game never hears of a task's own states, which are spelt as in `fetch/default`.
+        let spelled = |name| {
+            Some((
+                folded(symbols.name(name).filter(|it| noun != "state" || !it.contains('/'))?),
+                Id::Name(name),
+            ))
+        };
         let names = program.images().flat_map(names_in).filter_map(spelled).collect();
         Group { noun, about, names }
     };
@@ -36,9 +42,7 @@ pub fn of(program: &Program, symbols: &Symbols) -> Vec<Group> {
         group("role", "Roles.", |script| script.roles.iter().map(|role| role.name).collect()),
         group("state", "States.", |script| script.states.clone()),
         group("action", "Actions, for the game to play.", |script| {
-            let actions =
-                script.rules.iter().flat_map(|rule| rule.sequel.iter().chain([&rule.action]));
-            actions.filter_map(|action| action.name()).collect()
+            script.rules.iter().flat_map(|rule| rule.played()).collect()
         }),
         group("modifier", "Modifiers of actions.", |script| {
             script.rules.iter().flat_map(|rule| &rule.modifiers).map(|call| call.name).collect()

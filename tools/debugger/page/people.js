@@ -6,10 +6,11 @@ import { placeColour, whereabouts } from "./places.js";
 import { choose, on, say, seek, setPlaying, state } from "./store.js";
 import { showRule } from "./table.js";
 
-/** @import { Expectation, Life, Task } from "./shapes.d.ts" */
+/** @import { Expectation, Life, Step, Task } from "./shapes.d.ts" */
 
 const MOST_PEOPLE = 300;
 const MOST_OUTCOMES = 14;
+const DEEPEST_SHOWN = 12;
 
 /** @param {number} time */
 function goTo(time) {
@@ -43,11 +44,21 @@ function drawExpectation({ when: hours, that, outcomes }) {
 }
 
 /** @param {Task} task */
-function drawTask({ key, title, scene, progress, isPaused, since, passedOver }) {
+function drawTask({ key, title, scene, progress, isPaused, since, passedOver, depth, steps }) {
   const fired = since === null ? null : Object.assign(button("link muted", () => goTo(since), `since ${when(since)}`), { title: fullyWhen(since) });
   const how = Object.assign(make("span", "how", progress), { title: scene === null ? "A rule of the routine" : `A rule of the scene at ${scene}` });
   const top = make("div", "top", button("link name", () => showRule(key), title), how, isPaused ? make("span", "badge", "paused") : null, fired);
-  return make("li", isPaused ? "paused" : "", top, ...passedOver.slice(0, 3).map((text) => make("p", "muted", text)));
+  const item = make("li", isPaused ? "paused" : "", top, steps.length ? drawPlan(steps) : null, ...passedOver.slice(0, 3).map((text) => make("p", "muted", text)));
+  item.style.marginLeft = `${Math.min(depth, DEEPEST_SHOWN) * 12}px`;
+  item.ariaLevel = String(depth + 1);
+  return item;
+}
+
+/** @param {Step[]} steps */
+function drawPlan(steps) {
+  const total = Math.round(steps.reduce((sum, { cost }) => sum + cost, 0) * 1000) / 1000;
+  const drawn = steps.map(({ key, title, cost, stage }) => button(`link ${stage}`, () => showRule(key), title, " ", make("span", "cost", String(cost))));
+  return make("div", "plan", ...drawn, make("span", "muted", `${total} in all`));
 }
 
 on(["frame"], () => fill(byId("stack"), state.frame?.stack ?? [], drawTask));

@@ -165,6 +165,12 @@ export type Spell = { from: number, to: number | null, life: Life, };
 
 export type Stay = { from: number, to: number | null, };
 
+export type Step = { key: string | null, title: string, cost: number,
+/**
+ * `done`, `now` or `ahead`.
+ */
+stage: string, };
+
 export type StoryLine = { at: Cursor, who: string, text: string, tone: string, };
 
 export type Task = { key: string | null, title: string,
@@ -175,7 +181,15 @@ scene: string | null, progress: string, isPaused: boolean, since: number | null,
 /**
  * What the places that had no room said when it fired.
  */
-passedOver: Array<string>, };
+passedOver: Array<string>,
+/**
+ * How many of the rules before it wait for it, by a task, a plan or a visit.
+ */
+depth: number,
+/**
+ * The plan that it follows.
+ */
+steps: Array<Step>, };
 
 export type Verdict = { key: string | null, title: string, place: string, standing: string, message: string,
 /**

@@ -62,12 +62,12 @@ on(["frame"], () => {
   const rules = state.frame?.why?.rules ?? [];
   const best = Math.max(...rules.map(({ score }) => score ?? 0));
   const verdicts = rules.map((rule) => ({ ...rule, share: best > 0 ? Math.round((100 * (rule.score ?? 0)) / best) : 0 }));
-  const rest = verdicts.filter(({ standing }) => standing === "other-state");
+  const rest = verdicts.filter(({ standing }) => standing === "other-state" || standing === "other-task");
   const isStuck = rules.length > 0 && rest.length === rules.length;
   setText(byId("why-note"), isStuck ? "No rule is for the state that it is in." : note());
   fill(byId("why-rules"), withHeadings(verdicts.filter((verdict) => !rest.includes(verdict))), drawVerdict);
   byId("why-rest").hidden = rest.length === 0;
-  setText(find("#why-rest summary", HTMLElement), `${rest.length} ${rest.length === 1 ? "rule" : "rules"} for other states`);
+  setText(find("#why-rest summary", HTMLElement), `${rest.length} ${rest.length === 1 ? "rule" : "rules"} for other states${rest.some(({ standing }) => standing === "other-task") ? " and tasks" : ""}`);
   fill(find("#why-rest ol", HTMLElement), withHeadings(rest), drawVerdict);
   const { places = [], morePlaces = 0 } = state.frame?.why ?? {};
   byId("why-places").hidden = places.length === 0;

@@ -113,7 +113,11 @@ impl Moment<'_> {
         let latest = past().find(|entry| {
             !matches!(
                 entry.kind,
-                Kind::Fact { .. } | Kind::Entered { .. } | Kind::TurnedAway | Kind::Other
+                Kind::Fact { .. }
+                    | Kind::Entered { .. }
+                    | Kind::Became { .. }
+                    | Kind::TurnedAway
+                    | Kind::Other
             )
         });
         let is_as_in_the_world = future.first().is_none_or(|&at| at >= self.played);
@@ -247,13 +251,16 @@ impl Moment<'_> {
 
 /// The innermost, from an actor's entries with the latest first.
 fn logged_part<'a>(past: impl Iterator<Item = &'a Entry>) -> Option<Part> {
-    let (mut states, mut left) = (FxHashMap::default(), FxHashSet::default());
+    let (mut states, mut roles, mut left) =
+        (FxHashMap::default(), FxHashMap::default(), FxHashSet::default());
     for entry in past {
         match &entry.kind {
             Kind::Entered { location, state } => _ = states.entry(location).or_insert(state),
+            Kind::Became { location, role } => _ = roles.entry(location).or_insert(role),
             Kind::Joined { location, role } if !left.contains(location) => {
                 let state = states.get(location).map(|&state| state.clone());
-                return Some(Part { location: location.clone(), role: role.clone(), state });
+                let role = roles.get(location).copied().unwrap_or(role).clone();
+                return Some(Part { location: location.clone(), role, state });
             }
             Kind::Left { location } => _ = left.insert(location),
             _ => {}

@@ -1,14 +1,15 @@
 //! What a frame says of an actor's life: where it is going and why, what it has paused, and its needs.
 
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use loiter_project::Production;
-use loiter_runtime::{ActorId, LocationId, Site, UnderWay};
+use loiter_runtime::{ActorId, LocationId, PlanStep, Site, UnderWay};
 use loiter_stage::{View, Whereabouts};
 
 use crate::log::{Entry, Kind, Log, rounded};
 use crate::needs::needs_of;
-use crate::shapes::{Life, Pastime, Task};
+use crate::shapes::{Life, Pastime, Step, Task};
 use crate::table::rule_key;
 
 /// Whether the page shows lives for it.
@@ -40,10 +41,10 @@ pub fn rules(view: &View, stack: &[UnderWay], are_paused: bool) -> Vec<String> {
     rules.filter_map(|rule| rule_key(&view.production().symbols, rule.site)).collect()
 }
 
-/// The topmost first. The log's first `count` entries have happened.
+/// As a tree: each rule is followed by those that it waits for, and what is paused comes last. The log's first `count` entries have happened.
 pub fn stack(view: &View, log: &Log, count: usize, actor: ActorId) -> Vec<Task> {
     let (past, _) = log.lane(view.actor(actor), count);
-    let task = |rule: &UnderWay| {
+    let task = |rule: &UnderWay, depth| {
         let key = rule_key(&view.production().symbols, rule.site);
         let mut earlier = past.iter().rev().map(|&at| &log.entries[at]);
         let firing =
@@ -62,12 +63,36 @@ pub fn stack(view: &View, log: &Log, count: usize, actor: ActorId) -> Vec<Task> 
             is_paused: rule.is_paused,
             since: firing.map(|firing| firing.time),
             passed_over,
+            depth,
+            steps: steps(view, rule.plan.as_deref().unwrap_or_default()),
         }
     };
-    let mut tasks: Vec<Task> =
-        view.world().under_way(actor).unwrap_or_default().iter().rev().map(task).collect();
-    tasks.sort_by_key(|task| task.is_paused);
-    tasks
+    let all = view.world().under_way(actor).unwrap_or_default();
+    // For each rule, the way down to it. Of two rules that stand side by side, the later is on top.
+    let mut paths: Vec<Vec<(bool, Reverse<usize>)>> = Vec::new();
+    for (at, rule) in all.iter().enumerate() {
+        let visit = || all[..at].iter().rposition(|outer| outer.visits == Some(rule.location));
+        let above = rule.caller.or_else(visit).map(|parent| paths[parent].clone());
+        paths.push(above.into_iter().flatten().chain([(rule.is_paused, Reverse(at))]).collect());
+    }
+    let mut tree: Vec<_> = paths.into_iter().zip(&all).collect();
+    tree.sort_by(|one, other| one.0.cmp(&other.0));
+    tree.into_iter().map(|(path, rule)| task(rule, path.len() - 1)).collect()
+}
+
+fn steps(view: &View, plan: &[PlanStep]) -> Vec<Step> {
+    let begun = plan.iter().filter(|step| step.has_begun).count();
+    let step = |(position, step): (usize, &PlanStep)| Step {
+        key: rule_key(&view.production().symbols, step.site),
+        title: view.step_title(step),
+        cost: rounded(step.cost),
+        stage: match (position + 1).cmp(&begun) {
+            Ordering::Less => "done",
+            Ordering::Equal => "now",
+            Ordering::Greater => "ahead",
+        },
+    };
+    plan.iter().enumerate().map(step).collect()
 }
 
 /// By name.

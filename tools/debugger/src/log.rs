@@ -36,6 +36,10 @@ pub enum Kind {
         location: String,
         role: String,
     },
+    Became {
+        location: String,
+        role: String,
+    },
     Left {
         location: String,
     },
@@ -187,7 +191,7 @@ fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {
         Event::Fault { site, .. } => return (Kind::Fault, Some(site)),
         Event::Started { action, args, modifiers, site, .. } => {
             let all = || args.iter().chain(modifiers.iter().flat_map(|modifier| modifier.args));
-            let words = |arg: &Value| view.value(*arg).into_owned();
+            let words = |arg: &Value| view.argument_of(event, *arg).into_owned();
             let texts: Vec<_> =
                 all().filter(|arg| matches!(arg, Value::Text(_))).map(words).collect();
             let is_there =
@@ -201,6 +205,9 @@ fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {
         Event::Cancelled { .. } => Kind::Cancelled,
         Event::Joined { location, role, .. } => {
             Kind::Joined { location: view.location(location).into(), role: view.name(role).into() }
+        }
+        Event::RoleChanged { location, role, .. } => {
+            Kind::Became { location: view.location(location).into(), role: view.name(role).into() }
         }
         Event::Left { location, .. } => Kind::Left { location: view.location(location).into() },
         Event::Entered { location, state, .. } => Kind::Entered {

@@ -164,8 +164,13 @@ impl<'a> Session<'a> {
 
     fn load(&mut self) {
         let Some((files, watch)) = &mut self.source else { return };
-        let load = || loiter_project::load(&files.path, files.actors, files.encoding);
-        let loaded = watch.read(load, |loaded| &loaded.files);
+        let load = || {
+            let mut loaded = loiter_project::load(&files.path, files.actors, files.encoding);
+            files.language.iter().for_each(|file| loaded.translate(file));
+            loaded
+        };
+        let mut loaded = watch.read(load, |loaded| &loaded.files);
+        loaded.files.retain(|file| Some(file) != files.language.as_ref());
         let mut table = Table::from_files(&loaded.files, files.encoding);
         (self.diagnostics, self.remarks) = (loaded.diagnostics, loaded.remarks);
         (self.revision, self.saves) = (self.revision + 1, self.saves + 1);

@@ -229,6 +229,18 @@ shapes! {
         pub since: Option<Time>,
         /// What the places that had no room said when it fired.
         pub passed_over: Vec<String>,
+        /// How many of the rules before it wait for it, by a task, a plan or a visit.
+        pub depth: usize,
+        /// The plan that it follows.
+        pub steps: Vec<Step>,
+    }
+
+    pub struct Step {
+        pub key: Option<String>,
+        pub title: String,
+        pub cost: f64,
+        /// `done`, `now` or `ahead`.
+        pub stage: &'static str,
     }
 
     pub struct Part {

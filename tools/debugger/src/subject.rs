@@ -24,4 +24,6 @@ pub struct Files {
     pub actors: Option<usize>,
     /// Of the text files that are not UTF-8.
     pub encoding: Option<Encoding>,
+    /// The translation to show.
+    pub language: Option<PathBuf>,
 }

@@ -27,7 +27,7 @@ impl Icon {
             Kind::Emotion | Kind::Mood | Kind::Offer => ENUM_MEMBER,
             Kind::Fact | Kind::Counter => FIELD,
             Kind::Script => FILE,
-            Kind::BuiltIn | Kind::Rule => FUNCTION,
+            Kind::BuiltIn | Kind::Rule | Kind::Task => FUNCTION,
             Kind::Key | Kind::Declaration => KEYWORD,
             Kind::Action | Kind::Modifier => METHOD,
             Kind::Variable => VARIABLE,

@@ -24,7 +24,9 @@ mod watch;
 mod write;
 
 pub use check::{Inspection, inspect};
-pub use load::{Loaded, Loader, is_stage, load, load_built, load_each, scripts_of, symbols_path};
+pub use load::{
+    Loaded, Loader, is_stage, load, load_built, load_each, load_language, scripts_of, symbols_path,
+};
 pub use production::{Production, is_same_program};
 pub use stage::{LONGEST_SECONDS, Stage};
 pub use watch::Watch;

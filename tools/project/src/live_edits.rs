@@ -54,16 +54,14 @@ impl Production {
     /// With the scripts of `edited`. The old words are kept, since facts and actions outlive them.
     pub fn with_scripts_of(&self, edited: &Self) -> Self {
         let mut stage = self.stage.clone();
-        stage.notes = edited.stage.notes.clone();
+        (stage.notes, stage.language) = (edited.stage.notes.clone(), edited.stage.language.clone());
         // They are compiled against the scripts.
         stage.expectations = edited.stage.expectations.clone();
         let (spellings, texts) = (Arc::make_mut(&mut stage.names), Arc::make_mut(&mut stage.texts));
         for script in self.program.images() {
             let mut names = vec![script.name];
             names.extend(&script.states);
-            names.extend(
-                script.rules.iter().flat_map(|rule| rule.actions()).filter_map(|it| it.name()),
-            );
+            names.extend(script.rules.iter().flat_map(|rule| rule.played()));
             names.extend(script.relations.iter().map(|relation| relation.name));
             for constant in &script.constants {
                 match constant {

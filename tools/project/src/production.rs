@@ -101,10 +101,10 @@ impl Production {
             || cues.iter().any(|cue| matches!(cue.deed, Deed::SetTime { .. }))
     }
 
-    /// The words of a text or a line.
+    /// The words of a text or a line, in the stage's language if that has them.
     pub fn text(&self, text: TextId) -> &str {
-        self.program
-            .text(text)
+        (self.stage.language.as_ref().and_then(|language| language.text(text)))
+            .or_else(|| self.program.text(text))
             .or_else(|| self.stage.texts.get(&text).map(String::as_str))
             .unwrap_or("")
     }

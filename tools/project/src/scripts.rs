@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use loiter_compiler::Diagnostic;
-use loiter_runtime::bytecode::{Action, CLOSING, Instruction, Relation, Scope, Script};
+use loiter_runtime::bytecode::{
+    Action, CLOSING, Instruction, LISTEN, Relation, Rule, Scope, Script,
+};
 use loiter_runtime::{Name, Program, Site, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,6 +44,8 @@ pub struct Index {
     pub actions: FxHashSet<Name>,
     /// The rules whose action the game plays.
     pub played: FxHashSet<Site>,
+    /// The rules whose `listen` ends when the speaker's line does.
+    pub conversations: FxHashSet<Site>,
     /// The rules with a `.wait` that an actor can come to while its scene is closing.
     pub closing_waits: FxHashSet<Site>,
 }
@@ -73,9 +77,13 @@ impl Index {
             index.add_lives(script);
             let goals = script.emotions.goals.iter();
             index.goals.extend(goals.map(|&(goal, _)| script.relations[usize::from(goal)].name));
-            let actions = script.rules.iter().flat_map(|rule| rule.actions());
-            index.actions.extend(actions.filter_map(Action::name));
-            let played = script.rules.iter().filter(|rule| rule.action.name().is_some());
+            index.actions.extend(script.rules.iter().flat_map(Rule::played));
+            let talks = script.rules.iter().filter(|rule| {
+                rule.converses() && rule.calls_to_the_game().all(|it| it.name != LISTEN)
+            });
+            index.conversations.extend(talks.map(|rule| Site::new(script.name, rule.cell)));
+            let played =
+                script.rules.iter().filter(|rule| rule.action.name().is_some() || rule.is_joint());
             index.played.extend(played.map(|rule| Site::new(script.name, rule.cell)));
             index.closing_waits.extend(closing_waits(script));
         }

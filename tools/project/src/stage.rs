@@ -13,7 +13,7 @@ use std::sync::Arc;
 use loiter_compiler::Encoding;
 use loiter_compiler::tooling::Assignment;
 use loiter_runtime::bytecode::{Address, Role};
-use loiter_runtime::{Appraisal, Name, Site, TextId, Value};
+use loiter_runtime::{Appraisal, Language, Name, Site, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use crate::day::{Clock, Expectation, When, hour_text};
@@ -55,6 +55,8 @@ pub struct Stage {
     pub sources: Arc<[PathBuf]>,
     /// The code page that was stated for them.
     pub encoding: Option<Encoding>,
+    /// The translation in which its texts are shown.
+    pub language: Option<Arc<Language>>,
     /// The spellings that the scripts may not know.
     pub names: Arc<FxHashMap<Name, String>>,
     pub texts: Arc<FxHashMap<TextId, String>>,
@@ -307,6 +309,7 @@ impl Default for Stage {
             is_improvised: false,
             sources: Arc::default(),
             encoding: None,
+            language: None,
             names: Arc::default(),
             texts: Arc::default(),
             notes: Arc::default(),

@@ -94,6 +94,11 @@ impl Observer<'_> {
                 let script = playing.get(&location).copied().unwrap_or_default();
                 books.join(&mut tracks[number(actor)], actor, location, (script, role));
             }
+            Event::RoleChanged { location, actor, role, .. } => {
+                let script = playing.get(&location).copied().unwrap_or_default();
+                books.leave(&mut tracks[number(actor)], location);
+                books.join(&mut tracks[number(actor)], actor, location, (script, role));
+            }
             Event::Entered { location, actor, state, .. } => {
                 let track = &mut tracks[number(actor)];
                 if location == LocationId::NOWHERE {

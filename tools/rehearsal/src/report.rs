@@ -76,8 +76,7 @@ impl<'a> Report<'a> {
         });
         let rules: Vec<_> = rules.collect();
 
-        let steps = scripts().flat_map(|script| &script.rules).flat_map(|rule| rule.actions());
-        for action in steps.filter_map(|action| action.name()) {
+        for action in scripts().flat_map(|script| &script.rules).flat_map(|rule| rule.played()) {
             tally.actions.entry(action).or_default();
         }
         let mut actions: Vec<_> = tally.actions.drain().collect();

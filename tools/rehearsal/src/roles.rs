@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use loiter_runtime::bytecode::{CLOSING, Script, Terminate};
+use loiter_runtime::bytecode::{CLOSING, Rule, Script, Terminate};
 use loiter_runtime::{Name, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,7 +40,15 @@ impl RoleUse {
     fn all_of(script: &Script, tally: &Tally, taken: &Taken) -> Vec<Self> {
         let mut charts: Vec<_> = (0..script.roles.len()).map(|at| Chart::of(script, at)).collect();
         // A state that nothing leads to belongs to whichever roles have rules for it.
-        let reached: FxHashSet<u16> = charts.iter().flat_map(|chart| chart.known.clone()).collect();
+        let mut reached: FxHashSet<u16> =
+            charts.iter().flat_map(|chart| chart.known.clone()).collect();
+        // A task's states are its own, and no role is ever in one.
+        let is_a_way = |&rule: &u16| script.rules[usize::from(rule)].task.is_some();
+        let is_of_a_task = |&state: &u16| {
+            (0..script.roles.len())
+                .any(|role| script.rules_for(role, Some(state)).iter().any(is_a_way))
+        };
+        reached.extend((0..=u16::MAX).take(script.states.len()).filter(is_of_a_task));
         for state in (0..=u16::MAX).take(script.states.len()).filter(|at| !reached.contains(at)) {
             for chart in charts.iter_mut().filter(|chart| chart.has_rules(state)) {
                 chart.explore(state);
@@ -72,12 +80,23 @@ impl<'a> Chart<'a> {
         chart.explore(start);
         for &rule in script.rules_for(role, None) {
             let rule = &script.rules[usize::from(rule)];
-            rule.next_state.into_iter().chain(rule.fail_state).for_each(|to| chart.explore(to));
+            chart.leads_to(rule).for_each(|to| chart.explore(to));
+        }
+        for rule in script.rules.iter().filter(|rule| rule.next_role == Some(role as u8)) {
+            rule.next_state.into_iter().for_each(|to| chart.explore(to));
         }
         if chart.has_rules(CLOSING) {
             chart.explore(CLOSING);
         }
         chart
+    }
+
+    fn is_left_by(&self, rule: &Rule) -> bool {
+        rule.next_role.is_some_and(|role| usize::from(role) != self.role)
+    }
+
+    fn leads_to(&self, rule: &Rule) -> impl Iterator<Item = u16> + use<> {
+        rule.next_state.filter(|_| !self.is_left_by(rule)).into_iter().chain(rule.fail_state)
     }
 
     fn has_rules(&self, state: u16) -> bool {
@@ -92,11 +111,13 @@ impl<'a> Chart<'a> {
             next += 1;
             for &rule in self.script.rules_for(self.role, Some(from)) {
                 let rule = &self.script.rules[usize::from(rule)];
-                for to in rule.next_state.into_iter().chain(rule.fail_state) {
+                for to in self.leads_to(rule) {
                     self.passages.push((Some(from), Some(to)));
                     self.add(to);
                 }
-                if matches!(rule.terminate, Terminate::Actor | Terminate::Failed) {
+                if self.is_left_by(rule) {
+                    self.passages.push((Some(from), None));
+                } else if matches!(rule.terminate, Terminate::Actor | Terminate::Failed) {
                     self.passages.push((Some(rule.next_state.unwrap_or(from)), None));
                 }
             }

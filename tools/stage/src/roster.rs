@@ -88,6 +88,7 @@ pub fn subjects(event: Event) -> (Option<LocationId>, Option<ActorId>) {
         Event::Joined { location, actor, .. }
         | Event::Left { location, actor, .. }
         | Event::Started { location, actor, .. }
+        | Event::RoleChanged { location, actor, .. }
         | Event::Fired { location, actor, .. }
         | Event::TurnedAway { location, actor, .. }
         | Event::Entered { location, actor, .. } => (Some(location), Some(actor)),

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use loiter_compiler::tooling::{Assignment, folded, quote};
+use loiter_formatter::Formatter;
 use loiter_project::Production;
 use loiter_project::stage::{self, Argument, Entity, Profile, Time, micros};
-use loiter_runtime::{ActorId, Casting, Cell, Error, LocationId, Name, PropId, Site, Value, World};
+use loiter_runtime::{
+    ActorId, Casting, Cell, Error, Event, LocationId, Name, PropId, Site, Value, World,
+};
 
 use crate::calendar::Calendar;
 use crate::roster::Roster;
@@ -159,11 +162,30 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The same for an argument of an action that starts. Its line is filled in.
+    pub fn argument_of(&self, started: Event, value: Value) -> Cow<'_, str> {
+        let line = started.line().filter(|line| value == Value::Text(line.text));
+        let formatter = Formatter::new(&self.world, self.production.stage.language.as_deref());
+        let filled = line.and_then(|line| {
+            formatter.fill(line.text, line.values(), |it| Some(self.value(it).into_owned()))
+        });
+        filled.map_or_else(|| self.value(value), Cow::from)
+    }
+
     /// An action or a fact as a script would have it, such as `say(bo, "Hello")`.
     pub fn term(&self, name: Name, args: impl IntoIterator<Item = Value>) -> String {
+        self.term_with(name, args, |arg| self.value(arg))
+    }
+
+    pub(crate) fn term_with<'s>(
+        &'s self,
+        name: Name,
+        args: impl IntoIterator<Item = Value>,
+        words: impl Fn(Value) -> Cow<'s, str>,
+    ) -> String {
         let args = args.into_iter().map(|arg| match arg {
-            Value::Text(_) => quote(&self.value(arg)),
-            _ => self.value(arg).into_owned(),
+            Value::Text(_) => quote(&words(arg)),
+            _ => words(arg).into_owned(),
         });
         let args = args.collect::<Vec<_>>().join(", ");
         if args.is_empty() {

@@ -107,6 +107,10 @@ impl Encoder {
             (u64::from(twin.unwrap_or(number)) + 1) << 1 | u64::from(twin.is_some()),
             player.waits_until,
         );
+        if rule.is_joint {
+            let (lead, partner) = player.joint.unwrap_or_default();
+            self.number(u64::from(partner) << 9 | u64::from(lead) << 1 | u64::from(player.is_done));
+        }
         if twin.is_none() {
             let words =
                 player.claims.iter().rposition(|&bits| bits != 0).map_or(0, |last| last + 1);
@@ -394,11 +398,12 @@ impl Decoder<'_> {
         let (running, waits_until) = self.flagged();
         let rule = (running >> 1).checked_sub(1).map(|rule| rule as u16);
         let (mut claims, is_twin) = ([0; 4], running & 1 == 1);
-        if let Some(rule) = rule {
+        let usage = rule.map(|rule| &self.model.usage.scripts[offer].rules[usize::from(rule)]);
+        let share = usage.filter(|usage| usage.is_joint).map(|_| self.number());
+        if let Some(usage) = usage {
             let words = if is_twin { 0 } else { self.number() as usize };
             claims[..words].iter_mut().for_each(|bits| *bits = self.number());
-            let values = self.model.usage.scripts[offer].rules[usize::from(rule)].kept.iter();
-            kept.extend(values.map(|_| if is_twin { Word::ZERO } else { self.value() }));
+            kept.extend(usage.kept.iter().map(|_| if is_twin { Word::ZERO } else { self.value() }));
         }
         Player {
             actor: actor as usize,
@@ -408,6 +413,8 @@ impl Decoder<'_> {
             rule,
             waits_until,
             claims,
+            joint: share.map(|share| ((share >> 1) as u8, (share >> 9) as u8)),
+            is_done: share.is_some_and(|share| share & 1 == 1),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::chooser::{Answer, Chooser};
 use crate::key::Encoder;
 use crate::model::Model;
 use crate::state::{NOW, State};
-use crate::usage::is_played;
+use crate::usage::is_acting;
 
 /// A bit for each seat of a scene, and [`SCENE`].
 pub(crate) type Seats = u32;
@@ -234,10 +234,10 @@ impl<'a> Stepper<'a> {
         }
         // The end of a `.wait` gives no event.
         for player in &self.next.snapshot.players {
-            if players
-                .iter()
-                .any(|before| before.actor == player.actor && before.rule != player.rule)
-            {
+            if players.iter().any(|before| {
+                before.actor == player.actor
+                    && (before.rule, before.is_done) != (player.rule, player.is_done)
+            }) {
                 moved |= SCENE | seat(player.actor);
             }
         }
@@ -307,17 +307,11 @@ impl<'a> Stepper<'a> {
 
     fn moves(&self, state: &State, leave: Leave) -> Vec<Move> {
         let (model, snapshot) = (self.model, &state.snapshot);
-        let is_played = |rule: Option<u16>| {
-            rule.zip(snapshot.offer).is_some_and(|(rule, offer)| {
-                is_played(&model.scripts[offer].rules[usize::from(rule)])
-            })
-        };
         let acting = || {
-            snapshot
-                .players
-                .iter()
-                .filter(|player| is_played(player.rule))
-                .map(|player| player.actor)
+            let is_acting = |player: &&_| {
+                snapshot.offer.is_some_and(|offer| is_acting(model.scripts[offer], player))
+            };
+            snapshot.players.iter().filter(is_acting).map(|player| player.actor)
         };
         let mut moves = vec![Move::Tick { arriving: 0 }];
         moves.extend(acting().map(Move::Finish));

@@ -56,6 +56,7 @@ pub(crate) struct RuleUsage {
     pub kept: Vec<(bool, bool)>,
     /// A rule that it cannot be told from while it runs, as long as it cannot fail.
     pub twin: Option<u16>,
+    pub is_joint: bool,
 }
 
 /// By table: a bit for each column by which all who care about its order have narrowed it down.
@@ -228,6 +229,7 @@ impl ScriptUsage {
         let watched = watched_actions(script);
         let rule_usage = |(number, rule): (u16, &Rule)| {
             let is_plain = rule.finish.values.is_none()
+                && !rule.is_joint()
                 && rule.finish.removals.len + rule.finish.additions.len == 0
                 && rule.until.or(rule.only_while).is_none()
                 && rule
@@ -246,6 +248,7 @@ impl ScriptUsage {
                     .map(|id| (flow.node(id).is_live, flow.node(id).kinds & TIME != 0))
                     .collect(),
                 twin,
+                is_joint: rule.is_joint(),
             }
         };
         Self {
@@ -367,7 +370,10 @@ fn start_rows(script: &Script, relation: &Relation) -> Option<Vec<Word>> {
     Some(rows)
 }
 
-/// Whether the game plays a rule's action, and so can finish or fail it.
-pub(crate) fn is_played(rule: &Rule) -> bool {
-    matches!(rule.action, Action::Play(_))
+/// Whether the game is playing an action for an actor, and so can finish or fail it.
+pub(crate) fn is_acting(script: &Script, player: &Player) -> bool {
+    let is_a_partner = player.joint.is_some_and(|(_, partner)| partner > 0);
+    let is_played =
+        |rule| is_a_partner || matches!(script.rules[usize::from(rule)].action, Action::Play(_));
+    !player.is_done && player.rule.is_some_and(is_played)
 }

@@ -17,7 +17,7 @@ pub(super) use values::Values;
 
 use super::questions::{Reading, may_match};
 use super::{RoleSet, RuleId};
-use crate::ir::{Change, Constant, Edit, Function, Query, RelationId, Rule, Script, Value};
+use crate::ir::{Action, Change, Constant, Edit, Function, Query, RelationId, Rule, Script, Value};
 use crate::names::Word;
 use crate::syntax::Assignment;
 use patterns::{PatternId, Patterns, shape_of};
@@ -37,6 +37,7 @@ pub(super) struct Flow<'a> {
     /// By relation: each change to it, with its rule unless it is a `start`.
     pub changes: Vec<Vec<(Option<RuleId>, &'a Change)>>,
     pub actions: FxHashSet<Word>,
+    changes_roles: bool,
     watchers: FxHashMap<Watch, Vec<RuleId>>,
     pending: BTreeSet<RuleId>,
     work: usize,
@@ -63,12 +64,8 @@ impl<'a> Flow<'a> {
             patterns: Patterns::default(),
             counters: vec![Values::default(); script.relations.len()],
             changes: vec![Vec::new(); script.relations.len()],
-            actions: script
-                .rules
-                .iter()
-                .flat_map(Rule::actions)
-                .filter_map(|action| Some(action.call()?.name))
-                .collect(),
+            actions: script.rules.iter().flat_map(Rule::played).collect(),
+            changes_roles: script.rules.iter().any(Rule::changes_roles),
             watchers: FxHashMap::default(),
             pending: (0..script.rules.len()).collect(),
             work: 0,
@@ -229,11 +226,18 @@ impl<'a> Flow<'a> {
         self.firers[id] = bindings.me;
         rule.immediate.iter().for_each(|change| self.apply(change, &bindings));
         rule.fail_state.into_iter().for_each(|state| self.reach(state, bindings.me));
+        for action in rule.actions() {
+            if let Action::Do(_, first_state, _) = action {
+                self.reach(*first_state, bindings.me);
+            }
+        }
         let may_end = |until| self.satisfy(until, &mut bindings).is_ok();
         if !rule.ends_in_a_bare_wait() || rule.until.as_ref().is_some_and(may_end) {
             self.finishes[id] = true;
             rule.deferred.iter().for_each(|change| self.apply(change, &bindings));
-            rule.next_state.into_iter().for_each(|state| self.reach(state, bindings.me));
+            rule.next_state
+                .into_iter()
+                .for_each(|state| self.reach(state, rule.roles_after(bindings.me)));
         }
     }
 
@@ -241,8 +245,12 @@ impl<'a> Flow<'a> {
         let value = match &change.edit {
             Edit::Remove | Edit::Appraise { .. } => return,
             Edit::Add => {
-                let fact: Vec<Values> =
+                let mut fact: Vec<Values> =
                     change.args.iter().map(|arg| self.values(arg, bindings)).collect();
+                // The fact stays when its actor takes another role.
+                for arg in fact.iter_mut().filter(|arg| self.changes_roles && arg.actors != 0) {
+                    arg.actors |= self.cast;
+                }
                 return self.raise(change.relation, &fact);
             }
             Edit::Count(Assignment::Set, value) => {
@@ -276,6 +284,11 @@ impl<'a> Flow<'a> {
 }
 
 impl Rule {
+    /// The roles in which finishing leaves those who fired it in these.
+    pub(super) fn roles_after(&self, roles: RoleSet) -> RoleSet {
+        self.next_role.map_or(roles, |role| 1 << role)
+    }
+
     /// The state in which finishing leaves the actor to choose again.
     pub(super) fn lasting_state(&self) -> Option<Word> {
         self.next_state.filter(|_| self.terminate == Terminate::No)

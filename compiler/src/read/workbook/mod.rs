@@ -12,7 +12,7 @@ mod xls_dates;
 mod xls_formula;
 mod xlsx;
 mod xlsx_strikes;
-mod xml;
+pub(super) mod xml;
 
 use std::io::{self, Cursor, Read};
 use std::panic;

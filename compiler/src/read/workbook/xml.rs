@@ -54,7 +54,7 @@ pub(super) fn walk(part: impl Read, mut visit: impl FnMut(Node)) {
 }
 
 /// A name without a prefix stands for that name with any.
-pub(super) fn attribute(element: &BytesStart, name: &str) -> Option<String> {
+pub(crate) fn attribute(element: &BytesStart, name: &str) -> Option<String> {
     let attribute = element
         .attributes()
         .with_checks(false)

@@ -1,15 +1,18 @@
-//! Reads and writes the file itself, which has been or will be in a spreadsheet.
+//! Reads and writes the file as a table, which has been or will be in a spreadsheet.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use rust_xlsxwriter::XlsxError;
 use rustc_hash::FxHashMap;
 
 use super::row::{CONDITION, HEADINGS, ID, Note, OLD_SOURCE, Row, SOURCE, STATUS, TRANSLATION};
+use super::translations::Strings;
 use crate::cell::{Cell, Origin};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::read::{self, Encoding, Format, Headings, Sheet, translator_sheets};
 use crate::table::{Column, ERROR_VALUES, inspect};
+use crate::write::workbook::{Look, Page, new_workbook};
 
 /// The headings after our own, in the order in which they were first met.
 #[derive(Clone, Default)]
@@ -25,6 +28,10 @@ pub(super) struct Contents {
     pub entries: Vec<Entry>,
     /// The notes below the last row.
     pub ending: Vec<Note>,
+    /// The code of the language that it says it is in.
+    pub language: Option<String>,
+    /// Those of a PO file.
+    pub headers: Vec<(String, String)>,
 }
 
 pub(super) struct Entry {
@@ -63,7 +70,7 @@ impl OwnColumns {
         })
     }
 
-    fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         HEADINGS.len() + self.headings.len()
     }
 }
@@ -136,27 +143,44 @@ pub(super) fn read(
 }
 
 /// With the mark by which Excel knows UTF-8.
-pub(super) fn write(
-    preface: &[Note],
-    columns: &OwnColumns,
-    rows: &[Row],
-    ending: &[Note],
-) -> csv::Result<Vec<u8>> {
+pub(super) fn write_csv(strings: &Strings) -> csv::Result<Vec<u8>> {
     let mut writer =
         csv::WriterBuilder::new().flexible(true).from_writer("\u{feff}".as_bytes().to_vec());
-    let mut put = |cells: &[String]| {
-        let padding = columns.width().saturating_sub(cells.len());
+    for (cells, _) in table(strings) {
+        let padding = strings.columns.width().saturating_sub(cells.len());
         let cells = cells.iter().map(|text| defused(text));
-        writer.write_record(cells.chain(std::iter::repeat_n(String::new(), padding)))
-    };
-    preface.iter().try_for_each(|note| put(note))?;
-    put(&[&HEADINGS.map(str::to_owned), columns.headings()].concat())?;
-    for row in rows {
-        row.notes_above.iter().try_for_each(|note| put(note))?;
-        put(&row.cells())?;
+        writer.write_record(cells.chain(std::iter::repeat_n(String::new(), padding)))?;
     }
-    ending.iter().try_for_each(|note| put(note))?;
     writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+pub(super) fn write_workbook(strings: &Strings) -> Result<Vec<u8>, XlsxError> {
+    let mut book = new_workbook()?;
+    let mut page = Page::new(book.add_worksheet().set_name("strings")?).without_help();
+    for (row, (cells, look)) in (0..).zip(table(strings)) {
+        for (column, text) in (0..=u16::MAX).zip(&cells).filter(|cell| !cell.1.is_empty()) {
+            // A cell of text is never a formula, so only what reading would change needs the apostrophe.
+            let is_misread =
+                rearmed(text) != text || is_error_value(text) || text.starts_with("Err:");
+            page.put(row, column, &if is_misread { defused(text) } else { text.clone() }, look)?;
+        }
+    }
+    page.widen(TRANSLATION);
+    page.finish()?;
+    book.save_to_buffer()
+}
+
+fn table<'a>(strings: &'a Strings) -> impl Iterator<Item = (Vec<String>, Look)> + 'a {
+    let notes = |notes: &'a [Note]| notes.iter().map(|note| (note.clone(), Look::Note));
+    let header = [&HEADINGS.map(str::to_owned), strings.columns.headings()].concat();
+    let rows = strings
+        .rows
+        .iter()
+        .flat_map(move |row| notes(&row.notes_above).chain([(row.cells(), Look::Plain)]));
+    notes(&strings.preface)
+        .chain([(header, Look::Header)])
+        .chain(rows)
+        .chain(notes(&strings.ending))
 }
 
 fn layout_of(header: &[Arc<Cell>], columns: &mut OwnColumns) -> Layout {

@@ -5,11 +5,12 @@ use std::path::Path;
 use loiter_runtime::TextId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file::{self, Entry, OwnColumns};
+use super::file::{Entry, OwnColumns};
 use super::matching::lines_for;
 use super::row::{GUESSED, Note, Row, are_the_same_words};
 use super::source_lines::{TWIN_SIGN, shared_id};
-use super::translations::Strings;
+use super::translations::{Strings, read};
+use super::units::on_one_line;
 use super::update::FLAG_REASON;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -43,13 +44,17 @@ impl Strings<'_> {
         let mut places: FxHashMap<String, usize> =
             self.rows.iter().enumerate().map(|(at, row)| (row.id.clone(), at)).collect();
         let contents =
-            file::read(path, &bytes, encoding, &mut self.columns, |id| places.contains_key(id))?;
+            read(path, &bytes, encoding, &mut self.columns, |id| places.contains_key(id))?;
+        contents.language.iter().try_for_each(|code| self.agree_on_language(path, code))?;
+        if !contents.headers.is_empty() {
+            self.headers = contents.headers;
+        }
         let found = lines_for(&contents.entries, self.lines)?;
 
         let above = self.rows.iter().flat_map(|row| &row.notes_above);
         let notes = self.preface.iter().chain(above).chain(&self.ending);
-        let known_notes: FxHashSet<String> = notes.map(|note| note.concat()).collect();
-        let is_news = |note: &Note| !known_notes.contains(&note.concat());
+        let known_notes: FxHashSet<String> = notes.map(on_one_line).collect();
+        let is_news = |note: &Note| !known_notes.contains(&on_one_line(note));
         self.preface.extend(contents.preface.into_iter().filter(is_news));
         self.ending.extend(contents.ending.into_iter().filter(is_news));
 

@@ -3,16 +3,21 @@
 //! [`Strings::merge`] takes in the file as it was and those that have come back, and
 //! [`Strings::update`] then brings it into line with the scripts.
 
+mod exchanges;
 mod file;
 mod guess;
+mod language;
 mod markup;
 mod matching;
 mod merge;
+mod po;
 mod row;
 mod source_lines;
 mod translations;
+mod units;
 mod update;
+mod xliff;
 
 pub use source_lines::SourceLine;
 pub(crate) use source_lines::lines_of;
-pub use translations::Strings;
+pub use translations::{Strings, StringsFormat};

@@ -27,14 +27,14 @@ pub(super) const OLD_SOURCE: usize = 4;
 pub(super) const CONDITION: usize = 6;
 
 /// The marks that are worked out afresh each time.
-const NEW: &str = "new";
+pub(super) const NEW: &str = "new";
 const CHANGED: &str = "changed";
-const OBSOLETE: &str = "obsolete";
+pub(super) const OBSOLETE: &str = "obsolete";
 pub(super) const BROKEN: &str = "broken";
 pub(super) const NEEDS_ID: &str = "needs-id";
 /// The marks that stay until someone clears them, like any of a translator's own.
 pub(super) const GUESSED: &str = "guessed";
-const AS_IS: &str = "as-is";
+pub(super) const AS_IS: &str = "as-is";
 /// What translators write in place of clearing the cell.
 const DONE: [&str; 6] = ["done", "ok", "translated", "reviewed", "approved", "final"];
 
@@ -136,18 +136,22 @@ impl Row {
     }
 
     pub fn progress(&self) -> Progress {
-        let is_marked = self.marks.iter().any(|mark| !mark.eq_ignore_ascii_case(AS_IS));
         if self.is_obsolete {
             Progress::Obsolete
         } else if self.translation.is_empty() {
             Progress::New
         } else if self.is_changed() {
             Progress::Changed
-        } else if is_marked || self.flag.is_some() {
+        } else if self.is_marked() || self.flag.is_some() {
             Progress::Marked
         } else {
             Progress::Done
         }
+    }
+
+    /// Whether it has a mark that holds it back until someone clears it.
+    pub fn is_marked(&self) -> bool {
+        self.marks.iter().any(|mark| !mark.eq_ignore_ascii_case(AS_IS))
     }
 
     pub fn is_changed(&self) -> bool {

@@ -7,9 +7,11 @@ use loiter_runtime::TextId;
 use loiter_runtime::bytecode::{Comparison, describe_place};
 use rustc_hash::FxHashMap;
 
+use super::exchanges::in_order;
 use crate::cell::{Cell, trim};
 use crate::ir::{
-    Change, Constant, Edit, Line, Query, Rule, Script, Test, TestKind, Value, ValueKind, members,
+    Action, Change, Constant, Edit, Line, Query, Rule, Script, Test, TestKind, Value, ValueKind,
+    members,
 };
 use crate::names::{Names, Word};
 use crate::write::workbook::{CELL_UNITS, shortened};
@@ -33,6 +35,8 @@ pub struct SourceLine {
     pub text: String,
     /// Those of its group.
     pub(super) variables: Vec<String>,
+    /// The code that its script declares.
+    pub(super) language: Option<String>,
     pub(super) context: Context,
 }
 
@@ -72,6 +76,12 @@ struct Gathered<'a> {
     askers: Askers<'a>,
     conditions: Few<'a>,
     comments: Few<'a>,
+    /// The words of the lines that it answers.
+    cues: Few<'a>,
+    /// The variable that says it, if that is not whoever asked for it.
+    speaker: Option<&'a str>,
+    /// What is said of its conversation and its variables, below the writer's comments.
+    guide: Vec<String>,
 }
 
 /// The lines in the order of the sources, and then the other texts.
@@ -94,17 +104,27 @@ fn lines<'a>(scripts: impl Iterator<Item = &'a Script>, names: &'a Names) -> Vec
     for script in scripts {
         let mut by_group: FxHashMap<Word, Askers> = FxHashMap::default();
         for rule in &script.rules {
-            if let Some(prompt) = &rule.prompt {
-                by_group.entry(prompt.group).or_default().add(rule, script, names);
-            }
+            rule.groups()
+                .for_each(|group| by_group.entry(group).or_default().add(rule, script, names));
         }
-        for line in &script.lines {
+        let mut cues: FxHashMap<Word, Few> = FxHashMap::default();
+        for (line, (next, _)) in
+            script.lines.iter().filter_map(|line| Some((line, line.then.as_ref()?)))
+        {
+            cues.entry(next.name).or_default().extend([&*line.text]);
+        }
+        for (line, opening) in in_order(script) {
             // Lines are one if the writer gave them one id, but not just because they sound alike.
             let cell = (!line.is_named).then_some((&line.cell.origin, line.cell.row));
             let at = *places.entry((&line.id, cell)).or_insert_with(|| {
                 let number = twins.entry(&line.id).or_default();
                 *number += 1;
-                all.push(Gathered::of_line(line, *number));
+                all.push(Gathered::of_line(
+                    line,
+                    *number,
+                    opening.map(|it| names.spelling(it)),
+                    script,
+                ));
                 all.len() - 1
             });
             let row = &mut all[at];
@@ -112,7 +132,11 @@ fn lines<'a>(scripts: impl Iterator<Item = &'a Script>, names: &'a Names) -> Vec
             if !row.line.context.comment.contains(&line.comments.join("\n")) {
                 row.comments.extend(line.comments.iter().map(String::as_str));
             }
-            if let Some(Askers { roles, rules }) = by_group.get(&line.group) {
+            row.cues
+                .extend(cues.get(&line.group).into_iter().flat_map(|cues| cues.0.iter().copied()));
+            for Askers { roles, rules } in
+                [line.group].iter().chain(&opening).filter_map(|group| by_group.get(group))
+            {
                 row.askers.roles.extend(roles.0.iter().copied());
                 row.askers.rules.extend(rules.0.iter().copied());
             }
@@ -128,7 +152,12 @@ fn texts<'a>(scripts: impl Iterator<Item = &'a Script>, names: &'a Names) -> Vec
         let in_rules = script.rules.iter().flat_map(|rule| {
             values_of(rule, script).into_iter().map(move |found| (Some(rule), found))
         });
-        for (rule, (owner, cell, value)) in in_rules.chain(at_start.map(|found| (None, found))) {
+        let calls = script.lines.iter().filter_map(|line| Some(&line.then.as_ref()?.0));
+        let passed_on = calls
+            .flat_map(|call| call.args.iter().map(|arg| (Some(call.name), &arg.cell, &arg.value)));
+        for (rule, (owner, cell, value)) in
+            in_rules.chain(at_start.chain(passed_on).map(|found| (None, found)))
+        {
             let Some(Constant::Text(text)) = value.constant() else { continue };
             if trim(text).is_empty() {
                 continue;
@@ -155,8 +184,14 @@ type Found<'a> = (Option<Word>, &'a Arc<Cell>, &'a Value);
 /// Those that can reach the game. One that is only looked for in a condition cannot.
 fn values_of<'a>(rule: &'a Rule, script: &'a Script) -> Vec<Found<'a>> {
     let mut found = Vec::new();
-    for call in rule.actions().filter_map(|action| action.call()).chain(&rule.modifiers) {
+    let tasks = rule
+        .actions()
+        .filter_map(|it| if let Action::Do(call, ..) = it { Some(call) } else { None });
+    for call in rule.calls().chain(&rule.modifiers).chain(tasks).chain(rule.conversations()) {
         found.extend(call.args.iter().map(|arg| (Some(call.name), &arg.cell, &arg.value)));
+    }
+    if let Some(prompt) = &rule.prompt {
+        found.extend(prompt.args.iter().map(|arg| (Some(prompt.group), &rule.anchor, arg)));
     }
     found.extend(rule.changes().flat_map(|change| stored(change, script)));
     if let Some(condition) = &rule.precondition {
@@ -188,23 +223,37 @@ fn equated<'a>(test: &'a Test, found: &mut Vec<&'a Value>) {
     }
 }
 
-impl Gathered<'_> {
-    /// `number` counts the lines that have this id, from 1.
-    fn of_line(line: &Line, number: usize) -> Self {
+impl<'a> Gathered<'a> {
+    /// `number` counts the lines that have this id, from 1. `opening` is the group with which its conversation begins.
+    fn of_line(line: &'a Line, number: usize, opening: Option<&str>, script: &Script) -> Self {
+        let variables: Vec<String> =
+            line.variables.iter().take(line.arity).map(|it| it.name.clone()).collect();
+        let placeholders: String = variables
+            .iter()
+            .map(|name| format!("{{{}}}, ", shortened(name, LONGEST_NAME)))
+            .collect();
+        let guide = [
+            opening.map(|opening| format!("In the exchange {}.", shortened(opening, LONGEST_NAME))),
+            (opening.is_some() || line.arity > 0)
+                .then(|| format!("Variables: {placeholders}{{Me}}")),
+        ];
         let id =
             if number > 1 { format!("{}{TWIN_SIGN}{number}", line.id) } else { line.id.clone() };
-        Self::new(SourceLine {
+        let gathered = Self::new(SourceLine {
             id,
             identity: if line.is_named { Identity::GivenId } else { Identity::GroupAndWords },
             text: line.text.clone(),
-            variables: line.variables.iter().take(line.arity).map(|it| it.name.clone()).collect(),
+            variables,
+            language: script.language.clone(),
             context: Context {
                 group: shortened(&line.group_cell.text, LONGEST_QUOTED),
                 comment: line.comments.join("\n"),
                 place: place_of(&line.cell),
                 ..Context::default()
             },
-        })
+        });
+        let speaker = line.speaker.map(|id| &*line.variables[id].name);
+        Self { speaker, guide: guide.into_iter().flatten().collect(), ..gathered }
     }
 
     fn of_text(text: &str, group: &str, cell: &Cell, script: &str) -> Self {
@@ -213,6 +262,7 @@ impl Gathered<'_> {
             identity: Identity::Words,
             text: text.to_owned(),
             variables: Vec::new(),
+            language: None,
             context: Context {
                 group: shortened(group, LONGEST_NAME),
                 comment: format!("In {script}: {}", shortened(&cell.text, LONGEST_QUOTED)),
@@ -228,20 +278,27 @@ impl Gathered<'_> {
             askers: Askers::default(),
             conditions: Few::default(),
             comments: Few::default(),
+            cues: Few::default(),
+            speaker: None,
+            guide: Vec::new(),
         }
     }
 
     fn finish(self) -> SourceLine {
-        let Self { mut line, askers, conditions, comments } = self;
+        let Self { mut line, askers, conditions, comments, cues, speaker, guide } = self;
         let longest = if line.identity == Identity::Words { LONGEST_QUOTED } else { CELL_UNITS };
         let context = &mut line.context;
-        context.speaker = askers.roles.joined(", ", LONGEST_NAME);
+        context.speaker = speaker.map_or_else(
+            || askers.roles.joined(", ", LONGEST_NAME),
+            |it| format!("{{{}}}", shortened(it, LONGEST_NAME)),
+        );
         context.rule = askers.rules.joined(", ", LONGEST_NAME);
         context.condition = conditions.joined("\nor: ", longest);
-        if !comments.0.is_empty() {
-            let all = format!("{}\n{}", context.comment, comments.joined("\n", LONGEST_QUOTED));
-            context.comment = all.trim_start().to_owned();
-        }
+        let answers = (!cues.0.is_empty())
+            .then(|| format!("It answers: {}", cues.joined("\nor: ", LONGEST_QUOTED)));
+        let parts = [std::mem::take(&mut context.comment), comments.joined("\n", LONGEST_QUOTED)];
+        let parts = parts.into_iter().chain(guide).chain(answers).filter(|part| !part.is_empty());
+        context.comment = parts.collect::<Vec<_>>().join("\n");
         line
     }
 }

@@ -8,12 +8,14 @@ use loiter_runtime::bytecode::{LANGUAGE, LanguageImage};
 use loiter_runtime::{Language, TextId};
 use rustc_hash::FxHashSet;
 
-use super::file::{self, OwnColumns};
-use super::row::{Note, Progress, Row};
+use super::file::{self, Contents, OwnColumns};
+use super::row::{Note, Progress, Row, plain};
 use super::source_lines::{Identity, SourceLine, shared_id};
-use crate::diagnostic::Diagnostic;
+use super::{po, xliff};
+use crate::cell::Origin;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::read::unreadable;
+use crate::read::{Encoding, decode, translator_text, unreadable};
 
 /// One language's translations of the lines of a build.
 pub struct Strings<'a> {
@@ -23,6 +25,49 @@ pub struct Strings<'a> {
     /// One for each of `lines`, in the same order, and then those whose line is gone.
     pub(super) rows: Vec<Row>,
     pub(super) ending: Vec<Note>,
+    /// Its code, if that is known.
+    pub(super) language: Option<String>,
+    /// Those of the PO file that was merged last.
+    pub(super) headers: Vec<(String, String)>,
+}
+
+/// The kinds of file that are written for translators.
+#[derive(Clone, Copy, PartialEq)]
+#[allow(missing_docs, reason = "these are the formats' own names")]
+pub enum StringsFormat {
+    Csv,
+    Xlsx,
+    Po,
+    Xliff,
+}
+
+impl StringsFormat {
+    /// By the end of the file's name.
+    pub fn of(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "csv" => Some(Self::Csv),
+            "xlsx" => Some(Self::Xlsx),
+            "po" | "pot" => Some(Self::Po),
+            "xlf" | "xliff" => Some(Self::Xliff),
+            _ => None,
+        }
+    }
+}
+
+/// `is_a_line` tells an id from a translator's heading for the rows below it.
+pub(super) fn read(
+    path: &Path,
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+    columns: &mut OwnColumns,
+    is_a_line: impl Fn(&str) -> bool,
+) -> Fallible<Contents> {
+    let read_text = match StringsFormat::of(path) {
+        Some(StringsFormat::Po) => po::read,
+        Some(StringsFormat::Xliff) => xliff::read,
+        _ => return file::read(path, bytes, encoding, columns, is_a_line),
+    };
+    read_text(&Origin::file(path), &translator_text(path, bytes, encoding)?, columns)
 }
 
 /// How many rows there are of each sort.
@@ -50,6 +95,8 @@ impl<'a> Strings<'a> {
             columns: OwnColumns::default(),
             rows,
             ending: Vec::new(),
+            language: None,
+            headers: Vec::new(),
         }
     }
 
@@ -58,7 +105,13 @@ impl<'a> Strings<'a> {
         // One that is too large to open is still somebody's work.
         let mut start = Vec::new();
         let read = |file: File| file.take(limits::FILE_BYTES as u64).read_to_end(&mut start);
-        path.is_file() && File::open(path).and_then(read).is_ok() && file::has_header(path, &start)
+        path.is_file()
+            && File::open(path).and_then(read).is_ok()
+            && match StringsFormat::of(path) {
+                Some(StringsFormat::Po) => decode(&start).contains("msgid"),
+                Some(StringsFormat::Xliff) => decode(&start).contains("xliff"),
+                _ => file::has_header(path, &start),
+            }
     }
 
     /// Counts the rows.
@@ -81,17 +134,39 @@ impl<'a> Strings<'a> {
     /// The bytes of the file for translators, which is to be at `path`.
     ///
     /// They are read back, since a file that could not be opened again would hold its translations captive.
-    pub fn csv(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    pub fn file(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
         let refusal = |why: &str| {
             unreadable(
                 path,
                 format!("nothing was written, because it could not be read again: {why}"),
             )
         };
-        let bytes = file::write(&self.preface, &self.columns, &self.rows, &self.ending)
-            .map_err(|error| refusal(&error.to_string()))?;
-        match file::read(path, &bytes, None, &mut OwnColumns::default(), |_| true) {
-            Ok(_) => Ok(bytes),
+        let written = match StringsFormat::of(path).unwrap_or(StringsFormat::Csv) {
+            StringsFormat::Csv => file::write_csv(self).map_err(|error| error.to_string()),
+            StringsFormat::Xlsx => file::write_workbook(self).map_err(|error| error.to_string()),
+            StringsFormat::Po => Ok(po::write(self)),
+            StringsFormat::Xliff => xliff::write(self).map_err(|error| error.to_string()),
+        };
+        let bytes = written.map_err(|why| refusal(&why))?;
+        match read(path, &bytes, None, &mut OwnColumns::default(), |_| true) {
+            Ok(again) => {
+                let kept: FxHashSet<_> = again
+                    .entries
+                    .iter()
+                    .map(|it| (&it.row.id, plain(&it.row.translation)))
+                    .collect();
+                let is_lost = |row: &&Row| {
+                    !row.translation.is_empty()
+                        && !kept.contains(&(&row.id, plain(&row.translation)))
+                };
+                match self.rows.iter().find(is_lost) {
+                    Some(row) => Err(refusal(&format!(
+                        "the translation of `{}` has signs that this format cannot hold",
+                        row.id
+                    ))),
+                    None => Ok(bytes),
+                }
+            }
             Err(error) if error.place().row().is_some() => {
                 Err(refusal(&format!("at {}, {}", error.place(), error.message())))
             }
@@ -102,7 +177,8 @@ impl<'a> Strings<'a> {
 
     /// For `Language::load`. It has only the translations that are done.
     pub fn language(&self) -> Vec<u8> {
-        let (mut image, mut seen) = (LanguageImage::default(), FxHashSet::default());
+        let mut image = LanguageImage { code: self.language.clone(), ..LanguageImage::default() };
+        let mut seen = FxHashSet::default();
         for (line, row) in self.lines.iter().zip(&self.rows) {
             let id = shared_id(&line.id);
             if row.progress() != Progress::Done || !seen.insert(id) {

@@ -1,5 +1,6 @@
 //! Brings the rows into line with the scripts, and flags the translations that must not ship.
 
+use loiter_formatter::Grammar;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guess::guess;
@@ -38,9 +39,11 @@ impl Strings<'_> {
     }
 
     fn flag_broken_markup(&mut self) {
+        let grammar = self.language.as_deref().and_then(Grammar::of);
         for (row, line) in self.rows.iter_mut().zip(self.lines) {
             if row.translates(&line.text) && !row.is_meant_as_it_is() {
-                let fault = markup::fault(&line.text, &row.translation, &line.variables);
+                let fault = markup::fault(&line.text, &row.translation, &line.variables)
+                    .or_else(|| line.fault_in_filling(&row.translation, grammar.as_ref()));
                 row.flag = fault.map(|fault| (BROKEN, fault));
             }
         }

@@ -77,7 +77,20 @@ impl Writer<'_> {
             Piece::Kept(slots) => self.plain(slots),
             Piece::Actions(actions) => actions.iter().for_each(|&it| self.start(it, &[], None)),
             Piece::Names(names) => self.plain(names),
+            Piece::Partners(partners) => {
+                for partner in partners {
+                    self.plain((partner.who, partner.actions.len()));
+                    partner.actions.iter().for_each(|call| self.call(call));
+                    self.piece(Piece::Role(partner.next_role));
+                }
+            }
+            Piece::Role(role) => self.plain(role.map(|it| self.script.roles[usize::from(it)].name)),
         }
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.plain(call.name);
+        self.terms(call.args);
     }
 
     fn start(&mut self, action: Action, modifiers: &[Call], cooldown: Option<Seconds>) {
@@ -96,12 +109,21 @@ impl Writer<'_> {
                     self.operand(role);
                 }
             }
+            Action::Do(call, _) => {
+                self.plain("do");
+                self.call(&call);
+            }
+            Action::Achieve(goal) => {
+                self.plain("achieve");
+                self.code(Some(goal));
+            }
+            Action::Converse(call, slots) => {
+                self.plain(("converse", slots));
+                self.call(&call);
+            }
             Action::None | Action::Wait(None) => {}
         }
-        for call in modifiers {
-            self.plain(call.name);
-            self.terms(call.args);
-        }
+        modifiers.iter().for_each(|call| self.call(call));
     }
 
     fn step(&mut self, step: &Step) {

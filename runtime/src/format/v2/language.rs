@@ -8,4 +8,6 @@ pub struct LanguageImage {
     pub lines: Vec<(String, String)>,
     /// The words of each text that is no line, and its translation.
     pub texts: Vec<(String, String)>,
+    /// Which language it is, such as `cs` or `pt-BR`, if that is known.
+    pub code: Option<String>,
 }

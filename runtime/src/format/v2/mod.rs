@@ -11,6 +11,7 @@ pub(crate) mod relation;
 pub(crate) mod rule;
 pub(crate) mod save;
 pub(crate) mod script;
+pub(crate) mod search;
 pub(crate) mod symbols;
 pub(crate) mod validate;
 mod validate_save;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::relation::Relation;
+use super::search::Search;
 use crate::basics::clock::Time;
 use crate::basics::day::Day;
 use crate::basics::geometry::{Facing, Point};
@@ -28,6 +29,8 @@ pub(crate) struct WorldImage {
     pub scripts: Vec<Script>,
     /// Each line that has been said, with its turn among them all and its time.
     pub heard: Vec<(Bits, (u64, Time))>,
+    /// For each actor and group, the line that it said last.
+    pub said: Vec<(Bits, Name, Bits)>,
     /// Those that the game had not yet taken.
     pub events: Vec<Event>,
     pub hours: Hours,
@@ -51,6 +54,8 @@ pub(crate) struct Pace {
     pub skips_until: Option<Time>,
     /// How many actions have been noted, if the world notes them.
     pub actions: Option<u64>,
+    /// The latest time at which anyone planned, and how much work that was for all of them.
+    pub planned: (Time, usize),
 }
 
 /// Some locations and actors without their world.
@@ -166,6 +171,8 @@ pub(crate) enum Wish {
 pub(crate) enum Farewell {
     Until,
     OutOfHours,
+    /// The task or plan that the visit is a part of has to end.
+    Abandoned,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -261,6 +268,46 @@ pub(crate) struct Running {
     pub claimed: Vec<u16>,
     /// The same claims spelt out, to be given back if the rule is gone.
     pub claims: Vec<Claim>,
+    pub ties: Ties,
+    pub pursuit: Option<Pursuit>,
+}
+
+/// What ties a rule that is under way to others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ties {
+    /// One more than the depth in the stack of the rule whose task or plan it serves. 0 if there is none.
+    pub caller: u16,
+    /// The same for all who take part in one joint action, and else 0.
+    pub joint: u32,
+    /// 0 for the actor who fired the rule, and else which of its partners this is, from 1.
+    pub partner: u8,
+    pub share: Share,
+}
+
+/// How an actor's share in the present step of a joint action stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Share {
+    #[default]
+    Open,
+    Done,
+    /// A partner has dropped out, so the rule is about to fail.
+    Broken,
+}
+
+/// A task or a plan.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Pursuit {
+    pub state: Name,
+    pub entered: Time,
+    /// Each with its target.
+    pub failed: Vec<(Rule, Bits)>,
+    /// Each with its choices and its cost.
+    pub steps: Vec<(Rule, Vec<Bits>, u64)>,
+    pub steps_begun: usize,
+    pub plans_at: Time,
+    pub is_queued: bool,
+    /// It goes on only under the script with this checksum.
+    pub search: Option<(u32, Search)>,
 }
 
 /// To give it back, the fact is removed, or the amount is added to the counter.
@@ -289,4 +336,5 @@ pub(crate) enum Event {
     Fired(Bits, Bits, (Name, u32)),
     Entered(Bits, Bits, Name),
     TurnedAway(Bits, Bits, u8),
+    RoleChanged(Bits, Bits, Name),
 }

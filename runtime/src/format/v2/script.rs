@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::instruction::{Address, Instruction, Span, Term};
+use super::instruction::{Address, Instruction, Slot, Span, Term};
 use super::relation::Relation;
-use super::rule::{Change, Formula, Rule, Step, Terminate};
+use super::rule::{Call, Change, Formula, Rule, Step, Terminate};
 use crate::basics::name::{Name, TextId};
 use crate::basics::value::Value;
 
@@ -49,6 +49,8 @@ pub struct Script {
     /// How long the scene may take to close, if not [`CLOSING_SECONDS`].
     pub closing_seconds: Option<f64>,
     pub lives: Lives,
+    /// The language of its texts, such as `cs`, if it says.
+    pub language: Option<String>,
     /// Set by [`Script::seal`], like each rule's fingerprint: one for each entry of `start`.
     pub start_fingerprints: Vec<u64>,
     /// Set by [`Script::seal`]. Symbols know their script by it.
@@ -67,7 +69,7 @@ pub enum Constant {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// Among the constants.
     pub text: u32,
@@ -75,6 +77,15 @@ pub struct Line {
     pub condition: Option<Address>,
     pub specificity: u16,
     pub cooldown_seconds: f64,
+    /// Version 1 has neither its group nor what it calls the group's arguments.
+    pub group: Name,
+    pub variables: Vec<Name>,
+    /// Whether it takes turns with the lines that are more specific.
+    pub is_mixed: bool,
+    /// One of the group's arguments, or whoever started the conversation.
+    pub speaker: Slot,
+    /// The group of the next line. Its arguments may use the variables of the condition.
+    pub then: Option<Call>,
 }
 
 /// What a script says about feelings. Its relations are counters of actors.
@@ -139,12 +150,14 @@ impl Line {
 }
 
 impl Script {
-    /// The cell of something in it that is about routines, places, the day, sequences or pauses.
+    /// The cell of something in it that is about routines, places, the day, or rules with several steps.
     pub fn cell_about_lives(&self) -> Option<u32> {
         let of_rules = self.rules.iter().find(|rule| {
             self.lives.is_routine
                 || rule.has_steps()
                 || rule.pauses
+                || rule.is_nested()
+                || rule.changes_roles()
                 || rule.terminate == Terminate::Failed
         });
         let is_a_need = |relation| self.lives.needs.iter().any(|need| need.0 == relation);
@@ -154,6 +167,28 @@ impl Script {
         (of_rules.map(|rule| rule.cell))
             .or(of_changes.map(|change| change.cell))
             .or(of_code.map(|address| self.cell_at(address as Address)))
+    }
+
+    /// Whether it has the values that fill its lines in. A build of version 1 has none.
+    pub fn knows_its_lines(&self) -> bool {
+        self.lines.iter().all(|line| line.group != Name::default())
+    }
+
+    /// Whether the two are builds of the same source, perhaps by different releases.
+    pub fn is_built_like(&self, other: &Self) -> bool {
+        let is_either_old = !self.knows_its_lines() || !other.knows_its_lines();
+        let [own, other] = [self, other].map(|script| {
+            let mut bare = Self { checksum: 0, ..script.clone() };
+            for line in bare.lines.iter_mut().filter(|_| is_either_old) {
+                (line.group, line.variables) = Default::default();
+            }
+            for rule in bare.rules.iter_mut().filter(|_| is_either_old) {
+                let of_line = std::mem::take(&mut rule.kept_for_line);
+                rule.kept.truncate(rule.kept.len().saturating_sub(of_line.into()));
+            }
+            bare
+        });
+        own == other
     }
 
     /// The rules of `role` that name `state`, or for `None` those of state `any`.

@@ -75,7 +75,14 @@ impl Script {
             rule.progress.is_some_and(|slot| slot != ME && rule.kept.contains(&slot));
         let is_whole = rule.actions().all(|action| *action != Action::None);
         require(rule.sequel.is_empty() || (counts_steps && is_whole), "bad sequence")?;
-        require(!self.lives.is_routine || rule.terminate == Terminate::No, "a routine ends")?;
+        let ends_a_task = matches!(rule.terminate, Terminate::TaskDone | Terminate::TaskFailed);
+        let may_end = if ends_a_task { rule.task.is_some() } else { !self.lives.is_routine };
+        require(may_end || rule.terminate == Terminate::No, "a rule ends what it cannot")?;
+        require(rule.kept.len() <= limits::VALUES, "too many values")?;
+        require(rule.task.is_none() || rule.cost.is_none(), "both a way and a means")?;
+        require(rule.partners.len() <= limits::PARTNERS, "too many partners")?;
+        let is_plain = rule.actions().all(|it| matches!(it, Action::Play(_) | Action::Wait(_)));
+        require(rule.partners.is_empty() || is_plain, "partners have no part in this action")?;
         rule.pieces().into_iter().try_for_each(|(_, piece)| self.check_piece(piece))
     }
 
@@ -102,6 +109,16 @@ impl Script {
                 actions.iter().try_for_each(|&action| self.check_action(action))
             }
             Piece::Names(names) => require(names.len() <= limits::LIST_ENTRIES, "too many offers"),
+            Piece::Partners(partners) => partners.iter().try_for_each(|partner| {
+                require(partner.actions.len() <= limits::SEQUENCE, "too long a sequence")?;
+                partner.actions.iter().try_for_each(|call| self.check_call(call))?;
+                self.check_piece(Piece::Role(partner.next_role))
+            }),
+            Piece::Role(role) => {
+                let is_known =
+                    |role| usize::from(role) < self.roles.len() && !self.lives.is_routine;
+                require(role.is_none_or(is_known), "no such role")
+            }
             Piece::Flag(_) | Piece::Terminate(_) => Ok(()),
         }
     }
@@ -115,6 +132,13 @@ impl Script {
                 require(call.args.len == 1, "a visit is to one place")?;
                 self.check_call(&call)?;
                 role.iter().try_for_each(|&role| self.check_operand(role))
+            }
+            Action::Do(call, state) => self.check_call(&call).and(self.check_state(state)),
+            Action::Achieve(goal) => self.check_entries(&[goal]),
+            Action::Converse(call, slots) => {
+                let fits = slots.first != ME && slots.slots().end <= limits::VALUES + 1;
+                require(fits && usize::from(slots.width) <= limits::ARGUMENTS, "bad conversation")?;
+                self.check_call(&call)
             }
         }
     }
@@ -139,6 +163,8 @@ impl Script {
         self.lines.iter().try_for_each(|line| {
             self.check_operand(Operand::Constant(line.text))?;
             require(line.cooldown_seconds >= 0.0, "bad time")?;
+            require(line.variables.len() <= limits::ARGUMENTS, "too many arguments")?;
+            line.then.iter().try_for_each(|call| self.check_call(call))?;
             self.check_entries(&line.condition)
         })
     }

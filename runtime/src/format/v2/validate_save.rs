@@ -200,6 +200,11 @@ fn check_scene(scene: &Scene, last_ticket: Ticket, now: i64) -> Verdict {
             require(is_due, "an action has a wrong ticket or end")?;
             check_words(&running.kept)?;
             running.claims.iter().try_for_each(check_claim)?;
+            if let Some(pursuit) = &running.pursuit {
+                require((0..=now).contains(&pursuit.entered), "a time is out of range")?;
+                pursuit.failed.iter().try_for_each(|failure| check_words(&[failure.1]))?;
+                pursuit.steps.iter().try_for_each(|step| check_words(&step.1))?;
+            }
         }
     }
     Ok(())

@@ -107,6 +107,16 @@ impl Code {
     }
 }
 
+/// The same code, with each instruction that reads facts or could fail handed back.
+pub(crate) fn handing_all_back(script: &Script, ops: &[Op]) -> Vec<Op> {
+    use Instruction as I;
+    let op = |(at, op): (usize, &Op)| match script.code.get(at) {
+        None | Some(I::Accept | I::Copy { .. } | I::Clear { .. } | I::Now { .. }) => *op,
+        Some(_) => plain(run::hand_back, at),
+    };
+    ops.iter().enumerate().map(op).collect()
+}
+
 fn plain(run: Run, at: usize) -> Op {
     Op {
         run,

@@ -264,15 +264,14 @@ impl Facts {
         }
     }
 
-    /// Gives an empty table these rows.
-    #[cfg(feature = "explore")]
-    pub fn fill(&mut self, table: usize, words: &[Word]) {
-        let label = self.label(table);
-        if !label.is_counter() && self.small_mut().is_some_and(|it| it.resize(table, words.len())) {
-            self.words_mut(table).copy_from_slice(words);
-        } else {
-            words.chunks(label.width()).for_each(|row| self.put(table, row));
+    /// Gives a table these rows in place of its own. Those of a counter must be in their order.
+    #[inline]
+    pub fn replace(&mut self, table: usize, words: &[Word]) {
+        if self.small_mut().is_some_and(|small| small.resize(table, words.len())) {
+            return self.words_mut(table).copy_from_slice(words);
         }
+        self.retain(table, |_| false);
+        words.chunks(self.label(table).width()).for_each(|row| self.put(table, row));
     }
 
     /// Says whether any row was removed.

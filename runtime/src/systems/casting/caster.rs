@@ -191,13 +191,13 @@ fn joinable(play: &Play, headcount: &Headcount) -> RoleSet {
     RoleSet::of(roles, |_, role| role.join) & headcount.with_room_beside(roles, &on_their_way(play))
 }
 
-/// Those for whom room is held in the script of `play`, and who have yet to arrive.
+/// Those for whom room is held in the script of `play`, and who have yet to arrive or to change roles.
 pub(crate) fn on_their_way(play: &Play) -> Headcount {
     let here = play.shared.locations.get(play.scene.location.0);
     let expected = here.into_iter().flat_map(|here| &here.room().expected);
     let travellers =
         expected.filter(|it| it.script == play.script.name && it.waits_until.is_none());
-    Headcount::of(travellers.map(|it| it.role))
+    Headcount::of(travellers.map(|it| it.role).chain(play.view().promised_roles().map(|it| it.1)))
 }
 
 /// Whether every `MIN` could be met without taking the room that is held for them.

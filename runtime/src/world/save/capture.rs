@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::members::{bits, capture_member};
 use crate::basics::geometry::Facing;
 use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
 use crate::basics::value::Word;
 use crate::format::v2::save::{self, SceneOwner, Table, Things, WorldImage};
 use crate::format::{Change, Edit, Operand, Relation, Scope, Step, Term, saved_events};
-use crate::machine::view::{ActivityView, MemberView, SceneView};
+use crate::machine::view::SceneView;
 use crate::program::script::Script;
 use crate::state::entities::Casting;
 use crate::state::facts::Facts;
 use crate::state::location::Offer;
-use crate::state::member::{Activity, MemberExtras, Pause};
 use crate::world::core::World;
 
 impl World {
@@ -35,6 +35,7 @@ impl World {
             scenes: self.views().map(capture_scene).collect(),
             scripts: self.capture_scripts(),
             heard: self.shared.heard.entries(),
+            said: self.shared.heard.said_by(self.actors().map(Word::actor)),
             events: self.shared.events.iter().map(saved_events::capture).collect(),
             hours: self.capture_hours(),
             pace: self.capture_pace(),
@@ -159,48 +160,6 @@ fn capture_scene(view: SceneView) -> save::Scene {
     }
 }
 
-fn capture_member(view: SceneView, member: MemberView) -> save::Member {
-    let MemberView { actor, role, state, entered, running, extras } = member;
-    let MemberExtras { pauses, failures, stack, is_paused, leaves_at, is_visiting: _ } = extras;
-    let (script, rule) = (view.script, |number| save::Rule::of(view.script, role, number));
-    let activity = |activity: Activity<&[Word]>| {
-        let under_way = ActivityView { script, actor, activity };
-        let claims = under_way.claims().filter(|claim| view.reaches(claim));
-        let played = activity.end.ticket().zip(under_way.action().name());
-        let additions = 0..script.rule(activity.rule).fire.additions.len;
-        save::Running {
-            rule: rule(activity.rule),
-            end: played
-                .map(|(ticket, action)| (ticket.to_bits(), action))
-                .ok_or(activity.end.time().unwrap_or_default()),
-            kept: bits(activity.kept),
-            claimed: additions.filter(|&position| activity.claims.has(position.into())).collect(),
-            claims: claims
-                .map(|it| save::Claim {
-                    relation: it.relation,
-                    args: bits(it.args()),
-                    amount: it.amount,
-                })
-                .collect(),
-        }
-    };
-    let pauses = pauses.iter().filter(|pause| pause.until > view.shared.now_at(view.scene.owner()));
-    save::Member {
-        actor: actor.key().to_bits(),
-        role: script.roles[usize::from(role)].name,
-        state: script.states[usize::from(state)],
-        entered,
-        running: running.map(activity),
-        stack: stack.iter().map(|set_aside| activity(set_aside.borrowed())).collect(),
-        pauses: pauses
-            .map(|&Pause { rule: number, target, until }| (rule(number), target.0, until))
-            .collect(),
-        failures: failures.iter().map(|&(number, target)| (rule(number), target.0)).collect(),
-        is_paused: *is_paused,
-        leaves_at: *leaves_at,
-    }
-}
-
 /// How to take a `start` entry back, if it is a plain fact.
 fn start_fact(script: &Script, step: &Step) -> Option<save::Claim> {
     let [Change { relation, args, edit: Edit::Add, .. }] = script.changes[step.additions.range()]
@@ -227,8 +186,4 @@ pub(super) fn tables(facts: &Facts, scope: Scope) -> Vec<Table> {
 
 fn table(relation: Relation, words: &[Word]) -> Table {
     Table { relation, words: bits(words) }
-}
-
-fn bits(words: &[Word]) -> Vec<u64> {
-    words.iter().map(|word| word.0).collect()
 }

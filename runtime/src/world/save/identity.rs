@@ -20,7 +20,7 @@ impl save::Rule {
     pub fn unchanged(self, script: &Script, role: u8, state: Option<u16>) -> Option<u16> {
         let listed = state.map_or_else(
             || script.rules_of(role),
-            |state| script.rules_in(role, state, false).iter().map(|listed| listed.rule).collect(),
+            |state| [Some(state), None].map(|state| script.rules_for(role.into(), state)).concat(),
         );
         self.likest(
             script,
@@ -33,7 +33,13 @@ impl save::Rule {
     pub fn heir(self, script: &Script, role: u8) -> Option<u16> {
         let is_related =
             |&number: &u16| self.says_the_same(script, number) || self.is_namesake(script, number);
-        self.likest(script, role, script.rules_of(role).into_iter().filter(is_related))
+        // The actor may have had another role, and may take that again.
+        let rules = if self.states == 0 {
+            (0..=u16::MAX).take(script.rules.len()).collect()
+        } else {
+            script.rules_of(role)
+        };
+        self.likest(script, role, rules.into_iter().filter(is_related))
     }
 
     fn likest(self, script: &Script, role: u8, rules: impl Iterator<Item = u16>) -> Option<u16> {

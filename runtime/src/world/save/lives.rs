@@ -23,7 +23,8 @@ impl World {
     pub(super) fn capture_pace(&self) -> Pace {
         let (budget, stopped_at, shared) = (self.budget, self.stopped_at, &self.shared);
         let actions = shared.has_lives.then_some(shared.actions_noted);
-        Pace { budget, stopped_at, skips_until: shared.skips_until, actions }
+        let planned = (shared.planning.at, shared.planning.work);
+        Pace { budget, stopped_at, skips_until: shared.skips_until, actions, planned }
     }
 
     pub(super) fn capture_life(&self, actor: ActorId) -> Option<save::Life> {
@@ -32,6 +33,7 @@ impl World {
             routine,
             is_suspended,
             open_rule: _,
+            rule_to_pause: _,
             heard_of_room: _,
             watches_pose: _,
             outer_scenes: _,

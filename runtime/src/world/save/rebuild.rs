@@ -11,6 +11,7 @@ use crate::format::v2::validate::Verdict;
 use crate::program::linked::Program;
 use crate::state::arena::Arena;
 use crate::state::entities::Prop;
+use crate::state::heard::Heard;
 use crate::state::scene::Scene;
 use crate::world::core::World;
 use crate::world::requests::Holder;
@@ -27,7 +28,8 @@ impl World {
         shared.set_clock(image.nanoseconds);
         shared.retired_tickets = image.retired_tickets;
         (shared.actor_births, shared.location_births) = (image.actor_births, image.location_births);
-        shared.heard = image.heard.iter().copied().collect();
+        shared.heard = Heard::of(image);
+        (shared.planning.at, shared.planning.work) = image.pace.planned;
         let mut events = image.events.iter();
         events
             .try_for_each(|it| saved_events::rebuild(it, &mut shared.events))

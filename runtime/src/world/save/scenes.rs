@@ -8,12 +8,11 @@ use crate::basics::event::{CancelReason, Event, LeaveReason};
 use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
 use crate::basics::value::Word;
 use crate::format::v2::save::{self, Running, SceneOwner};
-use crate::format::{Action, CLOSING, Rule, Scope};
-use crate::machine::view::action_at;
+use crate::format::{CLOSING, Scope};
 use crate::program::script::Script;
 use crate::scene::claims::give_back;
 use crate::state::facts::claim::Claim;
-use crate::state::member::{Activity, Claims, End, Member, Pause};
+use crate::state::member::{Member, Pause};
 use crate::state::scene::Scene;
 use crate::world::requests::Holder;
 
@@ -40,9 +39,7 @@ impl Rebuilding<'_> {
             self.seat(owner, script, member, role as u8);
         }
         self.scene_facts(holder, owner, script, saved);
-        for (seat, member) in saved.members.iter().enumerate() {
-            self.resume(owner, script, seat, member);
-        }
+        self.resume_all(owner, script, saved);
         self.renew_start_facts(owner, script, raised);
         if owner.is_actor() {
             self.world.subscribe_to_world_facts(owner, [index]);
@@ -152,41 +149,7 @@ impl Rebuilding<'_> {
         self.world.scenes[owner].facts = facts;
     }
 
-    /// Each of a member's rules goes on if it is still there as it was, and is cancelled if not.
-    fn resume(&mut self, owner: Owner, script: &Script, seat: usize, saved: &save::Member) {
-        let set_aside = saved.stack.iter().map(|running| (running, true));
-        for (running, is_set_aside) in set_aside.chain(saved.running.iter().map(|it| (it, false))) {
-            let member = &self.world.scenes[owner].members[seat];
-            // What was set aside, or has been taken up again, may be a rule of an earlier state.
-            let state = (!is_set_aside).then_some(member.state);
-            let found = activity(script, member.role, state, running);
-            let is_moved = |it: &Activity| {
-                save::Rule::of(script, member.role, it.rule).states != running.rule.states
-            };
-            let as_it_was =
-                || activity(script, member.role, None, running).filter(|it| !is_moved(it));
-            // If the rows have changed places, a rule may now be below one that it has paused.
-            let beneath = self.world.scenes[owner].extras(seat).stack.last().map(|it| it.rule);
-            let outranks = |it: &Activity| beneath.is_none_or(|paused| it.rule < paused);
-            let Some(activity) = found.or_else(as_it_was).filter(outranks) else {
-                self.cancel(owner, saved, running);
-                continue;
-            };
-            let shared = &mut self.world.shared;
-            let is_away =
-                |&entity: &Word| shared.locate(entity).is_some_and(|at| at.1 != Some(owner));
-            let away: Vec<_> = activity.kept.iter().copied().filter(is_away).collect();
-            shared.mentioned.extend(away.into_iter().map(|it| (it, owner)));
-            let scene = &mut self.world.scenes[owner];
-            if is_set_aside {
-                scene.extras_mut(seat).stack.push(activity);
-            } else {
-                scene.take_up(seat, activity.borrowed());
-            }
-        }
-    }
-
-    fn cancel(&mut self, owner: Owner, member: &save::Member, running: &Running) {
+    pub(super) fn cancel(&mut self, owner: Owner, member: &save::Member, running: &Running) {
         let (actor, played) = (ActorId::from_bits(member.actor), running.end.ok());
         if let Some((ticket, action)) = played {
             let (ticket, reason) = (Ticket::from_bits(ticket), CancelReason::Reloaded);
@@ -226,43 +189,4 @@ impl Rebuilding<'_> {
         self.world.shared.events.push(Event::SceneEnded { location, script });
         self.adjustments.push(Adjustment::SceneEnded { location, script });
     }
-}
-
-/// `None` if the role, in `state` if one is given, has no such rule any more.
-fn activity(script: &Script, role: u8, state: Option<u16>, saved: &Running) -> Option<Activity> {
-    let number = saved.rule.unchanged(script, role, state)?;
-    let rule = script.rule(number);
-    (rule.kept.len() == saved.kept.len() && !has_lost_its_line(script, rule, saved))
-        .then_some(())?;
-    let progress = rule.kept.iter().zip(&saved.kept).find(|kept| Some(*kept.0) == rule.progress);
-    let end = match (action_at(rule, progress.map(|kept| Word(*kept.1))), saved.end) {
-        (Action::Play(call) | Action::Visit(call, _), Ok((ticket, action)))
-            if call.name == action =>
-        {
-            End::of_ticket(Ticket::from_bits(ticket))?
-        }
-        (Action::Play(_) | Action::Visit(..), Err(until)) if End::at(until) == End::NONE => {
-            End::NONE
-        }
-        (Action::Wait(_), Err(until)) => End::at(until),
-        _ => return None,
-    };
-    let mut claims = Claims::default();
-    saved.claimed.iter().for_each(|&position| claims.add(position.into()));
-    Some(Activity {
-        rule: number,
-        end,
-        kept: saved.kept.iter().copied().map(Word).collect(),
-        claims,
-    })
-}
-
-/// The game could no longer look up the words.
-fn has_lost_its_line(script: &Script, rule: &Rule, saved: &Running) -> bool {
-    let Some(prompt) = rule.prompt else { return false };
-    let said = rule.kept.iter().zip(&saved.kept).find(|kept| *kept.0 == prompt.into);
-    said.is_some_and(|(_, &said)| {
-        let mut lines = script.lines[prompt.lines.range()].iter();
-        lines.all(|line| script.words[line.text as usize] != Word(said))
-    })
 }

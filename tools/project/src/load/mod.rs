@@ -1,6 +1,7 @@
 //! From a path to something that can be played: a stage, and the program of its scripts.
 
 mod folders;
+mod language;
 mod link;
 mod lists;
 
@@ -13,6 +14,8 @@ use loiter_compiler::{Code, Diagnostic, Encoding};
 use loiter_runtime::bytecode::{SYMBOLS, SymbolImage};
 use loiter_runtime::{Name, Program, Symbols, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use language::load_language;
 
 use crate::file::{Mistake, Source, StageFile};
 use crate::production::Production;

@@ -1,7 +1,8 @@
 //! What the scripts ask of a stage by name, read from their bytecode.
 
 use loiter_runtime::bytecode::{
-    Address, Comparison, Edit, Instruction, ME, Operand, Scope, Script, Slot, Span, Term, Trait,
+    Action, Address, Comparison, Edit, Instruction, ME, Operand, Scope, Script, Slot, Span, Term,
+    Trait,
 };
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -84,11 +85,16 @@ impl Asks {
             self.tags.extend(role.tags.iter().map(ask));
         }
         for rule in &script.rules {
-            let actions = rule.actions().filter_map(|action| action.name());
+            let actions = rule.calls_to_the_game().map(|call| call.name);
             self.actions.extend(actions.map(|action| (action, site(rule.cell))));
-            let [weight, score] = [rule.weight, rule.score].map(|formula| formula?.code);
-            let conditions = [rule.precondition, rule.until, rule.only_while, weight, score];
-            let entries = conditions.into_iter().chain([rule.fire.values, rule.finish.values]);
+            let [weight, score, cost] =
+                [rule.weight, rule.score, rule.cost].map(|formula| formula?.code);
+            let goals = rule
+                .actions()
+                .map(|it| if let Action::Achieve(goal) = *it { Some(goal) } else { None });
+            let conditions = [rule.precondition, rule.until, rule.only_while, weight, score, cost];
+            let entries =
+                conditions.into_iter().chain(goals).chain([rule.fire.values, rule.finish.values]);
             let frame = self.add_code(script, entries.flatten(), true);
             for step in [rule.fire, rule.finish] {
                 self.add_changes(&frame, step.removals);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use loiter_project::geometry::distance;
 use loiter_project::stage::{Action, Point, Time, micros};
-use loiter_runtime::bytecode::{GO_TO, Length};
+use loiter_runtime::bytecode::{GO_TO, LISTEN, Length};
 use loiter_runtime::{ActorId, Event, Ticket, Value};
 
 use super::relay::PERSONAL_SPACE;
@@ -19,6 +19,12 @@ impl<A: Audience> Performance<'_, A> {
             return;
         };
         let (listed, now) = (*self.listed(action), self.view.now);
+        if action == LISTEN
+            && !listed.is_timed
+            && self.view.production.index.conversations.contains(&site)
+        {
+            return;
+        }
         let began = now.saturating_sub(micros(elapsed));
         let declared = self.view.production.program.length_of(site.script, action);
         let length = declared.or((action == GO_TO).then_some(Length::Walk));

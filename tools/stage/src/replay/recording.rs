@@ -8,7 +8,7 @@ use std::sync::Arc;
 use loiter_compiler::tooling::read_file;
 use loiter_project::stage::Time;
 use loiter_project::{Loaded, Loader, Production, is_same_program, symbols_path};
-use loiter_runtime::{Events, LoadError, Program, Replay, Symbols, limits};
+use loiter_runtime::{Events, Language, LoadError, Program, Replay, Symbols, limits};
 
 use crate::roster::Roster;
 
@@ -90,6 +90,11 @@ impl Recording {
     /// The programs that the game played, in order.
     pub fn productions(&self) -> &[Production] {
         &self.productions
+    }
+
+    /// Has its texts shown in a language.
+    pub fn translate(&mut self, language: &Arc<Language>) {
+        self.productions.iter_mut().for_each(|it| it.stage.language = Some(language.clone()));
     }
 
     fn survey(bytes: Vec<u8>, symbol_files: &[Vec<u8>]) -> Result<Self, LoadError> {

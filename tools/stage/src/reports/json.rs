@@ -72,7 +72,16 @@ pub fn number_json(number: f64) -> Json {
 
 fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
     let outcome = |ticket: Ticket, actor: ActorId, action: Name, reason: &str| json!({"actor": view.actor(actor), "action": view.name(action), "reason": reason, "ticket": ticket.to_short_number()});
-    let values = |args: &[Value]| args.iter().map(|&arg| value(view, arg)).collect::<Vec<Json>>();
+    let values = |args: &[Value]| {
+        let shown = |&arg| {
+            if let Value::Text(_) = arg {
+                view.argument_of(event, arg).into()
+            } else {
+                value(view, arg)
+            }
+        };
+        args.iter().map(shown).collect::<Vec<Json>>()
+    };
     let place = |location| (location != LocationId::NOWHERE).then(|| view.location(location));
     Some(match event {
         Event::SceneStarted { location, script, .. } => (
@@ -140,6 +149,10 @@ fn event_fields(view: &View, event: Event) -> Option<(&'static str, Json)> {
         Event::Entered { actor, state, .. } => {
             ("state", json!({"actor": view.actor(actor), "state": view.name(state)}))
         }
+        Event::RoleChanged { location, actor, role, .. } => (
+            "role",
+            json!({"location": view.location(location), "actor": view.actor(actor), "role": view.name(role)}),
+        ),
         Event::TurnedAway { location, actor, reason, .. } => (
             "turned-away",
             json!({"location": place(location), "actor": view.actor(actor), "reason": reason.as_str()}),

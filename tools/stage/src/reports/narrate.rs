@@ -72,7 +72,9 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
         Event::Started { actor, action, args, modifiers, elapsed, .. } => {
             let terms = modifiers.iter().map(|modifier| (modifier.name, modifier.args));
             let terms = [(action, args)].into_iter().chain(terms);
-            let terms = terms.map(|(name, args)| view.term(name, args.iter().copied()));
+            let terms = terms.map(|(name, args)| {
+                view.term_with(name, args.iter().copied(), |arg| view.argument_of(event, arg))
+            });
             let since =
                 if elapsed > 0.0 { format!(" (begun {elapsed:.1} s ago)") } else { String::new() };
             (view.actor(actor), terms.collect::<Vec<_>>().join(", ") + &since)
@@ -101,6 +103,9 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
             };
             let verb = if reason == JoinReason::Seen { "is now at" } else { "joins" };
             (view.actor(actor), format!("{verb} {}{role}", view.location(location)))
+        }
+        Event::RoleChanged { actor, role, .. } => {
+            (view.actor(actor), format!("becomes {}", view.name(role)))
         }
         Event::Left { location, actor, reason, .. } => {
             (view.actor(actor), format!("leaves {}{}", view.location(location), why_left(reason)))
@@ -158,6 +163,9 @@ pub fn explain_fault(kind: FaultKind) -> String {
             "this visit leads back to where the actor came from, or more than {} places deep",
             limits::NESTED_VISITS
         ),
+        FaultKind::TooDeep => format!("tasks and plans are nested more than {} deep", limits::NESTED_TASKS),
+        FaultKind::SearchTooLong => "the search for a plan has too many situations to try; give the means stricter preconditions, or split the goal".to_owned(),
+        FaultKind::NegativeCost => "this cost came to less than 0".to_owned(),
         _ => "something went wrong".to_owned(),
     }
 }
@@ -221,6 +229,8 @@ fn why_cancelled(reason: CancelReason) -> &'static str {
         CancelReason::OutOfHours => " (its hours are over)",
         CancelReason::Stopped => " (the game changed its routine)",
         CancelReason::Unseen => " (it goes on unseen)",
+        CancelReason::Abandoned => " (its task or plan is over)",
+        CancelReason::Partner => " (a partner dropped out)",
         CancelReason::Reloaded => " (its rule was edited)",
         _ => "",
     }

@@ -1,7 +1,9 @@
 //! Puts names to the runtime's answer to "Why not?".
 
 use loiter_compiler::tooling::{folded, quote};
-use loiter_runtime::{ActorId, Explanation, LocationId, Obstacle, Standing, Value};
+use loiter_runtime::{
+    ActorId, Explanation, LocationId, Obstacle, PlanStep, Prospect as Outlook, Standing, Value,
+};
 use serde_json::{Map, Value as Json, json};
 
 use super::json::{number_json, site_json};
@@ -11,6 +13,7 @@ use crate::view::View;
 
 /// So many places are named in a rule's one line.
 const MOST_NAMED: usize = 3;
+const MOST_STEPS: usize = 12;
 
 /// What keeps a rule from firing, in a few words.
 pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
@@ -38,12 +41,24 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         }
         Standing::NoRoom => format!("would match, but {}", refusals_text(view, explanation)),
         Standing::Paused => format!("would match, but is paused{left}"),
-        Standing::AlreadyOver => "would match, but its UNTIL holds already".into(),
+        Standing::AlreadyOver => format!(
+            "would match, but its {} holds already",
+            if explanation.prospect.is_some() { "goal" } else { "UNTIL" }
+        ),
+        Standing::OtherTask => "is a way of a task that it is not doing".into(),
+        Standing::Tried => "has failed in this task or plan, and is not tried again".into(),
+        Standing::NoPartner => "would match, but its partner is not free".into(),
+        Standing::RoleTaken => {
+            "would match, but the new role is full or asks for other tags".into()
+        }
+        Standing::Means => "matches, and fires only as a step of a plan".into(),
         Standing::NoLine => "would match, but has no line to say".into(),
         Standing::NoWeight if number.is_empty() => "would match, but has no weight or score".into(),
         Standing::NoWeight => format!("would match{number}, but needs more than 0"),
         _ => obstacle.unwrap_or_else(|| "its precondition is false".into()),
     };
+    let text =
+        text + &explanation.prospect.as_ref().map(|it| prospect_text(view, it)).unwrap_or_default();
     match explanation.fault {
         Some(kind) => format!("{text}, and has a fault: {}", explain_fault(kind)),
         None => text,
@@ -61,6 +76,19 @@ pub fn explanation_json(view: &View, actor: ActorId, explanation: &Explanation) 
         let values: Map<_, _> = obstacle.values.iter().map(|(name, value)| (name.clone(), view.value(*value).into())).collect();
         with(place(obstacle.site), json!({"part": part(view, obstacle), "span": [obstacle.span.start, obstacle.span.end], "values": values}))
     });
+    let (plan, unreachable) = match &explanation.prospect {
+        Some(Outlook::Plan(steps)) => {
+            let step = |it: &PlanStep| {
+                with(
+                    place(it.site),
+                    json!({"step": view.step_title(it), "cost": number_json(it.cost), "begun": it.has_begun}),
+                )
+            };
+            (Some(steps.iter().map(step).collect::<Json>()), None)
+        }
+        Some(Outlook::NoPlan(Some(obstacle))) => (None, Some(part(view, obstacle))),
+        _ => (None, None),
+    };
     let places = view.refusals(actor, explanation);
     let places: Vec<Json> = places.iter().map(|place| prospect_json(view, place)).collect();
     let is_of_the_routine = explanation.location == LocationId::NOWHERE;
@@ -76,6 +104,8 @@ pub fn explanation_json(view: &View, actor: ActorId, explanation: &Explanation) 
             "standing": explanation.standing.as_str(),
             "message": explanation_text(view, explanation),
             "obstacle": obstacle,
+            "plan": plan,
+            "unreachable": unreachable,
             "fault": explanation.fault.map(|kind| kind.as_str()),
             "score": explanation.score.map(number_json),
             "weight": explanation.weight.map(number_json),
@@ -92,6 +122,35 @@ pub fn prospect_json(view: &View, prospect: &Prospect) -> Json {
         "message": prospect.message,
         "metres": number_json((prospect.metres * 10.0).round() / 10.0),
     })
+}
+
+/// The end of a sentence about a rule that has a goal.
+fn prospect_text(view: &View, prospect: &Outlook) -> String {
+    match prospect {
+        Outlook::Plan(steps) if steps.is_empty() => String::new(),
+        Outlook::Plan(steps) => {
+            let named = steps
+                .iter()
+                .take(MOST_STEPS)
+                .map(|it| format!("{} ({})", view.step_title(it), rounded(it.cost)));
+            let rest = (steps.len() > MOST_STEPS)
+                .then(|| format!("and {} more", steps.len() - MOST_STEPS));
+            format!("; the plan is {}", named.chain(rest).collect::<Vec<_>>().join(", "))
+        }
+        Outlook::NoPlan(Some(obstacle)) => {
+            let values = obstacle
+                .values
+                .iter()
+                .map(|(name, value)| format!(", with {name} = {}", shown(view, *value)));
+            format!(
+                "; there is no plan, since nothing can bring about `{}`{}",
+                part(view, obstacle),
+                values.collect::<String>()
+            )
+        }
+        Outlook::NoPlan(None) => "; there is no plan".into(),
+        _ => "; the search for a plan takes too long to make here".into(),
+    }
 }
 
 fn hours_text(view: &View, explanation: &Explanation) -> String {

@@ -1,7 +1,7 @@
 //! Where an actor is or is going, and the rules that have it so.
 
 use loiter_runtime::bytecode::{GO_TO, Length};
-use loiter_runtime::{ActorId, LocationId, Site, UnderWay};
+use loiter_runtime::{ActorId, LocationId, PlanStep, Site, UnderWay};
 
 use crate::view::View;
 
@@ -58,9 +58,27 @@ impl View<'_> {
             }
             (Some(_), Some(place), _) => format!("on the way to {}", self.location(place)),
             (_, Some(place), _) => format!("at {}", self.location(place)),
-            (_, None, Some(action)) => self.name(action).into_owned(),
-            (_, None, None) => "waiting".into(),
+            (_, None, Some(action)) => {
+                let lead = rule.lead.map(|lead| format!(", with {}", self.actor(lead)));
+                format!("{}{}", self.name(action), lead.unwrap_or_default())
+            }
+            (_, None, None) => match (&rule.task, &rule.plan) {
+                (Some((task, args)), _) => {
+                    format!("in the task {}", self.term(*task, args.clone()))
+                }
+                (_, Some(steps)) if steps.is_empty() => "looking for a plan".into(),
+                (_, Some(_)) => "following a plan".into(),
+                (None, None) => "waiting".into(),
+            },
         }
+    }
+
+    /// A step's rule, with what the plan has chosen for it.
+    pub fn step_title(&self, step: &PlanStep) -> String {
+        let values: Vec<_> = step.values.iter().map(|&value| self.value(value)).collect();
+        let chosen =
+            if values.is_empty() { String::new() } else { format!(": {}", values.join(", ")) };
+        self.rule_title(step.site) + &chosen
     }
 
     /// A rule's name, or else where it is.

@@ -63,10 +63,12 @@ impl Walk<'_> {
             })
             .collect();
         self.flow.kept.insert((self.script.name, number), kept);
-        if let Action::Play(call) = rule.action
-            && let Some(target) =
+        for call in rule.calls_to_the_game() {
+            let Some(target) =
                 self.script.terms[call.args.range()].first().and_then(|term| term.operand())
-        {
+            else {
+                continue;
+            };
             let target = self.read(target);
             for column in [self.targets(None), self.targets(Some(call.name))] {
                 self.flow.nodes[column].inputs.push(target);

@@ -56,7 +56,7 @@ impl<'a> Reaches<'a> {
         let cell = (script.cell_about_lives())
             .or_else(|| Some(script.cell_at(reading()? as u32)))
             .or_else(|| Some(script.changes.iter().find(|it| is_a_need(it.relation))?.cell))?;
-        let what = "uses places, the day, a need, a sequence or a pause, and the search does not follow those";
+        let what = "uses places, the day, a need, a sequence, a pause, a task, a plan, a conversation or a change of role, and the search does not follow those";
         Some((Site::new(script.name, cell), what.into()))
     }
 
