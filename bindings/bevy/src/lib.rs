@@ -7,6 +7,7 @@
 mod asset;
 mod components;
 mod error;
+mod line;
 mod links;
 mod lives;
 mod loader;
@@ -26,7 +27,7 @@ pub use components::{Actor, Casting, InScene, Location, Named, Prop};
 pub use error::Error;
 pub use lives::{Offers, Routine, Unseen};
 pub use loiter_runtime as runtime;
-pub use messages::{Action, Arg, Notice, SceneMessage};
+pub use messages::{Action, Arg, Line, Notice, SceneMessage};
 pub use plugin::{LoiterPlugin, LoiterSystems};
 pub use reload::ActiveScripts;
 pub use resource::Loiter;

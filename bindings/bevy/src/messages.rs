@@ -5,7 +5,7 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::message::Message;
 use loiter_runtime::{
     Adjustment, CancelReason, CloseReason, FailReason, FaultKind, FinishReason, JoinReason,
-    LeaveReason, Name, NoRoom, Site, TextId, Ticket,
+    LeaveReason, Name, NoRoom, Site, TextId, Ticket, Value,
 };
 
 /// The runtime's [`Event`](loiter_runtime::Event)s, with entities in place of ids. They are one
@@ -29,6 +29,9 @@ pub enum SceneMessage {
     /// An actor was cast.
     #[non_exhaustive]
     Joined { location: Entity, actor: Entity, role: Name, reason: JoinReason },
+    /// An actor has taken another role in its scene.
+    #[non_exhaustive]
+    RoleChanged { location: Entity, actor: Entity, role: Name },
     /// An actor is free again.
     #[non_exhaustive]
     Left { location: Entity, actor: Entity, reason: LeaveReason },
@@ -85,6 +88,18 @@ pub struct Action {
     /// The seconds for which it has been under way, if the actor has just come into sight or, in a world
     /// with lives, has been restored. Otherwise 0.
     pub elapsed: f64,
+    /// The line that it says, if any. [`Loiter::fill`](crate::Loiter::fill) gives the words.
+    pub line: Option<Line>,
+}
+
+/// A line that is being said.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// Its words, before anything is filled in.
+    pub text: TextId,
+    /// Who says it.
+    pub speaker: Entity,
+    pub(crate) values: Vec<(Name, Value)>,
 }
 
 /// An argument of an action or a modifier.

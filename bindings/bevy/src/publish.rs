@@ -8,7 +8,7 @@ use bevy_ecs::system::{Commands, Local, Query, ResMut};
 use loiter_runtime::{Event, Events, FaultKind, Site, Value};
 
 use crate::components::InScene;
-use crate::messages::{Action, Arg, SceneMessage};
+use crate::messages::{Action, Arg, Line, SceneMessage};
 use crate::resource::Loiter;
 
 type Directed = (Or<(With<InScene>, With<Action>)>, Allow<Disabled>);
@@ -54,6 +54,7 @@ fn update_components(message: &SceneMessage, unsure: &mut Vec<Entity>, commands:
         SceneMessage::Joined { location, actor, role, .. } => {
             mark_scene(actor, Some(InScene { location, role }), commands);
         }
+        SceneMessage::RoleChanged { actor, .. } => unsure.push(actor),
         SceneMessage::Left { actor, .. } => {
             mark_scene(actor, None, commands);
             // It may be back in the scene from which it went visiting, which gives no `Joined`.
@@ -104,6 +105,9 @@ impl Loiter {
             Event::Joined { location, actor, role, reason, .. } => {
                 Message::Joined { location: place(location), actor: who(actor), role, reason }
             }
+            Event::RoleChanged { location, actor, role, .. } => {
+                Message::RoleChanged { location: place(location), actor: who(actor), role }
+            }
             Event::Left { location, actor, reason, .. } => {
                 Message::Left { location: place(location), actor: who(actor), reason }
             }
@@ -127,6 +131,11 @@ impl Loiter {
                 site,
                 is_resumed: false,
                 elapsed,
+                line: event.line().map(|line| Line {
+                    text: line.text,
+                    speaker: who(line.speaker),
+                    values: line.values().collect(),
+                }),
             }),
             Event::Finished { ticket, actor, action, reason, .. } => {
                 Message::Finished { ticket, actor: who(actor), action, reason }
@@ -154,7 +163,11 @@ impl Loiter {
     }
 
     fn args(&self, values: &[Value]) -> Vec<Arg> {
-        let arg = |value: &Value| match *value {
+        values.iter().filter_map(|&value| self.arg(value)).collect()
+    }
+
+    pub(crate) fn arg(&self, value: Value) -> Option<Arg> {
+        match value {
             Value::Number(number) => Some(Arg::Number(number)),
             Value::Symbol(name) => Some(Arg::Symbol(name)),
             Value::Text(text) => Some(Arg::Text(text)),
@@ -162,8 +175,7 @@ impl Loiter {
             Value::Prop(id) => Some(Arg::Prop(self.props.entity_or_placeholder(id))),
             Value::Location(id) => Some(Arg::Location(self.locations.entity_or_placeholder(id))),
             _ => None,
-        };
-        values.iter().filter_map(arg).collect()
+        }
     }
 
     fn log_fault(&self, location: Entity, kind: FaultKind, site: Site) {

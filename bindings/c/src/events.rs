@@ -6,6 +6,7 @@ use std::ptr;
 use loiter_runtime::{ActorId, Event, Events, LocationId, Name, Site, Ticket};
 
 use crate::ids::{Handle, LoiterActor, LoiterLocation, LoiterName, LoiterTicket, location_or_0};
+use crate::lines::Lines;
 use crate::pointers::{answer_list, lend_next};
 use crate::program::LoiterSite;
 use crate::reason::LoiterReason;
@@ -29,7 +30,7 @@ pub enum LoiterEventKind {
     /// An actor is free again: location, actor, reason.
     Left = 5,
     /// Play an action, then report on its ticket: ticket, location, actor, name (the action), site,
-    /// args, modifiers, elapsed. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
+    /// args, modifiers, elapsed, has_line. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
     Started = 6,
     /// An action succeeded, so stop it if it is still playing: ticket, actor, name (the action), reason.
     Finished = 7,
@@ -45,6 +46,8 @@ pub enum LoiterEventKind {
     Entered = 12,
     /// A place did not let a visitor in, while tracing: location, actor, reason.
     TurnedAway = 13,
+    /// An actor took another role in its scene: location, actor, name (the role).
+    RoleChanged = 14,
 }
 
 /// One term of a rule's ACTION_MODIFIER, such as `slowly` or `volume(2)`.
@@ -66,7 +69,8 @@ pub struct LoiterEvent {
     pub actor: LoiterActor,
     pub site: LoiterSite,
     pub name: LoiterName,
-    pub reserved: u32,
+    /// 1 if the action says a line, which loiter_world_line gives. Otherwise 0.
+    pub has_line: u32,
     /// The seconds for which the action has been under way, if the actor has just come into sight. In a world
     /// with lives, loiter_world_running_actions sets it too.
     pub elapsed: f64,
@@ -113,18 +117,27 @@ pub(crate) struct EventList {
     args: Vec<LoiterValue>,
     modifiers: Vec<LoiterModifier>,
     modifier_args: Vec<LoiterValue>,
+    pub lines: Lines,
 }
 
 impl EventList {
+    pub fn has_lent(&self, event: &LoiterEvent) -> bool {
+        self.events.as_ptr_range().contains(&ptr::from_ref(event))
+    }
+
     fn fill(&mut self, ask: impl FnOnce(&mut Events)) -> &[LoiterEvent] {
         ask(&mut self.source);
         self.events.clear();
         self.args.clear();
         self.modifiers.clear();
         self.modifier_args.clear();
+        self.lines.clear();
         for event in self.source.iter() {
             self.events.extend(LoiterEvent::without_pointers(event));
-            let Event::Started { args, modifiers, .. } = event else { continue };
+            let Event::Started { ticket, args, modifiers, .. } = event else { continue };
+            if let Some(line) = event.line() {
+                self.lines.add(ticket.to_bits(), line);
+            }
             self.args.extend(args.iter().copied().map(LoiterValue::from));
             for modifier in modifiers.iter() {
                 let (name, arg_count) = (modifier.name.to_bits(), modifier.args.len());
@@ -182,6 +195,7 @@ impl LoiterEvent {
                 ..
             } => Self {
                 elapsed,
+                has_line: event.line().is_some().into(),
                 arg_count: args.len(),
                 modifier_count: modifiers.iter().len(),
                 ..Self::of_action(Kind::Started, ticket, actor, action).at(location).in_cell(site)
@@ -208,6 +222,9 @@ impl LoiterEvent {
             Event::TurnedAway { location, actor, reason, .. } => {
                 Self::new(Kind::TurnedAway).at(location).by(actor).because(reason.as_str())
             }
+            Event::RoleChanged { location, actor, role, .. } => {
+                Self::new(Kind::RoleChanged).at(location).by(actor).named(role)
+            }
             _ => return None,
         })
     }
@@ -221,7 +238,7 @@ impl LoiterEvent {
             actor: 0,
             site: LoiterSite::default(),
             name: 0,
-            reserved: 0,
+            has_line: 0,
             elapsed: 0.0,
             cause: LoiterSite::default(),
             args: ptr::null(),

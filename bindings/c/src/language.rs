@@ -1,4 +1,4 @@
-//! Lines, and their translations.
+//! The ids of lines, and their translations.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -13,7 +13,7 @@ use crate::strings::Strings;
 
 /// The lines in another language. It never changes, and serves any build, since lines are known by ID.
 pub struct LoiterLanguage {
-    language: Language,
+    pub(crate) language: Language,
     strings: Strings,
 }
 

@@ -14,6 +14,7 @@ mod language;
 mod world;
 
 mod events;
+mod lines;
 mod population;
 mod reason;
 mod survey;
@@ -22,6 +23,7 @@ mod vacancies;
 mod day;
 mod places;
 mod routines;
+mod under_way;
 mod unseen;
 
 mod facts;

@@ -79,6 +79,12 @@ pub enum LoiterReason {
     NobodyCame = 34,
     /// The scene sent the visitor away with `failed` under TERMINATE.
     SentAway = 35,
+    /// It was a `listen`, and the speaker has finished the line.
+    LineOver = 36,
+    /// The task or plan that it was a part of has ended.
+    Abandoned = 37,
+    /// It was a part of a joint action, and a partner has failed or dropped out.
+    Partner = 38,
     /// This and those below are kinds of FAULT, which the language reference explains.
     WrongKind = 64,
     NotFinite = 65,
@@ -88,6 +94,9 @@ pub enum LoiterReason {
     Spinning = 69,
     Never = 70,
     CircularVisit = 71,
+    TooDeep = 72,
+    SearchTooLong = 73,
+    NegativeCost = 74,
 }
 
 /// With the runtime's word for each. The commonest comes first.
@@ -127,6 +136,9 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::FailedLately, c"failed-lately"),
     (LoiterReason::NobodyCame, c"nobody-came"),
     (LoiterReason::SentAway, c"sent-away"),
+    (LoiterReason::LineOver, c"line-over"),
+    (LoiterReason::Abandoned, c"abandoned"),
+    (LoiterReason::Partner, c"partner"),
     (LoiterReason::WrongKind, c"wrong-kind"),
     (LoiterReason::NotFinite, c"not-finite"),
     (LoiterReason::TooManyFacts, c"too-many-facts"),
@@ -135,6 +147,9 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::Spinning, c"spinning"),
     (LoiterReason::Never, c"never"),
     (LoiterReason::CircularVisit, c"circular-visit"),
+    (LoiterReason::TooDeep, c"too-deep"),
+    (LoiterReason::SearchTooLong, c"search-too-long"),
+    (LoiterReason::NegativeCost, c"negative-cost"),
 ];
 
 impl LoiterReason {

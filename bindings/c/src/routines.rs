@@ -1,12 +1,11 @@
-//! An actor's routine, and all that it has under way.
+//! An actor's routine.
 
 use std::mem::MaybeUninit;
 
-use loiter_runtime::{ActorId, Name, Ticket, UnderWay};
+use loiter_runtime::{ActorId, Name, Ticket};
 
-use crate::ids::{Handle, LoiterActor, LoiterLocation, LoiterName, LoiterTicket, location_or_0};
-use crate::pointers::{answer, answer_list, offer, refill};
-use crate::program::LoiterSite;
+use crate::ids::{Handle, LoiterActor, LoiterName, LoiterTicket};
+use crate::pointers::{answer, offer};
 use crate::status::LoiterStatus;
 use crate::world::{LoiterWorld, call};
 
@@ -22,22 +21,6 @@ pub struct LoiterRoutineInfo {
     /// 1 or 0.
     pub is_suspended: u32,
     pub reserved: [u32; 3],
-}
-
-/// A rule that has fired for an actor, and is not over.
-#[repr(C)]
-pub struct LoiterUnderWay {
-    /// That of its scene, or 0 for a rule of the routine.
-    pub location: LoiterLocation,
-    /// The place that it is on its way to or at, or 0.
-    pub visits: LoiterLocation,
-    pub site: LoiterSite,
-    /// The action that it has got to. A visit has `go_to` until the actor arrives, and then 0, as a
-    /// `.wait` has.
-    pub action: LoiterName,
-    /// 1 if it has been set aside, and else 0.
-    pub is_paused: u32,
-    pub reserved: [u32; 2],
 }
 
 /// Gives an actor a routine, changes it, or with 0 takes it away. What the actor was doing is cancelled and
@@ -94,34 +77,4 @@ pub extern "C" fn loiter_world_routine_info(
             }))
         })
     })
-}
-
-/// Lends every rule that an actor has under way: those of its routine, and then those of each scene that it
-/// is in. In each, what is paused comes before what is running.
-#[unsafe(no_mangle)]
-pub extern "C" fn loiter_world_under_way(
-    world: Option<&mut LoiterWorld>,
-    actor: LoiterActor,
-    rules: Option<&mut MaybeUninit<*const LoiterUnderWay>>,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> LoiterStatus {
-    call(world, |it| {
-        answer_list((rules, count), "rules", || {
-            let all = it.world.under_way(ActorId::from_c(actor)?)?;
-            Ok(refill(&mut it.lists.under_way, all.into_iter().map(LoiterUnderWay::from)))
-        })
-    })
-}
-
-impl From<UnderWay> for LoiterUnderWay {
-    fn from(rule: UnderWay) -> Self {
-        Self {
-            location: location_or_0(rule.location),
-            visits: rule.visits.map_or(0, Handle::to_c),
-            site: rule.site.into(),
-            action: rule.action.map_or(0, Name::to_bits),
-            is_paused: rule.is_paused.into(),
-            reserved: [0; _],
-        }
-    }
 }

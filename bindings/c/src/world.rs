@@ -12,10 +12,10 @@ use crate::facts::FactLists;
 use crate::ids::{LoiterName, LoiterTicket};
 use crate::pointers::{answer, array, offer, refill, required};
 use crate::program::LoiterProgram;
-use crate::routines::LoiterUnderWay;
 use crate::saves::SaveLists;
 use crate::status::{Failure, LoiterStatus, Outcome, guard};
 use crate::survey::SurveyLists;
+use crate::under_way::{LoiterPlanStep, LoiterUnderWay};
 use crate::vacancies::VacancyList;
 
 /// Locations, props and actors, and the scenes that play among them.
@@ -42,6 +42,8 @@ pub(crate) struct Lists {
     pub saves: SaveLists,
     pub offers: Vec<LoiterName>,
     pub under_way: Vec<LoiterUnderWay>,
+    pub plan: Vec<LoiterPlanStep>,
+    pub filled: Option<String>,
 }
 
 /// What loiter_world_set_option turns on and off. All are off at first.

@@ -33,5 +33,8 @@ int main(void) {
     SIZE(LoiterTimeOfDay, 24);
     SIZE(LoiterRoutineInfo, 32);
     SIZE(LoiterUnderWay, 40);
+    SIZE(LoiterPlanStep, 32);
+    SIZE(LoiterVariable, 24);
+    SIZE(LoiterLine, 32);
     return 0;
 }

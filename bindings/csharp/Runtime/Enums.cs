@@ -84,6 +84,8 @@ namespace Loiter
         Entered = 12,
         /// <summary>A place did not let a visitor in, while tracing: Location, Actor, Reason.</summary>
         TurnedAway = 13,
+        /// <summary>An actor took another role in its scene: Location, Actor, Name (the role).</summary>
+        RoleChanged = 14,
     }
 
     /// <summary>Why something happened.</summary>
@@ -165,6 +167,12 @@ namespace Loiter
         NobodyCame = 34,
         /// <summary>The scene sent the visitor away with <c>failed</c> under TERMINATE.</summary>
         SentAway = 35,
+        /// <summary>It was a <c>listen</c>, and the speaker has finished the line.</summary>
+        LineOver = 36,
+        /// <summary>The task or plan that it was a part of has ended.</summary>
+        Abandoned = 37,
+        /// <summary>It was a part of a joint action, and a partner has failed or dropped out.</summary>
+        Partner = 38,
         /// <summary>This and those below are kinds of Fault, which the language reference explains.</summary>
         WrongKind = 64,
         NotFinite = 65,
@@ -174,6 +182,9 @@ namespace Loiter
         Spinning = 69,
         Never = 70,
         CircularVisit = 71,
+        TooDeep = 72,
+        SearchTooLong = 73,
+        NegativeCost = 74,
     }
 
     /// <summary>What a Value is.</summary>

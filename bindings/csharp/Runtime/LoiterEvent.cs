@@ -21,6 +21,8 @@ namespace Loiter
         public double Elapsed { get; internal set; }
         /// <summary>If a scene spins while a rule that would match is paused, that rule. Otherwise null.</summary>
         public Site? Cause { get; internal set; }
+        /// <summary>The line that the action says, or null. <see cref="LoiterWorld.Fill"/> gives its words.</summary>
+        public Line? Line { get; internal set; }
     }
 
     /// <summary>One term of a rule's ACTION_MODIFIER, such as <c>slowly</c> or <c>volume(2)</c>.</summary>
@@ -60,9 +62,11 @@ namespace Loiter
         readonly Pool<LoiterEvent> events = new Pool<LoiterEvent>();
         readonly Pool<Modifier> modifiers = new Pool<Modifier>();
         readonly Pool<Value> values = new Pool<Value>();
+        readonly Pool<Variable> variables = new Pool<Variable>();
 
-        public Slice<LoiterEvent> Copy(RawEvent* first, UIntPtr count)
+        public Slice<LoiterEvent> Copy(IntPtr world, RawEvent* first, UIntPtr count)
         {
+            variables.Clear();
             events.Clear();
             modifiers.Clear();
             values.Clear();
@@ -81,9 +85,21 @@ namespace Loiter
                     Modifiers = Copy(raw->Modifiers, raw->ModifierCount),
                     Elapsed = raw->Elapsed,
                     Cause = raw->Cause.Script == Name.None ? (Site?)null : raw->Cause,
+                    Line = raw->HasLine == 0 ? (Line?)null : CopyLine(world, raw),
                 });
             }
             return events.Last(count);
+        }
+
+        Line CopyLine(IntPtr world, RawEvent* happened)
+        {
+            RawLine line;
+            Native.loiter_world_line(world, happened, &line).Check();
+            for (RawVariable* raw = line.Variables; raw < line.Variables + line.VariableCount.ToInt(); raw++)
+            {
+                variables.Add(new Variable { Name = raw->Name, Value = raw->Value });
+            }
+            return new Line { Text = line.Text, Speaker = line.Speaker, Variables = variables.Last(line.VariableCount) };
         }
 
         Slice<Modifier> Copy(RawModifier* first, UIntPtr count)

@@ -27,6 +27,8 @@ namespace Loiter
             }
         }
 
+        internal Resource Resource => resource;
+
         public void Dispose() => resource.Free();
     }
 }

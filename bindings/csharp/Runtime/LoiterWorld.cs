@@ -86,7 +86,7 @@ namespace Loiter
             {
                 RawEvent* events;
                 Native.loiter_world_take_events(Pointer, &events, out UIntPtr count).Check();
-                return taken.Copy(events, count);
+                return taken.Copy(Pointer, events, count);
             }
         }
 
@@ -99,7 +99,7 @@ namespace Loiter
             {
                 RawEvent* events;
                 Native.loiter_world_running_actions(Pointer, &events, out UIntPtr count).Check();
-                return running.Copy(events, count);
+                return running.Copy(Pointer, events, count);
             }
         }
 

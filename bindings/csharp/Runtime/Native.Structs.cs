@@ -39,7 +39,7 @@ namespace Loiter
         public ActorId Actor;
         public Site Site;
         public Name Name;
-        public uint Reserved;
+        public uint HasLine;
         public double Elapsed;
         public Site Cause;
         public Value* Args;
@@ -128,7 +128,34 @@ namespace Loiter
         public LocationId Location, Visits;
         public Site Site;
         public Name Action;
-        public uint IsPaused, Reserved0, Reserved1;
+        public uint IsPaused;
+        public int Caller;
+        public Name Task;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawPlanStep
+    {
+        public Site Site;
+        public double Cost;
+        public uint HasBegun, Reserved0, Reserved1, Reserved2;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawVariable
+    {
+        public Name Name;
+        public uint Reserved;
+        public Value Value;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawLine
+    {
+        public TextId Text;
+        public ActorId Speaker;
+        public RawVariable* Variables;
+        public UIntPtr VariableCount;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -152,6 +152,14 @@ namespace Loiter
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_routine_info(IntPtr world, ActorId actor, out RawRoutineInfo info);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_line(IntPtr world, RawEvent* happened, RawLine* line);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_fill_line(
+            IntPtr world, IntPtr language, RawLine* line, byte** names, out IntPtr words);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_plan(
+            IntPtr world, ActorId actor, UIntPtr rule, RawPlanStep** steps, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_under_way(
             IntPtr world, ActorId actor, RawUnderWay** rules, out UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]

@@ -205,7 +205,11 @@ fn describe_unfinished(name: &str, spot: &Spot, ways: &[(RuleId, &Rule, &Task)])
         Some((_, inner)) => {
             let error = error("each way that says `done` first does a task that never is")
                 .hint("Give it a way that says `done` without such a `.do`.");
-            if std::ptr::eq(inner, spot) { error } else { error.also(inner.clone(), "this never finishes") }
+            if std::ptr::eq(inner, spot) {
+                error
+            } else {
+                error.also(inner.clone(), "this never finishes")
+            }
         }
         None => error("none of its ways says `done`")
             .also(ways[0].2.spot.clone(), "its first way")

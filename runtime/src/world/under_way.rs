@@ -90,10 +90,11 @@ fn describe(
 ) -> UnderWay {
     let (extras, ties) = (view.scene.extras(seat), it.activity.ties);
     let pursuit = extras.stack.get(depth).and_then(|stacked| stacked.pursuit.as_deref());
+    // A task can have a rule in the stack twice, and then only the upper one has a visit.
+    let may_visit = pursuit.is_none()
+        && view.stack(seat).skip(depth + 1).all(|above| above.activity.rule != it.activity.rule);
     let own = || {
-        visits
-            .iter()
-            .filter(|visit| pursuit.is_none() && visit.is_of(view.scene.owner(), it.activity.rule))
+        visits.iter().filter(|visit| may_visit && visit.is_of(view.scene.owner(), it.activity.rule))
     };
     let visit = own().find(|visit| !visit.is_by_chance);
     let lead = (ties.partner > 0)

@@ -91,8 +91,9 @@ fn the_stack_shows_what_is_paused_and_the_table_lights_a_routine() {
     let stack = |time| {
         let frame = debugger.frame(time * SECOND, "why");
         let tasks = frame["stack"].as_array().unwrap().iter();
-        let task =
-            |it: &Json| json!([it["title"], it["progress"], it["isPaused"], seconds(&it["since"]), it["depth"]]);
+        let task = |it: &Json| {
+            json!([it["title"], it["progress"], it["isPaused"], seconds(&it["since"]), it["depth"]])
+        };
         tasks.map(task).collect::<Json>()
     };
     assert_eq!(stack(25), json!([["work", "on the way to forge", false, 20, 0]]));

@@ -310,3 +310,29 @@ fn a_rule_that_an_edit_moves_below_one_it_has_paused_is_cancelled() {
     let ann = town.world.actors().next().unwrap();
     assert_eq!(town.world.under_way(ann).unwrap().len(), 1);
 }
+
+#[test]
+fn a_scene_that_is_met_on_the_way_to_a_place_may_send_the_actor_there_too() {
+    let mut town = Town::new(&[
+        (
+            "hall",
+            "offers rest\nlasts rest = 90\nRole any:\n  Rejoin: 0\nRule:\n  Action: rest\n  Terminate: yes",
+        ),
+        (
+            "corner",
+            "offers talk\nRole any:\n  Rejoin: 999\nRule:\n  Pre: .place(rest, P)\n  Action: .visit(P), wave\n  Terminate: yes",
+        ),
+        (
+            "life",
+            "routine\nRule:\n  Pre: .place(rest, P) & !rested\n  Action: .visit(P)\n  Add: rested\n  Open-To: talk",
+        ),
+    ]);
+    town.place("corner", 5.0, "corner");
+    town.place("hall", 10.0, "hall");
+    town.person("ann", 0.0, "life");
+    assert_eq!(
+        town.until(100.5),
+        "0 ann go_to hall; 3 ann joins corner; 3 ann go_to paused; 3 ann go_to hall; 10 ann joins hall; 10 ann rest; \
+         100 ann leaves hall terminated; 100 ann wave"
+    );
+}

@@ -97,3 +97,19 @@ Line ta:\n  Group: thanks\n  Text: Lovely!\n";
     assert_eq!(game.action(actor).args, [Arg::Text(TextId::of_line("ta"))]);
     assert_eq!(game.loiter().program().text(TextId::of_line("ta")), Some("Lovely!"));
 }
+
+#[test]
+fn a_line_is_filled_in_and_a_new_role_shows() {
+    let script = "Role novice:\n  Min: 0\nRole master:\n  Min: 0\n  Join: no
+Rule:\n  Role: novice\n  Action: .converse(boast(3))\n  Next-Role: master
+Line:\n  Group: boast(N)\n  Text: \"{Me} has {N, plural, one {a bun} other {# buns}}.\"\n";
+    let mut game = Game::playing(script);
+    let [_, _, actor] = game.spawn_park();
+    game.frame();
+    let line = game.action(actor).line.unwrap();
+    let name_of = |arg| (arg == Arg::Actor(actor)).then(|| "Ada".to_owned());
+    assert_eq!(game.loiter().fill(&line, None, name_of).unwrap(), "Ada has 3 buns.");
+    game.finish(actor);
+    game.frame();
+    assert_eq!(game.get::<loiter_bevy::InScene>(actor).unwrap().role, Name::new("master"));
+}

@@ -248,7 +248,7 @@ pub(crate) struct Member {
     pub leaves_at: Option<Time>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, PartialEq)]
 pub(crate) struct Rule {
     pub name: Option<Name>,
     pub fingerprint: u64,

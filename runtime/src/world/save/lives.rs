@@ -186,7 +186,9 @@ impl Rebuilding<'_> {
         let from = saved.from.map(LocationId::from_bits).map(|it| world.owner(it).ok());
         let from = from.unwrap_or(Some(Owner::of_actor(actor.0.index)));
         let seated = from.and_then(|from| world.seat_in(actor, from));
-        let rule = saved.rule.zip(seated).and_then(|(rule, (view, seat))| {
+        let cancelled = from.and_then(|from| self.cancelled.get(&(Word::actor(actor), from)));
+        let rule = saved.rule.filter(|rule| cancelled.is_none_or(|all| !all.contains(rule)));
+        let rule = rule.zip(seated).and_then(|(rule, (view, seat))| {
             let number = rule.unchanged(view.script, view.scene.members[seat].role, None)?;
             view.stack(seat).any(|it| it.activity.rule == number).then_some(number)
         });

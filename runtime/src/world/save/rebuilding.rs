@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::adjustment::Adjustment;
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::event::FaultKind;
-use crate::basics::handle::{ActorId, LocationId, PropId};
+use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
 use crate::basics::value::Word;
 use crate::format::v2::save::{self, Bits, Hours, Table, Things};
 use crate::format::{Relation, Scope};
@@ -28,6 +28,9 @@ pub(super) struct Rebuilding<'a> {
     pub then: Time,
     fading: f64,
     pub hours: &'a Hours,
+    /// Each actor's rules that were cancelled. A task can have the same rule further down the stack, and that
+    /// must not inherit its visit.
+    pub cancelled: FxHashMap<(Word, Owner), Vec<save::Rule>>,
 }
 
 /// What the handles in a part stand for now. Any other stands for nothing.
@@ -43,7 +46,15 @@ impl<'a> Rebuilding<'a> {
         (then, fading): (Time, f64),
         hours: &'a Hours,
     ) -> Self {
-        Self { world, adjustments: Vec::new(), renewals, then, fading, hours }
+        Self {
+            world,
+            adjustments: Vec::new(),
+            renewals,
+            then,
+            fading,
+            hours,
+            cancelled: FxHashMap::default(),
+        }
     }
 
     /// Gives the things, which are in their arenas by now, all else that they had.

@@ -51,7 +51,7 @@ impl Rebuilding<'_> {
         broken: &mut Vec<u32>,
     ) {
         // For each rule of the saved stack, its depth now.
-        let mut depths: Vec<Option<usize>> = Vec::new();
+        let (mut depths, mut cancelled): (Vec<Option<usize>>, _) = (Vec::new(), Vec::new());
         for running in saved.stack.iter().chain(&saved.running) {
             let caller = running.ties.caller().map(|depth| depths.get(depth).copied().flatten());
             let is_stacked = depths.len() < saved.stack.len();
@@ -65,8 +65,10 @@ impl Rebuilding<'_> {
                 self.cancel(owner, saved, running);
                 broken.extend((running.ties.joint != 0).then_some(running.ties.joint));
                 depths.push(None);
+                cancelled.push(running.rule);
                 continue;
             };
+            cancelled.retain(|&rule| rule != running.rule);
             let shared = &mut self.world.shared;
             let is_away =
                 |&entity: &Word| shared.locate(entity).is_some_and(|at| at.1 != Some(owner));
@@ -79,6 +81,9 @@ impl Rebuilding<'_> {
             } else {
                 scene.take_up(seat, activity.borrowed());
             }
+        }
+        if !cancelled.is_empty() {
+            self.cancelled.insert((self.world.scenes[owner].members[seat].actor, owner), cancelled);
         }
         self.resume_search(owner, script, seat, saved);
     }
