@@ -6,6 +6,7 @@ mod growth;
 mod host;
 mod lua;
 mod measure;
+mod plans;
 mod staged;
 mod tables;
 mod town;
@@ -18,12 +19,14 @@ use measure::{Contender, Figures, median, race};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Section = (&'static str, fn() -> Outcome);
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 10] = [
     ("tables", tables),
     ("town", town),
     ("city", city::compare),
     ("city-ticks", city::worst_ticks),
     ("city-skip", city::skips),
+    ("plans", plans::compare),
+    ("plan-ticks", plans::worst_ticks),
     ("idle", idle),
     ("stage", staged::compare),
     ("growth", growth::compare),

@@ -39,6 +39,7 @@ mod soundness;
 mod stage_warnings;
 mod stages;
 mod strings;
+mod tasks_in_tools;
 mod verify;
 mod verify_soundness;
 mod versions;

@@ -126,7 +126,7 @@ fn the_firings_are_those_of_run_with_the_same_seeds() {
     let report = &ran.json()[0];
     let rules = report["rules"].as_array().unwrap().iter().filter(|rule| rule["fired"] != 0);
     let fired = rules.map(|rule| (rule["cell"].to_string(), rule["fired"].as_u64().unwrap()));
-    assert!(expected.len() > 10 && expected.contains_key("\"E4\""));
+    assert!(expected.len() > 10 && expected.contains_key("\"E15\""));
     assert_eq!(fired.collect::<BTreeMap<_, _>>(), expected);
 }
 

@@ -36,7 +36,7 @@ fn a_replay_has_the_events_of_the_run_that_was_recorded() {
     assert_eq!(summary("replay out/cafe.rec"), summary("run cafe.stage.toml"));
 
     let story = desk.loiter("replay out/cafe.rec").fine().out;
-    assert!(story.contains("actor1     sit(chair1)") && story.contains("cafe.xlsx E4"), "{story}");
+    assert!(story.contains("actor1     sit(chair1)") && story.contains("cafe.xlsx E15"), "{story}");
     assert!(!story.contains("fires a rule"));
     let recorded_again = desk.loiter("run cafe.stage.toml --record again.rec").fine().out;
     assert_eq!(recorded_again, desk.loiter("run cafe.stage.toml").fine().out);

@@ -1,4 +1,7 @@
-//! Loops over lists that mostly have one item or none.
+//! Lists that mostly have very few items.
+
+/// A list that allocates nothing while it is as short as the actors in a joint action usually are.
+pub(crate) type Few<T> = smallvec::SmallVec<[T; 8]>;
 
 /// Visits each item with its position. The first is taken apart, since the compiler sets up a loop as
 /// if it were long, which takes more time than one item does.

@@ -1,6 +1,7 @@
 //! Whether the other actors and the roles that a match asks for can be had.
 
 use super::lines::pick_spoken_line;
+use crate::basics::few::Few;
 use crate::basics::value::Word;
 use crate::format::{Action, ME, Rule};
 use crate::machine::activity::role_changes;
@@ -47,8 +48,8 @@ pub(super) fn partners_of(
     machine: &Machine,
     rule: &Rule,
     step: usize,
-) -> Vec<Word> {
-    let mut partners: Vec<Word> = rule.partners.iter().map(|it| machine.get(it.who)).collect();
+) -> Few<Word> {
+    let mut partners: Few<Word> = rule.partners.iter().map(|it| machine.get(it.who)).collect();
     for action in rule.actions().skip(step) {
         if let Action::Converse(call, _) = action {
             add_listeners(
@@ -67,7 +68,7 @@ pub(super) fn add_listeners(
     view: SceneView,
     me: Word,
     args: impl Iterator<Item = Word>,
-    all: &mut Vec<Word>,
+    all: &mut Few<Word>,
 ) {
     for arg in args {
         if arg != me && !all.contains(&arg) && view.scene.seat_of(arg).is_some() {

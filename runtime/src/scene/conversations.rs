@@ -4,6 +4,7 @@ use super::company::{add_listeners, can_join, partners_of};
 use super::lines::{afresh, pick_spoken_line};
 use super::play::{Play, with_matcher};
 use crate::basics::event::CancelReason;
+use crate::basics::few::Few;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{Action, Conversation, ME, Rule};
@@ -39,8 +40,8 @@ impl Play<'_> {
 
     /// Lets go of those whom neither this line nor a later conversation names, and takes those who are new.
     /// Gives all who take part in the line but the lead, or `None` if one of them is busy.
-    pub(super) fn gather_for_line(&mut self, lead: usize, number: u16) -> Option<Vec<Word>> {
-        let (rule, me, mut present) = (self.script.rule(number), self.machine.get(ME), Vec::new());
+    pub(super) fn gather_for_line(&mut self, lead: usize, number: u16) -> Option<Few<Word>> {
+        let (rule, me, mut present) = (self.script.rule(number), self.machine.get(ME), Few::new());
         if let Some(slots) = self.conversation(rule) {
             let args = self.row_of(slots.args());
             args.iter()
@@ -52,7 +53,7 @@ impl Play<'_> {
         let mut new = present.clone();
         for (seat, depth, ties) in self.partakers(self.scene.extras(lead).ties.joint) {
             let actor = self.scene.members[seat].actor;
-            new.retain(|&other| other != actor);
+            new.retain(|&mut other| other != actor);
             if ties.partner > 0 && !present.contains(&actor) && !later.contains(&actor) {
                 self.dismiss_partner(seat, depth, CancelReason::Partner);
             }
@@ -73,8 +74,8 @@ impl Play<'_> {
         lead: usize,
         number: u16,
         is_resumed: bool,
-        mut open: Vec<(usize, usize, Ties)>,
-    ) -> Vec<(usize, usize, Ties)> {
+        mut open: Few<(usize, usize, Ties)>,
+    ) -> Few<(usize, usize, Ties)> {
         let Some(slots) = self.conversation(self.script.rule(number)) else { return open };
         let Some(group) = self.machine.get(slots.group()).as_symbol() else { return open };
         if is_resumed {

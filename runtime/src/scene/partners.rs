@@ -4,10 +4,13 @@
 //! claims or guards. Only that lead moves the rule on. A partner who drops out only marks the lead, which
 //! fails when the scene next settles, so no stack is changed while it is being gone through.
 
+use smallvec::SmallVec;
+
 use super::company::partners_of;
 use super::play::Play;
 use super::stack::Ending;
 use crate::basics::event::{CancelReason, FailReason, FinishReason};
+use crate::basics::few::Few;
 use crate::basics::value::Word;
 use crate::format::Action;
 use crate::state::checks::Checks;
@@ -47,7 +50,7 @@ impl Play<'_> {
         } else {
             self.cancel_all(seat, CancelReason::Interrupted);
         }
-        let kept = self.scene.kept(lead)[..rule.kept.len()].to_vec();
+        let kept = SmallVec::<[Word; 16]>::from_slice(&self.scene.kept(lead)[..rule.kept.len()]);
         let ties = Ties {
             caller: 0,
             joint: self.scene.extras(lead).ties.joint,
@@ -63,7 +66,7 @@ impl Play<'_> {
     /// Begins the step that the lead has got to, for all who have a share in it. Its values are in the machine.
     pub(super) fn begin_together(&mut self, lead: usize, number: u16) {
         let (rule, joint) = (self.script.rule(number), self.scene.extras(lead).ties.joint);
-        let (step, mut speakers) = (self.steps_done(rule), Vec::new());
+        let (step, mut speakers) = (self.steps_done(rule), Few::new());
         if rule.converses() {
             let Some(taking_part) = self.gather_for_line(lead, number) else {
                 return self.break_joint(joint);
@@ -94,9 +97,9 @@ impl Play<'_> {
         if open.iter().any(|&(seat, depth, _)| depth < self.scene.extras(seat).stack.len()) {
             return false;
         }
-        open.retain(|&(seat, ..)| self.scene.members[seat].end() == End::NONE);
+        open.retain(|&mut (seat, ..)| self.scene.members[seat].end() == End::NONE);
         if *self.step_of(rule) == Action::Wait(None) {
-            open.retain(|&(seat, ..)| seat != lead);
+            open.retain(|&mut (seat, ..)| seat != lead);
         }
         if open.is_empty() {
             return false;
@@ -261,12 +264,12 @@ impl Play<'_> {
         }
     }
 
-    pub(super) fn partakers(&self, joint: u32) -> Vec<(usize, usize, Ties)> {
+    pub(super) fn partakers(&self, joint: u32) -> Few<(usize, usize, Ties)> {
         self.view().partakers(joint).collect()
     }
 
     fn start_share(&mut self, seat: usize) {
-        let args: Vec<Word> = self
+        let args: Few<Word> = self
             .view()
             .running(seat)
             .and_then(|it| it.deed())

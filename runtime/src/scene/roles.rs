@@ -2,6 +2,7 @@
 
 use super::play::Play;
 use crate::basics::event::{CancelReason, Event};
+use crate::basics::few::Few;
 use crate::basics::value::Word;
 use crate::format::Rule;
 use crate::machine::activity::role_changes;
@@ -13,7 +14,7 @@ impl Play<'_> {
     /// The rule has finished, and its values are in the machine. Its `NEXT_STATE` comes afterwards.
     #[inline(never)]
     pub(super) fn change_roles(&mut self, rule: &Rule) {
-        let changes: Vec<(Word, u8)> =
+        let changes: Few<(Word, u8)> =
             role_changes(rule).map(|(who, role)| (self.machine.get(who), role)).collect();
         for (actor, role) in changes {
             if let Some(seat) =

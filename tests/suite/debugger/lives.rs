@@ -253,3 +253,14 @@ fn a_recording_has_a_day_view_too() {
     day = day.replace("location0", "cottage").replace("location1", "forge");
     assert_eq!(day, usual_day().to_string());
 }
+
+#[test]
+fn the_stack_is_a_tree_with_the_steps_of_a_plan() {
+    let desk = Desk::with(&[("baker.rules", crate::tasks_in_tools::BAKER)]);
+    let frame = Debugger::start(&desk.path(""), "baker.rules").frame(3 * SECOND / 2, "why");
+    let stack = &frame["stack"];
+    assert_eq!(column(stack, "/title"), json!(["work", "plan it", "sweep"]));
+    assert_eq!(column(stack, "/depth"), json!([0, 1, 2]));
+    assert_eq!(column(&stack[1]["steps"], "/stage"), json!(["done", "now", "ahead"]));
+    assert_eq!(column(&stack[1]["steps"], "/cost"), json!([2.0, 1.0, 0.5]));
+}

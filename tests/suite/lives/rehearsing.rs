@@ -243,6 +243,6 @@ fn the_village_adds_up_and_is_the_same_on_any_number_of_cores() {
     let busy = sum("time", "walking_seconds") + sum("time", "acting_seconds");
     assert_near(&busy.into(), sum("actions", "seconds"), 0.01);
     assert_near(&sum("time", "idle_seconds").into(), sum("roles", "idle_seconds"), 0.01);
-    let lived = 3.0 * 600.0 * report["actors"].as_f64().unwrap();
+    let lived = 3.0 * 600.0 * (report["actors"].as_f64().unwrap() - 1.0); // The player has no life.
     assert_near(&(busy + sum("time", "idle_seconds")).into(), lived, 0.01);
 }

@@ -32,10 +32,31 @@ fn it_lives_three_days_as_its_stage_expects() {
     let last_day = ran.events("start").into_iter().filter(|it| it["t"].as_f64() > Some(2880.0));
     let actions: BTreeSet<String> = last_day.map(|start| words(&start, "action")).collect();
     for action in
-        "reap carry grind bake hand_over eat patrol watch_rain tell drink sleep".split(' ')
+        "reap carry grind bake hand_over eat patrol watch_rain tell drink sleep set_down say"
+            .split(' ')
     {
         assert!(actions.contains(action), "nobody does {action} on the third day");
     }
+}
+
+#[test]
+fn its_baker_buys_borrows_or_grinds_as_the_day_allows() {
+    let ran = three_days(&scripts_with(STAGE, "")).fine();
+    let own = ran.events("start").into_iter().filter(|it| it["actor"] == "hal");
+    let actions: BTreeSet<String> = own.map(|start| words(&start, "action")).collect();
+    for action in ["buy", "borrow", "repay", "turn_quern"] {
+        assert!(actions.contains(action), "the baker never does {action}");
+    }
+}
+
+#[test]
+fn its_innkeeper_answers_the_player_and_takes_up_where_he_was() {
+    let ran = scripts_with(STAGE, "").loiter("run village --for 820 --format jsonl").fine();
+    let own = ran.events("start").into_iter().filter(|it| it["actor"] == "ivo");
+    let own: Vec<_> = own.map(|start| (words(&start, "action"), start["args"].clone())).collect();
+    let answer = own.iter().rposition(|it| it.1[0] == "player").unwrap();
+    assert!(["draw_ale", "pour"].contains(&&*own[answer - 1].0));
+    assert_eq!(own[answer - 1], own[answer + 1]);
 }
 
 #[test]

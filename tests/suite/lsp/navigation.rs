@@ -150,3 +150,18 @@ fn the_outline_lists_rules_and_declared_names() {
         INN[INN.find("Rule go").unwrap()..].trim()
     );
 }
+
+#[test]
+fn a_task_leads_to_its_ways_and_a_then_to_its_group() {
+    let script = "Rule:\n  Action: .do(fetch(flour)), .converse(ask)\nRule:\n  Task: fetch(Item)\n  Action: buy(Item)\n  Terminate: done
+Line:\n  Group: ask\n  Text: Well?\n  Then: reply\nLine:\n  Group: reply\n  Text: No.\n";
+    let mut editor = Editor::with(&[("a.rules", script)]);
+    editor.write("a.rules", script);
+    assert_eq!(editor.findings("a.rules"), [""; 0]);
+    assert_eq!(editor.places("definition", "a.rules", ".do(^fetch"), ["a.rules:4 fetch"]);
+    assert_eq!(editor.places("definition", "a.rules", "(^ask"), ["a.rules:8 ask"]);
+    assert_eq!(
+        editor.places("references", "a.rules", "Then: ^reply"),
+        ["a.rules:10 reply", "a.rules:12 reply"]
+    );
+}

@@ -1,6 +1,7 @@
 //! Lines on their way to translators and back.
 
 mod finding_lines;
+mod formats;
 mod keeping_work;
 mod marks;
 mod office;

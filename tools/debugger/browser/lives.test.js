@@ -111,3 +111,19 @@ test("the village can be followed to its end, and only the rows in view are aske
   assert.ok((await day).postDataJSON().actors.length < (await page.locator("#actor option").count()) - 1);
   await sees(page, "#needs", "hunger");
 });
+
+test("the stack is a tree with the plan's steps, and lines are shown in a translation", async (context) => {
+  const files = {
+    "baker.rules": `Role any:\n  Max: 1\nRule work:\n  Action: .achieve(loaf)\n  Terminate: yes
+Rule buy:\n  Action: say(.line(ask(3)))\n  Add-Deferred: flour\n  Cost: 2
+Rule bake:\n  Pre: flour\n  Action: bake\n  Add-Deferred: loaf\n  Cost: 0.5
+Line ask:\n  Group: ask(N)\n  Text: {N} sacks\n`,
+    "cs.strings.csv": "ID,SOURCE,TRANSLATION\nask,{N} sacks,{N} pytle\n",
+  };
+  const page = await desk(context, files).debug("baker.rules", "--language", "cs.strings.csv");
+  await press(page, "Home", "]");
+  await sees(page, "#stack .plan", "2.5 in all");
+  await sees(page, "#stack .plan .now", "buy");
+  await sees(page, "#stack [aria-level='2']", "buy");
+  await sees(page, "body", "3 pytle");
+});

@@ -189,6 +189,9 @@ fn write_unit(xml: &mut Writer<Vec<u8>>, unit: &Unit) -> io::Result<()> {
         ("resname", &unit.id),
         ("xml:space", "preserve"),
     ]);
+    // Some tools take a translation for a draft unless it is approved.
+    let is_done = !unit.translation.is_empty() && !unit.is_held_back;
+    let element = element.with_attributes(is_done.then_some(("approved", "yes")));
     element.with_attributes(unit.is_obsolete.then_some(("translate", "no"))).write_inner_content(
         |xml| {
             words(xml, "source", None, &unit.source)?;
