@@ -111,7 +111,7 @@ enum LoiterEventKind
     // An actor is free again: location, actor, reason.
     LOITER_EVENT_KIND_LEFT = 5,
     // Play an action, then report on its ticket: ticket, location, actor, name (the action), site,
-    // args, modifiers, elapsed. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
+    // args, modifiers, elapsed, has_line. Exactly one FINISHED, FAILED or CANCELLED follows, sooner or later.
     LOITER_EVENT_KIND_STARTED = 6,
     // An action succeeded, so stop it if it is still playing: ticket, actor, name (the action), reason.
     LOITER_EVENT_KIND_FINISHED = 7,
@@ -127,6 +127,8 @@ enum LoiterEventKind
     LOITER_EVENT_KIND_ENTERED = 12,
     // A place did not let a visitor in, while tracing: location, actor, reason.
     LOITER_EVENT_KIND_TURNED_AWAY = 13,
+    // An actor took another role in its scene: location, actor, name (the role).
+    LOITER_EVENT_KIND_ROLE_CHANGED = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -214,6 +216,12 @@ enum LoiterReason
     LOITER_REASON_NOBODY_CAME = 34,
     // The scene sent the visitor away with `failed` under TERMINATE.
     LOITER_REASON_SENT_AWAY = 35,
+    // It was a `listen`, and the speaker has finished the line.
+    LOITER_REASON_LINE_OVER = 36,
+    // The task or plan that it was a part of has ended.
+    LOITER_REASON_ABANDONED = 37,
+    // It was a part of a joint action, and a partner has failed or dropped out.
+    LOITER_REASON_PARTNER = 38,
     // This and those below are kinds of FAULT, which the language reference explains.
     LOITER_REASON_WRONG_KIND = 64,
     LOITER_REASON_NOT_FINITE = 65,
@@ -223,6 +231,9 @@ enum LoiterReason
     LOITER_REASON_SPINNING = 69,
     LOITER_REASON_NEVER = 70,
     LOITER_REASON_CIRCULAR_VISIT = 71,
+    LOITER_REASON_TOO_DEEP = 72,
+    LOITER_REASON_SEARCH_TOO_LONG = 73,
+    LOITER_REASON_NEGATIVE_COST = 74,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -444,7 +455,8 @@ typedef struct LoiterEvent {
     LoiterActor actor;
     struct LoiterSite site;
     LoiterName name;
-    uint32_t reserved;
+    // 1 if the action says a line, which loiter_world_line gives. Otherwise 0.
+    uint32_t has_line;
     // The seconds for which the action has been under way, if the actor has just come into sight. In a world
     // with lives, loiter_world_running_actions sets it too.
     double elapsed;
@@ -455,6 +467,23 @@ typedef struct LoiterEvent {
     const struct LoiterModifier *modifiers;
     size_t modifier_count;
 } LoiterEvent;
+
+// Something that a line's text can name.
+typedef struct LoiterVariable {
+    LoiterName name;
+    uint32_t reserved;
+    struct LoiterValue value;
+} LoiterVariable;
+
+// A line that is being said.
+typedef struct LoiterLine {
+    // Its words, before anything is filled in.
+    LoiterText text;
+    LoiterActor speaker;
+    // `Me` for the speaker, and then each variable of its group.
+    const struct LoiterVariable *variables;
+    size_t variable_count;
+} LoiterLine;
 
 // A position in metres, or a direction. Any axis may be up.
 typedef struct LoiterVector {
@@ -565,8 +594,22 @@ typedef struct LoiterUnderWay {
     LoiterName action;
     // 1 if it has been set aside, and else 0.
     uint32_t is_paused;
-    uint32_t reserved[2];
+    // If it is a way of a task or a step of a plan, where in the same list the rule is that waits for it.
+    // Otherwise -1.
+    int32_t caller;
+    // The task that it is waiting for, or 0.
+    LoiterName task;
 } LoiterUnderWay;
+
+// One step of a plan.
+typedef struct LoiterPlanStep {
+    // The means.
+    struct LoiterSite site;
+    double cost;
+    // 1 if it has fired, and else 0. Of those that have, the last may still be under way.
+    uint32_t has_begun;
+    uint32_t reserved[3];
+} LoiterPlanStep;
 
 // Whose facts are meant: a location, an actor or LOITER_HOLDER_WORLD.
 typedef LoiterHandle LoiterHolder;
@@ -745,6 +788,21 @@ LoiterStatus loiter_world_take_events(struct LoiterWorld *world, const struct Lo
 // Lends the STARTED event of each action that the game should be playing, such as after a restore.
 LoiterStatus loiter_world_running_actions(struct LoiterWorld *world, const struct LoiterEvent **events, size_t *count);
 
+// Gives the line of a STARTED event whose `has_line` is 1. The event must still be lent, and the variables are
+// lent for as long as it is.
+LoiterStatus loiter_world_line(struct LoiterWorld *world, const struct LoiterEvent *event, struct LoiterLine *line);
+
+// Lends a line's words, filled in with its variables, or gives NULL if the program has no such text.
+//
+// `names` has what to call each variable's value, in their order. It is used for actors, props, places, and
+// symbols that have no line of their own. Where an entry is NULL, or `names` is, the placeholder stays as it
+// was written. If `language` is NULL or lacks the line, the words are the writer's.
+LoiterStatus loiter_world_fill_line(struct LoiterWorld *world,
+                                    const struct LoiterLanguage *language,
+                                    const struct LoiterLine *line,
+                                    const char *const *names,
+                                    const char **words);
+
 // Adds a location that offers `scripts` to the actors within `radius`.
 LoiterStatus loiter_world_add_location(struct LoiterWorld *world,
                                        struct LoiterVector position,
@@ -888,11 +946,19 @@ LoiterStatus loiter_world_resume_routine(struct LoiterWorld *world, LoiterActor 
 LoiterStatus loiter_world_routine_info(struct LoiterWorld *world, LoiterActor actor, struct LoiterRoutineInfo *info);
 
 // Lends every rule that an actor has under way: those of its routine, and then those of each scene that it
-// is in. In each, what is paused comes before what is running.
+// is in. In each, what is paused or waiting comes before what is running.
 LoiterStatus loiter_world_under_way(struct LoiterWorld *world,
                                     LoiterActor actor,
                                     const struct LoiterUnderWay **rules,
                                     size_t *count);
+
+// Lends the steps of the plan that a rule is following, given its place in the list of loiter_world_under_way.
+// There are none if it has no plan, or is still searching for one.
+LoiterStatus loiter_world_plan(struct LoiterWorld *world,
+                               LoiterActor actor,
+                               size_t rule,
+                               const struct LoiterPlanStep **steps,
+                               size_t *count);
 
 // With 1, has the runtime play an actor's actions: the one under way is CANCELLED with the reason UNSEEN,
 // and the game hears no more of the actor. With 0, hands them back: the game gets LEFT and JOINED for any

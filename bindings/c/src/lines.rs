@@ -78,7 +78,8 @@ pub unsafe extern "C" fn loiter_world_fill_line(
                 named.find_map(|(_, name)| name.map(str::to_owned))
             };
             let formatter = Formatter::new(&it.world, language.map(|it| &it.language));
-            let filled = formatter.fill(TextId::from_bits(line.text), values.iter().copied(), name_of);
+            let filled =
+                formatter.fill(TextId::from_bits(line.text), values.iter().copied(), name_of);
             it.lists.filled = filled.map(|words| words + "\0");
             Ok(it.lists.filled.as_ref().map_or(std::ptr::null(), |words| words.as_ptr().cast()))
         })
@@ -97,11 +98,15 @@ unsafe fn values_of(line: &LoiterLine) -> Outcome<Vec<(Name, Value)>> {
 /// # Safety
 ///
 /// `names` is null, or has a string or null for each of the line's variables.
-unsafe fn names_of<'a>(line: &LoiterLine, names: *const *const c_char) -> Outcome<Vec<Option<&'a str>>> {
+unsafe fn names_of<'a>(
+    line: &LoiterLine,
+    names: *const *const c_char,
+) -> Outcome<Vec<Option<&'a str>>> {
     let count = if names.is_null() { 0 } else { line.variable_count };
     // SAFETY: the caller vouches for it.
     unsafe {
-        let name = |&name: &*const c_char| (!name.is_null()).then(|| string(name, "names")).transpose();
+        let name =
+            |&name: &*const c_char| (!name.is_null()).then(|| string(name, "names")).transpose();
         array(names, count, "names")?.iter().map(name).collect()
     }
 }
@@ -133,6 +138,11 @@ impl Lines {
     fn of(&self, ticket: LoiterTicket) -> Option<LoiterLine> {
         let (text, speaker, variables) = self.by_ticket.get(&ticket)?.clone();
         let variables = &self.variables[variables];
-        Some(LoiterLine { text, speaker, variables: lent(variables), variable_count: variables.len() })
+        Some(LoiterLine {
+            text,
+            speaker,
+            variables: lent(variables),
+            variable_count: variables.len(),
+        })
     }
 }

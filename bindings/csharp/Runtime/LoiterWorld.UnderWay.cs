@@ -65,7 +65,7 @@ namespace Loiter
         }
 
         /// <summary>
-        /// The plan of the rule that has this index in <see cref="UnderWay(ActorId)"/>. It is empty if the rule has
+        /// The plan of the rule that has this index in the list of <c>UnderWay</c>. It is empty if the rule has
         /// none, or is still searching for one.
         /// </summary>
         public Slice<PlanStep> Plan(ActorId actor, int rule)
