@@ -114,6 +114,8 @@ sealed class Safety : Stall
     static object Some(Type type)
     {
         if (type == typeof(Stream)) return Stream.Null;
+        if (type == typeof(Func<Value, string>)) return new Func<Value, string>(value => null);
+        if (type == typeof(LoiterLanguage)) return null;
         if (type == typeof(LoiterProgram)) return Load("stall.loiter");
         return type.IsArray ? Array.CreateInstance(type.GetElementType(), 0) : Activator.CreateInstance(type);
     }
