@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::Address;
@@ -24,6 +25,26 @@ pub trait Guide: Any + Send + Sync {
 
     /// Where between its limits a `.rand` falls, from 0 to 1.
     fn fraction(&mut self, moment: Moment, address: Address, limits: [f64; 2]) -> f64;
+
+    /// Whether things may stand anywhere, so that any could be the closest.
+    fn is_adrift(&self) -> bool {
+        false
+    }
+
+    /// What the `.distance` at an address comes to. For an `.infrontOf`, anything above 0 is yes.
+    fn measure(&mut self, _: Moment, _: Address) -> Option<f64> {
+        None
+    }
+
+    /// Whether it decides in which order casting finds actors.
+    fn shuffles_casts(&self) -> bool {
+        false
+    }
+
+    /// Which of the candidates that are left is looked at next. `None` if all of them stay away.
+    fn next_candidate(&mut self, left: &mut dyn Iterator<Item = ActorId>) -> Option<usize> {
+        left.next().map(|_| 0)
+    }
 
     /// One of the script's `possible` rows holds, after so many actions have started.
     fn notice(&mut self, script: Name, row: usize, started: u64);

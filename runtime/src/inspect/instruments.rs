@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::guide::{Guide, Options};
 use super::journal::{Journal, JournalEntry};
+use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::Address;
@@ -20,6 +21,8 @@ pub(super) struct Instruments {
     /// Whether the world is a snapshot's.
     pub is_searching: bool,
     journal: Option<Journal>,
+    /// If they are sought without a guide: each `possible` row that has come true.
+    possibles: Option<Vec<(Name, usize)>>,
 }
 
 impl World {
@@ -38,6 +41,21 @@ impl World {
         if is_kept || self.fitted().is_some() {
             self.instruments().journal = is_kept.then(Journal::default);
         }
+    }
+
+    /// From now on it notes the `possible` rows that come true. A fault in one is reported as in any row.
+    pub fn seek_possibles(&mut self) {
+        self.instruments().possibles.get_or_insert_default();
+    }
+
+    /// The script and the number of each, in the order in which they first came true.
+    pub fn possibles(&self) -> &[(Name, usize)] {
+        let tool = self
+            .watching
+            .0
+            .as_deref()
+            .and_then(|it| (it as &dyn Any).downcast_ref::<Instruments>());
+        tool.and_then(|it| it.possibles.as_deref()).unwrap_or_default()
     }
 
     /// Take it together with the events.
@@ -73,6 +91,14 @@ impl Watcher for Instruments {
         Some(self.guide.as_mut()?.fraction(moment, address, limits))
     }
 
+    fn is_adrift(&self) -> bool {
+        self.guide.as_ref().is_some_and(|guide| guide.is_adrift())
+    }
+
+    fn measure(&mut self, moment: Moment, address: Address) -> Option<f64> {
+        self.guide.as_mut()?.measure(moment, address)
+    }
+
     fn may_fire(&mut self, rule: u16, slots: &[Word]) {
         if self.guide.is_some() {
             self.options.push(rule, slots);
@@ -102,9 +128,24 @@ impl SceneWatcher for Instruments {
         self.guide.as_mut()?.pick(moment, actor)
     }
 
+    fn next_candidate(&mut self, left: &mut dyn Iterator<Item = ActorId>) -> Option<usize> {
+        self.guide.as_mut()?.next_candidate(left)
+    }
+
+    fn shuffles_casts(&self) -> bool {
+        self.guide.as_ref().is_some_and(|guide| guide.shuffles_casts())
+    }
+
+    fn seeks_possibles(&self) -> bool {
+        self.guide.is_some() || self.possibles.is_some()
+    }
+
     fn notice(&mut self, script: Name, row: usize, started: u64) {
         if let Some(guide) = &mut self.guide {
             guide.notice(script, row, started);
+        } else if let Some(seen) = self.possibles.as_mut().filter(|it| !it.contains(&(script, row)))
+        {
+            seen.push((script, row));
         }
     }
 

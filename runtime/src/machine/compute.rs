@@ -29,7 +29,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             I::InFront { entity, of } => {
                 let (position, from) = (self.position(entity)?, self.position(of)?);
                 let facing = shared.entities.facing(self.machine.read(script, of));
-                return Ok(is_in_front(position, from, facing));
+                let told = self.watcher.measure(self.moment(), at as Address);
+                return Ok(told.map_or_else(|| is_in_front(position, from, facing), |it| it > 0.0));
             }
             I::Compare { how, left, right } => return Ok(how.holds(number(left)?, number(right)?)),
             I::CompareClock { how, left, right, slope } => {
@@ -47,7 +48,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
                 (into, low + (high - low) * fraction)
             }
             I::Distance { into, from, to } => {
-                (into, distance(self.position(from)?, self.position(to)?))
+                let metres = distance(self.position(from)?, self.position(to)?);
+                (into, self.watcher.measure(self.moment(), at as Address).unwrap_or(metres))
             }
             I::Waited { into } => (into, clock::seconds(shared.now - self.machine.entered)),
             I::Feeling { into, which, args } => (into, self.feeling(which.into(), args)),

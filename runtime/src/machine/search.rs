@@ -111,14 +111,18 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     /// The next match that would be the first under some other shuffle.
     pub fn match_in_another_order(&mut self, found: Match) -> Option<Match> {
-        let (code, mut choices) = (&self.view.script.code, 0);
+        let (code, is_adrift, mut choices) = (&self.view.script.code, self.watcher.is_adrift(), 0);
         for index in 0..found.choices {
             let choice = self.machine.choices[index];
-            // A `Unify` has no alternative, but must still be undone.
-            if let Instruction::AnyOf { item: Term::Bind(_), .. }
-            | Instruction::AnyActor { actor: Term::Bind(_), .. }
-            | Instruction::Unify { .. } = code[choice.at as usize]
-            {
+            let is_kept = match code[choice.at as usize] {
+                Instruction::AnyOf { item: Term::Bind(_), .. }
+                | Instruction::AnyActor { actor: Term::Bind(_), .. } => true,
+                Instruction::ClosestOf { item: Term::Bind(_), .. } => is_adrift,
+                // It has no alternative, but must still be undone.
+                Instruction::Unify { .. } => true,
+                _ => false,
+            };
+            if is_kept {
                 self.machine.choices[choices] = choice;
                 choices += 1;
             }
@@ -181,6 +185,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         let script = self.view.script;
         if self.source.hopes().is_some() {
             script.goals.slow_ops(script, &script.ops)
+        } else if self.watcher.keeps_order() {
+            script.ops_without_draws()
         } else {
             &script.ops
         }

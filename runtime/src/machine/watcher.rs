@@ -44,6 +44,16 @@ pub(crate) trait Watcher {
         None
     }
 
+    /// Whether things may stand anywhere. Then any could be the closest, and it answers for distances.
+    fn is_adrift(&self) -> bool {
+        false
+    }
+
+    /// What the `.distance` at an address comes to. For an `.infrontOf`, anything above 0 is yes.
+    fn measure(&mut self, _: Moment, _: Address) -> Option<f64> {
+        None
+    }
+
     /// A match of a precondition will not do.
     fn passes_over(&mut self, _: Refusal) {}
 

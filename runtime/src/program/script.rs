@@ -1,6 +1,7 @@
 //! A valid script, with what the runtime works out about it once.
 
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use super::goals::Goals;
 use super::heads::{self, Head};
 use super::input::Input;
 use super::lists::{Listed, Lists};
-use super::ops::lower::Code;
+use super::ops::lower::{Code, without_draws};
 use super::ops::run::{Column, Op};
 use super::probes::Probe;
 use crate::basics::event::Site;
@@ -30,6 +31,7 @@ pub(crate) struct Script {
     pub inputs: Vec<Input>,
     /// By address.
     pub ops: Vec<Op>,
+    ops_without_draws: OnceLock<Vec<Op>>,
     pub probes: Vec<Probe>,
     pub columns: Vec<Column>,
     /// By rule.
@@ -83,6 +85,7 @@ impl Script {
             lists: Lists::new(&image, &heads),
             inputs: image.terms.iter().map(|&term| Input::of_term(&words, term)).collect(),
             ops: code.ops,
+            ops_without_draws: OnceLock::new(),
             probes: code.probes,
             columns: code.columns,
             heads,
@@ -106,6 +109,10 @@ impl Script {
             words,
             image,
         }
+    }
+
+    pub fn ops_without_draws(&self) -> &[Op] {
+        self.ops_without_draws.get_or_init(|| without_draws(self, &self.words, &self.ops))
     }
 
     /// Where a search for a further match begins.

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use crate::basics::clock::{AT_ONCE, Time};
 use crate::basics::event::{Event, FaultKind};
+use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{Address, Formula};
@@ -36,6 +37,15 @@ pub(crate) trait SceneWatcher: Watcher + Any + Send + Sync {
 
     /// One of those rules, and the slots of its match.
     fn pick(&mut self, moment: Moment, actor: Word) -> Option<(u16, &[Word])>;
+
+    /// While it is [shuffling](Self::shuffles_casts): which of the candidates that are left is looked at next.
+    /// `None` if all of them stay away.
+    fn next_candidate(&mut self, left: &mut dyn Iterator<Item = ActorId>) -> Option<usize>;
+
+    /// Whether it decides in which order casting finds actors.
+    fn shuffles_casts(&self) -> bool;
+
+    fn seeks_possibles(&self) -> bool;
 
     /// One of the script's `possible` rows holds, after so many actions have started.
     fn notice(&mut self, script: Name, row: usize, started: u64);
@@ -196,10 +206,10 @@ impl Play<'_> {
         result
     }
 
-    /// Tells a watcher that tries every draw of each `possible` row that holds.
+    /// Tells a watcher that seeks them of each `possible` row that holds.
     #[inline(always)]
     pub(super) fn look_for_possibles(&mut self) {
-        if self.watching.get().is_some_and(|tool| tool.tries_every_draw()) {
+        if self.watching.get().is_some_and(|tool| tool.seeks_possibles()) {
             self.notice_possibles();
         }
     }

@@ -7,7 +7,7 @@
 
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loiter_compiler::Encoding;
@@ -51,6 +51,8 @@ pub struct Stage {
     pub playback: Option<Playback>,
     /// Whether it was made up for scripts that have none.
     pub is_improvised: bool,
+    /// The file that describes it just as it is, if there is one.
+    pub file: Option<Arc<Path>>,
     /// The files of its scripts.
     pub sources: Arc<[PathBuf]>,
     /// The code page that was stated for them.
@@ -307,6 +309,7 @@ impl Default for Stage {
             expectations: Vec::new(),
             playback: None,
             is_improvised: false,
+            file: None,
             sources: Arc::default(),
             encoding: None,
             language: None,

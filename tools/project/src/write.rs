@@ -1,6 +1,6 @@
 //! Writes the stage of a witness as a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::{Assignment, quote};
 use loiter_runtime::Value;
@@ -9,16 +9,27 @@ use toml::{Table, Value as Toml, toml};
 use crate::production::Production;
 use crate::stage::{Argument, Change, Cue, Deed, Entity, Holder, Point, Statement, hour_text};
 
+const HEADING: &str =
+    "# A run that `loiter verify` found. Play it with `loiter run` or `loiter debug`.\n";
+
+/// The keys of a stage file that name its tables.
+const TABLES: [&str; 2] = ["people", "places"];
+
+fn seen_from(folder: &Path, path: &Path) -> String {
+    // The path of a sheet in a workbook is no file, so only its folder can be looked up.
+    let whole = || {
+        let beside = || Some(path.with_file_name(".").canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(beside)
+    };
+    let relative = || pathdiff::diff_paths(whole()?, folder.canonicalize().ok()?);
+    relative().unwrap_or(path.into()).to_string_lossy().replace('\\', "/")
+}
+
 impl Production {
     /// The text of a stage file in `folder` that plays the same run. Only for a witness.
     pub fn witness_file(&self, folder: &Path) -> String {
         let (stage, place) = (&self.stage, &self.stage.locations[0]);
-        let relative = |path: &Path| {
-            pathdiff::diff_paths(path.canonicalize().ok()?, folder.canonicalize().ok()?)
-        };
-        let sources = stage.sources.iter().map(|path| {
-            relative(path).unwrap_or(path.clone()).to_string_lossy().replace('\\', "/")
-        });
+        let sources = stage.sources.iter().map(|path| seen_from(folder, path));
         let names = |names: &[loiter_runtime::Name]| {
             names.iter().map(|&name| self.name(name).into_owned()).collect::<Vec<_>>()
         };
@@ -77,9 +88,39 @@ impl Production {
             let table = toml! { day = (clock.day_seconds) start = (hour_text(clock.start_hour)) };
             ("clock".into(), table.into())
         }));
-        format!(
-            "# A run that `loiter verify` found. Play it with `loiter run` or `loiter debug`.\n{file}"
-        )
+        format!("{HEADING}{file}")
+    }
+
+    /// The text of a copy of the stage's own file in `folder`, with the seed and the length that it has now.
+    pub fn reseeded_file(&self, folder: &Path) -> Option<String> {
+        let original = self.stage.file.as_deref()?;
+        let mut file: Table = std::fs::read_to_string(original).ok()?.parse().ok()?;
+        let moved = |value: &mut Toml| {
+            if let Toml::String(path) = value {
+                *path = seen_from(folder, &original.parent().unwrap_or(folder).join(&*path));
+            }
+        };
+        for key in TABLES.into_iter().chain(["scripts"]) {
+            match file.get_mut(key) {
+                Some(Toml::Array(paths)) => paths.iter_mut().for_each(moved),
+                Some(path) => moved(path),
+                None => {}
+            }
+        }
+        file.insert("seed".into(), i64::try_from(self.stage.seed).ok()?.into());
+        file.insert("seconds".into(), self.stage.seconds.into());
+        Some(format!("{HEADING}{file}"))
+    }
+
+    /// The stage's own file, and its tables. `None` if no file describes it just as it is.
+    pub fn stage_files(&self) -> Option<Vec<PathBuf>> {
+        let original = self.stage.file.as_deref()?;
+        let file: Table = std::fs::read_to_string(original).ok()?.parse().ok()?;
+        let named = TABLES.into_iter().filter_map(|key| file.get(key));
+        let paths = named
+            .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), |all| all))
+            .filter_map(Toml::as_str);
+        Some(paths.map(|it| original.with_file_name(it)).chain([original.into()]).collect())
     }
 
     /// As a stage file has it.

@@ -117,6 +117,18 @@ pub(crate) fn handing_all_back(script: &Script, ops: &[Op]) -> Vec<Op> {
     ops.iter().enumerate().map(op).collect()
 }
 
+/// The same code for those who draw nothing. For them `.anyOf` is a plain loop over facts, which is much faster.
+pub(crate) fn without_draws(script: &Script, constants: &[Word], ops: &[Op]) -> Vec<Op> {
+    let in_order = |at: usize| match *script.code.get(at)? {
+        Instruction::AnyOf { relation, item: item @ Term::Bind(_), .. } => {
+            let each = Instruction::Each { relation, args: Default::default() };
+            at_hand(script, constants, at, (each, vec![item]), &mut Vec::new())
+        }
+        _ => None,
+    };
+    ops.iter().enumerate().map(|(at, op)| in_order(at).unwrap_or(*op)).collect()
+}
+
 fn plain(run: Run, at: usize) -> Op {
     Op {
         run,
@@ -155,7 +167,8 @@ fn op(
     match instruction {
         I::Accept => plain(run::accept, at),
         I::Has { .. } | I::Each { .. } | I::Counter { .. } | I::Need { .. } => {
-            at_hand(script, constants, at, instruction, columns).unwrap_or(handed_back)
+            let terms = script.terms[instruction.span().range()].to_vec();
+            at_hand(script, constants, at, (instruction, terms), columns).unwrap_or(handed_back)
         }
         I::AnyActor { actor: Term::Bind(into), but_me, draw } => {
             Op { into, number: draw.into(), ..reading_anything(version!(any_actor, but_me)) }
@@ -223,11 +236,10 @@ fn at_hand(
     script: &Script,
     constants: &[Word],
     at: usize,
-    instruction: Instruction,
+    (instruction, mut terms): (Instruction, Vec<Term>),
     columns: &mut Vec<Column>,
 ) -> Option<Op> {
-    let (relation, mut terms) =
-        (instruction.relation()?, script.terms[instruction.span().range()].to_vec());
+    let relation = instruction.relation()?;
     let declared = &script.relations[usize::from(relation)];
     let (scope, name) = (declared.scope, declared.name);
     (scope != Scope::Actor || terms[0] == Term::Is(Operand::Slot(ME))).then_some(())?;

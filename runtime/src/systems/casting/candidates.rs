@@ -20,6 +20,8 @@ pub(super) struct Candidates {
     /// The assigned actors that are yet to come, by distance and birth. The first is last.
     assigned: Vec<(u64, u64, ActorId)>,
     nearby: NearestFirst,
+    /// Those of which a watcher has yet to say when they come.
+    on_offer: Vec<Candidate>,
     /// When the first of those that were passed over for their `REJOIN` may come back.
     pub barred_until: Time,
 }
@@ -38,6 +40,7 @@ impl Candidates {
         (self.location, self.barred_until) = (location, NEVER);
         self.found.clear();
         self.assigned.clear();
+        self.on_offer.clear();
         let at_the_door = here.room().expected.iter().filter_map(|it| {
             Some((it.waits_until?, actors[it.actor.0.index].birth, it.actor, (it.script, it.role)))
         });
@@ -66,21 +69,12 @@ impl Candidates {
         play: &mut Play,
     ) -> Option<(ActorId, RoleSet)> {
         while self.found.len() <= nth {
-            if let Some((_, _, actor, held)) = self.visitors.pop() {
-                self.found.push(Candidate { actor, role: None, held: Some(held) });
-                continue;
-            }
-            let actors = &play.shared.entities.actors;
-            let actor = match self.assigned.pop() {
-                Some((_, _, actor)) => actor,
-                None => ActorId(actors.key(self.nearby.next(grid, actors)?)),
-            };
-            let until = play.shared.locations[self.location].barred_until(actor);
-            if play.is_ahead(until) {
-                self.barred_until = self.barred_until.min(until);
+            let next = if play.watching.get().is_some_and(|tool| tool.shuffles_casts()) {
+                self.next_as_told(grid, play)
             } else {
-                self.found.push(Candidate { actor, role: None, held: None });
-            }
+                self.next(grid, play)
+            };
+            self.found.push(next?);
         }
         let Candidate { actor, held, .. } = self.found[nth];
         let (script, record) = (play.script, &play.shared.entities.actors[actor.0.index]);
@@ -92,6 +86,38 @@ impl Candidates {
             None => RoleSet::fitting(&script.roles, record.tags()),
         };
         Some((actor, fits))
+    }
+
+    #[inline]
+    fn next(&mut self, grid: &ActorGrid, play: &mut Play) -> Option<Candidate> {
+        if let Some((_, _, actor, held)) = self.visitors.pop() {
+            return Some(Candidate { actor, role: None, held: Some(held) });
+        }
+        loop {
+            let actors = &play.shared.entities.actors;
+            let actor = match self.assigned.pop() {
+                Some((_, _, actor)) => actor,
+                None => ActorId(actors.key(self.nearby.next(grid, actors)?)),
+            };
+            let until = play.shared.locations[self.location].barred_until(actor);
+            if !play.is_ahead(until) {
+                return Some(Candidate { actor, role: None, held: None });
+            }
+            self.barred_until = self.barred_until.min(until);
+        }
+    }
+
+    #[cold]
+    fn next_as_told(&mut self, grid: &ActorGrid, play: &mut Play) -> Option<Candidate> {
+        while let Some(candidate) = self.next(grid, play) {
+            self.on_offer.push(candidate);
+        }
+        let told =
+            play.watching.get()?.next_candidate(&mut self.on_offer.iter().map(|it| it.actor));
+        if told.is_none() {
+            self.on_offer.clear();
+        }
+        Some(self.on_offer.remove(told?))
     }
 
     /// Whether an actor's routine lets the script of `play` take it here. One who is on its way here

@@ -212,8 +212,9 @@ impl Loader {
         let (mut stage, words) = read::read(&source, &file, &scripts)
             .map_err(|errors| self.diagnostics.extend(errors))
             .ok()?;
-        if let Some(count) = cast(stage.actors.len()) {
-            stage.resize_cast(count);
+        match cast(stage.actors.len()).filter(|&count| count != stage.actors.len()) {
+            Some(count) => stage.resize_cast(count),
+            None => stage.file = Some(path.into()),
         }
         let mut production = Production::new(
             &scripts,

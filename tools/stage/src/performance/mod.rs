@@ -151,6 +151,11 @@ impl<'a, A: Audience> Performance<'a, A> {
         }
     }
 
+    /// From now on, [`View::possibles_so_far`] says which `possible` rows have come true.
+    pub fn seek_possibles(&mut self) {
+        self.view.world.seek_possibles();
+    }
+
     /// How things are now.
     pub fn view(&self) -> &View<'a> {
         &self.view

@@ -89,6 +89,11 @@ impl<A: Audience> Performance<'_, A> {
 }
 
 impl View<'_> {
+    /// The script and the number of each row, if the performance seeks them.
+    pub fn possibles_so_far(&self) -> &[(Name, usize)] {
+        self.world.possibles()
+    }
+
     /// After a playback: each `possible` row that came true, and how many actions had started by then.
     pub fn possibles(mut self) -> Vec<(Name, usize, u64)> {
         self.world
