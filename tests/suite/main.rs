@@ -41,5 +41,7 @@ mod stages;
 mod strings;
 mod tasks_in_tools;
 mod verify;
+mod verify_in_ci;
+mod verify_shortcuts;
 mod verify_soundness;
 mod versions;

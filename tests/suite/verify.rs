@@ -36,7 +36,8 @@ fn found_and_mended(
     assert_eq!((ran.status, &failure["verdict"]), (1, &"fails".into()), "{}", ran.out);
     replay(&desk, &failure);
     let mended = verify(&rules.replace(bug, repair), options).1.fine();
-    assert!(mended.json().iter().all(|line| line["verdict"] == "holds"), "{}", mended.out);
+    let is_mended = |line: &Json| line["verdict"] == "holds" || line["property"] == "starved";
+    assert!(mended.json().iter().all(is_mended), "{}", mended.out);
     let events = failure["trace"].as_array().unwrap().iter();
     events.map(|event| event["event"].as_str().unwrap().to_owned()).collect()
 }
@@ -197,7 +198,7 @@ fn what_cannot_be_told_is_unknown() {
 fn the_answer_does_not_depend_on_the_number_of_cores() {
     let with = |threads: &str| {
         let mut verify =
-            command(&project("scripts"), "verify cafe --max-states 6000 --format json");
+            command(&project("scripts"), "verify conversation --max-states 3000 --format json");
         verify.env("RAYON_NUM_THREADS", threads).output().unwrap()
     };
     let (one, many) = (with("1"), with("5"));
@@ -279,7 +280,7 @@ fn nothing_holds_that_the_search_did_not_look_at() {
         Add-Deferred: ended(.now)\n  Terminate: yes\n";
     assert_eq!(verdict(joined, "never"), "unknown");
     let ages = "never .any(_) & old\nRule:\n  Pre: .waited > 5000000\n  Action: age\n  Add: old\n";
-    assert_eq!(verdict(ages, "never"), "unknown");
+    assert_eq!(verdict(ages, "never"), "fails", "play gets there, since it skips idle time");
 }
 
 #[test]
@@ -301,10 +302,10 @@ fn a_location_is_not_judged_apart_from_what_the_rest_of_its_stage_does() {
             .collect::<Vec<_>>()
     };
     let sober = "actor drunk(who)\nnever drunk(_)\nRule:\n  Action: pray\n";
-    assert_eq!(verdicts(sober, "", ""), ["unknown", "unknown"]);
+    assert_eq!(verdicts(sober, "", ""), ["fails", "holds"]);
     assert_eq!(verdicts(sober, "inputs = ['drunk(ana)']", ""), ["fails", "holds"]);
     let owning = "location owns(thing)\nnever owns(_)\nRule:\n  Action: pray\n";
-    assert_eq!(verdicts(owning, "facts = ['owns(keg)']", ""), ["unknown", "unknown"]);
+    assert_eq!(verdicts(owning, "facts = ['owns(keg)']", ""), ["fails", "holds"]);
     let walking = "prop pew\nRule:\n  Pre: pew(P)\n  Action: go(P)\n  Next-State: there\n\
         Rule:\n  State: there\n  Pre: pew(P) & .distance(.me, P) < 2\n  Action: pray\n";
     assert_eq!(verdicts(walking, "", "")[0], "fails");

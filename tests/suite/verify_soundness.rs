@@ -1,9 +1,12 @@
 //! `verify` misses nothing that a run can do, and shows no run that cannot be.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use loiter_project::load;
-use loiter_verify::{Bounds, Subject, Verdict};
+use loiter_project::stage::Stage;
+use loiter_project::{Production, load};
+use loiter_runtime::{Event, FaultKind, Site};
+use loiter_stage::{Happening, Performance, View};
+use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
 use serde_json::Value as Json;
 
 use crate::generator::{DISHES, Scope, script};
@@ -142,8 +145,14 @@ fn the_coarse_search_proves_nothing_that_the_exact_one_refutes() {
         );
         let production = load(&desk.path("test.stage.toml"), None, None).content.unwrap();
         let [exact, coarse] = [usize::MAX, 0].map(|exact_states| {
-            let bounds =
-                Bounds { most_faults: 1, most_states: 2000, exact_states, ..Bounds::default() };
+            let bounds = Bounds {
+                most_faults: 1,
+                most_states: 2000,
+                exact_states,
+                plays: false,
+                reasons: false,
+                ..Bounds::default()
+            };
             Subject::all_of(&production, &bounds)[0].verify(&bounds, &mut |_| {}).unwrap().findings
         });
         for (exact, coarse) in
@@ -160,4 +169,129 @@ fn the_coarse_search_proves_nothing_that_the_exact_one_refutes() {
         }
     }
     assert!(agreed > 200, "{agreed}");
+}
+
+const ROWS: [&str; 12] = [
+    "seat(C, A) & seat(C, B) & A != B",
+    "ready(A) & ready(B) & A != B",
+    "ready(A) & .stateOf(A, done)",
+    "order(A, _) & !ready(A)",
+    "dish(D) & order(_, D)",
+    "lamp & ready(_)",
+    "open & !lamp",
+    "owner(C, A) & owner(C, B) & A != B",
+    "knows(A, B) & A != B",
+    ".count(.any(_)) < 2",
+    ".stateOf(A, busy) & .stateOf(B, busy) & A != B",
+    ".stateOf(_, closing)",
+];
+
+/// One or two locations, and actors who may stroll, walk, come late, bring facts and come back.
+fn lively_stage(dice: &mut Dice) -> String {
+    let mut stage = format!(
+        "scripts = ['test.rules']\nactions = {{ wave = [0.1, 4], sit = {{ seconds = 1, walk = {} }}, eat = 2, talk = 2 }}\n",
+        dice.one_in(2)
+    );
+    for place in 0..1 + dice.below(2) {
+        let x = place * dice.pick(&[4, 12, 40]);
+        let chair =
+            |number, x| format!("{{ name = 'c{place}{number}', kind = 'chair', at = [{x}, 1] }}");
+        let chairs = [chair(1, x), chair(2, dice.pick(&[x, x + 3, 12]))].join(", ");
+        stage += &format!(
+            "[[location]]\nname = 'l{place}'\nat = [{x}, 0]\nradius = 5\nprops = [{chairs}]\n"
+        );
+    }
+    for name in &["ana", "bo", "cy"][..2 + dice.below(2)] {
+        let facts = format!("facts = ['knows({name}, {})']", dice.pick(&ACTORS));
+        let habits = [
+            dice.pick(&["", "", "arrives = [0, 9]"]),
+            dice.pick(&["", "", "", "wander = 8", "stays = 6\naway = 3"]),
+            dice.pick(&["", "", "", &facts]),
+        ];
+        stage += &format!(
+            "[[actor]]\nname = '{name}'\nat = [{}, 0]\ntags = ['{}']\n{}\n",
+            dice.below(3),
+            dice.pick(&["staff", "guest"]),
+            habits.join("\n")
+        );
+    }
+    for _ in 0..dice.below(3) {
+        let deed = dice.pick(&[
+            "raise = 'weather(tea)'",
+            "location = 'l0'\nraise = 'note(pie)'",
+            "location = 'l0'\nraise = 'bell(tea)'",
+        ]);
+        stage += &format!("[[event]]\ntime = {}\n{deed}\n", dice.below(4));
+    }
+    stage
+}
+
+/// Each fault of some long runs, with the name of its location.
+fn faults_in_play(production: &Production) -> HashSet<(String, FaultKind, Site)> {
+    let mut faults = HashSet::new();
+    for seed in 0..6 {
+        let run = production.with_stage(Stage { seed, seconds: 200.0, ..production.stage.clone() });
+        let note = |view: &View, happening: Happening| {
+            if let Happening::Event(Event::Fault { location, kind, site, .. }) = happening {
+                faults.insert((view.location(location).to_owned(), kind, site));
+            }
+            Ok(())
+        };
+        Performance::new(&run, false, note).unwrap().play().unwrap();
+    }
+    faults
+}
+
+#[test]
+fn nothing_that_is_proved_goes_wrong_when_its_stage_is_played() {
+    let (mut by_reasoning, mut by_search, mut broken) = (0, 0, 0);
+    for seed in seeds(50) {
+        let dice = &mut Dice::new(seed);
+        let scope = if dice.one_in(4) { Scope::Everything } else { Scope::Small };
+        let rows: String = (0..4).map(|_| format!("never {}\n", dice.pick(&ROWS))).collect();
+        let (rules, stage) = (script(seed, scope) + &rows, lively_stage(dice));
+        let desk = Desk::with(&[("test.rules", &rules), ("test.stage.toml", &stage)]);
+        let Some(production) = load(&desk.path("test.stage.toml"), None, None).content else {
+            continue;
+        };
+        let faults = faults_in_play(&production);
+        broken += faults.len();
+        for reasons in [true, false] {
+            let bounds = Bounds {
+                plays: false,
+                reasons,
+                most_faults: 0,
+                most_states: 1200,
+                exact_states: 200,
+                ..Bounds::default()
+            };
+            for subject in Subject::all_of(&production, &bounds) {
+                let findings = subject.verify(&bounds, &mut |_| {}).unwrap().findings;
+                for proof in findings.iter().filter(|it| it.verdict == Verdict::Holds) {
+                    let refutes = |(location, kind, site): &&(String, FaultKind, Site)| {
+                        subject.location() == Some(location)
+                            && match kind {
+                                FaultKind::Never => {
+                                    proof.property == Property::Never && proof.site == Some(*site)
+                                }
+                                FaultKind::Spinning => proof.property == Property::Spinning,
+                                _ => proof.property == Property::Fault,
+                            }
+                    };
+                    assert_eq!(
+                        faults.iter().find(refutes),
+                        None,
+                        "seed {seed}, {:?}\n{rules}\n{stage}",
+                        proof.method
+                    );
+                    by_reasoning += usize::from(proof.method == Some(Method::Reasoning));
+                    by_search += usize::from(proof.method == Some(Method::Search));
+                }
+            }
+        }
+    }
+    assert!(
+        by_reasoning > 100 && by_search > 100 && broken > 20,
+        "{by_reasoning} {by_search} {broken}"
+    );
 }

@@ -1,11 +1,15 @@
-//! Shows on a terminal that long work is going on, and leaves no trace of it.
+//! Shows that long work is going on: on a terminal without leaving a trace, and in a log now and then.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use loiter_compiler::tooling::printable;
 
-pub struct Meter(ProgressBar);
+const SECONDS_A_LINE: u64 = 15;
+
+/// With the number of lines that it has logged.
+pub struct Meter(ProgressBar, AtomicU64);
 
 impl Meter {
     /// For work of unknown length.
@@ -24,7 +28,7 @@ impl Meter {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
-        Self(bar)
+        Self(bar, AtomicU64::new(0))
     }
 
     pub fn step(&self) {
@@ -32,8 +36,13 @@ impl Meter {
     }
 
     pub fn tell(&self, message: impl FnOnce() -> String) {
+        let seconds = self.0.elapsed().as_secs();
         if !self.0.is_hidden() {
             self.0.set_message(message());
+        } else if self.1.fetch_max(seconds / SECONDS_A_LINE, Ordering::Relaxed)
+            < seconds / SECONDS_A_LINE
+        {
+            crate::report::remark(&format!("{}: {} ({seconds} s)", self.0.prefix(), message()));
         }
     }
 }

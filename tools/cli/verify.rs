@@ -1,25 +1,23 @@
 //! `loiter verify`
 
+mod annotations;
+mod cache;
+mod proof;
+mod prover;
 mod saving;
-mod unexplored;
+mod telling;
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use loiter_compiler::tooling::{counted, printable};
-use loiter_project::{Production, load_each};
-use loiter_runtime::{Event, Site};
-use loiter_stage::{Happening, Performance, View, happening_json, site_json};
-use loiter_verify::{
-    Bounds, Finding, Property, Report, Starts, Subject, Unexplored, Verdict, Witness,
-};
-use serde_json::{Value as Json, json};
+use loiter_compiler::tooling::printable;
+use loiter_project::load_each;
+use loiter_verify::{Bounds, Subject, Verdict};
 
 use crate::encoding::Stated;
-use crate::progress::Meter;
-use crate::story::{Story, explain_fault};
 use crate::{Status, report};
+use proof::{Proof, Wishes};
+use prover::Prover;
 use saving::Saver;
 
 #[derive(clap::Args)]
@@ -29,7 +27,7 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// The size of the cast at each location [default: 3, or all of up to 4, or as many as it needs]
+    /// The size of the cast at each location [default: as many as it takes to break each property]
     #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     actors: Option<usize>,
     /// Let no action fail, nobody be taken out, nothing be despawned and no scene be stopped
@@ -50,6 +48,12 @@ pub struct Arguments {
     /// Write each run that is shown into this folder, as a stage that `loiter run` replays
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// Do only the Kth of N equal parts of the work, such as 2/4
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = shard, hide_default_value = true)]
+    shard: (usize, usize),
+    /// Keep proofs in this folder, and take from it those whose scripts and stage have not changed
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
     #[command(flatten)]
     stated: Stated,
 }
@@ -61,6 +65,10 @@ enum Format {
     Human,
     /// One JSON object for each property of each script
     Json,
+    /// As human, and each failure also as a GitHub Actions annotation
+    Github,
+    /// The failures as a SARIF 2.1.0 log
+    Sarif,
 }
 
 pub fn verify(arguments: &Arguments) -> io::Result<Status> {
@@ -82,65 +90,53 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
     };
     let subjects: Vec<Subject> =
         productions.iter().flat_map(|production| Subject::all_of(production, &bounds)).collect();
-    let unexplored: Vec<Unexplored> = productions.iter().flat_map(Unexplored::all_of).collect();
-    if unexplored.is_empty() && !subjects.iter().any(Subject::has_scripts) {
+    if subjects.is_empty() {
         return Err(io::Error::other("there is no location to verify that offers a script"));
     }
-    let (mut out, mut saver) = (report::stdout(), arguments.save.as_deref().map(Saver::new));
-    let (mut verdicts, mut starts, mut sizes) = (Vec::new(), Starts::default(), Vec::new());
-    let mut has_a_run = false;
-    let mut show = |out: &mut report::Stdout, subject: &Subject, size, finding: &Finding| {
-        verdicts.extend((!finding.property.is_only_a_warning()).then_some(finding.verdict));
-        has_a_run |= finding.verdict == Verdict::Fails && finding.witness.is_some();
-        let saved = saver.as_mut().map(|saver| saver.save(subject.production(), finding));
-        let file = saved.transpose()?.flatten();
-        match arguments.format {
-            Format::Human => tell(out, subject.production(), finding, file),
-            Format::Json => {
-                writeln!(out, "{}", finding_json(subject, size, &bounds, finding, file)?)
-            }
+    let (format, (shard, shards)) = (arguments.format, arguments.shard);
+    let wishes =
+        Wishes { bounds, with_traces: format == Format::Json, folder: arguments.save.as_deref() };
+    let mut saver = arguments.save.as_deref().map(Saver::new).transpose()?;
+    let (mut out, mut prover) =
+        (report::stdout(), Prover::new(&subjects, wishes, arguments.cache.as_deref())?);
+    let mut proofs = Vec::new();
+    for subject in (shard - 1..subjects.len()).step_by(shards) {
+        let mut proof = prover.conclusion(subject)?;
+        for entry in &mut proof.entries {
+            saver.iter_mut().try_for_each(|saver| saver.save(entry))?;
         }
-    };
-    for subject in &subjects {
-        let meter = Meter::counting(subject.location());
-        let report = subject.verify(&bounds, &mut |progress| {
-            meter.tell(|| format!("{} states, {} to look at", progress.states, progress.waiting))
-        })?;
-        drop(meter);
-        if arguments.format == Format::Human {
-            heading(&mut out, subject, &report, &bounds)?;
-        }
-        let size = [report.states, report.bytes];
-        report.findings.iter().try_for_each(|finding| show(&mut out, subject, size, finding))?;
-        out.flush()?;
-        starts.add(&report);
-        sizes.push(size);
-    }
-    for (subject, finding) in starts.lacking(&subjects) {
-        if arguments.format == Format::Human {
-            writeln!(out)?;
-        }
-        show(&mut out, &subjects[subject], sizes[subject], &finding)?;
-    }
-    for part in &unexplored {
-        let findings = part.findings();
-        let errors = findings.iter().filter(|finding| !finding.property.is_only_a_warning());
-        verdicts.extend(errors.map(|finding| finding.verdict));
-        match arguments.format {
-            Format::Human => unexplored::tell(&mut out, part, &findings)?,
-            Format::Json => unexplored::write_json(&mut out, part, &findings, &bounds)?,
-        }
-    }
-    let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
-    let (holding, failing, unknown) =
-        (count(Verdict::Holds), count(Verdict::Fails), count(Verdict::Unknown));
-    if arguments.format == Format::Human {
-        let hint = if has_a_run && arguments.save.is_none() {
-            " With --save DIR, each run is written as a file to replay."
-        } else {
-            ""
+        let lines = match format {
+            Format::Human => proof.text(),
+            Format::Github => proof
+                .text()
+                .into_iter()
+                .chain(proof.entries.iter().filter_map(annotations::github))
+                .collect(),
+            Format::Json => proof.entries.iter().map(|it| it.json().to_string()).collect(),
+            Format::Sarif => Vec::new(),
         };
-        writeln!(out, "\nHolds: {holding}. Fails: {failing}. Unknown: {unknown}.{hint}")?;
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        out.flush()?;
+        proofs.push(proof);
+    }
+    let entries = || proofs.iter().flat_map(|proof| &proof.entries);
+    let count = |verdict| {
+        entries().filter(|it| it.verdict == verdict && !it.property.is_only_a_warning()).count()
+    };
+    let [holding, failing, unknown] = [Verdict::Holds, Verdict::Fails, Verdict::Unknown].map(count);
+    match format {
+        Format::Json => {}
+        Format::Sarif => writeln!(out, "{:#}", annotations::sarif(entries()))?,
+        Format::Human | Format::Github => {
+            let has_a_run = arguments.save.is_none() && entries().any(|it| !it.story.is_empty());
+            let hint = if has_a_run {
+                " With --save DIR, each run is written as a file to replay."
+            } else {
+                ""
+            };
+            let cast = printable(&cast_of(&proofs, arguments.actors));
+            writeln!(out, "\nHolds: {holding}. Fails: {failing}. Unknown: {unknown}.{cast}{hint}")?;
+        }
     }
     out.flush()?;
     Ok(if failing > 0 {
@@ -152,213 +148,34 @@ pub fn verify(arguments: &Arguments) -> io::Result<Status> {
     })
 }
 
-fn heading(
-    out: &mut impl Write,
-    subject: &Subject,
-    report: &Report,
-    bounds: &Bounds,
-) -> io::Result<()> {
-    let list = |what, (names, whole): (Vec<&str>, usize)| {
-        let of = if whole > names.len() { format!(" (of {whole})") } else { String::new() };
-        format!("{what}: {}{of}", if names.is_empty() { "none".into() } else { names.join(", ") })
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(part, parts)| Some((part.parse().ok()?, parts.parse().ok()?)));
+    numbers
+        .filter(|&(part, parts)| (1..=parts).contains(&part))
+        .ok_or("write it as K/N with K from 1 to N, such as 2/4")
+}
+
+/// The sentence that says for whom the proofs are.
+fn cast_of(proofs: &[Proof], actors: Option<usize>) -> String {
+    const MOST_NAMED: usize = 3;
+    let casts: Vec<&str> = proofs.iter().filter_map(Proof::limited_cast).collect();
+    let choice = actors
+        .map_or_else(|| "The default cast".into(), |count| format!("The cast of --actors {count}"));
+    let more = if casts.len() > MOST_NAMED {
+        format!(", and a part of the actors at {} more", casts.len() - MOST_NAMED)
+    } else {
+        String::new()
     };
-    let mut lines = vec![list("Cast", subject.cast()), list("Props", subject.props())];
-    lines.extend((!subject.inputs().is_empty()).then(|| {
-        format!(
-            "{} (up to {} of an event waiting)",
-            list("Inputs", (subject.inputs(), 0)),
-            bounds.most_events
-        )
-    }));
-    lines.push(format!(
-        "Up to {} in a run.{} {} explored.",
-        counted(bounds.most_faults.into(), "fault"),
-        if subject.measures() { " Nobody moves." } else { "" },
-        counted(report.states, "state")
-    ));
-    writeln!(out, "\n{}", title(subject.location(), subject.alike))?;
-    lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
-    writeln!(out)
-}
-
-fn title(location: &str, alike: usize) -> String {
-    match alike {
-        0 => printable(location),
-        _ => format!("{}, and {} like it", printable(location), counted(alike, "location")),
-    }
-}
-
-fn tell(
-    out: &mut impl Write,
-    production: &Production,
-    finding: &Finding,
-    file: Option<PathBuf>,
-) -> io::Result<()> {
-    let verdict = match finding.verdict {
-        Verdict::Fails if finding.property.is_only_a_warning() => "warning",
-        Verdict::Fails => "FAILS",
-        other => other.as_str(),
-    };
-    let row =
-        finding.site.filter(|_| matches!(finding.property, Property::Never | Property::Possible));
-    let row = row
-        .and_then(|site| production.symbols.cell(site))
-        .map(|cell| format!(" {}  ({cell})", cell.text))
-        .unwrap_or_default();
-    writeln!(
-        out,
-        "{}",
-        printable(&format!(
-            "  {verdict:<9}{}: {}{row}",
-            production.name(finding.script),
-            finding.property.as_str()
-        ))
-    )?;
-    if let (Verdict::Fails, Some(witness)) = (finding.verdict, &finding.witness) {
-        let (mut story, mut text) = (Story::of_a_witness(), Vec::new());
-        play(witness, true, |view, happening| story.tell(&mut text, view, happening))?;
-        folded(&String::from_utf8_lossy(&text))
-            .iter()
-            .try_for_each(|line| writeln!(out, "        {line}"))?;
-    }
-    let replay = file.map(|file| {
-        let file = file.to_string_lossy();
-        let quote = if file.contains(' ') { "\"" } else { "" };
-        format!("Replay it with: loiter run {quote}{file}{quote}")
-    });
-    sentences(production, finding)
-        .into_iter()
-        .chain(replay)
-        .try_for_each(|line| writeln!(out, "           {}", printable(&line)))
-}
-
-/// A loop is told once round, and then only counted.
-fn folded(story: &str) -> Vec<String> {
-    const LEAST_FOLDED: usize = 8;
-    let mut told = HashSet::new();
-    let lines: Vec<(&str, bool)> = story.lines().map(|line| (line, !told.insert(line))).collect();
-    let stretches = lines.chunk_by(|a, b| a.1 == b.1).flat_map(|stretch| match stretch {
-        [(_, true), ..] if stretch.len() >= LEAST_FOLDED => {
-            vec![format!("   (and so on, for {} more steps)", stretch.len())]
+    match casts.is_empty() {
+        true if proofs.iter().flat_map(|it| &it.entries).all(|it| it.verdict != Verdict::Holds) => {
+            String::new()
         }
-        _ => stretch.iter().map(|(line, _)| (*line).to_owned()).collect(),
-    });
-    stretches.collect()
-}
-
-/// What there is to say beyond the verdict.
-fn sentences(production: &Production, finding: &Finding) -> Vec<String> {
-    let place = |site: Site| {
-        let rule = production.symbols.cell(site).and_then(|cell| cell.rule);
-        production.describe_site(site) + &rule.map(|rule| format!(" ({rule})")).unwrap_or_default()
-    };
-    if let Some(reason) = &finding.reason {
-        return vec![format!("There is no telling: {reason}.")];
-    }
-    let waiting = finding.waiting.iter().map(|waiter| {
-        let (actor, state) = (&waiter.actor, production.name(waiter.state));
-        match waiter.site {
-            Some(site) if waiter.is_busy => format!("{actor} waits for ever at {}.", place(site)),
-            Some(site) => format!(
-                "{actor} waits for ever in the state `{state}`: no rule from {} on can match.",
-                place(site)
-            ),
-            None => format!("{actor} waits for ever in the state `{state}`, which has no rules."),
-        }
-    });
-    let missed = finding.missed.iter().map(|&(state, site)| match state {
-        Some(state) => {
-            format!("No run enters the state `{}`, at {}.", production.name(state), place(site))
-        }
-        None => format!("No run fires {}.", place(site)),
-    });
-    let fault = finding
-        .fault
-        .zip(finding.site)
-        .map(|(kind, site)| format!("At {}, {}.", place(site), explain_fault(kind)));
-    let impossible = match (finding.property, finding.verdict) {
-        (Property::Possible, Verdict::Fails) => Some("No run makes this true.".into()),
-        (Property::Starts, Verdict::Fails) => Some(
-            "No scene of it can start on this stage; the warning `never-plays` says why.".into(),
+        true => actors.map_or_else(
+            || " Every proof is for the whole cast, as by default.".into(),
+            |count| format!(" With --actors {count}, every proof is for the whole cast."),
         ),
-        _ => None,
-    };
-    waiting.chain(missed).chain(fault).chain(impossible).collect()
-}
-
-/// The fields that a finding has whether or not there was a search.
-fn verdict_json(
-    production: &Production,
-    location: Option<&str>,
-    finding: &Finding,
-    file: Option<PathBuf>,
-) -> Json {
-    let mut line = json!({"script": production.name(finding.script), "property": finding.property.as_str(), "verdict": finding.verdict.as_str()});
-    line["severity"] =
-        if finding.property.is_only_a_warning() { "warning" } else { "error" }.into();
-    line["location"] = location.into();
-    finding
-        .site
-        .iter()
-        .flat_map(|&site| site_json(production, site))
-        .for_each(|(key, value)| line[key] = value);
-    let (sentences, missed) = (
-        sentences(production, finding),
-        finding.missed.iter().map(|&(state, site)| {
-            site_json(production, site)
-                .chain(state.map(|state| ("state", production.name(state).into())))
-                .map(|(key, value)| (key.to_owned(), value))
-                .collect::<serde_json::Map<_, _>>()
-        }),
-    );
-    let extras = [
-        ("message", (!sentences.is_empty()).then(|| sentences.join(" ").into())),
-        ("reason", finding.reason.as_deref().map(Json::from)),
-        ("missed", (!finding.missed.is_empty()).then(|| missed.collect())),
-        ("replay", file.map(|file| file.to_string_lossy().into())),
-    ];
-    extras
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value?)))
-        .for_each(|(key, value)| line[key] = value);
-    line
-}
-
-fn finding_json(
-    subject: &Subject,
-    [states, bytes]: [usize; 2],
-    bounds: &Bounds,
-    finding: &Finding,
-    file: Option<PathBuf>,
-) -> io::Result<Json> {
-    let mut line = verdict_json(subject.production(), Some(subject.location()), finding, file);
-    line["bounds"] = json!({"cast": subject.cast().0, "props": subject.props().0, "inputs": subject.inputs(), "faults": bounds.most_faults, "events": bounds.most_events});
-    (line["states"], line["bytes"]) = (states.into(), bytes.into());
-    if let Some(witness) = &finding.witness {
-        let mut trace = Vec::new();
-        play(witness, false, |view, happening| {
-            trace.extend(happening_json(view, happening));
-            Ok(())
-        })?;
-        line["trace"] = trace.into();
+        false => format!(" {choice} is {}{more}.", casts[..casts.len().min(MOST_NAMED)].join(", ")),
     }
-    Ok(line)
-}
-
-/// Plays a witness up to the point at which it has shown what it is for.
-fn play(
-    witness: &Witness,
-    tracing: bool,
-    mut tell: impl FnMut(&View, Happening) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut started = 0;
-    let audience = |view: &View, happening: Happening| {
-        started += u64::from(matches!(happening, Happening::Event(Event::Started { .. })));
-        if witness.actions.is_none_or(|needed| started <= needed) {
-            tell(view, happening)
-        } else {
-            Ok(())
-        }
-    };
-    Performance::new(&witness.production, tracing, audience)?.play().map(drop)
 }

@@ -16,7 +16,10 @@ fn unheard(desk: &Desk, arguments: &str) -> Option<i32> {
 
 #[test]
 fn a_closed_pipe_changes_no_status() {
-    let desk = Desk::with(&[("a.rules", LATE_FAULT)]);
+    let desk = Desk::with(&[
+        ("a.rules", LATE_FAULT),
+        ("b.rules", &LATE_FAULT.replace("500", "1000000000")),
+    ]);
     for (arguments, status) in [
         ("run a.rules --for 100", 0),
         ("run a.rules --for 600 --format jsonl", 1),
@@ -25,7 +28,7 @@ fn a_closed_pipe_changes_no_status() {
         ("replay a.rec", 1),
         ("rehearse a.rules --runs 1 --for 600", 1),
         ("verify a.rules --actors 1 --no-faults", 1),
-        ("verify a.rules --max-states 5 --format json", 3),
+        ("verify b.rules --max-states 5 --format json", 3),
     ] {
         assert_eq!(unheard(&desk, arguments), Some(status), "{arguments}");
     }

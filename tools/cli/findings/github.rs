@@ -13,13 +13,24 @@ pub fn github(diagnostic: &Diagnostic) -> String {
     lines.extend(diagnostic.hints().map(str::to_owned));
     let related = diagnostic.related();
     lines.extend(related.map(|(at, note)| format!("{}: {note}", Name::of(at.file()).with(at))));
-    format!(
-        "::{} file={},line={},title={code}::{}",
+    workflow_command(
         diagnostic.severity().as_str(),
-        escaped(&file.path).replace(':', "%3A").replace(',', "%2C"),
-        place.line(),
-        escaped(&lines.join("\n"))
+        Some((&file, place.line())),
+        code,
+        &lines.join("\n"),
     )
+}
+
+pub fn workflow_command(
+    level: &str,
+    place: Option<(&Name, u32)>,
+    title: &str,
+    message: &str,
+) -> String {
+    let path = |file: &Name| escaped(&file.path).replace(':', "%3A").replace(',', "%2C");
+    let place =
+        place.map(|(file, line)| format!("file={},line={line},", path(file))).unwrap_or_default();
+    format!("::{level} {place}title={title}::{}", escaped(message))
 }
 
 fn escaped(text: &str) -> String {

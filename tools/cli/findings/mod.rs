@@ -8,8 +8,9 @@ mod sarif;
 use loiter_compiler::{Diagnostic, Place};
 use serde_json::{Map, Value as Json, json};
 
-pub use github::github;
-pub use sarif::sarif;
+pub use github::{github, workflow_command};
+pub use repository::Name;
+pub use sarif::{plain, sarif, sarif_log, uri};
 
 pub fn json(diagnostic: &Diagnostic) -> Json {
     let mut line =

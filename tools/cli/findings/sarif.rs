@@ -42,6 +42,10 @@ pub fn sarif(diagnostics: &[Diagnostic]) -> Json {
     let mut files = Files::default();
     let results: Json = kept.into_iter().map(|diagnostic| files.result(diagnostic)).collect();
     let rules: Json = Code::ALL.iter().map(|&code| rule(code)).collect();
+    sarif_log(rules, results, invocation)
+}
+
+pub fn sarif_log(rules: Json, results: Json, invocation: Json) -> Json {
     let driver = json!({"name": "loiter", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -114,7 +118,7 @@ impl Files {
     }
 }
 
-fn uri(Name { path, is_absolute }: &Name) -> String {
+pub fn uri(Name { path, is_absolute }: &Name) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
     const BUT_FOR_A_DRIVE: &AsciiSet = &ESCAPED.remove(b':');
@@ -128,7 +132,7 @@ fn uri(Name { path, is_absolute }: &Name) -> String {
 }
 
 /// SARIF makes a link of what stands in square brackets, unless a backslash comes first.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     with_braces_doubled(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
 }
 

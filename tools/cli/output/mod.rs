@@ -108,3 +108,9 @@ fn is_barred(place: &Path) -> bool {
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::other(format!("cannot write {}: {error}", path.display()))
 }
+
+pub fn make_folder(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder).map_err(|error| {
+        io::Error::other(format!("the folder {} cannot be made: {error}", folder.display()))
+    })
+}

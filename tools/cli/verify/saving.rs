@@ -2,51 +2,48 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use loiter_project::Production;
-use loiter_verify::Finding;
-
+use super::proof::Entry;
+use super::telling::quoted;
 use crate::output::{self, Kind};
-use crate::report;
 
 pub struct Saver<'a> {
     folder: &'a Path,
+    /// Whether this call made it. If so, it is removed again unless a run is saved.
+    is_new: bool,
     /// How many files of this call begin with each name.
     counts: HashMap<String, usize>,
 }
 
 impl<'a> Saver<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self { folder, counts: HashMap::new() }
+    /// The folder must be there from the start, since a run names its scripts as they are seen from it.
+    pub fn new(folder: &'a Path) -> io::Result<Self> {
+        let is_new = !folder.exists();
+        output::make_folder(folder)?;
+        Ok(Self { folder, is_new, counts: HashMap::new() })
     }
 
-    /// Gives the file, if the finding has a run that can be written.
-    pub fn save(
-        &mut self,
-        production: &Production,
-        finding: &Finding,
-    ) -> io::Result<Option<PathBuf>> {
-        let (Some(witness), folder) = (&finding.witness, self.folder) else { return Ok(None) };
-        let Some(script) = production.symbols.name(finding.script) else {
-            report::remark(
-                "The run is not saved, because its file needs the names in the build's .sym file.",
-            );
-            return Ok(None);
-        };
-        let script = script.replace(|letter: char| !letter.is_alphanumeric(), "_");
-        let name = format!("{script}-{}", finding.property.as_str());
+    /// Notes the file in the entry, if that has a run.
+    pub fn save(&mut self, entry: &mut Entry) -> io::Result<()> {
+        let Some(run) = entry.run.take() else { return Ok(()) };
+        let script = entry.script.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let name = format!("{script}-{}", entry.property.as_str());
         let count = self.counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let number = if *count > 1 { format!("-{count}") } else { String::new() };
-        let path = folder.join(format!("{name}{number}.replay.toml"));
-        std::fs::create_dir_all(folder).map_err(|error| {
-            io::Error::other(format!("the folder {} cannot be made: {error}", folder.display()))
-        })?;
-        output::write(&[(
-            &path,
-            Kind::Witness,
-            witness.production.witness_file(folder).as_bytes(),
-        )])?;
-        Ok(Some(path))
+        let path = self.folder.join(format!("{name}{number}.replay.toml"));
+        output::write(&[(&path, Kind::Witness, run.as_bytes())])?;
+        let file = path.to_string_lossy();
+        entry.advice = Some(format!("Replay it with: loiter run {}", quoted(&file)));
+        entry.fields.insert("replay".into(), file.into());
+        Ok(())
+    }
+}
+
+impl Drop for Saver<'_> {
+    fn drop(&mut self) {
+        if self.is_new && self.counts.is_empty() {
+            _ = std::fs::remove_dir(self.folder);
+        }
     }
 }

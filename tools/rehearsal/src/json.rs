@@ -8,6 +8,7 @@ use crate::fingerprints::{Fingerprint, MOST_IN_JSON};
 use crate::lines::LineUse;
 use crate::report::{Fault, Report, RuleUse};
 use crate::roles::RoleUse;
+use crate::shares::Uneven;
 use crate::tally::{Micros, Outcomes, Sighting, Spell, seconds};
 
 impl Report<'_> {
@@ -34,6 +35,7 @@ impl Report<'_> {
             "actions": actions.collect::<Json>(),
             "roles": self.roles.iter().map(|role| self.role_json(role)).collect::<Json>(),
             "longest_idle": spells.first().map(|(role, spell)| self.spell_json(role, spell)),
+            "uneven_shares": self.uneven.iter().map(|it| self.shares_json(it)).collect::<Json>(),
             "fingerprints": self.by_tag(|fingerprint| self.fingerprint_json(fingerprint)),
             "similarity": similarity,
             "lines": self.lines.iter().map(|line| self.line_json(line)).collect::<Json>(),
@@ -115,6 +117,13 @@ impl Report<'_> {
             "seconds": time_json(role.time()), "idle_seconds": time_json(role.idling),
             "longest_idle": role.longest_idle.as_ref().map(|spell| self.spell_json(role, spell)),
         })
+    }
+
+    fn shares_json(&self, Uneven { role, location, actors }: &Uneven) -> Json {
+        let actors = actors.iter().map(
+            |(actor, it)| json!({"actor": actor, "fired": it.fired, "seconds": time_json(it.time)}),
+        );
+        json!({"script": self.name(role.0), "role": self.name(role.1), "location": location, "actors": actors.collect::<Json>()})
     }
 
     fn spell_json(&self, role: &RoleUse, spell: &Spell) -> Json {

@@ -13,6 +13,7 @@ mod page;
 mod plan;
 mod report;
 mod roles;
+mod shares;
 mod sheets;
 mod tally;
 mod text;

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::heat::Grid;
 use crate::lives::Watch;
+use crate::shares::Stints;
 use crate::tally::Tally;
 use crate::track::{Books, Track};
 
@@ -29,10 +30,12 @@ pub(crate) fn observe(production: &Production, run: u32, grid: Grid) -> io::Resu
         playing: FxHashMap::default(),
         tracks: production.cast_tags().enumerate().map(Track::new).collect(),
         with_routines: FxHashMap::default(),
+        stints: Stints::default(),
     };
     let view = Performance::before(production, true, &mut observer)?.play()?;
-    let Observer { mut books, mut tracks, .. } = observer;
+    let Observer { mut books, mut tracks, stints, .. } = observer;
     books.set_clock(&view);
+    stints.end_all(books.now, &mut books.tally);
     tracks.iter_mut().for_each(|track| books.close(&view, track));
     books.tally.lives = books.lives.map(|watch| watch.finish(books.now)).unwrap_or_default();
     Ok(books.tally)
@@ -45,6 +48,7 @@ struct Observer<'a> {
     tracks: Vec<Track<'a>>,
     /// The numbers of those who have had a routine, by the names by which the stage tells of them.
     with_routines: FxHashMap<&'a str, usize>,
+    stints: Stints,
 }
 
 impl Audience for &mut Observer<'_> {
@@ -82,7 +86,7 @@ impl Observer<'_> {
     }
 
     fn follow(&mut self, view: &View, event: Event) {
-        let Self { books, playing, tracks, with_routines } = self;
+        let Self { books, playing, tracks, with_routines, stints } = self;
         let number = |actor: ActorId| view.cast_number(actor);
         match event {
             _ if is_a_handover(event) => {}
@@ -93,11 +97,14 @@ impl Observer<'_> {
             Event::Joined { location, actor, role, .. } => {
                 let script = playing.get(&location).copied().unwrap_or_default();
                 books.join(&mut tracks[number(actor)], actor, location, (script, role));
+                stints.begin(number(actor), location, (script, role), books.now);
             }
             Event::RoleChanged { location, actor, role, .. } => {
                 let script = playing.get(&location).copied().unwrap_or_default();
                 books.leave(&mut tracks[number(actor)], location);
+                stints.end(number(actor), location, books.now, &mut books.tally);
                 books.join(&mut tracks[number(actor)], actor, location, (script, role));
+                stints.begin(number(actor), location, (script, role), books.now);
             }
             Event::Entered { location, actor, state, .. } => {
                 let track = &mut tracks[number(actor)];
@@ -109,9 +116,13 @@ impl Observer<'_> {
                 books.pass(track, location, Some(state));
             }
             Event::Left { location, actor, .. } => {
-                books.leave(&mut tracks[number(actor)], location)
+                books.leave(&mut tracks[number(actor)], location);
+                stints.end(number(actor), location, books.now, &mut books.tally);
             }
-            Event::Fired { site, .. } => books.tally.rules.entry(site).or_default().count(),
+            Event::Fired { location, actor, site, .. } => {
+                books.tally.rules.entry(site).or_default().count();
+                stints.count(number(actor), location);
+            }
             // The game is handed an action that has been counted as it began, out of sight.
             Event::Started { actor, .. } if tracks[number(actor)].is_acting() => {}
             Event::Started { actor, action, args, modifiers, site, .. } => {

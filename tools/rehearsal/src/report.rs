@@ -14,6 +14,7 @@ use crate::lines::LineUse;
 use crate::lives::{self, LivesReport};
 use crate::plan::Plan;
 use crate::roles::RoleUse;
+use crate::shares::Uneven;
 use crate::tally::{Firings, Outcomes, Sighting, Spell, Tally};
 
 /// What came of a rehearsal.
@@ -29,6 +30,7 @@ pub struct Report<'a> {
     pub(crate) rules: Vec<RuleUse>,
     pub(crate) lines: Vec<LineUse<'a>>,
     pub(crate) roles: Vec<RoleUse>,
+    pub(crate) uneven: Vec<Uneven<'a>>,
     /// The commonest first.
     pub(crate) actions: Vec<(Name, Outcomes)>,
     /// As they first occurred.
@@ -100,6 +102,7 @@ impl<'a> Report<'a> {
             rules,
             lines: LineUse::all(production, &tally),
             roles: RoleUse::all(&production.program, &tally),
+            uneven: Uneven::all(production, &tally, plan.runs),
             actions,
             faults,
             cuts,

@@ -38,6 +38,7 @@ pub(crate) struct Tally {
     pub triples: FxHashMap<(Name, Triple), [u64; 2]>,
     /// By action.
     pub heat: FxHashMap<(Name, Square), u64>,
+    pub shares: FxHashMap<ShareKey, Share>,
     pub lives: LivesTally,
 }
 
@@ -56,6 +57,16 @@ pub(crate) struct Outcomes {
     pub cancelled: u64,
     pub time: Micros,
 }
+
+/// What one actor did in one role at one location.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Share {
+    pub fired: u64,
+    pub time: Micros,
+}
+
+/// The role, the index of the location and the number of the actor.
+pub(crate) type ShareKey = (RoleKey, usize, usize);
 
 /// A time for which an actor in a scene or a routine played no action.
 #[derive(Clone)]
@@ -86,6 +97,7 @@ impl Tally {
         merge(&mut self.idling, other.idling, |sum, more| *sum += more);
         merge(&mut self.heat, other.heat, |sum, more| *sum += more);
         merge(&mut self.rules, other.rules, Firings::absorb);
+        merge(&mut self.shares, other.shares, Share::absorb);
         merge(&mut self.texts, other.texts, Firings::absorb);
         merge(&mut self.actions, other.actions, |sum, more| {
             sum.started += more.started;
@@ -122,6 +134,12 @@ impl Firings {
     fn absorb(&mut self, more: Self) {
         self.times += more.times;
         self.runs += more.runs;
+    }
+}
+
+impl Share {
+    pub fn absorb(&mut self, more: Self) {
+        (self.fired, self.time) = (self.fired + more.fired, self.time + more.time);
     }
 }
 

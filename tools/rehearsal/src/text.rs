@@ -27,6 +27,7 @@ impl Report<'_> {
             lives.map(LivesReport::refusal_lines).unwrap_or_default(),
             lives.map(LivesReport::pastime_lines).unwrap_or_default(),
             self.idle_lines(),
+            self.share_lines(),
             lives.map(LivesReport::expectation_lines).unwrap_or_default(),
             self.unseen_lines(),
             self.cut_lines(),
@@ -104,6 +105,26 @@ impl Report<'_> {
             vec![self.role_title(role), duration(spell.length), story]
         });
         table(&["Longest idle", "", ""], 3, rows)
+    }
+
+    /// Of a large role, it names the busiest and the least busy.
+    fn share_lines(&self) -> Vec<String> {
+        const NAMED: usize = 3;
+        let rows = self.uneven.iter().map(|it| {
+            let named = it
+                .actors
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| *at < NAMED || at + NAMED >= it.actors.len());
+            let shares: Vec<_> = named
+                .map(|(_, (actor, own))| {
+                    format!("{actor} {}", percent(share(own.fired, it.fired())))
+                })
+                .collect();
+            let place = format!("{} at {}", self.name(it.role.1), it.location);
+            vec![place, format!("of {} firings: {}", grouped(it.fired()), shares.join(", "))]
+        });
+        table(&["Uneven shares", ""], 2, rows)
     }
 
     fn unseen_lines(&self) -> Vec<String> {

@@ -5,21 +5,26 @@ use loiter_project::geometry::{distance, part_way};
 use loiter_project::reach::Group;
 use loiter_project::stage::{Actor, Argument, Entity, Holder, Location, Profile, Stage, Statement};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{GO_TO, Length, Role, Script};
+use loiter_runtime::bytecode::{Role, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Bounds;
+use crate::bounds::Bounds;
+use crate::casting::{Lineup, largest_number};
 use crate::geometry::{Geometry, casting_order};
-use crate::omissions::omissions;
+use crate::looseness::Looseness;
+use crate::omissions::{Omission, Omissions};
 use crate::sorting::Sorted;
 
-/// A location with up to so many actors keeps them all, and one with more gets the usual number.
-const FEW_ACTORS: usize = 4;
-const USUAL_CAST: usize = 3;
-const USUAL_PROPS: usize = 2;
-/// With the spares, seats must fit in the bits of a number.
-pub(crate) const MOST_ACTORS: usize = 16;
 const MOST_SPARES: usize = 8;
+
+/// Who may be in the cast.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    /// Those who surely can come, so that a run with them is real.
+    Near,
+    /// Also those who might, so that a proof with them is sound.
+    Afar,
+}
 
 pub(crate) struct Cut<'a> {
     /// Its stage has the one location, the cast, and after those a spare actor for each role.
@@ -28,15 +33,19 @@ pub(crate) struct Cut<'a> {
     pub scripts: Vec<&'a Script>,
     pub size: usize,
     pub inputs: Vec<Input>,
+    /// What the stage raises, and the location's own list of inputs leaves out.
+    pub unlisted: Vec<String>,
     /// Of one name, waiting at once.
     pub most_events: usize,
     /// How many actors and props the stage has for this location.
     pub whole: [usize; 2],
     pub geometry: Geometry,
-    /// The actions with which an actor walks on the whole stage. Here nobody does.
-    pub walks: Vec<Name>,
-    /// The facts that could be otherwise on the whole stage, each with the reason.
-    pub omissions: Vec<(Name, String)>,
+    /// So many actors could break any property.
+    pub enough: usize,
+    /// An action with which an actor walks on the whole stage.
+    pub walk: Option<Name>,
+    pub looseness: Looseness,
+    pub omissions: Vec<Omission>,
 }
 
 pub(crate) struct Input {
@@ -53,7 +62,13 @@ struct Selection {
 }
 
 impl<'a> Cut<'a> {
-    pub fn new(sorted: &Sorted<'a>, location: usize, bounds: &Bounds) -> Self {
+    pub fn new(
+        sorted: &Sorted<'a>,
+        location: usize,
+        reach: Reach,
+        size: Option<usize>,
+        bounds: &Bounds,
+    ) -> Self {
         let production = sorted.production;
         let (stage, place) = (&production.stage, &production.stage.locations[location]);
         let scripts = sorted.scripts_at(location);
@@ -63,32 +78,65 @@ impl<'a> Cut<'a> {
             let actor = &stage.actors[group.start];
             actor.routine.is_none() && roles.iter().any(|role| actor.fits(role))
         };
-        let candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
-        let crowd = candidates.iter().map(Group::len).sum();
-        let wanted = bounds.actors.or((crowd <= FEW_ACTORS).then_some(crowd));
-        let actors = choose_cast(stage, &scripts, &candidates, wanted);
+        let mut candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
+        if reach == Reach::Afar && !sorted.movement.roamers.is_empty() {
+            candidates.retain(|group| !sorted.movement.roams(stage, group.start));
+            candidates.extend(sorted.movement.roamers.iter().cloned().filter(fits));
+        }
+        let general = sorted
+            .facts
+            .here(location, &[], &scripts)
+            .into_iter()
+            .chain(sorted.cued.here(location, &[], &scripts));
+        let general = general
+            .map(|it| it.0)
+            .chain(place.inputs.iter().flatten())
+            .flat_map(Statement::entities);
+        let mut singled_out: FxHashSet<usize> = general
+            .filter_map(|it| if let Entity::Actor(actor) = it { Some(actor) } else { None })
+            .collect();
+        singled_out
+            .extend(candidates.iter().flat_map(|group| sorted.cued.actors.range(group.clone())));
+        let lineup = Lineup::of(stage, &scripts, &candidates, &singled_out);
+        let (actors, crowd) = (lineup.cast(size), lineup.crowd);
 
         let facts = sorted.facts.here(location, &actors, &scripts);
         let facts: Vec<&Statement> = facts.into_iter().map(|(fact, _)| fact).collect();
         let own: Vec<_> = actors.iter().flat_map(|&actor| stage.facts_of(actor)).collect();
-        let inputs = inputs_of(sorted, location, &actors, &scripts);
+        let cued = sorted.cued.here(location, &actors, &scripts);
+        let most_events = cued
+            .iter()
+            .filter_map(|it| sorted.at_once.get(&it.0.name))
+            .fold(bounds.most_events, |most, &it| most.max(it));
+        let (inputs, unlisted) = inputs_of(place, cued);
         let statements = || {
             (facts.iter().copied().chain(own.iter().map(|fact| &**fact)))
                 .chain(inputs.iter().map(|input| &input.statement))
         };
         let named: FxHashSet<Entity> = statements().flat_map(Statement::entities).collect();
         let (all_props, mut alike) = (sorted.reach.props(location), FxHashMap::default());
+        let enough_props = scripts.iter().map(|it| largest_number(it)).max().unwrap_or(0);
         let is_kept = |&prop: &usize| {
             let count: &mut usize = alike.entry(stage.props[prop].kind).or_default();
             *count += 1;
             actors.len() == crowd
-                || *count <= USUAL_PROPS
+                || *count <= enough_props
                 || named.contains(&Entity::Prop(prop))
                 || sorted.facts.props.contains(&prop)
-                || (place.inputs.is_none() && sorted.cued.props.contains(&prop))
+                || sorted.cued.props.contains(&prop)
         };
-        let props = all_props.iter().copied().filter(is_kept).collect();
-        let omissions = omissions(sorted, location, &scripts, (&actors, &candidates), statements());
+        let props: Vec<usize> = all_props.iter().copied().filter(is_kept).collect();
+        let omissions = Omissions {
+            sorted,
+            location,
+            scripts: &scripts,
+            cast: &actors,
+            candidates: &candidates,
+        }
+        .all(statements(), facts.len() + own.len());
+        let geometry = Geometry::of(&scripts);
+        let looseness =
+            Looseness::of(sorted, location, (&actors, &props), geometry.notices_anything());
         let selection = Selection { location, actors, props };
 
         let mut small = selection.stage(stage, &facts);
@@ -108,10 +156,13 @@ impl<'a> Cut<'a> {
             production: production.with_stage(small),
             size,
             inputs: inputs.collect(),
-            most_events: bounds.most_events,
+            unlisted,
+            most_events,
             whole: [crowd, all_props.len()],
-            geometry: Geometry::of(&scripts),
-            walks: scripts.iter().flat_map(|script| walks_of(production, script)).collect(),
+            geometry,
+            enough: lineup.enough,
+            walk: scripts.iter().find_map(|it| sorted.movement.walks.get(&it.name).copied()),
+            looseness,
             omissions,
             scripts,
         }
@@ -140,8 +191,12 @@ impl<'a> Cut<'a> {
         let props: Vec<_> = (stage.props.iter())
             .map(|prop| (prop.kind, geometry.pose(stage, prop.at, prop.facing)))
             .collect();
-        let omitted: Vec<Name> = self.omissions.iter().map(|(name, _)| *name).collect();
-        format!("{:?}", (&stage.locations[0].scripts, actors, props, statements, omitted))
+        let omitted: Vec<Name> = self.omissions.iter().map(|it| it.name).collect();
+        let is_a_part = self.whole != [self.size, stage.props.len()];
+        format!(
+            "{:?}",
+            (actors, props, statements, omitted, self.looseness, self.enough, is_a_part)
+        )
     }
 }
 
@@ -208,72 +263,28 @@ impl Selection {
     }
 }
 
-fn walks_of(production: &Production, script: &Script) -> impl Iterator<Item = Name> {
-    let stage = &production.stage;
-    script.rules.iter().filter_map(|rule| rule.action.name()).filter(move |&name| {
-        stage.actions.get(&name).unwrap_or(&stage.unlisted_action).walk
-            || production.program.length_of(script.name, name) == Some(Length::Walk)
-            || (name == GO_TO && production.has_lives())
-    })
-}
-
-/// Its own list, or else whatever the stage's events raise and consume.
-fn inputs_of(sorted: &Sorted, location: usize, cast: &[usize], scripts: &[&Script]) -> Vec<Input> {
+/// What the location lists, and what the stage's events do with any other name. The events that a list leaves out
+/// come second.
+fn inputs_of(place: &Location, cued: Vec<(&Statement, bool)>) -> (Vec<Input>, Vec<String>) {
     let input = |statement: &Statement, is_raised, is_consumed| Input {
         statement: statement.clone(),
         is_raised,
         is_consumed,
     };
-    if let Some(listed) = &sorted.production.stage.locations[location].inputs {
-        return listed
-            .iter()
-            .map(|statement| input(statement, true, statement.assignment.is_none()))
-            .collect();
-    }
-    let cued = sorted.cued.here(location, cast, scripts).into_iter();
-    cued.map(|(statement, is_raised)| input(statement, is_raised, !is_raised)).collect()
-}
-
-/// Those for the `MIN` places, then one for each optional role, then more where there is room.
-fn choose_cast(
-    stage: &Stage,
-    scripts: &[&Script],
-    candidates: &[Group],
-    wanted: Option<usize>,
-) -> Vec<usize> {
-    let roles = scripts.iter().flat_map(|script| &script.roles);
-    let places: usize = roles.map(|role| usize::from(role.min.max(1))).sum();
-    // Of actors that are all alike, the first are as good as any.
-    let enough = places.max(wanted.unwrap_or(USUAL_CAST));
-    let mut order: Vec<usize> = candidates.iter().flat_map(|it| it.clone().take(enough)).collect();
-    order.sort_by_key(|&actor| (stage.actors[actor].assigned.is_none(), actor));
-    let mut cast: Vec<usize> = Vec::new();
-    for script in scripts {
-        let mut free =
-            [cast.clone(), order.iter().copied().filter(|actor| !cast.contains(actor)).collect()]
-                .concat();
-        let roles = script.roles.iter().filter(|role| role.max != Some(0));
-        let needed = roles.clone().flat_map(|role| std::iter::repeat_n(role, role.min.into()));
-        for role in needed.chain(roles.filter(|role| role.min == 0)) {
-            // The one that fits the fewest roles is the least missed elsewhere.
-            let fitting = (0..free.len()).filter(|&at| stage.actors[free[at]].fits(role));
-            let best = fitting.min_by_key(|&at| {
-                script.roles.iter().filter(|role| stage.actors[free[at]].fits(role)).count()
-            });
-            cast.extend(best.map(|at| free.remove(at)).filter(|actor| !cast.contains(actor)));
-        }
-    }
-    let size = wanted.unwrap_or(cast.len().max(USUAL_CAST));
-    let has_room = |actor: usize| {
-        scripts
-            .iter()
-            .flat_map(|script| &script.roles)
-            .any(|role| role.max != Some(1) && stage.actors[actor].fits(role))
+    let listed = || place.inputs.iter().flatten();
+    let (named, others): (Vec<_>, Vec<_>) =
+        cued.into_iter().partition(|it| listed().any(|input| input.name == it.0.name));
+    let is_listed = |it: &Statement| {
+        listed().any(|input| {
+            (input.name, &input.args, input.assignment) == (it.name, &it.args, it.assignment)
+        })
     };
-    order.retain(|actor| !cast.contains(actor));
-    order.sort_by_key(|&actor| !has_room(actor));
-    cast.extend(order);
-    cast.truncate(size);
-    cast.sort_unstable();
-    cast
+    let left_out =
+        named.into_iter().filter(|it| it.1 && !is_listed(it.0)).map(|it| it.0.text.clone());
+    let others =
+        others.into_iter().map(|(statement, is_raised)| input(statement, is_raised, !is_raised));
+    (
+        listed().map(|it| input(it, true, it.assignment.is_none())).chain(others).collect(),
+        left_out.collect(),
+    )
 }

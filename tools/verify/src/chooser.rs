@@ -1,10 +1,12 @@
 //! Answers the runtime's questions, in every way there is: a step is run once for each.
 
-use loiter_runtime::Name;
 use loiter_runtime::bytecode::Address;
 use loiter_runtime::explore::{Guide, Moment, Options, Word};
-use rustc_hash::FxHashMap;
+use loiter_runtime::{ActorId, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::looseness::Looseness;
+use crate::model::Model;
 use crate::state::{Anchor, Elapsed, State, locate};
 
 /// A die with more sides than this is only sampled.
@@ -13,13 +15,17 @@ const MOST_SIDES: f64 = 32.0;
 #[derive(Default)]
 pub(crate) struct Chooser {
     exact_rands: FxHashMap<(Name, Address), bool>,
+    measures: FxHashMap<(Name, Address), Vec<f64>>,
+    /// The rules whose match depends on what is closest.
+    seekers: FxHashSet<(Name, u16)>,
+    looseness: Looseness,
     /// The choices of the run under way. Those from `made` on are left over from the run before.
     trail: Vec<Choice>,
     made: usize,
     /// How many of them this run must make as they are.
     fixed: usize,
-    /// While it is looking at a scene at rest: whether every time that could have come has, or none.
-    pub probe: Option<bool>,
+    /// Whether no time passes, so that no timer runs out that has not already.
+    pub is_hasty: bool,
     /// Whether the clock has been asked about since the turn began.
     has_asked: bool,
     /// For the world's start and then each timer: what has elapsed at least, and what has not.
@@ -41,6 +47,11 @@ pub(crate) struct Record {
     /// Each `possible` row that held, and how many actions had started.
     pub possibles: Vec<(Name, usize, u64)>,
     pub has_sampled: bool,
+    /// Whether someone came who might have stayed away, and whether any two came out of their usual order.
+    pub has_visitors: bool,
+    pub is_shuffled: bool,
+    /// Whether anyone has been passed over who may yet be taken.
+    has_skipped: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,11 +68,21 @@ struct Choice {
     /// For a turn. Unless they depend on the clock, later runs need not work them out again.
     options: Options,
     is_reusable: bool,
+    /// Whether it is up to the clock, or to where things stand. Nobody can count on such a choice.
+    is_fate: bool,
 }
 
 impl Chooser {
-    pub fn new(exact_rands: FxHashMap<(Name, Address), bool>) -> Self {
-        Self { exact_rands, ..Self::default() }
+    pub fn new(model: &Model) -> Self {
+        let Model { usage, looseness, .. } = model;
+        let (exact_rands, measures, seekers) =
+            (usage.exact_rands.clone(), usage.measures.clone(), usage.seekers.clone());
+        Self { exact_rands, measures, seekers, looseness: *looseness, ..Self::default() }
+    }
+
+    /// The first choice in which this run differs from the one before, counted from 1, and whether that is fate's.
+    pub fn fork(&self) -> (usize, bool) {
+        (self.fixed, self.fixed.checked_sub(1).is_some_and(|last| self.trail[last].is_fate))
     }
 
     /// Starts on a new step, whose first run makes these choices.
@@ -87,6 +108,7 @@ impl Chooser {
                 .into_iter()
                 .for_each(|at| self.ceilings[at] = self.ceilings[at].min(answer.threshold));
         }
+        [self.record.has_visitors, self.record.is_shuffled, self.record.has_skipped] = [false; 3];
         let Record { answers, picks, rands, possibles, .. } = &mut self.record;
         answers.clear();
         picks.clear();
@@ -100,6 +122,12 @@ impl Chooser {
             self.trail[..self.made].iter().rposition(|choice| choice.taken + 1 < choice.count);
         self.fixed = last.map_or(0, |last| last + 1);
         last.map(|last| self.trail[last].taken += 1).is_some()
+    }
+
+    /// Whether fate had a say in this run.
+    pub fn is_fated(&self) -> bool {
+        self.record.is_shuffled
+            || self.trail[..self.made].iter().any(|it| it.is_fate && it.count > 1)
     }
 
     pub fn choices(&self) -> Vec<usize> {
@@ -126,17 +154,23 @@ impl Chooser {
         &mut self.trail[self.made]
     }
 
-    fn choose(&mut self, count: usize) -> usize {
+    fn choose(&mut self, count: usize, is_fate: bool) -> usize {
         let is_new = self.made >= self.fixed;
         let choice = self.upcoming();
-        (choice.taken, choice.count) = (if is_new { 0 } else { choice.taken }, count);
+        (choice.taken, choice.count, choice.is_fate) =
+            (if is_new { 0 } else { choice.taken }, count, is_fate);
         self.made += 1;
         self.trail[self.made - 1].taken
     }
 
     fn choose_plainly(&mut self, count: usize) -> usize {
         self.upcoming().is_reusable = false;
-        self.choose(count)
+        self.choose(count, false)
+    }
+
+    fn leave_to_fate(&mut self, count: usize) -> usize {
+        (self.upcoming().is_reusable, self.has_asked) = (false, true);
+        self.choose(count, true)
     }
 }
 
@@ -149,7 +183,7 @@ impl Guide for Chooser {
         self.has_asked = true;
         let is_open = threshold < self.ceilings[at];
         let has_come = threshold <= self.elapsed[at]
-            || (is_open && self.probe.unwrap_or_else(|| self.choose_plainly(2) == 1));
+            || (is_open && !self.is_hasty && self.leave_to_fate(2) == 1);
         if has_come {
             self.elapsed[at] = self.elapsed[at].max(threshold);
         } else {
@@ -174,7 +208,11 @@ impl Guide for Chooser {
     fn pick(&mut self, moment: Moment, actor: Word) -> Option<(u16, &[Word])> {
         let options = &self.trail[self.made].options;
         let (passes, count) = (usize::from(options.may_pass), options.count());
-        let index = self.choose(passes + count).checked_sub(passes)?;
+        let seeks = |index| {
+            options.get(index).is_some_and(|it| self.seekers.contains(&(moment.script, it.0)))
+        };
+        let is_fate = self.looseness.is_adrift && (0..count).any(seeks);
+        let index = self.choose(passes + count, is_fate).checked_sub(passes)?;
         let (rule, slots) = self.trail[self.made - 1].options.get(index)?;
         if self.is_recording && passes + count > 1 {
             self.record.picks.push((moment, actor.index(), rule, slots.to_vec()));
@@ -199,6 +237,33 @@ impl Guide for Chooser {
         };
         self.record.rands.push((moment, address, fraction));
         fraction
+    }
+
+    fn is_adrift(&self) -> bool {
+        self.looseness.is_adrift
+    }
+
+    fn measure(&mut self, moment: Moment, address: Address) -> Option<f64> {
+        let index = self.leave_to_fate(self.measures.get(&(moment.script, address))?.len());
+        Some(self.measures[&(moment.script, address)][index])
+    }
+
+    fn shuffles_casts(&self) -> bool {
+        self.looseness.shuffles
+    }
+
+    /// An assigned actor who is sure to be there comes before all that are not assigned.
+    fn next_candidate(&mut self, left: &mut dyn Iterator<Item = ActorId>) -> Option<usize> {
+        let Looseness { absent, assigned, .. } = self.looseness;
+        let left = left.fold(0, |bits: u32, actor| bits | 1 << actor.index());
+        let sure = left & !absent;
+        // The assigned are listed first.
+        let open = if sure & assigned == 0 { left } else { left & assigned }.count_ones() as usize;
+        let taken =
+            Some(self.choose_plainly(open + usize::from(sure == 0))).filter(|&it| it < open)?;
+        self.record.has_visitors |= sure == 0;
+        self.record.is_shuffled |= std::mem::replace(&mut self.record.has_skipped, taken > 0);
+        Some(taken)
     }
 
     fn notice(&mut self, script: Name, row: usize, started: u64) {

@@ -9,7 +9,10 @@ use loiter_stage::View;
 use rustc_hash::FxHashMap;
 
 use crate::cast::Cut;
+use crate::dataflow::Hazards;
 use crate::geometry::casting_order;
+use crate::looseness::Looseness;
+use crate::reasoning::Proved;
 use crate::state::State;
 use crate::usage::{ScriptUsage, Table, Usage};
 
@@ -24,6 +27,10 @@ pub(crate) struct Model<'a> {
     pub most_faults: u8,
     /// Whether states are [blurred](State::blur), and do not count their faults.
     pub is_coarse: bool,
+    /// What it leaves open of the cast. A model in which runs are sought leaves nothing open, so that they are real.
+    pub looseness: Looseness,
+    /// The roles, by offer, whose actors are known to always have something to do.
+    pub going_on: Vec<u64>,
     pub actor_words: Vec<Word>,
     pub prop_words: Vec<Word>,
     /// The values that have a short code.
@@ -35,7 +42,12 @@ pub(crate) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(cut: &'a Cut<'a>, most_faults: u8) -> Result<Self, Error> {
+    pub fn new(
+        cut: &'a Cut<'a>,
+        looseness: Looseness,
+        proved: &FxHashMap<Name, Proved>,
+        most_faults: u8,
+    ) -> Result<Self, Error> {
         let stage = &cut.production.stage;
         let mut view = View::new(&cut.production)?;
         (0..stage.actors.len()).try_for_each(|actor| view.spawn(actor))?;
@@ -51,9 +63,21 @@ impl<'a> Model<'a> {
             cut.scripts.iter().map(|&script| (script.name, script)).collect();
         let scripts: Vec<&Script> =
             stage.locations[0].scripts.iter().filter_map(|name| unlisted.remove(name)).collect();
-        let statements: Vec<_> =
-            stage.facts.iter().chain(cut.inputs.iter().map(|input| &input.statement)).collect();
-        let usage = Usage::of(&scripts, set.lasting(), &statements);
+        let returning =
+            stage.actors.iter().enumerate().filter(|it| looseness.returning >> it.0 & 1 == 1);
+        let renewed = returning.flat_map(|it| &it.1.profile.facts);
+        let statements: Vec<_> = stage
+            .facts
+            .iter()
+            .chain(cut.inputs.iter().map(|input| &input.statement))
+            .chain(renewed)
+            .collect();
+        let usage = Usage::of(
+            &scripts,
+            set.lasting(),
+            &statements,
+            Hazards { proved, is_adrift: looseness.is_adrift, has_company: cut.size > 1 },
+        );
         let actor_words: Vec<Word> =
             (0..stage.actors.len()).map(|actor| Word::actor(set.actor(actor))).collect();
         let prop_words: Vec<Word> =
@@ -79,8 +103,10 @@ impl<'a> Model<'a> {
             statements.iter().flat_map(|statement| statement.entities()).collect();
         Ok(Self {
             codes: vocabulary.iter().copied().zip(0..vocabulary.len() as u32).rev().collect(),
-            alike_actors: alike_actors(cut, &usage, &named),
-            alike_props: alike_props(cut, &usage, &named),
+            alike_actors: alike_actors(cut, looseness, &usage, &named),
+            alike_props: alike_props(cut, looseness, &usage, &named),
+            going_on: scripts.iter().map(|it| proved[&it.name].going_on).collect(),
+            looseness,
             view,
             set,
             cut,
@@ -102,6 +128,11 @@ impl<'a> Model<'a> {
         self.most_faults > 0 || self.cut.size > 1 || self.usage.scripts.iter().any(has_timers)
     }
 
+    /// If so, it makes no difference whether the actor has arrived, or may rejoin yet.
+    pub fn may_be_absent(&self, actor: usize) -> bool {
+        self.looseness.absent >> actor & 1 == 1
+    }
+
     pub fn world(&self) -> &World {
         &self.view.world
     }
@@ -109,10 +140,13 @@ impl<'a> Model<'a> {
     pub fn start(&self) -> State {
         let mut state = State::default();
         self.world().take_snapshot(&self.set, &mut state.snapshot);
-        for (actor, (presence, _)) in
-            self.cut.production.stage.actors.iter().zip(&mut state.snapshot.actors)
-        {
-            *presence = if actor.outside { Presence::Away } else { Presence::Here };
+        let actors = self.cut.production.stage.actors.iter().zip(&mut state.snapshot.actors);
+        for (index, (actor, (presence, _))) in actors.enumerate() {
+            *presence = if actor.outside && !self.may_be_absent(index) {
+                Presence::Away
+            } else {
+                Presence::Here
+            };
         }
         if self.is_coarse {
             state.blur(self);
@@ -130,13 +164,19 @@ impl<'a> Model<'a> {
 }
 
 /// Casting goes by distance, so those that are alike must also be neighbours in that order.
-fn alike_actors(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
+fn alike_actors(
+    cut: &Cut,
+    looseness: Looseness,
+    usage: &Usage,
+    named: &[Entity],
+) -> Vec<Vec<usize>> {
     let stage = &cut.production.stage;
     let order = casting_order(stage, if usage.remembers_actors { 0 } else { cut.size });
     let likeness = |index: usize| {
         let actor = &stage.actors[index];
         let singled_out = named.contains(&Entity::Actor(index)).then_some(index);
-        (&actor.tags, actor.assigned, cut.geometry.of_actor(stage, actor), singled_out)
+        let place = (!looseness.is_adrift).then(|| cut.geometry.of_actor(stage, actor));
+        (&actor.tags, actor.assigned, place, singled_out, looseness.of_actor(index))
     };
     order
         .chunk_by(|&a, &b| likeness(a) == likeness(b))
@@ -145,13 +185,18 @@ fn alike_actors(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
         .collect()
 }
 
-fn alike_props(cut: &Cut, usage: &Usage, named: &[Entity]) -> Vec<Vec<usize>> {
+fn alike_props(
+    cut: &Cut,
+    looseness: Looseness,
+    usage: &Usage,
+    named: &[Entity],
+) -> Vec<Vec<usize>> {
     let stage = &cut.production.stage;
     let is_free = |&prop: &usize| {
         !usage.ordered_kinds.contains(&stage.props[prop].kind)
             && !named.contains(&Entity::Prop(prop))
     };
-    let is_measured = cut.geometry.notices_anything();
+    let is_measured = cut.geometry.notices_anything() && !looseness.is_adrift;
     let mut order: Vec<usize> = (0..stage.props.len()).filter(is_free).collect();
     order.sort_by_key(|&prop| stage.props[prop].kind);
     let likeness = |prop: usize| {

@@ -1,56 +1,114 @@
 //! What the rest of a stage does to a location, and is lost when that location is cut out.
 
 use loiter_project::reach::Group;
-use loiter_project::stage::{Entity, Holder, Statement};
+use loiter_project::stage::{Argument, Entity, Holder, Statement};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{Scope, Script};
+use loiter_runtime::bytecode::{Relation, Scope, Script};
 use rustc_hash::FxHashSet;
 
 use crate::sorting::Sorted;
 
-/// The facts that could be otherwise on the whole stage, each with the reason. The `cast` is some of
-/// the `candidates`: that the others stay away is a bound of the search, and no omission.
-pub(crate) fn omissions<'a>(
-    sorted: &Sorted,
-    location: usize,
-    scripts: &[&Script],
-    (cast, candidates): (&[usize], &[Group]),
-    statements: impl Iterator<Item = &'a Statement>,
-) -> Vec<(Name, String)> {
-    let (production, stage) = (sorted.production, &sorted.production.stage);
-    let is_here = |fact: &&Statement| match fact.holder {
-        Holder::World => true,
-        Holder::Location(other) => other == location,
-        Holder::Actor(actor) => cast.contains(&actor),
-    };
-    let is_elsewhere = |entity| match entity {
-        Entity::Actor(actor) => !candidates.iter().any(|group| group.contains(&actor)),
-        Entity::Prop(prop) => stage.props[prop].location != location,
-    };
-    let mut found: Vec<_> = statements
-        .filter(|fact| is_here(fact) && fact.entities().any(is_elsewhere))
-        .map(|fact| {
-            (fact.name, format!("`{}` names something that is not at this location", fact.text))
-        })
-        .collect();
+/// A fact that could be otherwise on the whole stage.
+pub(crate) struct Omission {
+    pub name: Name,
+    pub reason: String,
+    /// Whether the search then also has runs that the stage does not.
+    pub invents_runs: bool,
+}
 
-    let can_travel = cast.iter().any(|&actor| stage.actors[actor].assigned.is_none());
-    let is_an_input = |name| match &stage.locations[location].inputs {
-        Some(listed) => listed.iter().any(|input| input.name == name),
-        None => sorted.cued.names.contains(&name),
-    };
-    let offered: FxHashSet<Name> = scripts.iter().map(|script| script.name).collect();
-    let mut seen = FxHashSet::default();
-    let carried = (scripts.iter().flat_map(|script| &script.relations))
-        .filter(|relation| can_travel && relation.scope == Scope::Actor)
-        .filter(|relation| seen.insert(relation.name) && !is_an_input(relation.name));
-    found.extend(carried.filter_map(|relation| {
-        let changer = sorted.changers.get(&relation.name)?.iter().find(|it| !offered.contains(it))?;
-        let [script, fact] = [*changer, relation.name].map(|name| production.name(name));
-        let why = format!(
-            "`{script}` changes `{fact}` at another location, so list that among this one's `inputs`"
-        );
-        Some((relation.name, why))
-    }));
-    found
+/// The `cast` is some of the `candidates`. That the others stay away is a bound of the search, and no omission.
+pub(crate) struct Omissions<'o> {
+    pub sorted: &'o Sorted<'o>,
+    pub location: usize,
+    pub scripts: &'o [&'o Script],
+    pub cast: &'o [usize],
+    pub candidates: &'o [Group],
+}
+
+impl Omissions<'_> {
+    pub fn all<'a>(
+        &self,
+        statements: impl Iterator<Item = &'a Statement>,
+        first_facts: usize,
+    ) -> Vec<Omission> {
+        let stage = &self.sorted.production.stage;
+        let is_elsewhere = |entity| match entity {
+            Entity::Actor(actor) => !self.candidates.iter().any(|group| group.contains(&actor)),
+            Entity::Prop(prop) => stage.props[prop].location != self.location,
+        };
+        let is_late = |actor: usize| {
+            stage.actors[actor].arrives != Some([0.0; 2]) || stage.actors[actor].away.is_some()
+        };
+        let late = |fact: &Statement, actor: usize| {
+            invented(fact, &format!("is raised only when {} arrives", stage.actors[actor].name))
+        };
+        let mut found = Vec::new();
+        for (number, fact) in statements.enumerate().filter(|it| self.is_here(it.1)) {
+            let mut others = fact
+                .entities()
+                .filter_map(|it| if let Entity::Actor(actor) = it { Some(actor) } else { None })
+                .filter(|&it| fact.holder != Holder::Actor(it));
+            if fact.entities().any(is_elsewhere) {
+                found.push(invented(fact, "names something that is not at this location"));
+            } else if let Some(actor) = others.find(|&it| number < first_facts && is_late(it)) {
+                found.push(late(fact, actor));
+            }
+        }
+        let strays = self
+            .sorted
+            .strays
+            .iter()
+            .filter(|it| self.is_here(it.0) && (is_late(it.1) || !self.cast.contains(&it.1)));
+        found.extend(strays.map(|&(fact, actor)| late(fact, actor)));
+        let mut seen = FxHashSet::default();
+        let relations = self
+            .scripts
+            .iter()
+            .flat_map(|script| &script.relations)
+            .filter(|it| it.scope == Scope::Actor && seen.insert(it.name));
+        found.extend(relations.filter_map(|relation| self.carried(relation)));
+        found
+    }
+
+    fn is_here(&self, fact: &Statement) -> bool {
+        match fact.holder {
+            Holder::World => true,
+            Holder::Location(other) => other == self.location,
+            Holder::Actor(actor) => self.cast.contains(&actor),
+        }
+    }
+
+    /// If an actor could come back from another location with this fact changed.
+    fn carried(&self, relation: &Relation) -> Option<Omission> {
+        let (production, stage) = (self.sorted.production, &self.sorted.production.stage);
+        let changer =
+            self.sorted.changers.get(&relation.name)?.iter().find(|it| it.1 != self.location)?;
+        let is_an_input = |actor: usize| {
+            let mut listed = stage.locations[self.location].inputs.iter().flatten();
+            !relation.is_counter()
+                && listed.any(|it| {
+                    it.name == relation.name && it.args == [Argument::Entity(Entity::Actor(actor))]
+                })
+        };
+        // Elsewhere, a script can also change the facts of an actor whom it only names.
+        let is_at_risk = |&actor: &usize| {
+            self.sorted.movement.is_shared(stage, actor) || self.sorted.names_anyone
+        };
+        self.cast.iter().find(|actor| is_at_risk(actor) && !is_an_input(**actor))?;
+        let [script, fact] = [changer.0, relation.name].map(|name| production.name(name));
+        let advice = if relation.arity == 1 && !relation.is_counter() {
+            ", so list that among this one's `inputs`"
+        } else {
+            ""
+        };
+        Some(Omission {
+            name: relation.name,
+            reason: format!("`{script}` changes `{fact}` at another location{advice}"),
+            invents_runs: false,
+        })
+    }
+}
+
+fn invented(fact: &Statement, what: &str) -> Omission {
+    Omission { name: fact.name, reason: format!("`{}` {what}", fact.text), invents_runs: true }
 }

@@ -4,12 +4,15 @@ use loiter_runtime::{FaultKind, Name, Site};
 
 use crate::key::decode;
 use crate::model::Model;
-use crate::plan::Exploration;
-use crate::search::{Gap, Graph, StateId};
+use crate::omissions::Omission;
+use crate::search::{BlindSpot, Gap, Graph};
 use crate::state::{MOST_TIMERS, State};
 use crate::steps::Sighting;
+use crate::ways::StateId;
 
-/// Why the exact search is not complete.
+pub(crate) const MEND_FIRST: &str = "the search stopped after another failure, so mend that first";
+
+/// Why a search is not complete.
 pub(crate) fn gap(model: &Model, graph: &Graph) -> Option<String> {
     Some(match graph.gap {
         Some(Gap::States) => format!("the budget of states is spent{}", growth(model, graph)),
@@ -19,37 +22,44 @@ pub(crate) fn gap(model: &Model, graph: &Graph) -> Option<String> {
         }
         Some(Gap::Choices) => "one moment has too many random choices to try them all".into(),
         None if graph.is_complete() => return None,
-        None => "the search stopped after another failure, so mend that first".into(),
+        None if graph.sightings.keys().any(|it| matches!(it, Sighting::Fault(..))) => {
+            MEND_FIRST.into()
+        }
+        None => "the search was stopped once it could settle nothing more".into(),
     })
 }
 
 /// What even a complete search would not have covered.
-pub(crate) fn doubt(
-    model: &Model,
-    Exploration { graph, outline, .. }: &Exploration,
-) -> Option<String> {
+pub(crate) fn doubt(model: &Model, graph: Option<&Graph>) -> Option<String> {
     let place = |site: Site| model.cut.production.describe_site(site);
-    let sightings =
-        graph.sightings.keys().chain(outline.iter().flat_map(|outline| &outline.sightings));
-    let runaway = sightings.filter_map(|sighting| match *sighting {
-        Sighting::Fault(FaultKind::RunawayMatch, site) => Some(site),
-        _ => None,
-    });
-    let has_sampled =
-        graph.has_sampled || outline.as_ref().is_some_and(|outline| outline.has_sampled);
+    let runaway =
+        graph.into_iter().flat_map(|it| it.sightings.keys()).filter_map(
+            |sighting| match *sighting {
+                Sighting::Fault(FaultKind::RunawayMatch, site) => Some(site),
+                _ => None,
+            },
+        );
     let runaway = runaway.min().map(|site| (site, "has too many matches to try them all"));
+    let blind_spot = graph.and_then(|it| it.blind_spot).map(|it| match it {
+        BlindSpot::Sampled => "a `.rand` has too many values to try them all".into(),
+        BlindSpot::TwinTimes => {
+            "two facts differ only in their stored times, which could be equal".into()
+        }
+    });
     (model.usage.doubts.first().copied().or(runaway))
         .map(|(site, why)| format!("{} {why}", place(site)))
-        .or_else(|| has_sampled.then(|| "a `.rand` has too many values to try them all".into()))
-        .or_else(|| left_out(model))
+        .or(blind_spot)
+        .or_else(|| left_out(model).next().map(|it| it.reason.clone()))
 }
 
-/// Something of the rest of the stage that the location's scripts would notice.
-fn left_out(model: &Model) -> Option<String> {
+/// What the rest of the stage does that the location's scripts would notice.
+pub(crate) fn left_out<'m>(model: &'m Model) -> impl Iterator<Item = &'m Omission> {
     let is_read = |name: Name| {
-        model.usage.lasting.iter().any(|table| table.relation.name == name && table.fixed.is_none())
+        let mut tables =
+            model.usage.lasting.iter().chain(model.usage.scripts.iter().flat_map(|it| &it.tables));
+        tables.any(|table| table.relation.name == name && table.fixed.is_none())
     };
-    model.cut.omissions.iter().find(|(name, _)| is_read(*name)).map(|(_, why)| why.clone())
+    model.cut.omissions.iter().filter(move |it| is_read(it.name))
 }
 
 /// Names a counter or fact that looks as if it had no bound.

@@ -6,16 +6,16 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use hashbrown::HashTable;
+use loiter_runtime::explore::Player;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::bounds::{Bounds, Progress};
 use crate::key::{Encoder, decode};
 use crate::model::Model;
 use crate::state::{MOST_TIMERS, State};
 use crate::steps::{Leave, SCENE, Seats, Sighting, Stepper};
-use crate::{Bounds, Progress};
-
-pub(crate) type StateId = u32;
+use crate::ways::{Scout, StateId, Way, surely_helped};
 
 /// So many states are expanded between two looks at the budget, in chunks for one thread each.
 const BATCH: usize = 8192;
@@ -30,14 +30,14 @@ pub(crate) struct Graph {
     keys: Vec<u8>,
     nodes: Vec<Node>,
     table: HashTable<StateId>,
-    /// The steps without a fault from states in which someone is waiting.
-    pub edges: Vec<Edge>,
-    /// For each state that was expanded: those for whom no such step does anything.
-    pub waiting: Vec<Seats>,
+    /// Those from the states in which someone may be waiting.
+    pub ways: Vec<Way>,
+    /// For each state that was expanded: those whom no way helps at once, and those whom none surely does.
+    pub waiting: Vec<[Seats; 2]>,
     pub sightings: FxHashMap<Sighting, Vec<StateId>>,
     /// Why it is not the whole graph.
     pub gap: Option<Gap>,
-    pub has_sampled: bool,
+    pub blind_spot: Option<BlindSpot>,
     pub reads_the_date: bool,
     /// The successors that a state of the latest batch had, on average.
     fan_out: usize,
@@ -66,12 +66,11 @@ struct Node {
     parent: StateId,
 }
 
+/// Something of which not every case was tried.
 #[derive(Clone, Copy)]
-pub(crate) struct Edge {
-    pub from: StateId,
-    pub to: StateId,
-    /// The seats that it empties.
-    pub left: Seats,
+pub(crate) enum BlindSpot {
+    Sampled,
+    TwinTimes,
 }
 
 /// What came of expanding a chunk.
@@ -79,10 +78,10 @@ pub(crate) struct Edge {
 struct Finds {
     keys: Vec<u8>,
     successors: Vec<Successor>,
-    waiting: Vec<Seats>,
+    waiting: Vec<[Seats; 2]>,
     sightings: Vec<(Sighting, StateId)>,
     gap: Option<Gap>,
-    has_sampled: bool,
+    blind_spot: Option<BlindSpot>,
     reads_the_date: bool,
 }
 
@@ -90,8 +89,8 @@ struct Successor {
     from: StateId,
     /// Its id, or if it was new, its key.
     to: Result<StateId, Range<usize>>,
-    /// `None` if the edge need not be kept.
-    left: Option<Seats>,
+    /// `None` if it need not be kept.
+    way: Option<Way>,
 }
 
 impl Graph {
@@ -164,15 +163,19 @@ impl Graph {
     }
 
     pub fn bytes(&self) -> usize {
-        let per_state = size_of::<Node>() + size_of::<Seats>();
+        let per_state = size_of::<Node>() + size_of::<[Seats; 2]>();
         self.keys.len()
             + self.len() * per_state
             + self.table.allocation_size()
-            + size_of_val(&self.edges[..])
+            + size_of_val(&self.ways[..])
     }
 
     pub fn key(&self, id: StateId) -> &[u8] {
         key_of(&self.keys, &self.nodes, id)
+    }
+
+    pub fn find(&self, key: &[u8]) -> Option<StateId> {
+        self.table.find(FxBuildHasher.hash_one(key), |&id| self.key(id) == key).copied()
     }
 
     /// The keys of a shortest way to a state, from the start to itself.
@@ -188,10 +191,14 @@ impl Graph {
     fn expand(&self, stepper: &mut Stepper, ids: Range<usize>, leave: Leave) -> Finds {
         let (mut finds, mut state, mut seen) =
             (Finds::default(), State::default(), FxHashSet::default());
+        let mut ways = Vec::new();
         for from in ids.map(|id| id as StateId) {
             decode(stepper.model, self.key(from), &mut state);
-            let (first, mut waiting) =
-                (finds.successors.len(), expected_to_act(stepper.model, &state));
+            let (first, mut scout) = (finds.successors.len(), Scout::new());
+            ways.clear();
+            if state.has_twin_times(stepper.model) {
+                finds.blind_spot = Some(BlindSpot::TwinTimes);
+            }
             let is_whole = stepper.expand(&state, leave, |stepper, next| {
                 stepper.sightings(&state, |sighting| {
                     let is_coverage =
@@ -204,35 +211,37 @@ impl Graph {
                         finds.sightings.push((sighting, from));
                     }
                 });
-                let (moved, left) = stepper.way_out(&state, next);
-                waiting &= !moved;
                 if stepper.next.timers.len() > MOST_TIMERS {
                     finds.gap = Some(Gap::Timers);
                 }
                 finds.reads_the_date |= stepper.next.age != 0;
                 let key = &stepper.key.bytes[..];
-                let to = self
-                    .table
-                    .find(FxBuildHasher.hash_one(key), |&id| self.key(id) == key)
-                    .copied()
-                    .ok_or_else(|| {
-                        finds.keys.extend_from_slice(key);
-                        finds.keys.len() - key.len()..finds.keys.len()
-                    });
-                if to != Ok(from) {
-                    finds.successors.push(Successor { from, to, left });
-                }
+                let to = self.find(key).ok_or_else(|| {
+                    finds.keys.extend_from_slice(key);
+                    finds.keys.len() - key.len()..finds.keys.len()
+                });
+                let way = (!next.is_fault())
+                    .then(|| scout.way(stepper, &state, next, from, to == Ok(from)));
+                ways.extend(way);
+                finds.successors.push(Successor { from, to, way });
             });
             if !is_whole {
                 finds.gap = Some(Gap::Choices);
                 break;
             }
-            if waiting == 0 {
-                finds.successors[first..].iter_mut().for_each(|successor| successor.left = None);
+            let (expected, excused) =
+                (expected_to_act(stepper.model, &state), sure_to_act(stepper.model, &state));
+            let waiting = ways.iter().fold(expected, |seats, way| seats & !way.moved);
+            let unsure = Some(expected & !excused)
+                .filter(|&it| it != 0)
+                .map_or(0, |it| it & !surely_helped(&ways, &|way| way.moved).unwrap_or(0));
+            if waiting | unsure == 0 {
+                finds.successors[first..].iter_mut().for_each(|successor| successor.way = None);
             }
-            finds.waiting.extend((leave != Leave::Faults).then_some(waiting));
+            finds.waiting.extend((leave != Leave::Faults).then_some([waiting, unsure]));
         }
-        finds.has_sampled = stepper.chooser().record.has_sampled;
+        finds.blind_spot =
+            finds.blind_spot.or(stepper.chooser().record.has_sampled.then_some(BlindSpot::Sampled));
         finds
     }
 
@@ -244,15 +253,15 @@ impl Graph {
             let sources = self.sightings.entry(sighting).or_default();
             sources.extend((sources.len() < MOST_SOURCES).then_some(from));
         }
-        self.has_sampled |= finds.has_sampled;
+        self.blind_spot = self.blind_spot.or(finds.blind_spot);
         self.reads_the_date |= finds.reads_the_date;
         if finds.gap.is_some() {
             self.gap = finds.gap;
             return;
         }
-        for Successor { from, to, left } in finds.successors {
+        for Successor { from, to, way } in finds.successors {
             let to = to.unwrap_or_else(|key| self.intern(&finds.keys[key], from));
-            self.edges.extend(left.map(|left| Edge { from, to, left }));
+            self.ways.extend(way.map(|way| way.leading_to(to)));
             if self.len() > bounds.most_states.min(StateId::MAX as usize / 2) {
                 self.gap = Some(Gap::States);
             } else if self.bytes() > bounds.most_bytes || self.keys.len() > u32::MAX as usize / 2 {
@@ -292,4 +301,18 @@ pub(crate) fn expected_to_act(model: &Model, State { snapshot, .. }: &State) -> 
     let seats =
         snapshot.players.iter().enumerate().filter(|(_, player)| passive >> player.role & 1 == 0);
     seats.fold(0, |seats, (seat, _)| seats | SCENE | 1 << seat)
+}
+
+/// Those who will act in time whatever happens: reasoning says so, or their wait or their scene is running out.
+fn sure_to_act(model: &Model, State { snapshot, .. }: &State) -> Seats {
+    let going_on = snapshot.offer.map_or(0, |offer| model.going_on[offer]);
+    let is_sure = |player: &Player| {
+        going_on >> player.role & 1 == 1 || player.waits_until.or(snapshot.closes_at).is_some()
+    };
+    snapshot
+        .players
+        .iter()
+        .enumerate()
+        .filter(|it| is_sure(it.1))
+        .fold(0, |seats, (seat, _)| seats | SCENE | 1 << seat)
 }

@@ -1,12 +1,16 @@
 //! Sorts a stage's contents by where they matter, so that cutting out a location takes no pass over
 //! the rest.
 
+use std::collections::BTreeSet;
+
 use loiter_project::Production;
 use loiter_project::reach::Reach;
 use loiter_project::stage::{Deed, Entity, Holder, Statement};
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Edit, Scope, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::movement::Movement;
 
 pub(crate) struct Sorted<'a> {
     pub production: &'a Production,
@@ -15,8 +19,15 @@ pub(crate) struct Sorted<'a> {
     pub facts: Shelves<'a>,
     /// What the stage's events raise and consume, each once.
     pub cued: Shelves<'a>,
-    /// For each actor fact, the offered scripts that change it.
-    pub changers: FxHashMap<Name, Vec<Name>>,
+    /// For each name, the most that its events raise at one time.
+    pub at_once: FxHashMap<Name, usize>,
+    /// For each actor fact, a script that changes it and a location that offers that. Two are enough to tell.
+    pub changers: FxHashMap<Name, Vec<(Name, usize)>>,
+    /// The facts that come with an actor and yet are not its own, each with that actor.
+    pub strays: Vec<(&'a Statement, usize)>,
+    /// Whether any statement names an actor other than its holder.
+    pub names_anyone: bool,
+    pub movement: Movement,
 }
 
 /// Statements by whose they are, each with whether it is raised and not consumed.
@@ -24,7 +35,8 @@ pub(crate) struct Sorted<'a> {
 pub(crate) struct Shelves<'a> {
     all: Vec<(&'a Statement, bool)>,
     by_shelf: FxHashMap<Shelf, Vec<usize>>,
-    pub names: FxHashSet<Name>,
+    /// Those whose own they are.
+    pub actors: BTreeSet<usize>,
     /// The props among their arguments.
     pub props: FxHashSet<usize>,
 }
@@ -42,12 +54,24 @@ impl<'a> Sorted<'a> {
         let (mut facts, mut cued, mut seen) =
             (Shelves::default(), Shelves::default(), FxHashSet::default());
         stage.facts.iter().for_each(|fact| facts.add(fact, true));
+        let (mut at_once, mut timed) =
+            (FxHashMap::<Name, usize>::default(), FxHashMap::<_, usize>::default());
         for cue in &stage.cues {
             let (statements, is_raised) = match &cue.deed {
                 Deed::Raise(choices) => (&choices[..], true),
                 Deed::Consume(statement) => (std::slice::from_ref(statement), false),
                 _ => continue,
             };
+            if let Some(statement) = statements.first().filter(|_| is_raised) {
+                let count = timed
+                    .entry((Shelf::of(statement), statement.name, cue.time.map(f64::to_bits)))
+                    .or_default();
+                *count += 1;
+                at_once
+                    .entry(statement.name)
+                    .and_modify(|most| *most = (*most).max(*count))
+                    .or_insert(1);
+            }
             for statement in statements {
                 if seen.insert((is_raised, Shelf::of(statement), &statement.text)) {
                     cued.add(statement, is_raised);
@@ -56,15 +80,53 @@ impl<'a> Sorted<'a> {
         }
         let (scripts, mut changers) =
             (production.offered_scripts(), FxHashMap::<_, Vec<_>>::default());
+        let (mut offering, mut lists) =
+            (FxHashMap::<Name, Vec<usize>>::default(), FxHashMap::<_, usize>::default());
+        for (location, place) in stage.locations.iter().enumerate() {
+            let uses = *lists.entry(place.scripts.as_ptr()).and_modify(|it| *it += 1).or_insert(1);
+            place
+                .scripts
+                .iter()
+                .take(if uses > 2 { 0 } else { usize::MAX })
+                .for_each(|&it| offering.entry(it).or_default().push(location));
+        }
         for script in &scripts {
             let changes =
                 script.changes.iter().filter(|it| !matches!(it.edit, Edit::Appraise { .. }));
             let changed = changes.map(|change| &script.relations[usize::from(change.relation)]);
             for relation in changed.filter(|relation| relation.scope == Scope::Actor) {
-                changers.entry(relation.name).or_default().push(script.name);
+                let known = changers.entry(relation.name).or_default();
+                for &location in offering.get(&script.name).into_iter().flatten().take(2) {
+                    known.extend(
+                        (known.len() < 2
+                            && known.iter().all(|it: &(Name, usize)| it.1 != location))
+                        .then_some((script.name, location)),
+                    );
+                }
             }
         }
-        Self { production, reach: Reach::of(stage), scripts, facts, cued, changers }
+        let firsts = stage.actors.iter().enumerate().filter(|(index, actor)| actor.first == *index);
+        let brought = firsts
+            .flat_map(|(index, actor)| actor.profile.facts.iter().map(move |fact| (fact, index)));
+        let strays = brought.filter(|&(fact, actor)| fact.holder != Holder::Actor(actor)).collect();
+        let reach = Reach::of(stage);
+        let movement = Movement::of(production, &scripts, &reach);
+        let names_another = |it: &Statement| {
+            it.entities().any(|entity| matches!(entity, Entity::Actor(actor) if it.holder != Holder::Actor(actor)))
+        };
+        let names_anyone = stage.statements().any(names_another);
+        Self {
+            production,
+            reach,
+            scripts,
+            facts,
+            cued,
+            at_once,
+            changers,
+            strays,
+            names_anyone,
+            movement,
+        }
     }
 
     /// Those that a location offers, each once and in the program's order.
@@ -106,7 +168,11 @@ impl<'a> Shelves<'a> {
     fn add(&mut self, statement: &'a Statement, is_raised: bool) {
         self.by_shelf.entry(Shelf::of(statement)).or_default().push(self.all.len());
         self.all.push((statement, is_raised));
-        self.names.insert(statement.name);
+        self.actors.extend(if let Holder::Actor(actor) = statement.holder {
+            Some(actor)
+        } else {
+            None
+        });
         for entity in statement.entities() {
             if let Entity::Prop(prop) = entity {
                 self.props.insert(prop);

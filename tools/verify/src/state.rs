@@ -5,6 +5,7 @@
 //! which timer it means and how long after. All that a state knows of a timer is how long ago it is at least.
 
 use loiter_runtime::ActorId;
+use loiter_runtime::bytecode::Kind;
 use loiter_runtime::explore::{Presence, Snapshot, Timeout, Word};
 
 use crate::model::Model;
@@ -91,8 +92,10 @@ impl State {
         timers.clear();
         let mut times = Renumbering { before: elapsed, timers, values: Vec::new() };
         let (actors, props) = (&mut snapshot.actors, &snapshot.props);
-        for (presence, barred) in actors.iter_mut() {
-            *barred = times.deadline(barred.filter(|_| *presence != Presence::Gone));
+        for (actor, (presence, barred)) in actors.iter_mut().enumerate() {
+            *barred = times.deadline(
+                barred.filter(|_| *presence != Presence::Gone && !model.may_be_absent(actor)),
+            );
         }
         let is_gone = |value: Word| match value {
             GHOST => true,
@@ -155,6 +158,29 @@ impl State {
         }
     }
 
+    /// Lets so much time pass that every timer has run out.
+    pub fn expire(&mut self, model: &Model) {
+        const AGES: Elapsed = 1 << 52;
+        self.renumber(model, &vec![AGES; self.timers.len()]);
+        self.age = AGES;
+    }
+
+    /// Whether two facts differ only in their times. Had those been stored in one tick, there would be only one.
+    pub fn has_twin_times(&self, model: &Model) -> bool {
+        let tables = self.snapshot.tables.iter().zip(model.tables(self.snapshot.offer));
+        tables.filter(|(_, table)| table.times != 0 && table.relation.kind == Kind::Fact).any(
+            |(rows, table)| {
+                let rows = || rows.chunks(table.relation.width());
+                let are_twins = |one: &[Word], other: &[Word]| {
+                    (0..one.len()).all(|at| table.times >> at & 1 == 1 || one[at] == other[at])
+                };
+                rows()
+                    .enumerate()
+                    .any(|(at, row)| rows().take(at).any(|earlier| are_twins(row, earlier)))
+            },
+        )
+    }
+
     /// Forgets which cooldowns and `REJOIN`s are running, who has yet to arrive, and how long anyone has
     /// waited. What is left can do all that any of the states that it stands for can, and more.
     pub fn blur(&mut self, model: &Model) {
@@ -171,6 +197,7 @@ impl State {
             snapshot.actors.iter_mut().enumerate().take(model.cut.size)
         {
             if *presence != Presence::Gone
+                && !model.may_be_absent(actor)
                 && snapshot.players.iter().all(|player| player.actor != actor)
             {
                 (*presence, *barred) = (Presence::Here, barred.or_else(&mut pending));

@@ -30,6 +30,8 @@ pub(crate) enum Move {
     Finish(usize),
     Raise(usize),
     Consume(usize),
+    /// A free actor goes away, as its stage has it do.
+    Depart(usize),
     Fail(usize),
     TakeOut(usize),
     Despawn(usize),
@@ -69,33 +71,28 @@ pub(crate) struct Stepper<'a> {
     pub at_rest: Vec<Answer>,
     /// Whether a tick would change something at once, so that no time can pass before it.
     pub is_unsettled: bool,
-    /// In a coarse model: whether all time can run out with nothing happening.
-    can_idle: bool,
     arrived: Snapshot,
 }
 
 impl Move {
     pub fn is_fault(self) -> bool {
-        !matches!(self, Self::Tick { .. } | Self::Finish(_) | Self::Raise(_) | Self::Consume(_))
+        !matches!(
+            self,
+            Self::Tick { .. }
+                | Self::Finish(_)
+                | Self::Raise(_)
+                | Self::Consume(_)
+                | Self::Depart(_)
+        )
     }
 }
 
 impl<'a> Stepper<'a> {
     pub fn new(model: &'a Model<'a>) -> Self {
         let mut view = model.view.clone();
-        view.world.set_guide(Chooser::new(model.usage.exact_rands.clone()));
+        view.world.set_guide(Chooser::new(model));
         let (key, next, events, at_rest, arrived) = Default::default();
-        Self {
-            model,
-            view,
-            key,
-            next,
-            events,
-            at_rest,
-            is_unsettled: false,
-            can_idle: false,
-            arrived,
-        }
+        Self { model, view, key, next, events, at_rest, is_unsettled: false, arrived }
     }
 
     pub fn chooser(&mut self) -> &mut Chooser {
@@ -112,8 +109,9 @@ impl<'a> Stepper<'a> {
         mut visit: impl FnMut(&mut Self, Move),
     ) -> bool {
         let mut runs_left = MOST_RUNS;
+        // Only where the state says all about the scene can it be known to be asleep.
         let may_wake =
-            if self.model.is_coarse { self.probe_idling(state) } else { self.probe(state) };
+            self.model.is_coarse || !self.model.looseness.is_rigid() || self.probe(state);
         for next in self.moves(state, leave) {
             if next == (Move::Tick { arriving: 0 }) && !may_wake {
                 continue;
@@ -166,13 +164,22 @@ impl<'a> Stepper<'a> {
             |actor| world.part(set.actor(actor)).ok().flatten().and_then(|part| part.ticket);
         // The moves are all of those who are there, so the runtime refuses none.
         match next {
-            Move::Tick { .. } => {}
+            Move::Tick { arriving } => {
+                let is_back = |&actor: &usize| {
+                    (arriving & model.looseness.returning) >> actor & 1 == 1
+                        && state.snapshot.actors[actor].0 == Presence::Gone
+                };
+                let facts = (0..model.cut.size)
+                    .filter(is_back)
+                    .flat_map(|it| &model.cut.production.stage.actors[it].profile.facts);
+                facts.for_each(|fact| _ = self.view.raise(fact));
+            }
             Move::Finish(actor) => _ = ticket(actor).map(|ticket| world.finish(ticket)),
             Move::Fail(actor) => _ = ticket(actor).map(|ticket| world.fail(ticket)),
             Move::Raise(input) => _ = self.view.raise(&model.cut.inputs[input].statement),
             Move::Consume(input) => _ = self.view.consume(&model.cut.inputs[input].statement),
             Move::TakeOut(actor) => _ = world.take_out(set.actor(actor)),
-            Move::Despawn(actor) => {
+            Move::Despawn(actor) | Move::Depart(actor) => {
                 world.expect_despawn(set, model.actor_words[actor]);
                 _ = world.remove_actor(set.actor(actor));
             }
@@ -192,31 +199,13 @@ impl<'a> Stepper<'a> {
             self.next.renumber(model, elapsed);
             (self.next.age, self.next.faults) = (age, state.faults + u8::from(next.is_fault()));
         }
-        if model.is_coarse {
+        if model.is_coarse && !self.chooser().is_hasty {
             self.next.blur(model);
         }
     }
 
-    /// What the latest run does for those who wait: the seats whose actor surely moves and, if the run is
-    /// a way on that they can count on, the seats that it empties.
-    pub fn way_out(&mut self, state: &State, next: Move) -> (Seats, Option<Seats>) {
-        // Of a blurred timer it is only certain that it runs out if one waits long enough.
-        let is_sure = !self.model.is_coarse
-            || ((self.can_idle || matches!(next, Move::Tick { .. }))
-                && self.chooser().record.answers.iter().all(|answer| answer.has_come));
-        match next {
-            _ if next.is_fault() => (0, None),
-            _ if is_sure => {
-                let (moved, left) = self.progress(state);
-                (moved, Some(left))
-            }
-            Move::Finish(actor) => (SCENE | seat_of(state, actor), None),
-            _ => (0, None),
-        }
-    }
-
     /// The seats whose actor did something in the latest run, and those whose actor left.
-    fn progress(&self, state: &State) -> (Seats, Seats) {
+    pub fn progress(&self, state: &State) -> (Seats, Seats) {
         let players = &state.snapshot.players;
         let seat = |actor| seat_of(state, actor);
         let (mut moved, mut left) = (0, 0);
@@ -267,7 +256,7 @@ impl<'a> Stepper<'a> {
     /// Looks at the state with no time passing. Says whether a tick could come to anything.
     fn probe(&mut self, state: &State) -> bool {
         let mut may_wake = false;
-        self.chooser().probe = Some(false);
+        let was_hasty = std::mem::replace(&mut self.chooser().is_hasty, true);
         for casts in [true, false] {
             self.view.world.return_to(&self.model.set, &state.snapshot, NOW);
             self.chooser().start_step(&[]);
@@ -285,24 +274,11 @@ impl<'a> Stepper<'a> {
         }
         let mut at_rest = std::mem::take(&mut self.at_rest);
         let chooser = self.chooser();
-        chooser.probe = None;
+        chooser.is_hasty = was_hasty;
         at_rest
             .splice(.., chooser.record.answers.iter().copied().filter(|answer| !answer.has_come));
         self.at_rest = at_rest;
         may_wake || !self.at_rest.is_empty()
-    }
-
-    /// The same for a coarse model, in which no timer is known to be still running.
-    fn probe_idling(&mut self, state: &State) -> bool {
-        self.chooser().probe = Some(true);
-        self.chooser().start_step(&[]);
-        self.run(state, Move::Tick { arriving: 0 });
-        self.chooser().probe = None;
-        let has_choices = self.chooser().next_run();
-        self.can_idle = self.events.is_empty() && self.progress(state).0 == 0 && !has_choices;
-        !self.can_idle
-            || !self.chooser().record.answers.is_empty()
-            || !self.chooser().record.possibles.is_empty()
     }
 
     fn moves(&self, state: &State, leave: Leave) -> Vec<Move> {
@@ -317,10 +293,10 @@ impl<'a> Stepper<'a> {
         moves.extend(acting().map(Move::Finish));
 
         let (cast, spares) = snapshot.actors.split_at(model.cut.size);
-        let away = cast
-            .iter()
-            .rev()
-            .fold(0, |bits, actor| bits << 1 | u32::from(actor.0 == Presence::Away));
+        let who_is = |presence| {
+            cast.iter().rev().fold(0, |bits, actor| bits << 1 | u32::from(actor.0 == presence))
+        };
+        let away = who_is(Presence::Away) | who_is(Presence::Gone) & model.looseness.returning;
         let subsets =
             std::iter::successors(Some(away), |subset| Some(subset.wrapping_sub(1) & away))
                 .take_while(|&subset| subset != 0);
@@ -347,20 +323,27 @@ impl<'a> Stepper<'a> {
             moves.extend((input.is_consumed && !rows.is_empty()).then_some(Move::Consume(index)));
         }
 
+        let is_playing = |actor: usize| snapshot.players.iter().any(|player| player.actor == actor);
+        // A free actor that nothing names may be despawned too. That is no different from staying away.
+        let is_missed = |actor: usize| {
+            cast[actor].0 != Presence::Gone
+                && (model.usage.remembers_actors
+                    || snapshot.kept.contains(&model.actor_words[actor]))
+        };
+        let departs = |&actor: &usize| {
+            model.looseness.departing >> actor & 1 == 1 && !is_playing(actor) && is_missed(actor)
+        };
+        moves.extend((0..cast.len()).filter(departs).map(Move::Depart));
+
         if leave == Leave::Faults {
             moves.clear();
         }
         if leave == Leave::Faults || (leave == Leave::Usual && state.faults < model.most_faults) {
             moves.extend(acting().map(Move::Fail));
             moves.extend(snapshot.players.iter().map(|player| Move::TakeOut(player.actor)));
-            // Unless something remembers it, a free actor that is despawned is one that never comes back.
-            let matters = |&actor: &usize| {
-                let is_named = model.usage.remembers_actors
-                    || snapshot.kept.contains(&model.actor_words[actor]);
-                snapshot.players.iter().any(|player| player.actor == actor)
-                    || (is_named && cast[actor].0 != Presence::Gone)
-            };
-            moves.extend((0..cast.len()).filter(matters).map(Move::Despawn));
+            moves.extend(
+                (0..cast.len()).filter(|&it| is_playing(it) || is_missed(it)).map(Move::Despawn),
+            );
             moves.extend(
                 (0..snapshot.props.len())
                     .filter(|&prop| snapshot.props[prop])

@@ -12,14 +12,19 @@ use loiter_runtime::explore::{Player, Word};
 use loiter_runtime::{Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dataflow::{ACTOR, Dataflow, TIME, TableId, deciding_lines, is_die, table_id};
+use crate::dataflow::{ACTOR, Dataflow, Hazards, TIME, TableId, deciding_lines, is_die, table_id};
 
 pub(crate) struct Usage {
     pub lasting: Vec<Table>,
     pub scripts: Vec<ScriptUsage>,
     /// The `.rand`s whose value counts, and for each whether it is rounded down at once.
     pub exact_rands: FxHashMap<(Name, Address), bool>,
+    /// Where things move: the answers to try for each `.distance` and `.infrontOf`, and the rules with a `.closestOf`.
+    pub measures: FxHashMap<(Name, Address), Vec<f64>>,
+    pub seekers: FxHashSet<(Name, u16)>,
     pub doubts: Vec<(Site, &'static str)>,
+    /// The conditions of lines that could have a fault.
+    pub risky_lines: Vec<Site>,
     /// The kinds of prop whose order shows in any way.
     pub ordered_kinds: FxHashSet<Name>,
     pub remembers_actors: bool,
@@ -65,10 +70,15 @@ struct Orders(FxHashMap<TableId, u32>);
 
 impl Usage {
     /// `statements` are all that the game raises or consumes.
-    pub fn of(scripts: &[&Script], lasting: &[Relation], statements: &[&Statement]) -> Self {
+    pub fn of(
+        scripts: &[&Script],
+        lasting: &[Relation],
+        statements: &[&Statement],
+        hazards: Hazards,
+    ) -> Self {
         let (mut flow, mut orders) = (Dataflow::default(), Orders::default());
         for script in scripts {
-            flow.add_script(script);
+            flow.add_script(script, hazards);
             orders.add_script(script);
         }
         for statement in statements {
@@ -82,7 +92,7 @@ impl Usage {
                 flow.node(column).kinds |= ACTOR;
             }
         }
-        let doubts = flow.solve();
+        let mut doubts = flow.solve();
         let mut table = |script: Option<&Script>, relation: &Relation| {
             let id = script.map_or((None, relation.name), |script| table_id(script, relation));
             let mut table = Table::of(&mut flow, &orders, id, relation);
@@ -110,7 +120,27 @@ impl Usage {
                 .collect()
         };
         let tables: Vec<Vec<Table>> = scripts.iter().map(of_the_scene).collect();
+        for (name, site) in scripts.iter().flat_map(|it| &hazards.proved[&it.name].growing) {
+            let is_forgotten =
+                |it: &Table| it.relation.name == *name && (it.fixed.is_some() || it.dead != 0);
+            let is_lost = lasting.iter().chain(tables.iter().flatten()).any(is_forgotten);
+            doubts.extend(is_lost.then_some((
+                *site,
+                "may add ever more facts, which the search does not count since no rule reads them",
+            )));
+        }
+        let lines = scripts.iter().flat_map(|it| {
+            it.lines.iter().filter_map(|line| Some(Site::new(it.name, it.cell_at(line.condition?))))
+        });
+        let rules = scripts.iter().flat_map(|&it| {
+            (0..).zip(&it.rules).filter(move |rule| seeks(it, rule.1)).map(|rule| (it.name, rule.0))
+        });
         let mut usage = Self {
+            risky_lines: lines
+                .filter(|&site| hazards.proved[&site.script].is_at_risk(site, |_| true))
+                .collect(),
+            seekers: rules.collect(),
+            measures: std::mem::take(&mut flow.measures),
             remembers_actors: lasting.iter().filter(|table| table.fixed.is_none()).any(
                 |Table { relation, .. }| {
                     (0..relation.arity.into()).any(|position| {
@@ -230,6 +260,7 @@ impl ScriptUsage {
         let rule_usage = |(number, rule): (u16, &Rule)| {
             let is_plain = rule.finish.values.is_none()
                 && !rule.is_joint()
+                && rule.score.is_none()
                 && rule.finish.removals.len + rule.finish.additions.len == 0
                 && rule.until.or(rule.only_while).is_none()
                 && rule
@@ -294,6 +325,11 @@ impl Orders {
                 .or_insert(u32::MAX) &= sortable;
         }
     }
+}
+
+fn seeks(script: &Script, rule: &Rule) -> bool {
+    let mut code = rule.precondition.into_iter().flat_map(|entry| deciding_code(script, entry));
+    code.any(|it| matches!(it.1, Instruction::ClosestOf { .. }))
 }
 
 fn rules_ahead(script: &Script) -> FxHashMap<(u8, u16), FxHashSet<u16>> {

@@ -1,323 +1,293 @@
-//! From what the search saw to a verdict on each property.
+//! From what the searches saw to a verdict on each property.
 
 use loiter_runtime::bytecode::Script;
-use loiter_runtime::{FaultKind, Site};
+use loiter_runtime::explore::Player;
+use loiter_runtime::{FaultKind, Name, Site};
 
-use crate::cast::Cut;
-use crate::geometry::Geometry;
+use crate::finding::{Finding, Method, Property, Verdict, Waiter, Witness};
 use crate::model::Model;
-use crate::plan::{Exploration, Outline};
-use crate::reasons::{doubt, gap};
+use crate::plan::{Aim, Exploration, Models, Outline};
+use crate::reasons::{doubt, left_out};
 use crate::retrace::{Goal, Run, retrace};
-use crate::search::{Graph, StateId};
-use crate::state::State;
-use crate::steps::{Seats, Sighting, Stepper};
-use crate::waiting::Standstills;
-use crate::witness::{Witness, confirm};
-use crate::{Finding, Property, Verdict};
+use crate::steps::{Sighting, Stepper};
+use crate::ways::StateId;
+use crate::witness::confirm;
 
 const UNCONFIRMED: &str =
     "a run leads there if timers may run out in any order, but none was found on the real clock";
+const ONLY_WIDER: &str = "a run leads there if actors may come in any order, stay away or stand anywhere, but no real one was found";
+const AT_FATES_MERCY: &str =
+    "the only way on may depend on which timer runs out first, or on where things stand";
+/// With more actors than this, a few rounds for each come to more than a scene may take to settle.
+const THRONG: usize = 16;
+/// So many different faults are tried for a run that can be confirmed.
+const MOST_FAULTS: usize = 8;
 
 struct Judge<'a> {
-    model: &'a Model<'a>,
-    graph: &'a Graph,
-    outline: Option<&'a Outline>,
+    models: &'a Models<'a>,
+    found: &'a Exploration,
     stepper: Stepper<'a>,
-    /// Why not having seen something is no proof: in any search, and in the exact one.
-    doubt: Option<String>,
-    gap: Option<String>,
-    findings: Vec<Finding>,
+    /// Why a run of the exact search may not be one of the stage.
+    unreal: Option<String>,
+    /// Why what it lacks may yet come.
+    excuse: Option<String>,
 }
 
-pub(crate) fn judge(model: &Model, found: &Exploration) -> Vec<Finding> {
-    let (graph, outline) = (&found.graph, found.outline.as_ref());
-    let (doubt, gap) = (doubt(model, found), gap(model, graph));
-    let mut judge = Judge {
-        model,
-        graph,
-        outline,
-        stepper: Stepper::new(model),
-        doubt,
-        gap,
-        findings: Vec::new(),
-    };
-    for (offer, (script, standstills)) in model.scripts.iter().zip(&found.standstills).enumerate() {
-        for &entry in &script.never {
-            let site = Site::new(script.name, script.cell_at(entry));
-            judge.sighting(
-                script,
-                Property::Never,
-                Some(site),
-                Sighting::Fault(FaultKind::Never, site),
-            );
-        }
-        for (row, &entry) in script.possible.iter().enumerate() {
-            judge.sighting(
-                script,
-                Property::Possible,
-                Some(Site::new(script.name, script.cell_at(entry))),
-                Sighting::Possible(script.name, row),
-            );
-        }
-        judge.standstills(offer, standstills);
-        judge.faults(script);
-        judge.coverage(script);
-        judge.withhold(script);
-    }
-    judge.findings
-}
-
-impl Judge<'_> {
-    fn sighting(
-        &mut self,
-        script: &Script,
-        property: Property,
-        site: Option<Site>,
-        sighting: Sighting,
-    ) {
-        let (if_seen, if_not) = if property == Property::Possible {
-            (Verdict::Holds, Verdict::Fails)
-        } else {
-            (Verdict::Fails, Verdict::Holds)
-        };
-        let mut finding = match self.graph.sightings.get(&sighting) {
-            Some(sources) => {
-                let witness = self.witness(&Goal::Sighting(sighting), sources).map(|found| found.0);
-                self.seen(script, property, if_seen, witness)
-            }
-            None => self
-                .unseen(script, property, if_not, |outline| !outline.sightings.contains(&sighting)),
-        };
-        finding.site = site;
-        finding.fault =
-            if let (Sighting::Fault(kind, _), Verdict::Fails) = (sighting, finding.verdict) {
-                Some(kind)
-            } else {
-                None
-            };
-        self.findings.push(finding);
-    }
-
-    fn standstills(
-        &mut self,
-        offer: usize,
-        Standstills { deadlocks, stuck, is_unsure }: &Standstills,
-    ) {
-        let script = self.model.scripts[offer];
-        for (property, found) in [(Property::Deadlock, deadlocks), (Property::Stuck, stuck)] {
-            let (ids, mut finding): (Vec<StateId>, _) = (
-                found.iter().map(|found| found.0).collect(),
-                self.unseen(script, property, Verdict::Holds, |outline| {
-                    outline.rules_out(offer, property)
-                }),
-            );
-            if !found.is_empty() {
-                let (witness, run) = self
-                    .witness(
-                        &Goal::States(ids.iter().map(|&id| self.graph.key(id)).collect()),
-                        &ids,
-                    )
-                    .unzip();
-                finding = self.seen(script, property, Verdict::Fails, witness);
-                let seats = run.as_ref().and_then(|run| {
-                    found.iter().find(|found| self.graph.key(found.0) == run.last_key)
-                });
-                finding.waiting = run
-                    .zip(seats)
-                    .map(|(run, seats)| self.waiters(script, &run.last, seats.1))
-                    .unwrap_or_default();
-                finding.site = finding.waiting.iter().find_map(|waiter| waiter.site);
-            } else if *is_unsure && finding.verdict == Verdict::Holds {
-                (finding.verdict, finding.reason) = (
-                    Verdict::Unknown,
-                    Some("it took too long to tell whether one more actor would help".into()),
-                );
-            }
-            self.findings.push(finding);
-        }
-    }
-
-    fn waiters(&self, script: &Script, state: &State, seats: Seats) -> Vec<crate::Waiter> {
-        let players =
-            state.snapshot.players.iter().enumerate().filter(|(seat, _)| seats >> seat & 1 == 1);
-        let waiter = |(_, player): (usize, &loiter_runtime::explore::Player)| {
-            let first = [Some(player.state), None]
-                .into_iter()
-                .find_map(|state| script.rules_for(player.role.into(), state).first().copied());
-            crate::Waiter {
-                actor: self.model.cut.production.stage.actors[player.actor].name.clone(),
-                state: script.states[usize::from(player.state)],
-                is_busy: player.rule.is_some(),
-                site: player
-                    .rule
-                    .or(first)
-                    .map(|rule| Site::new(script.name, script.rules[usize::from(rule)].cell)),
-            }
-        };
-        players.map(waiter).collect()
-    }
-
-    fn faults(&mut self, script: &Script) {
-        let seen = self.graph.sightings.iter().filter_map(|(sighting, sources)| match *sighting {
-            Sighting::Fault(kind, site)
-                if site.script == script.name && kind != FaultKind::Never =>
+/// In the order of the location's scripts in the program.
+pub(crate) fn judge(models: &Models, found: &Exploration, aim: &Aim) -> Vec<Finding> {
+    let (exact, cut) = (&models.exact, models.exact.cut);
+    let walk = cut.walk.filter(|_| cut.geometry.measures).map(|walk| {
+        format!("it goes so if nobody moves, but `{}` is a walk and the script measures where actors are", cut.production.name(walk))
+    });
+    let unreal = left_out(exact).find(|it| it.invents_runs).map(|it| it.reason.clone()).or(walk);
+    let moves = models.coarse.looseness.is_adrift && cut.geometry.measures;
+    let excuse = (doubt(exact, Some(&found.graph))
+        .or_else(|| left_out(&models.coarse).next().map(|it| it.reason.clone())))
+    .or_else(|| {
+        (cut.whole[0] < models.coarse.cut.whole[0])
+            .then(|| "it fails unless someone walks over from another location".into())
+    })
+    .or_else(|| {
+        moves.then(|| {
+            "it fails if nothing moves, but the stage moves what the script measures".into()
+        })
+    });
+    let mut judge = Judge { models, found, stepper: Stepper::new(exact), unreal, excuse };
+    let mut findings = Vec::new();
+    for script in &cut.scripts {
+        let offer = exact.scripts.iter().position(|it| it.name == script.name).unwrap_or(0);
+        for mut finding in Finding::all_unknown(script, "") {
+            judge.judge(&mut finding, offer);
+            if finding.verdict == Verdict::Holds
+                && finding.witness.is_none()
+                && aim.evidence.rules_out(&finding)
             {
-                Some((sources[0], site, kind.as_str(), kind))
+                finding.method = Some(Method::Reasoning);
             }
-            _ => None,
-        });
-        let mut seen: Vec<_> = seen.collect();
-        seen.sort_by_key(|&(source, site, word, _)| (source, site, word));
-        for property in [Property::Spinning, Property::Fault] {
-            let (before, is_its) = (self.findings.len(), |kind| {
-                (kind == FaultKind::Spinning) == (property == Property::Spinning)
-            });
-            for &(_, site, _, kind) in seen.iter().filter(|fault| is_its(fault.3)).take(8) {
-                self.sighting(script, property, Some(site), Sighting::Fault(kind, site));
+            let seats = script
+                .roles
+                .iter()
+                .map(|it| it.max.map_or(usize::MAX, usize::from))
+                .fold(0, usize::saturating_add);
+            let is_a_throng =
+                seats.min(models.coarse.cut.whole[0]) > THRONG && !aim.evidence.has_a_chosen_cast;
+            if is_a_throng
+                && (finding.property, finding.verdict, finding.method)
+                    == (Property::Spinning, Verdict::Holds, Some(Method::Search))
+            {
+                finding.withdraw("so many actors can be in the scene that a chain from one to the next could use up its rounds. With --actors it is proved for fewer");
             }
-            // One line says it all: the first that is confirmed, if any is.
-            let first = self
-                .findings
-                .drain(before..)
-                .min_by_key(|finding| finding.verdict != Verdict::Fails);
-            let is_one = |sighting: &Sighting| matches!(*sighting, Sighting::Fault(kind, site) if site.script == script.name && kind != FaultKind::Never && is_its(kind));
-            self.findings.push(first.unwrap_or_else(|| {
-                self.unseen(script, property, Verdict::Holds, |outline| {
-                    !outline.sightings.iter().any(is_one)
-                })
-            }));
+            findings.push(finding);
         }
     }
+    findings
+}
 
-    fn coverage(&mut self, script: &Script) {
-        let (site, is_seen) = (
-            |rule: usize| Site::new(script.name, script.rules[rule].cell),
-            |sighting| {
-                // These are warnings, and one that may be false is better not given.
-                self.graph.sightings.contains_key(&sighting)
-                    || self.outline.is_some_and(|outline| {
-                        !self.graph.is_complete() && outline.sightings.contains(&sighting)
-                    })
-            },
-        );
-        let first_rule = |state: u16| {
-            (0..script.roles.len())
-                .filter_map(|role| script.rules_for(role, Some(state)).first())
-                .min()
-                .copied()
-        };
-        let states = (0..script.states.len() as u16).filter(|&state| {
-            !is_seen(Sighting::Entered(script.name, script.states[usize::from(state)]))
-        });
-        let states = states.filter_map(|state| {
-            Some((Some(script.states[usize::from(state)]), site(first_rule(state)?.into())))
-        });
-        let rules = (0..script.rules.len())
-            .map(site)
-            .filter(|&site| !is_seen(Sighting::Fired(site)))
-            .map(|site| (None, site));
-        for (property, missed) in [
-            (Property::UnreachableState, states.collect::<Vec<_>>()),
-            (Property::UnfiredRule, rules.collect()),
-        ] {
-            let finding = match missed.first() {
-                Some(&(_, site)) => Finding {
-                    site: Some(site),
-                    missed,
-                    ..self.unseen(script, property, Verdict::Fails, |_| true)
-                },
-                None => Finding::new(script.name, property, Verdict::Holds),
-            };
-            self.findings.push(finding);
-        }
+impl<'a> Judge<'a> {
+    fn exact(&self) -> &'a Model<'a> {
+        &self.models.exact
     }
 
-    /// Takes back the verdicts that may be due only to how the location was set up.
-    fn withhold(&mut self, script: &Script) {
-        let Cut { production, walks, .. } = self.model.cut;
-        let mut actions = script.rules.iter().filter_map(|rule| rule.action.name());
-        let walk =
-            actions.find(|name| walks.contains(name)).filter(|_| Geometry::of(&[script]).measures);
-        let is_unstarted = production.stage.is_improvised
-            && !script.when.is_empty()
-            && self.graph.is_complete()
-            && !self
-                .graph
-                .sightings
-                .keys()
-                .any(|seen| matches!(seen, Sighting::Entered(name, _) if *name == script.name));
-        let own = self.findings.iter_mut().filter(|finding| {
-            finding.script == script.name
-                && finding.verdict != Verdict::Unknown
-                && !finding.property.is_only_a_warning()
-        });
-        for finding in own {
-            let is_a_lack = finding.verdict == Verdict::Fails
-                && matches!(
-                    finding.property,
-                    Property::Deadlock | Property::Stuck | Property::Possible
-                );
-            let reason = match walk {
-                _ if production.is_unplayable(script.name) => "no scene of it ever starts".into(),
-                _ if is_unstarted => {
-                    "with the inputs that were guessed its `when` is never true, so give it a stage"
-                        .into()
+    fn judge(&mut self, finding: &mut Finding, offer: usize) {
+        let script = self.exact().scripts[offer];
+        match (finding.property, finding.site) {
+            (Property::Never, Some(site)) => self.sighting(finding, |it| it == Sighting::Fault(FaultKind::Never, site)),
+            (Property::Possible, Some(site)) => {
+                self.sighting(finding, |it| matches!(it, Sighting::Possible(name, row) if name == script.name && script.cell_at(script.possible[row]) == site.cell))
+            }
+            (Property::Deadlock | Property::Stuck, _) => self.standstill(finding, offer),
+            (Property::Starved, _) => self.starving(finding, offer),
+            (property @ (Property::Spinning | Property::Fault), _) => {
+                self.sighting(finding, |it| matches!(it, Sighting::Fault(kind, site) if site.script == script.name && Property::of_fault(kind) == property));
+                let unheard = self.models.coarse.usage.risky_lines.iter().find(|it| it.script == script.name);
+                if let Some(&site) = unheard.filter(|_| (property, finding.verdict) == (Property::Fault, Verdict::Holds)) {
+                    let line = self.exact().cut.production.describe_site(site);
+                    finding.withdraw(format!("the search does not follow which line is said, and so whether {line} is asked"));
                 }
-                Some(walk) if is_a_lack => format!(
-                    "it fails if nobody moves, but `{}` is a walk and the script measures where actors are",
-                    production.name(walk)
-                ),
-                _ => continue,
-            };
-            (finding.verdict, finding.reason) = (Verdict::Unknown, Some(reason));
+            }
+            _ => self.coverage(finding),
+        }
+    }
+
+    fn sighting(&mut self, finding: &mut Finding, is_meant: impl Fn(Sighting) -> bool) {
+        let [if_seen, if_not] = if finding.property == Property::Possible {
+            [Verdict::Holds, Verdict::Fails]
+        } else {
+            [Verdict::Fails, Verdict::Holds]
+        };
+        let mut seen: Vec<_> =
+            self.found.graph.sightings.iter().filter(|it| is_meant(*it.0)).collect();
+        seen.sort_by_key(|&(sighting, sources)| {
+            (
+                sources[0],
+                if let Sighting::Fault(kind, site) = *sighting {
+                    Some((site, kind.as_str()))
+                } else {
+                    None
+                },
+            )
+        });
+        if seen.is_empty() {
+            return self.unseen(finding, if_not, |outline| {
+                !outline.sightings.iter().any(|&it| is_meant(it))
+            });
+        }
+        let shown = seen.into_iter().take(MOST_FAULTS).find_map(|(&sighting, sources)| {
+            Some((sighting, self.witness(&Goal::Sighting(sighting), sources)?.0))
+        });
+        if let Some((Sighting::Fault(kind, site), _)) = shown {
+            (finding.fault, finding.site) = (Some(kind), Some(site));
+        }
+        self.seen(finding, if_seen, shown.map(|it| it.1));
+    }
+
+    fn standstill(&mut self, finding: &mut Finding, offer: usize) {
+        let (property, graph, standstills) =
+            (finding.property, &self.found.graph, &self.found.standstills[offer]);
+        let found = if property == Property::Deadlock {
+            &standstills.deadlocks
+        } else {
+            &standstills.stuck
+        };
+        if found.is_empty() {
+            self.unseen(finding, Verdict::Holds, |outline| outline.rules_out(offer, property));
+            match self
+                .found
+                .outline
+                .as_ref()
+                .map(|it| &it.standstills[offer])
+                .ok()
+                .filter(|_| finding.verdict == Verdict::Unknown)
+            {
+                Some(wider) if wider.is_unsure => {
+                    finding.withdraw("it took too long to tell whether one more actor would help")
+                }
+                Some(wider) if wider.deadlocks.is_empty() && wider.stuck.is_empty() => {
+                    finding.withdraw(AT_FATES_MERCY)
+                }
+                _ => {}
+            }
+            return;
+        }
+        let ids: Vec<StateId> = found.iter().map(|found| found.0).collect();
+        let (witness, run) = self
+            .witness(&Goal::States(ids.iter().map(|&id| graph.key(id)).collect()), &ids)
+            .unzip();
+        if let Some(run) = run {
+            let seats =
+                found.iter().find(|found| graph.key(found.0) == run.last_key).map_or(0, |it| it.1);
+            let players = run
+                .last
+                .snapshot
+                .players
+                .iter()
+                .enumerate()
+                .filter(|(seat, _)| seats >> seat & 1 == 1);
+            finding.waiting =
+                players.map(|it| self.waiter(self.exact().scripts[offer], it.1)).collect();
+            finding.site = finding.waiting.iter().find_map(|waiter| waiter.site);
+        }
+        self.seen(finding, Verdict::Fails, witness);
+        self.excuse.iter().for_each(|excuse| finding.withdraw(excuse));
+    }
+
+    fn starving(&mut self, finding: &mut Finding, offer: usize) {
+        let Some(found) = self.found.starving.iter().find(|it| it.offer == offer) else {
+            self.unseen(finding, Verdict::Holds, |outline| {
+                outline.starving.as_ref().is_some_and(|all| all.iter().all(|it| it.offer != offer))
+            });
+            if self.found.outline.is_ok() && finding.verdict == Verdict::Unknown {
+                finding.withdraw("it may depend on timers, or there are too many runs to tell. `loiter rehearse` shows uneven shares");
+            }
+            return;
+        };
+        let (witness, run) = self
+            .witness(&Goal::States(vec![self.found.graph.key(found.state)]), &[found.state])
+            .unzip();
+        let waiter = run.map(|run| {
+            self.waiter(self.exact().scripts[offer], &run.last.snapshot.players[found.seat])
+        });
+        (finding.waiting, finding.site) = (waiter.into_iter().collect(), Some(found.rule));
+        self.seen(finding, Verdict::Fails, witness);
+        self.excuse.iter().for_each(|excuse| finding.withdraw(excuse));
+    }
+
+    fn waiter(&self, script: &Script, player: &Player) -> Waiter {
+        let first = [Some(player.state), None]
+            .into_iter()
+            .find_map(|state| script.rules_for(player.role.into(), state).first().copied());
+        Waiter {
+            actor: self.exact().cut.production.stage.actors[player.actor].name.clone(),
+            state: script.states[usize::from(player.state)],
+            is_busy: player.rule.is_some(),
+            site: player
+                .rule
+                .or(first)
+                .map(|rule| Site::new(script.name, script.rules[usize::from(rule)].cell)),
+        }
+    }
+
+    fn coverage(&self, finding: &mut Finding) {
+        let (Exploration { graph, outline, .. }, script) = (self.found, finding.script);
+        // These are warnings, and one that may be false is better not given.
+        let is_seen = |it: &Sighting| {
+            graph.sightings.contains_key(it)
+                || outline.as_ref().is_ok_and(|outline| outline.sightings.contains(it))
+        };
+        let sighting = |&(state, site): &(Option<Name>, Site)| {
+            state.map_or(Sighting::Fired(site), |it| Sighting::Entered(script, it))
+        };
+        finding.missed.retain(|it| !is_seen(&sighting(it)));
+        if finding.missed.is_empty() {
+            finding.decide(Verdict::Holds, Method::Search);
+        } else {
+            self.unseen(finding, Verdict::Fails, |_| true);
         }
     }
 
     fn witness(&mut self, goal: &Goal, sources: &[StateId]) -> Option<(Witness, Run)> {
-        let ways: Vec<Vec<&[u8]>> = sources.iter().map(|&id| self.graph.way_to(id)).collect();
+        let (graph, model) = (&self.found.graph, self.exact());
+        let ways: Vec<Vec<&[u8]>> = sources.iter().map(|&id| graph.way_to(id)).collect();
         // A longer abstract run is tried last, since the clock may allow a shorter one off these ways.
         let (shortest, longer) =
             ways.split_at(ways.partition_point(|way| way.len() == ways[0].len()));
-        let tries = shortest
-            .iter()
-            .map(|way| Some(&way[..]))
+        let mut tries = (shortest.iter().map(|way| Some(&way[..])))
             .chain([None])
             .chain(longer.iter().map(|way| Some(&way[..])));
-        tries.into_iter().find_map(|way| {
-            let run = retrace(&mut self.stepper, goal, way, self.graph.reads_the_date)?;
-            Some((confirm(self.model, &run, goal)?, run))
+        tries.find_map(|way| {
+            let run = retrace(&mut self.stepper, goal, way, graph.reads_the_date)?;
+            Some((confirm(model, &run, goal)?, run))
         })
     }
 
-    fn seen(
-        &self,
-        script: &Script,
-        property: Property,
-        verdict: Verdict,
-        witness: Option<Witness>,
-    ) -> Finding {
-        match witness {
-            Some(_) => Finding { witness, ..Finding::new(script.name, property, verdict) },
-            None => Finding {
-                reason: Some(UNCONFIRMED.into()),
-                ..Finding::new(script.name, property, Verdict::Unknown)
-            },
+    fn seen(&self, finding: &mut Finding, verdict: Verdict, witness: Option<Witness>) {
+        match (&self.unreal, witness) {
+            (Some(reason), _) => finding.withdraw(reason),
+            (None, None) => finding.withdraw(UNCONFIRMED),
+            (None, witness) => {
+                finding.decide(verdict, Method::Search);
+                finding.witness = witness;
+            }
         }
     }
 
     fn unseen(
         &self,
-        script: &Script,
-        property: Property,
+        finding: &mut Finding,
         verdict: Verdict,
         rules_it_out: impl Fn(&Outline) -> bool,
-    ) -> Finding {
-        let reason = self
-            .doubt
-            .clone()
-            .or(self.gap.clone().filter(|_| !self.outline.is_some_and(rules_it_out)));
-        let verdict = if reason.is_some() { Verdict::Unknown } else { verdict };
-        Finding { reason, ..Finding::new(script.name, property, verdict) }
+    ) {
+        match &self.found.outline {
+            Ok(outline) if rules_it_out(outline) => finding.decide(verdict, Method::Search),
+            Ok(outline) if outline.is_exact => finding.withdraw(ONLY_WIDER),
+            Ok(_) => finding.withdraw(
+                self.found
+                    .gap
+                    .as_deref()
+                    .filter(|_| self.models.wide.is_none())
+                    .unwrap_or(ONLY_WIDER),
+            ),
+            Err(reason) => finding.withdraw(reason),
+        }
     }
 }

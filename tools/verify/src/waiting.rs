@@ -1,26 +1,27 @@
 //! Finds states in which a scene, or one of its actors, can never do anything again.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashSet;
-
 use crate::key::decode;
-use crate::search::{Graph, StateId, expected_to_act};
+use crate::rescue::{MOST_STATES, Rescuer};
+use crate::search::{Graph, expected_to_act};
 use crate::state::State;
 use crate::steps::{Leave, SCENE, Seats, Stepper};
+use crate::ways::{StateId, Way, surely_helped};
 
 /// States from which to try for a witness, for each script and property.
 const MOST_FOUND: usize = 8;
-/// For the search for one actor's rescue.
-const MOST_STATES: usize = 200_000;
+/// For all the searches for a way on that needs no time.
+const HASTY_STEPS: usize = 30_000;
 
 /// For one script.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Standstills {
     /// Each with the seats of those who wait for ever, nearest to the start first.
     pub deadlocks: Vec<(StateId, Seats)>,
     pub stuck: Vec<(StateId, Seats)>,
+    /// Whether it took too long to tell if one more actor would help.
     pub is_unsure: bool,
+    /// Those who, in some state, can go on only if fate is kind.
+    pub at_fates_mercy: Seats,
 }
 
 /// By the location's scripts.
@@ -28,17 +29,37 @@ pub(crate) fn find(graph: &Graph, stepper: &mut Stepper) -> Vec<Standstills> {
     let model = stepper.model;
     let mut found: Vec<Standstills> =
         model.scripts.iter().map(|_| Standstills::default()).collect();
-    let (mut state, mut rescuer) = (
-        State::default(),
-        Rescuer {
-            rescued: FxHashSet::default(),
-            hopeless: FxHashSet::default(),
-            steps_left: 10 * MOST_STATES + 10 * graph.len(),
-        },
-    );
-    for (id, waiting) in (0..).zip(still_waiting(graph)).filter(|(_, waiting)| *waiting != 0) {
+    // An actor that is only short of company is not one that nobody could help.
+    let (mut state, mut rescuer) =
+        (State::default(), Rescuer::new(Leave::Rescue, 10 * MOST_STATES + 10 * graph.len()));
+    let hopeless =
+        still_waiting(graph, graph.waiting.iter().map(|it| it[0]).collect(), |ways, helped| {
+            ways.iter().fold(0, |seats, way| seats | helped(way))
+        });
+    let unsure =
+        graph.waiting.iter().zip(&hopeless).map(|(it, hopeless)| it[1] & !hopeless).collect();
+    let whatever_fate = |seats| {
+        still_waiting(graph, seats, |ways, helped| surely_helped(ways, &helped).unwrap_or(0))
+    };
+    let (mut unsure, mut hasty) = (whatever_fate(unsure), Rescuer::new(Leave::Calm, HASTY_STEPS));
+    // One way on often helps many states, so the rest is worked out again after every few.
+    let mut from = 0;
+    for count in (0..14).map(|doublings| 8 << doublings).take_while(|_| graph.is_complete()) {
+        let open: Vec<usize> =
+            (from..unsure.len()).filter(|&id| unsure[id] != 0).take(count).collect();
+        let Some(last) = open.last() else { break };
+        from = last + 1;
+        open.into_iter().for_each(|id| {
+            unsure[id] &= !hasty.in_haste(stepper, graph.key(id as StateId), unsure[id])
+        });
+        unsure = whatever_fate(unsure);
+    }
+    for (id, (waiting, unsure)) in
+        (0..).zip(hopeless.into_iter().zip(unsure)).filter(|(_, seats)| *seats != (0, 0))
+    {
         decode(model, graph.key(id), &mut state);
         let Some(found) = state.snapshot.offer.map(|offer| &mut found[offer]) else { continue };
+        found.at_fates_mercy |= unsure;
         let is_whole_scene = waiting == expected_to_act(model, &state);
         if found.stuck.len() == MOST_FOUND
             && (!is_whole_scene || found.deadlocks.len() == MOST_FOUND)
@@ -63,19 +84,26 @@ pub(crate) fn find(graph: &Graph, stepper: &mut Stepper) -> Vec<Standstills> {
 
 /// For each state, those for whom nothing happens on any way on from it. Of a state that was not
 /// expanded nothing is known, so nobody counts as waiting there.
-fn still_waiting(graph: &Graph) -> Vec<Seats> {
-    let mut waiting = graph.waiting.clone();
+fn still_waiting(
+    graph: &Graph,
+    mut waiting: Vec<Seats>,
+    helped_by: impl Fn(&[Way], &dyn Fn(&Way) -> Seats) -> Seats,
+) -> Vec<Seats> {
+    let mut open: Vec<&[Way]> =
+        graph.ways.chunk_by(|one, other| one.from == other.from).rev().collect();
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
-        for edge in
-            graph.edges.iter().rev().filter(|edge| (edge.from as usize) < graph.waiting.len())
-        {
-            let there =
-                waiting.get(edge.to as usize).map_or(0, |&seats| seats_before(seats, edge.left));
-            let here = &mut waiting[edge.from as usize];
-            has_changed |= *here & !there != 0;
-            *here &= there;
-        }
+        open.retain(|ways| {
+            let Some(&before) = waiting.get(ways[0].from as usize).filter(|&&it| it != 0) else {
+                return false;
+            };
+            let there = |way: &Way| {
+                waiting.get(way.to as usize).map_or(0, |&seats| seats_before(seats, way.left))
+            };
+            let after = before & !helped_by(ways, &|way| way.moved | !there(way));
+            (waiting[ways[0].from as usize], has_changed) = (after, has_changed || after != before);
+            after != 0
+        });
     }
     waiting
 }
@@ -89,55 +117,6 @@ fn seats_before(seats: Seats, mut left: Seats) -> Seats {
         left &= left - 1;
     }
     scene | seats
-}
-
-/// A state's key, and the seat of the one who waits.
-type Plight = (Box<[u8]>, usize);
-
-/// Tells an actor that is only short of company from one that nobody could help.
-struct Rescuer {
-    rescued: FxHashSet<Plight>,
-    hopeless: FxHashSet<Plight>,
-    steps_left: usize,
-}
-
-impl Rescuer {
-    /// `None` if it takes too long to tell.
-    fn rescues(&mut self, stepper: &mut Stepper, key: &[u8], seat: usize) -> Option<bool> {
-        let mut reached: Vec<(Plight, usize)> = vec![((key.into(), seat), 0)];
-        let (mut seen, mut open, mut state) =
-            (FxHashSet::from_iter([reached[0].0.clone()]), VecDeque::from([0]), State::default());
-        while let Some(at) = open.pop_front() {
-            let plight @ (key, seat) = &reached[at].0.clone();
-            let mut is_rescued = self.rescued.contains(plight);
-            if !is_rescued && !self.hopeless.contains(plight) {
-                self.steps_left =
-                    self.steps_left.checked_sub(1).filter(|_| reached.len() < MOST_STATES)?;
-                decode(stepper.model, key, &mut state);
-                let is_whole = stepper.expand(&state, Leave::Rescue, |stepper, next| {
-                    let (moved, left) = stepper.way_out(&state, next);
-                    is_rescued |= moved >> seat & 1 == 1;
-                    let Some(left) = left else { return };
-                    let next = (
-                        stepper.key.bytes[..].into(),
-                        seat - (left & ((1 << seat) - 1)).count_ones() as usize,
-                    );
-                    if !is_rescued && seen.insert(Plight::clone(&next)) {
-                        open.push_back(reached.len());
-                        reached.push((next, at));
-                    }
-                });
-                (is_whole || is_rescued).then_some(())?;
-            }
-            if is_rescued {
-                let way = std::iter::successors(Some(at), |&at| (at != 0).then(|| reached[at].1));
-                self.rescued.extend(way.map(|at| reached[at].0.clone()));
-                return Some(true);
-            }
-        }
-        self.hopeless.extend(seen);
-        Some(false)
-    }
 }
 
 #[cfg(test)]

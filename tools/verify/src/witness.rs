@@ -11,18 +11,11 @@ use loiter_stage::Happening;
 use loiter_stage::Performance;
 use loiter_stage::View;
 
+use crate::finding::Witness;
 use crate::model::Model;
 use crate::retrace::{Goal, Run, beat};
 use crate::state::{Anchor, locate};
 use crate::steps::{Move, Sighting};
-
-/// A run that shows something.
-pub struct Witness {
-    /// Its stage plays just this run.
-    pub production: Production,
-    /// It has been shown once so many actions have started. What follows is only the scene settling.
-    pub actions: Option<u64>,
-}
 
 /// `None` if on the real clock it goes another way.
 pub(crate) fn confirm(model: &Model, run: &Run, goal: &Goal) -> Option<Witness> {
@@ -39,7 +32,11 @@ pub(crate) fn confirm(model: &Model, run: &Run, goal: &Goal) -> Option<Witness> 
     let is_wanted = |seen: &&(_, _, _)| matches!(goal, Goal::Sighting(wanted) if Sighting::Possible(seen.0, seen.1) == *wanted);
     let actions = possibles.iter().find(is_wanted).map(|seen| seen.2);
     let is_the_same = beats.iter().eq(run.legs.iter().flat_map(|leg| &leg.outline));
-    (is_the_same && (is_seen || actions.is_some())).then_some(Witness { production, actions })
+    (is_the_same && (is_seen || actions.is_some())).then_some(Witness {
+        production,
+        actions,
+        location: None,
+    })
 }
 
 fn stage_of(model: &Model, run: &Run) -> Production {
@@ -60,7 +57,7 @@ fn stage_of(model: &Model, run: &Run) -> Production {
             Move::Consume(index) => vec![Deed::Consume(input(index)), Deed::Tick],
             Move::Fail(actor) => vec![Deed::Fail(actor)],
             Move::TakeOut(actor) => vec![Deed::Remove(actor)],
-            Move::Despawn(actor) => vec![Deed::Despawn(Entity::Actor(actor))],
+            Move::Despawn(actor) | Move::Depart(actor) => vec![Deed::Despawn(Entity::Actor(actor))],
             Move::DespawnProp(prop) => vec![Deed::Despawn(Entity::Prop(prop))],
             Move::Stop => vec![Deed::Stop(0)],
         };

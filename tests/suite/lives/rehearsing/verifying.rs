@@ -1,4 +1,4 @@
-//! `verify` says `unknown` of whatever lives can touch, and proves the rest as ever.
+//! `verify` does not search what lives can touch, and leaves that to reasoning and play.
 
 use serde_json::Value as Json;
 
@@ -12,6 +12,7 @@ never .count(.any(_)) > 1
 never crates > 1
 never tired(_)
 never friend(_, _)
+never .count(.any(_)) > 9
 
 Rule serve:
   Action: serve
@@ -46,13 +47,13 @@ fn findings(ran: &Ran, script: &str) -> Vec<Json> {
     found
 }
 
+/// What is left open gives the reason.
 #[track_caller]
-fn all_unknown(ran: &Ran, script: &str, reason: &str) {
-    assert_eq!(ran.status, 3, "{ran:#?}");
-    for finding in findings(ran, script) {
-        assert_eq!(finding["verdict"], "unknown", "{finding}");
-        assert!(finding["reason"].as_str().unwrap().contains(reason), "{finding}");
-    }
+fn is_not_searched(ran: &Ran, script: &str, reason: &str) {
+    let findings = findings(ran, script);
+    assert!(findings.iter().all(|it| it["states"] == 0 && it["by"] != "search"), "{}", ran.out);
+    let reasons: Vec<&str> = findings.iter().filter_map(|it| it["reason"].as_str()).collect();
+    assert!(!reasons.is_empty() && reasons.iter().all(|it| it.contains(reason)), "{}", ran.out);
 }
 
 /// A run really does break one of the shop's `never` rows.
@@ -60,8 +61,14 @@ fn all_unknown(ran: &Ran, script: &str, reason: &str) {
 fn breaks_the_shop(other: &str, more: &str, reason: &str) {
     let desk = desk(SHOP, other, more);
     let run = desk.loiter("run test.stage.toml --format jsonl");
-    assert!(run.events("fault").iter().any(|fault| fault["why"] == "never"), "{}", run.err);
-    all_unknown(&verify(&desk), "shop", reason);
+    let (broken, ran) = (run.events("fault"), verify(&desk));
+    let fails = |row: &Json| {
+        findings(&ran, "shop")
+            .iter()
+            .any(|it| it["line"] == row["line"] && it["verdict"] == "fails")
+    };
+    assert!(!broken.is_empty() && broken.iter().all(|row| fails(row)), "{}", ran.out);
+    is_not_searched(&ran, "shop", reason);
 }
 
 #[test]
@@ -78,8 +85,10 @@ Rule:\n  Action: stroll\n  Add-Deferred: tired(.me)\n  Open-To: water\n";
 [[event]]\ntime = 5\nskip = 10\n[[event]]\ntime = 20\nunseen = 'ana'
 [[event]]\ntime = 30\nsuspend = 'bo'\n";
     let beside = verify(&desk(SHOP, routine, more));
-    assert_eq!(findings(&beside, "shop"), findings(&alone, "shop"));
-    all_unknown(&beside, "other", "other.rules:5 is in a routine");
+    let verdicts =
+        |ran| findings(ran, "shop").iter().map(|it| it["verdict"].clone()).collect::<Vec<_>>();
+    assert_eq!(verdicts(&beside), verdicts(&alone));
+    is_not_searched(&beside, "other", "does not follow routines");
 }
 
 #[test]
@@ -131,7 +140,7 @@ Rule:\n  Pre: .place(goods, P)\n  Action: haul\n  Add-Deferred: .at(P, crates +=
     let seller =
         "location crates = 1\nRule:\n  Pre: crates > 0\n  Action: sell\n  Add: crates -= 1\n";
     assert_eq!(verify(&desk(seller, STROLLER, BO)).status, 1, "without the carter it does run dry");
-    all_unknown(&verify(&desk(seller, carter, BO)), "shop", "from afar");
+    is_not_searched(&verify(&desk(seller, carter, BO)), "shop", "from afar");
 }
 
 #[test]
@@ -176,7 +185,7 @@ fn the_stage_may_bring_someone_in_or_hold_the_place() {
         ("retag = 'ana'\ntags = ['rich']", "changes the tags of `ana`"),
         ("give = 'ana'\nroutine = 'other'", "changes the routine of `ana`"),
     ] {
-        all_unknown(&verify(&desk(SHOP, STROLLER, &event(deed))), "shop", reason);
+        is_not_searched(&verify(&desk(SHOP, STROLLER, &event(deed))), "shop", reason);
     }
 }
 
@@ -197,8 +206,9 @@ fn each_part_of_the_language_is_named_by_its_cell() {
             2,
         ),
     ] {
-        let ran = Desk::with(&[("test.rules", rules)]).loiter("verify test.rules --format json");
-        all_unknown(&ran, "test", &format!("test.rules:{line} uses"));
+        let rules = format!("{rules}never .count(.any(_)) > 99\n");
+        let ran = Desk::with(&[("test.rules", &rules)]).loiter("verify test.rules --format json");
+        is_not_searched(&ran, "test", &format!("test.rules:{line} uses"));
     }
     let ranges = "lasts nod = 2..4\nRule:\n  Action: nod\n  Cooldown: 1..2\n";
     Desk::with(&[("test.rules", ranges)]).loiter("verify test.rules").fine();
@@ -208,23 +218,19 @@ fn each_part_of_the_language_is_named_by_its_cell() {
 fn a_script_that_shares_its_location_with_lives_is_unknown_too() {
     let desk = desk(SHOP, "Rule:\n  Action: knead, bake\n", "");
     desk.write("test.stage.toml", STAGE.replace("['shop']", "['shop', 'other']"));
-    all_unknown(&verify(&desk), "shop", "other.rules:1 uses");
+    is_not_searched(&verify(&desk), "shop", "other.rules:1 uses");
 }
 
 #[test]
-fn bare_routines_and_invitations_are_unknown() {
+fn a_bare_routine_may_be_told_anything_and_a_bare_scene_may_be_visited() {
     let desk = Desk::with(&[
         ("day.rules", STROLLER),
-        ("inn.rules", "offers meal\nRule:\n  Action: eat\n"),
+        ("rain.rules", &format!("world weather(kind)\nnever weather(rain)\n{STROLLER}")),
+        ("inn.rules", "offers meal\nnever .count(.any(_)) > 3\nRule:\n  Action: eat\n"),
     ]);
-    all_unknown(&desk.loiter("verify inn.rules --format json"), "inn", "`offers meal`");
-    let ran = desk.loiter("verify day.rules");
-    assert_eq!(ran.status, 3);
-    assert!(
-        ran.out.contains("unknown  day: every property") && ran.out.contains("Holds: 0."),
-        "{}",
-        ran.out
-    );
+    is_not_searched(&desk.loiter("verify inn.rules --format json"), "inn", "`offers meal`");
+    is_not_searched(&desk.loiter("verify rain.rules --format json"), "rain", "routines");
+    assert!(desk.loiter("verify day.rules").fine().out.contains("Holds: 4."));
 }
 
 #[test]
@@ -234,5 +240,5 @@ fn a_walk_that_only_lasts_declares_is_no_cause_for_failure() {
 Rule:\n  Pre: well(W)\n  Action: approach(W)\n";
     let ran = Desk::with(&[("test.rules", rules)]).loiter("verify test.rules --format json");
     let possible = &findings(&ran, "test")[0];
-    assert!(possible["reason"].as_str().unwrap().contains("`approach` is a walk"), "{possible}");
+    assert_eq!([&possible["verdict"], &possible["by"]], ["holds", "play"], "{possible}");
 }

@@ -9,6 +9,8 @@ use loiter_runtime::bytecode::{
 use loiter_runtime::{Name, Site};
 use rustc_hash::FxHashMap;
 
+use crate::reasoning::Proved;
+
 pub(super) type NodeId = usize;
 
 /// A relation's name, and the script that it belongs to unless it outlasts scenes.
@@ -20,20 +22,45 @@ pub(super) const TIME: u8 = 1;
 const VAGUE: u8 = 2;
 const RANDOM: u8 = 4;
 pub(super) const ACTOR: u8 = 8;
-/// Made from a feeling or a line, which no state holds.
+/// Made from a feeling, a line or a distance that changes, which no state holds.
 const UNTRACKED: u8 = 16;
 /// Made from a constant so large that, as seconds, it would reach from one timer to the next.
 const HUGE: u8 = 32;
+/// A moment that was drawn at random, and one such that may be past as soon as it is made.
+const DRAWN: u8 = 64;
+const SHAKY: u8 = 128;
+
+/// What makes more of a script's values count.
+#[derive(Clone, Copy)]
+pub(super) struct Hazards<'h> {
+    /// By script. It says which cells could have a fault.
+    pub proved: &'h FxHashMap<Name, Proved>,
+    pub is_adrift: bool,
+    /// Whether the cast has more than one actor.
+    pub has_company: bool,
+}
+
+/// What is sure of a number. A `.rand` is taken never to hit its lower limit.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    #[default]
+    Any,
+    NotNegative,
+    Positive,
+}
 
 #[derive(Default)]
 pub(super) struct Dataflow {
     nodes: Vec<Node>,
     columns: FxHashMap<(TableId, usize), NodeId>,
     uses: Vec<(NodeId, Use, Site)>,
+    /// The arguments of facts that two actors could add alike.
+    stamps: Vec<(NodeId, Site)>,
     clock_comparisons: Vec<([NodeId; 2], i16, Site)>,
     doubts: Vec<(Site, &'static str)>,
     /// By script and address.
     pub rands: FxHashMap<(Name, Address), NodeId>,
+    pub measures: FxHashMap<(Name, Address), Vec<f64>>,
     /// By script and rule, what each slot holds once it has fired.
     pub kept: FxHashMap<(Name, usize), Vec<NodeId>>,
 }
@@ -47,6 +74,7 @@ pub(super) struct Node {
     pub is_live: bool,
     pub is_exact: bool,
     has_marked_dice: bool,
+    sign: Sign,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -96,6 +124,10 @@ impl Dataflow {
     pub fn solve(&mut self) -> Vec<(Site, &'static str)> {
         self.spread_kinds();
         let mut doubts = std::mem::take(&mut self.doubts);
+        let stamps = self.stamps.iter().filter(|it| self.nodes[it.0].kinds & TIME != 0);
+        doubts.extend(stamps.map(|it| {
+            (it.1, "stores a time without `.me`, so the facts of two actors could be one")
+        }));
         for (sides, slope, site) in std::mem::take(&mut self.clock_comparisons) {
             let mut terms = Vec::new();
             sides.iter().for_each(|&side| self.addends(side, &mut terms));
@@ -110,6 +142,10 @@ impl Dataflow {
             if terms.iter().any(|&id| self.nodes[id].kinds & HUGE != 0) {
                 doubts.push((site, "waits for longer than the search can tell apart"));
             }
+            let has = |kinds: u8| terms.iter().any(|&id| self.nodes[id].kinds & kinds != 0);
+            if has(SHAKY) || (has(DRAWN) && terms.len() > 2) {
+                doubts.push((site, "compares the clock with a random moment that may be past already. Write it as `.now + .rand(1, 5)`, and compare just that"));
+            }
             terms.retain(|&id| self.nodes[id].operation != Operation::Waited);
             self.uses.extend(terms.into_iter().map(|id| (id, Use::Key, site)));
         }
@@ -117,7 +153,7 @@ impl Dataflow {
             let (kinds, is_exact) =
                 (self.nodes[id].kinds, !matches!(how, Use::Seconds | Use::Operand));
             if kinds & UNTRACKED != 0 {
-                doubts.push((site, "depends on feelings or on which line is said, and the search does not follow those"));
+                doubts.push((site, "depends on feelings, on which line is said or on a sum with a changing distance, and the search does not follow those"));
             } else if kinds & VAGUE != 0 || (kinds & TIME != 0 && how != Use::Key) {
                 doubts.push((site, "uses a stored time other than by comparing it with `.now`"));
             } else if kinds & RANDOM != 0 && is_exact {
@@ -158,6 +194,16 @@ impl Dataflow {
         let all = node.inputs.iter().fold(0, |all, &id| all | self.nodes[id].kinds);
         let blurred =
             all & (VAGUE | RANDOM | UNTRACKED | HUGE) | if all & TIME != 0 { VAGUE } else { 0 };
+        let moment = |is_ahead: bool| {
+            let chance = if all & (RANDOM | DRAWN) == 0 {
+                0
+            } else if is_ahead {
+                DRAWN
+            } else {
+                SHAKY
+            };
+            all & (TIME | VAGUE | UNTRACKED | SHAKY) | chance
+        };
         match node.operation {
             Operation::Either => all,
             Operation::Now => TIME,
@@ -172,10 +218,13 @@ impl Dataflow {
                     | all & (VAGUE | UNTRACKED)
             }
             // A random while from now is just another moment.
-            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => all & (TIME | VAGUE | UNTRACKED),
-            Operation::Subtract if input(0) & !input(1) & TIME != 0 => {
-                all & (TIME | VAGUE | UNTRACKED)
+            Operation::Add if (input(0) ^ input(1)) & TIME != 0 => {
+                let (time, length) = if input(0) & TIME != 0 { (0, 1) } else { (1, 0) };
+                let is_ahead = self.nodes[node.inputs[time]].operation == Operation::Now
+                    && self.nodes[node.inputs[length]].sign == Sign::Positive;
+                moment(is_ahead)
             }
+            Operation::Subtract if input(0) & !input(1) & TIME != 0 => moment(false),
             Operation::Add | Operation::Subtract | Operation::Other => blurred,
         }
     }

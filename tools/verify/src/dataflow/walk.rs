@@ -5,11 +5,12 @@ use loiter_runtime::bytecode::{
     Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
     Scope, Script, Slot, Step, Term, Trait,
 };
-use loiter_runtime::{Name, Site, Value};
+use loiter_runtime::{FaultKind, Name, Site, Value};
 use rustc_hash::FxHashMap;
 
 use super::{
-    ACTOR, Dataflow, HUGE, NodeId, Operation, UNTRACKED, Use, deciding_lines, is_die, table_id,
+    ACTOR, Dataflow, HUGE, Hazards, NodeId, Operation, Sign, UNTRACKED, Use, deciding_lines,
+    is_die, table_id,
 };
 
 const HUGE_FROM: f64 = 1e6;
@@ -18,25 +19,29 @@ const HUGE_FROM: f64 = 1e6;
 struct Walk<'a> {
     flow: &'a mut Dataflow,
     script: &'a Script,
+    hazards: Hazards<'a>,
     slots: FxHashMap<Slot, NodeId>,
 }
 
 impl Dataflow {
-    pub fn add_script(&mut self, script: &Script) {
+    pub fn add_script(&mut self, script: &Script, hazards: Hazards) {
         for (number, rule) in script.rules.iter().enumerate() {
-            self.walk(script).rule(number, rule);
+            self.walk(script, hazards).rule(number, rule);
         }
-        script.start.iter().for_each(|step| self.walk(script).step(step, false));
+        script.start.iter().for_each(|step| self.walk(script, hazards).step(step, false));
         for &entry in script.when.iter().chain(&script.never).chain(&script.possible) {
-            self.walk(script).code(Some(entry));
+            self.walk(script, hazards).code(Some(entry));
         }
-        script.cooldown.iter().for_each(|formula| self.walk(script).formula(formula, Use::Seconds));
+        script
+            .cooldown
+            .iter()
+            .for_each(|formula| self.walk(script, hazards).formula(formula, Use::Seconds));
     }
 
-    fn walk<'a>(&'a mut self, script: &'a Script) -> Walk<'a> {
+    fn walk<'a>(&'a mut self, script: &'a Script, hazards: Hazards<'a>) -> Walk<'a> {
         let me = self.add(Operation::Either, Vec::new());
         self.nodes[me].kinds = ACTOR;
-        Walk { flow: self, script, slots: [(ME, me)].into_iter().collect() }
+        Walk { flow: self, script, hazards, slots: [(ME, me)].into_iter().collect() }
     }
 }
 
@@ -51,7 +56,14 @@ impl Walk<'_> {
         self.step(&rule.fire, rule.action != Action::None);
         let wait = if let Action::Wait(seconds) = rule.action { seconds } else { None };
         for seconds in wait.iter().chain(&rule.cooldown) {
-            self.note_use(seconds.value, Use::Seconds, seconds.cell);
+            // No time at all is another matter than a short time.
+            let length = self.read(seconds.value);
+            let how = if self.flow.nodes[length].sign == Sign::Positive {
+                Use::Seconds
+            } else {
+                Use::Number
+            };
+            self.note_use(seconds.value, how, seconds.cell);
         }
         // From here on each is a new node, so that one that was needed only for firing is not live.
         let kept: Vec<NodeId> = rule
@@ -91,7 +103,7 @@ impl Walk<'_> {
             .map(|arg| self.read(arg))
             .collect();
         for line in deciding_lines(self.script, prompt) {
-            let mut walk = self.flow.walk(self.script);
+            let mut walk = self.flow.walk(self.script, self.hazards);
             walk.slots.extend((1..).zip(args.iter().copied()));
             walk.code(line.condition);
             if line.cooldown_seconds > 0.0 {
@@ -114,6 +126,27 @@ impl Walk<'_> {
         {
             self.change(change, may_be_undone);
         }
+        let terms = |change: &Change| &self.script.terms[change.args.range()];
+        let is_replaced = |new: &Change| {
+            changes[step.removals.range()]
+                .iter()
+                .any(|old| old.relation == new.relation && terms(old).contains(&Term::Any))
+        };
+        let is_anyones = |it: &&Change| {
+            it.edit == Edit::Add
+                && !terms(it).contains(&Term::Is(Operand::Slot(ME)))
+                && !is_replaced(it)
+        };
+        let is_shared =
+            self.hazards.has_company && !self.script.start.iter().any(|it| std::ptr::eq(it, step));
+        let args = changes[step.additions.range()]
+            .iter()
+            .filter(|it| is_shared && is_anyones(it))
+            .flat_map(|it| terms(it).iter().map(|term| (*term, it.cell)));
+        for (term, cell) in args.collect::<Vec<_>>() {
+            let stamp = term.operand().map(|it| (self.read(it), Site::new(self.script.name, cell)));
+            self.flow.stamps.extend(stamp);
+        }
     }
 
     fn change(&mut self, change: &Change, may_be_undone: bool) {
@@ -121,7 +154,9 @@ impl Walk<'_> {
         let is_claim = may_be_undone
             && self.script.relations[usize::from(change.relation)].scope == Scope::Scene;
         if change.edit != Edit::Add || is_claim {
-            self.look_up(change.relation, terms, Use::Key, change.cell);
+            // With a `_`, it also removes another's fact if that has an equal time.
+            let how = if terms.contains(&Term::Any) { Use::Join } else { Use::Key };
+            self.look_up(change.relation, terms, how, change.cell);
         }
         for (position, term) in terms.iter().enumerate().filter(|_| change.edit != Edit::Remove) {
             let (value, column) = (
@@ -143,6 +178,9 @@ impl Walk<'_> {
             self.flow.add(operation, vec![counter, amount])
         };
         self.flow.nodes[counter].inputs.push(value);
+        if operation != Operation::Either && self.may_overflow(change.cell) {
+            self.flow.uses.push((value, Use::Number, Site::new(self.script.name, change.cell)));
+        }
     }
 
     fn code(&mut self, entry: Option<Address>) {
@@ -159,7 +197,30 @@ impl Walk<'_> {
         let terms = &script.terms[instruction.span().range()];
         let inputs: Vec<NodeId> =
             instruction.operands().map(|operand| self.read(operand)).collect();
+        if matches!(instruction, I::Compute { .. } | I::Rand { .. }) && self.may_overflow(cell) {
+            instruction.operands().for_each(|operand| self.note_use(operand, Use::Number, cell));
+        }
         let operation = match instruction {
+            I::InFront { .. } if self.hazards.is_adrift => {
+                return self.flow.measures.extend([((script.name, address), vec![0.0, 1.0])]);
+            }
+            I::Distance { into, .. } if self.hazards.is_adrift => {
+                // It is tried on both sides of what it is compared with. Any other use cannot be followed.
+                let limit = compared_with(script, address + 1, into);
+                self.flow
+                    .measures
+                    .extend(limit.map(|it| {
+                        ((script.name, address), vec![it.next_down(), it, it.next_up()])
+                    }));
+                let metres = self.set(into, Operation::Either, Vec::new());
+                return self.flow.nodes[metres].kinds = UNTRACKED;
+            }
+            I::Compare { .. }
+                if self.flow.measures.contains_key(&(script.name, address.wrapping_sub(1)))
+                    && matches!(script.code[address as usize - 1], I::Distance { .. }) =>
+            {
+                return;
+            }
             I::Each { relation, .. } | I::Has { relation, .. } | I::Oldest { relation, .. } => {
                 return self.look_up(relation, terms, Use::Join, cell);
             }
@@ -181,7 +242,7 @@ impl Walk<'_> {
                 return terms
                     .iter()
                     .zip(sources)
-                    .for_each(|(&term, source)| self.match_term(term, source, Use::Key, cell));
+                    .for_each(|(&term, source)| self.match_term(term, source, Use::Join, cell));
             }
             I::Compare { left, right, .. } => {
                 return [left, right]
@@ -199,7 +260,7 @@ impl Walk<'_> {
                 return terms
                     .iter()
                     .filter_map(|term| term.operand())
-                    .for_each(|value| self.note_use(value, Use::Key, cell));
+                    .for_each(|value| self.note_use(value, Use::Join, cell));
             }
             I::Counter { into, relation, .. } => {
                 self.look_up(relation, terms, Use::Join, cell);
@@ -228,7 +289,7 @@ impl Walk<'_> {
             I::Unify { slot, value } => {
                 [Operand::Slot(slot), value]
                     .into_iter()
-                    .for_each(|side| self.note_use(side, Use::Key, cell));
+                    .for_each(|side| self.note_use(side, Use::Join, cell));
                 return self.bind(slot, inputs[0]);
             }
             I::Compute { how: Arithmetic::Add, .. } => Operation::Add,
@@ -262,13 +323,30 @@ impl Walk<'_> {
             | I::Fading { .. }
             | I::InFront { .. } => return,
         };
-        if let Some(node) = instruction
-            .output()
-            .map(|slot| self.set(slot, operation, inputs))
-            .filter(|_| operation == Operation::Rand)
-        {
+        let signs: Vec<Sign> = inputs.iter().map(|&id| self.flow.nodes[id].sign).collect();
+        let Some(node) = instruction.output().map(|slot| self.set(slot, operation, inputs)) else {
+            return;
+        };
+        let (least, most) = (
+            signs.iter().copied().min().unwrap_or_default(),
+            signs.iter().copied().max().unwrap_or_default(),
+        );
+        self.flow.nodes[node].sign = match instruction {
+            I::Compute { how: Arithmetic::Max, .. } => most,
+            I::Compute { how: Arithmetic::Add, .. } | I::Rand { .. } if least != Sign::Any => most,
+            I::Compute {
+                how: Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::Min, ..
+            } => least,
+            _ => Sign::Any,
+        };
+        if operation == Operation::Rand {
             self.flow.rands.insert((script.name, address), node);
         }
+    }
+
+    fn may_overflow(&self, cell: u32) -> bool {
+        self.hazards.proved[&self.script.name]
+            .is_at_risk(Site::new(self.script.name, cell), |it| it == FaultKind::NotFinite)
     }
 
     fn look_up(&mut self, relation: u16, terms: &[Term], how: Use, cell: u32) {
@@ -300,7 +378,13 @@ impl Walk<'_> {
     }
 
     fn set(&mut self, slot: Slot, operation: Operation, inputs: Vec<NodeId>) -> NodeId {
+        let copied = inputs
+            .iter()
+            .map(|&id| self.flow.nodes[id].sign)
+            .min()
+            .filter(|_| operation == Operation::Either);
         let node = self.flow.add(operation, inputs);
+        self.flow.nodes[node].sign = copied.unwrap_or_default();
         self.slots.insert(slot, node);
         node
     }
@@ -311,8 +395,16 @@ impl Walk<'_> {
         known.unwrap_or_else(|| {
             let node = self.flow.add(Operation::Either, Vec::new());
             let constant = constant_value(self.script, Term::Is(operand));
-            if matches!(constant, Some(Value::Number(number)) if number.abs() >= HUGE_FROM) {
-                self.flow.nodes[node].kinds = HUGE;
+            if let Some(Value::Number(number)) = constant {
+                let sign = if number > 0.0 {
+                    Sign::Positive
+                } else if number == 0.0 {
+                    Sign::NotNegative
+                } else {
+                    Sign::Any
+                };
+                (self.flow.nodes[node].kinds, self.flow.nodes[node].sign) =
+                    (if number.abs() >= HUGE_FROM { HUGE } else { 0 }, sign);
             }
             node
         })
@@ -331,5 +423,19 @@ impl Walk<'_> {
     /// The first arguments of one action or of all, which `.doing` reads as if they were facts.
     fn targets(&mut self, action: Option<Name>) -> NodeId {
         self.flow.column((Some(self.script.name), action.unwrap_or_default()), usize::MAX)
+    }
+}
+
+/// The constant with which the instruction at an address compares a slot, if that is what it does.
+fn compared_with(script: &Script, address: Address, slot: Slot) -> Option<f64> {
+    let Instruction::Compare { left, right, .. } = *script.code.get(address as usize)? else {
+        return None;
+    };
+    let (_, other) =
+        [(left, right), (right, left)].into_iter().find(|it| it.0 == Operand::Slot(slot))?;
+    if let Value::Number(number) = constant_value(script, Term::Is(other))? {
+        Some(number)
+    } else {
+        None
     }
 }

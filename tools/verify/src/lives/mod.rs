@@ -1,8 +1,8 @@
-//! Finds what the search cannot follow: routines, and every location that lives can touch.
+//! Finds the locations that lives can touch, which the search cannot follow.
 //!
 //! The search plays one location alone, so it would miss what comes from outside. It could then prove what
-//! is false, or find an actor waiting for ever for a delivery that does come. So such a location gets no
-//! search at all.
+//! is false, or find an actor waiting for ever for a delivery that does come. So such a location is left to
+//! reasoning and play.
 
 mod code;
 mod staging;
@@ -10,87 +10,16 @@ mod staging;
 use loiter_project::Production;
 use loiter_runtime::bytecode::Script;
 use loiter_runtime::{Name, Site};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::sorting::Sorted;
-use crate::{Finding, Property, Verdict};
 use code::Reaches;
 use staging::Staging;
-
-/// A routine, or a location and the others like it, of which nothing can be proved.
-pub struct Unexplored<'a> {
-    /// Its scripts, and their symbols.
-    pub production: &'a Production,
-    /// `None` for a routine.
-    pub location: Option<&'a str>,
-    /// How many more locations have the same scripts and the same reason.
-    pub alike: usize,
-    scripts: Vec<&'a Script>,
-    reason: String,
-}
 
 /// All the ways in which lives reach into the locations of one stage.
 pub(crate) struct Lives<'a> {
     production: &'a Production,
     reaches: Reaches<'a>,
     staging: Staging<'a>,
-}
-
-impl<'a> Unexplored<'a> {
-    /// All that [`Subject::all_of`](crate::Subject::all_of) leaves out.
-    pub fn all_of(production: &'a Production) -> Vec<Self> {
-        let routines = production.played_scripts().into_iter().filter(|it| it.lives.is_routine);
-        let routines = routines.map(|script| {
-            let site = script.cell_about_lives().map(|cell| Site::new(script.name, cell));
-            let reason = match site.map(|site| production.describe_site(site)) {
-                Some(cell) => {
-                    format!("{cell} is in a routine, and the search does not follow those")
-                }
-                None => "the search does not follow routines".into(),
-            };
-            Self { production, location: None, alike: 0, scripts: vec![script], reason }
-        });
-        let (mut all, mut by_likeness) = (routines.collect::<Vec<_>>(), FxHashMap::default());
-        let (sorted, lives) = (Sorted::of(production), Lives::of(production));
-        for (index, place) in production.stage.locations.iter().enumerate() {
-            let scripts = sorted.scripts_at(index);
-            let Some(reason) = lives.touching(index, &scripts) else { continue };
-            let first = *by_likeness.entry((&place.scripts, reason.clone())).or_insert(all.len());
-            match all.get_mut(first) {
-                Some(known) => known.alike += 1,
-                None => all.push(Self {
-                    production,
-                    location: Some(&place.name),
-                    alike: 0,
-                    scripts,
-                    reason,
-                }),
-            }
-        }
-        all
-    }
-
-    /// Every property of each of its scripts. All are unknown.
-    pub fn findings(&self) -> Vec<Finding> {
-        use Property::{
-            Deadlock, Fault, Never, Possible, Spinning, Stuck, UnfiredRule, UnreachableState,
-        };
-        let mut findings = Vec::new();
-        for script in &self.scripts {
-            let site = |entry| Some(Site::new(script.name, script.cell_at(entry)));
-            let rows = (script.never.iter().map(|&entry| (Never, site(entry))))
-                .chain(script.possible.iter().map(|&entry| (Possible, site(entry))));
-            let others = [Deadlock, Stuck, Spinning, Fault, UnreachableState, UnfiredRule];
-            findings.extend(rows.chain(others.map(|it| (it, None))).map(|(property, site)| {
-                Finding {
-                    site,
-                    reason: Some(self.reason.clone()),
-                    ..Finding::new(script.name, property, Verdict::Unknown)
-                }
-            }));
-        }
-        findings
-    }
 }
 
 impl<'a> Lives<'a> {

@@ -1,0 +1,257 @@
+//! Attacks each shortcut of `docs/proofs.md` with a stage that goes wrong, and that the shortcut alone would pass.
+
+use Property::{Fault, Never, Spinning, Stuck};
+use loiter_project::load;
+use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
+
+use crate::harness::Desk;
+
+const HERE: &str = "[[location]]\nname = 'here'\n";
+const ANA: &str = "[[actor]]\nname = 'ana'\n";
+const BO: &str = "[[actor]]\nname = 'bo'\n";
+
+/// Those of a property at each location, with no faults.
+fn verdicts(
+    rules: &str,
+    stage: &[&str],
+    property: Property,
+    plays: bool,
+) -> Vec<(Verdict, Option<Method>)> {
+    let stage = format!("scripts = ['test.rules']\nseconds = 0\n{}", stage.join("\n"));
+    let desk = Desk::with(&[("test.rules", rules), ("test.stage.toml", &stage)]);
+    let loaded = load(&desk.path("test.stage.toml"), None, None);
+    let production = loaded.content.unwrap_or_else(|| panic!("{:#?}", loaded.diagnostics));
+    let bounds = Bounds {
+        plays,
+        most_faults: 0,
+        most_states: 4_000,
+        exact_states: 1_000,
+        ..Bounds::default()
+    };
+    let subjects = Subject::all_of(&production, &bounds);
+    let findings = subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
+    findings.filter(|it| it.property == property).map(|it| (it.verdict, it.method)).collect()
+}
+
+/// It really goes wrong, and neither reasoning nor the search proves that it does not.
+#[track_caller]
+fn is_not_proved(property: Property, rules: &str, stage: &[&str]) {
+    let (played, unplayed) =
+        (verdicts(rules, stage, property, true), verdicts(rules, stage, property, false));
+    let broken =
+        played.iter().position(|it| it.0 == Verdict::Fails).unwrap_or_else(|| panic!("{played:?}"));
+    assert_ne!(unplayed[broken].0, Verdict::Holds, "{unplayed:?}");
+}
+
+#[track_caller]
+fn is_reasoned(property: Property, rules: &str, stage: &[&str]) {
+    assert_eq!(verdicts(rules, stage, property, true), [(Verdict::Holds, Some(Method::Reasoning))]);
+}
+
+const LATE: &str = "arrives = [0, 9]";
+
+#[test]
+fn either_of_two_who_are_as_near_may_join_first() {
+    let rules = "never first(A) & .hasTag(A, young)\nRole p:\n  Min: 2\n  Max: 2
+Rule:\n  Pre: !first(_)\n  Add: first(.me)\nRule:\n  Action: nod\n";
+    is_not_proved(Never, rules, &[HERE, ANA, LATE, BO, LATE, "tags = ['young']"]);
+}
+
+#[test]
+fn a_stroller_may_be_away_when_it_is_needed() {
+    let rules = "never .stateOf(_, closing)\nRole host:\n  Tags: staff\nRole guest:\n  Tags: !staff\n  Rejoin: 0
+Rule:\n  Role: guest\n  Action: sip\n  Terminate: yes\nRule:\n  Role: any\n  State: default, closing\n  Action: wipe\n";
+    is_not_proved(
+        Never,
+        rules,
+        &[HERE, "radius = 2", ANA, "tags = ['staff']", BO, "stays = 3\naway = 9"],
+    );
+}
+
+#[test]
+fn a_neighbour_may_take_part_of_the_cast() {
+    let rules = "never .count(.any(_)) = 1\nRole p:\n  Max: 3\nRule:\n  Action: nod\n";
+    is_not_proved(
+        Never,
+        rules,
+        &[HERE, "[[location]]\nname = 'there'\nat = [1, 0]", ANA, "count = 4"],
+    );
+}
+
+#[test]
+fn someone_may_walk_over_from_afar() {
+    let rules = "prop gate\nlocation lawn\nnever lawn & .any(_)\nRule:\n  Pre: gate(G)\n  Action: go(G)\n  Terminate: yes\n";
+    let gate = |name, x| format!("props = [{{ name = '{name}', kind = 'gate', at = [{x}, 0] }}]");
+    let park = "[[location]]\nname = 'park'\nat = [30, 0]\nfacts = ['lawn']";
+    is_not_proved(
+        Never,
+        rules,
+        &["actions = { go = { walk = true } }", HERE, &gate("g1", 30), park, &gate("g2", 30), ANA],
+    );
+}
+
+#[test]
+fn a_walk_changes_what_is_near() {
+    let stage = [
+        "actions = { go = { walk = true } }",
+        HERE,
+        "props = [{ name = 'f1', kind = 'fire', at = [1, 0] }, { name = 'f2', kind = 'fire', at = [6, 0] }, { name = 'w', kind = 'well', at = [7, 0] }]",
+        ANA,
+    ];
+    let walk = "Rule:\n  Pre: well(W) & .closestOf(fire, F, .me)\n  Action: go(W)\n  Add: saw(F)\n";
+    for row in [
+        "well(W) & .any(A) & .distance(A, W) < 2",
+        "well(W) & .any(A) & 2 * .distance(A, W) < 4",
+        "saw(A) & saw(B) & A != B",
+    ] {
+        is_not_proved(Never, &format!("prop fire, well\nnever {row}\n{walk}"), &stage);
+    }
+}
+
+#[test]
+fn a_fact_may_come_late_or_come_again() {
+    let rules = "location booked(who)\nnever began & !known\nRule:\n  Pre: booked(_) & !began\n  Add: began, known
+Rule:\n  Pre: !began\n  Add: began\nRule:\n  Action: nod\n";
+    is_not_proved(Never, rules, &[HERE, "facts = ['booked(bo)']", ANA, BO, "arrives = 5"]);
+    let rules = "actor gift(who)\nlocation one, two\nnever two\nRule:\n  Pre: gift(.me) & one\n  Del: gift(.me)\n  Add: two
+Rule:\n  Pre: gift(.me)\n  Del: gift(.me)\n  Add: one\nRule:\n  Action: wave\n  Terminate: yes\n";
+    is_not_proved(Never, rules, &[HERE, ANA, "facts = ['gift(ana)']\nstays = 2\naway = 2"]);
+}
+
+#[test]
+fn the_same_script_elsewhere_may_change_an_actor() {
+    let rules = "actor fed(who)\nlocation cooked\nnever fed(_) & !cooked\nRule:\n  Action: eat\n  Add-Deferred: fed(.me), cooked\n  Terminate: yes\n";
+    is_not_proved(
+        Never,
+        &rules.replace("Rule:", "Role p:\n  Rejoin: 9\nRule:"),
+        &[HERE, "[[location]]\nname = 'there'\nat = [1, 0]", ANA],
+    );
+}
+
+#[test]
+fn events_may_pile_up_or_be_missing_from_the_inputs() {
+    let rules = "event bell, knock\nnever bell & knock\nRule:\n  Action: nod\n";
+    let event = |fact: &str| format!("[[event]]\ntime = 2\nraise = '{fact}'");
+    is_not_proved(Never, rules, &[HERE, "inputs = ['bell']", ANA, &event("bell"), &event("knock")]);
+    let rules =
+        "event order(dish)\nnever order(tea) & order(pie) & order(ale)\nRule:\n  Action: nod\n";
+    is_not_proved(
+        Never,
+        rules,
+        &[HERE, ANA, &event("order(tea)"), &event("order(pie)"), &event("order(ale)")],
+    );
+}
+
+#[test]
+fn the_default_cast_is_large_enough_and_has_each_sort_of_actor() {
+    let enter = "Rule:\n  Action: enter\n  Add: inside(.me)\n  Add-Deferred: heads += 1\n  Next-State: in\nRule:\n  State: in\n  Action: nod\n";
+    for row in [".count(inside(_)) >= 6", "heads > 5", "inside(A) & .hasTag(A, lord)"] {
+        is_not_proved(
+            Never,
+            &format!("scene heads = 0\nnever {row}\n{enter}"),
+            &[HERE, ANA, "count = 9", BO, "tags = ['lord']"],
+        );
+    }
+    let staff: String = ["a", "b", "c"].map(|it| format!("Role {it}:\n  Tags: staff\n")).concat();
+    let rules = format!(
+        "never on(A) & on(B) & A != B\n{staff}Role guest:\n  Min: 0\n  Max: 4\n  Tags: !staff
+Rule:\n  Role: guest\n  Pre: !on(_)\n  Action: sit\n  Add-Deferred: on(.me)\n"
+    );
+    is_not_proved(Never, &rules, &[HERE, ANA, "count = 3\ntags = ['staff']", BO, "count = 4"]);
+}
+
+#[test]
+fn stored_times_may_be_equal() {
+    let rules = "never .stateOf(A, in) & !pass(A, _)\nRule:\n  Action: ask\n  Add-Deferred: pass(.me, .now)\n  Next-State: in
+Rule:\n  State: in\n  Pre: pass(.me, T) & .now > T + 2\n  Action: go\n  Del-Deferred: pass(_, T)\n  Terminate: yes\n";
+    is_not_proved(Never, rules, &[HERE, ANA, BO]);
+    let rules = "never .stateOf(_, last) & !mark(_)\nRole p:\n  Min: 2\n  Max: 2\nRule:\n  Action: ask\n  Add-Deferred: mark(.now)\n  Next-State: in
+Rule:\n  State: in\n  Pre: .stateOf(_, out)\n  Next-State: last
+Rule:\n  Pre: !.stateOf(_, default) & mark(T) & .now >= T\n  Del: mark(T)\n  Next-State: out\nRule:\n  State: out, last\n  Action: nod\n";
+    is_not_proved(Never, rules, &[HERE, ANA, BO]);
+}
+
+#[test]
+fn a_value_that_nothing_reads_may_still_have_a_fault() {
+    for rules in [
+        "Rule:\n  Action: tip(1 / .floor(2 * .rand(0, 1)))\n",
+        "location fame = 3\nRule:\n  Action: brag\n  Add-Deferred: fame = fame * fame * fame\n",
+        "location n = 0\nRule:\n  Action: say(.line(hi))\nLine:\n  Group: hi\n  Text: Hi.\nLine:\n  Condition: 1 / n > 2\n  Text: Ho.\n",
+    ] {
+        is_not_proved(Fault, rules, &[HERE, ANA]);
+    }
+}
+
+#[test]
+fn a_random_time_may_be_none_at_all() {
+    is_not_proved(Spinning, "Rule:\n  Action: .wait(.max(.rand(-900, 1), 0))\n", &[HERE, ANA]);
+    let rules = "never early\nRule:\n  Add: due(.now + .rand(-1, 1))\n  Next-State: b
+Rule:\n  State: b\n  Pre: due(T) & .now >= T\n  Action: nod\n  Add: early\n  Terminate: yes\nRule:\n  Terminate: yes\n";
+    is_not_proved(Never, rules, &[HERE, ANA]);
+}
+
+#[test]
+fn running_rules_that_look_alike_may_be_interrupted_differently() {
+    let rules = "event bell\nnever startled\nRule:\n  Pre: bell & busy\n  Action: jump\n  Add: startled\n  Score: 1\n  Interrupt: yes
+Rule:\n  Pre: bell\n  Action: sigh\n  Score: 2\nRule:\n  Action: toil\n  Add: busy\n";
+    is_not_proved(Never, rules, &[HERE, ANA, "[[event]]\ntime = 0.5\nraise = 'bell'"]);
+}
+
+#[test]
+fn a_way_on_that_needs_the_longer_timer_to_end_first_is_none() {
+    let rules = "Role host:\n  Tags: staff\nRole guest:\n  Tags: !staff
+Rule:\n  Role: host\n  Pre: .waited >= 9\n  Action: unlock\n  Add: open\nRule:\n  Pre: .waited >= 1\n  Next-State: default
+Rule:\n  Role: guest\n  Pre: open\n  Action: enter\n";
+    let stage = [HERE, ANA, "tags = ['staff']", BO];
+    assert_eq!(verdicts(rules, &stage, Stuck, true)[0].0, Verdict::Unknown);
+    assert_eq!(
+        verdicts(&rules.replace(">= 1", ">= 1 & open"), &stage, Stuck, true)[0].0,
+        Verdict::Holds
+    );
+}
+
+#[test]
+fn a_claim_is_proved_for_any_crowd_unless_it_has_a_gap() {
+    let rules = "prop stool\nnever on(S, A) & on(S, B) & A != B\nRule:\n  Pre: stool(S) & !on(S, _)\n  Action: sit(S)\n  Add: on(S, .me)\n  Del-Deferred: on(S, .me)\n";
+    let stage = [HERE, "props = [{ name = 's', kind = 'stool' }]", ANA, "count = 40"];
+    is_reasoned(Never, rules, &stage);
+    for (right, wrong) in [
+        ("  Add: on", "  Add-Deferred: on"),
+        ("!on(S, _)", "!on(S, .me)"),
+        ("!on(S, _)", "(!on(S, _) | stool(_))"),
+    ] {
+        is_not_proved(Never, &rules.replace(right, wrong), &stage);
+    }
+}
+
+#[test]
+fn one_place_in_a_role_is_no_licence_for_two() {
+    let rules = "never pot(A) & pot(B) & A != B\nRole cook:\n  Max: 1\n  Tags: staff\nRole guest:\n  Max: 9\n  Tags: !staff
+Rule:\n  Role: cook\n  Pre: !pot(_) & .anyOther(G)\n  Action: stir\n  Add-Deferred: pot(G)\nRule:\n  Action: clear\n  Del-Deferred: pot(_)\n";
+    let stage = [HERE, ANA, "count = 2\ntags = ['staff']", BO, "count = 9"];
+    is_reasoned(Never, rules, &stage);
+    is_not_proved(Never, &rules.replace("Max: 1", "Max: 2"), &stage);
+}
+
+#[test]
+fn a_counter_is_bounded_only_by_a_test_at_the_time_of_its_change() {
+    let rules = "location cakes = 2\nnever cakes < 0\nRule:\n  Pre: cakes >= 1\n  Action: eat\n  Add: cakes -= 1\nRule:\n  Action: bake\n  Add-Deferred: cakes += 1\n";
+    is_reasoned(Never, rules, &[HERE, ANA, "count = 30"]);
+    is_not_proved(
+        Never,
+        &rules.replace("Add: cakes", "Add-Deferred: cakes"),
+        &[HERE, ANA, "count = 30"],
+    );
+}
+
+#[test]
+fn a_chain_through_a_large_cast_may_use_up_the_rounds() {
+    let rules = "Rule:\n  Pre: !began(.me)\n  Add: began(.me)\n  Next-State: b
+Rule:\n  State: b\n  Pre: !(.stateOf(Other, b) & number(Other, N) & number(.me, M) & N > M) & number(.me, _)\n  Next-State: c\nRule:\n  State: c\n  Action: nod\n";
+    let rules = format!(
+        "scene heads = 0\n{}",
+        rules.replace("Add: began(.me)", "Add: began(.me), number(.me, heads), heads += 1")
+    );
+    assert_eq!(verdicts(&rules, &[HERE, ANA, "count = 3"], Spinning, true)[0].0, Verdict::Holds);
+    is_not_proved(Spinning, &rules, &[HERE, ANA, "count = 80"]);
+}

@@ -1,0 +1,205 @@
+//! Picks the actors of a search, and says how many it takes for each property to be at risk at all.
+
+use loiter_project::code::constant_value;
+use loiter_project::reach::Group;
+use loiter_project::stage::{Argument, Entity, Stage};
+use loiter_runtime::bytecode::{
+    Address, Comparison, Instruction, ME, Operand, Role, Scope, Script, Term, Trait,
+};
+use loiter_runtime::{Name, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::bounds::MOST_ACTORS;
+
+/// A location with up to so many actors keeps them all, and one with more gets the usual number.
+const FEW_ACTORS: usize = 4;
+const USUAL_CAST: usize = 3;
+
+/// The candidates, those that matter most first.
+pub(crate) struct Lineup {
+    order: Vec<usize>,
+    /// So many fill the `MIN` places and give each role an actor.
+    least: usize,
+    /// So many could break any property.
+    pub enough: usize,
+    pub crowd: usize,
+}
+
+impl Lineup {
+    /// `named` are the actors that the location's facts and inputs name.
+    pub fn of(
+        stage: &Stage,
+        scripts: &[&Script],
+        candidates: &[Group],
+        named: &FxHashSet<usize>,
+    ) -> Self {
+        // Of actors that are all alike, the first are as good as any.
+        let picks = |group: &Group| {
+            group
+                .clone()
+                .take(MOST_ACTORS + 1)
+                .chain(named.iter().copied().filter(|it| group.contains(it)))
+                .collect::<FxHashSet<_>>()
+        };
+        let mut all: Vec<usize> = candidates.iter().flat_map(picks).collect();
+        all.sort_by_key(|&actor| (stage.actors[actor].assigned.is_none(), actor));
+        all.dedup();
+        let mut order = Vec::new();
+        scripts.iter().for_each(|script| {
+            fill(stage, script, |role| role.min.max(1).into(), &all, &mut order)
+        });
+        let least = order.len();
+        scripts.iter().for_each(|script| {
+            fill(stage, script, |role| places_at_risk(script, role), &all, &mut order)
+        });
+
+        let reads_tags = scripts
+            .iter()
+            .flat_map(|it| &it.code)
+            .any(|it| matches!(it, Instruction::Describe { by: Trait::Tag, .. }));
+        let known: FxHashSet<Name> =
+            scripts.iter().flat_map(|it| &it.relations).map(|it| it.name).collect();
+        let roles = || scripts.iter().flat_map(|script| &script.roles);
+        let sort = |actor: usize| {
+            let profile = &stage.actors[actor];
+            let own = |arg: &Argument| {
+                if *arg == Argument::Entity(Entity::Actor(profile.first)) {
+                    Argument::Any
+                } else {
+                    *arg
+                }
+            };
+            let facts = profile.facts.iter().filter(|it| known.contains(&it.name));
+            let facts: Vec<_> = facts
+                .map(|it| (it.name, it.args.iter().map(own).collect::<Vec<_>>(), it.assignment))
+                .collect();
+            let fits: Vec<bool> = roles().map(|role| profile.fits(role)).collect();
+            format!("{:?}", (fits, reads_tags.then_some(&profile.tags), facts, named.get(&actor)))
+        };
+        let mut counts = FxHashMap::<String, usize>::default();
+        order.iter().for_each(|&actor| *counts.entry(sort(actor)).or_default() += 1);
+        let mut rest = Vec::new();
+        for actor in all.into_iter().filter(|it| !order[..].contains(it)).collect::<Vec<_>>() {
+            let fitting = scripts
+                .iter()
+                .flat_map(|&script| script.roles.iter().map(move |role| (script, role)));
+            let wanted = fitting
+                .filter(|it| stage.actors[actor].fits(it.1))
+                .map(|it| places_at_risk(it.0, it.1))
+                .max();
+            let count = counts.entry(sort(actor)).or_default();
+            *count += 1;
+            if Some(*count) <= wanted { &mut order } else { &mut rest }.push(actor);
+        }
+        let enough = order.len();
+        rest.sort_by_key(|&actor| {
+            !roles().any(|role| role.max != Some(1) && stage.actors[actor].fits(role))
+        });
+        order.extend(rest);
+        Self { order, least, enough, crowd: candidates.iter().map(Group::len).sum() }
+    }
+
+    /// Ascending.
+    pub fn cast(&self, size: Option<usize>) -> Vec<usize> {
+        let usual = if self.crowd <= FEW_ACTORS { self.crowd } else { self.least.max(USUAL_CAST) };
+        let mut cast: Vec<usize> = self.order.iter().copied().take(size.unwrap_or(usual)).collect();
+        cast.sort_unstable();
+        cast
+    }
+}
+
+pub(crate) fn too_few(enough: usize) -> String {
+    let at_least = if enough > MOST_ACTORS { "at least " } else { "" };
+    format!(
+        "it could take {at_least}{enough} actors to break it, which are too many to search. With --actors it is proved for fewer"
+    )
+}
+
+pub(crate) fn enough_for_a_made_up_stage(scripts: &[&Script]) -> usize {
+    scripts
+        .iter()
+        .flat_map(|script| script.roles.iter().map(|role| places_at_risk(script, role)))
+        .sum()
+}
+
+/// Adds those that it takes for each role to have so many.
+fn fill(
+    stage: &Stage,
+    script: &Script,
+    places: impl Fn(&Role) -> usize,
+    all: &[usize],
+    cast: &mut Vec<usize>,
+) {
+    let mut free: Vec<usize> =
+        cast.iter().chain(all.iter().filter(|actor| !cast.contains(actor))).copied().collect();
+    let roles = || script.roles.iter().filter(|role| role.max != Some(0));
+    let needed = roles().flat_map(|role| std::iter::repeat_n(role, role.min.into()));
+    let optional = roles()
+        .flat_map(|role| std::iter::repeat_n(role, places(role).saturating_sub(role.min.into())));
+    for role in needed.chain(optional).take(4 * MOST_ACTORS) {
+        // The one that fits the fewest roles is the least missed elsewhere.
+        let fitting = (0..free.len()).filter(|&at| stage.actors[free[at]].fits(role));
+        let best = fitting.min_by_key(|&at| {
+            script.roles.iter().filter(|role| stage.actors[free[at]].fits(role)).count()
+        });
+        cast.extend(best.map(|at| free.remove(at)).filter(|actor| !cast.contains(actor)));
+    }
+}
+
+/// How many actors of a role it could take to break something. More than its `MAX` matter if they are remembered.
+fn places_at_risk(script: &Script, role: &Role) -> usize {
+    let remembers = script.changes.iter().any(|it| {
+        let relation = &script.relations[usize::from(it.relation)];
+        relation.scope == Scope::Actor
+            || (relation.is_shared()
+                && script.terms[it.args.range()].contains(&Term::Is(Operand::Slot(ME))))
+    });
+    let most = role.max.filter(|&max| !remembers || max == 0).map_or(usize::MAX, usize::from);
+    largest_number(script).max(role.min.into()).min(most)
+}
+
+/// The most of anything that a script can tell from one fewer: what it counts, and what its rows speak of.
+pub(crate) fn largest_number(script: &Script) -> usize {
+    let rows: FxHashSet<Address> = script.never.iter().chain(&script.possible).copied().collect();
+    let mut largest = 2.0;
+    for entry in
+        script.cell_starts.iter().map(|it| it.0).filter(|&it| (it as usize) < script.code.len())
+    {
+        let (is_a_row, mut counts, mut first, mut pairs) = (rows.contains(&entry), false, 0.0, 0.0);
+        for (_, instruction) in script.code_from(entry) {
+            let number = |operand| {
+                if let Value::Number(it) = constant_value(script, Term::Is(operand))? {
+                    Some(it)
+                } else {
+                    None
+                }
+            };
+            match instruction {
+                Instruction::Count { .. } => counts = true,
+                Instruction::Counter { relation, args, .. }
+                    if is_a_row
+                        && script.terms[args.range()]
+                            .iter()
+                            .all(|it| constant_value(script, *it).is_some()) =>
+                {
+                    (counts, first) = (true, script.relations[usize::from(relation)].unchanged());
+                }
+                Instruction::Compare { how, left, right } => match number(left).or(number(right)) {
+                    Some(limit) if counts => {
+                        let is_reached = matches!(
+                            (how, number(right)),
+                            (Comparison::GreaterOrEqual, Some(_)) | (Comparison::Equal, _)
+                        );
+                        largest = f64::max(largest, (limit - first).abs() + f64::from(!is_reached));
+                    }
+                    // Among n that all differ, there are n (n - 1) / 2 pairs.
+                    None if how == Comparison::NotEqual => pairs += 1.0,
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        largest = f64::max(largest, (0.5 + f64::sqrt(0.25 + 2.0 * pairs)).ceil());
+    }
+    largest.min(MOST_ACTORS as f64 + 1.0) as usize
+}

@@ -1,0 +1,155 @@
+//! One alternative of a condition, as tests on variables. What cannot be put that way is left out, so a clause
+//! holds whenever its alternative does.
+
+use loiter_project::code::constant_value;
+use loiter_runtime::bytecode::{
+    Address, Comparison, Edit, Instruction, ME, Operand, Script, Slot, Step, Term, Trait,
+};
+use loiter_runtime::explore::Word;
+use loiter_runtime::{Name, Value};
+use rustc_hash::FxHashMap;
+
+use super::paths::is_afar;
+
+pub(super) type Variable = usize;
+
+/// A relation, and for each argument a variable or `_`.
+#[derive(Clone)]
+pub(super) struct Pattern {
+    pub relation: u16,
+    pub args: Vec<Option<Variable>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Clause {
+    /// By variable, its value if it stands for a constant. The first is `.me`.
+    pub constants: Vec<Option<Word>>,
+    /// Each with whether there must be such a fact, or none.
+    pub facts: Vec<(Pattern, bool)>,
+    /// Those that are in the scene, perhaps with some role or state.
+    pub members: Vec<(Variable, Option<(Trait, Name)>)>,
+    /// Each with whether the two must be the same, or differ.
+    pub pairs: Vec<([Variable; 2], bool)>,
+    slots: FxHashMap<Slot, Variable>,
+}
+
+impl Clause {
+    pub fn of(script: &Script, path: &[Address]) -> Self {
+        let (facts, members, pairs) = Default::default();
+        let mut clause = Self {
+            constants: vec![None],
+            facts,
+            members,
+            pairs,
+            slots: [(ME, 0)].into_iter().collect(),
+        };
+        path.iter().for_each(|&at| clause.follow(script, at));
+        clause
+    }
+
+    /// The facts that a step changes next, each with whether it is added.
+    pub fn changes(&mut self, script: &Script, step: &Step) -> Vec<(Pattern, bool)> {
+        for (_, instruction) in step.values.into_iter().flat_map(|entry| script.code_from(entry)) {
+            self.forget(script, instruction);
+        }
+        let changes = [step.removals, step.additions]
+            .into_iter()
+            .flat_map(|span| &script.changes[span.range()]);
+        let plain = changes.filter(|it| matches!(it.edit, Edit::Add | Edit::Remove));
+        plain
+            .map(|it| {
+                (
+                    Pattern {
+                        relation: it.relation,
+                        args: self.args(script, &script.terms[it.args.range()]),
+                    },
+                    it.edit == Edit::Add,
+                )
+            })
+            .collect()
+    }
+
+    pub fn args(&mut self, script: &Script, terms: &[Term]) -> Vec<Option<Variable>> {
+        let arg = |&term| match term {
+            Term::Any => None,
+            Term::Is(operand) => Some(self.read(script, operand)),
+            Term::Bind(slot) => {
+                self.slots.remove(&slot);
+                Some(self.read(script, Operand::Slot(slot)))
+            }
+        };
+        terms.iter().map(arg).collect()
+    }
+
+    pub fn forget_slot(&mut self, slot: Slot) {
+        self.slots.remove(&slot);
+    }
+
+    fn forget(&mut self, script: &Script, instruction: Instruction) {
+        let bound = script.terms[instruction.span().range()]
+            .iter()
+            .filter_map(|it| if let Term::Bind(slot) = *it { Some(slot) } else { None });
+        bound.chain(instruction.output()).for_each(|slot| self.forget_slot(slot));
+    }
+
+    fn read(&mut self, script: &Script, operand: Operand) -> Variable {
+        let constant = constant_value(script, Term::Is(operand)).and_then(Word::from_value);
+        let variable = match operand {
+            Operand::Slot(slot) => *self.slots.entry(slot).or_insert(self.constants.len()),
+            Operand::Constant(_) => self
+                .constants
+                .iter()
+                .position(|it| it.is_some() && *it == constant)
+                .unwrap_or(self.constants.len()),
+        };
+        self.constants.extend((variable == self.constants.len()).then_some(constant));
+        variable
+    }
+
+    fn follow(&mut self, script: &Script, at: Address) {
+        use Instruction as I;
+        let instruction = script.code[at as usize];
+        let terms = &script.terms[instruction.span().range()];
+        let (relation, terms, is_there) = match instruction {
+            _ if is_afar(script, at) => return self.forget(script, instruction),
+            I::Has { expected: false, .. }
+                if terms.iter().any(|it| matches!(it, Term::Bind(_))) =>
+            {
+                return self.forget(script, instruction);
+            }
+            I::Has { relation, expected, .. } => (relation, terms.to_vec(), expected),
+            I::Each { relation, .. } | I::Oldest { relation, .. } => {
+                (relation, terms.to_vec(), true)
+            }
+            I::AnyOf { relation, item, .. } | I::ClosestOf { relation, item, .. } => {
+                (relation, vec![item], true)
+            }
+            I::AnyActor { actor, but_me, .. } => {
+                let who = self.args(script, &[actor])[0];
+                self.members.extend(who.map(|who| (who, None)));
+                return self.pairs.extend(who.filter(|_| but_me).map(|who| ([0, who], false)));
+            }
+            I::Describe { by: by @ (Trait::Role | Trait::State), .. } => {
+                let name = if let Some(Value::Symbol(name)) = constant_value(script, terms[1]) {
+                    Some((by, name))
+                } else {
+                    None
+                };
+                let who = self.args(script, terms)[0];
+                return self.members.extend(who.map(|who| (who, name)));
+            }
+            I::Compare { how: how @ (Comparison::Equal | Comparison::NotEqual), left, right } => {
+                let pair = [left, right].map(|it| self.read(script, it));
+                return self.pairs.push((pair, how == Comparison::Equal));
+            }
+            I::Copy { into: slot, value } | I::Unify { slot, value } => {
+                let variable = self.read(script, value);
+                return self.slots.extend([(slot, variable)]);
+            }
+            I::Clear { slot } => return self.forget_slot(slot),
+            _ => return self.forget(script, instruction),
+        };
+        let args = self.args(script, &terms);
+        self.facts.push((Pattern { relation, args }, is_there));
+    }
+}

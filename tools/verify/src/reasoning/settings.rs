@@ -1,0 +1,148 @@
+//! Sorts a stage's locations into kinds, and says who could play each script at each kind.
+
+use loiter_project::Production;
+use loiter_project::stage::{Actor, Change, Deed, Holder, Statement};
+use loiter_runtime::Name;
+use loiter_runtime::bytecode::{Role, Script};
+use rustc_hash::FxHashMap;
+
+use crate::bounds::MOST_ACTORS;
+
+/// Locations with the same scripts and the same offers.
+pub(super) struct Kind {
+    pub offers: Vec<Name>,
+    pub locations: Vec<usize>,
+    /// Of each kind of prop, the fewest and the most that one of them has.
+    pub props: FxHashMap<Name, [usize; 2]>,
+}
+
+/// A script at one kind of location, or as a routine.
+pub(super) struct Setting<'a> {
+    pub script: &'a Script,
+    pub kind: Option<usize>,
+    /// For each role, the most actors that can have it at once.
+    pub places: Vec<usize>,
+    /// The same for all roles together.
+    pub seats: usize,
+}
+
+pub(super) struct Settings<'a> {
+    pub production: &'a Production,
+    pub kinds: Vec<Kind>,
+    /// By location.
+    pub kind_of: Vec<usize>,
+    pub all: Vec<Setting<'a>>,
+}
+
+impl<'a> Settings<'a> {
+    pub fn of(production: &'a Production) -> Self {
+        let (stage, played) = (&production.stage, production.played_scripts());
+        let by_name: FxHashMap<Name, &Script> =
+            played.iter().map(|&script| (script.name, script)).collect();
+        let (kinds, kind_of, all) = Default::default();
+        let (mut settings, mut known) =
+            (Self { production, kinds, kind_of, all }, FxHashMap::default());
+        let (crowd, mut by_address) = (Crowd::of(production), FxHashMap::default());
+        for (location, place) in stage.locations.iter().enumerate() {
+            let next = settings.kinds.len();
+            // Most locations share one list of scripts, which may be long.
+            let kind = *(by_address.entry((place.scripts.as_ptr(), &place.offers)))
+                .or_insert_with(|| *known.entry((&place.scripts, &place.offers)).or_insert(next));
+            if kind == next {
+                let scripts = || place.scripts.iter().filter_map(|name| by_name.get(name).copied());
+                let offers = scripts().flat_map(|script| &script.lives.offers).chain(&place.offers);
+                let (offers, locations, props) =
+                    (offers.copied().collect(), Vec::new(), FxHashMap::default());
+                settings.kinds.push(Kind { offers, locations, props });
+                settings.all.extend(scripts().map(|script| crowd.setting(script, kind)));
+            }
+            settings.kinds[kind].locations.push(location);
+            settings.kind_of.push(kind);
+        }
+        let routines = played.iter().filter(|script| script.lives.is_routine);
+        let alone = |&script| Setting { script, kind: None, places: vec![1], seats: 1 };
+        settings.all.extend(routines.map(alone));
+        settings.count_props();
+        settings
+    }
+
+    /// The kinds of location that have such an offer.
+    pub fn offering(&self, is_wanted: impl Fn(Name) -> bool) -> Vec<usize> {
+        (0..self.kinds.len())
+            .filter(|&at| self.kinds[at].offers.iter().any(|&it| is_wanted(it)))
+            .collect()
+    }
+
+    /// The world facts that the game can raise at any time, wherever a scene plays.
+    pub fn world_inputs(&self) -> Vec<&'a Statement> {
+        let stage = &self.production.stage;
+        let cued = stage
+            .cues
+            .iter()
+            .flat_map(|cue| if let Deed::Raise(all) = &cue.deed { &all[..] } else { &[] });
+        let listed = stage.locations.iter().filter(|_| stage.locations.len() == 1);
+        let all = cued.chain(listed.flat_map(|place| place.inputs.iter().flatten()));
+        all.filter(|it| {
+            it.holder == Holder::World && it.assignment.is_none() && it.entities().next().is_none()
+        })
+        .collect()
+    }
+
+    fn count_props(&mut self) {
+        let mut counts = FxHashMap::<(usize, Name), usize>::default();
+        for prop in &self.production.stage.props {
+            *counts.entry((prop.location, prop.kind)).or_default() += 1;
+        }
+        // A location that lacks a kind of prop never starts a script that needs it.
+        for ((location, kind), count) in counts {
+            let ends = self.kinds[self.kind_of[location]].props.entry(kind).or_insert([count; 2]);
+            *ends = [ends[0].min(count), ends[1].max(count)];
+        }
+    }
+}
+
+struct Crowd<'a> {
+    /// How many actors have each set of tags at some time. `None` for a made-up stage, whose actors may have any.
+    by_tags: Option<FxHashMap<&'a [Name], usize>>,
+    size: usize,
+}
+
+impl<'a> Crowd<'a> {
+    fn of(production: &'a Production) -> Self {
+        let (stage, mut by_tags) = (&production.stage, FxHashMap::<&[Name], usize>::default());
+        for alike in stage.actors.chunk_by(Actor::shares_profile) {
+            *by_tags.entry(&alike[0].tags).or_default() += alike.len();
+        }
+        for (groups, change) in stage.changes() {
+            if let Change::Tags(tags) = change {
+                *by_tags.entry(tags).or_default() +=
+                    groups.iter().map(ExactSizeIterator::len).sum::<usize>();
+            }
+        }
+        let least = if stage.is_improvised { MOST_ACTORS } else { 0 };
+        Self {
+            by_tags: (!stage.is_improvised).then_some(by_tags),
+            size: stage.actors.len().max(least),
+        }
+    }
+
+    fn setting<'s>(&self, script: &'s Script, kind: usize) -> Setting<'s> {
+        let everyone = self.size;
+        let places = |role: &Role| {
+            let fits =
+                |tags: &[Name]| role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted);
+            let fitting = self
+                .by_tags
+                .as_ref()
+                .map(|it| it.iter().filter(|it| fits(it.0)).map(|it| it.1).sum());
+            fitting.unwrap_or(everyone).min(everyone).min(role.max.map_or(usize::MAX, usize::from))
+        };
+        let places: Vec<usize> = script.roles.iter().map(places).collect();
+        Setting {
+            script,
+            kind: Some(kind),
+            seats: places.iter().sum::<usize>().min(everyone),
+            places,
+        }
+    }
+}
