@@ -11,7 +11,8 @@ const ANA: &str = "[[actor]]\nname = 'ana'\n";
 const BO: &str = "[[actor]]\nname = 'bo'\n";
 
 /// Those of a property at each location, with no faults.
-fn verdicts(
+fn verdicts_within(
+    most_states: usize,
     rules: &str,
     stage: &[&str],
     property: Property,
@@ -21,16 +22,20 @@ fn verdicts(
     let desk = Desk::with(&[("test.rules", rules), ("test.stage.toml", &stage)]);
     let loaded = load(&desk.path("test.stage.toml"), None, None);
     let production = loaded.content.unwrap_or_else(|| panic!("{:#?}", loaded.diagnostics));
-    let bounds = Bounds {
-        plays,
-        most_faults: 0,
-        most_states: 4_000,
-        exact_states: 1_000,
-        ..Bounds::default()
-    };
+    let bounds =
+        Bounds { plays, most_faults: 0, most_states, exact_states: 1_000, ..Bounds::default() };
     let subjects = Subject::all_of(&production, &bounds);
     let findings = subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
     findings.filter(|it| it.property == property).map(|it| (it.verdict, it.method)).collect()
+}
+
+fn verdicts(
+    rules: &str,
+    stage: &[&str],
+    property: Property,
+    plays: bool,
+) -> Vec<(Verdict, Option<Method>)> {
+    verdicts_within(4_000, rules, stage, property, plays)
 }
 
 /// It really goes wrong, and neither reasoning nor the search proves that it does not.
@@ -41,6 +46,8 @@ fn is_not_proved(property: Property, rules: &str, stage: &[&str]) {
     let broken =
         played.iter().position(|it| it.0 == Verdict::Fails).unwrap_or_else(|| panic!("{played:?}"));
     assert_ne!(unplayed[broken].0, Verdict::Holds, "{unplayed:?}");
+    // A failure that the search finds would hide a false proof by reasoning.
+    assert_ne!(verdicts_within(0, rules, stage, property, false)[broken].0, Verdict::Holds);
 }
 
 #[track_caller]
@@ -145,7 +152,7 @@ fn events_may_pile_up_or_be_missing_from_the_inputs() {
 #[test]
 fn the_default_cast_is_large_enough_and_has_each_sort_of_actor() {
     let enter = "Rule:\n  Action: enter\n  Add: inside(.me)\n  Add-Deferred: heads += 1\n  Next-State: in\nRule:\n  State: in\n  Action: nod\n";
-    for row in [".count(inside(_)) >= 6", "heads > 5", "inside(A) & .hasTag(A, lord)"] {
+    for row in [".count(inside(_)) >= 6", "heads > 8", "inside(A) & .hasTag(A, lord)"] {
         is_not_proved(
             Never,
             &format!("scene heads = 0\nnever {row}\n{enter}"),
@@ -227,7 +234,7 @@ fn a_claim_is_proved_for_any_crowd_unless_it_has_a_gap() {
 #[test]
 fn one_place_in_a_role_is_no_licence_for_two() {
     let rules = "never pot(A) & pot(B) & A != B\nRole cook:\n  Max: 1\n  Tags: staff\nRole guest:\n  Max: 9\n  Tags: !staff
-Rule:\n  Role: cook\n  Pre: !pot(_) & .anyOther(G)\n  Action: stir\n  Add-Deferred: pot(G)\nRule:\n  Action: clear\n  Del-Deferred: pot(_)\n";
+Rule:\n  Role: cook\n  Pre: !pot(_) & .roleOf(G, guest)\n  Action: stir\n  Add-Deferred: pot(G)\nRule:\n  Action: clear\n  Del-Deferred: pot(_)\n";
     let stage = [HERE, ANA, "count = 2\ntags = ['staff']", BO, "count = 9"];
     is_reasoned(Never, rules, &stage);
     is_not_proved(Never, &rules.replace("Max: 1", "Max: 2"), &stage);

@@ -245,7 +245,7 @@ fn faults_in_play(production: &Production) -> HashSet<(String, FaultKind, Site)>
 #[test]
 fn nothing_that_is_proved_goes_wrong_when_its_stage_is_played() {
     let (mut by_reasoning, mut by_search, mut broken) = (0, 0, 0);
-    for seed in seeds(50) {
+    for seed in seeds(200) {
         let dice = &mut Dice::new(seed);
         let scope = if dice.one_in(4) { Scope::Everything } else { Scope::Small };
         let rows: String = (0..4).map(|_| format!("never {}\n", dice.pick(&ROWS))).collect();
