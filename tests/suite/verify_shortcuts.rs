@@ -234,7 +234,7 @@ fn a_claim_is_proved_for_any_crowd_unless_it_has_a_gap() {
 #[test]
 fn one_place_in_a_role_is_no_licence_for_two() {
     let rules = "never pot(A) & pot(B) & A != B\nRole cook:\n  Max: 1\n  Tags: staff\nRole guest:\n  Max: 9\n  Tags: !staff
-Rule:\n  Role: cook\n  Pre: !pot(_) & .roleOf(G, guest)\n  Action: stir\n  Add-Deferred: pot(G)\nRule:\n  Action: clear\n  Del-Deferred: pot(_)\n";
+Rule:\n  Role: cook\n  Pre: !pot(_) & .anyOther(G) & .roleOf(G, guest)\n  Action: stir\n  Add-Deferred: pot(G)\nRule:\n  Action: clear\n  Del-Deferred: pot(_)\n";
     let stage = [HERE, ANA, "count = 2\ntags = ['staff']", BO, "count = 9"];
     is_reasoned(Never, rules, &stage);
     is_not_proved(Never, &rules.replace("Max: 1", "Max: 2"), &stage);
@@ -261,4 +261,28 @@ Rule:\n  State: b\n  Pre: !(.stateOf(Other, b) & number(Other, N) & number(.me, 
     );
     assert_eq!(verdicts(&rules, &[HERE, ANA, "count = 3"], Spinning, true)[0].0, Verdict::Holds);
     is_not_proved(Spinning, &rules, &[HERE, ANA, "count = 80"]);
+}
+
+#[test]
+fn the_rules_of_any_state_count_in_closing_while_the_scene_goes_on() {
+    let rules = "never sulking\nRule:\n  Action: try\n  While: lucky\n  Fail-State: closing
+Rule:\n  Action: sulk\n  Add: sulking\nRule:\n  State: any\n  Action: .wait(0.1)\n  Next-State: default\nRule:\n  State: closing\n  Pre: sulking & !lucky\n  Add: lucky\n";
+    is_not_proved(Never, rules, &[HERE, ANA]);
+    is_not_proved(
+        Never,
+        "never late\nRule:\n  Action: nod\n  Next-State: closing\nRule:\n  State: any\n  Pre: .stateOf(.me, closing)\n  Action: sigh\n  Add: late\n",
+        &[HERE, ANA],
+    );
+}
+
+#[test]
+fn a_routine_may_spin_where_no_search_goes() {
+    let rules = "routine\nRule:\n  Action: yawn\n  Next-State: a\nRule:\n  State: a\n  Next-State: b\nRule:\n  State: b\n  Next-State: a\n";
+    let stage = [HERE, ANA, "routine = 'test'"];
+    is_not_proved(Spinning, rules, &stage);
+    is_reasoned(
+        Spinning,
+        &rules.replace("State: b\n  Next", "State: b\n  Action: turn\n  Next"),
+        &stage,
+    );
 }

@@ -185,13 +185,11 @@ fn always_fires(rule: &Rule) -> bool {
         .weight
         .as_ref()
         .is_none_or(|weight| weight.number().is_some_and(|weight| weight > 0.0));
-    has_weight
-        && !rule.cools_down()
-        && !rule.yields_to_its_until()
-        && !(rule.leaves_no_trace() && rule.goals().next().is_some())
-        && !rule.is_joint()
-        && !rule.changes_roles()
-        && (rule.only_while.is_none() || rule.retry == 0.0)
+    let is_only_a_goal = rule.leaves_no_trace() && rule.goals().next().is_some();
+    let may_be_over = rule.yields_to_its_until() || is_only_a_goal;
+    let needs_others = rule.is_joint() || rule.changes_roles();
+    let may_pause = rule.cools_down() || (rule.only_while.is_some() && rule.retry != 0.0);
+    has_weight && !(may_be_over || needs_others || may_pause)
 }
 
 fn lists_of(rule: &Rule) -> impl Iterator<Item = List> {

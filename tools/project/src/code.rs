@@ -1,7 +1,7 @@
 //! Reads from a script's bytecode what several tools need to know of it.
 
 use loiter_runtime::Value;
-use loiter_runtime::bytecode::{Address, Instruction, Operand, Script, Slot, Term};
+use loiter_runtime::bytecode::{Address, CLOSING, Instruction, Operand, Script, Slot, Term};
 
 /// All the constants of a script.
 pub fn constant_values(script: &Script) -> impl Iterator<Item = Value> {
@@ -41,4 +41,11 @@ pub fn drawn_slots(script: &Script, rule: u16) -> impl Iterator<Item = Slot> {
         .map(|(_, instruction)| instruction);
     code.filter(|next| matches!(next, Instruction::AnyOf { .. } | Instruction::AnyActor { .. }))
         .filter_map(Instruction::output)
+}
+
+/// Whether an actor can be in the state `closing` while its scene goes on. The rules of state `any` count there then.
+pub fn enters_closing_by_itself(script: &Script) -> bool {
+    let by_rules =
+        script.rules.iter().flat_map(|rule| [rule.next_state, rule.fail_state]).flatten();
+    by_rules.chain(script.roles.iter().map(|role| role.start)).any(|state| state == CLOSING)
 }

@@ -81,7 +81,7 @@ impl<'a> Cut<'a> {
         let mut candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
         if reach == Reach::Afar && !sorted.movement.roamers.is_empty() {
             candidates.retain(|group| !sorted.movement.roams(stage, group.start));
-            candidates.extend(sorted.movement.roamers.iter().cloned().filter(fits));
+            candidates.extend(sorted.movement.roamers.iter().filter(|it| fits(it)).cloned());
         }
         let general = sorted
             .facts

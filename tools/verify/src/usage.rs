@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use loiter_project::code::{constant_value, deciding_code};
+use loiter_project::code::{constant_value, deciding_code, enters_closing_by_itself};
 use loiter_project::stage::{Argument, Entity, Statement};
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Edit, Instruction, Kind, Operand, Relation, Rule, Scope, Script,
@@ -334,10 +334,11 @@ fn seeks(script: &Script, rule: &Rule) -> bool {
 
 fn rules_ahead(script: &Script) -> FxHashMap<(u8, u16), FxHashSet<u16>> {
     const MOST_WORK: usize = 100_000_000;
+    let is_a_plain_state = enters_closing_by_itself(script);
     let from = |role: u8, first: u16| {
         let (mut states, mut rules) = (vec![first, CLOSING], FxHashSet::default());
         while let Some(state) = states.pop() {
-            let of_any = (state != CLOSING).then_some(None);
+            let of_any = (state != CLOSING || is_a_plain_state).then_some(None);
             for &number in [Some(state)]
                 .into_iter()
                 .chain(of_any)

@@ -94,8 +94,10 @@ impl SourceLine {
     }
 }
 
-/// `test` is given each plural's labels, its offset, and whether it is an ordinal.
-fn find_in_plurals<T>(parts: &[Part], test: &dyn Fn(&[&str], f64, bool) -> Option<T>) -> Option<T> {
+/// It is given a plural's labels, its offset, and whether it is an ordinal.
+type PluralTest<'a, T> = &'a dyn Fn(&[&str], f64, bool) -> Option<T>;
+
+fn find_in_plurals<T>(parts: &[Part], test: PluralTest<T>) -> Option<T> {
     parts.iter().find_map(|part| {
         let Part::Placeholder(placeholder, _) = part else { return None };
         let labels: Vec<&str> = placeholder.branches.iter().map(|branch| branch.0).collect();

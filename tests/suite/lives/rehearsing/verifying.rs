@@ -67,7 +67,7 @@ fn breaks_the_shop(other: &str, more: &str, reason: &str) {
             .iter()
             .any(|it| it["line"] == row["line"] && it["verdict"] == "fails")
     };
-    assert!(!broken.is_empty() && broken.iter().all(|row| fails(row)), "{}", ran.out);
+    assert!(!broken.is_empty() && broken.iter().all(fails), "{}", ran.out);
     is_not_searched(&ran, "shop", reason);
 }
 

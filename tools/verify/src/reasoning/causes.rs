@@ -232,10 +232,15 @@ impl<'s, 'a> Causes<'s, 'a> {
 
     /// `purged` are the relations that lose facts when an actor leaves.
     fn add_departures(&mut self, purged: &[u16]) {
+        // In a closing scene an actor with no rule leaves, even if it has gone on to another state.
+        let strays = self.rules.iter().any(|(_, rule, firing)| {
+            rule.next_state.or(rule.fail_state).is_some()
+                && firing.by.iter().any(|it| it.1 == CLOSING)
+        });
         for (role, state) in self.stands.clone() {
             let leave = Incident::Leave(role);
             self.link(Incident::Idle(role, state), Incident::Freedom);
-            [Incident::Idle(role, CLOSING), Incident::Delay]
+            [Incident::Idle(role, if strays { state } else { CLOSING }), Incident::Delay]
                 .into_iter()
                 .for_each(|cause| self.link(cause, leave));
             self.link(leave, Incident::Anything);

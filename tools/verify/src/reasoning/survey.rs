@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use loiter_compiler::tooling::Assignment;
+use loiter_project::code::enters_closing_by_itself;
 use loiter_project::stage::{Argument, Entity, Holder, Statement};
 use loiter_runtime::bytecode::{
     Action, Address, Arithmetic, CLOSING, Call, Change, Edit, Formula, Line, Operand, Relation,
@@ -210,6 +211,7 @@ impl<'a> Pass<'_, 'a> {
                 self.play().true_rows.insert(row);
             }
         }
+        let is_a_plain_state = enters_closing_by_itself(script);
         let mut listings = vec![Vec::new(); script.rules.len()];
         for role in 0..roles {
             let play = self.play();
@@ -217,7 +219,7 @@ impl<'a> Pass<'_, 'a> {
                 [(&play.states[role], false), (&play.task_states[role], true)]
             {
                 for &state in states {
-                    let of_any = if is_in_a_task || state == CLOSING {
+                    let of_any = if is_in_a_task || (state == CLOSING && !is_a_plain_state) {
                         &[]
                     } else {
                         script.rules_for(role, None)

@@ -3,7 +3,7 @@
 //! An action of the game can always finish. So an actor can be held up only while it is idle, or in a `.wait` with no
 //! time. An idle one goes on if, whatever the facts, one of its rules matches once its own timers have run out.
 
-use loiter_project::code::constant_value;
+use loiter_project::code::{constant_value, enters_closing_by_itself};
 use loiter_project::stage::{Argument, Statement};
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Comparison, Edit, Instruction, Kind, Line, ME, Operand, Rule, Scope,
@@ -55,9 +55,7 @@ impl<'a> WaysOn<'_, 'a> {
     pub fn always_goes_on(&self, role: usize) -> bool {
         let (script, play) = (self.script(), &self.survey.plays[self.setting]);
         // A closing scene puts an actor out in the end, if the state cannot be entered in any other way.
-        let is_entered = |rule: &Rule| [rule.next_state, rule.fail_state].contains(&Some(CLOSING));
-        let closing_ends = !script.rules.iter().any(is_entered)
-            && script.roles.iter().all(|it| it.start != CLOSING);
+        let closing_ends = !enters_closing_by_itself(script);
         let holds_up = |(rule, firing): (&Rule, &Firing)| {
             let is_its = |&(by, state): &(usize, u16)| {
                 (by == role || rule.is_joint()) && !(closing_ends && state == CLOSING)
@@ -127,11 +125,10 @@ impl<'a> WaysOn<'_, 'a> {
         let has_a_line = rule
             .prompt
             .is_none_or(|it| script.lines[it.lines.range()].iter().any(Line::is_always_ready));
-        let is_plain =
-            !(firing.may_misfire || rule.visits() || rule.is_joint() || rule.changes_roles())
-                && !self.may_pass_a_limit(rule)
-                && rule.only_goal().is_none()
-                && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0));
+        let needs_others = rule.visits() || rule.is_joint() || rule.changes_roles();
+        let is_plain = !(firing.may_misfire || needs_others || self.may_pass_a_limit(rule))
+            && rule.only_goal().is_none()
+            && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0));
         (is_plain && has_a_line).then_some(())?;
         // A rule that would change nothing does not match while its `UNTIL` holds.
         let until = rule
