@@ -172,10 +172,7 @@ fn cast_of(proofs: &[Proof], actors: Option<usize>) -> String {
         true if proofs.iter().flat_map(|it| &it.entries).all(|it| it.verdict != Verdict::Holds) => {
             String::new()
         }
-        true => actors.map_or_else(
-            || " Every proof is for the whole cast, as by default.".into(),
-            |count| format!(" With --actors {count}, every proof is for the whole cast."),
-        ),
+        true => format!(" {choice} is no limit here: every proof covers all the actors."),
         false => format!(" {choice} is {}{more}.", casts[..casts.len().min(MOST_NAMED)].join(", ")),
     }
 }

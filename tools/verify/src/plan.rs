@@ -93,6 +93,9 @@ pub(crate) fn explore(
     let (mut graph, mut bytes) = (Graph::new(exact), 0);
     let is_open = needs_a_search(&exact.scripts, aim.evidence.proved);
     let doubt_now = aim.doubt.clone().or_else(|| doubt(coarse, None));
+    if doubt_now.is_some() {
+        search.budget.most_states = bounds.most_states.min(bounds.exact_states.saturating_mul(2));
+    }
     let is_the_only_one =
         is_open && doubt_now.is_none() && wide.is_none() && !coarse.is_worth_blurring();
     graph.grow(&mut search, if is_the_only_one { usize::MAX } else { bounds.exact_states });
