@@ -3,7 +3,7 @@
 use loiter_project::code::constant_values;
 use loiter_project::stage::{Argument, Entity};
 use loiter_runtime::bytecode::Script;
-use loiter_runtime::explore::{Presence, Set, Word};
+use loiter_runtime::explore::{Set, Word};
 use loiter_runtime::{Error, Name, Value, World};
 use loiter_stage::View;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,6 @@ use crate::dataflow::Hazards;
 use crate::geometry::casting_order;
 use crate::looseness::Looseness;
 use crate::reasoning::Proved;
-use crate::state::State;
 use crate::usage::{ScriptUsage, Table, Usage};
 
 pub(crate) struct Model<'a> {
@@ -25,7 +24,7 @@ pub(crate) struct Model<'a> {
     pub scripts: Vec<&'a Script>,
     pub usage: Usage,
     pub most_faults: u8,
-    /// Whether states are [blurred](State::blur), and do not count their faults.
+    /// Whether states are blurred, and do not count their faults.
     pub is_coarse: bool,
     /// What it leaves open of the cast. A model in which runs are sought leaves nothing open, so that they are real.
     pub looseness: Looseness,
@@ -135,23 +134,6 @@ impl<'a> Model<'a> {
 
     pub fn world(&self) -> &World {
         &self.view.world
-    }
-
-    pub fn start(&self) -> State {
-        let mut state = State::default();
-        self.world().take_snapshot(&self.set, &mut state.snapshot);
-        let actors = self.cut.production.stage.actors.iter().zip(&mut state.snapshot.actors);
-        for (index, (actor, (presence, _))) in actors.enumerate() {
-            *presence = if actor.outside && !self.may_be_absent(index) {
-                Presence::Away
-            } else {
-                Presence::Here
-            };
-        }
-        if self.is_coarse {
-            state.blur(self);
-        }
-        state
     }
 
     /// One for each of a snapshot's.

@@ -51,7 +51,7 @@ impl Played {
     pub fn of(production: &Production, effort: Effort, bounds: &Bounds) -> Self {
         let (seeds, work) = match effort {
             _ if !bounds.plays || production.stage.playback.is_some() => (0, 0),
-            Effort::Brief => (4, 2_000),
+            Effort::Brief => (4, 6_000),
             Effort::Long => (8, 60_000),
         };
         let seeds: Vec<u64> =

@@ -12,6 +12,8 @@ use crate::steps::{Leave, Move, Sighting, Stepper};
 use crate::timing::{Demand, Variable, WORLD_START, Zone, earliest};
 
 const MOST_STOPS: usize = 60_000;
+/// One state is tried with so many different timings.
+const MOST_ZONES: usize = 64;
 /// A game ticks at least this often, in microseconds, so a timer is seen no later.
 const FRAME: i64 = 100_000;
 /// Keeps a time clear of a limit that a sum of fractions might miss by its last digit.
@@ -78,7 +80,7 @@ pub(crate) fn retrace(
     keeps_the_date: bool,
 ) -> Option<Run> {
     let start = Stop {
-        state: stepper.model.start(),
+        state: State::first(stepper.model),
         variables: Vec::new(),
         now: WORLD_START,
         used: 1,
@@ -118,6 +120,7 @@ pub(crate) fn retrace(
             let known =
                 zones.entry((outcome.key, if way.is_some() { stop.depth } else { 0 })).or_default();
             if stops.len() < MOST_STOPS
+                && known.len() < MOST_ZONES
                 && known.iter().all(|&other| !stops[other].zone.covers(&stop.zone))
             {
                 known.push(stops.len());

@@ -97,7 +97,7 @@ impl Graph {
     /// With only the first state.
     pub fn new(model: &Model) -> Self {
         let (mut graph, mut start) = (Self::default(), Encoder::default());
-        start.encode(model, &model.start());
+        start.encode(model, &State::first(model));
         graph.intern(&start.bytes, 0);
         graph
     }

@@ -86,6 +86,23 @@ struct Renumbering<'a> {
 }
 
 impl State {
+    pub fn first(model: &Model) -> Self {
+        let mut state = Self::default();
+        model.world().take_snapshot(&model.set, &mut state.snapshot);
+        let actors = model.cut.production.stage.actors.iter().zip(&mut state.snapshot.actors);
+        for (index, (actor, (presence, _))) in actors.enumerate() {
+            *presence = if actor.outside && !model.may_be_absent(index) {
+                Presence::Away
+            } else {
+                Presence::Here
+            };
+        }
+        if model.is_coarse {
+            state.blur(model);
+        }
+        state
+    }
+
     /// `elapsed` is what is known of each timer of the state before.
     pub fn renumber(&mut self, model: &Model, elapsed: &[Elapsed]) {
         let Self { snapshot, timers, .. } = self;

@@ -4,6 +4,7 @@ use loiter_runtime::bytecode::Script;
 use loiter_runtime::explore::Player;
 use loiter_runtime::{FaultKind, Name, Site};
 
+use crate::evidence::Evidence;
 use crate::finding::{Finding, Method, Property, Verdict, Waiter, Witness};
 use crate::model::Model;
 use crate::plan::{Aim, Exploration, Models, Outline};
@@ -20,12 +21,14 @@ const AT_FATES_MERCY: &str =
     "the only way on may depend on which timer runs out first, or on where things stand";
 /// With more actors than this, a few rounds for each come to more than a scene may take to settle.
 const THRONG: usize = 16;
+const LARGE_GRAPH: usize = 20_000;
 /// So many different faults are tried for a run that can be confirmed.
 const MOST_FAULTS: usize = 8;
 
 struct Judge<'a> {
     models: &'a Models<'a>,
     found: &'a Exploration,
+    evidence: &'a Evidence<'a>,
     stepper: Stepper<'a>,
     /// Why a run of the exact search may not be one of the stage.
     unreal: Option<String>,
@@ -52,7 +55,14 @@ pub(crate) fn judge(models: &Models, found: &Exploration, aim: &Aim) -> Vec<Find
             "it fails if nothing moves, but the stage moves what the script measures".into()
         })
     });
-    let mut judge = Judge { models, found, stepper: Stepper::new(exact), unreal, excuse };
+    let mut judge = Judge {
+        models,
+        found,
+        evidence: aim.evidence,
+        stepper: Stepper::new(exact),
+        unreal,
+        excuse,
+    };
     let mut findings = Vec::new();
     for script in &cut.scripts {
         let offer = exact.scripts.iter().position(|it| it.name == script.name).unwrap_or(0);
@@ -248,16 +258,20 @@ impl<'a> Judge<'a> {
     fn witness(&mut self, goal: &Goal, sources: &[StateId]) -> Option<(Witness, Run)> {
         let (graph, model) = (&self.found.graph, self.exact());
         let ways: Vec<Vec<&[u8]>> = sources.iter().map(|&id| graph.way_to(id)).collect();
+        // Good news that play has shown already is not worth many tries in a large graph.
+        let is_played = matches!(*goal, Goal::Sighting(it @ Sighting::Possible(..)) if self.evidence.first(it).is_some());
         // A longer abstract run is tried last, since the clock may allow a shorter one off these ways.
         let (shortest, longer) =
             ways.split_at(ways.partition_point(|way| way.len() == ways[0].len()));
-        let mut tries = (shortest.iter().map(|way| Some(&way[..])))
+        let tries = (shortest.iter().map(|way| Some(&way[..])))
             .chain([None])
             .chain(longer.iter().map(|way| Some(&way[..])));
-        tries.find_map(|way| {
-            let run = retrace(&mut self.stepper, goal, way, graph.reads_the_date)?;
-            Some((confirm(model, &run, goal)?, run))
-        })
+        tries.take(if is_played && graph.len() > LARGE_GRAPH { 1 } else { usize::MAX }).find_map(
+            |way| {
+                let run = retrace(&mut self.stepper, goal, way, graph.reads_the_date)?;
+                Some((confirm(model, &run, goal)?, run))
+            },
+        )
     }
 
     fn seen(&self, finding: &mut Finding, verdict: Verdict, witness: Option<Witness>) {
