@@ -286,3 +286,15 @@ fn a_routine_may_spin_where_no_search_goes() {
         &stage,
     );
 }
+
+#[test]
+fn a_turn_that_is_recalled_goes_to_its_own_actor() {
+    let rules = "world alarm\nnever .count(sang(_)) > 0 & sang(A) & .hasTag(A, staff)\nRole host:\n  Tags: staff\nRole guest:\n  Tags: !staff
+Rule:\n  Role: host\n  Pre: alarm\n  Action: run\n  Interrupt: yes\nRule:\n  Action: wipe
+Rule:\n  Role: guest\n  Action: sit\n  Next-State: a\nRule:\n  State: a\n  Add: ready\n  Next-State: b
+Rule:\n  State: b\n  Pre: ready\n  Action: hum\n  Weight: 1\nRule:\n  Action: sing\n  Add: sang(.me)\n  Weight: 1\n";
+    assert_eq!(
+        verdicts(rules, &[HERE, ANA, "tags = ['staff']", BO], Never, false),
+        [(Verdict::Holds, Some(Method::Search))]
+    );
+}

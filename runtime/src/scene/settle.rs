@@ -266,7 +266,6 @@ impl Play<'_> {
         let (picks, member) = (tool.tries_every_draw(), &view.scene.members[seat]);
         if picks && tool.recalls_turn() {
             self.machine.begin_look(Some(member));
-            self.machine.reads = Reads::ANY_CHANGE;
         } else {
             let matcher = Matcher::new(view, &Real, self.machine, tool as &mut dyn Watcher);
             let mut chooser = Chooser::new(matcher, seat);
@@ -279,6 +278,9 @@ impl Play<'_> {
             }
             tool.end_offers(chosen.is_none());
         }
+        // A turn that is recalled reads nothing. It must wake its actor just as the first did, or later turns would
+        // be given each other's options.
+        self.machine.reads = Reads::ANY_CHANGE;
         let moment = Moment { script: self.script.name, step: self.scene.steps_taken };
         let (rule, slots) = tool.pick(moment, member.actor)?;
         self.machine.slots[..slots.len()].copy_from_slice(slots);
