@@ -23,7 +23,7 @@ impl Grammar {
     /// For a code such as `cs`, `pt-BR` or `pt_BR`. `None` unless it begins with a language that CLDR has.
     pub fn of(code: &str) -> Option<Self> {
         let locale: Locale = code.replace('_', "-").parse().ok()?;
-        is_known(&locale).then_some(())?;
+        (!locale.id.language.is_unknown() && is_known(&locale)).then_some(())?;
         Some(Self {
             cardinal: PluralRules::try_new_cardinal((&locale).into()).ok()?,
             ordinal: PluralRules::try_new_ordinal((&locale).into()).ok()?,

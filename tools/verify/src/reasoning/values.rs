@@ -64,6 +64,9 @@ impl Range {
             Arithmetic::Power if self.low < 0.0 && !(right.is_whole && right.low == right.high) => {
                 return (ALL, true);
             }
+            Arithmetic::Power if right.low < 0.0 && self.low <= 0.0 && self.high >= 0.0 => {
+                return (ALL, true);
+            }
             Arithmetic::Power => [self.low, self.high, 0f64.clamp(self.low, self.high)],
             _ => [self.low, self.high, self.high],
         };
