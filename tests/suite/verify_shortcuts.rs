@@ -298,3 +298,64 @@ Rule:\n  State: b\n  Pre: ready\n  Action: hum\n  Weight: 1\nRule:\n  Action: si
         [(Verdict::Holds, Some(Method::Search))]
     );
 }
+
+/// Whoever has the oldest ticket speaks, and then goes to the back.
+const QUEUE: &str = "never speaking(A) & speaking(B) & A != B\nRole p:\n  Max: 30
+Rule:\n  Pre: !ticket(.me)\n  Add: ticket(.me)
+Rule:\n  Pre: .oldest(ticket(.me))\n  Action: speak\n  Add: speaking(.me)\n  Del-Deferred: speaking(.me), ticket(.me)\n";
+
+#[test]
+fn the_head_of_a_queue_is_alone_only_while_it_keeps_its_place() {
+    let crowd = [HERE, ANA, "count = 20"];
+    is_reasoned(Never, QUEUE, &crowd);
+    for gap in [
+        "  Del: ticket(.me)\n",
+        "  Del: ticket(.me)\nRule:\n  Pre: !ticket(.me)\n  Add: ticket(.me)\n  Interrupt: yes\n",
+        "Rule:\n  Pre: speaking(A) & ticket(A)\n  Action: heckle\n  Del: ticket(A)\n",
+    ] {
+        is_not_proved(Never, &format!("{QUEUE}{gap}"), &crowd);
+    }
+}
+
+/// A fire is passed along a row of six lamps.
+const LAMPS: &str =
+    "start lit(a), next(a, b), next(b, c), next(c, d), next(d, e), next(e, f), next(f, a)
+never lit(a) & lit(c) & !lit(b) & !lit(d) & !lit(e) & !lit(f)
+Rule:\n  Pre: lit(L) & next(L, N)\n  Action: pass_on\n  Del: lit(L)\n";
+
+#[test]
+fn word_facts_are_followed_only_where_nothing_else_can_touch_them() {
+    let (passed, pair) = (format!("{LAMPS}  Add: lit(N)\n"), [HERE, ANA, BO]);
+    let two = "Role p:\n  Max: 2\n";
+    for property in [Never, Stuck] {
+        is_reasoned(property, &format!("{two}{passed}"), &pair);
+    }
+    let cue = "[[event]]\ntime = 0.5\nlocation = 'here'\nraise = 'lit(a)'";
+    let actions = "actions = { pass_on = 0.4 }";
+    is_not_proved(Never, &format!("scene lit(lamp)\n{passed}"), &[actions, HERE, ANA, cue]);
+    let late =
+        "Rule:\n  Pre: lit(b) & !done\n  Action: dawdle\n  Add: done\n  Add-Deferred: lit(a)\n";
+    is_not_proved(
+        Never,
+        &format!("{two}{late}{passed}"),
+        &["actions = { dawdle = [0.1, 9], pass_on = [1, 2] }", HERE, ANA, BO],
+    );
+    let borrowed =
+        "Rule:\n  Pre: lit(c) & .roleOf(.me, R) & !done\n  Action: light\n  Add: lit(R), done\n";
+    is_not_proved(Never, &format!("Role a:\n{borrowed}{passed}"), &[HERE, ANA]);
+}
+
+#[test]
+fn a_rule_with_a_test_that_is_left_out_is_no_sure_way_on() {
+    for test in [
+        ".hasTag(.me, young)",
+        "!next(L, N)",
+        ".oldest(next(L, N))",
+        "next(.me, _)",
+        "!(lit(d) & next(d, e))",
+    ] {
+        let rules = format!("{LAMPS}  Add: lit(N)\n")
+            .replace("next(L, N)\n", &format!("next(L, N) & {test}\n"));
+        is_not_proved(Property::Deadlock, &rules, &[HERE, ANA]);
+    }
+}

@@ -295,3 +295,85 @@ fn nothing_that_is_proved_goes_wrong_when_its_stage_is_played() {
         "{by_reasoning} {by_search} {broken}"
     );
 }
+
+/// One or two actors move tokens about, by rules that are mostly about words.
+fn puzzle(dice: &mut Dice) -> String {
+    const WORDS: [&str; 3] = ["a", "b", "c"];
+    let fact = |dice: &mut Dice, terms: &[&str]| match dice.below(4) {
+        0 => dice.pick(&["up", "down"]).to_owned(),
+        1 => format!("on({}, {})", dice.pick(terms), dice.pick(terms)),
+        _ => format!("{}({})", dice.pick(&["has", "near"]), dice.pick(terms)),
+    };
+    let mut rules = format!(
+        "Role p:\n  Max: {}\nstart has(a), near(b), on(a, c), up, kind(a), kind(b), kind(c)\n",
+        dice.pick(&[1, 1, 2])
+    );
+    for row in ["never", "possible", "possible"] {
+        rules += &format!(
+            "{row} {} & {} & !{}\n",
+            fact(dice, &WORDS),
+            fact(dice, &WORDS),
+            fact(dice, &WORDS)
+        );
+    }
+    let weight = dice.pick(&["  Weight: 1\n", "  Weight: 1\n", ""]);
+    for _ in 0..3 + dice.below(4) {
+        let (source, terms) =
+            (dice.pick(&[".anyOf(kind, X)", "has(X)", "on(X, _)"]), ["X", "X", "a", "b"]);
+        let test = match dice.below(8) {
+            0 => "X != a".to_owned(),
+            1 => format!("({} | .hasTag(.me, old))", fact(dice, &terms)),
+            2..5 => format!("!{}", fact(dice, &terms)),
+            _ => fact(dice, &terms),
+        };
+        let [del, add] =
+            ["Del", "Add"].map(|it| format!("{it}{}", dice.pick(&["", "", "-Deferred"])));
+        let (gone, new) = (fact(dice, &["X", "_", "c"]), fact(dice, &terms));
+        rules += &format!(
+            "Rule:\n  Pre: {source} & {test}\n  Action: shift\n  {del}: {gone}\n  {add}: {new}\n{weight}"
+        );
+    }
+    rules
+}
+
+#[test]
+fn reasoning_about_words_agrees_with_the_search_and_its_runs_are_as_short() {
+    let (mut reasoned, mut runs) = (0, 0);
+    for seed in seeds(150) {
+        let dice = &mut Dice::new(seed);
+        let stage = "scripts = ['test.rules']\n[[location]]\nname = 'here'\n[[actor]]\nname = 'ana'\ncount = 2\n";
+        let (rules, most_faults) = (puzzle(dice), dice.pick(&[0, 0, 1]));
+        let desk = Desk::with(&[("test.rules", &rules), ("test.stage.toml", stage)]);
+        let Some(production) = load(&desk.path("test.stage.toml"), None, None).content else {
+            continue;
+        };
+        // With no states to spend, a failure that the search finds cannot hide a false proof.
+        let [bare, helped, searched] =
+            [(true, 0), (true, 3000), (false, 3000)].map(|(reasons, most_states)| {
+                let bounds =
+                    Bounds { reasons, most_states, most_faults, plays: false, ..Bounds::default() };
+                Subject::all_of(&production, &bounds)[0]
+                    .verify(&bounds, &mut |_| {})
+                    .unwrap()
+                    .findings
+            });
+        for (own, searched) in bare.iter().zip(&searched).chain(helped.iter().zip(&searched)) {
+            if ![own.verdict, searched.verdict].contains(&Verdict::Unknown) {
+                let actions =
+                    [own, searched].map(|it| it.witness.as_ref().and_then(|it| it.actions));
+                assert_eq!(
+                    (own.verdict, actions[0]),
+                    (searched.verdict, actions[1]),
+                    "seed {seed}: {:?}\n{rules}",
+                    own.property
+                );
+                reasoned += usize::from(own.method == Some(Method::Reasoning));
+            }
+        }
+        runs += bare
+            .iter()
+            .filter(|it| it.property == Property::Possible && it.witness.is_some())
+            .count();
+    }
+    assert!(reasoned > 500 && runs > 10, "{reasoned} {runs}");
+}

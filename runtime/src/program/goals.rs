@@ -13,7 +13,7 @@ use super::readings::{Direction, Reading, readings};
 use crate::basics::value::Word;
 use crate::format::v2::search::Cost;
 use crate::format::{
-    Action, Address, Change, Edit, Instruction, Kind, Operand, Rule, Script, Span, Term,
+    Action, Address, Change, Edit, Instruction, Kind, ME, Operand, Rule, Script, Span, Term,
 };
 
 /// The estimate for something that no means can bring about.
@@ -30,6 +30,8 @@ pub(crate) struct Goal {
     pub means: Vec<u16>,
     /// By change, whether anything that matters reads what it changes.
     pub matters: Vec<bool>,
+    /// By rule, whether all its matches come to the same step, so that the first will do.
+    pub has_one_step: Vec<bool>,
     /// By relation, whether the order of its facts can be told.
     pub is_ordered: Vec<bool>,
     pub demands: Vec<Demand>,
@@ -112,8 +114,27 @@ impl Goal {
         }
         let means: Vec<u16> =
             all_means().map(|it| it.0).filter(|&it| helps[usize::from(it)]).collect();
-        Self { demands: demands(script, constants, goal, &means), means, matters, is_ordered }
+        let has_one_step =
+            script.rules.iter().map(|it| has_one_step(script, it, &matters)).collect();
+        let demands = demands(script, constants, goal, &means);
+        Self { demands, means, matters, has_one_step, is_ordered }
     }
+}
+
+/// Whether neither its cost nor any change that matters depends on its match.
+fn has_one_step(script: &Script, rule: &Rule, matters: &[bool]) -> bool {
+    let is_fixed = |operand| matches!(operand, Operand::Constant(_) | Operand::Slot(ME));
+    let is_the_same = |change: &Change| {
+        let args = script.terms[change.args.range()].iter().filter_map(|term| term.operand());
+        let amount = match change.edit {
+            Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount) => Some(amount),
+            Edit::Add | Edit::Remove | Edit::Appraise { .. } => None,
+        };
+        args.chain(amount).chain(change.place).all(is_fixed)
+    };
+    rule.cost.is_some_and(|cost| cost.code.is_none() && is_fixed(cost.result))
+        && rule.fire.values.or(rule.finish.values).is_none()
+        && changes_of(script, rule).all(|it| !matters[it] || is_the_same(&script.changes[it]))
 }
 
 /// Their places in the script. A plan takes no account of feelings.

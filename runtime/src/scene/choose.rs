@@ -187,9 +187,15 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         self.matcher.end_condition(entry, false)
     }
 
-    /// Visits each match of some means that will do, with its cost, until `visit` says to stop.
+    /// Visits each match of some means that will do, with its cost, until `visit` says to stop. Of a rule
+    /// that `has_one_step` it visits only the first.
     #[inline(always)]
-    pub fn each_step(&mut self, means: &[u16], mut visit: impl FnMut(&Machine, u16, f64) -> bool) {
+    pub fn each_step(
+        &mut self,
+        means: &[u16],
+        has_one_step: &[bool],
+        mut visit: impl FnMut(&Machine, u16, f64) -> bool,
+    ) {
         let (script, mut lasting) = (self.matcher.view.script, None);
         let at_hand = self.matcher.at_hand(&mut lasting);
         self.matcher.begin_condition();
@@ -201,9 +207,12 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
                 let is_plain = head.choice == Choice::FirstMatch && !self.may_be_held_back(rule);
                 if (is_plain || (!self.is_paused(rule) && self.refusal(rule, found).is_none()))
                     && let Some(cost) = self.cost(rule, found)
-                    && !visit(self.matcher.machine, rule, cost)
                 {
-                    return;
+                    if !visit(self.matcher.machine, rule, cost) {
+                        return;
+                    } else if has_one_step[usize::from(rule)] {
+                        break;
+                    }
                 }
             }
             if !self.matcher.end_condition(head.precondition, true) {

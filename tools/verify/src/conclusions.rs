@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::evidence::{Evidence, rules_out};
 use crate::finding::{Finding, Method, Property, Verdict, Waiter};
 use crate::reasoning::Proved;
-use crate::report::Report;
+use crate::report::{Extent, Report};
 use crate::steps::Sighting;
 
 const UNSTARTED: &str = "no run that was tried starts it, so nothing is proved of it. Its roles may need more actors or other tags, or a `when` may never be true";
@@ -27,7 +27,7 @@ pub(crate) fn could_gain_by_play(report: &Report, scripts: &[&Script]) -> bool {
     let is_a_part = report
         .extent
         .as_ref()
-        .is_some_and(|it| it.cast.0.len() < it.cast.1 || !it.unlisted.is_empty());
+        .is_some_and(|it| it.has_part_of_the_cast() || !it.unlisted.is_empty());
     let is_open = |it: &Finding| {
         it.verdict == Verdict::Unknown
             || (is_a_part && it.method == Some(Method::Search) && !it.is_shown())
@@ -39,7 +39,7 @@ pub(crate) fn could_gain_by_play(report: &Report, scripts: &[&Script]) -> bool {
 }
 
 pub(crate) fn draw(report: &mut Report, scripts: &[&Script], evidence: &Evidence) {
-    let is_a_part = report.extent.as_ref().is_some_and(|it| it.cast.0.len() < it.cast.1);
+    let is_a_part = report.extent.as_ref().is_some_and(Extent::has_part_of_the_cast);
     let scripts: FxHashMap<Name, &Script> = scripts.iter().map(|&it| (it.name, it)).collect();
     for own in report.findings.chunk_by_mut(|one, other| one.script == other.script) {
         let script = scripts[&own[0].script];
@@ -73,14 +73,7 @@ pub(crate) fn draw(report: &mut Report, scripts: &[&Script], evidence: &Evidence
                 let counts = finding.property == Property::Possible
                     || !(is_a_part && evidence.has_a_chosen_cast);
                 if !(counts && show(finding, script, evidence)) && evidence.rules_out(finding) {
-                    finding.decide(
-                        if finding.property == Property::Possible {
-                            Verdict::Fails
-                        } else {
-                            Verdict::Holds
-                        },
-                        Method::Reasoning,
-                    );
+                    finding.decide(finding.property.verdict(false), Method::Reasoning);
                 }
             }
         }
@@ -162,10 +155,7 @@ fn show(finding: &mut Finding, script: &Script, evidence: &Evidence) -> bool {
         }
         return false;
     };
-    finding.decide(
-        if finding.property == Property::Possible { Verdict::Holds } else { Verdict::Fails },
-        Method::Play,
-    );
+    finding.decide(finding.property.verdict(true), Method::Play);
     finding.witness = Some(evidence.witness(sighted));
     match sighting {
         Sighting::Fault(kind, site) => (finding.fault, finding.site) = (Some(kind), Some(site)),
@@ -188,20 +178,13 @@ fn show(finding: &mut Finding, script: &Script, evidence: &Evidence) -> bool {
 }
 
 fn cover(finding: &mut Finding, evidence: &Evidence) {
-    let (script, proved, before) =
-        (finding.script, &evidence.proved[&finding.script], finding.missed.len());
-    finding.missed.retain(|&(state, site)| {
-        evidence
-            .first(state.map_or(Sighting::Fired(site), |it| Sighting::Entered(script, it)))
-            .is_none()
-    });
-    let is_sure = |&(state, site): &(Option<Name>, Site)| {
-        state.map_or(proved.impossible.contains(&site), |it| proved.unreachable.contains(&it))
-    };
+    let before = finding.missed.len();
+    finding.keep_missed(|it| evidence.first(it).is_none());
+    let is_sure = |it| evidence.is_impossible(it);
     if finding.missed.is_empty() && (before > 0 || finding.verdict == Verdict::Unknown) {
         finding.decide(Verdict::Holds, Method::Play);
-    } else if finding.verdict == Verdict::Unknown && finding.missed.iter().any(is_sure) {
-        finding.missed.retain(is_sure);
+    } else if finding.verdict == Verdict::Unknown && finding.sought().any(is_sure) {
+        finding.keep_missed(is_sure);
         finding.decide(Verdict::Fails, Method::Reasoning);
     }
     finding.site = finding.missed.first().map(|it| it.1);

@@ -26,6 +26,15 @@ impl Evidence<'_> {
         rules_out(&self.proved[&finding.script], finding)
     }
 
+    /// Whether reasoning has shown that a rule cannot fire, or that a state cannot be entered.
+    pub fn is_impossible(&self, sighting: Sighting) -> bool {
+        match sighting {
+            Sighting::Fired(site) => self.proved[&site.script].impossible.contains(&site),
+            Sighting::Entered(script, state) => self.proved[&script].unreachable.contains(&state),
+            Sighting::Fault(..) | Sighting::Possible(..) => false,
+        }
+    }
+
     /// The earliest time that play showed something here.
     pub fn first(&self, sighting: Sighting) -> Option<&Sighted> {
         let is_here =

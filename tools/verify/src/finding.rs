@@ -5,6 +5,8 @@ use loiter_runtime::bytecode::{Address, Script};
 use loiter_runtime::{FaultKind, Name, Site};
 use serde::{Deserialize, Serialize};
 
+use crate::steps::Sighting;
+
 /// A run that shows something.
 pub struct Witness {
     /// Its stage plays just this run, and ends with it.
@@ -150,12 +152,31 @@ impl Finding {
         self.witness.is_some() || (self.is_about_coverage() && self.verdict == Verdict::Holds)
     }
 
+    /// For each entry of `missed`, what would show that it is not missed after all.
+    pub(crate) fn sought(&self) -> impl Iterator<Item = Sighting> {
+        self.missed.iter().map(|&missed| sighting_of(self.script, missed))
+    }
+
+    /// Keeps only some of `missed`.
+    pub(crate) fn keep_missed(&mut self, is_kept: impl Fn(Sighting) -> bool) {
+        self.missed.retain(|&missed| is_kept(sighting_of(self.script, missed)));
+    }
+
     pub(crate) fn is_about_coverage(&self) -> bool {
         matches!(self.property, Property::UnreachableState | Property::UnfiredRule)
     }
 }
 
+fn sighting_of(script: Name, (state, site): (Option<Name>, Site)) -> Sighting {
+    state.map_or(Sighting::Fired(site), |it| Sighting::Entered(script, it))
+}
+
 impl Property {
+    /// The verdict if a run shows what it is about, or if there can be no such run.
+    pub(crate) fn verdict(self, is_shown: bool) -> Verdict {
+        if is_shown == (self == Self::Possible) { Verdict::Holds } else { Verdict::Fails }
+    }
+
     pub(crate) fn of_fault(kind: FaultKind) -> Self {
         match kind {
             FaultKind::Never => Self::Never,

@@ -25,6 +25,7 @@ mod reasons;
 mod report;
 mod rescue;
 mod retrace;
+mod routes;
 mod search;
 mod sorting;
 mod starving;

@@ -33,6 +33,13 @@ pub struct Extent {
     pub most_events: usize,
 }
 
+impl Extent {
+    /// Whether the stage has more actors for the location.
+    pub fn has_part_of_the_cast(&self) -> bool {
+        self.cast.0.len() < self.cast.1
+    }
+}
+
 impl Report {
     pub(crate) fn proofs_by_search(&self) -> usize {
         self.findings

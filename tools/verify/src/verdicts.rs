@@ -2,7 +2,7 @@
 
 use loiter_runtime::bytecode::Script;
 use loiter_runtime::explore::Player;
-use loiter_runtime::{FaultKind, Name, Site};
+use loiter_runtime::{FaultKind, Site};
 
 use crate::evidence::Evidence;
 use crate::finding::{Finding, Method, Property, Verdict, Waiter, Witness};
@@ -120,11 +120,7 @@ impl<'a> Judge<'a> {
     }
 
     fn sighting(&mut self, finding: &mut Finding, is_meant: impl Fn(Sighting) -> bool) {
-        let [if_seen, if_not] = if finding.property == Property::Possible {
-            [Verdict::Holds, Verdict::Fails]
-        } else {
-            [Verdict::Fails, Verdict::Holds]
-        };
+        let [if_seen, if_not] = [true, false].map(|it| finding.property.verdict(it));
         let mut seen: Vec<_> =
             self.found.graph.sightings.iter().filter(|it| is_meant(*it.0)).collect();
         seen.sort_by_key(|&(sighting, sources)| {
@@ -138,6 +134,11 @@ impl<'a> Judge<'a> {
             )
         });
         if seen.is_empty() {
+            if let Some((&sighting, way)) = self.found.followed.iter().find(|it| is_meant(*it.0)) {
+                let way: Vec<&[u8]> = way.iter().map(Vec::as_slice).collect();
+                let shown = self.confirmed(&Goal::Sighting(sighting), Some(&way));
+                return self.seen(finding, if_seen, shown.map(|it| it.0));
+            }
             return self.unseen(finding, if_not, |outline| {
                 !outline.sightings.iter().any(|&it| is_meant(it))
             });
@@ -238,16 +239,12 @@ impl<'a> Judge<'a> {
     }
 
     fn coverage(&self, finding: &mut Finding) {
-        let (Exploration { graph, outline, .. }, script) = (self.found, finding.script);
+        let Exploration { graph, outline, .. } = self.found;
         // These are warnings, and one that may be false is better not given.
-        let is_seen = |it: &Sighting| {
-            graph.sightings.contains_key(it)
-                || outline.as_ref().is_ok_and(|outline| outline.sightings.contains(it))
-        };
-        let sighting = |&(state, site): &(Option<Name>, Site)| {
-            state.map_or(Sighting::Fired(site), |it| Sighting::Entered(script, it))
-        };
-        finding.missed.retain(|it| !is_seen(&sighting(it)));
+        finding.keep_missed(|it| {
+            !graph.sightings.contains_key(&it)
+                && !outline.as_ref().is_ok_and(|outline| outline.sightings.contains(&it))
+        });
         if finding.missed.is_empty() {
             finding.decide(Verdict::Holds, Method::Search);
         } else {
@@ -256,7 +253,7 @@ impl<'a> Judge<'a> {
     }
 
     fn witness(&mut self, goal: &Goal, sources: &[StateId]) -> Option<(Witness, Run)> {
-        let (graph, model) = (&self.found.graph, self.exact());
+        let graph = &self.found.graph;
         let ways: Vec<Vec<&[u8]>> = sources.iter().map(|&id| graph.way_to(id)).collect();
         // Good news that play has shown already is not worth many tries in a large graph.
         let is_played = matches!(*goal, Goal::Sighting(it @ Sighting::Possible(..)) if self.evidence.first(it).is_some());
@@ -266,12 +263,14 @@ impl<'a> Judge<'a> {
         let tries = (shortest.iter().map(|way| Some(&way[..])))
             .chain([None])
             .chain(longer.iter().map(|way| Some(&way[..])));
-        tries.take(if is_played && graph.len() > LARGE_GRAPH { 1 } else { usize::MAX }).find_map(
-            |way| {
-                let run = retrace(&mut self.stepper, goal, way, graph.reads_the_date)?;
-                Some((confirm(model, &run, goal)?, run))
-            },
-        )
+        tries
+            .take(if is_played && graph.len() > LARGE_GRAPH { 1 } else { usize::MAX })
+            .find_map(|way| self.confirmed(goal, way))
+    }
+
+    fn confirmed(&mut self, goal: &Goal, way: Option<&[&[u8]]>) -> Option<(Witness, Run)> {
+        let run = retrace(&mut self.stepper, goal, way, self.found.graph.reads_the_date)?;
+        Some((confirm(self.exact(), &run, goal)?, run))
     }
 
     fn seen(&self, finding: &mut Finding, verdict: Verdict, witness: Option<Witness>) {

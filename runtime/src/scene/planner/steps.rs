@@ -147,6 +147,7 @@ impl<'a> Planner<'a> {
         let matcher = Matcher::new(self.view, &self.tables.facts, self.machine, watcher);
         Chooser::new(matcher, self.seat).within(self.caller, None).each_step(
             &self.means.1,
+            &self.goal.has_one_step,
             |machine, rule, cost| {
                 self.steps.push((rule, in_millionths(cost)));
                 self.slots.extend_from_slice(&machine.slots[..script.slots]);

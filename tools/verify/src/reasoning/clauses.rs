@@ -26,21 +26,27 @@ pub(super) struct Clause {
     pub constants: Vec<Option<Word>>,
     /// Each with whether there must be such a fact, or none.
     pub facts: Vec<(Pattern, bool)>,
+    /// Each with whether it must be the oldest fact of its name, or must not.
+    pub oldest: Vec<(Pattern, bool)>,
     /// Those that are in the scene, perhaps with some role or state.
     pub members: Vec<(Variable, Option<(Trait, Name)>)>,
     /// Each with whether the two must be the same, or differ.
     pub pairs: Vec<([Variable; 2], bool)>,
+    /// Whether the facts and the pairs say all, so that the alternative holds whenever they do.
+    pub is_exact: bool,
     slots: FxHashMap<Slot, Variable>,
 }
 
 impl Clause {
     pub fn of(script: &Script, path: &[Address]) -> Self {
-        let (facts, members, pairs) = Default::default();
+        let (facts, oldest, members, pairs) = Default::default();
         let mut clause = Self {
             constants: vec![None],
             facts,
+            oldest,
             members,
             pairs,
+            is_exact: path.iter().all(|&at| is_put_exactly(script, at)),
             slots: [(ME, 0)].into_iter().collect(),
         };
         path.iter().for_each(|&at| clause.follow(script, at));
@@ -118,8 +124,22 @@ impl Clause {
                 return self.forget(script, instruction);
             }
             I::Has { relation, expected, .. } => (relation, terms.to_vec(), expected),
-            I::Each { relation, .. } | I::Oldest { relation, .. } => {
-                (relation, terms.to_vec(), true)
+            I::Each { relation, .. } => (relation, terms.to_vec(), true),
+            I::Oldest { relation, .. } => {
+                let pattern = Pattern { relation, args: self.args(script, terms) };
+                self.oldest.push((pattern.clone(), true));
+                return self.facts.push((pattern, true));
+            }
+            I::Not { end } if end == at + 3 => {
+                if let [I::Oldest { relation, args }, I::Accept] =
+                    script.code[at as usize + 1..end as usize]
+                    && let terms = &script.terms[args.range()]
+                    && terms.iter().all(|it| it.operand().is_some())
+                {
+                    let args = self.args(script, terms);
+                    self.oldest.push((Pattern { relation, args }, false));
+                }
+                return;
             }
             I::AnyOf { relation, item, .. } | I::ClosestOf { relation, item, .. } => {
                 (relation, vec![item], true)
@@ -151,5 +171,18 @@ impl Clause {
         };
         let args = self.args(script, &terms);
         self.facts.push((Pattern { relation, args }, is_there));
+    }
+}
+
+fn is_put_exactly(script: &Script, at: Address) -> bool {
+    use Instruction as I;
+    let instruction = script.code[at as usize];
+    let binds =
+        script.terms[instruction.span().range()].iter().any(|it| matches!(it, Term::Bind(_)));
+    match instruction {
+        I::Has { expected, .. } => expected || !binds,
+        I::Each { .. } | I::AnyOf { .. } | I::Copy { .. } => true,
+        I::Compare { how, .. } => matches!(how, Comparison::Equal | Comparison::NotEqual),
+        _ => false,
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use loiter_runtime::bytecode::{Action, Address, CLOSING, Kind, Rule, Scope, Script, Trait};
+use loiter_runtime::bytecode::{Action, Address, CLOSING, Rule, Scope, Script, Trait};
 use rustc_hash::FxHashSet;
 
 use super::clauses::Clause;
@@ -24,11 +24,13 @@ const MOST_RULES: usize = 400;
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Situation {
     facts: Atoms,
+    /// Those that a rule has found to be the oldest of their name. Each stays so until it is removed.
+    oldest: Atoms,
     /// The role and state of each individual that is in the scene.
     members: [Option<(usize, u16)>; MOST_INDIVIDUALS],
     /// The running rule of each individual, and then that of another in each role that has one place.
     lanes: Vec<Option<Running>>,
-    /// Those that any number of others may be running, by their first instance.
+    /// Those that any number of others may be running, each by the first instance that ends like it.
     crowd: BTreeSet<usize>,
 }
 
@@ -56,13 +58,8 @@ pub(super) fn rules_out(survey: &Survey, setting: usize, row: Address) -> bool {
 /// Tries it with more and more detail.
 fn refutes(survey: &Survey, setting: usize, clause: &Clause) -> bool {
     let place = &survey.settings.all[setting];
-    let (script, stage) = (place.script, &survey.settings.production.stage);
-    let is_followed = |&number: &u16| {
-        let relation = &script.relations[usize::from(number)];
-        let is_the_games = relation.declared
-            && (stage.is_improvised || stage.statements().any(|it| it.name == relation.name));
-        relation.scope == Scope::Scene && relation.kind == Kind::Fact && !is_the_games
-    };
+    let script = place.script;
+    let is_followed = |&number: &u16| survey.settings.is_the_scripts_own(script, number);
     let relations_of = |clause: &Clause| {
         clause.facts.iter().map(|it| it.0.relation).filter(is_followed).collect::<BTreeSet<_>>()
     };
@@ -78,13 +75,14 @@ fn refutes(survey: &Survey, setting: usize, clause: &Clause) -> bool {
     };
     let mut work = MOST_WORK;
     for level in 0..4 {
-        if level >= 2 {
-            let feeding = script.rules.iter().filter(|rule| changes_any(script, rule, &relations));
-            let paths =
-                feeding.flat_map(|rule| paths(script, rule.precondition).unwrap_or_default());
-            relations.extend(
-                paths.flat_map(|path| relations_of(&Clause::of(script, &path))).collect::<Vec<_>>(),
-            );
+        let feeding = script.rules.iter().filter(|rule| changes_any(script, rule, &relations));
+        let paths = feeding.flat_map(|rule| paths(script, rule.precondition).unwrap_or_default());
+        let clauses: Vec<Clause> = paths.map(|path| Clause::of(script, &path)).collect();
+        let queues = clauses.iter().flat_map(|it| &it.oldest).map(|it| it.0.relation);
+        match level {
+            0 => {}
+            1 => relations.extend(queues.filter(is_followed)),
+            _ => relations.extend(clauses.iter().flat_map(relations_of)),
         }
         let is_safe = |cast: &Vec<Individual>| {
             let focus = Focus::of(survey, setting, cast.clone(), &relations, level > 0);
@@ -205,15 +203,18 @@ impl<'s, 'a> Focus<'s, 'a> {
         };
         situation.facts & guard.absent & self.grounding.exact == 0
             && guard.present.iter().all(|atoms| situation.facts & atoms != 0)
+            && situation.oldest & guard.not_oldest == 0
+            && (guard.oldest == 0 || situation.oldest & self.grounding.rivals(guard.oldest) == 0)
             && guard.members.iter().all(is_so)
     }
 
     /// A scene's fact cannot name an actor who is not in it.
     fn changed(&self, mut situation: Situation, effect: Effect) -> Situation {
-        situation.facts = situation.facts & !effect.removed | effect.added;
+        situation.facts = effect.applied_to(situation.facts);
         for who in self.actors().filter(|&who| situation.members[who].is_none()) {
             situation.facts &= !self.mentions[who];
         }
+        situation.oldest &= situation.facts & !effect.removed;
         situation
     }
 
@@ -322,7 +323,8 @@ impl<'s, 'a> Focus<'s, 'a> {
         };
         // That none of these was there has just been found out.
         let removed = instance.fire.removed | instance.guard.absent;
-        let fired = self.changed(now.clone(), Effect { removed, ..instance.fire });
+        let found = Situation { oldest: now.oldest | instance.guard.oldest, ..now.clone() };
+        let fired = self.changed(found, Effect { removed, ..instance.fire });
         let own = Running {
             me,
             claims: running.claims & fired.facts & !(now.facts & !removed),
@@ -339,7 +341,8 @@ impl<'s, 'a> Focus<'s, 'a> {
                 Some(lane) => fired.lanes[lane] = Some(own),
                 None if running.claims == 0 && running.finish == Effect::default() => {}
                 None => {
-                    fired.crowd.extend(self.instances.iter().position(|it| it.running == running))
+                    let ends_alike = |it: &Instance| Running { rule: running.rule, ..it.running } == running;
+                    fired.crowd.extend(self.instances.iter().position(ends_alike))
                 }
             }
             next.push(fired);

@@ -37,10 +37,13 @@ pub(super) struct Guard {
     /// One of each must hold.
     pub present: Vec<Atoms>,
     pub absent: Atoms,
+    /// Those that must be the oldest of their name, and those that must not.
+    pub oldest: Atoms,
+    pub not_oldest: Atoms,
     pub members: Vec<(usize, Option<(Trait, Name)>)>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Effect {
     pub removed: Atoms,
     pub added: Atoms,
@@ -63,6 +66,12 @@ pub(super) struct Running {
     pub named: u8,
     pub claims: Atoms,
     pub finish: Effect,
+}
+
+impl Effect {
+    pub fn applied_to(self, facts: Atoms) -> Atoms {
+        facts & !self.removed | self.added
+    }
 }
 
 impl Individual {
@@ -112,6 +121,12 @@ impl<'a> Grounding<'a> {
 
     pub fn mentions(&self, individual: usize) -> Atoms {
         self.atoms_where(|_, args| args.contains(&Some(individual)))
+    }
+
+    /// The other atoms that have the name of one of these.
+    pub fn rivals(&self, atoms: Atoms) -> Atoms {
+        let names = || (0..).zip(&self.atoms).filter(|it| atoms >> it.0 & 1 == 1).map(|it| it.1.0);
+        self.atoms_where(|relation, _| names().any(|it| it == relation)) & !atoms
     }
 
     /// The ways in which individuals alone can make a row true.
@@ -231,6 +246,16 @@ impl<'a> Grounding<'a> {
                 (atoms, _) if *is_there => guard.present.push(Some(atoms).filter(|&it| it != 0)?),
                 (atoms, true) => guard.absent |= atoms,
                 _ => {}
+            }
+        }
+        for (pattern, is_oldest) in &clause.oldest {
+            // Any other fact could go unnoticed, with a prop that is despawned.
+            let is_a_member = |arg: &Option<Variable>| {
+                arg.and_then(|it| binding[it]?).is_some_and(|it| self.individuals[it].is_actor)
+            };
+            if pattern.args.iter().all(is_a_member) {
+                let atom = self.fitting(pattern, binding).0;
+                *if *is_oldest { &mut guard.oldest } else { &mut guard.not_oldest } |= atom;
             }
         }
         let members = clause.members.iter().filter_map(|&(who, by)| Some((binding[who]??, by)));

@@ -11,10 +11,12 @@ mod paths;
 mod reading;
 mod settings;
 mod sizes;
+mod spelling;
 mod survey;
 mod tables;
 mod values;
 mod ways_on;
+mod word_facts;
 
 use std::cell::OnceCell;
 
@@ -29,6 +31,8 @@ use settings::Settings;
 use sizes::Sizes;
 use survey::Survey;
 use ways_on::WaysOn;
+pub(crate) use word_facts::Route;
+use word_facts::WordFacts;
 
 pub(crate) struct Reasoning<'a> {
     survey: Survey<'a>,
@@ -52,6 +56,8 @@ pub(crate) struct Proved {
     pub risks: Option<Vec<(Site, FaultKind)>>,
     /// The facts of which there may come to be too many, each with a cell that adds one.
     pub growing: Vec<(Name, Site)>,
+    /// For some of the `possible` rows. No run to one is shorter than its route.
+    pub routes: FxHashMap<Address, Route>,
 }
 
 impl<'a> Reasoning<'a> {
@@ -88,6 +94,7 @@ impl<'a> Reasoning<'a> {
             (&survey.settings.all[setting], Sizes::of(survey, setting, bounds.most_events));
         let (script, site) = (place.script, |cell| Site::new(place.script.name, cell));
         let limits = sizes.risks();
+        let word_facts = WordFacts::of(survey, setting, bounds.most_bytes).unwrap_or_default();
         let mut risks: Vec<_> =
             play.risks.union(&limits).map(|&(cell, kind)| (site(cell), kind)).collect();
         risks.sort_by_key(|&(site, kind)| (site, kind.as_str()));
@@ -108,6 +115,7 @@ impl<'a> Reasoning<'a> {
                 most_faults: bounds.most_faults.into(),
                 inputs,
                 limits: &limits,
+                word_facts: &word_facts,
             };
             let roles = active.iter().filter(|&&role| ways.always_goes_on(role));
             roles.fold(0, |bits: u64, role| bits | 1 << role)
@@ -136,6 +144,7 @@ impl<'a> Reasoning<'a> {
 
         let is_false = |&&row: &&Address| {
             !play.true_rows.contains(&row)
+                || word_facts.false_rows.contains(&row)
                 || (script.never.contains(&row) && focus::rules_out(survey, setting, row))
         };
         let rows = script
@@ -144,8 +153,9 @@ impl<'a> Reasoning<'a> {
             .chain(&script.possible)
             .filter(is_false)
             .map(|&row| script.cell_at(row));
-        let rules =
-            script.rules.iter().zip(&play.rules).filter(|it| it.1.is_none()).map(|it| it.0.cell);
+        let rules = (0..script.rules.len())
+            .filter(|&it| play.rules[it].is_none() || word_facts.rules_out(it));
+        let rules = rules.map(|it| script.rules[it].cell);
         let is_reached = |state: u16| {
             play.states.iter().chain(&play.task_states).any(|states| states.contains(&state))
         };
@@ -170,6 +180,7 @@ impl<'a> Reasoning<'a> {
                 .growing()
                 .map(|it| (script.relations[usize::from(it.relation)].name, site(it.cell)))
                 .collect(),
+            routes: word_facts.routes,
         }
     }
 }
@@ -189,6 +200,7 @@ impl Proved {
         self.unreachable.retain(|it| other.unreachable.contains(it));
         self.going_on &= other.going_on;
         self.growing.extend(other.growing);
+        self.routes.clear();
         self.risks = self.risks.zip(other.risks).map(|(own, more)| [own, more].concat());
         self.risks.iter_mut().for_each(|risks| risks.sort_by_key(|risk| risk.0));
         self

@@ -3,7 +3,7 @@
 use loiter_project::Production;
 use loiter_project::stage::{Actor, Change, Deed, Holder, Statement};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{Role, Script};
+use loiter_runtime::bytecode::{self, Role, Scope, Script};
 use rustc_hash::FxHashMap;
 
 use crate::bounds::MOST_ACTORS;
@@ -86,6 +86,14 @@ impl<'a> Settings<'a> {
             it.holder == Holder::World && it.assignment.is_none() && it.entities().next().is_none()
         })
         .collect()
+    }
+
+    /// Whether a relation is a scene's plain fact that the game never changes.
+    pub fn is_the_scripts_own(&self, script: &Script, relation: u16) -> bool {
+        let (relation, stage) = (&script.relations[usize::from(relation)], &self.production.stage);
+        let is_the_games = relation.declared
+            && (stage.is_improvised || stage.statements().any(|it| it.name == relation.name));
+        (relation.scope, relation.kind) == (Scope::Scene, bytecode::Kind::Fact) && !is_the_games
     }
 
     fn count_props(&mut self) {

@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::{Path, is_afar, is_surely, paths};
 use super::survey::{Firing, Survey};
+use super::word_facts::WordFacts;
 
 const MOST_QUESTIONS: usize = 12;
 
@@ -49,6 +50,7 @@ pub(super) struct WaysOn<'s, 'a> {
     pub inputs: &'s [&'a Statement],
     /// The cells that could pass a limit.
     pub limits: &'s FxHashSet<(u32, FaultKind)>,
+    pub word_facts: &'s WordFacts,
 }
 
 impl<'a> WaysOn<'_, 'a> {
@@ -108,28 +110,38 @@ impl<'a> WaysOn<'_, 'a> {
     }
 
     fn has_a_rule(&self, role: usize, state: u16) -> bool {
-        let listed = self
-            .firings()
-            .filter(|(rule, firing)| !rule.is_nested() && firing.by.contains(&(role, state)));
-        is_always_met(
-            &listed
-                .flat_map(|(rule, firing)| self.needs_of(rule, firing, role))
-                .flatten()
-                .collect::<Vec<_>>(),
-        )
+        let (rules, firings) = (&self.script().rules, &self.survey.plays[self.setting].rules);
+        let is_usable = |&number: &usize| {
+            let is_listed =
+                |it: &&Firing| !rules[number].is_nested() && it.by.contains(&(role, state));
+            firings[number]
+                .as_ref()
+                .filter(is_listed)
+                .is_some_and(|it| self.needs_only_facts(&rules[number], it))
+        };
+        let usable: Vec<usize> = (0..rules.len()).filter(is_usable).collect();
+        let needs = usable.iter().filter_map(|&it| self.needs_of(&rules[it], role)).flatten();
+        is_always_met(&needs.collect::<Vec<_>>())
+            || self
+                .word_facts
+                .always_allow(usable.iter().copied().filter(|&it| rules[it].until.is_none()))
     }
 
-    /// `None` if something other than the facts could keep it from firing.
-    fn needs_of(&self, rule: &Rule, firing: &Firing, role: usize) -> Option<Vec<Needs>> {
-        let script = self.script();
-        let has_a_line = rule
-            .prompt
-            .is_none_or(|it| script.lines[it.lines.range()].iter().any(Line::is_always_ready));
+    /// Whether nothing else could keep it from firing.
+    fn needs_only_facts(&self, rule: &Rule, firing: &Firing) -> bool {
+        let lines = &self.script().lines;
         let needs_others = rule.visits() || rule.is_joint() || rule.changes_roles();
-        let is_plain = !(firing.may_misfire || needs_others || self.may_pass_a_limit(rule))
+        !(firing.may_misfire || needs_others || self.may_pass_a_limit(rule))
             && rule.only_goal().is_none()
-            && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0));
-        (is_plain && has_a_line).then_some(())?;
+            && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0))
+            && rule
+                .prompt
+                .is_none_or(|it| lines[it.lines.range()].iter().any(Line::is_always_ready))
+    }
+
+    /// `None` if it cannot be told.
+    fn needs_of(&self, rule: &Rule, role: usize) -> Option<Vec<Needs>> {
+        let script = self.script();
         // A rule that would change nothing does not match while its `UNTIL` holds.
         let until = rule
             .until
