@@ -93,22 +93,22 @@ impl Proof {
             ));
         }
         let is_made_up = subject.production().stage.is_improvised;
-        let part =
-            extent.map(|it| (it.cast.0.len(), it.cast.1)).and_then(
-                |(cast, crowd)| match is_made_up {
-                    true => Some(format!(
-                        "{} for {}",
-                        counted(cast, "made-up actor"),
-                        subject.production().name(subject.scripts().first()?.name)
-                    )),
-                    false => (cast < crowd).then(|| {
-                        format!(
-                            "{cast} of {crowd} actors at {}",
-                            subject.location().unwrap_or_default()
-                        )
-                    }),
-                },
-            );
+        let part = extent.and_then(|extent| {
+            let (cast, crowd) = (extent.cast.0.len(), extent.cast.1);
+            match is_made_up {
+                true => Some(format!(
+                    "{} for {}",
+                    counted(cast, "made-up actor"),
+                    subject.production().name(subject.scripts().first()?.name)
+                )),
+                false => extent.has_part_of_the_cast().then(|| {
+                    format!(
+                        "{cast} of {crowd} actors at {}",
+                        subject.location().unwrap_or_default()
+                    )
+                }),
+            }
+        });
         let shared = json!({
             "location": subject.location(),
             "bounds": {

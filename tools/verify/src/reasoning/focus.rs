@@ -341,7 +341,8 @@ impl<'s, 'a> Focus<'s, 'a> {
                 Some(lane) => fired.lanes[lane] = Some(own),
                 None if running.claims == 0 && running.finish == Effect::default() => {}
                 None => {
-                    let ends_alike = |it: &Instance| Running { rule: running.rule, ..it.running } == running;
+                    let ends_alike =
+                        |it: &Instance| Running { rule: running.rule, ..it.running } == running;
                     fired.crowd.extend(self.instances.iter().position(ends_alike))
                 }
             }
