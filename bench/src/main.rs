@@ -25,6 +25,7 @@ const SECTIONS: [Section; 10] = [
     ("city", city::compare),
     ("city-ticks", city::worst_ticks),
     ("city-skip", city::skips),
+    ("city-saves", city::saves),
     ("plans", plans::compare),
     ("plan-ticks", plans::worst_ticks),
     ("idle", idle),

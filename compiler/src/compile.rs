@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::Scope;
+use loiter_runtime::bytecode::{PROGRAM, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cell::Origin;
@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::emit::emit;
 use crate::ir::Script;
 use crate::names::{Names, Word};
+use crate::patch::{Released, losses};
 use crate::read::{Encoding, files_in, is_dead_link, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
 use crate::spelling::{folded, id_of};
@@ -25,6 +26,7 @@ pub struct Compiler {
     overlay: BTreeMap<PathBuf, Vec<u8>>,
     encoding: Option<Encoding>,
     coverage: Coverage,
+    released: Option<Released>,
 }
 
 /// What came of compiling.
@@ -76,6 +78,13 @@ impl Compiler {
         self
     }
 
+    /// Has it also report what saves from an earlier build would lose. Not part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn against(self, released: Option<Released>) -> Self {
+        Self { released, ..self }
+    }
+
     /// Says that the sources are only some of the game's, so that nothing is missed among them.
     pub(crate) fn part(self, has_visitors: bool) -> Self {
         Self { coverage: Coverage::Part { has_visitors }, ..self }
@@ -94,10 +103,14 @@ impl Compiler {
         report.append(&mut names.collisions);
         let (bytecode, symbols) = emit(&scripts, &names, &mut report);
 
-        let diagnostics = tidy(report);
-        let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity() < Severity::Error);
+        let is_sound = report.iter().all(|diagnostic| diagnostic.severity() < Severity::Error);
+        if let Some(released) = self.released.as_ref().filter(|_| is_sound)
+            && let Ok(image) = PROGRAM.read(&bytecode)
+        {
+            report.extend(losses(released, &scripts, &image.scripts, &names));
+        }
         Build {
-            diagnostics,
+            diagnostics: tidy(report),
             notes: library.notes,
             output: is_sound.then_some(Output { bytecode, symbols }),
             files: library.files.into_iter().chain(library.missing).collect(),

@@ -103,6 +103,12 @@ impl Listing<'_> {
                     .map(|&(need, rate)| format!("need {} rising {rate}", self.relation(need))),
             )
             .chain(lasts)
+            .chain(
+                self.script
+                    .renames
+                    .iter()
+                    .map(|it| format!("renamed {:?} #{:08x} to #{:08x}", it.kind, it.from, it.to)),
+            )
             .collect();
         notes.into_iter().for_each(|note| self.line(1, note));
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use loiter_runtime::bytecode::{
-    Arithmetic, Comparison, DayReading, Kind, Length, Scope, Terminate, Trait,
+    Arithmetic, Comparison, DayReading, Kind, Length, Rename, Scope, Terminate, Trait,
 };
 use rustc_hash::FxHashMap;
 
@@ -40,6 +40,9 @@ pub(crate) struct Script {
     pub language: Option<String>,
     pub emotions: Emotions,
     pub lives: Lives,
+    pub renames: Vec<Rename>,
+    /// The errors for its own rows of `renamed` that lead nowhere. They count unless it is included.
+    pub idle_renames: Vec<Diagnostic>,
     pub closing: Word,
     /// Its own file or sheet and those that it includes, each with its rank. The lower wins.
     pub precedence: FxHashMap<Arc<Origin>, usize>,
@@ -382,6 +385,18 @@ impl Script {
 impl Rule {
     pub fn cell(&self, column: Column) -> Option<&Arc<Cell>> {
         self.cells.iter().find(|(of, _)| *of == column).map(|(_, cell)| cell)
+    }
+
+    /// Those that it is in or leads to, and the first of its task.
+    pub fn all_states(&self) -> impl Iterator<Item = Word> {
+        let of_task = self.task.iter().map(|task| &task.first_state);
+        self.states
+            .named
+            .iter()
+            .chain(&self.next_state)
+            .chain(&self.fail_state)
+            .chain(of_task)
+            .copied()
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {

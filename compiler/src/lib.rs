@@ -25,6 +25,7 @@ mod ir;
 pub mod limits;
 mod list;
 mod names;
+mod patch;
 mod question;
 mod read;
 mod resolve;
@@ -45,6 +46,7 @@ pub mod tooling {
     pub use crate::diagnostic::{closest, counted, listed, printable};
     pub use crate::disassemble::disassemble;
     pub use crate::list::{List, ListCell};
+    pub use crate::patch::Released;
     pub use crate::question::{Declared, Glossary, Objection, Question, Sort, Subject};
     pub use crate::read::stamps::{Poller, Stamp};
     pub use crate::read::{decode, encoding_note, files_in, is_script, is_stage_sheet, read_file};

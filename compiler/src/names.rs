@@ -92,6 +92,10 @@ impl Names {
         &self.entries[word.to_usize()].spelling
     }
 
+    pub fn spelling_of_id(&self, id: Name) -> Option<&str> {
+        self.by_id.get(&id).map(|&word| self.spelling(word))
+    }
+
     pub fn id(&self, word: Word) -> Name {
         self.entries[word.to_usize()].id
     }

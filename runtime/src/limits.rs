@@ -60,3 +60,7 @@ pub const PARTNERS: usize = 16;
 pub const PLAN_SITUATIONS: usize = 100_000;
 /// Work in one search for a plan. Trying a step is about 1.
 pub const PLAN_WORK: usize = 4_000_000;
+/// Things in a script that have been renamed. A task's states count each by itself.
+pub const RENAMES: usize = 4_096;
+/// Seconds in one tick: 100 years. A longer one counts as [`SKIP_SECONDS`].
+pub const TICK_SECONDS: f64 = 3_155_760_000.0;

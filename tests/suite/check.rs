@@ -149,6 +149,11 @@ fn every_code_has_a_wrong_example_that_gets_it_and_a_right_one_that_is_clean() {
                 if name.ends_with(".xlsx") { workbook(content) } else { content.into() },
             );
             names.truncate(blocks.len() - 2);
+            if name.starts_with("released/") {
+                desk.loiter(&format!("build {name} -o old.loiter")).fine();
+                names.push("--against old.loiter".into());
+                continue;
+            }
             names.push(name);
             let codes = desk.loiter(&format!("check {} --format json", names.join(" "))).json();
             found.push(codes.iter().map(|found| found["code"].clone()).collect::<Vec<_>>());

@@ -136,7 +136,10 @@ fn a_scene_whose_role_is_gone_ends_and_the_new_one_begins() {
 fn a_script_that_is_gone_plays_again_when_it_comes_back() {
     let mut forge = Forge::new();
     let other = load(&Compiler::new().source("other.rules", "Rule:\n  Action: rest\n").compile()).0;
-    assert!(matches!(forge.world.reload(other).unwrap()[0], Adjustment::ScriptMissing { .. }));
+    assert!(matches!(
+        forge.world.reload(other).unwrap()[..],
+        [Adjustment::ScriptMissing { .. }, Adjustment::FactsUnknown { .. }, ..]
+    ));
     assert_eq!(forge.tick(), ["cancel reloaded", "leave reloaded", "end"]);
     assert_eq!(forge.edit("coal > 0", "coal > 4"), (vec![], vec!["hammer".to_owned()]));
 }

@@ -183,7 +183,7 @@ fn a_walker_takes_few_bytes_a_step() {
 }
 
 /// Makes every kind of call on whatever there is.
-fn exercise(mut world: World) {
+pub fn exercise(mut world: World) {
     let mut events = Events::new();
     for round in 0..4 {
         world.tick(Duration::from_secs(round));

@@ -71,7 +71,8 @@ fn many_stages_over_one_folder_of_scripts() {
             let stage = format!("scripts = ['scenes']\n{place}\nactor = [{{ name = 'ana' }}]");
             desk.write(&format!("{n}.stage.toml"), stage);
         }
-        let checking = bytes(|| assert!(inspect(&[desk.path("")], None).diagnostics.is_empty()));
+        let checking =
+            bytes(|| assert!(inspect(&[desk.path("")], None, None).diagnostics.is_empty()));
         [checking[0], cutting_up(&desk, size)[0]]
     });
 }

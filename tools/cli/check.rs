@@ -1,10 +1,12 @@
 //! `loiter check`
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use loiter_compiler::tooling::{annotate, counted};
-use loiter_project::{Inspection, Watch, inspect};
+use loiter_compiler::tooling::{Released, annotate, counted, read_file};
+use loiter_project::{Inspection, Watch, inspect, symbols_path};
+use loiter_runtime::{Program, Symbols, limits};
 
 use crate::encoding::Stated;
 use crate::output::{self, Kind, spare_sources};
@@ -23,6 +25,9 @@ pub struct Arguments {
     /// Also write a copy of the scripts with the faulty cells coloured and explained
     #[arg(long, value_name = "OUT.xlsx")]
     annotate: Option<PathBuf>,
+    /// Also say what saves from this earlier build would lose. Only that and errors then fail the check
+    #[arg(long, value_name = "OLD.loiter")]
+    against: Option<PathBuf>,
     #[command(flatten)]
     stated: Stated,
 }
@@ -46,10 +51,11 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
     if arguments.annotate.as_deref().is_some_and(|path| !is_xlsx(path)) {
         return Err(io::Error::other("the annotated copy is a workbook; end its name in .xlsx"));
     }
+    let released = arguments.against.as_deref().map(read_release).transpose()?;
     let mut watch = Watch::new(&arguments.paths);
     let mut out = report::stdout();
     loop {
-        let read = || inspect(&arguments.paths, arguments.stated.encoding);
+        let read = || inspect(&arguments.paths, arguments.stated.encoding, released.clone());
         let inspection = if arguments.watch { watch.read(read, |it| &it.files) } else { read() };
         if arguments.watch && arguments.format == Format::Human && io::stdout().is_terminal() {
             write!(out, "\x1b[2J\x1b[H")?;
@@ -58,7 +64,7 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
         let copied =
             arguments.annotate.iter().try_for_each(|copy| write_copy(&inspection, copy, arguments));
         if !arguments.watch || out.is_closed() {
-            let at_least = if inspection.diagnostics.is_empty() {
+            let at_least = if inspection.diagnostics.is_empty() || released.is_some() {
                 Status::Fine
             } else {
                 Status::FaultyScripts
@@ -70,6 +76,26 @@ pub fn check(arguments: &Arguments) -> io::Result<Status> {
         report::remark("Watching for changes.");
         watch.wait();
     }
+}
+
+fn read_release(path: &Path) -> io::Result<Released> {
+    let refuse = |path: &Path, why: &dyn Display| {
+        io::Error::other(format!("{} cannot be used: {why}", path.display()))
+    };
+    let read =
+        |path: &Path| read_file(path, limits::FILE_BYTES).map_err(|error| refuse(path, &error));
+    let program = Program::load(&read(path)?).map_err(|error| refuse(path, &error))?;
+    let beside = symbols_path(path);
+    if !beside.exists() {
+        report::remark(&format!(
+            "There is no {}, so old names are shown as numbers.",
+            beside.display()
+        ));
+        return Ok(Released { program, symbols: Symbols::default() });
+    }
+    let symbols =
+        Symbols::load(&read(&beside)?, &program).map_err(|error| refuse(&beside, &error))?;
+    Ok(Released { program, symbols })
 }
 
 fn print(

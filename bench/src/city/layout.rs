@@ -7,7 +7,7 @@ const HOUSES: usize = 10;
 const WORKSHOPS: usize = 4;
 const HOUSEHOLD: usize = 4;
 /// With an inn and a porch.
-const PLACES: usize = HOUSES + WORKSHOPS + 2;
+pub const PLACES: usize = HOUSES + WORKSHOPS + 2;
 
 /// Districts of 40 citizens, in rows that fill a square.
 pub struct Layout {

@@ -3,6 +3,7 @@
 mod game;
 mod layout;
 mod peer;
+mod saves;
 
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
@@ -145,6 +146,16 @@ pub fn skips() -> Outcome {
         );
     }
     Ok(())
+}
+
+/// Saving, loading and streaming at 11:00.
+pub fn saves() -> Outcome {
+    let scripts = Scripts::compile()?;
+    SIZES.into_iter().map(Layout::new).try_for_each(|layout| {
+        let mut game = Game::new(&scripts, &layout)?;
+        game.play((11 - FIRST_HOUR) * HOUR)?;
+        saves::measure(layout.citizens.len(), game.world)
+    })
 }
 
 /// Plays one thing alone, for a profiler or to see the counts. A skip is from 8:00, for eight hours.

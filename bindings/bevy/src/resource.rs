@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::entity::Entity;
 use bevy_ecs::resource::Resource;
-use bevy_platform::collections::HashMap;
+use bevy_platform::collections::{HashMap, HashSet};
 use loiter_runtime::{ActorId, LocationId, Name, Program, PropId, Symbols, World};
 
 use crate::error::Error;
@@ -29,6 +29,8 @@ pub struct Loiter {
     pub(crate) needs_full_sync: bool,
     /// A skip has been moving the actors, so the world knows better than their transforms where they are.
     pub(crate) has_skipped: bool,
+    /// The same holds for these actors alone, since their part has caught up.
+    pub(crate) caught_up: HashSet<ActorId>,
     /// To be published ahead of the world's events.
     pub(crate) backlog: Vec<SceneMessage>,
 }
@@ -46,6 +48,7 @@ impl Loiter {
             offers: HashMap::default(),
             needs_full_sync: false,
             has_skipped: false,
+            caught_up: HashSet::default(),
             backlog: Vec::new(),
         }
     }
@@ -99,7 +102,7 @@ impl Loiter {
 
     /// For when the world has become another.
     pub(crate) fn unlink_everything(&mut self) {
-        (self.locations, self.props, self.actors, self.offers) = Default::default();
+        (self.locations, self.props, self.actors, self.offers, self.caught_up) = Default::default();
         (self.needs_full_sync, self.has_skipped) = (true, false);
         self.backlog = vec![SceneMessage::Reset];
     }

@@ -1,8 +1,10 @@
 //! Saves that remember which entity was which.
 
+use std::time::Duration;
+
 use bevy_ecs::entity::Entity;
 use bevy_platform::collections::{HashMap, HashSet};
-use loiter_runtime::{ActorId, Adjustment, Event, Events, LocationId, Name, PropId};
+use loiter_runtime::{ActorId, Adjustment, Event, Events, LocationId, Name, PropId, World};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
@@ -51,7 +53,7 @@ impl Loiter {
         Ok(adjustments)
     }
 
-    /// Saves some locations with their props, and some actors, with their facts but no scene.
+    /// Saves some locations with their props, and some actors, with their facts, routines and scenes.
     pub fn save_part(&self, locations: &[Entity], actors: &[Entity]) -> Result<Save, Error> {
         let locations: Result<Vec<_>, _> = locations.iter().map(|&it| self.location(it)).collect();
         let actors: Result<Vec<_>, _> = actors.iter().map(|&it| self.actor(it)).collect();
@@ -71,16 +73,54 @@ impl Loiter {
         save: &Save,
         entity_now: impl FnMut(Entity) -> Option<Entity>,
     ) -> Result<Vec<Adjustment>, Error> {
+        self.restore_part_and_catch_up(save, Duration::ZERO, entity_now)
+    }
+
+    /// The same, but the part first lives through the time since it was saved, or `at_most` the last so much
+    /// of it. Its actors' transforms then follow at the next [`Publish`](crate::LoiterSystems::Publish).
+    pub fn restore_part_and_catch_up(
+        &mut self,
+        save: &Save,
+        at_most: Duration,
+        mut entity_now: impl FnMut(Entity) -> Option<Entity>,
+    ) -> Result<Vec<Adjustment>, Error> {
         self.is_loaded.then_some(()).ok_or(Error::NotLoaded)?;
-        let restored = self.world.restore_part(&save.world)?;
+        let links = save.locations.iter().map(|it| &it.0).chain(&save.props).chain(&save.actors);
+        let then = links.filter_map(|link| Entity::try_from_bits(link.entity));
+        let entities: HashMap<_, _> = then.filter_map(|it| Some((it, entity_now(it)?))).collect();
+        self.make_way_for(save, |link| {
+            entities.get(&Entity::try_from_bits(link.entity)?).copied()
+        })?;
+        let restored = self.world.restore_part_and_catch_up(&save.world, at_most)?;
+        self.caught_up.extend(restored.actors.iter().map(|it| it.1).filter(|_| !at_most.is_zero()));
         let Save { mut locations, mut props, mut actors, .. } = save.clone();
         let location_links = locations.iter_mut().map(|(link, _)| link);
         renumber(location_links, &restored.locations, LocationId::to_bits);
         renumber(&mut props, &restored.props, PropId::to_bits);
         renumber(&mut actors, &restored.actors, ActorId::to_bits);
-        self.relink(&Save { world: Vec::new(), locations, props, actors }, entity_now);
+        self.relink(&Save { world: Vec::new(), locations, props, actors }, |then| {
+            entities.get(&then).copied()
+        });
         self.needs_full_sync = true;
         Ok(restored.adjustments)
+    }
+
+    /// Removes what a part's entities stand for by now. If that were still there, the part would only be a copy of it.
+    fn make_way_for(
+        &mut self,
+        save: &Save,
+        now: impl Fn(&Link) -> Option<Entity>,
+    ) -> Result<(), Error> {
+        let locations: Vec<_> =
+            save.locations.iter().filter_map(|it| self.locations.id(now(&it.0)?)).collect();
+        let actors: Vec<_> = save.actors.iter().filter_map(|it| self.actors.id(now(it)?)).collect();
+        if !(locations.is_empty() && actors.is_empty()) {
+            // A part that is refused must change nothing.
+            World::new(self.world.program().clone(), 0).restore_part(&save.world)?;
+        }
+        locations.into_iter().for_each(|id| self.drop_location(id));
+        actors.into_iter().for_each(|id| self.drop_actor(id));
+        Ok(())
     }
 
     fn with_links(&self, world: Vec<u8>, locations: &[LocationId], actors: &[ActorId]) -> Save {

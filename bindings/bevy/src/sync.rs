@@ -241,7 +241,10 @@ impl Pass<'_, '_> {
                 loiter.set_tags(id, &names(&actor.tags))?;
             }
             // While the runtime moves an actor, its transform only follows.
-            if !(loiter.has_skipped || is_unseen && loiter.is_unseen(id)?) {
+            if !(loiter.has_skipped
+                || loiter.caught_up.contains(&id)
+                || is_unseen && loiter.is_unseen(id)?)
+            {
                 loiter.move_actor(id, position(transform))?;
             }
             id

@@ -45,8 +45,11 @@ pub(crate) fn follow_the_unseen(
     scenes: Query<&InScene>,
     mut commands: Commands,
 ) {
+    let caught_up = std::mem::take(&mut loiter.caught_up);
+    let caught_up = caught_up.into_iter().filter_map(|id| loiter.actors.entity(id));
     let everyone = loiter.has_skipped.then(|| loiter.actors.iter().map(|(entity, _)| entity));
-    let few = (!loiter.has_skipped).then(|| unseen.iter().chain(seen_again.read()));
+    let few =
+        (!loiter.has_skipped).then(|| unseen.iter().chain(seen_again.read()).chain(caught_up));
     for entity in everyone.into_iter().flatten().chain(few.into_iter().flatten()) {
         let position = loiter.actors.id(entity).and_then(|id| loiter.actor_position(id).ok());
         let (Some(position), Ok((mut body, parent))) = (position, bodies.get_mut(entity)) else {

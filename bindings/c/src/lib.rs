@@ -28,6 +28,7 @@ mod unseen;
 
 mod facts;
 mod feelings;
+mod keys;
 mod saves;
 
 mod pointers;

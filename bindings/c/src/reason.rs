@@ -97,6 +97,7 @@ pub enum LoiterReason {
     TooDeep = 72,
     SearchTooLong = 73,
     NegativeCost = 74,
+    Overdue = 75,
 }
 
 /// With the runtime's word for each. The commonest comes first.
@@ -150,6 +151,7 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::TooDeep, c"too-deep"),
     (LoiterReason::SearchTooLong, c"search-too-long"),
     (LoiterReason::NegativeCost, c"negative-cost"),
+    (LoiterReason::Overdue, c"overdue"),
 ];
 
 impl LoiterReason {

@@ -2,6 +2,7 @@
 
 use std::mem::MaybeUninit;
 use std::ptr;
+use std::time::Duration;
 
 use loiter_runtime::{ActorId, Adjustment, LocationId, Name, Restored};
 
@@ -18,7 +19,7 @@ pub struct LoiterBuffer {
     pub size: usize,
 }
 
-/// What could not go on as it was, because the scripts have been edited.
+/// What could not go on as it was, because the scripts have been edited or a thing is away.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum LoiterAdjustmentKind {
@@ -26,16 +27,22 @@ pub enum LoiterAdjustmentKind {
     ActionCancelled = 1,
     /// An actor's state `name` is gone, so it is in `new_name`.
     StateReset = 2,
-    /// A location was playing the script `name`, which is gone or has lost a role that someone had.
+    /// A location was playing the script `name`, which is gone or can no longer tell who has what.
     SceneEnded = 3,
     /// A location offers the script `name`, which the program lacks.
     ScriptMissing = 4,
-    /// A holder has lost facts called `name`: that now means something else, or they named what is not here.
+    /// A scene has lost its facts called `name`, or a holder's are out of play until they have their old shape.
     FactsDropped = 5,
-    /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    /// An actor of a part was assigned to a location that is not here, and is kept out of casting until that is.
     Unassigned = 6,
     /// The program lacks an actor's routine `name`, so the actor stands still until that is back.
     RoutineMissing = 7,
+    /// No script knows a holder's facts called `name`. They are kept.
+    FactsUnknown = 8,
+    /// Some of a holder's facts called `name` name something that is not here. They come back when it does.
+    FactsWaiting = 9,
+    /// An actor could not go on where it was in the script `name`. It has left the scene, or its routine begins again.
+    StartedAfresh = 10,
 }
 
 /// For logs. Whatever the game must act on also comes as an event.
@@ -84,8 +91,8 @@ pub extern "C" fn loiter_world_save(
     call(world, |it| answer(save, "save", || Ok(it.world.save()?.into())))
 }
 
-/// Saves some locations, with their props, and some actors, each with its facts but without any scene.
-/// Save together those whose facts name each other.
+/// Saves some locations with their props, and some actors. It has their facts, those of others that name
+/// them, their routines, and each scene whose whole cast is among the actors.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn loiter_world_save_part(
     world: Option<&mut LoiterWorld>,
@@ -131,7 +138,7 @@ pub unsafe extern "C" fn loiter_world_restore(
     })
 }
 
-/// Adds what loiter_world_save_part saved, under new handles.
+/// Adds what loiter_world_save_part saved, under new handles. Its scenes go on, and are told of as events.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn loiter_world_restore_part(
     world: Option<&mut LoiterWorld>,
@@ -143,6 +150,26 @@ pub unsafe extern "C" fn loiter_world_restore_part(
         // SAFETY: the header's contract.
         let save = unsafe { array(save, size, "save") }?;
         answer(restored, "restored", || Ok(it.lists.saves.lend_part(&it.world.restore_part(save)?)))
+    })
+}
+
+/// The same, but the part first lives through the time since it was saved, or at most the last so many
+/// nanoseconds of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn loiter_world_restore_part_and_catch_up(
+    world: Option<&mut LoiterWorld>,
+    save: *const u8,
+    size: usize,
+    most_nanoseconds: u64,
+    restored: Option<&mut MaybeUninit<LoiterRestored>>,
+) -> LoiterStatus {
+    call(world, |it| {
+        // SAFETY: the header's contract.
+        let (save, most) =
+            (unsafe { array(save, size, "save") }?, Duration::from_nanos(most_nanoseconds));
+        answer(restored, "restored", || {
+            Ok(it.lists.saves.lend_part(&it.world.restore_part_and_catch_up(save, most)?))
+        })
     })
 }
 
@@ -251,6 +278,15 @@ impl LoiterAdjustment {
             Adjustment::Unassigned { actor, .. } => (Kind::Unassigned, actor.to_c(), None, None),
             Adjustment::RoutineMissing { actor, script, .. } => {
                 (Kind::RoutineMissing, actor.to_c(), Some(script), None)
+            }
+            Adjustment::FactsUnknown { holder, name, .. } => {
+                (Kind::FactsUnknown, holder_to_c(holder), Some(name), None)
+            }
+            Adjustment::FactsWaiting { holder, name, .. } => {
+                (Kind::FactsWaiting, holder_to_c(holder), Some(name), None)
+            }
+            Adjustment::StartedAfresh { actor, script, .. } => {
+                (Kind::StartedAfresh, actor.to_c(), Some(script), None)
             }
             _ => return None,
         };

@@ -39,6 +39,8 @@ pub enum LoiterStatus {
     NotAScene = 14,
     /// The script does not declare `routine`.
     NotARoutine = 15,
+    /// Another thing in the world has that key.
+    KeyTaken = 16,
     /// The bytes are not the kind of file that the function reads.
     WrongFileKind = 32,
     /// The file is from a later release.
@@ -156,6 +158,7 @@ impl From<Error> for Failure {
                 (LoiterStatus::WrongArgumentCount, Some(name))
             }
             Error::OutOfRange { .. } => (LoiterStatus::OutOfRange, None),
+            Error::KeyTaken(_) => (LoiterStatus::KeyTaken, None),
             Error::Full { .. } => (LoiterStatus::Full, None),
             _ => (LoiterStatus::Other, None),
         };

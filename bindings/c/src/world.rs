@@ -52,7 +52,7 @@ pub(crate) struct Lists {
 pub enum LoiterOption {
     /// Give the events FIRED, ENTERED and TURNED_AWAY.
     Tracing = 1,
-    /// Test the scripts' `never` rows, and give a FAULT for one that is true.
+    /// Test the scripts' `never` rows, and give a FAULT for one that is true, or for an action that is overdue.
     Checking = 2,
     /// Record every call for `loiter replay`. Turning it on begins a new recording, and turning it off
     /// drops what loiter_world_take_recording has not taken.

@@ -169,6 +169,27 @@ static void a_part_comes_back_under_new_handles(Stall stall) {
     EXPECT(location.props->prop == restored.props->now && location.props->prop != stall.table);
 }
 
+static void a_part_catches_up_and_is_known_by_its_key(Stall stall) {
+    LoiterBuffer save;
+    LoiterRestored restored;
+    LoiterHandle found;
+    uint64_t key;
+    OK(loiter_world_set_key(stall.world, stall.seller, 7));
+    EXPECT(loiter_world_set_key(stall.world, stall.table, 7) == LOITER_STATUS_KEY_TAKEN);
+    OK(loiter_world_save_part(stall.world, &stall.location, 1, &stall.seller, 1, &save));
+    OK(loiter_world_remove(stall.world, stall.location));
+    OK(loiter_world_remove(stall.world, stall.seller));
+    OK(loiter_world_find_key(stall.world, 7, &found));
+    EXPECT(found == 0);
+    OK(loiter_world_tick(stall.world, 60000000000));
+    OK(loiter_world_restore_part_and_catch_up(stall.world, save.data, save.size, 2500000000, &restored));
+    loiter_buffer_free(&save);
+    OK(loiter_world_find_key(stall.world, 7, &found));
+    OK(loiter_world_key(stall.world, found, &key));
+    EXPECT(found == restored.actors->now && key == 7);
+    EXPECT(take(stall.world, LOITER_EVENT_KIND_STARTED).actor == found);
+}
+
 static void expect_a_reset(Stall stall, LoiterReport report) {
     EXPECT(report.adjustment_count == 2);
     LoiterAdjustment reset = report.adjustments[0], cancelled = report.adjustments[1];
@@ -220,6 +241,7 @@ int main(void) {
         facts_and_counters_change,
         harm_makes_an_actor_angry,
         a_part_comes_back_under_new_handles,
+        a_part_catches_up_and_is_known_by_its_key,
         an_edit_is_reported_by_a_reload_and_by_a_restore,
         a_recording_comes_in_pieces,
     };

@@ -35,6 +35,8 @@ namespace Loiter
         NotAScene = 14,
         /// <summary>The script does not declare <c>routine</c>.</summary>
         NotARoutine = 15,
+        /// <summary>Another thing in the world has that key.</summary>
+        KeyTaken = 16,
         /// <summary>The bytes are not the kind of file that the function reads.</summary>
         WrongFileKind = 32,
         /// <summary>The file is from a later release.</summary>
@@ -185,6 +187,7 @@ namespace Loiter
         TooDeep = 72,
         SearchTooLong = 73,
         NegativeCost = 74,
+        Overdue = 75,
     }
 
     /// <summary>What a Value is.</summary>
@@ -241,19 +244,25 @@ namespace Loiter
         /// <summary>An actor's state Name is gone, so it is in NewName.</summary>
         StateReset = 2,
         /// <summary>
-        /// A location was playing the script Name, which is gone or has lost a role that someone had.
+        /// A location was playing the script Name, which is gone or can no longer tell who has what.
         /// </summary>
         SceneEnded = 3,
         /// <summary>A location offers the script Name, which the program lacks.</summary>
         ScriptMissing = 4,
         /// <summary>
-        /// A holder has lost facts called Name: that now means something else, or they named what is not here.
+        /// A scene has lost its facts called Name, or a holder's are out of play until they have their old shape.
         /// </summary>
         FactsDropped = 5,
         /// <summary>An actor of a part was assigned to a location that is not here.</summary>
         Unassigned = 6,
         /// <summary>The program lacks an actor's routine Name, so the actor stands still until that is back.</summary>
         RoutineMissing = 7,
+        /// <summary>No script knows a holder's facts called Name. They are kept.</summary>
+        FactsUnknown = 8,
+        /// <summary>Some facts called Name name something that is not here. They come back when it does.</summary>
+        FactsWaiting = 9,
+        /// <summary>An actor has had to leave its scene of the script Name, or to begin that routine again.</summary>
+        StartedAfresh = 10,
     }
 
     /// <summary>What can be turned on and off.</summary>

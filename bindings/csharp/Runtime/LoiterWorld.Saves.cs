@@ -68,7 +68,9 @@ namespace Loiter
             }
         }
 
-        /// <summary>Some locations, with their props, and some actors, each with its facts. Null means none.</summary>
+        /// <summary>
+        /// Some locations with their props, and some actors, with their facts, routines and scenes. Null means none.
+        /// </summary>
         public byte[] SavePart(LocationId[] locations, ActorId[] actors)
         {
             RawBuffer save;
@@ -87,13 +89,19 @@ namespace Loiter
             {
                 Native.loiter_world_restore_part(
                     Pointer, Checks.NotNull(save, nameof(save)), save.Size(), out RawRestored raw).Check();
-                return new Restored
-                {
-                    Locations = Renewals(raw.Locations, raw.LocationCount, handle => (LocationId)handle),
-                    Props = Renewals(raw.Props, raw.PropCount, handle => (PropId)handle),
-                    Actors = Renewals(raw.Actors, raw.ActorCount, handle => (ActorId)handle),
-                    Adjustments = Adjustments(raw.Report),
-                };
+                return RestoredOf(raw);
+            }
+        }
+
+        /// <summary>The same, but it first lives through the time since it was saved, or at most so much.</summary>
+        public Restored RestorePartAndCatchUp(byte[] save, TimeSpan atMost)
+        {
+            lock (resource)
+            {
+                Native.loiter_world_restore_part_and_catch_up(
+                    Pointer, Checks.NotNull(save, nameof(save)), save.Size(), Nanoseconds(atMost, nameof(atMost)),
+                    out RawRestored raw).Check();
+                return RestoredOf(raw);
             }
         }
 
@@ -131,6 +139,14 @@ namespace Loiter
                 Native.loiter_buffer_free(ref buffer);
             }
         }
+
+        static Restored RestoredOf(RawRestored raw) => new Restored
+        {
+            Locations = Renewals(raw.Locations, raw.LocationCount, handle => (LocationId)handle),
+            Props = Renewals(raw.Props, raw.PropCount, handle => (PropId)handle),
+            Actors = Renewals(raw.Actors, raw.ActorCount, handle => (ActorId)handle),
+            Adjustments = Adjustments(raw.Report),
+        };
 
         static Adjustment[] Adjustments(RawReport report)
         {

@@ -217,6 +217,15 @@ namespace Loiter
         public static extern Status loiter_world_restore_part(
             IntPtr world, byte[] save, UIntPtr size, out RawRestored restored);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_restore_part_and_catch_up(
+            IntPtr world, byte[] save, UIntPtr size, long mostNanoseconds, out RawRestored restored);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_key(IntPtr world, ulong handle, ulong key);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_key(IntPtr world, ulong handle, out ulong key);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_find_key(IntPtr world, ulong key, out ulong handle);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_reload(IntPtr world, IntPtr program, out RawReport report);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_take_recording(IntPtr world, out IntPtr bytes, out UIntPtr count);

@@ -134,6 +134,18 @@ sealed class Calls : Stall
         Expect(restored.Actors[seller] != seller && restored.Adjustments.Count == 0);
     }
 
+    public void APartCatchesUpAndIsKnownByItsKey()
+    {
+        world.SetKey(seller, 7);
+        Expect(Throws<LoiterException>(() => world.SetKey(table, 7)).Status == Status.KeyTaken);
+        byte[] save = world.SavePart(new[] { location }, new[] { seller });
+        world.Remove(location);
+        world.Remove(seller);
+        world.Tick(TimeSpan.FromMinutes(1));
+        ActorId back = world.RestorePartAndCatchUp(save, TimeSpan.FromSeconds(5)).Actors[seller];
+        Expect(world.FindActor(7) == back && world.Key(back) == 7 && world.FindProp(7) == PropId.None);
+    }
+
     public void AnEditIsReportedByAReloadAndByARestore()
     {
         byte[] save = world.Save();

@@ -75,7 +75,10 @@ fn formulas(document: &Document) -> Vec<Formulas<'_>> {
         .flat_map(|record| record.cells.iter().map(move |(column, cell)| (record, *column, cell)));
     let is_prose = |record: &Record, column| match column {
         Column::Value => {
-            matches!(record.declaration(), Some((Declaration::Include | Declaration::Allow, _)))
+            matches!(
+                record.declaration(),
+                Some((Declaration::Include | Declaration::Allow | Declaration::Renamed, _))
+            )
         }
         _ => matches!(column, Column::Rule | Column::Id | Column::Text),
     };

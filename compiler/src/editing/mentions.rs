@@ -126,6 +126,12 @@ impl Mention {
         self.kind == Kind::Offer || (self.kind == Kind::Role && self.column == Column::Action)
     }
 
+    /// Without its `.` or `$`.
+    pub fn bare_spot(&self) -> Spot {
+        let end = self.spot.span.end;
+        self.spot.cell.spot(Span { start: end - self.spelling().len(), end })
+    }
+
     pub fn spelling(&self) -> &str {
         let sigils: &[char] = if self.kind == Kind::Script { &[] } else { &['.', '$'] };
         self.spot.text().trim_start_matches(sigils)
@@ -171,10 +177,10 @@ fn slot_of_declared(declaration: Declaration) -> Slot {
         Param => Slot::Name(Kind::Param, Usage::Declares),
         Start => Slot::Name(Kind::Fact, Usage::Writes),
         When | Never | Possible => Slot::Condition,
-        Cooldown | Closing | Fading => Slot::Value,
+        Cooldown | Closing | Fading | Stagger => Slot::Value,
         Offers => Slot::Name(Kind::Offer, Usage::Declares),
         Lasts => Slot::Name(Kind::Action, Usage::Reads),
-        Routine | Language => Slot::Prose,
+        Routine | Language | Renamed => Slot::Prose,
         Include => Slot::Name(Kind::Script, Usage::Reads),
         Allow => Slot::Name(Kind::Warning, Usage::Reads),
     }

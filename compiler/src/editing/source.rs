@@ -85,6 +85,32 @@ impl Source {
         Extent { file: self.path.clone(), start, end }
     }
 
+    /// The place and the text that add a declaration at the end. In a table, it gets a header of its own.
+    pub fn new_declaration(&self, word: &str, value: &str) -> (Extent, String) {
+        let end = self.point(self.text.len());
+        let line_break = if self.text.ends_with('\n') { "" } else { "\n" };
+        let text = match self.delimiter() {
+            _ if self.is_text_form() => format!("{line_break}{word} {value}\n"),
+            delimiter => {
+                format!("{line_break}\nDECLARE{delimiter}VALUE\n{word}{delimiter}{value}\n")
+            }
+        };
+        (Extent { file: self.path.clone(), start: end, end }, text)
+    }
+
+    /// What stands before the first cell that is in a second column.
+    fn delimiter(&self) -> char {
+        let second = self
+            .fields
+            .iter()
+            .filter(|(place, _)| place.1 == Some(2))
+            .map(|(_, it)| it.start)
+            .min();
+        let before = second
+            .and_then(|start| self.text[..start].trim_end_matches([' ', '"']).chars().next_back());
+        before.unwrap_or(',')
+    }
+
     fn point(&self, offset: usize) -> Point {
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
         Point { line, column: offset - self.line_starts[line] }

@@ -13,7 +13,7 @@ use loiter_runtime::limits;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Condition, Lives, Scoped, Script};
+use crate::ir::{Condition, Lives, Rule, Scoped, Script};
 use crate::names::{Names, Word};
 use assembler::{Assembled, Assembler};
 use symbols::Paths;
@@ -75,6 +75,7 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
     assembler.image.cooldown =
         script.cooldown.as_ref().map(|cooldown| assembler.script_cooldown(cooldown));
     assembler.image.language.clone_from(&script.language);
+    assembler.image.renames.clone_from(&script.renames);
     assembler.lines(&script.lines);
     assembler.image.emotions = bytecode::Emotions {
         goals: script
@@ -166,14 +167,11 @@ struct States {
 
 impl States {
     fn of(script: &Script) -> Self {
-        let of_rules = script.rules.iter().flat_map(|rule| {
-            let of_task = rule.task.iter().map(|task| &task.first_state);
-            rule.states.named.iter().chain(&rule.next_state).chain(&rule.fail_state).chain(of_task)
-        });
+        let of_rules = script.rules.iter().flat_map(Rule::all_states);
         let mut states = Self { all: Vec::new(), numbers: FxHashMap::default() };
-        for &state in [&script.closing]
+        for state in [script.closing]
             .into_iter()
-            .chain(script.roles.iter().map(|role| &role.start))
+            .chain(script.roles.iter().map(|role| role.start))
             .chain(of_rules)
         {
             states.numbers.entry(state).or_insert_with(|| {

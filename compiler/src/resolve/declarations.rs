@@ -67,7 +67,7 @@ impl<'r> Resolver<'r> {
     }
 
     /// Each file's value for something that it may declare only once. The includer's comes first.
-    fn given_once<'m>(
+    pub(super) fn given_once<'m>(
         &mut self,
         merged: &'m Merged,
         kind: Declaration,

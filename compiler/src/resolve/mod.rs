@@ -21,8 +21,10 @@ mod places;
 mod plain_cells;
 mod ranges;
 mod relations;
+mod renames;
 mod roles;
 mod rules;
+mod stagger;
 mod tasks;
 mod values;
 mod variables;
@@ -145,6 +147,8 @@ pub(crate) fn resolve(
         cooldown: None,
         closing_seconds: None,
         language: None,
+        renames: Vec::new(),
+        idle_renames: Vec::new(),
         precedence: merged
             .by_precedence
             .iter()
@@ -157,6 +161,7 @@ pub(crate) fn resolve(
     resolver.scene_declarations(merged, &mut script);
     script.relations = resolver.finish_relations();
     let slips = resolver.missing_dollars(merged);
+    resolver.renames(merged, &mut script);
     (script.roles, script.emotions, script.lives) =
         (resolver.roles, resolver.emotions, resolver.lives);
     match open_param {
@@ -181,6 +186,7 @@ pub(crate) fn check_agreement(
     feelings::check_agreement(scripts, names, report);
     lives::check_agreement(scripts, names, report);
     lines::check_agreement(scripts.iter().chain(parts), report);
+    renames::check_that_they_lead_somewhere(scripts, report);
 }
 
 impl Resolver<'_> {

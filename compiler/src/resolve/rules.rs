@@ -20,7 +20,8 @@ const RETRY_SECONDS: f64 = 5.0;
 
 impl<'r> Resolver<'r> {
     pub(super) fn rules(&mut self, merged: &Merged) -> Vec<Rule> {
-        let mut rules: Vec<Rule> = Vec::new();
+        let mut rules = self.staggering_rules(merged);
+        let first_own = rules.len();
         self.declare_tasks(merged);
         let mut commented_out: Vec<(Column, String, Arc<Cell>)> = Vec::new();
         for entry in &merged.entries {
@@ -49,7 +50,8 @@ impl<'r> Resolver<'r> {
                 ));
                 break;
             }
-            let rule = self.rule(record, rules.last().filter(|_| !record.starts_table));
+            let rule =
+                self.rule(record, rules[first_own..].last().filter(|_| !record.starts_table));
             commented_out.retain(|(column, _, note)| {
                 record.get(*column).is_none() && note.origin == record.anchor.origin
             });
@@ -60,7 +62,7 @@ impl<'r> Resolver<'r> {
     }
 
     /// What has a mistake is reported and left blank.
-    fn rule(&mut self, record: &Record, above: Option<&Rule>) -> Rule {
+    pub(super) fn rule(&mut self, record: &Record, above: Option<&Rule>) -> Rule {
         let roles = self
             .optional(record, Column::Role, Self::role_set)
             .or(above.map(|above| above.names_roles.then_some(above.roles)))

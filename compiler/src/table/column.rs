@@ -205,6 +205,8 @@ declarations! {
     Offers "offers" "What a location with this script offers to routines, such as meal, shelter."
     Need "need" "An actor's counter from 0 to 1 that moves with each hour of the day, such as hunger(who) = 0.2 rising 0.08."
     Lasts "lasts" "The seconds that an action takes when nobody sees it, such as eat = 15..30, or carry = walk."
+    Stagger "stagger" "The most seconds that each actor waits before its first rule, so that like scenes do not keep step."
+    Renamed "renamed" "What something was called in a released game, such as till to takings, so that old saves keep it."
     Language "language" "The language in which the lines are written, such as cs or pt-BR, for its plurals. Without this, en."
 }
 

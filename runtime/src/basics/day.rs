@@ -83,6 +83,18 @@ impl Day {
         self.set(now, number, hour);
     }
 
+    /// The same days for a world whose clock is at an earlier time, which may be before the game set them.
+    pub fn rewound(&self, earlier: Time) -> Self {
+        let since_a_midnight = self.past_midnight + (earlier - self.since);
+        let midnights = i64::from(self.midnights) + since_a_midnight.div_euclid(self.length);
+        Self {
+            since: earlier,
+            midnights: midnights.clamp(0, u32::MAX.into()) as u32,
+            past_midnight: since_a_midnight.rem_euclid(self.length),
+            ..*self
+        }
+    }
+
     pub fn is_sound(&self, now: Time) -> bool {
         limits::DAY_SECONDS.contains(&clock::seconds(self.length))
             && (0..=now).contains(&self.since)

@@ -50,6 +50,12 @@ pub enum Error {
         /// How many the call had.
         given: usize,
     },
+    /// Another thing in this world has that key.
+    #[error("another actor, prop or location has the key {0}")]
+    KeyTaken(u64),
+    /// The value is no actor, prop or location.
+    #[error("only an actor, a prop or a location can have a key")]
+    NotAThing,
     /// A number is not finite, a radius is negative, or a position is past the limit.
     #[error("the {what} is not finite, or is out of range")]
     #[non_exhaustive]

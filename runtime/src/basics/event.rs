@@ -369,5 +369,8 @@ reasons! {
         SearchTooLong = "search-too-long",
         /// A `COST` came to less than 0.
         NegativeCost = "negative-cost",
+        /// The game has not reported on an action for far too long, and may have lost its ticket. Only while
+        /// [checking](crate::World::set_checking).
+        Overdue = "overdue",
     }
 }

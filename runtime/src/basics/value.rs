@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, LocationId, PropId};
+use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, LocationId, Owner, PropId};
 use super::name::{Name, TextId};
 
 /// An argument of a fact or an action.
@@ -148,6 +148,22 @@ impl Word {
 
     pub fn is_entity(self) -> bool {
         matches!(self.tag(), ACTOR | PROP | PLACE)
+    }
+
+    /// An actor or a place, as a holder of facts.
+    pub(crate) fn as_owner(self) -> Option<Owner> {
+        let of_actor = self.as_actor().map(|actor| Owner::of_actor(actor.0.index));
+        of_actor.or(self.as_place().map(|place| Owner::of_location(place.0.index)))
+    }
+
+    /// Whether both are actors, props or places.
+    pub(crate) fn is_like(self, entity: Self) -> bool {
+        self.tag() == entity.tag()
+    }
+
+    /// An entity of the same kind that no world has.
+    pub(crate) fn stale(self) -> Self {
+        Self::tagged(self.tag(), LocationId::NOWHERE.to_bits())
     }
 
     /// The index of an actor or a prop.

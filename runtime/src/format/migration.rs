@@ -5,13 +5,18 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::container::checksum;
 use super::v1::{self, bytecode as old};
 use super::v2::language::LanguageImage;
 use super::v2::validate::validate;
+use super::v2::waiting::{Identity, Origin};
 use super::v2::{instruction, recording, relation, rule, save, script, symbols};
 use crate::basics::error::LoadError;
+use crate::basics::handle::{ActorId, LocationId, PropId};
 use crate::basics::name::Name;
+use crate::basics::value::Word;
 
 pub(super) trait Migrate<T> {
     fn migrate(self) -> T;
@@ -105,7 +110,8 @@ structs! {
     v1::save::WorldImage => save::WorldImage {
         seed nanoseconds fading actor_births location_births retired_tickets layouts things facts
         scenes scripts heard events;
-        said: Vec::new(), hours: save::Hours::default(), pace: save::Pace::default()
+        said: Vec::new(), hours: save::Hours::default(), pace: save::Pace::default(),
+        identities: Vec::new(), waiting: Vec::new(), renames: Vec::new()
     }
     v1::save::Things => save::Things { locations props actors }
     v1::save::Location => save::Location {
@@ -115,7 +121,7 @@ structs! {
     v1::save::Prop => save::Prop { id location position facing }
     v1::save::Actor => save::Actor { id position facing birth casting tags facts; life: None }
     v1::save::Table => save::Table { relation words }
-    v1::save::Script => save::Script { name start reported checksum }
+    v1::save::Script => save::Script { name start reported checksum; states: Vec::new() }
     v1::save::Member => save::Member {
         actor role state entered running pauses;
         stack: Vec::new(), failures: Vec::new(), is_paused: false, leaves_at: None
@@ -184,9 +190,39 @@ impl Migrate<LanguageImage> for v1::Language {
 impl Migrate<save::PartialImage> for v1::save::Part {
     fn migrate(self) -> save::PartialImage {
         let Self { seed, now, fading, things, outsiders, outposts } = self;
-        let (things, other_entities, other_locations) = (things.migrate(), outsiders, outposts);
-        let hours = save::Hours::default();
-        save::PartialImage { seed, now, fading, things, other_entities, other_locations, hours }
+        let things: save::Things = things.migrate();
+        let births: FxHashMap<_, _> = things.locations.iter().map(|it| (it.id, it.birth)).collect();
+        let places = things.locations.iter().map(|it| (it.id, it.birth)).chain(outposts);
+        let places = places.map(|(id, birth)| (Word::place(LocationId::from_bits(id)), birth));
+        let props = things.props.iter().filter_map(|it| {
+            Some((Word::prop(PropId::from_bits(it.id)), *births.get(&it.location)?))
+        });
+        let actors =
+            things.actors.iter().map(|it| (Word::actor(ActorId::from_bits(it.id)), it.birth));
+        let outsiders = outsiders.into_iter().map(|(bits, birth)| (Word(bits), birth));
+        let identities =
+            places.chain(props).chain(actors).chain(outsiders).map(|(handle, birth)| {
+                (handle, Identity { origin: Origin { seed, birth, handle, mark: 0 }, key: None })
+            });
+        let (scenes, scripts, hours, waiting, renames) = Default::default();
+        let identities = identities.collect();
+        save::PartialImage {
+            now,
+            fading,
+            things,
+            scenes,
+            scripts,
+            hours,
+            identities,
+            waiting,
+            renames,
+        }
+    }
+}
+
+impl Migrate<save::Layout> for (Vec<u32>, Vec<u32>) {
+    fn migrate(self) -> save::Layout {
+        save::Layout { marks: vec![0; self.0.len()], generations: self.0, free: self.1 }
     }
 }
 

@@ -13,6 +13,7 @@ pub use v2::instruction::{
 };
 pub use v2::language::LanguageImage;
 pub use v2::relation::{Kind, Relation, Scope};
+pub use v2::renames::{Rename, Renamed};
 pub use v2::rule::{
     Action, Call, Change, Conversation, Edit, Formula, GO_TO, LISTEN, Partner, Piece, Prompt, Rule,
     SAY, Seconds, Step, Terminate,

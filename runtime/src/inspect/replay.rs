@@ -69,7 +69,16 @@ impl<'a> Replay<'a> {
         }
         match call {
             Some(Call::Begin(..)) => return Err(LoadError::Invalid("it begins twice".into())),
-            Some(Call::Restore(save)) => _ = self.world.restore(&save)?,
+            Some(Call::Restore(save)) => {
+                self.world.restore(&save)?;
+                // Version 1 gave the handles from after a save out again, and its calls go by that.
+                if self.calls.version == 1 {
+                    self.world.abandoned_handles().into_iter().for_each(|it| it.clear());
+                }
+            }
+            Some(Call::RestorePartAndCatchUp(save, most)) => {
+                self.world.restore_part_and_catch_up(&save, Duration::from_micros(most as u64))?;
+            }
             Some(Call::RestorePart(save)) => _ = self.world.restore_part(&save)?,
             Some(Call::Reload(builds)) => _ = self.world.reload(program(&builds)?)?,
             // One that is refused now was refused then.
@@ -214,7 +223,14 @@ fn make(world: &mut World, call: Call) -> Result<(), Error> {
         Call::SetBudget(most) => {
             world.set_budget(most.and_then(|most| NonZeroU32::new(most as u32)))
         }
+        Call::SetKey(thing, key) => world.set_key(Word(thing).to_value(), key)?,
+        Call::Abandoned(lists) => {
+            for (own, listed) in world.abandoned_handles().into_iter().zip(lists) {
+                own.extend(listed);
+            }
+        }
         Call::Begin(..)
+        | Call::RestorePartAndCatchUp(..)
         | Call::Restore(_)
         | Call::RestorePart(_)
         | Call::Reload(_)

@@ -14,7 +14,6 @@ use crate::program::linked::Program;
 use crate::program::script::Script;
 use crate::state::entities::Actor;
 use crate::state::facts::Facts;
-use crate::state::facts::claim::Claim;
 use crate::state::member::{Activity, MemberExtras, Ties};
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
@@ -236,9 +235,11 @@ impl<'a> SceneView<'a> {
             .then_some(actor)
     }
 
-    /// A scene cannot reach the counters of an actor who has left it.
-    pub fn reaches(self, claim: &Claim) -> bool {
-        claim.owner().is_none_or(|actor| self.own_actor(actor).is_some())
+    /// Whether a rule that is under way holds a claim on one of an actor's counters.
+    pub fn has_claim_on(self, actor: Word) -> bool {
+        let mut under_way = (0..self.scene.members.len()).flat_map(|seat| self.stack(seat));
+        self.script.claims_from_others
+            && under_way.any(|it| it.claims().any(|claim| claim.owner() == Some(actor)))
     }
 
     /// Where a living entity is, and what to listen to in order to learn that it has moved.

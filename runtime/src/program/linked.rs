@@ -10,10 +10,11 @@ use crate::basics::error::LoadError;
 use crate::basics::name::{Name, TextId};
 use crate::basics::value::{Value, Word};
 use crate::format::files::PROGRAM;
+use crate::format::v2::save::RenamesSeen;
 use crate::format::v2::validate::validate;
-use crate::format::{self, Constant, Length, Relation};
+use crate::format::{self, Constant, Length, Relation, Rename};
 use crate::state::appraisal::Goal;
-use crate::state::feelings::RESERVED;
+use crate::state::feelings::is_reserved;
 use crate::state::shared::{FeelingRules, Need};
 
 /// Validated bytecode. Cloning is cheap, and any number of worlds and threads can share it.
@@ -39,6 +40,7 @@ struct Linked {
     /// As the first script to declare each has it.
     lasts: FxHashMap<Name, Length>,
     has_lives: bool,
+    has_renames: bool,
 }
 
 impl Program {
@@ -127,6 +129,16 @@ impl Program {
         self.0.scripts.get(index as usize)
     }
 
+    pub(crate) fn renames_seen(&self) -> RenamesSeen {
+        let rows = |script: &Script| script.renames.iter().map(Rename::row).collect();
+        let scripts = self.0.scripts.iter().take(if self.has_renames() { usize::MAX } else { 0 });
+        scripts.map(|script| (script.name, rows(script))).collect()
+    }
+
+    pub(crate) fn has_renames(&self) -> bool {
+        self.0.has_renames
+    }
+
     pub(crate) fn goal(&self, name: Name) -> Option<Goal> {
         self.0.goals.get(&name).copied()
     }
@@ -186,6 +198,7 @@ impl Linked {
             self.add_relations(&image)?;
             self.add_feelings(&image)?;
             self.add_lives(&image)?;
+            self.has_renames |= !image.renames.is_empty();
         }
         let words = image.constants.iter().map(|constant| self.word(constant));
         let words = words.collect::<Option<_>>().ok_or_else(|| invalid("two texts share an id"))?;
@@ -209,7 +222,7 @@ impl Linked {
         for relation in &script.relations {
             let uses = self.relations.entry(relation.name).or_default();
             if uses.first().is_some_and(|first| !first.agrees_with(relation))
-                || RESERVED.iter().any(|own| own.name == relation.name)
+                || is_reserved(relation.name)
             {
                 return Err(LoadError::Conflict(relation.name));
             }

@@ -16,7 +16,7 @@ use super::probes::Probe;
 use crate::basics::event::Site;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
-use crate::format::{self, Action, Address, Relation, Rule, Scope, Span, Term};
+use crate::format::{self, Action, Address, Edit, ME, Operand, Relation, Rule, Scope, Span, Term};
 use crate::limits;
 use crate::state::appraisal::Goal;
 use crate::state::facts::Label;
@@ -54,6 +54,8 @@ pub(crate) struct Script {
     pub has_partners: bool,
     pub changes_roles: bool,
     pub mixes_lines: bool,
+    /// Whether a rule adds to the counter of an actor other than its own, who may leave meanwhile.
+    pub claims_from_others: bool,
     /// The most rounds in one settling.
     pub rounds: usize,
     pub goals: Goals,
@@ -77,6 +79,7 @@ impl Script {
             changes_roles: any_rule(Rule::changes_roles),
             mixes_lines: image.lines.iter().any(|line| line.is_mixed),
             rounds: if any_rule(Rule::calls) { limits::ROUNDS_WITH_TASKS } else { limits::ROUNDS },
+            claims_from_others: with_actions().any(|rule| claims_from_others(&image, rule)),
             goals: Goals::of(&image),
             groups: if any_rule(Rule::converses) { groups(&image) } else { FxHashMap::default() },
             reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene),
@@ -124,6 +127,11 @@ impl Script {
         self.by_name.get(&name).copied()
     }
 
+    /// The one with the same name, if it has the same shape too.
+    pub fn find_alike(&self, relation: &Relation) -> Option<u16> {
+        self.find_relation(relation.name).filter(|&index| self.relation(index).is_like(relation))
+    }
+
     #[inline]
     pub fn relation(&self, index: u16) -> &Relation {
         &self.image.relations[usize::from(index)]
@@ -166,16 +174,6 @@ impl Script {
         self.groups.get(&group).copied().unwrap_or_default()
     }
 
-    /// A role's rules, from the top.
-    pub fn rules_of(&self, role: u8) -> Vec<u16> {
-        let states = (0..self.states.len()).map(|state| Some(state as u16)).chain([None]);
-        let mut rules: Vec<u16> =
-            states.flat_map(|state| self.rules_for(role.into(), state)).copied().collect();
-        rules.sort_unstable();
-        rules.dedup();
-        rules
-    }
-
     pub fn goal(&self, name: Name) -> Option<Goal> {
         let mut goals = self.emotions.goals.iter();
         let &(goal, is_maintained) = goals.find(|goal| self.relation(goal.0).name == name)?;
@@ -200,6 +198,14 @@ impl Deref for Script {
     fn deref(&self) -> &format::Script {
         &self.image
     }
+}
+
+fn claims_from_others(image: &format::Script, rule: &Rule) -> bool {
+    image.changes[rule.fire.additions.range()].iter().any(|change| {
+        matches!(change.edit, Edit::Increase(_) | Edit::Decrease(_))
+            && image.relations[usize::from(change.relation)].scope == Scope::Actor
+            && image.terms[change.args.range()][0] != Term::Is(Operand::Slot(ME))
+    })
 }
 
 fn groups(image: &format::Script) -> FxHashMap<Name, Span> {

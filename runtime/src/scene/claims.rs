@@ -1,15 +1,44 @@
 //! Gives a claim back to whoever holds its fact or counter.
 
+use super::effects::FactChanger;
+use super::play::Play;
 use crate::basics::handle::Owner;
 use crate::basics::value::{Word, counter_sum};
 use crate::format::Scope;
+use crate::machine::activity::claims_of;
 use crate::program::script::Script;
 use crate::state::facts::Label;
 use crate::state::facts::claim::Claim;
+use crate::state::member::Claims;
 use crate::state::news::News;
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
 use crate::state::shared::Shared;
+
+impl Play<'_> {
+    /// A scene cannot change the facts of an actor who has left it. But a rule that holds a claim on one of
+    /// those counters still makes its deferred changes to it, since they are how it gives the claim back.
+    #[inline(never)]
+    pub(super) fn settle_with_the_departed(&mut self, number: u16, claims: Claims) {
+        let (script, view, machine) = (self.script, self.view(), &*self.machine);
+        let has_left = |claim: &Claim| claim.owner().is_some_and(|it| view.own_actor(it).is_none());
+        let held = claims_of(script, number, claims, |operand| machine.read(script, operand));
+        let held: Vec<Claim> = held.filter(has_left).collect();
+        for change in &script.changes[script.rule(number).finish.additions.range()] {
+            let is_changed = |claim: &&Claim| {
+                claim.relation == *script.relation(change.relation)
+                    && self.machine.values(script, change.args).eq(claim.args().iter().copied())
+            };
+            if let Some(&(mut claim)) = held.iter().find(is_changed) {
+                let owner = claim.owner().and_then(Word::as_owner);
+                let facts = owner.and_then(|owner| self.shared.facts_of(owner));
+                let before = self.view().counter_in(facts, change.relation, claim.args());
+                claim.amount = self.edited(change.edit, before) - before;
+                give_back(&claim, Some(script), self.scene, self.shared);
+            }
+        }
+    }
+}
 
 /// `script` is what the scene plays now, which after an edit may not know the claim's name any more.
 /// Gives `None` if there is nothing left to give it back to.
@@ -26,9 +55,7 @@ pub(crate) fn give_back(
         (None, _) => scene.owner(),
     };
     shared.admit(Some(holder), relation.scope, claim.args()).then_some(())?;
-    let is_alike = |script: &Script, index| script.relation(index).is_like(relation);
-    let index =
-        script.and_then(|it| it.find_relation(relation.name).filter(|&index| is_alike(it, index)));
+    let index = script.and_then(|script| script.find_alike(relation));
     if relation.scope == Scope::Scene {
         claim.give_back(&mut scene.facts, index?.into());
     } else {
@@ -44,7 +71,13 @@ pub(crate) fn give_back(
             }
             _ => claim.give_back(shared.facts_of_mut(holder)?, table),
         }
-        if shared.has_lives {
+        let is_away =
+            |actor: Word| shared.entities.actors[actor.key().index].scene() != Some(scene.owner());
+        if shared.has_lives || claim.owner().is_some_and(is_away) {
+            // A mention has the world follow this up, even if it has no lives.
+            shared
+                .mentioned
+                .extend(claim.owner().filter(|_| !shared.has_lives).map(|it| (it, scene.owner())));
             shared.news.push_back(News::Facts(holder, relation.name, scene.owner()));
             scene.touch(Reads::AFAR);
         }

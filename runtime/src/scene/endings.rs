@@ -8,7 +8,6 @@ use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::{ME, Terminate};
 use crate::machine::activity::claims_of;
-use crate::machine::view::SceneView;
 use crate::state::checks::Checks;
 use crate::state::member::{Claims, Ties};
 use crate::state::reads::Reads;
@@ -58,6 +57,9 @@ impl Play<'_> {
             self.shared.events.push_finish(ticket, actor, action, reason);
         }
         self.forget_failures(seat, number);
+        if self.script.claims_from_others {
+            self.settle_with_the_departed(number, claims);
+        }
         self.complete(seat, (number, ties));
     }
 
@@ -255,9 +257,7 @@ impl Play<'_> {
         self.changing(self.machine.get(ME), cell, |Self { scene, shared, machine, .. }| {
             for claim in claims_of(script, number, claims, |operand| machine.read(script, operand))
             {
-                if (SceneView { script, scene, shared }).reaches(&claim) {
-                    give_back(&claim, Some(script), scene, shared);
-                }
+                give_back(&claim, Some(script), scene, shared);
             }
         });
     }

@@ -74,11 +74,14 @@ impl Play<'_> {
         self.changing(leaver, || None, |play| play.scene.facts.purge(leaver));
         let member = self.scene.unseat(seat);
         self.scene.touch(Reads::EVERYTHING);
+        if self.view().has_claim_on(leaver) {
+            self.shared.mentioned.push((leaver, self.scene.owner()));
+        }
 
         let (actor, now, forgettable) = (member.id(), self.now(), self.forgettable());
         let until = clock::after(now, self.script.roles[usize::from(member.role)].rejoin_seconds);
         if let Some(here) = self.location() {
-            if until > now && !is_called_away {
+            if until > now && !is_called_away && reason != LeaveReason::Reloaded {
                 here.bar(actor, until, forgettable);
             }
             here.cast_at = clock::AT_ONCE;

@@ -3,28 +3,67 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use rustc_hash::FxHashMap;
+
 use crate::basics::handle::{KEY_MAX, Key};
+use crate::format::v2::recording::Abandoned;
+use crate::format::v2::save::Layout;
 use crate::limits;
 
 #[derive(Clone)]
 pub(crate) struct Arena<T> {
     items: Vec<Option<T>>,
     generations: Vec<NonZeroU32>,
+    /// For each item, a hash of the call that added it.
+    marks: Vec<u32>,
     free: Vec<u32>,
+    /// By index. The game may still hold those handles, so they must not come to mean something else.
+    pub abandoned: FxHashMap<u32, Abandoned>,
 }
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), generations: Vec::new(), free: Vec::new() }
+        let (items, generations, marks, free, abandoned) = Default::default();
+        Self { items, generations, marks, free, abandoned }
     }
 }
 
 impl<T> Arena<T> {
     /// `None` if the arena is full.
-    pub fn insert(&mut self, item: T) -> Option<Key> {
+    pub fn insert(&mut self, item: T, mark: u32) -> Option<Key> {
         let index = self.free.pop().or_else(|| self.add_place())?;
-        self.items[index as usize] = Some(item);
+        let generation = &mut self.generations[index as usize];
+        // The very same call gets the same handle again, so that a game can roll back and play on alike.
+        if let Some(latest) = self.abandoned.remove(&index)
+            && latest != (Abandoned { generation: generation.get(), mark: Some(mark) })
+        {
+            let next = NonZeroU32::MIN.saturating_add(latest.generation.min(KEY_MAX - 1));
+            *generation = next.max(*generation);
+        }
+        (self.items[index as usize], self.marks[index as usize]) = (Some(item), mark);
         Some(self.key(index))
+    }
+
+    /// Notes the handles that an arena has given out, and that this one, which replaces it, has yet to.
+    pub fn succeed(&mut self, earlier: &Self) {
+        let mut latest: FxHashMap<u32, Abandoned> =
+            (0..earlier.places() as u32).map(|index| (index, earlier.latest(index))).collect();
+        latest.extend(&earlier.abandoned);
+        latest.retain(|&index, latest| {
+            (index as usize) >= self.places() || self.latest(index).generation < latest.generation
+        });
+        latest.shrink_to_fit();
+        self.abandoned = latest;
+    }
+
+    fn latest(&self, index: u32) -> Abandoned {
+        let (generation, mark) =
+            (self.key(index).generation.get(), self.at(index).map(|_| self.mark(index)));
+        Abandoned { generation: generation - u32::from(mark.is_none()), mark }
+    }
+
+    pub fn mark(&self, index: u32) -> u32 {
+        self.marks[index as usize]
     }
 
     fn add_place(&mut self) -> Option<u32> {
@@ -32,6 +71,7 @@ impl<T> Arena<T> {
         (index < limits::ENTITIES).then(|| {
             push_frugally(&mut self.items, None);
             push_frugally(&mut self.generations, NonZeroU32::MIN);
+            push_frugally(&mut self.marks, 0);
             index as u32
         })
     }
@@ -73,17 +113,17 @@ impl<T> Arena<T> {
         !self.free.is_empty()
     }
 
-    /// Each place's generation, and the order in which the free ones will be taken.
-    pub fn layout(&self) -> (Vec<u32>, Vec<u32>) {
-        (self.generations.iter().map(|generation| generation.get()).collect(), self.free.clone())
+    pub fn layout(&self) -> Layout {
+        let generations = self.generations.iter().map(|generation| generation.get()).collect();
+        Layout { generations, marks: self.marks.clone(), free: self.free.clone() }
     }
 
     /// `None` if the layout and the items do not go together.
     pub fn rebuild(
-        (generations, free): &(Vec<u32>, Vec<u32>),
+        Layout { generations, marks, free }: &Layout,
         items: Vec<(Key, T)>,
     ) -> Option<Self> {
-        (generations.len() <= limits::ENTITIES).then_some(())?;
+        (generations.len() <= limits::ENTITIES && marks.len() == generations.len()).then_some(())?;
         let generations = generations
             .iter()
             .map(|&generation| NonZeroU32::new(generation).filter(|_| generation <= KEY_MAX));
@@ -95,7 +135,9 @@ impl<T> Arena<T> {
         let mut arena = Self {
             items: generations.iter().map(|_| None).collect(),
             generations,
+            marks: marks.clone(),
             free: free.clone(),
+            abandoned: FxHashMap::default(),
         };
         for (key, item) in items {
             (arena.key(key.index) == key).then_some(())?;
@@ -152,9 +194,9 @@ mod tests {
     #[test]
     fn a_reused_place_refuses_the_old_key() {
         let mut arena = Arena::default();
-        let old = arena.insert('a').unwrap();
+        let old = arena.insert('a', 1).unwrap();
         assert_eq!(arena.remove(old), Some('a'));
-        let new = arena.insert('b').unwrap();
+        let new = arena.insert('b', 1).unwrap();
         assert_eq!((new.index, arena.get(old), arena.get(new)), (old.index, None, Some(&'b')));
         assert_eq!(arena.remove(old), None);
     }
@@ -162,11 +204,11 @@ mod tests {
     #[test]
     fn a_place_is_retired_before_its_generation_wraps() {
         let mut arena = Arena::default();
-        arena.insert('a');
+        arena.insert('a', 1);
         arena.generations[0] = NonZeroU32::new(KEY_MAX).unwrap();
         let last = arena.key(0);
         arena.remove(last);
-        assert_eq!(arena.insert('b').unwrap().index, 1);
+        assert_eq!(arena.insert('b', 1).unwrap().index, 1);
         assert_eq!(arena.get(last), None);
     }
 }

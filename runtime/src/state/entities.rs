@@ -94,6 +94,13 @@ impl Actor {
         }
     }
 
+    /// How it is cast once the location to which it was assigned is gone. One with a routine is not cast
+    /// unasked anyway, and must still be able to visit.
+    pub fn casting_without_its_place(&self) -> Casting {
+        let has_a_routine = self.life().is_some_and(|life| life.routine.is_some());
+        if has_a_routine { Casting::Nearby } else { Casting::Never }
+    }
+
     pub fn tags(&self) -> &[Name] {
         self.extras.as_ref().map_or(&[], |extras| &extras.tags)
     }

@@ -14,11 +14,11 @@ use crate::basics::value::Word;
 use crate::format::{Kind, Relation, Scope};
 
 /// By actor, emotion, and whom it is toward, which is 0 for the whole of it.
-const INTENSITY: Relation = counter(".intensity", 3, 0.0);
+pub(crate) const INTENSITY: Relation = counter(".intensity", 3, 0.0);
 /// The moment of the intensities, in microseconds.
-const FELT_AT: Relation = counter(".felt_at", 1, 0.0);
+pub(crate) const FELT_AT: Relation = counter(".felt_at", 1, 0.0);
 /// By actor and goal.
-pub(super) const LIKELIHOOD: Relation = counter(".likelihood", 2, 0.5);
+pub(crate) const LIKELIHOOD: Relation = counter(".likelihood", 2, 0.5);
 pub(crate) const RESERVED: [Relation; 3] = [INTENSITY, FELT_AT, LIKELIHOOD];
 
 /// A feeling that has faded below this is gone.
@@ -42,9 +42,19 @@ const fn counter(name: &str, arity: u8, unchanged: f64) -> Relation {
     }
 }
 
+/// Whether the name is one of those under which feelings are kept.
+pub(crate) fn is_reserved(name: Name) -> bool {
+    RESERVED.iter().any(|own| own.name == name)
+}
+
 pub(super) fn read(facts: Option<&Facts>, relation: &Relation, args: &[Word]) -> f64 {
     let changed = facts.and_then(|facts| facts.counter(facts.find(Label::of(relation))?, args));
     changed.unwrap_or(relation.unchanged())
+}
+
+/// The moment of the intensities among an actor's facts.
+pub(crate) fn felt_at(facts: &Facts, actor: Word) -> Time {
+    read(Some(facts), &FELT_AT, &[actor]) as Time
 }
 
 /// A number that is not finite, or that there is no room for, is not written.
@@ -127,6 +137,27 @@ impl Shared {
         }
     }
 
+    /// Brings back the part of an emotion toward someone who was away. It has faded meanwhile.
+    pub fn feel_again(&mut self, key: &[Word], intensity: f64, since: Time) {
+        let passed = clock::seconds(self.now.saturating_sub(since).max(0));
+        let faded = intensity * libm::pow(self.feeling_rules.factor(), passed);
+        if faded >= FAINTEST {
+            let facts = self.feelings_as_of_now(key[0]);
+            write(facts, &INTENSITY, key, faded.max(read(Some(facts), &INTENSITY, key)));
+        }
+    }
+
+    /// Stores an actor's intensities as they are now, and gives its facts.
+    fn feelings_as_of_now(&mut self, actor: Word) -> &mut Facts {
+        let index = actor.key().index;
+        let share = self.feelings(actor, self.entities.actors.at(index)).share;
+        let facts = self.entities.actors[index].facts_mut();
+        let at = facts.find_or_add(Label::of(&INTENSITY));
+        facts.scale_counters(at, share, FAINTEST);
+        write(facts, &FELT_AT, &[actor], self.now as f64);
+        facts
+    }
+
     /// Adds to the whole of an emotion, and to its part toward someone.
     pub(super) fn stir(
         &mut self,
@@ -138,12 +169,7 @@ impl Shared {
         if amount < FAINTEST {
             return;
         }
-        let index = actor.key().index;
-        let share = self.feelings(actor, self.entities.actors.at(index)).share;
-        let facts = self.entities.actors[index].facts_mut();
-        let at = facts.find_or_add(Label::of(&INTENSITY));
-        facts.scale_counters(at, share, FAINTEST);
-        write(facts, &FELT_AT, &[actor], self.now as f64);
+        let (index, facts) = (actor.key().index, self.feelings_as_of_now(actor));
         for key in [Word::ZERO].into_iter().chain(toward).map(|toward| key(actor, emotion, toward))
         {
             write(facts, &INTENSITY, &key, read(Some(facts), &INTENSITY, &key) + amount);

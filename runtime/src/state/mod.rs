@@ -1,5 +1,6 @@
 //! The live state of a world, as plain data that can be cloned. Nothing here runs a rule.
 
+pub(crate) mod absences;
 pub(crate) mod appraisal;
 pub(crate) mod arena;
 pub(crate) mod checks;

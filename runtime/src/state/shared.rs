@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use super::absences::{Identities, WaitingRoom};
 use super::arena::Arena;
 use super::entities::Entities;
 use super::facts::Facts;
@@ -34,12 +35,14 @@ pub(crate) struct Shared {
     pub facts: Facts,
     pub heard: Heard,
     pub planning: Planning,
+    pub identities: Identities,
+    pub waiting: WaitingRoom,
     pub feeling_rules: FeelingRules,
     pub day: Day,
     /// Those of the program.
     pub needs: Vec<Need>,
     pub places: Places,
-    /// Whether scenes can reach one another, or an actor has been unseen. If not, there is no news.
+    /// Whether scenes can reach one another, or an actor has been unseen. If not, there is hardly any news.
     pub has_lives: bool,
     /// How many actions have been noted in the actors' lives.
     pub actions_noted: u64,

@@ -47,5 +47,7 @@ fn still_names(
 ) -> bool {
     let view = scenes.get(owner).and_then(|scene| SceneView::of(program, scene, shared));
     shared.facts_of(owner).is_some_and(|facts| facts.names(entity))
-        || view.is_some_and(|view| view.scene.facts.names(entity) || view.actions_name(entity))
+        || view.is_some_and(|view| {
+            view.scene.facts.names(entity) || view.actions_name(entity) || view.has_claim_on(entity)
+        })
 }

@@ -86,7 +86,7 @@ mod tests {
                     || [below(spots), below(spots), 0].map(|it| origin + it as f64 * spacing);
                 let (to, centre) = (point(), point());
                 if step < 300 {
-                    let index = actors.insert(Actor::new(to, mix(step))).unwrap().index;
+                    let index = actors.insert(Actor::new(to, mix(step)), 1).unwrap().index;
                     grid.add(&mut actors, index);
                     continue;
                 }

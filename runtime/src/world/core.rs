@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::overdue::Watch;
 use super::recorder::Recording;
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::error::Error;
@@ -48,6 +49,7 @@ pub struct World {
     pub(super) location_grid: LocationGrid,
     pub(super) schedule: Schedule,
     pub(super) recorder: Recording,
+    pub(super) watch: Watch,
     /// By location, whether its scene may care where its actors are. If not, a move need not visit it.
     pub(super) watches_poses: Vec<bool>,
     /// For each world fact, the owners of the scenes that may read it. Some may be gone.
@@ -103,6 +105,7 @@ impl World {
             location_grid: LocationGrid::default(),
             schedule: Schedule::default(),
             recorder: Recording::default(),
+            watch: Watch::default(),
             watches_poses: Vec::new(),
             readers: FxHashMap::default(),
             near: Vec::new(),

@@ -8,7 +8,6 @@ use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
 use crate::basics::value::Word;
 use crate::format::v2::recording::{Call, Id};
 use crate::program::roles::RoleSet;
-use crate::state::entities::Casting;
 use crate::state::news::Topic;
 use crate::state::reads::Reads;
 
@@ -19,6 +18,7 @@ impl World {
         self.record(|| Some(Call::RemoveActor(Id::of(actor.to_bits()))));
         self.actor(actor)?;
         self.all_at_once(|world| {
+            world.forget_identity(Word::actor(actor));
             world.end_routine(actor);
             let homes = world.pull_out(actor, LeaveReason::Despawned);
             // Its leaving has offered it for casting again.
@@ -41,6 +41,7 @@ impl World {
         self.record(|| Some(Call::RemoveProp(Id::of(prop.to_bits()))));
         let home = self.shared.entities.props.get(prop.0).ok_or(Error::StaleProp(prop))?.location;
         self.all_at_once(|world| {
+            world.forget_identity(Word::prop(prop));
             let disturbed = world.erase(Word::prop(prop), &[Owner::of_location(home)]);
             world.shared.entities.props.remove(prop.0);
             world.settle_all(disturbed);
@@ -59,6 +60,9 @@ impl World {
 
     fn tear_down(&mut self, location: LocationId) {
         let (owner, index) = (Owner::of_location(location.0.index), location.0.index);
+        for thing in self.with_its_props(location) {
+            self.forget_identity(thing);
+        }
         self.play(owner, |play| play.dismiss(LeaveReason::LocationRemoved));
         self.unlist_place(index);
         self.announce_places();
@@ -69,9 +73,7 @@ impl World {
         self.retire_scene(owner);
         for actor in gone.assigned() {
             let actor = &mut self.shared.entities.actors[actor.0.index];
-            // One with a routine is not cast unasked anyway, and must still be able to visit.
-            let has_a_routine = actor.life().is_some_and(|life| life.routine.is_some());
-            actor.set_casting(if has_a_routine { Casting::Nearby } else { Casting::Never });
+            actor.set_casting(actor.casting_without_its_place());
         }
         let mut disturbed = self.erase(Word::place(location), &[]);
         for (_, prop) in gone.facts.props() {
@@ -79,6 +81,11 @@ impl World {
             self.shared.entities.props.remove(prop.key());
         }
         self.settle_all(disturbed);
+    }
+
+    pub(super) fn with_its_props(&self, location: LocationId) -> Vec<Word> {
+        let props = self.shared.locations[location.0.index].facts.props().map(|(_, prop)| prop);
+        [Word::place(location)].into_iter().chain(props).collect()
     }
 
     /// Fails the actions and removes the facts that name an entity. Gives the owners of the scenes that

@@ -6,9 +6,11 @@ mod despawn;
 pub(crate) mod facts;
 mod feelings;
 mod holding;
+mod keys;
 mod moving;
 mod news;
 mod offers;
+mod overdue;
 #[cfg(feature = "explore")]
 pub(crate) mod overheard;
 mod playing;
@@ -26,4 +28,5 @@ mod ticks;
 pub(crate) mod under_way;
 mod unseen;
 pub(crate) mod vacancies;
+mod waiting;
 mod waking;

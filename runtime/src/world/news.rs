@@ -44,7 +44,7 @@ impl World {
         self.is_passing_news = false;
     }
 
-    /// Call it only while [`World::is_passing_news`] is set.
+    /// In a world with lives, call it only while [`World::is_passing_news`] is set.
     #[inline]
     pub(super) fn deliver_news(&mut self) {
         if !self.shared.news.is_empty() {

@@ -24,12 +24,13 @@ impl World {
     }
 
     /// Whether to test the scripts' `never` rows each time a scene comes to rest, and give a fault
-    /// for one that is true. Off at first. It costs time, and changes nothing else.
+    /// for one that is true, or for an action that is overdue. Off at first. It costs time, and changes nothing else.
     pub fn set_checking(&mut self, checking: bool) {
         self.record(|| Some(Call::SetChecking(checking)));
         if !std::mem::replace(&mut self.shared.checking, checking) && checking {
             // A scene that sleeps has not yet noted what its `never` rows read.
             self.wake_everything();
+            self.start_watching();
         }
     }
 

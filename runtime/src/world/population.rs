@@ -28,16 +28,22 @@ impl World {
     ) -> Result<LocationId, Error> {
         self.record(|| Some(Call::AddLocation(position, radius, scripts.to_vec())));
         let (area, offers) = (Area::checked(position, radius)?, self.offers_of(scripts, &[])?);
-        let location =
-            self.insert_location(Location::new(area, offers.into())).ok_or(full("locations"))?;
+        let location = self
+            .insert_location(Location::new(area, offers.into()), &[])
+            .ok_or(full("locations"))?;
         self.file_location(location.0.index);
         self.offer_scripts(location.0.index);
         Ok(location)
     }
 
     /// Gives it a handle and an empty scene. `None` if the world is full.
-    pub(super) fn insert_location(&mut self, location: Location) -> Option<LocationId> {
-        let id = LocationId(self.shared.locations.insert(location)?);
+    pub(super) fn insert_location(
+        &mut self,
+        location: Location,
+        marked_by: &[Name],
+    ) -> Option<LocationId> {
+        let mark = self.mark_for(location.area.centre, marked_by);
+        let id = LocationId(self.shared.locations.insert(location, mark)?);
         self.shared.location_births += 1;
         let last_ticket = Ticket::new(Owner::of_location(id.0.index), self.shared.retired_tickets);
         self.scenes.put(Scene::new(id, self.shared.location_births, last_ticket));
@@ -57,7 +63,7 @@ impl World {
         self.recast(index);
     }
 
-    /// Replaces the scripts that a location offers, such as after a patch that adds or renames one. Those that
+    /// Replaces the scripts that a location offers, such as after a patch that adds one. Those that
     /// stay keep their cooldown. If its scene is of one that does not, everyone leaves at once.
     pub fn set_scripts(&mut self, location: LocationId, scripts: &[Name]) -> Result<(), Error> {
         self.record(|| Some(Call::SetScripts(Id::of(location.to_bits()), scripts.to_vec())));
@@ -105,7 +111,8 @@ impl World {
             });
         }
         let prop = Prop { position: checked_position(position)?, location: location.0.index };
-        let prop = PropId(self.shared.entities.props.insert(prop).ok_or(full("props"))?);
+        let mark = self.mark_for(position, &[kind]);
+        let prop = PropId(self.shared.entities.props.insert(prop, mark).ok_or(full("props"))?);
         let facts = &mut self.shared.locations[location.0.index].facts;
         facts.put_named(Label::of(&Relation::of_props(kind)), &[Word::prop(prop)]);
         self.announce_facts(Owner::of_location(location.0.index), kind, None);
@@ -117,7 +124,8 @@ impl World {
         self.record(|| Some(Call::AddActor(position, tags.to_vec())));
         let mut actor = Actor::new(checked_position(position)?, self.shared.actor_births);
         actor.set_tags(tags)?;
-        let actor = ActorId(self.shared.entities.actors.insert(actor).ok_or(full("actors"))?);
+        let mark = self.mark_for(position, tags);
+        let actor = ActorId(self.shared.entities.actors.insert(actor, mark).ok_or(full("actors"))?);
         self.shared.actor_births += 1;
         self.shared.start_needs(Word::actor(actor));
         self.offer_for_casting(actor);
@@ -136,28 +144,31 @@ impl World {
     /// Assigns an actor to a location, keeps it out of casting, or lets it be cast nearby again.
     pub fn set_casting(&mut self, actor: ActorId, casting: Casting) -> Result<(), Error> {
         self.record(|| Some(Call::SetCasting(Id::of(actor.to_bits()), casting.into())));
-        let before = self.actor(actor)?.casting();
+        self.actor(actor)?;
         if let Casting::Assigned(location) = casting {
             self.location(location)?;
         }
-        if casting != before {
-            self.withdraw_from_casting(actor);
-            self.actor_mut(actor)?.set_casting(casting);
-            if let Casting::Assigned(location) = casting {
-                self.shared.locations[location.0.index]
-                    .extras
-                    .get_or_insert_default()
-                    .assigned
-                    .push(actor);
-            }
-            if self.actor(actor)?.life().is_some() {
-                // It may have been kept from visits, or be so now.
-                self.announce_actor(actor.0.index, Reads::MEMBERS);
-                self.follow_routine(Owner::of_actor(actor.0.index));
-            }
-            self.offer_for_casting(actor);
-        }
+        self.change_casting(actor, casting);
         Ok(())
+    }
+
+    /// The actor, and any location, must be there.
+    pub(super) fn change_casting(&mut self, actor: ActorId, casting: Casting) {
+        if casting == self.shared.entities.actors[actor.0.index].casting() {
+            return;
+        }
+        self.withdraw_from_casting(actor);
+        self.shared.entities.actors[actor.0.index].set_casting(casting);
+        if let Casting::Assigned(location) = casting {
+            let extras = self.shared.locations[location.0.index].extras.get_or_insert_default();
+            extras.assigned.push(actor);
+        }
+        if self.shared.entities.actors[actor.0.index].life().is_some() {
+            // It may have been kept from visits, or be so now.
+            self.announce_actor(actor.0.index, Reads::MEMBERS);
+            self.follow_routine(Owner::of_actor(actor.0.index));
+        }
+        self.offer_for_casting(actor);
     }
 
     pub(super) fn withdraw_from_casting(&mut self, actor: ActorId) {

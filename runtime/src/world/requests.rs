@@ -38,13 +38,27 @@ impl From<ActorId> for Holder {
 }
 
 impl Holder {
+    /// The same holder under another handle.
+    pub(crate) fn renewed(self, renew: impl FnOnce(Word) -> Word) -> Self {
+        match self.word().map(renew).map(Word::to_value) {
+            Some(Value::Actor(actor)) => Self::Actor(actor),
+            Some(Value::Location(location)) => Self::Location(location),
+            _ => Self::World,
+        }
+    }
+
     /// `None` for the world.
-    pub(crate) fn owner(self) -> Option<Owner> {
+    pub(crate) fn word(self) -> Option<Word> {
         match self {
             Self::World => None,
-            Self::Location(location) => Some(Owner::of_location(location.0.index)),
-            Self::Actor(actor) => Some(Owner::of_actor(actor.0.index)),
+            Self::Location(location) => Some(Word::place(location)),
+            Self::Actor(actor) => Some(Word::actor(actor)),
         }
+    }
+
+    /// `None` for the world.
+    pub(crate) fn owner(self) -> Option<Owner> {
+        self.word()?.as_owner()
     }
 }
 
@@ -150,7 +164,7 @@ impl World {
             .filter(|relation| relation.scope != Scope::Prop)
     }
 
-    fn checked_word(&self, value: Value) -> Result<Word, Error> {
+    pub(super) fn checked_word(&self, value: Value) -> Result<Word, Error> {
         let Entities { actors, props, .. } = &self.shared.entities;
         match value {
             Value::Location(location) => self.location(location).map(|_| Word::place(location)),

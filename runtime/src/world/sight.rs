@@ -174,13 +174,8 @@ impl World {
 
     /// Gives an actor's action a new ticket, since it passes to other hands. Gives the old one, and its seat.
     fn renew_ticket(&mut self, actor: ActorId) -> Option<(Ticket, (Owner, usize))> {
+        let (old, owner, seat) = self.ticket_of(actor)?;
         let record = &mut self.shared.entities.actors[actor.0.index];
-        let (old, owner, seat) =
-            record.scenes().chain([Owner::of_actor(actor.0.index)]).find_map(|owner| {
-                let scene = self.scenes.get(owner)?;
-                let seat = scene.seat_of(Word::actor(actor))?;
-                Some((scene.members[seat].end().ticket()?, owner, seat))
-            })?;
         let scene = &mut self.scenes[owner];
         scene.last_ticket = scene.last_ticket.next();
         scene.set_end(seat, End::of_ticket(scene.last_ticket)?);
@@ -190,7 +185,17 @@ impl World {
         Some((old, (owner, seat)))
     }
 
-    fn roles_of(&self, actor: ActorId) -> Vec<(LocationId, Name)> {
+    /// That of the action which is being played for an actor, with its scene's owner and its seat.
+    pub(super) fn ticket_of(&self, actor: ActorId) -> Option<(Ticket, Owner, usize)> {
+        let scenes = self.shared.entities.actors[actor.0.index].scenes();
+        scenes.chain([Owner::of_actor(actor.0.index)]).find_map(|owner| {
+            let scene = self.scenes.get(owner)?;
+            let seat = scene.seat_of(Word::actor(actor))?;
+            Some((scene.members[seat].end().ticket()?, owner, seat))
+        })
+    }
+
+    pub(super) fn roles_of(&self, actor: ActorId) -> Vec<(LocationId, Name)> {
         let scenes = self.shared.entities.actors[actor.0.index].scenes();
         let parts = scenes.filter_map(|owner| self.part_in(actor, owner));
         parts.map(|part| (part.location, part.role)).collect()

@@ -8,14 +8,20 @@ use crate::basics::clock::{self, AT_ONCE, NEVER};
 use crate::basics::event::LeaveReason;
 use crate::basics::handle::Owner;
 use crate::format::v2::recording::Call;
+use crate::limits;
 
 impl World {
     /// Advances the clock, then settles and casts wherever that could come to anything.
     ///
-    /// A tick of no length is a way to have new facts and positions seen at once.
+    /// A tick of no length is a way to have new facts and positions seen at once. However long one is, each scene
+    /// takes one step in it; to live through the time, [`skip`](Self::skip) it.
     #[inline]
     pub fn tick(&mut self, elapsed: Duration) {
-        let elapsed = u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX);
+        // The clock would stop for good at its end, some 584 years on.
+        let is_absurd = elapsed.as_secs() > limits::TICK_SECONDS as u64;
+        let elapsed =
+            if is_absurd { Duration::from_secs(limits::SKIP_SECONDS as u64) } else { elapsed };
+        let elapsed = elapsed.as_nanos() as u64;
         self.record(|| Some(Call::Tick(elapsed)));
         self.shared.set_clock(self.shared.nanoseconds.saturating_add(elapsed));
         let alarm = self.schedule.earliest().unwrap_or(NEVER).min(self.lives_alarm);
@@ -50,6 +56,9 @@ impl World {
     fn do_all_that_is_due(&mut self) {
         if self.shared.now >= self.trim_at {
             self.trim();
+            if self.shared.checking {
+                self.look_for_overdue_actions();
+            }
         }
         if self.lives_alarm <= self.shared.now {
             self.move_the_unseen();

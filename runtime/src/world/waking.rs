@@ -45,6 +45,8 @@ impl World {
         }
         if self.shared.has_lives {
             self.follow_lives(owner);
+        } else {
+            self.deliver_news();
         }
     }
 

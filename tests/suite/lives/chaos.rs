@@ -22,19 +22,19 @@ enum Treatment {
     Untraced,
 }
 
-struct Game {
-    world: World,
-    dice: Dice,
-    places: Vec<LocationId>,
-    people: Vec<ActorId>,
+pub struct Game {
+    pub world: World,
+    pub dice: Dice,
+    pub places: Vec<LocationId>,
+    pub people: Vec<ActorId>,
     running: BTreeMap<ActorId, (Ticket, Option<LocationId>)>,
     tickets: BTreeSet<Ticket>,
     scenes: BTreeSet<(ActorId, LocationId)>,
-    log: Vec<String>,
+    pub log: Vec<String>,
 }
 
 impl Game {
-    fn new(program: &Program, seed: u64) -> Self {
+    pub fn new(program: &Program, seed: u64) -> Self {
         let (places, people, running, tickets, scenes, log) = Default::default();
         let (world, dice) = (World::new(program.clone(), seed), Dice::new(seed));
         let mut game = Self { world, dice, places, people, running, tickets, scenes, log };
@@ -72,7 +72,7 @@ impl Game {
         self.world.set_routine(actor, routine).unwrap();
     }
 
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         match self.dice.below(20) {
             0..=6 => {
                 self.world.tick(Duration::from_millis(self.dice.pick(&[0, 100, 700, 2000, 6000])))
@@ -161,7 +161,7 @@ impl Game {
     }
 
     /// Each ticket has one outcome, nobody does two things at once, and nobody leaves where it is not.
-    fn listen(&mut self) {
+    pub fn listen(&mut self) {
         let mut events = Events::new();
         self.world.take_events(&mut events);
         for event in events.iter() {
@@ -186,7 +186,7 @@ impl Game {
     }
 
     /// Once nobody has a routine or a scene, every role has all its room again.
-    fn check_that_no_room_is_held(&mut self) {
+    pub fn check_that_no_room_is_held(&mut self) {
         self.world.continue_skip(usize::MAX);
         for actor in self.world.actors().collect::<Vec<_>>() {
             self.world.set_unseen(actor, false).unwrap();
@@ -226,7 +226,7 @@ fn play(program: &Program, seed: u64, treatment: Treatment) -> Game {
 }
 
 /// Each seed, and whether its scripts have tasks, plans, partners and conversations.
-fn cases(
+pub fn cases(
     plain: impl Iterator<Item = u64>,
     with_tasks: impl Iterator<Item = u64>,
 ) -> Vec<(u64, bool)> {

@@ -114,6 +114,10 @@ fn some_of(rules: &[&str], dice: &mut Dice, one_left_out_in: usize) -> Vec<Strin
 }
 
 pub fn program(dice: &mut Dice, has_tasks: bool) -> Program {
+    edited_program(dice, has_tasks, str::to_owned)
+}
+
+pub fn edited_program(dice: &mut Dice, has_tasks: bool, edit: impl Fn(&str) -> String) -> Program {
     let (callers, nested) = if has_tasks { (CALLERS, WAYS_AND_MEANS) } else { (&[][..], "") };
     let mut routine = || {
         let mut rules = some_of(&[callers, ROUTINE].concat(), dice, 3).concat();
@@ -133,5 +137,6 @@ pub fn program(dice: &mut Dice, has_tasks: bool) -> Program {
         }
         scripts.push((name, script));
     }
+    scripts.iter_mut().for_each(|(_, rules)| *rules = edit(rules));
     compile(&scripts.iter().map(|(name, rules)| (*name, rules.as_str())).collect::<Vec<_>>()).0
 }

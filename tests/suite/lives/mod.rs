@@ -1,6 +1,7 @@
 //! Routines, places, the day and the unseen.
 
 mod chaos;
+mod chaos_saves;
 mod chaos_scripts;
 mod crowds;
 mod mistakes;

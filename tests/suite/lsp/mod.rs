@@ -8,3 +8,4 @@ mod folders;
 mod lives;
 mod navigation;
 mod protocol;
+mod rename;

@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 use loiter_compiler::Compiler;
 use loiter_runtime::{Events, Holder, Language, Name, Program, Replay, Symbols, TextId, World};
 
-use crate::harness::{listing, load, project};
+use crate::bytecode::mutated;
+use crate::harness::{Dice, listing, load, project, seeds};
+use crate::saves::exercise;
 use driver::{go_on, tell};
 
 const FOLDER: &str = "tests/fixtures/formats/v1";
@@ -120,6 +122,30 @@ fn a_part_comes_back_with_its_facts() {
             assert_eq!(story + &go_on(&mut world, SECONDS), story_of(&path), "{path:?}");
         }
     }
+}
+
+#[test]
+fn whatever_is_migrated_can_be_played() {
+    let (program, mut loaded) = (released_program(), 0);
+    for (seed, path) in seeds(40).zip(files("save").into_iter().chain(files("part")).cycle()) {
+        let (file, dice) = (fs::read(&path).unwrap(), &mut Dice::new(seed));
+        for _ in 0..40 {
+            let (mut world, changed) = (World::new(program.clone(), 7), mutated(&file, dice));
+            if world.restore(&changed).is_ok() || world.restore_part(&changed).is_ok() {
+                exercise(world);
+                loaded += 1;
+            }
+        }
+    }
+    for seed in seeds(400) {
+        let Ok(program) = Program::load(&mutated(&file("inn.loiter"), &mut Dice::new(seed))) else {
+            continue;
+        };
+        let mut world = World::new(program, 7);
+        world.restore(&fs::read(&files("save")[0]).unwrap()).unwrap();
+        exercise(world);
+    }
+    assert!(loaded > 200, "too few got past the loader to show anything: {loaded}");
 }
 
 #[test]

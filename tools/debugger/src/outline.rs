@@ -22,6 +22,8 @@ pub fn describe(adjustments: &[Adjustment]) -> String {
         (count(|it| matches!(it, Adjustment::StateReset { .. })), "state", "reset"),
         (count(|it| matches!(it, Adjustment::SceneEnded { .. })), "scene", "ended"),
         (count(|it| matches!(it, Adjustment::FactsDropped { .. })), "kind", "of fact dropped"),
+        (count(|it| matches!(it, Adjustment::FactsUnknown { .. })), "kind", "of fact unused"),
+        (count(|it| matches!(it, Adjustment::StartedAfresh { .. })), "actor", "started afresh"),
     ];
     let kinds = kinds.into_iter().filter(|(count, ..)| *count > 0);
     kinds.map(|(count, thing, fate)| format!(", {} {fate}", counted(count, thing))).collect()

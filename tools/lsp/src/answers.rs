@@ -30,6 +30,7 @@ pub(crate) fn capabilities(encoding: Encoding) -> Json {
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
+        "renameProvider": {"prepareProvider": true},
         "documentHighlightProvider": true,
         "documentSymbolProvider": true,
         "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
@@ -175,7 +176,7 @@ pub(crate) fn symbols(documents: &Documents, which: &Identifier) -> Json {
 }
 
 impl Cursor {
-    fn place(&self, documents: &Documents) -> (PathBuf, Point) {
+    pub fn place(&self, documents: &Documents) -> (PathBuf, Point) {
         let file = documents.path(&self.text_document.uri);
         let point = documents.point(&file, self.position);
         (file, point)

@@ -12,6 +12,7 @@ pub(crate) struct Client {
     pub nested_symbols: bool,
     pub related_information: bool,
     pub diagnostic_versions: bool,
+    pub confirms_edits: bool,
     pub completion_kinds: Kinds,
     pub symbol_kinds: Kinds,
 }
@@ -27,7 +28,10 @@ impl Client {
         let [hover, completion, symbols, diagnostics] =
             ["hover", "completion", "documentSymbol", "publishDiagnostics"]
                 .map(|feature| &capabilities["textDocument"][feature]);
+        let edits = &capabilities["workspace"]["workspaceEdit"];
         Self {
+            confirms_edits: edits["documentChanges"] == true
+                && edits["changeAnnotationSupport"].is_object(),
             encoding: encodings.next().unwrap_or_default(),
             markdown_in_hover: prefers_markdown(&hover["contentFormat"]),
             markdown_in_completion: prefers_markdown(

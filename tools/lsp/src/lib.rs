@@ -8,6 +8,7 @@ mod documents;
 mod folders;
 mod icons;
 mod position;
+mod rename;
 mod server;
 mod transport;
 mod uri;

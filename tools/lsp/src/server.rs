@@ -15,6 +15,7 @@ use serde_json::{Value as Json, json};
 
 use crate::client::Client;
 use crate::documents::{Documents, Identifier};
+use crate::rename;
 use crate::{answers, transport, uri};
 
 /// How often the disk is looked at. Not every editor can tell of a spreadsheet that was saved.
@@ -87,6 +88,10 @@ impl<W: Write> Server<W> {
         self.catch_up()?;
         let response = match guarded(|| self.answer(&method, &params)) {
             Ok(result) => Response::new_ok(id, result),
+            // The editor shows this one to the writer.
+            Err((code @ ErrorCode::RequestFailed, reason)) => {
+                Response::new_err(id, code as i32, reason)
+            }
             Err((code, reason)) => {
                 Response::new_err(id, code as i32, format!("{method}: {reason}"))
             }
@@ -96,6 +101,7 @@ impl<W: Write> Server<W> {
 
     fn answer(&mut self, method: &str, params: &Json) -> Outcome<Json> {
         let refuse = |code, reason: &str| Err((code, reason.to_owned()));
+        let failed = |reason| (ErrorCode::RequestFailed, reason);
         let documents = match (&self.phase, method) {
             (Phase::Starting, "initialize") => return Ok(self.initialize(params)),
             (Phase::Starting, _) => {
@@ -114,6 +120,13 @@ impl<W: Write> Server<W> {
             "textDocument/documentHighlight" => answers::highlights,
             "textDocument/documentSymbol" => {
                 return Ok(answers::symbols(documents, &parse(&params["textDocument"])?));
+            }
+            "textDocument/prepareRename" => {
+                return rename::prepare(documents, &parse(params)?).map_err(failed);
+            }
+            "textDocument/rename" => {
+                let new: String = parse(&params["newName"])?;
+                return rename::rename(documents, &parse(params)?, &new).map_err(failed);
             }
             "initialize" => return refuse(ErrorCode::InvalidRequest, "it comes only once"),
             "shutdown" => {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use loiter_compiler::tooling::{files_in, is_script, is_stage_sheet};
+use loiter_compiler::tooling::{Released, files_in, is_script, is_stage_sheet};
 use loiter_compiler::{Compiler, Diagnostic, Encoding};
 use rustc_hash::FxHashSet;
 
@@ -21,7 +21,12 @@ pub struct Inspection {
 }
 
 /// Checks all the scripts of some files, stages and folders as one build, then each stage.
-pub fn inspect(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
+/// With a `released` build, it also says what saves from that would lose.
+pub fn inspect(
+    paths: &[PathBuf],
+    encoding: Option<Encoding>,
+    released: Option<Released>,
+) -> Inspection {
     let (mut stages, mut sources): (Vec<PathBuf>, Vec<PathBuf>) =
         paths.iter().cloned().partition(|path| is_stage(path));
     sources.retain(|path| {
@@ -36,8 +41,10 @@ pub fn inspect(paths: &[PathBuf], encoding: Option<Encoding>) -> Inspection {
         listed.filter(|path| (is_script(path) || path.is_dir()) && seen.insert(place(path))),
     );
 
-    let build =
-        sources.into_iter().fold(Compiler::new().encoding(encoding), Compiler::path).compile();
+    let build = sources
+        .into_iter()
+        .fold(Compiler::new().encoding(encoding).against(released), Compiler::path)
+        .compile();
     let loaded = check_stages(stages.iter().filter(|stage| seen.insert(place(stage))), encoding);
     let is_of_a_script =
         |found: &Diagnostic| is_script(found.place().file()) || found.place().file().is_dir();

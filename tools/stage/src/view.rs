@@ -43,6 +43,7 @@ impl<'a> View<'a> {
         let stage = &production.stage;
         let mut world = World::new(production.program.clone(), stage.seed);
         world.set_checking(true);
+        world.expect_long_actions();
         if let Some(clock) = stage.clock {
             world.set_day_length(Duration::from_micros(micros(clock.day_seconds)))?;
             world.set_time_of_day(0, clock.start_hour)?;

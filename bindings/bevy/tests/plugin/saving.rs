@@ -1,5 +1,7 @@
 //! Saves go together with entities.
 
+use std::time::Duration;
+
 use std::any::TypeId;
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
@@ -134,6 +136,26 @@ fn a_part_streams_out_and_back_in_with_its_facts() {
         assert_eq!(game.action(actor).args, [Arg::Prop(seat)]);
         game.finish(actor);
     }
+}
+
+#[test]
+fn a_part_catches_up_and_keeps_its_keys() {
+    let mut game = Game::playing(PARK);
+    let then @ [park, _, actor] = game.spawn_park();
+    game.frame();
+    let id = game.loiter().actor(actor).unwrap();
+    game.loiter().set_key(id, Some(7)).unwrap();
+    let save = game.loiter().save_part(&[park], &[actor]).unwrap();
+    [park, actor].into_iter().for_each(|entity| game.despawn(entity));
+    game.frame();
+    game.loiter().skip(Duration::from_secs(60)).unwrap();
+    game.frame();
+
+    let now @ [park, _, actor] = game.spawn_park();
+    game.loiter().restore_part_and_catch_up(&save, Duration::MAX, mapping(then, now)).unwrap();
+    game.frame();
+    let id = game.loiter().actor(actor).unwrap();
+    assert!(game.visits(park) >= 1.0 && game.loiter().find_key(7) == Some(id.into()));
 }
 
 #[test]

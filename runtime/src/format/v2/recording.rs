@@ -62,8 +62,22 @@ pub(crate) enum Call {
     /// The ticks that play it follow.
     StartSkip(i64),
     SetBudget(Option<u64>),
+    /// The bits of a thing as a value.
+    SetKey(u64, Option<u64>),
+    /// With the most microseconds to live through.
+    RestorePartAndCatchUp(Vec<u8>, i64),
+    /// No call, but the handles of locations, props and actors that a restore had left behind by then.
+    Abandoned([Vec<(u32, Abandoned)>; 3]),
     /// No call, but the hash of the events since the last of these.
     Outcome(u32),
+}
+
+/// The latest generation that a place in an arena gave out before the world went back to a save.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Abandoned {
+    pub generation: u32,
+    /// That of its tenant, unless that had been removed.
+    pub mark: Option<u32>,
 }
 
 /// A fact or counter, and whose it is.

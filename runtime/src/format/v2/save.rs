@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::relation::Relation;
+use super::renames::Renamed;
 use super::search::Search;
+use super::waiting::{Identity, Waiting};
 use crate::basics::clock::Time;
 use crate::basics::day::Day;
 use crate::basics::geometry::{Facing, Point};
 use crate::basics::name::Name;
+use crate::basics::value::Word;
 
 /// The bits of a handle, a ticket or a value.
 pub(crate) type Bits = u64;
@@ -22,7 +25,7 @@ pub(crate) struct WorldImage {
     pub location_births: u64,
     pub retired_tickets: u64,
     /// Those of the arenas of locations, props and actors.
-    pub layouts: [(Vec<u32>, Vec<u32>); 3],
+    pub layouts: [Layout; 3],
     pub things: Things,
     pub facts: Vec<Table>,
     pub scenes: Vec<Scene>,
@@ -35,6 +38,22 @@ pub(crate) struct WorldImage {
     pub events: Vec<Event>,
     pub hours: Hours,
     pub pace: Pace,
+    /// Those of the things that have come from a part, or have a key.
+    pub identities: Vec<(Word, Identity)>,
+    pub waiting: Vec<Waiting>,
+    pub renames: RenamesSeen,
+}
+
+/// For each script of the program, the rows of `renamed` that it had. It is empty if none had any.
+pub(crate) type RenamesSeen = Vec<(Name, Vec<(Renamed, u64, u64)>)>;
+
+/// The places of an arena.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Layout {
+    pub generations: Vec<u32>,
+    pub marks: Vec<u32>,
+    /// In the reverse of the order in which they will be taken.
+    pub free: Vec<u32>,
 }
 
 /// What the stored numbers of needs go by.
@@ -61,15 +80,18 @@ pub(crate) struct Pace {
 /// Some locations and actors without their world.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PartialImage {
-    pub seed: u64,
     pub now: Time,
     pub fading: f64,
     pub things: Things,
-    /// The entities and the locations that it names but does not hold. With the seed, the birth of each tells
-    /// it from a stranger who has the same handle in another world.
-    pub other_entities: Vec<(Bits, u64)>,
-    pub other_locations: Vec<(Bits, u64)>,
+    /// The routines of its actors, and the scenes whose whole cast it has.
+    pub scenes: Vec<Scene>,
+    pub scripts: Vec<Script>,
     pub hours: Hours,
+    /// Those of all that it holds, and of all that those name.
+    pub identities: Vec<(Word, Identity)>,
+    /// What others store about its things, and what was waiting for them already.
+    pub waiting: Vec<Waiting>,
+    pub renames: RenamesSeen,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -123,7 +145,6 @@ pub(crate) struct Life {
     pub is_suspended: bool,
     pub speed: f64,
     pub is_unseen: bool,
-    /// A part has none of the rest.
     pub last_seen_in: Vec<(Bits, Name)>,
     /// The locations of its scenes, the outermost first.
     pub scenes: Vec<Bits>,
@@ -193,8 +214,9 @@ pub(crate) enum Casting {
     Never,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Table {
+    /// Among lasting facts, it is `declared` if the program knew it.
     pub relation: Relation,
     pub words: Vec<Bits>,
 }
@@ -208,6 +230,8 @@ pub(crate) struct Script {
     /// The cell and kind of each fault that has been reported, and the checksum of the script that had it.
     pub reported: Vec<(u32, u8)>,
     pub checksum: u32,
+    /// They say which of several old names a state had. Version 1 lists none.
+    pub states: Vec<Name>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::instruction::{Address, Instruction, Slot, Span, Term};
 use super::relation::Relation;
+use super::renames::Rename;
 use super::rule::{Call, Change, Formula, Rule, Step, Terminate};
 use crate::basics::name::{Name, TextId};
 use crate::basics::value::Value;
@@ -51,6 +52,7 @@ pub struct Script {
     pub lives: Lives,
     /// The language of its texts, such as `cs`, if it says.
     pub language: Option<String>,
+    pub renames: Vec<Rename>,
     /// Set by [`Script::seal`], like each rule's fingerprint: one for each entry of `start`.
     pub start_fingerprints: Vec<u64>,
     /// Set by [`Script::seal`]. Symbols know their script by it.
@@ -196,6 +198,29 @@ impl Script {
     pub fn rules_for(&self, role: usize, state: Option<u16>) -> &[u16] {
         let states = self.states.len();
         &self.listed[self.index[role * (states + 1) + state.map_or(states, usize::from)].range()]
+    }
+
+    /// A role's rules, from the top.
+    pub fn rules_of(&self, role: u8) -> Vec<u16> {
+        let states = (0..self.states.len()).map(|state| Some(state as u16)).chain([None]);
+        let mut rules: Vec<u16> =
+            states.flat_map(|state| self.rules_for(role.into(), state)).copied().collect();
+        rules.sort_unstable();
+        rules.dedup();
+        rules
+    }
+
+    /// A state is gone for a role that has no rule for it and no way into it, whatever other roles have.
+    pub fn find_state(&self, role: u8, name: Name) -> Option<u16> {
+        let state = self.states.iter().position(|&state| state == name)? as u16;
+        let leads_there = |number: u16| {
+            let rule = &self.rules[usize::from(number)];
+            [rule.next_state, rule.fail_state].contains(&Some(state))
+        };
+        let is_the_roles = [CLOSING, self.roles[usize::from(role)].start].contains(&state)
+            || !self.rules_for(role.into(), Some(state)).is_empty()
+            || self.rules_of(role).into_iter().any(leads_there);
+        is_the_roles.then_some(state)
     }
 
     /// The instructions from `entry` to the first `Accept` that no jump leads past.

@@ -38,6 +38,7 @@ pub(crate) fn validate(script: &Script) -> Verdict {
     script.check_entries(script.when.iter().chain(&script.never).chain(&script.possible))?;
     require(script.start_fingerprints.len() == script.start.len(), "a fingerprint is missing")?;
     require(script.closing_seconds.is_none_or(|it| it >= 0.0 && it.is_finite()), "bad time")?;
+    require(script.renames.len() <= limits::RENAMES, "too much is renamed")?;
     script.check_lines()?;
     script.check_emotions()?;
     script.check_lives()?;

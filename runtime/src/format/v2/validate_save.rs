@@ -4,9 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::relation::{Kind, Relation, Scope};
 use super::save::{
-    Bits, Casting, Claim, Hours, Life, PartialImage, Scene, SceneOwner, Table, Things, WorldImage,
+    Bits, Casting, Claim, Hours, Life, PartialImage, Scene, SceneOwner, Script, Table, Things,
+    WorldImage,
 };
 use super::validate::{Verdict, require};
+use super::waiting::{Identity, Stored, Waiting, WaitingKind};
 use crate::basics::geometry::{Facing, Point, checked_position};
 use crate::basics::handle::{Key, Owner, Ticket};
 use crate::basics::value::Word;
@@ -24,24 +26,43 @@ impl WorldImage {
         require(self.pace.actions < Some(MOST_COUNTED), "a count is out of range")?;
         check_fading(self.fading)?;
         check_tables(&self.facts, &[Scope::World])?;
-        let starts = self.scripts.iter().flat_map(|script| &script.start);
-        starts.flat_map(|start| &start.1).try_for_each(check_claim)?;
         require(
             self.actor_births.max(self.location_births) < MOST_COUNTED
                 && self.retired_tickets < MOST_TICKETS,
             "a count is out of range",
         )?;
-        let mut idle: FxHashMap<Bits, u64> =
-            self.things.locations.iter().map(|here| (here.id, here.tickets)).collect();
-        let is_placed = |casting| !matches!(casting, Casting::Assigned(location) if !idle.contains_key(&location));
+        let places: FxHashSet<Bits> = self.things.locations.iter().map(|here| here.id).collect();
+        let is_placed = |casting| !matches!(casting, Casting::Assigned(location) if !places.contains(&location));
         require(
             self.things.actors.iter().all(|actor| is_placed(actor.casting)),
             "an actor is assigned to nowhere",
         )?;
+        check_streaming(&self.identities, &self.waiting)?;
+        self.things.validate_scenes(&self.scenes, &self.scripts, now)
+    }
+}
+
+impl PartialImage {
+    pub fn validate(&self) -> Verdict {
+        require((0..=(u64::MAX / 1000) as i64).contains(&self.now), "a time is out of range")?;
+        check_fading(self.fading)?;
+        check_hours(&self.hours, self.now)?;
+        check_streaming(&self.identities, &self.waiting)?;
+        self.things.validate(self.now)?;
+        self.things.validate_scenes(&self.scenes, &self.scripts, self.now)
+    }
+}
+
+impl Things {
+    fn validate_scenes(&self, scenes: &[Scene], scripts: &[Script], now: i64) -> Verdict {
+        let starts = scripts.iter().flat_map(|script| &script.start);
+        starts.flat_map(|start| &start.1).try_for_each(check_claim)?;
+        let mut idle: FxHashMap<Bits, u64> =
+            self.locations.iter().map(|here| (here.id, here.tickets)).collect();
         let lives: FxHashMap<Bits, Option<&Life>> =
-            self.things.actors.iter().map(|actor| (actor.id, actor.life.as_ref())).collect();
+            self.actors.iter().map(|actor| (actor.id, actor.life.as_ref())).collect();
         let mut seated = FxHashSet::default();
-        for scene in &self.scenes {
+        for scene in scenes {
             let last_ticket = match scene.owner {
                 SceneOwner::Location(id) => {
                     let tickets = idle.remove(&id).ok_or("a scene has no location of its own")?;
@@ -79,18 +100,7 @@ impl WorldImage {
         }
         Ok(())
     }
-}
 
-impl PartialImage {
-    pub fn validate(&self) -> Verdict {
-        require(self.now >= 0, "a time is out of range")?;
-        check_fading(self.fading)?;
-        check_hours(&self.hours, self.now)?;
-        self.things.validate(self.now)
-    }
-}
-
-impl Things {
     fn validate(&self, now: i64) -> Verdict {
         let ids = [
             self.locations.iter().map(|it| it.id).collect::<Vec<_>>(),
@@ -149,6 +159,53 @@ impl Things {
             actor.life.iter().try_for_each(|life| check_life(life, now))?;
             check_tables(&actor.facts, &[Scope::Actor])
         })
+    }
+}
+
+fn check_streaming(identities: &[(Word, Identity)], waiting: &[Waiting]) -> Verdict {
+    let is_a_thing = |word: Word| word.is_entity() && word.is_sound();
+    require(
+        identities.iter().all(|(word, it)| is_a_thing(*word) && word.is_like(it.origin.handle))
+            && waiting.iter().flat_map(Waiting::ends).all(|it| is_a_thing(it.origin.handle)),
+        "a handle is wrong",
+    )?;
+    waiting.iter().try_for_each(Waiting::validate)
+}
+
+impl Waiting {
+    pub fn validate(&self) -> Verdict {
+        let Self { holder, kind, row } = self;
+        let word = |stored: &Stored| match *stored {
+            Stored::Value(word) => (word.is_sound() && !word.is_entity()).then_some(word),
+            Stored::Thing(identity) => Some(identity.origin.handle),
+        };
+        let words: Vec<Word> =
+            row.iter().map(word).collect::<Option<_>>().ok_or("a value is of no kind")?;
+        let scope = holder.map_or(Scope::World, |it| match it.origin.handle {
+            handle if handle.as_actor().is_some() => Scope::Actor,
+            handle if handle.as_place().is_some() => Scope::Location,
+            _ => Scope::Prop,
+        });
+        let is_its_own = row.first().copied() == holder.map(Stored::Thing);
+        let ends_in_a_number = words.last().is_some_and(|word| word.as_number().is_some());
+        let fits = |relation: &Relation, scope| {
+            check_relation(relation, &[scope]).is_ok()
+                && words.len() == relation.width()
+                && (ends_in_a_number || !relation.is_counter())
+        };
+        let is_sound = match (kind, scope) {
+            (WaitingKind::Fact(relation), Scope::Actor) => fits(relation, scope) && is_its_own,
+            (WaitingKind::Fact(relation), Scope::Location | Scope::World) => fits(relation, scope),
+            (WaitingKind::RoutineFact(_, relation), Scope::Actor) => fits(relation, Scope::Scene),
+            (WaitingKind::Feeling(_), Scope::Actor) => {
+                words.len() == 4 && is_its_own && ends_in_a_number
+            }
+            (WaitingKind::Assignment, Scope::Actor) => {
+                matches!(words[..], [it] if it.as_place().is_some())
+            }
+            _ => false,
+        };
+        require(is_sound, "a fact that waits is wrong")
     }
 }
 

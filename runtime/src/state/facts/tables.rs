@@ -145,6 +145,15 @@ impl Facts {
         }
     }
 
+    /// Whether the fact is there, or the counter has been changed.
+    pub fn has_row(&self, table: usize, args: &[Word]) -> bool {
+        if self.label(table).is_counter() {
+            self.counter(table, args).is_some()
+        } else {
+            self.contains(table, args)
+        }
+    }
+
     /// Whether anything has `entity` among its arguments.
     pub fn names(&self, entity: Word) -> bool {
         (0..self.count()).any(|table| self.words(table).contains(&entity))

@@ -4,7 +4,7 @@ use crate::basics::handle::{ActorId, LocationId, PropId};
 use crate::basics::name::Name;
 use crate::world::requests::Holder;
 
-/// Something that could not go on as it was, because the scripts have been edited.
+/// Something that could not go on as it was, because the scripts have been edited or a thing is away.
 ///
 /// These are for logs. Whatever the game must act on also comes as an [`Event`](crate::Event).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,23 +17,33 @@ pub enum Adjustment {
     /// Its role has lost its state, so it is in the role's first, or in `closing` if the scene is.
     #[non_exhaustive]
     StateReset { actor: ActorId, from: Name, to: Name },
-    /// The script, or a role that someone had, is gone.
+    /// The script or a role that someone had is gone, or the scene's facts have lost their meaning.
     #[non_exhaustive]
     SceneEnded { location: LocationId, script: Name },
     /// The location offers a script that the program lacks, and will play it again if it comes back.
     #[non_exhaustive]
     ScriptMissing { location: LocationId, script: Name },
-    /// The name now means another kind of thing, or its scene's script has lost it. Of a part: some of these
-    /// facts named something that is not here.
+    /// A scene's facts are gone, since its script has lost the name or they named something that is not here.
+    /// Or lasting facts are out of play until the name has its old shape again.
     #[non_exhaustive]
     FactsDropped { holder: Holder, name: Name },
-    /// An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    /// An actor of a part was assigned to a location that is not here, and is kept out of casting until that is.
     #[non_exhaustive]
     Unassigned { actor: ActorId },
     /// The program lacks an actor's routine, or a role in it that fits. The actor stands still until that
     /// comes back, or until it is given another.
     #[non_exhaustive]
     RoutineMissing { actor: ActorId, script: Name },
+    /// No script knows this name. The facts are kept, for a script that has it or has `renamed` it.
+    #[non_exhaustive]
+    FactsUnknown { holder: Holder, name: Name },
+    /// Some of these facts of a part name something that is not here. They come back when it does.
+    #[non_exhaustive]
+    FactsWaiting { holder: Holder, name: Name },
+    /// An actor could not go on where it was in a script. It has left the scene, and may be cast again at
+    /// once. Or it is its routine, which begins again.
+    #[non_exhaustive]
+    StartedAfresh { actor: ActorId, script: Name },
 }
 
 /// What [`restore_part`](crate::World::restore_part) has added: each thing's handle when it was saved, and its handle now.

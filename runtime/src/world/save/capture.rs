@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::members::{bits, capture_member};
+use crate::basics::event::{FaultKind, Site};
 use crate::basics::geometry::Facing;
 use crate::basics::handle::{ActorId, LocationId, Owner, PropId};
 use crate::basics::value::Word;
@@ -31,14 +34,17 @@ impl World {
                 entities.actors.layout(),
             ],
             things: self.capture_things(self.locations(), self.actors()),
-            facts: tables(&self.shared.facts, Scope::World),
-            scenes: self.views().map(capture_scene).collect(),
-            scripts: self.capture_scripts(),
+            facts: self.tables(&self.shared.facts, Scope::World),
+            scenes: self.views().map(|view| capture_scene(view, &view.scene.facts)).collect(),
+            scripts: self.capture_scripts(self.views(), &self.shared.reported),
             heard: self.shared.heard.entries(),
             said: self.shared.heard.said_by(self.actors().map(Word::actor)),
             events: self.shared.events.iter().map(saved_events::capture).collect(),
             hours: self.capture_hours(),
             pace: self.capture_pace(),
+            identities: self.shared.identities.entries(),
+            waiting: self.shared.waiting.iter().cloned().collect(),
+            renames: self.program.renames_seen(),
         }
     }
 
@@ -70,7 +76,10 @@ impl World {
                 birth: actor.birth,
                 casting: actor.casting().into(),
                 tags: actor.tags().to_vec(),
-                facts: actor.facts().map(|facts| tables(facts, Scope::Actor)).unwrap_or_default(),
+                facts: actor
+                    .facts()
+                    .map(|facts| self.tables(facts, Scope::Actor))
+                    .unwrap_or_default(),
                 life: self.capture_life(id),
             }
         }));
@@ -99,17 +108,30 @@ impl World {
                 .filter(|bar| self.actor(bar.0).is_ok())
                 .map(|&(actor, until)| (actor.to_bits(), until))
                 .collect(),
-            facts: tables(&here.facts, Scope::Location),
+            facts: self.tables(&here.facts, Scope::Location),
             offered: here.added_offers().to_vec(),
             held_since: extras().find_map(|extras| extras.held_since),
         }
     }
 
-    fn capture_scripts(&self) -> Vec<save::Script> {
-        let playing = self.scenes.iter().filter_map(|scene| scene.script());
+    /// The empty ones too, since their order is the order in which facts are listed.
+    pub(super) fn tables(&self, facts: &Facts, scope: Scope) -> Vec<Table> {
+        let tables = facts.labels().enumerate().map(|(at, label)| {
+            let declared = !self.program.relations_named(label.name()).is_empty();
+            table(Relation { declared, ..label.relation(scope) }, facts.words(at))
+        });
+        tables.collect()
+    }
+
+    pub(super) fn capture_scripts<'a>(
+        &self,
+        scenes: impl Iterator<Item = SceneView<'a>>,
+        reported: &FxHashSet<(Site, FaultKind)>,
+    ) -> Vec<save::Script> {
+        let playing = scenes.filter_map(|view| view.scene.script());
         let mut scripts: BTreeMap<u32, Vec<(u32, u8)>> =
             playing.map(|script| (script, Vec::new())).collect();
-        for &(site, kind) in &self.shared.reported {
+        for &(site, kind) in reported {
             if let Some(script) = self.program.find_script(site.script) {
                 scripts.entry(script).or_default().push((site.cell, kind as u8));
             }
@@ -124,6 +146,7 @@ impl World {
                     .collect(),
                 checksum: script.checksum,
                 reported,
+                states: script.states.clone(),
             }
         });
         scripts.collect()
@@ -140,10 +163,10 @@ impl From<Casting> for save::Casting {
     }
 }
 
-fn capture_scene(view: SceneView) -> save::Scene {
+pub(super) fn capture_scene(view: SceneView, facts: &Facts) -> save::Scene {
     let SceneView { script, scene, shared } = view;
     let relations = script.relations[..script.scene_relations].iter().enumerate();
-    let facts = relations.map(|(at, &relation)| table(relation, scene.facts.words(at)));
+    let facts = relations.map(|(at, &relation)| table(relation, facts.words(at)));
     save::Scene {
         owner: match scene.owner().location() {
             Some(_) => SceneOwner::Location(scene.location.to_bits()),
@@ -173,15 +196,6 @@ fn start_fact(script: &Script, step: &Step) -> Option<save::Claim> {
     let args = script.terms[args.range()].iter().map(constant).collect::<Option<_>>()?;
     let relation = *script.relation(relation);
     (relation.scope == Scope::Scene).then_some(save::Claim { relation, args, amount: 0.0 })
-}
-
-/// The empty ones too, since their order is the order in which facts are listed.
-pub(super) fn tables(facts: &Facts, scope: Scope) -> Vec<Table> {
-    facts
-        .labels()
-        .enumerate()
-        .map(|(at, label)| table(label.relation(scope), facts.words(at)))
-        .collect()
 }
 
 fn table(relation: Relation, words: &[Word]) -> Table {

@@ -2,7 +2,7 @@
 
 use crate::basics::draw::mix;
 use crate::basics::name::Name;
-use crate::format::CLOSING;
+use crate::format;
 use crate::format::v2::save;
 use crate::program::script::Script;
 
@@ -68,29 +68,19 @@ impl save::Rule {
     }
 }
 
-/// A state is gone for a role that has no rule for it and no way into it, whatever other roles have.
-pub(super) fn find_state(script: &Script, role: u8, name: Name) -> Option<u16> {
-    let state = script.states.iter().position(|&state| state == name)? as u16;
-    let leads_there = |number: u16| {
-        let rule = &script.rules[usize::from(number)];
-        [rule.next_state, rule.fail_state].contains(&Some(state))
-    };
-    let is_the_roles = [CLOSING, script.roles[usize::from(role)].start].contains(&state)
-        || !script.rules_for(role.into(), Some(state)).is_empty()
-        || script.rules_of(role).into_iter().any(leads_there);
-    is_the_roles.then_some(state)
-}
-
 fn name_of(script: &Script, number: u16) -> Option<Name> {
     script.rules[usize::from(number)].name
 }
 
 /// It does not depend on the order of the states. 0 for a rule that the role does not have.
 fn states_of(script: &Script, role: u8, number: u16) -> u64 {
-    let named = (0..=u16::MAX).zip(&script.states);
-    let states = named.map(|(state, name)| (Some(state), u64::from(name.to_bits())));
+    let states = (0..=u16::MAX).take(script.states.len()).map(Some).chain([None]);
     states
-        .chain([(None, u64::MAX)])
-        .filter(|&(state, _)| script.rules_for(role.into(), state).binary_search(&number).is_ok())
-        .fold(0, |sum, (_, name)| sum.wrapping_add(mix(name)))
+        .filter(|&state| script.rules_for(role.into(), state).binary_search(&number).is_ok())
+        .fold(0, |sum, state| sum.wrapping_add(state_mark(script, state)))
+}
+
+/// What one state, or for `None` the state `any`, adds to that.
+pub(super) fn state_mark(script: &format::Script, state: Option<u16>) -> u64 {
+    mix(state.map_or(u64::MAX, |state| script.states[usize::from(state)].to_bits().into()))
 }

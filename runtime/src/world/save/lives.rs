@@ -117,7 +117,6 @@ impl Rebuilding<'_> {
             *self.life(actor) = Life { routine, is_suspended, speed, is_unseen, ..Life::default() };
             self.world.shared.has_lives |= is_unseen;
         }
-        self.world.shared.start_needs(Word::actor(actor));
     }
 
     /// Needs keep the values that they had, whatever their rates and the hours lived are now.
@@ -162,7 +161,7 @@ impl Rebuilding<'_> {
             .iter()
             .map(|&(place, role)| (LocationId::from_bits(place), role))
             .collect();
-        saved.visits.iter().for_each(|visit| self.resume_visit(actor, visit));
+        saved.visits.iter().for_each(|visit| self.resume_visit(actor, visit, &saved.visits));
         self.world.follow_routine(Owner::of_actor(actor.0.index));
         if let Some(save::Playing { ticket, started, serial, ends, walk }) = saved.playing {
             let ticket = Ticket::from_bits(ticket);
@@ -178,7 +177,7 @@ impl Rebuilding<'_> {
     }
 
     /// A visit fails if its scene or its role is gone, and is given up if its rule is.
-    fn resume_visit(&mut self, actor: ActorId, saved: &save::Visit) {
+    fn resume_visit(&mut self, actor: ActorId, saved: &save::Visit, all: &[save::Visit]) {
         let save::Visit {
             mut progress, is_by_chance, began, mut wish, farewell, is_pending, ..
         } = *saved;
@@ -198,11 +197,12 @@ impl Rebuilding<'_> {
             Some((script, roles.iter().position(|it| it.name == role)? as u8))
         });
         let is_there = world.owner(place).ok().map(|owner| world.seat_in(actor, owner).is_some());
+        let is_a_guest =
+            all.iter().any(|it| it.place == saved.place && it.progress == Progress::Inside);
+        let can_come = role.is_some() && is_there.is_some_and(|is_there| is_a_guest || !is_there);
         progress = match progress {
             Progress::Inside if is_there != Some(true) => Progress::Failed,
-            Progress::OnTheWay | Progress::AtTheDoor(_) if is_there.is_none() || role.is_none() => {
-                Progress::Failed
-            }
+            Progress::OnTheWay | Progress::AtTheDoor(_) if !can_come => Progress::Failed,
             progress => progress,
         };
         if rule.is_none() {

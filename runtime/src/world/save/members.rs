@@ -50,7 +50,7 @@ fn capture_activity(view: SceneView, own_role: u8, under_way: ActivityView) -> s
         end: played.ok_or(end.time().unwrap_or_default()),
         kept: bits(kept),
         claimed: additions.filter(|&position| claims.has(position.into())).collect(),
-        claims: (spelt_out.filter(|claim| view.reaches(claim)))
+        claims: spelt_out
             .map(|it| save::Claim {
                 relation: it.relation,
                 args: bits(it.args()),

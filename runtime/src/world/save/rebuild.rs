@@ -1,10 +1,9 @@
 //! From a valid image to a whole world, under whatever program there is now.
 
-use rustc_hash::FxHashMap;
-
 use super::adjustment::Adjustment;
 use super::rebuilding::{Rebuilding, bare_actor, bare_location};
-use crate::basics::handle::{ActorId, Key, LocationId, Owner, Ticket};
+use super::renaming::Renaming;
+use crate::basics::handle::{Key, LocationId, Owner, Ticket};
 use crate::format::saved_events;
 use crate::format::v2::save::WorldImage;
 use crate::format::v2::validate::Verdict;
@@ -19,16 +18,19 @@ use crate::world::requests::Holder;
 impl World {
     pub(super) fn rebuild(
         program: Program,
-        image: &WorldImage,
+        mut image: WorldImage,
     ) -> Verdict<(Self, Vec<Adjustment>)> {
         image.validate()?;
+        if let Some(renaming) = Renaming::of(&program, &image.renames) {
+            renaming.rename_world(&mut image);
+        }
         let mut world = Self::new(program, image.seed);
-        world.take_in_handles(image).ok_or("a handle does not fit")?;
+        world.take_in_handles(&image).ok_or("a handle does not fit")?;
         let shared = &mut world.shared;
         shared.set_clock(image.nanoseconds);
         shared.retired_tickets = image.retired_tickets;
         (shared.actor_births, shared.location_births) = (image.actor_births, image.location_births);
-        shared.heard = Heard::of(image);
+        shared.heard = Heard::of(&image);
         (shared.planning.at, shared.planning.work) = image.pace.planned;
         let mut events = image.events.iter();
         events
@@ -42,19 +44,11 @@ impl World {
         (world.budget, world.stopped_at) =
             (image.pace.budget.filter(|&most| most > 0), image.pace.stopped_at);
         (world.sifted, world.is_passing_news) = (sifted, true);
-        let mut work = Rebuilding::of(&mut world, None, (now, image.fading), &image.hours);
+        let mut work = Rebuilding::of(&mut world, (now, image.fading), &image.hours);
         work.furnish(&image.things);
         work.world.shared.facts = work.facts(Holder::World, &image.facts);
-        image.scripts.iter().for_each(|script| work.remember_faults(script));
-        let starts: FxHashMap<_, _> =
-            image.scripts.iter().map(|script| (script.name, &script.start[..])).collect();
-        for scene in &image.scenes {
-            work.scene(scene, starts.get(&scene.script).copied().unwrap_or_default());
-        }
-        for saved in &image.things.actors {
-            saved.life.iter().for_each(|life| work.resume_life(ActorId::from_bits(saved.id), life));
-        }
-        let adjustments = work.finish(&image.things);
+        let adjustments =
+            work.finish(&image.things, (&image.scenes, &image.scripts), image.waiting);
         world.is_passing_news = false;
         world.pass_on_news();
         world.set_lives_alarm();
@@ -62,7 +56,10 @@ impl World {
     }
 
     /// Puts each thing in its arena, under the handle that it had.
-    fn take_in_handles(&mut self, WorldImage { things, layouts, .. }: &WorldImage) -> Option<()> {
+    fn take_in_handles(
+        &mut self,
+        WorldImage { things, layouts, identities, .. }: &WorldImage,
+    ) -> Option<()> {
         let locations =
             things.locations.iter().map(|it| (Key::from_bits(it.id), bare_location(it)));
         let props = things.props.iter().map(|it| {
@@ -86,6 +83,10 @@ impl World {
             );
             scene.steps_taken = saved.steps_taken;
             self.scenes.put(scene);
+        }
+        for &(handle, identity) in identities {
+            self.identity_of(handle)?;
+            self.shared.identities.set(handle, identity);
         }
         Some(())
     }

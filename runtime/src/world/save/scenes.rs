@@ -1,7 +1,7 @@
 //! Brings a saved scene back, as far as its script still allows.
 
 use super::adjustment::Adjustment;
-use super::identity::find_state;
+use super::holdings::Setback;
 use super::rebuilding::Rebuilding;
 use crate::basics::clock::AT_ONCE;
 use crate::basics::event::{CancelReason, Event, LeaveReason};
@@ -29,14 +29,27 @@ impl Rebuilding<'_> {
             Some((index, saved.members.iter().map(role).collect::<Option<Vec<usize>>>()?))
         });
         let Some((index, roles)) = castable else { return self.end(owner, saved) };
-        let (script, scene) = (program.script(index), &mut self.world.scenes[owner]);
+        let (script, members) = (program.script(index), saved.members.iter().zip(&roles));
+        let setbacks =
+            members.map(|(it, &role)| self.setback((owner, script), saved, (it, role as u8)));
+        let setbacks: Vec<_> = setbacks.collect();
+        let lost = saved.facts.iter().filter(|table| script.find_alike(&table.relation).is_none());
+        self.adjustments
+            .extend(lost.map(|it| Adjustment::FactsDropped { holder, name: it.relation.name }));
+        if self.has_lost_its_meaning(owner, script, saved)
+            || setbacks.contains(&Some(Setback::Scene))
+            || (owner.is_actor() && setbacks.contains(&Some(Setback::Member)))
+        {
+            return self.begin_again(holder, owner, script, saved);
+        }
+        let scene = &mut self.world.scenes[owner];
         scene.start(index, script.frame, roles.len());
         scene.wake = AT_ONCE;
         if let Some(time) = saved.closes_at {
             scene.close_at(time);
         }
-        for (member, role) in saved.members.iter().zip(roles) {
-            self.seat(owner, script, member, role as u8);
+        for ((member, role), setback) in saved.members.iter().zip(roles).zip(setbacks) {
+            self.seat(owner, script, member, (role as u8, setback == Some(Setback::Member)));
         }
         self.scene_facts(holder, owner, script, saved);
         self.resume_all(owner, script, saved);
@@ -91,13 +104,19 @@ impl Rebuilding<'_> {
         self.world.play(owner, |play| play.raise_start_facts(new.map(|entry| entry.0)));
     }
 
-    fn seat(&mut self, owner: Owner, script: &Script, saved: &save::Member, role: u8) {
+    fn seat(
+        &mut self,
+        owner: Owner,
+        script: &Script,
+        saved: &save::Member,
+        (role, must_leave): (u8, bool),
+    ) {
         let (actor, shared, scene) = (
             ActorId::from_bits(saved.actor),
             &mut self.world.shared,
             &mut self.world.scenes[owner],
         );
-        let (state, entered) = match find_state(script, role, saved.state) {
+        let (state, entered) = match script.find_state(role, saved.state) {
             Some(state) => (state, saved.entered),
             None => {
                 let start = if scene.is_closing || saved.leaves_at.is_some() {
@@ -106,10 +125,18 @@ impl Rebuilding<'_> {
                     script.roles[usize::from(role)].start
                 };
                 let (from, to) = (saved.state, script.states[usize::from(start)]);
-                self.adjustments.push(Adjustment::StateReset { actor, from, to });
+                self.adjustments.extend((!must_leave).then_some(Adjustment::StateReset {
+                    actor,
+                    from,
+                    to,
+                }));
                 (start, shared.now)
             }
         };
+        if must_leave {
+            self.leavers.push((owner, actor));
+            self.adjustments.push(Adjustment::StartedAfresh { actor, script: script.name });
+        }
         if !owner.is_actor() {
             shared.entities.actors[actor.0.index].enter_scene(owner);
         }
@@ -135,15 +162,9 @@ impl Rebuilding<'_> {
     fn scene_facts(&mut self, holder: Holder, owner: Owner, script: &Script, saved: &save::Scene) {
         let mut facts = std::mem::take(&mut self.world.scenes[owner].facts);
         facts.reset(script.scene_labels());
-        for table @ save::Table { relation, .. } in &saved.facts {
-            match script
-                .find_relation(relation.name)
-                .filter(|&at| script.relation(at).is_like(relation))
-            {
-                Some(at) => _ = self.each_row(holder, table, |row| facts.put(at.into(), row)),
-                None => {
-                    self.adjustments.push(Adjustment::FactsDropped { holder, name: relation.name })
-                }
+        for table in &saved.facts {
+            if let Some(at) = script.find_alike(&table.relation) {
+                self.fill(holder, table, &mut facts, at.into());
             }
         }
         self.world.scenes[owner].facts = facts;
@@ -161,11 +182,37 @@ impl Rebuilding<'_> {
     }
 
     fn give_back(&mut self, owner: Owner, save::Claim { relation, args, amount }: &save::Claim) {
-        if relation.scope == Scope::Scene || self.still_means(relation) {
+        if relation.scope == Scope::Scene || self.world.still_means(relation) {
             let (claim, world) =
                 (Claim::new(*relation, args.iter().copied().map(Word), *amount), &mut *self.world);
             let script = world.scenes[owner].script().map(|index| world.program.script(index));
             give_back(&claim, script, &mut world.scenes[owner], &mut world.shared);
+        }
+    }
+
+    /// Call it once their lives are back, so that their visits end too.
+    pub fn send_leavers_out(&mut self) {
+        for (owner, actor) in std::mem::take(&mut self.leavers) {
+            let offers = self.world.shared.locations[owner.index()].offers.clone();
+            self.world.play(owner, |play| {
+                play.leave(play.scene.seat_of(Word::actor(actor))?, LeaveReason::Reloaded);
+                Some(())
+            });
+            // If that has ended the scene, it has no cooldown.
+            self.world.shared.locations[owner.index()].offers = offers;
+        }
+    }
+
+    /// Ends a scene or a routine that the program still has.
+    fn begin_again(&mut self, holder: Holder, owner: Owner, script: &Script, saved: &save::Scene) {
+        self.end(owner, saved);
+        if let Holder::Actor(actor) = holder {
+            let known =
+                saved.facts.iter().filter(|table| script.find_alike(&table.relation).is_some());
+            self.adjustments.extend(
+                known.map(|it| Adjustment::FactsDropped { holder, name: it.relation.name }),
+            );
+            self.adjustments.push(Adjustment::StartedAfresh { actor, script: script.name });
         }
     }
 

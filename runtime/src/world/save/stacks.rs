@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::identity::find_state;
 use super::rebuilding::Rebuilding;
 use crate::basics::handle::{Owner, Ticket};
 use crate::basics::value::Word;
@@ -218,7 +217,7 @@ fn pursuit(
     own_state: u16,
 ) -> Pursuit {
     let state = match *action {
-        Action::Do(_, first) => find_state(script, role, saved.state).unwrap_or(first),
+        Action::Do(_, first) => script.find_state(role, saved.state).unwrap_or(first),
         _ => {
             script.states.iter().position(|&it| it == saved.state).map_or(own_state, |it| it as u16)
         }

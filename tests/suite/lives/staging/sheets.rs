@@ -156,7 +156,8 @@ fn a_file_that_is_no_list_is_refused() {
 fn sheets_are_among_the_files_to_watch_even_when_they_are_wrong() {
     let desk = with_sheets("name,nonsense\n", PLACES);
     let stage = desk.path("v.stage.toml");
-    for files in [load(&stage, None, None).files, inspect(std::slice::from_ref(&stage), None).files]
+    for files in
+        [load(&stage, None, None).files, inspect(std::slice::from_ref(&stage), None, None).files]
     {
         assert!(
             files.contains(&desk.path("people.stage.csv"))

@@ -233,6 +233,7 @@ impl<'a, A: Audience> Performance<'a, A> {
             let mut world = World::new(self.view.world.program().clone(), 0);
             world.set_tracing(self.tracing || needs_firings(self.view.production));
             world.set_checking(true);
+            world.expect_long_actions();
             world.restore(&save).map_err(io::Error::other)?;
             world.set_overhearing(A::OVERHEARS);
             self.view.world = world;

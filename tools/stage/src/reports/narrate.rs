@@ -166,6 +166,7 @@ pub fn explain_fault(kind: FaultKind) -> String {
         FaultKind::TooDeep => format!("tasks and plans are nested more than {} deep", limits::NESTED_TASKS),
         FaultKind::SearchTooLong => "the search for a plan has too many situations to try; give the means stricter preconditions, or split the goal".to_owned(),
         FaultKind::NegativeCost => "this cost came to less than 0".to_owned(),
+        FaultKind::Overdue => "the game has not reported on this action for far too long, and may have lost its ticket".to_owned(),
         _ => "something went wrong".to_owned(),
     }
 }
