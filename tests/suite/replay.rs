@@ -36,7 +36,7 @@ fn a_replay_has_the_events_of_the_run_that_was_recorded() {
     assert_eq!(summary("replay out/cafe.rec"), summary("run cafe.stage.toml"));
 
     let story = desk.loiter("replay out/cafe.rec").fine().out;
-    assert!(story.contains("actor1     sit(chair1)") && story.contains("cafe.xlsx E15"), "{story}");
+    assert!(story.contains("actor2     sit(chair1)") && story.contains("cafe.xlsx E15"), "{story}");
     assert!(!story.contains("fires a rule"));
     let recorded_again = desk.loiter("run cafe.stage.toml --record again.rec").fine().out;
     assert_eq!(recorded_again, desk.loiter("run cafe.stage.toml").fine().out);
@@ -164,9 +164,12 @@ fn the_tutorials_mistake_passes_check_and_is_found_by_why() {
     desk.write("park/bench.csv", script.replace("!taken(Seat, _)", "!taken(_, _)"));
     desk.loiter("check park").fine();
     assert!(message("bo@10").contains("REJOIN"));
-    let told = desk.loiter("run park --why bo@5.5").fine().out;
+    let told = desk.loiter("run park --why bo@5.9").fine().out;
     let tutorial = std::fs::read_to_string(project("docs/tutorial.md")).unwrap();
-    let answer = told.lines().find(|line| line.contains("is false")).unwrap();
+    let answer = told
+        .lines()
+        .find(|line| line.contains("take a seat") && line.contains("is false"))
+        .unwrap();
     assert!(
         answer.contains("there is taken(left_seat, ana)") && tutorial.contains(answer),
         "{told}"

@@ -39,8 +39,12 @@ pub(super) fn measure(lives: usize, mut world: World) -> Outcome {
     }
     let [saving, loading, out, back, caught_up] = seconds.map(|all| median(all.into_iter()) * 1e3);
     let (whole, part) = (save.len() / 1000, median(part_bytes.into_iter()) / 1e3);
-    println!("\nCity, {lives} lives: a save of {whole} kB takes {saving:.1} ms, and loads in {loading:.1} ms.");
-    println!("  A district of {part:.0} kB goes out in {out:.2} ms, and comes back in {back:.2} ms.");
+    println!(
+        "\nCity, {lives} lives: a save of {whole} kB takes {saving:.1} ms, and loads in {loading:.1} ms."
+    );
+    println!(
+        "  A district of {part:.0} kB goes out in {out:.2} ms, and comes back in {back:.2} ms."
+    );
     println!("  With an hour of the day to catch up on, that is {caught_up:.2} ms.");
     Ok(())
 }

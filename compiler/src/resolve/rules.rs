@@ -20,7 +20,7 @@ const RETRY_SECONDS: f64 = 5.0;
 
 impl<'r> Resolver<'r> {
     pub(super) fn rules(&mut self, merged: &Merged) -> Vec<Rule> {
-        let mut rules = self.staggering_rules(merged);
+        let mut rules = Vec::from_iter(self.staggering_rule(merged));
         let first_own = rules.len();
         self.declare_tasks(merged);
         let mut commented_out: Vec<(Column, String, Arc<Cell>)> = Vec::new();

@@ -1,5 +1,6 @@
 //! Resolves `stagger` into the rule that a writer could have written: wait a little, once, before all else.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::plain_cells::bad_value;
@@ -13,23 +14,13 @@ const MOST_SECONDS: f64 = 3_600.0;
 const LEAST_SHARE: f64 = 100.0;
 
 impl Resolver<'_> {
-    /// One for each state in which roles start.
-    pub(super) fn staggering_rules(&mut self, merged: &Merged) -> Vec<Rule> {
+    pub(super) fn staggering_rule(&mut self, merged: &Merged) -> Option<Rule> {
         let cells = self.given_once(merged, Declaration::Stagger, "`stagger`");
-        let Some(&cell) = cells.first() else { return Vec::new() };
-        let seconds = self.stagger_seconds(cell);
-        let Some(seconds) = self.recover(seconds).filter(|&it| it > 0.0) else { return Vec::new() };
-        let (record, mut rules) = (waiting_record(cell, seconds), Vec::<Rule>::new());
-        for (role, start) in
-            self.roles.iter().map(|role| role.start).enumerate().collect::<Vec<_>>()
-        {
-            let states = States { any: false, named: vec![start] };
-            match rules.iter_mut().find(|rule| rule.states == states) {
-                Some(rule) => rule.roles |= 1 << role,
-                None => rules.push(Rule { roles: 1 << role, states, ..self.rule(&record, None) }),
-            }
-        }
-        rules
+        let seconds = self.stagger_seconds(cells.first()?);
+        let seconds = self.recover(seconds).filter(|&it| it > 0.0)?;
+        let starts: BTreeSet<_> = self.roles.iter().map(|role| role.start).collect();
+        let states = States { any: false, named: starts.into_iter().collect() };
+        Some(Rule { states, ..self.rule(&waiting_record(cells[0], seconds), None) })
     }
 
     fn stagger_seconds(&mut self, cell: &Arc<Cell>) -> Outcome<f64> {

@@ -170,7 +170,7 @@ fn the_villages_polish_is_whole_and_has_genders_and_plurals() {
     assert!(table.err.contains("11 lines: 11 translated"), "{}", table.err);
     let story = loiter_in(&village, "run . --for 120 --language pl.strings.csv").fine().out;
     for words in
-        ["bea, czy mogłabyś pożyczyć mi 3 jajka?", "bram, czy mógłbyś pożyczyć mi 12 jajek?"]
+        ["agnes, czy mogłabyś pożyczyć mi 3 jajka?", "bram, czy mógłbyś pożyczyć mi 12 jajek?"]
     {
         assert!(story.contains(words), "{words}");
     }
