@@ -19,7 +19,7 @@ use measure::{Contender, Figures, median, race};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Section = (&'static str, fn() -> Outcome);
 
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("tables", tables),
     ("town", town),
     ("city", city::compare),

@@ -73,6 +73,8 @@ enum LoiterStatus
     LOITER_STATUS_NOT_A_SCENE = 14,
     // The script does not declare `routine`.
     LOITER_STATUS_NOT_A_ROUTINE = 15,
+    // Another thing in the world has that key.
+    LOITER_STATUS_KEY_TAKEN = 16,
     // The bytes are not the kind of file that the function reads.
     LOITER_STATUS_WRONG_FILE_KIND = 32,
     // The file is from a later release.
@@ -234,6 +236,7 @@ enum LoiterReason
     LOITER_REASON_TOO_DEEP = 72,
     LOITER_REASON_SEARCH_TOO_LONG = 73,
     LOITER_REASON_NEGATIVE_COST = 74,
+    LOITER_REASON_OVERDUE = 75,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -263,7 +266,7 @@ typedef uint32_t LoiterCasting;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What could not go on as it was, because the scripts have been edited.
+// What could not go on as it was, because the scripts have been edited or a thing is away.
 enum LoiterAdjustmentKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -273,16 +276,22 @@ enum LoiterAdjustmentKind
     LOITER_ADJUSTMENT_KIND_ACTION_CANCELLED = 1,
     // An actor's state `name` is gone, so it is in `new_name`.
     LOITER_ADJUSTMENT_KIND_STATE_RESET = 2,
-    // A location was playing the script `name`, which is gone or has lost a role that someone had.
+    // A location was playing the script `name`, which is gone or can no longer tell who has what.
     LOITER_ADJUSTMENT_KIND_SCENE_ENDED = 3,
     // A location offers the script `name`, which the program lacks.
     LOITER_ADJUSTMENT_KIND_SCRIPT_MISSING = 4,
-    // A holder has lost facts called `name`: that now means something else, or they named what is not here.
+    // A scene has lost its facts called `name`, or a holder's are out of play until they have their old shape.
     LOITER_ADJUSTMENT_KIND_FACTS_DROPPED = 5,
-    // An actor of a part was assigned to a location that is not here, and is now kept out of casting.
+    // An actor of a part was assigned to a location that is not here, and is kept out of casting until that is.
     LOITER_ADJUSTMENT_KIND_UNASSIGNED = 6,
     // The program lacks an actor's routine `name`, so the actor stands still until that is back.
     LOITER_ADJUSTMENT_KIND_ROUTINE_MISSING = 7,
+    // No script knows a holder's facts called `name`. They are kept.
+    LOITER_ADJUSTMENT_KIND_FACTS_UNKNOWN = 8,
+    // Some of a holder's facts called `name` name something that is not here. They come back when it does.
+    LOITER_ADJUSTMENT_KIND_FACTS_WAITING = 9,
+    // An actor could not go on where it was in the script `name`. It has left the scene, or its routine begins again.
+    LOITER_ADJUSTMENT_KIND_STARTED_AFRESH = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -323,7 +332,7 @@ enum LoiterOption
  {
     // Give the events FIRED, ENTERED and TURNED_AWAY.
     LOITER_OPTION_TRACING = 1,
-    // Test the scripts' `never` rows, and give a FAULT for one that is true.
+    // Test the scripts' `never` rows, and give a FAULT for one that is true, or for an action that is overdue.
     LOITER_OPTION_CHECKING = 2,
     // Record every call for `loiter replay`. Turning it on begins a new recording, and turning it off
     // drops what loiter_world_take_recording has not taken.
@@ -1044,11 +1053,21 @@ LoiterStatus loiter_world_mood(struct LoiterWorld *world, LoiterActor actor, str
 // How likely an actor thinks one of its goals, from 0 to 1.
 LoiterStatus loiter_world_likelihood(struct LoiterWorld *world, LoiterActor actor, LoiterName goal, double *likelihood);
 
+// Gives an actor, a prop or a location a number of your own, or with 0 takes that away. A fact in a part that
+// names a thing with a key is about whatever has that key when the part comes back.
+LoiterStatus loiter_world_set_key(struct LoiterWorld *world, LoiterHandle handle, uint64_t key);
+
+// Gives the key of an actor, a prop or a location, or 0 if it has none.
+LoiterStatus loiter_world_key(struct LoiterWorld *world, LoiterHandle handle, uint64_t *key);
+
+// Gives the actor, prop or location that has a key, or 0 if none here does.
+LoiterStatus loiter_world_find_key(struct LoiterWorld *world, uint64_t key, LoiterHandle *handle);
+
 // Saves all that a world is, with the events that have not been taken.
 LoiterStatus loiter_world_save(struct LoiterWorld *world, struct LoiterBuffer *save);
 
-// Saves some locations, with their props, and some actors, each with its facts but without any scene.
-// Save together those whose facts name each other.
+// Saves some locations with their props, and some actors. It has their facts, those of others that name
+// them, their routines, and each scene whose whole cast is among the actors.
 LoiterStatus loiter_world_save_part(struct LoiterWorld *world,
                                     const LoiterLocation *locations,
                                     size_t location_count,
@@ -1066,11 +1085,19 @@ LoiterStatus loiter_world_restore(struct LoiterWorld *world,
                                   size_t size,
                                   struct LoiterReport *report);
 
-// Adds what loiter_world_save_part saved, under new handles.
+// Adds what loiter_world_save_part saved, under new handles. Its scenes go on, and are told of as events.
 LoiterStatus loiter_world_restore_part(struct LoiterWorld *world,
                                        const uint8_t *save,
                                        size_t size,
                                        struct LoiterRestored *restored);
+
+// The same, but the part first lives through the time since it was saved, or at most the last so many
+// nanoseconds of it.
+LoiterStatus loiter_world_restore_part_and_catch_up(struct LoiterWorld *world,
+                                                    const uint8_t *save,
+                                                    size_t size,
+                                                    uint64_t most_nanoseconds,
+                                                    struct LoiterRestored *restored);
 
 // Goes on under another program. What the edit does not touch is undisturbed. `report` may be NULL.
 LoiterStatus loiter_world_reload(struct LoiterWorld *world,

@@ -218,7 +218,7 @@ namespace Loiter
             IntPtr world, byte[] save, UIntPtr size, out RawRestored restored);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_restore_part_and_catch_up(
-            IntPtr world, byte[] save, UIntPtr size, long mostNanoseconds, out RawRestored restored);
+            IntPtr world, byte[] save, UIntPtr size, ulong mostNanoseconds, out RawRestored restored);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_set_key(IntPtr world, ulong handle, ulong key);
         [DllImport(Library, CallingConvention = Cdecl)]

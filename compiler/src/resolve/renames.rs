@@ -198,7 +198,7 @@ fn meant_by<'g>(
         let Row { from, to, .. } = row;
         let message = format!(
             "`{from}` and `{to}` are names of several kinds: {}",
-            listed(&Vec::from_iter(&kinds))
+            listed(Vec::from_iter(&kinds))
         );
         let hint =
             format!("Say which is meant, as in `{} {from} to {to}`.", kinds.first().unwrap_or(&""));

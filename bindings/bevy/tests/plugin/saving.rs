@@ -118,22 +118,23 @@ fn a_refused_restore_changes_nothing() {
 }
 
 #[test]
-fn a_part_streams_out_and_back_in_with_its_facts() {
+fn a_part_streams_out_and_back_in_with_its_facts_and_its_scene() {
     let mut game = Game::playing(PARK);
     let then @ [park, _, actor] = game.spawn_park();
     game.frame();
     game.finish(actor);
+    game.frame();
     let save = through_a_file(&game.loiter().save_part(&[park, park], &[actor]).unwrap());
     [park, actor].into_iter().for_each(|entity| game.despawn(entity));
     game.frame();
 
-    let now @ [park, seat, actor] = game.spawn_park();
+    let now @ [park, _, actor] = game.spawn_park();
     // The second time, it replaces what the entities are by then.
     for _ in 0..2 {
         game.loiter().restore_part(&save, mapping(then, now)).unwrap();
         game.frame();
         assert_eq!((game.visits(park), game.census()), (1.0, [1, 1, 1]));
-        assert_eq!(game.action(actor).args, [Arg::Prop(seat)]);
+        assert!(game.is_doing(actor, "read"), "the scene goes on where it was");
         game.finish(actor);
     }
 }
