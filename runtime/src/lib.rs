@@ -61,7 +61,7 @@ pub use basics::handle::{ActorId, LocationId, PropId, Ticket};
 pub use basics::name::{Name, TextId};
 pub use basics::value::Value;
 #[cfg(feature = "inspect")]
-pub use inspect::explanation::{Explanation, Obstacle, Prospect, Standing};
+pub use inspect::explanation::{Clue, Explanation, Obstacle, Prospect, Standing};
 #[cfg(feature = "replay")]
 pub use inspect::replay::Replay;
 pub use program::language::Language;
@@ -96,6 +96,7 @@ pub mod bytecode {
 #[doc(hidden)]
 pub mod explore {
     pub use crate::basics::value::Word;
+    pub use crate::inspect::explanation::Defeat;
     pub use crate::inspect::guide::{Guide, Options};
     pub use crate::inspect::journal::{JournalEntry, JournalFact};
     pub use crate::inspect::questions::Question;

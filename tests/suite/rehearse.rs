@@ -257,6 +257,29 @@ fn the_page_shows_the_table_and_keeps_text_as_text() {
 }
 
 #[test]
+fn a_shared_rule_counts_once_and_is_linked_if_it_fires_nowhere() {
+    let stage = "scripts = ['a.rules', 'b.rules']\nseconds = 5\n\
+        location = [{ name = 'x', at = [0, 0], scripts = ['a'] }, { name = 'y', at = [99, 0], scripts = ['b'] }]\n\
+        actor = [{ name = 'ana', at = [0, 0], tags = ['shy'] }, { name = 'bo', at = [99, 0] }]\n";
+    let desk = Desk::with(&[
+        ("s.stage.toml", stage),
+        (
+            "base.rules",
+            "Rule late:\n  Pre: .now > 500\n  Action: yawn\nRule hide:\n  Pre: .hasTag(.me, shy)\n  Action: hide\n",
+        ),
+        ("a.rules", "include base\n"),
+        ("b.rules", "include base\nRule wave:\n  Action: wave\n"),
+    ]);
+    let page = page(&desk, "s.stage.toml");
+    assert!(page.contains("Rules fired</dt><dd>2<small> of 3"), "{page}");
+    assert!(page.contains("1 of 2 fired") && page.contains("1 of 1 fired"));
+    let links: Vec<_> =
+        page.split("<a href=\"#rule-").skip(1).map(|it| it.split_once("\">").unwrap()).collect();
+    assert!(links.len() == 1 && links[0].1.starts_with("late (base.rules:1)"), "{links:?}");
+    assert!(page.contains(&format!("id=\"rule-{}\"", links[0].0)));
+}
+
+#[test]
 fn each_script_of_a_workbook_is_shown_on_its_own_sheet() {
     let desk = Desk::with(&[]);
     let mut workbook = rust_xlsxwriter::Workbook::new();

@@ -1,11 +1,11 @@
 //! `loiter debug`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use loiter_compiler::tooling::is_script;
 use loiter_debugger::{Files, Server, Subject};
-use loiter_project::{load, load_language};
+use loiter_project::{is_stage, load, load_language};
 use loiter_stage::{is_recording, load_recording};
 
 use crate::encoding::Stated;
@@ -13,7 +13,7 @@ use crate::{Status, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A stage, a script, a built file, a recording, or a folder with one stage
+    /// A stage, a script, a built file, a recording, or a folder with one stage or with runs from `verify`
     #[arg(value_name = "STAGE_OR_SCRIPT_OR_RECORDING")]
     path: PathBuf,
     /// The port on 127.0.0.1; 0 takes any that is free [default: 5648, or any if that is taken]
@@ -74,6 +74,8 @@ fn subject(arguments: &Arguments) -> Result<Subject, Status> {
     if !symbols.is_empty() {
         return refuse(&format!("--symbols is for a recording, and {} is none", path.display()));
     }
+    let runs = saved_runs(path);
+    let path = runs.first().unwrap_or(path);
     let loaded = load(path, *actors, encoding);
     if let Some((file, production)) = language.as_ref().zip(loaded.content.as_ref()) {
         report::loaded(load_language(file, production))?;
@@ -88,9 +90,21 @@ fn subject(arguments: &Arguments) -> Result<Subject, Status> {
     }
     Ok(Subject::Files(Files {
         path: path.clone(),
+        runs,
         seed: *seed,
         actors: *actors,
         encoding,
         language: language.clone(),
     }))
+}
+
+/// Those in a folder that has nothing else to play. The runs that show a failure come first.
+fn saved_runs(folder: &Path) -> Vec<PathBuf> {
+    let mut files: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+    let name = |file: &PathBuf| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let has_more = files.iter().any(|file| is_stage(file) || is_script(file));
+    files.retain(|file| !has_more && name(file).ends_with(".replay.toml"));
+    files.sort_by_key(|file| (name(file).contains("-possible"), name(file)));
+    files
 }

@@ -65,6 +65,9 @@ pub fn run(arguments: &Arguments) -> io::Result<Status> {
     // A replay can tell of firings only if the recorded world did.
     let tracing = arguments.manner.verbose || record.is_some();
     let mut performance = Performance::before(&production, tracing, Teller::new(arguments.manner))?;
+    if !inquiries.is_empty() {
+        performance.world_mut().keep_choices();
+    }
     let mut recorder = match record {
         Some((path, symbols)) => Some(Recorder::start(path, &symbols, &mut performance)?),
         None => None,

@@ -56,6 +56,7 @@ impl<'a> Paths<'a> {
                 column: cell.column,
                 text: cell.text.clone(),
                 rule: *rule,
+                lead: cell.column.map_or_else(|| cell.lead.clone(), |_| String::new()),
             }
         });
         let cells = cells.collect();

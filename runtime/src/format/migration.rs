@@ -104,7 +104,7 @@ structs! {
     v1::symbols::SymbolImage => symbols::SymbolImage { names scripts }
     v1::symbols::ScriptSymbols => symbols::ScriptSymbols { name checksum sources cells rules parts }
     v1::symbols::PartSymbol => symbols::PartSymbol { code text inputs is_comparison }
-    v1::symbols::CellSymbol => symbols::CellSymbol { source row column text rule }
+    v1::symbols::CellSymbol => symbols::CellSymbol { source row column text rule; lead: String::new() }
     v1::symbols::RuleSymbol => symbols::RuleSymbol { name variables }
 
     v1::save::WorldImage => save::WorldImage {

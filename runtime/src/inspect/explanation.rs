@@ -34,6 +34,18 @@ pub struct Explanation {
     pub places: Vec<(LocationId, NoRoom)>,
     /// What comes of its `.achieve`, if that is under way or the rule's precondition holds.
     pub prospect: Option<Prospect>,
+    /// Only the tools fill it in. The score or the weight is then the one with which the rule lost.
+    #[doc(hidden)]
+    pub defeat: Option<Defeat>,
+}
+
+/// How a rule fared in the choice of what its actor is doing. Not part of the public API.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
+pub struct Defeat {
+    pub winner: Site,
+    /// Its own score or weight as things are now, if it still matches.
+    pub number_now: Option<f64>,
 }
 
 /// What planning for a goal comes to, as things are now.
@@ -85,6 +97,10 @@ pub enum Standing {
     RoleTaken,
     /// It matches, but has a `COST`, and so fires only as a step of a plan.
     Means,
+    /// It has fired at this very instant. Only the tools, which watch each choice, say so.
+    Chosen,
+    /// It matched when another was chosen by score or weight, and no longer does. Only the tools say so.
+    Lost,
 }
 
 /// The part of a condition that no match got past.
@@ -101,6 +117,22 @@ pub struct Obstacle {
     pub sides: Option<[Value; 2]>,
     /// For a `!` before a fact, a fact that is there.
     pub fact: Option<(Name, Vec<Value>)>,
+    /// For a `|`, what stops each of its sides. For a `!( )`, what makes its inside true.
+    pub clues: Vec<Clue>,
+}
+
+/// Something that was found inside an [`Obstacle`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Clue {
+    /// What the two sides of a comparison came to.
+    Compares([Value; 2]),
+    /// A fact that is there. `None` is any value.
+    There(Name, Vec<Option<Value>>),
+    /// A fact that is not.
+    NotThere(Name, Vec<Option<Value>>),
+    /// A variable that no fact gave its value.
+    Is(String, Value),
 }
 
 impl Standing {
@@ -123,6 +155,8 @@ impl Standing {
             Self::NoPartner => "no-partner",
             Self::RoleTaken => "role-taken",
             Self::Means => "means",
+            Self::Chosen => "chosen",
+            Self::Lost => "lost",
         }
     }
 }

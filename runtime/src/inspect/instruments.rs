@@ -1,16 +1,23 @@
-//! The watcher of a world that a tool has fitted with a guide, a journal or both.
+//! The watcher of a world that a tool has fitted with a guide, a journal or a memory of choices.
 
 use std::any::Any;
+use std::sync::Arc;
 
+use super::choices::Choices;
+use super::explanation::Explanation;
 use super::guide::{Guide, Options};
 use super::journal::{Journal, JournalEntry};
+use crate::basics::error::Error;
+use crate::basics::event::Site;
 use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 use crate::format::Address;
+use crate::machine::memory::Machine;
 use crate::machine::view::SceneView;
 use crate::machine::watcher::{Moment, Watcher};
-use crate::scene::play::SceneWatcher;
+use crate::program::symbols::Symbols;
+use crate::scene::play::{Cause, SceneWatcher};
 use crate::world::core::World;
 
 #[derive(Default)]
@@ -21,6 +28,7 @@ pub(super) struct Instruments {
     /// Whether the world is a snapshot's.
     pub is_searching: bool,
     journal: Option<Journal>,
+    choices: Option<Choices>,
     /// If they are sought without a guide: each `possible` row that has come true.
     possibles: Option<Vec<(Name, usize)>>,
 }
@@ -41,6 +49,42 @@ impl World {
         if is_kept || self.fitted().is_some() {
             self.instruments().journal = is_kept.then(Journal::default);
         }
+    }
+
+    /// From now on it remembers the scores and weights on which rules are chosen, and forgets any so far.
+    pub fn keep_choices(&mut self) {
+        self.instruments().choices = Some(Choices::default());
+    }
+
+    /// Whether it does.
+    pub fn keeps_choices(&mut self) -> bool {
+        self.choices().is_some()
+    }
+
+    /// As [`why`](Self::why), but with the numbers that were compared, if it keeps choices.
+    pub fn why_as_chosen(
+        &mut self,
+        actor: ActorId,
+        symbols: &Symbols,
+    ) -> Result<Vec<Explanation>, Error> {
+        let choices = self.choices().cloned();
+        self.why_amended(actor, symbols, |view, seat, rules| {
+            choices.iter().for_each(|choices| choices.amend(view, seat, rules));
+        })
+    }
+
+    /// Has it explain each choice of one actor just before the rule fires, if it keeps choices.
+    pub fn explain_choices_of(&mut self, actor: ActorId, symbols: Arc<Symbols>) {
+        self.choices().into_iter().for_each(|it| it.asked = Some((actor, symbols.clone())));
+    }
+
+    /// For each of those so far, the rule that was chosen, and how all of its scene's stood.
+    pub fn take_explained_choices(&mut self) -> Vec<(Site, Vec<Explanation>)> {
+        self.choices().map(|it| std::mem::take(&mut it.answers)).unwrap_or_default()
+    }
+
+    fn choices(&mut self) -> Option<&mut Choices> {
+        self.fitted()?.choices.as_mut()
     }
 
     /// From now on it notes the `possible` rows that come true. A fault in one is reported as in any row.
@@ -99,6 +143,12 @@ impl Watcher for Instruments {
         self.guide.as_mut()?.measure(moment, address)
     }
 
+    fn weighs(&mut self, rule: u16, number: f64) {
+        if let Some(choices) = &mut self.choices {
+            choices.weighed.push((rule, number));
+        }
+    }
+
     fn may_fire(&mut self, rule: u16, slots: &[Word]) {
         if self.guide.is_some() {
             self.options.push(rule, slots);
@@ -108,8 +158,10 @@ impl Watcher for Instruments {
 
 impl SceneWatcher for Instruments {
     fn copy(&self) -> Option<Box<dyn SceneWatcher>> {
-        self.journal.as_ref()?;
-        Some(Box::new(Self { journal: Some(Journal::default()), ..Self::default() }))
+        let (journal, choices) =
+            (self.journal.as_ref().map(|_| Journal::default()), self.choices.clone());
+        (journal.is_some() || choices.is_some()).then_some(())?;
+        Some(Box::new(Self { journal, choices, ..Self::default() }))
     }
 
     fn recalls_turn(&mut self) -> bool {
@@ -149,15 +201,27 @@ impl SceneWatcher for Instruments {
         }
     }
 
+    fn after_choosing(
+        &mut self,
+        view: SceneView,
+        machine: &Machine,
+        seat: usize,
+        rule: Option<u16>,
+    ) {
+        if let Some(choices) = &mut self.choices {
+            choices.note(view, machine, seat, rule);
+        }
+    }
+
     fn before_changes(&mut self, view: SceneView) {
         if let Some(journal) = &mut self.journal {
             journal.begin(view);
         }
     }
 
-    fn after_changes(&mut self, view: SceneView, actor: Word, cell: Option<u32>) {
+    fn after_changes(&mut self, view: SceneView, machine: &Machine, cause: Cause) {
         if let Some(journal) = &mut self.journal {
-            journal.end(view, actor, cell);
+            journal.end(view, machine, cause);
         }
     }
 }

@@ -7,8 +7,11 @@ use crate::basics::event::Site;
 use crate::basics::handle::{ActorId, LocationId};
 use crate::basics::name::Name;
 use crate::basics::value::{Value, Word};
-use crate::format::{Kind, Scope};
+use crate::format::{Change, Edit, Kind, Scope, Step};
+use crate::machine::memory::Machine;
 use crate::machine::view::SceneView;
+use crate::scene::play::Cause;
+use crate::state::facts::fits;
 use crate::world::facts::Fact;
 use crate::world::requests::Holder;
 
@@ -25,6 +28,8 @@ pub struct JournalEntry {
     pub site: Option<Site>,
     pub added: Vec<JournalFact>,
     pub removed: Vec<JournalFact>,
+    /// Those that were deleted and added again, which makes them the newest.
+    pub renewed: Vec<JournalFact>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,11 +56,13 @@ impl Journal {
     }
 
     /// Enters what has changed since [`Journal::begin`], if anything.
-    pub fn end(&mut self, view: SceneView, actor: Word, cell: Option<u32>) {
+    pub fn end(&mut self, view: SceneView, machine: &Machine, Cause { actor, cell, step }: Cause) {
         let (before, after) = (std::mem::take(&mut self.before), changeable_rows(view));
         let (added, removed) =
             (facts_only_in(view, &after, &before), facts_only_in(view, &before, &after));
-        if !added.is_empty() || !removed.is_empty() {
+        let renewed = step.map(|step| renewed_rows(view, machine, step, [&before, &after]));
+        let renewed = facts_only_in(view, &renewed.unwrap_or_default(), &[]);
+        if !(added.is_empty() && removed.is_empty() && renewed.is_empty()) {
             self.entries.push(JournalEntry {
                 events_before: view.shared.events.len(),
                 location: view.scene.location,
@@ -63,6 +70,7 @@ impl Journal {
                 site: cell.map(|cell| view.script.site(cell)),
                 added,
                 removed,
+                renewed,
             });
         }
     }
@@ -94,6 +102,39 @@ fn changeable_rows(view: SceneView) -> Vec<Row> {
         }
     }
     all
+}
+
+/// The rows that a step has both deleted and added, and that comparing therefore does not show.
+fn renewed_rows(
+    view: SceneView,
+    machine: &Machine,
+    step: &Step,
+    [before, after]: [&[Row]; 2],
+) -> Vec<Row> {
+    let script = view.script;
+    let place = |change: &Change| match change.place {
+        Some(place) => machine.read(script, place).as_place(),
+        None => Some(view.scene.location),
+    };
+    let values = |change: &Change| machine.values(script, change.args).collect::<Vec<Word>>();
+    let mut renewed: Vec<Row> = Vec::new();
+    for addition in script.changes[step.additions.range()].iter().filter(|it| it.edit == Edit::Add)
+    {
+        let (relation, args) = (addition.relation, values(addition));
+        let is_deleted = script.changes[step.removals.range()].iter().any(|removal| {
+            removal.relation == relation
+                && place(removal) == place(addition)
+                && fits(&values(removal), &args)
+        });
+        let is_it = |row: &&Row| {
+            row.0 == relation && row.2 == args && (row.1.is_none() || row.1 == place(addition))
+        };
+        let count = |rows: &[Row]| rows.iter().filter(is_it).count();
+        if is_deleted && count(before) == count(after) && count(&renewed) == 0 {
+            renewed.extend(after.iter().find(is_it).cloned());
+        }
+    }
+    renewed
 }
 
 fn facts_only_in(view: SceneView, rows: &[Row], others: &[Row]) -> Vec<JournalFact> {

@@ -1,5 +1,9 @@
 //! Looking into a world from outside: "Why not?", replays, and the hooks of the tools.
 
+#[cfg(feature = "explore")]
+mod choices;
+#[cfg(feature = "inspect")]
+mod clues;
 #[cfg(feature = "inspect")]
 pub(crate) mod explanation;
 #[cfg(feature = "explore")]

@@ -70,7 +70,14 @@ pub(super) fn prospect(
                 view.script.site(view.script.cell_at(part.code.start)),
                 part.text.start as usize..part.text.end as usize,
             );
-            Some(Obstacle { site, span, values: values.collect(), sides: None, fact: None })
+            Some(Obstacle {
+                site,
+                span,
+                values: values.collect(),
+                sides: None,
+                fact: None,
+                clues: Vec::new(),
+            })
         })),
     })
 }

@@ -71,6 +71,11 @@ impl<'a> Replay<'a> {
             Some(Call::Begin(..)) => return Err(LoadError::Invalid("it begins twice".into())),
             Some(Call::Restore(save)) => {
                 self.world.restore(&save)?;
+                // The choices so far were made in another past.
+                #[cfg(feature = "explore")]
+                if self.world.keeps_choices() {
+                    self.world.keep_choices();
+                }
                 // Version 1 gave the handles from after a save out again, and its calls go by that.
                 if self.calls.version == 1 {
                     self.world.abandoned_handles().into_iter().for_each(|it| it.clear());
@@ -105,6 +110,13 @@ impl<'a> Replay<'a> {
         let stepped = self.step(events);
         self.world.take_overheard(overheard);
         stepped
+    }
+
+    /// For a tool to fit its instruments. Not part of the public API.
+    #[cfg(feature = "explore")]
+    #[doc(hidden)]
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
     }
 
     /// `recorded` is the hash of the game's events in this moment, if it had any.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::clues::clues_in;
 use super::explanation::{Explanation, Obstacle, Standing};
 use super::prospects::prospect;
 use crate::basics::clock::{NEVER, Time};
@@ -62,50 +63,56 @@ impl World {
     /// One for each rule of the actor's role, from the top: first those of its routine, and then those of
     /// each scene that it is in. Asking changes nothing.
     pub fn why(&mut self, actor: ActorId, symbols: &Symbols) -> Result<Vec<Explanation>, Error> {
-        let scenes = self.actor(actor)?.scenes();
-        let owners: Vec<Owner> =
-            [Owner::of_actor(actor.0.index)].into_iter().chain(scenes).collect();
-        Ok(owners.into_iter().flat_map(|owner| self.why_in(actor, owner, symbols)).collect())
+        self.why_amended(actor, symbols, |_, _, _| {})
     }
 
-    fn why_in(&mut self, actor: ActorId, owner: Owner, symbols: &Symbols) -> Vec<Explanation> {
-        let view =
-            self.scenes.get(owner).and_then(|it| SceneView::of(&self.program, it, &self.shared));
-        let Some((view, seat)) =
-            view.and_then(|it| Some((it, it.scene.seat_of(Word::actor(actor))?)))
-        else {
-            return Vec::new();
-        };
-        let symbols = symbols
-            .script(view.script.name)
-            .filter(|it| view.script.checksums.contains(&it.checksum));
-        self.machine.refill_budget();
-        let mut inquiry = Inquiry {
-            view,
-            seat,
-            symbols,
-            machine: &mut self.machine,
-            onlooker: Onlooker::default(),
-            caller: None,
-        };
-        // As a partner, it may be running a rule of another role.
-        let mut rules = view.script.rules_of(view.member(seat).role);
-        rules.extend(view.stack(seat).map(|it| it.activity.rule));
-        rules.sort_unstable();
-        rules.dedup();
-        let explanations = rules.into_iter().map(|number| {
-            let explanation = inquiry.explain(number);
-            // A fault that shows here is left for the scene to report.
-            let fault = std::mem::take(&mut inquiry.machine.faults).first().map(|fault| fault.1);
-            inquiry.machine.afar.refusals.clear();
-            Explanation {
-                fault,
-                places: std::mem::take(&mut inquiry.onlooker.places),
-                ..explanation
+    /// The same, with each scene's answers passed to `amend`, together with the actor's seat.
+    pub(super) fn why_amended(
+        &mut self,
+        actor: ActorId,
+        symbols: &Symbols,
+        amend: impl Fn(SceneView, usize, &mut [Explanation]),
+    ) -> Result<Vec<Explanation>, Error> {
+        let (scenes, mut all) = (self.actor(actor)?.scenes(), Vec::new());
+        let owners: Vec<Owner> =
+            [Owner::of_actor(actor.0.index)].into_iter().chain(scenes).collect();
+        for scene in owners.into_iter().filter_map(|owner| self.scenes.get(owner)) {
+            let view = SceneView::of(&self.program, scene, &self.shared);
+            if let Some((view, seat)) = view.zip(scene.seat_of(Word::actor(actor))) {
+                let mut rules = explain_rules(view, seat, &mut self.machine, symbols);
+                amend(view, seat, &mut rules);
+                all.extend(rules);
             }
-        });
-        explanations.collect()
+        }
+        Ok(all)
     }
+}
+
+/// One for each rule of a member's role in one scene.
+pub(super) fn explain_rules(
+    view: SceneView,
+    seat: usize,
+    machine: &mut Machine,
+    symbols: &Symbols,
+) -> Vec<Explanation> {
+    let symbols =
+        symbols.script(view.script.name).filter(|it| view.script.checksums.contains(&it.checksum));
+    machine.refill_budget();
+    let mut inquiry =
+        Inquiry { view, seat, symbols, machine, onlooker: Onlooker::default(), caller: None };
+    // As a partner, it may be running a rule of another role.
+    let mut rules = view.script.rules_of(view.member(seat).role);
+    rules.extend(view.stack(seat).map(|it| it.activity.rule));
+    rules.sort_unstable();
+    rules.dedup();
+    let explanations = rules.into_iter().map(|number| {
+        let explanation = inquiry.explain(number);
+        // A fault that shows here is left for the scene to report.
+        let fault = std::mem::take(&mut inquiry.machine.faults).first().map(|fault| fault.1);
+        inquiry.machine.afar.refusals.clear();
+        Explanation { fault, places: std::mem::take(&mut inquiry.onlooker.places), ..explanation }
+    });
+    explanations.collect()
 }
 
 /// What is false in the precondition of a script's first rule.
@@ -141,6 +148,7 @@ impl Inquiry<'_> {
             fault: None,
             places: Vec::new(),
             prospect: None,
+            defeat: None,
         };
         self.caller = self.caller_for(number);
         let under_way = self
@@ -289,7 +297,14 @@ impl Inquiry<'_> {
         let cell = self.view.script.cell_at(entry);
         let span = 0..self.symbols?.cells.get(cell as usize)?.text.len();
         let site = self.view.script.site(cell);
-        Some(Obstacle { site, span, values: Vec::new(), sides: None, fact: None })
+        Some(Obstacle {
+            site,
+            span,
+            values: Vec::new(),
+            sides: None,
+            fact: None,
+            clues: Vec::new(),
+        })
     }
 
     fn obstacle(&mut self, rule: u16, entry: Option<Address>) -> Option<Obstacle> {
@@ -325,6 +340,7 @@ impl Inquiry<'_> {
             }
             _ => {}
         }
+        let clues = clues_in(self.view, self.machine, names, entry, part.code.start);
         let span = part.text.start as usize..part.text.end as usize;
         Some(Obstacle {
             site: script.site(script.cell_at(part.code.start)),
@@ -332,6 +348,7 @@ impl Inquiry<'_> {
             values,
             sides,
             fact,
+            clues,
         })
     }
 

@@ -60,6 +60,9 @@ pub(crate) trait Watcher {
     /// That match would have visited this place.
     fn finds_no_room(&mut self, _: LocationId, _: NoRoom) {}
 
+    /// A rule enters a choice with this score or weight.
+    fn weighs(&mut self, _rule: u16, _number: f64) {}
+
     /// While it tries every draw: this rule could fire with these slots.
     fn may_fire(&mut self, _rule: u16, _slots: &[Word]) {}
 }

@@ -41,6 +41,7 @@ impl Play<'_> {
             let cell = || Some(script.changes[first.start as usize].cell);
             changed |= self.changing(
                 self.machine.get(ME),
+                Some(step),
                 cell,
                 #[inline(always)]
                 |play| play.make_changes(step, &mut claims),

@@ -282,7 +282,11 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             return self.draw_weighted(group);
         }
         // A tie goes to the upper rule.
-        let scored = group.filter_map(|rule| Some((rule, self.best_score(rule)?)));
+        let scored = group.filter_map(|rule| {
+            let score = self.best_score(rule)?;
+            self.matcher.watcher.weighs(rule, score);
+            Some((rule, score))
+        });
         let (rule, score) =
             scored.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
         // None interrupts a rule of its own run, which has already won against it.
@@ -299,6 +303,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
             let weigh = |chooser: &mut Self, found| match chooser.work_out(found, formula) {
                 Some(weight) if weight > 0.0 => {
                     chooser.matcher.machine.weighted.push((rule, weight));
+                    chooser.matcher.watcher.weighs(rule, weight);
                     chooser.tell_watcher(rule);
                 }
                 // Another first match could weigh more.

@@ -254,11 +254,17 @@ impl Play<'_> {
         let script = self.script;
         let cell =
             || script.changes[script.rule(number).fire.additions.range()].first().map(|it| it.cell);
-        self.changing(self.machine.get(ME), cell, |Self { scene, shared, machine, .. }| {
-            for claim in claims_of(script, number, claims, |operand| machine.read(script, operand))
-            {
-                give_back(&claim, Some(script), scene, shared);
-            }
-        });
+        self.changing(
+            self.machine.get(ME),
+            None,
+            cell,
+            |Self { scene, shared, machine, .. }| {
+                for claim in
+                    claims_of(script, number, claims, |operand| machine.read(script, operand))
+                {
+                    give_back(&claim, Some(script), scene, shared);
+                }
+            },
+        );
     }
 }

@@ -71,7 +71,7 @@ impl Play<'_> {
         let despawned = reason == LeaveReason::Despawned;
         let why = if despawned { FailReason::ArgumentDespawned } else { FailReason::ArgumentLeft };
         self.fail_actions_naming(leaver, why);
-        self.changing(leaver, || None, |play| play.scene.facts.purge(leaver));
+        self.changing(leaver, None, || None, |play| play.scene.facts.purge(leaver));
         let member = self.scene.unseat(seat);
         self.scene.touch(Reads::EVERYTHING);
         if self.view().has_claim_on(leaver) {

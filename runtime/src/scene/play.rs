@@ -7,7 +7,7 @@ use crate::basics::event::{Event, FaultKind};
 use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
-use crate::format::{Address, Formula};
+use crate::format::{Address, Formula, Step};
 use crate::machine::memory::Machine;
 use crate::machine::readiness::Blocker;
 use crate::machine::view::SceneView;
@@ -50,10 +50,31 @@ pub(crate) trait SceneWatcher: Watcher + Any + Send + Sync {
     /// One of the script's `possible` rows holds, after so many actions have started.
     fn notice(&mut self, script: Name, row: usize, started: u64);
 
+    /// The chooser has finished for a member, and nothing has changed yet.
+    fn after_choosing(
+        &mut self,
+        view: SceneView,
+        machine: &Machine,
+        seat: usize,
+        rule: Option<u16>,
+    );
+
     fn before_changes(&mut self, view: SceneView);
 
-    /// The cell is that of the first change. A departure has none.
-    fn after_changes(&mut self, view: SceneView, actor: Word, cell: Option<u32>);
+    fn after_changes(&mut self, view: SceneView, machine: &Machine, cause: Cause);
+}
+
+/// Why facts have changed.
+#[cfg_attr(
+    not(feature = "explore"),
+    expect(dead_code, reason = "only the tools' watchers look at it")
+)]
+pub(crate) struct Cause<'a> {
+    pub actor: Word,
+    /// That of the first change. A departure has none.
+    pub cell: Option<u32>,
+    /// If they are a rule's effects. Its values are still in the machine.
+    pub step: Option<&'a Step>,
 }
 
 /// A world's watcher, if it has one.
@@ -188,6 +209,7 @@ impl Play<'_> {
     pub(super) fn changing<T>(
         &mut self,
         actor: Word,
+        step: Option<&Step>,
         cell: impl FnOnce() -> Option<u32>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
@@ -201,9 +223,17 @@ impl Play<'_> {
         let result = work(self);
         if let Some(tool) = self.watching.get() {
             let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
-            tool.after_changes(view, actor, cell());
+            tool.after_changes(view, self.machine, Cause { actor, cell: cell(), step });
         }
         result
+    }
+
+    /// Tells a watcher what the chooser has found.
+    pub(super) fn announce_choice(&mut self, seat: usize, rule: Option<u16>) {
+        if let Some(tool) = self.watching.get() {
+            let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
+            tool.after_choosing(view, self.machine, seat, rule);
+        }
     }
 
     /// Tells a watcher that seeks them of each `possible` row that holds.

@@ -169,7 +169,7 @@ impl Play<'_> {
             return false;
         }
         let chosen = if self.watching.get().is_some() {
-            self.choose_watched(seat, None)
+            self.choose_and_announce(seat)
         } else {
             let view = SceneView { script: self.script, scene: self.scene, shared: self.shared };
             let unwatched = &mut Unwatched;
@@ -256,6 +256,13 @@ impl Play<'_> {
         };
         self.report_faults();
         matches
+    }
+
+    #[inline(never)]
+    fn choose_and_announce(&mut self, seat: usize) -> Option<Chosen> {
+        let chosen = self.choose_watched(seat, None);
+        self.announce_choice(seat, chosen.map(|it| it.rule));
+        chosen
     }
 
     /// Among all of a member's rules, or `only` one. A watcher that tries every draw does the picking.

@@ -175,6 +175,7 @@ impl Play<'_> {
         let chosen = with_matcher!(self, |matcher| Chooser::new(matcher, seat)
             .within(caller, under_way)
             .choose());
+        self.announce_choice(seat, chosen.map(|it| it.rule));
         self.report_faults();
         let Some(Chosen { rule, .. }) = chosen else {
             self.scene.listen(seat, self.machine.wakeup(self.shared.now));

@@ -75,6 +75,38 @@ impl Debugger {
         self.ask(json!({"ask": "frame", "at": at, "go": go, "focus": {"panel": "facts"}}))
     }
 
+    /// An actor's panel at a cursor.
+    pub fn panel(&self, at: &Json, actor: &str, panel: &str) -> Json {
+        self.ask(json!({"ask": "frame", "at": at, "focus": {"actor": actor, "panel": panel}}))
+            [panel]
+            .take()
+    }
+
+    /// Plays from a cursor to the first break within an hour.
+    pub fn play(&self, at: &Json, rules: &Json, facts: Json) -> Json {
+        let breaks = json!({"rules": rules, "facts": facts});
+        self.go(at, json!({"by": "playing", "to": 3600 * SECOND, "breaks": breaks}))
+    }
+
+    pub fn meddle(&self, time: u64, event: Json) -> Json {
+        self.ask(json!({"ask": "meddle", "time": time, "event": event}))
+    }
+
+    /// That of the one rule with this title.
+    pub fn key(&self, title: &str) -> String {
+        let outline = self.outline();
+        let mut keys = outline["rules"].as_object().unwrap().iter().filter(|it| it.1 == title);
+        keys.next().filter(|_| keys.next().is_none()).unwrap().0.clone()
+    }
+
+    pub fn marks(&self) -> Json {
+        column(&self.outline()["run"]["marks"], "/text")
+    }
+
+    pub fn sheets(&self, edition: usize) -> Json {
+        self.ask(json!({"ask": "table", "edition": edition}))
+    }
+
     /// What each actor is doing.
     pub fn doings(&self, time: u64) -> Json {
         column(&self.frame(time, "why")["actors"], "/doing/text")
@@ -103,8 +135,13 @@ impl Drop for Debugger {
 }
 
 pub fn well() -> (Desk, Debugger) {
-    let desk = Desk::with(&[("well.rules", WELL)]);
-    let debugger = Debugger::start(&desk.path(""), "well.rules");
+    opened(&[("well.rules", WELL)])
+}
+
+/// On the first of the files.
+pub fn opened(files: &[(&str, &str)]) -> (Desk, Debugger) {
+    let desk = Desk::with(files);
+    let debugger = Debugger::start(&desk.path(""), files[0].0);
     (desk, debugger)
 }
 

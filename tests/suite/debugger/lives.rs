@@ -106,12 +106,12 @@ fn the_stack_shows_what_is_paused_and_the_table_lights_a_routine() {
         ])
     );
     let ana = &debugger.frame(50 * SECOND, "why")["actors"][0];
-    assert_eq!(ana["running"], json!(["smith.rules||work", "smithy.rules||hammer"]));
+    assert_eq!(ana["running"], json!([debugger.key("work"), debugger.key("hammer")]));
     let table = debugger.ask(json!({"ask": "table", "edition": 0}));
     let sheet = table.as_array().unwrap().iter().find(|it| it["file"] == "smith.rules").unwrap();
     assert_eq!(
         json!([sheet["rules"][2]["key"], sheet["rules"][2]["rows"][0]]),
-        json!(["smith.rules||work", 17])
+        json!([debugger.key("work"), 17])
     );
 }
 
@@ -138,8 +138,8 @@ fn a_need_is_plotted_exactly_and_only_its_jumps_are_changes() {
         json!([130, "(game) sets hunger(ana) to 0.9"])
     );
     // The second action of a sequence is no firing.
-    assert_eq!(pause(1, json!(["smith.rules||eat"]), json!([])), json!([100, "ana fires “eat”"]));
-    assert_eq!(pause(101, json!(["smith.rules||eat"]), json!([])), json!([230, null]));
+    assert_eq!(pause(1, json!([debugger.key("eat")]), json!([])), json!([100, "ana fires “eat”"]));
+    assert_eq!(pause(101, json!([debugger.key("eat")]), json!([])), json!([230, null]));
 
     let facts = &debugger.frame(120 * SECOND, "facts")["facts"]["rows"];
     let nails = facts.as_array().unwrap().iter().find(|row| row["fact"] == "nails").unwrap();

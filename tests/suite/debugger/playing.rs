@@ -39,8 +39,11 @@ fn a_step_shows_the_facts_between_two_rules() {
     let first = step(&second["at"], true);
     assert_eq!(first["pause"], "ana fires “draw”");
     assert_eq!(column(&first["actors"], "/doing/text"), json!(["draw(bucket1)", null, null]));
-    assert_eq!(column(&first["facts"]["rows"], "/fact"), json!(["using(bucket1, ana)"]));
-    assert_eq!(column(&second["facts"]["rows"], "/origin/who"), json!(["ana", "bo"]));
+    assert_eq!(
+        column(&first["facts"]["rows"], "/fact"),
+        json!(["using(bucket1, ana)", "bucket(bucket1)", "bucket(bucket2)"])
+    );
+    assert_eq!(column(&second["facts"]["rows"], "/origin/who"), json!(["ana", "bo", null, null]));
     assert_eq!(step(&first["at"], false), second);
 
     let why = debugger
@@ -106,7 +109,7 @@ fn a_save_takes_effect_in_place_and_a_broken_one_does_not() {
     assert_eq!(debugger.doings(5_500_000), humming);
     // Meddling before the save does not lose it.
     debugger.ask(json!({"ask": "meddle", "time": 2_500_000, "event": {"fail": "ana"}}));
-    assert!(debugger.doings(2_500_000).to_string().contains("whistle"));
+    assert!(debugger.doings(11 * SECOND).to_string().contains("whistle"));
     debugger.ask(json!({"ask": "restart", "seed": null}));
     assert_eq!(debugger.doings(0)[2], "whistle");
 }
@@ -136,7 +139,12 @@ fn it_opens_a_recording_and_a_run_that_verify_found() {
     let frame = debugger.frame(3 * SECOND, "facts");
     assert_eq!(
         column(&frame["facts"]["rows"], "/fact"),
-        json!(["using(bucket0, actor0)", "using(bucket1, actor1)"])
+        json!([
+            "using(bucket0, actor0)",
+            "using(bucket1, actor1)",
+            "bucket(bucket0)",
+            "bucket(bucket1)"
+        ])
     );
     assert_eq!(debugger.ask(json!({"ask": "table", "edition": 0}))[0]["rules"][2]["title"], "idle");
     assert!(debugger.ask(json!({"ask": "meddle", "time": 0, "event": {}}))["error"].is_string());
@@ -150,7 +158,7 @@ fn it_opens_a_recording_and_a_run_that_verify_found() {
     );
     let end = outline["run"]["end"].as_u64().unwrap();
     let at_the_end = debugger.frame(end, "facts");
-    assert_eq!(at_the_end["facts"]["total"], 3, "all three grab the first bucket");
+    assert_eq!(at_the_end["facts"]["total"], 3 + 2, "all three grab the first of the two buckets");
     debugger.go(&json!({"time": 0}), json!({"by": "rule", "back": true, "actor": null}));
     assert_eq!(debugger.frame(end, "facts"), at_the_end);
 }

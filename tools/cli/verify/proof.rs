@@ -202,7 +202,7 @@ impl Entry {
         let is_a_row = matches!(finding.property, Property::Never | Property::Possible);
         let cell = finding.site.and_then(|site| production.symbols.cell(site));
         let first_cell = script.and_then(|it| Some(Site::new(it.name, it.rules.first()?.cell)));
-        Ok(Self {
+        let mut entry = Self {
             script: production.name(finding.script).into(),
             checksum: script.map_or(0, |it| it.checksum),
             property: finding.property,
@@ -222,7 +222,22 @@ impl Entry {
                 .zip(wishes.folder)
                 .and_then(|(witness, folder)| run_file(&witness.production, finding, folder)),
             fields,
-        })
+        };
+        let waiter = finding.waiting.first();
+        let site = waiter.and_then(|it| it.site).or(finding.site);
+        let says = format!(
+            "{} {}. {}",
+            entry.heading(),
+            entry.verdict.as_str(),
+            entry.sentences.join(" ")
+        );
+        let shown = loiter_project::Finding {
+            says: says.trim_end().into(),
+            actor: waiter.map(|it| it.actor.clone()),
+            cell: site.map(|site| production.describe_site(site)),
+        };
+        entry.run.iter_mut().for_each(|run| *run += &shown.text());
+        Ok(entry)
     }
 
     /// Whether the two are about one property of one script.

@@ -1,4 +1,4 @@
-// Starts the debugger on files of its own, and opens its page in Chromium.
+// Starts the debugger on files of its own, and opens its page in Chromium or, with BROWSER_NAME=firefox, in that.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -8,16 +8,33 @@ import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { fileURLToPath } from "node:url";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
 
 const loiter = process.env.LOITER ?? "loiter";
 const folders = (process.env.PATH ?? "").split(path.delimiter);
-const executablePath = folders.map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
-export const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const installed = (/** @type {string} */ name) => folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
+// This channel drives an ordinary Firefox, through WebDriver BiDi.
+export const browser = await (process.env.BROWSER_NAME === "firefox"
+  ? firefox.launch({ executablePath: installed("firefox-esr"), channel: "moz-firefox", firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } })
+  : chromium.launch({ executablePath: installed("chromium"), args: ["--disable-gpu", "--disable-quic"] }));
 after(() => browser.close());
+
+export const WELL = `RULE,PRECONDITION,ACTION,ADD,DEL,DEL_DEFERRED
+answer,bell,look_up,,bell,
+draw,"bucket(B) & !using(B, _)",draw(B),"using(B, .me)",,"using(B, .me)"
+idle,,hum,,,
+
+DECLARE,VALUE
+prop,bucket
+event,bell
+`;
+
+/** @param {string} name That of a folder in scripts/. */
+export const shipped = (name) => fileURLToPath(new URL(`../../../scripts/${name}`, import.meta.url));
 
 /**
  * A folder that is removed when the test ends.
@@ -47,8 +64,9 @@ export function desk(test, files = {}) {
   }
 
   /** The test fails if the page throws or breaks its own policy. */
-  async function visit(/** @type {string} */ address) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
+  async function visit(/** @type {string} */ address, viewport = { width: 1440, height: 900 }) {
+    const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
+    page.setDefaultTimeout(15_000);
     endings.push(() => page.close());
     /** @type {string[]} */
     const errors = [];
@@ -66,6 +84,9 @@ export function desk(test, files = {}) {
     run: (/** @type {string[]} */ ...args) => execFileSync(loiter, args, { cwd, encoding: "utf8", stdio: "pipe" }),
     /** The page is paused at the start. */
     debug: async (/** @type {string[]} */ ...args) => visit(await start([...args, "--no-open"])),
+    /** The same on a small laptop's screen. */
+    debugSmall: async (/** @type {string[]} */ ...args) => visit(await start([...args, "--no-open"]), { width: 1280, height: 800 }),
+    write,
     start,
     visit,
     cwd,

@@ -2,12 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { desk, press, sees } from "./desk.js";
+import { desk, press, sees, shipped } from "./desk.js";
 
 /** @import { Page } from "playwright-core" */
 
-const VILLAGE = fileURLToPath(new URL("../../../scripts/village", import.meta.url));
+const VILLAGE = shipped("village");
 /** An hour takes ten seconds, and so does the walk to the inn, which has room for one. */
 const INN = {
   "eater.csv": `RULE,DURING,PRECONDITION,ACTION,INTERRUPT,COOLDOWN,OPEN_TO

@@ -8,19 +8,10 @@ import net from "node:net";
 import path from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { browser, desk, press, sees } from "./desk.js";
+import { pathToFileURL } from "node:url";
+import { WELL, browser, desk, press, sees, shipped } from "./desk.js";
 
-const CAFE = fileURLToPath(new URL("../../../scripts/cafe", import.meta.url));
-const WELL = `RULE,PRECONDITION,ACTION,ADD,DEL,DEL_DEFERRED
-answer,bell,look_up,,bell,
-draw,"bucket(B) & !using(B, _)",draw(B),"using(B, .me)",,"using(B, .me)"
-idle,,hum,,,
-
-DECLARE,VALUE
-prop,bucket
-event,bell
-`;
+const CAFE = shipped("cafe");
 
 test("the tutorial's mistake is found with Why not?, and mended in place", async (context) => {
   const { run, edit, debug } = desk(context);
@@ -50,7 +41,7 @@ test("it can be stepped, scrubbed and given a break by keyboard alone", async (c
   const page = await desk(context, { "well.csv": WELL }).debug("well.csv");
   await press(page, "2", ".", ".", ",");
   await sees(page, "#notice", "ana fires “draw”");
-  assert.deepEqual(await page.locator("#fact-rows code").allTextContents(), ["using(bucket1, ana)"]);
+  assert.deepEqual(await page.locator("#fact-rows code").allTextContents(), ["using(bucket1, ana)", "bucket(bucket1)", "bucket(bucket2)"]);
   await press(page, ".");
   await sees(page, "#fact-rows li", /using\(bucket2, bo\)bo · draw/);
   await press(page, "Shift+ArrowRight", "ArrowLeft");
@@ -85,7 +76,7 @@ test("meddling changes the run, and a break on a fact pauses it", async (context
   await page.locator("#actor option", { hasText: "guest1" }).waitFor({ state: "attached" });
   await page.getByRole("button", { name: "Despawn", exact: true }).click();
   await sees(page, "#part", "not in the world");
-  await page.getByRole("button", { name: "Take back the last" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
   await sees(page, "#part", "at here");
 
   await press(page, "2");

@@ -6,7 +6,7 @@ import { clamp } from "./dom.js";
 
 /** In pixels a metre. */
 const [LEAST_SCALE, FITTED_SCALE, MOST_SCALE] = [0.001, 64, 400];
-const MARGIN_PIXELS = 70;
+const MARGIN_PIXELS = 56;
 
 export const camera = {
   x: 0,
@@ -42,6 +42,17 @@ export function zoom(factor, x = camera.width / 2, y = camera.height / 2) {
   pan(right, down);
   camera.scale = clamp(camera.scale * factor, LEAST_SCALE, MOST_SCALE);
   pan(-right, -down);
+}
+
+/**
+ * How far a point is outside the middle of the map, in pixels to the right and down.
+ * @param {Point} at
+ * @param {number} margin
+ */
+export function overshoot(at, margin) {
+  const { x, y } = toScreen(at);
+  const beyond = (/** @type {number} */ pixel, /** @type {number} */ size) => pixel - clamp(pixel, Math.min(margin, size / 2), Math.max(size - margin, size / 2));
+  return [beyond(x, camera.width), beyond(y, camera.height)];
 }
 
 /**

@@ -138,3 +138,14 @@ export function clock(time) {
 
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/**
+ * Cuts long fractions short. What is in quotes is the writer's text, and stays.
+ * @param {string} text
+ */
+export function brief(text) {
+  return text.replace(/"(?:[^"\\]|\\.)*"|(\d+\.\d{7,})/g, (whole, /** @type {string | undefined} */ digits) => {
+    const number = Number(digits);
+    return digits === undefined ? whole : String(Number(number < 1 ? number.toPrecision(3) : number.toFixed(3)));
+  });
+}

@@ -2,7 +2,7 @@
 
 import { button, byId, fill, fillOptions, find, make, setText } from "./dom.js";
 import { when } from "./hours.js";
-import { announce, on, refresh, say, state } from "./store.js";
+import { announce, ask, complain, cursor, on, refresh, say, state } from "./store.js";
 import { showRule } from "./table.js";
 
 /** @import { Fact } from "./shapes.d.ts" */
@@ -24,15 +24,6 @@ function drawRow(row) {
   return item;
 }
 
-/**
- * A variable, as it is copied from a rule, stands for any value.
- * @param {string} arg
- */
-function asPattern(arg) {
-  const names = [...(state.outline?.run?.actors ?? []), ...[...(state.frame?.props ?? []), ...(state.frame?.locations ?? [])].map(({ name }) => name)];
-  return /^(\p{Lu}|\.me$)/u.test(arg) && !names.includes(arg) ? "_" : arg;
-}
-
 filter.addEventListener("input", () => {
   state.filter = filter.value;
   refresh();
@@ -40,18 +31,14 @@ filter.addEventListener("input", () => {
 
 byId("fact-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const [, name = "", list] = /^([^(]*?)\s*(?:\((.*)\))?$/.exec(filter.value.trim()) ?? [];
-  const arities = state.outline?.words?.arities.filter(([known]) => known.toLowerCase() === name.toLowerCase()) ?? [];
-  if (!arities.length) return say(filter.value.trim() ? `No script has a fact \`${filter.value.trim()}\`.` : "Type the fact to break on.", true);
-  const args = list?.match(/(?:"[^"]*"|[^,])+/g)?.map((arg) => asPattern(arg.trim())) ?? [];
-  if (args.length && !arities.some(([, arity]) => arity === args.length)) {
-    return say(`\`${name}\` has ${arities[0][1]} ${arities[0][1] === 1 ? "argument" : "arguments"}. Write \`_\` for any value.`, true);
-  }
-  state.factBreaks.add(args.length ? `${name}(${args.join(", ")})` : name);
-  state.filter = filter.value = "";
-  say("");
-  announce("breaks");
-  refresh();
+  ask("pattern", { time: cursor().time, text: filter.value }).then((pattern) => {
+    state.factBreaks.add(pattern);
+    state.filter = filter.value = "";
+    filter.blur();
+    say("");
+    announce("breaks");
+    refresh();
+  }, complain);
 });
 
 on(["outline"], () => fillOptions(byId("fact-names"), state.outline?.words?.facts ?? []));

@@ -23,7 +23,7 @@ const fetchFeelings = whenChanged(
 function draw() {
   const { times, emotions } = feelings;
   const curves = emotions.map(({ name, values }) => ({ name, points: values.map((value, at) => /** @type {[number, number]} */ ([times[at], value])) }));
-  plot("feelings", "Emotions", curves, state.frame?.emotions ?? {});
+  plot("feelings", curves, state.frame?.emotions ?? {});
 }
 
 on(["outline", "window", "choice"], fetchFeelings);

@@ -1,4 +1,4 @@
-// The chosen actor, the panels beneath it, the story, and the list of breaks.
+// The chosen actor, the panels beneath it, and the story.
 
 import { button, byId, fill, find, make, markTab, rove, setText } from "./dom.js";
 import "./facts.js";
@@ -6,7 +6,8 @@ import { fullyWhen, lives, when } from "./hours.js";
 import "./meddle.js";
 import "./people.js";
 import { whereabouts } from "./places.js";
-import { announce, choose, chosenActor, on, refresh, seek, setPlaying, state } from "./store.js";
+import { inOrder } from "./roll.js";
+import { choose, chosenActor, on, refresh, seek, setPlaying, state } from "./store.js";
 import "./why.js";
 
 /** @import { Panel } from "./shapes.d.ts" */
@@ -37,7 +38,7 @@ on(["outline"], () => {
 });
 
 on(["outline", "choice"], () => {
-  fill(picker, ["", ...(state.outline?.run?.actors ?? [])], (name) => new Option(name || "Choose an actor", name));
+  fill(picker, ["", ...inOrder(state.outline?.run?.actors ?? [])], (name) => new Option(name || "Choose an actor", name));
   picker.value = state.actor ?? "";
 });
 
@@ -61,17 +62,5 @@ on(["frame"], () => {
       seek(at);
     };
     return make("li", tone, button("link", goThere, Object.assign(make("time", "", when(at.time)), { title: lives() ? fullyWhen(at.time) : "" }), make("span", "", who), make("span", "", text)));
-  });
-});
-
-on(["breaks"], () => {
-  const rules = [...state.ruleBreaks].map(([key, title]) => ({ key, title, isRule: true }));
-  const facts = [...state.factBreaks].map((key) => ({ key, title: key, isRule: false }));
-  fill(byId("breaks"), [...rules, ...facts], ({ key, title, isRule }) => {
-    const remove = () => {
-      (isRule ? state.ruleBreaks : state.factBreaks).delete(key);
-      announce("breaks");
-    };
-    return make("li", "", Object.assign(button("", remove, `Break on ${title} ×`), { ariaLabel: `Remove the break on ${title}` }));
   });
 });

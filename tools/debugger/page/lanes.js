@@ -5,6 +5,7 @@ import { dayView } from "./day.js";
 import { byId, clamp, clock, find, markTab, rove } from "./dom.js";
 import { hourMarks, lives } from "./hours.js";
 import { begin, onRestyle, shortened, theme } from "./paint.js";
+import { roll } from "./roll.js";
 import { announce, choose, cursor, on, seek, state, whenChanged } from "./store.js";
 
 /** @import { Run, Stay } from "./shapes.d.ts" */
@@ -30,7 +31,7 @@ const [scroller, canvas] = [byId("lanes"), find("#lanes canvas", HTMLCanvasEleme
 const spans = new Map();
 let [view, hadLives, isDue] = [actionView, false, false];
 
-const actors = () => state.outline?.run?.actors ?? [];
+const actors = () => roll;
 const laneHeight = () => view.laneHeight((scroller.clientHeight - RULER - 4) / actors().length);
 const pixelsPerTime = () => (canvas.clientWidth - NAMES - RIGHT) / (state.window.to - state.window.from || 1);
 const toX = (/** @type {number} */ time) => NAMES + (time - state.window.from) * pixelsPerTime();
@@ -200,6 +201,6 @@ on(["choice"], () => {
   const at = actors().indexOf(state.actor ?? "");
   if (at >= 0) scroller.scrollTop = clamp(scroller.scrollTop, (at + 1) * laneHeight() + RULER - scroller.clientHeight, at * laneHeight());
 });
-on(["outline", "window", "choice"], update);
+on(["outline", "window", "choice", "roll"], update);
 scroller.addEventListener("scroll", update);
 onRestyle(scroller, update);

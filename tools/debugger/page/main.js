@@ -1,7 +1,10 @@
 // Starts the page, and notices what happens on the server.
 
+import { followRules } from "./breaks.js";
 import { byId, find, setText, withCode } from "./dom.js";
 import "./feelings.js";
+import "./finding.js";
+import "./history.js";
 import { lives } from "./hours.js";
 import "./inspector.js";
 import "./lanes.js";
@@ -39,7 +42,7 @@ on(["outline"], () => {
   document.documentElement.classList.toggle("lives", lives() !== null);
   if (run && !hasBegun) {
     hasBegun = true;
-    setPlaying(run.shown <= run.start && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    setPlaying(run.shown <= run.start && !state.outline.finding && !matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 });
 
@@ -48,7 +51,10 @@ let saves = null;
 on(["outline"], () => {
   const { outline } = state;
   if (!outline) return;
-  if (saves !== null && outline.saves > saves) say(outline.isBroken ? "" : outline.news);
+  if (saves === null || outline.saves > saves) {
+    const lostBreaks = followRules();
+    if (saves !== null) say(outline.isBroken ? "" : outline.news + lostBreaks);
+  }
   saves = outline.saves;
 });
 

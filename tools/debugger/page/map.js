@@ -1,6 +1,6 @@
 // The view from above: moves the actors smoothly between frames, and takes the pointer and the keys.
 
-import { camera, fit, pan, toScreen, zoom } from "./camera.js";
+import { camera, fit, overshoot, pan, toScreen, zoom } from "./camera.js";
 import { byId, fill, find, make, swatch } from "./dom.js";
 import { begin, onRestyle } from "./paint.js";
 import { drawScenery, figureRadius, isByPlace, roleColour } from "./scenery.js";
@@ -10,6 +10,8 @@ import { choose, chosenActor, on, state } from "./store.js";
 /** @import { Figure } from "./scenery.js" */
 
 const GLIDE_MILLISECONDS = 110;
+/** Nearer to the edge than this, an actor has no room for its name. */
+const EDGE_PIXELS = 24;
 const GOLDEN_ANGLE = 2.4;
 /** @type {Record<string, (() => void) | undefined>} */
 const KEYS = {
@@ -31,6 +33,8 @@ let hovered = null;
 let [isDue, drawnAt, dragged] = [false, 0, 0];
 /** What there was when the map was last fitted, or null once the user has moved it. */
 let fitted = /** @type {string | null} */ ("");
+/** Whether the map keeps the chosen actor in view, which it does until the user moves it away. */
+let isFollowing = true;
 
 function redraw() {
   if (!isDue) requestAnimationFrame(draw);
@@ -45,13 +49,21 @@ function draw(now) {
   Object.assign(camera, { width, height });
   if (!frame) return;
   const setting = `${width} ${height} ${frame.locations.length} ${frame.props.length} ${frame.actors.length > 0}`;
-  if (fitted !== null && fitted !== setting) {
+  const isOff = (/** @type {Point} */ at) => overshoot(at, EDGE_PIXELS).some(Boolean);
+  if (fitted !== null && (fitted !== setting || frame.actors.some(({ at, part }) => part && isOff(at)))) {
     fit(frame);
     fitted = setting;
   }
+  const followed = isFollowing && chosenActor();
+  if (followed && isOff(followed.at)) {
+    const [right, down] = overshoot(followed.at, state.isPlaying ? EDGE_PIXELS + 1 : Infinity);
+    pan(right, down);
+    fitted = null;
+  }
   glide(state.isPlaying ? 1 - Math.exp((drawnAt - now) / GLIDE_MILLISECONDS) : 1);
   drawnAt = now;
-  drawScenery(pen, frame, figures, state.actor, hovered);
+  // A canvas says nothing to those who cannot see it.
+  canvas.ariaDescription = `Shows ${drawScenery(pen, frame, figures, state.actor, hovered).join(", ")}`;
   if (state.isPlaying) redraw();
 }
 
@@ -87,7 +99,8 @@ function actorAt({ offsetX, offsetY }) {
 /** @param {() => void} change */
 function steer(change) {
   change();
-  fitted = null;
+  const actor = chosenActor();
+  [fitted, isFollowing] = [null, !actor || !overshoot(actor.at, EDGE_PIXELS).some(Boolean)];
   redraw();
 }
 
@@ -130,16 +143,11 @@ canvas.addEventListener("keydown", (event) => {
 byId("map-in").addEventListener("click", () => steer(() => zoom(1.4)));
 byId("map-out").addEventListener("click", () => steer(() => zoom(1 / 1.4)));
 byId("map-fit").addEventListener("click", () => {
-  fitted = "";
+  [fitted, isFollowing] = ["", false];
   redraw();
 });
 
-on(["choice"], () => {
-  const actor = chosenActor();
-  if (!actor) return;
-  const { x, y } = toScreen(actor.at);
-  if (x < 0 || y < 0 || x > camera.width || y > camera.height) steer(() => pan(x - camera.width / 2, y - camera.height / 2));
-});
+on(["choice"], () => (isFollowing = true));
 
 on(["frame"], () => {
   const roles = [...new Set(state.frame?.actors.flatMap(({ part }) => (part ? [part.role] : [])))].sort();

@@ -1,6 +1,6 @@
 // Does to the scene what a game might.
 
-import { byId, fill, fillOptions, find, make, setText, withCode } from "./dom.js";
+import { button, byId, fill, fillOptions, find, make, setText, withCode } from "./dom.js";
 import { secondsUntil, when } from "./hours.js";
 import { ask, chosenActor, cursor, messageOf, on, renew, say, seek, state } from "./store.js";
 
@@ -10,30 +10,47 @@ const [routine, hour] = [find("#meddle-routine", HTMLSelectElement), find("#hour
 
 const chosenLocation = () => state.frame?.locations.find(({ name }) => name === location.value);
 
+let isSending = false;
+
 /**
- * @param {"meddle" | "guest" | "undo"} question
- * @param {object} [details]
+ * Only one of the outcome and an error is ever shown.
+ * @param {() => Promise<string>} change Gives what to say.
  */
-async function send(question, details) {
+async function send(change) {
+  if (isSending) return;
+  isSending = true;
   try {
-    await ask(question, details);
+    const outcome = await change();
     byId("meddle-error").replaceChildren();
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     if (!state.isPlaying) seek({ time: cursor().time });
-    say(question === "undo" ? "Taken back." : "Done. The run now goes another way from here.");
+    say(outcome);
     renew();
   } catch (error) {
+    say("");
     byId("meddle-error").replaceChildren(...withCode(messageOf(error)));
+    byId("meddle-error").scrollIntoView({ block: "nearest" });
   }
+  isSending = false;
 }
 
+/** @param {number} time */
+const done = (time) => `Done at ${when(time)}. The run goes another way from there.`;
+
 /** @param {Record<string, string | null>} event The keys of a stage's `[[event]]`. */
-const meddle = (event) => send("meddle", { time: cursor().time, event });
+const meddle = (event) => send(async () => done(await ask("meddle", { ...cursor(), event })));
+
+// The second click of a double click is not meant.
+byId("meddling").addEventListener("click", (event) => {
+  if (event.detail < 2 || !(event.target instanceof HTMLButtonElement)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 
 for (const deed of ["fail", "finish", "remove", "despawn"]) {
   byId(`meddle-${deed}`).addEventListener("click", () => meddle({ [deed]: state.actor }));
 }
 byId("meddle-stop").addEventListener("click", () => meddle({ stop: location.value }));
-byId("undo").addEventListener("click", () => send("undo"));
 byId("raise-form").addEventListener("submit", (event) => {
   event.preventDefault();
   const name = fact.value.split(/[^\p{L}\p{N}_]/u).find(Boolean)?.toLowerCase();
@@ -57,19 +74,23 @@ byId("day-form").addEventListener("submit", (event) => {
 });
 byId("guest-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  void send("guest", { time: cursor().time, location: location.value, tags: tags.value.split(/[\s,]+/).filter(Boolean) });
+  const guest = { time: cursor().time, location: location.value, tags: tags.value.split(/[\s,]+/).filter(Boolean) };
+  void send(async () => done(await ask("guest", guest)));
 });
 
 on(["outline"], () => {
   const { kind, words, run } = state.outline ?? {};
-  const done = run?.marks.filter((mark) => mark.kind === "meddling") ?? [];
+  const meddlings = run?.marks.map((mark, act) => ({ ...mark, act })).filter((mark) => mark.kind === "meddling") ?? [];
   byId("meddling").hidden = kind === "recording" || !run;
   setText(byId("meddle-note"), kind === "recording" ? "A recording plays as the game played it." : "What you do here happens at the moment that is shown.");
   fillOptions(byId("raisable"), words?.raisable ?? []);
   fillOptions(byId("tag-names"), words?.tags ?? []);
   fill(routine, ["", ...(words?.routines ?? [])], (name) => new Option(name ? `Routine: ${name}` : "No routine", name));
-  fill(byId("meddlings"), done, ({ time, text }) => make("li", "", make("time", "", when(time)), text));
-  byId("undo").toggleAttribute("disabled", done.length === 0);
+  fill(byId("meddlings"), meddlings, ({ time, text, trouble, act }) => {
+    const drop = () => send(async () => `Dropped: ${await ask("drop", { act, revision: state.outline?.revision })}.`);
+    const cross = Object.assign(button("link", drop, "×"), { ariaLabel: `Drop ${text}`, title: "Drop this from the run" });
+    return make("li", "", cross, make("time", "", when(time)), text, trouble ? make("p", "reason", ...withCode(trouble)) : null);
+  });
 });
 
 on(["frame"], () => {

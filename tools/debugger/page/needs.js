@@ -20,7 +20,7 @@ const fetchNeeds = whenChanged(
 );
 
 function draw() {
-  plot("needs", "Needs", state.frame?.needs ? curves : [], state.frame?.needs ?? {});
+  plot("needs", state.frame?.needs ? curves : [], state.frame?.needs ?? {});
 }
 
 on(["outline", "window", "choice"], fetchNeeds);

@@ -14,6 +14,9 @@ const BUBBLE_PIXELS = 190;
 const LINE_PIXELS = 15;
 /** Among so many, passers-by are named only under the pointer. */
 const CROWD = 24;
+/** From so many pixels a metre, props are named, and from half as many all actors. */
+const CLOSE_SCALE = 16;
+const MOST_PLACE_NAMES = 120;
 const roleNumber = numbering();
 
 /** @param {string} role */
@@ -27,6 +30,7 @@ export const figureRadius = () => clamp(camera.scale * 0.28, 4, 10);
 let taken = [];
 
 /**
+ * Gives the names of the places that it has labelled, and of the chosen actor if that is in view.
  * @param {Pen} pen
  * @param {Frame} frame
  * @param {Figure[]} figures
@@ -58,20 +62,38 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   pen.textAlign = "center";
   const labelled = seen.filter((figure) => rank(figure) < 2 || seen.length < CROWD).slice(0, 300);
   for (const figure of labelled.filter(isKey)) drawName(pen, figure, radius, true);
-  for (const figure of labelled) drawBubble(pen, figure, radius, isKey(figure));
-  for (const figure of labelled) if (!isKey(figure) && camera.scale > 7) drawName(pen, figure, radius, false);
-  pen.font = `600 12px ${theme.sans}`;
-  if (isByPlace()) pen.font = `11px ${theme.sans}`;
-  for (const { name, at, radius: reach, script, isHeld } of frame.locations) {
-    const { x, y } = toScreen(at);
-    const top = y - (reach ?? Infinity) * camera.scale;
-    const place = { x, y: top > 24 ? top - 10 : Math.min(y - 30, 18) };
-    const title = (script && script !== name && !isByPlace() ? `${name} · ${script}` : name) + (isHeld ? " (held)" : "");
-    if (isInView(place)) drawLabel(pen, title, place, script ? (isByPlace() ? theme.ink : theme.accent) : theme.muted);
-  }
+  for (const figure of labelled.filter(isKey)) drawBubble(pen, figure, radius, true);
+  const places = drawPlaceNames(pen, frame);
+  for (const figure of labelled) if (!isKey(figure) && camera.scale > CLOSE_SCALE / 2) drawBubble(pen, figure, radius, false);
+  for (const figure of labelled) if (!isKey(figure) && camera.scale > CLOSE_SCALE / 2) drawName(pen, figure, radius, false);
   pen.font = `10.5px ${theme.sans}`;
-  if (camera.scale < 16) return;
-  for (const { name, x, y } of props.filter(isInView)) drawLabel(pen, name, { x, y: y + radius + 11 }, theme.muted);
+  for (const { name, x, y } of camera.scale < CLOSE_SCALE ? [] : props.filter(isInView)) drawLabel(pen, name, { x, y: y + radius + 11 }, theme.muted);
+  return [...places, ...seen.map(({ actor }) => actor.name).filter((name) => name === chosen)];
+}
+
+/**
+ * Each name goes on the edge of its place, on a side where it lies on no other place. Gives those that found room.
+ * @type {(pen: Pen, frame: Frame) => string[]}
+ */
+function drawPlaceNames(pen, { locations }) {
+  const discs = locations.map((place) => ({ ...place, ...toScreen(place.at), reach: (place.radius ?? Infinity) * camera.scale }));
+  const isCrowded = isByPlace() || locations.length > 4;
+  pen.font = isCrowded ? `11px ${theme.sans}` : `600 12px ${theme.sans}`;
+  const near = discs.filter(({ x, y, reach }) => isInView({ x, y }) || reach > camera.height / 2).slice(0, MOST_PLACE_NAMES);
+  return near.flatMap((disc) => {
+    const { name, script, isHeld, x, y, reach } = disc;
+    const title = (script && script !== name && !isCrowded ? `${name} · ${script}` : name) + (isHeld ? " (held)" : "");
+    const half = pen.measureText(title).width / 2 + 3;
+    // Where places overlap or run off the map, the name moves in towards the middle.
+    const rings = [reach, reach / 2, 6, 20, 34].filter((ring) => ring < camera.height / 2);
+    const spots = rings.flatMap((ring) => [[0, -ring - 8], [0, ring + 8], [ring + half, 0], [-ring - half, 0]]).map(([right, down]) => ({ x: x + right, y: y + down }));
+    if (reach > camera.height / 2) spots.unshift({ x, y: Math.min(y - 30, 18) });
+    const isOnTheMap = (/** @type {{ x: number, y: number }} */ at) => at.x > half && at.x < camera.width - half && at.y > 7 && at.y < camera.height - 7;
+    const isNearest = (/** @type {{ x: number, y: number }} */ at) => near.every((other) => Math.hypot(other.x - at.x, other.y - at.y) >= Math.hypot(x - at.x, y - at.y));
+    const fitting = spots.filter(isOnTheMap);
+    const colour = script ? (isCrowded ? theme.ink : theme.accent) : theme.muted;
+    return [...fitting.filter(isNearest), ...fitting].some((at) => drawLabel(pen, title, at, colour)) ? [name] : [];
+  });
 }
 
 /** @param {{ x: number, y: number }} point */
@@ -158,7 +180,7 @@ function drawFigure(pen, { actor, x, y }, radius, isChosen) {
   pen.fill();
   pen.stroke();
   pen.globalAlpha = 1;
-  if (actor.part) claim(x - radius + 2, y - radius + 2, 2 * radius - 4, 2 * radius - 4, true);
+  if (actor.part && camera.scale > CLOSE_SCALE / 2) claim(x - radius + 2, y - radius + 2, 2 * radius - 4, 2 * radius - 4, true);
   if (!isChosen) return;
   pen.beginPath();
   pen.arc(x, y, radius + 3, 0, 2 * Math.PI);
@@ -166,11 +188,14 @@ function drawFigure(pen, { actor, x, y }, radius, isChosen) {
   pen.stroke();
 }
 
-/** @type {(pen: Pen, text: string, at: { x: number, y: number }, colour: string) => void} */
+/** @type {(pen: Pen, text: string, at: { x: number, y: number }, colour: string) => boolean} */
 function drawLabel(pen, text, { x, y }, colour) {
   const width = pen.measureText(text).width;
-  pen.fillStyle = colour;
-  if (claim(x - width / 2 - 2, y - 7, width + 4, 14)) pen.fillText(text, x, y);
+  if (!claim(x - width / 2 - 2, y - 6, width + 4, 12)) return false;
+  Object.assign(pen, { fillStyle: colour, strokeStyle: theme.ground, lineWidth: 3, lineJoin: "round" });
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+  return true;
 }
 
 /**

@@ -13,7 +13,7 @@ life: Life | null, routine: Routine | null,
  */
 running: Array<string>, paused: Array<string>, };
 
-export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, day: Array<DayRow>, feelings: Feelings, needs: Array<NeedCurve>, meddle: number, guest: number, undo: number, restart: number, playOn: number, };
+export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, day: Array<DayRow>, feelings: Feelings, needs: Array<NeedCurve>, meddle: number, guest: number, pattern: string, drop: string, undo: string, redo: string, open: number, restart: number, playOn: number, };
 
 export type Breaks = {
 /**
@@ -48,6 +48,8 @@ export type Fact = { holder: string, fact: string, count: number | null, origin:
 export type Facts = { rows: Array<Fact>, total: number, };
 
 export type Feelings = { times: Array<number>, emotions: Array<Curve>, };
+
+export type Finding = { says: string, time: number, actor: string | null, rule: string | null, };
 
 export type Frame = { revision: number, edition: number, at: Cursor, isBetweenRules: boolean, pause: string | null, isFault: boolean, locations: Array<Location>, props: Array<Prop>, actors: Array<Actor>,
 /**
@@ -93,7 +95,11 @@ export type Location = { name: string, at: Point,
  */
 radius: number | null, script: string | null, isHeld: boolean, };
 
-export type Mark = { time: number, text: string, kind: MarkKind, };
+export type Mark = { time: number, text: string, kind: MarkKind,
+/**
+ * Why a meddling no longer does anything.
+ */
+trouble: string | null, };
 
 export type MarkKind = "meddling" | "reload" | "fault" | "unmet";
 
@@ -113,7 +119,19 @@ export type Outcome = { time: number, day: number,
  */
 shortfall: string | null, };
 
-export type Outline = { revision: number, title: string, kind: RunKind, seed: string | null, editions: number, isBroken: boolean,
+export type Outline = { revision: number, title: string,
+/**
+ * The files of a folder that `verify` saved its runs in. The title is one of them.
+ */
+runs: Array<string>, finding: Finding | null, kind: RunKind, seed: string | null, editions: number,
+/**
+ * The titles of the latest edition's rules, by key.
+ */
+rules: { [key in string]: string },
+/**
+ * The change that can be taken back, and the one that can be made again.
+ */
+undo: string | null, redo: string | null, isBroken: boolean,
 /**
  * How often the files have been loaded.
  */
@@ -147,7 +165,11 @@ export type Routine = { script: string, isSuspended: boolean, };
 
 export type Rule = { key: string, title: string, rows: [number, number], };
 
-export type Run = { start: number, end: number, known: number, shown: number, stopped: string | null, actors: Array<string>, marks: Array<Mark>,
+export type Run = { start: number, end: number, known: number, shown: number, stopped: string | null, actors: Array<string>,
+/**
+ * Those of the meddling and the reloads come first.
+ */
+marks: Array<Mark>,
 /**
  * `None` if neither the scripts nor the stage have anything to do with lives.
  */
@@ -159,7 +181,11 @@ export type Sheet = { file: string, name: string | null, isPartial: boolean,
 /**
  * Row, column and text. The text form has only column 0.
  */
-cells: Array<[number, number, string]>, rules: Array<Rule>, };
+cells: Array<[number, number, string]>, rules: Array<Rule>,
+/**
+ * Those that it had when it was saved.
+ */
+problems: Array<Problem>, };
 
 export type Spell = { from: number, to: number | null, life: Life, };
 
@@ -195,7 +221,15 @@ export type Verdict = { key: string | null, title: string, place: string, standi
 /**
  * What is before the part that fails, that part, and what is after it.
  */
-condition: [string, string, string] | null, score: number | null,
+condition: [string, string, string] | null,
+/**
+ * Or its weight.
+ */
+score: number | null,
+/**
+ * Whether that was compared with the one of a rule that was chosen.
+ */
+hasLost: boolean, isIncluded: boolean,
 /**
  * Whose rule it is, in a run with lives.
  */
@@ -205,13 +239,17 @@ scope: string | null,
  */
 places: Array<Prospect>, };
 
-export type Why = { rules: Array<Verdict>, free: string | null,
+export type Why = { rules: Array<Verdict>,
+/**
+ * Whether they are as they stood when the actor chose, at this very instant.
+ */
+isAtChoice: boolean, free: string | null,
 /**
  * For an actor in no scene.
  */
 places: Array<Prospect>, morePlaces: number, };
 
-export type Words = { hasGoals: boolean, facts: Array<string>, arities: Array<[string, number]>, raisable: Array<string>, tags: Array<string>, routines: Array<string>,
+export type Words = { hasGoals: boolean, facts: Array<string>, raisable: Array<string>, tags: Array<string>, routines: Array<string>,
 /**
  * Each routine, and a fact or an event that is its own.
  */

@@ -1,19 +1,24 @@
 // What the page knows, and how it asks the server. Frames are asked for one at a time.
 
+import { brief } from "./dom.js";
+import { memory, remember } from "./memory.js";
+
 /** @import { Answers, Cursor, Frame, Move, Outline, Panel, Sheet } from "./shapes.d.ts" */
-/** @typedef {"outline" | "table" | "frame" | "choice" | "playing" | "breaks" | "notice" | "window"} Topic */
+/** @typedef {"outline" | "table" | "frame" | "choice" | "playing" | "breaks" | "notice" | "window" | "roll"} Topic */
 
 export const state = {
   outline: /** @type {Outline | null} */ (null),
   frame: /** @type {Frame | null} */ (null),
   sheets: /** @type {Sheet[]} */ ([]),
   isPlaying: false,
-  actor: /** @type {string | null} */ (null),
+  actor: memory.actor,
   panel: /** @type {Panel} */ ("why"),
   filter: "",
   /** Each rule's title, by its key. */
-  ruleBreaks: /** @type {Map<string, string>} */ (new Map()),
-  factBreaks: /** @type {Set<string>} */ (new Set()),
+  ruleBreaks: new Map(memory.ruleBreaks),
+  factBreaks: new Set(memory.factBreaks),
+  /** Whether the table is the latest save's, whatever plays at the moment that is shown. */
+  showsLatest: false,
   /** The stretch of time that the lanes show. */
   window: { from: 0, to: 0 },
   notice: { text: "", isBad: false },
@@ -57,7 +62,7 @@ export async function ask(question, details) {
   const response = await fetch("ask", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => {
     throw new Error("The debugger has stopped. Start `loiter debug` again, and open the address that it prints.");
   });
-  const answer = await response.json();
+  const answer = JSON.parse(await response.text(), (key, value) => (["text", "fact", "pause"].includes(key) && typeof value === "string" ? brief(value) : value));
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
@@ -67,6 +72,14 @@ const tasks = [];
 /** @type {Cursor | null} */
 let destination = null;
 let tabled = "";
+/** A save takes effect at the moment that is shown in the tab that was used last. */
+let isInUse = true;
+for (const name of ["focus", "keydown", "pointerdown"]) {
+  addEventListener(name, () => {
+    isInUse = true;
+    if (name !== "keydown") refresh();
+  }, { capture: name !== "focus" });
+}
 
 export const isBusy = () => tasks.length > 0;
 
@@ -99,7 +112,7 @@ async function fetchOutline() {
 }
 
 async function fetchTable() {
-  const edition = state.frame?.edition ?? 0;
+  const edition = (state.showsLatest ? state.outline?.editions : state.frame?.edition) ?? 0;
   const wanted = `${state.outline?.revision} ${edition}`;
   if (wanted === tabled) return;
   state.sheets = await ask("table", { edition });
@@ -112,7 +125,9 @@ async function fetchFrame(go) {
   if (!state.outline) return;
   if (state.outline.run) {
     const [at, { actor, panel, filter }] = [cursor(), state];
-    const frame = await ask("frame", { at, go, focus: { actor, panel, filter } });
+    const tab = { id: memory.tab, isInUse };
+    isInUse = false;
+    const frame = await ask("frame", { at, go, focus: { actor, panel, filter }, tab });
     // The server plays only so far ahead for one question.
     const { known, end, stopped } = state.outline.run;
     const isShort = !go && frame.at.time < Math.min(at.time, end) && frame.at.time > known && !stopped;
@@ -120,7 +135,7 @@ async function fetchFrame(go) {
     else if (destination === at) destination = null;
     state.frame = frame;
     if (frame.revision !== state.outline.revision) await fetchOutline();
-    if (go?.by === "rule") say(frame.pause ?? `No rule fires ${go.back ? "before" : "after"} this.`);
+    if (go?.by === "rule") say(frame.pause ?? noFiring(go.back, frame.at.time > at.time));
     else if (frame.pause) {
       setPlaying(false);
       say(`Paused: ${frame.pause}`, frame.isFault);
@@ -128,6 +143,12 @@ async function fetchFrame(go) {
   }
   await fetchTable();
   announce("frame");
+}
+
+/** @type {(back: boolean, hasMoved: boolean) => string} */
+function noFiring(back, hasMoved) {
+  if (hasMoved) return "No rule fires up to here. Step again to look further.";
+  return back ? "No rule fires before this." : "No rule fires from here to the end.";
 }
 
 const fetchSameFrame = () => fetchFrame(null);
@@ -146,6 +167,7 @@ export function renew() {
 /** @param {Cursor} at */
 export function seek({ time, entry }) {
   destination = typeof entry === "number" ? { time, entry } : cursorAt(Math.max(0, Math.round(time)));
+  state.showsLatest = false;
   say("");
   refresh();
 }
@@ -165,6 +187,7 @@ export function setPlaying(isPlaying) {
 /** @param {string | null} actor */
 export function choose(actor) {
   state.actor = actor;
+  remember({ actor });
   announce("choice");
   refresh();
 }

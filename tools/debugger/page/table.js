@@ -1,7 +1,7 @@
 // The script as its table: rules lit by who is playing them, breaks, and problems on their cells.
 
 import { button, byId, fill, make, markTab, rove, setText, withCode } from "./dom.js";
-import { announce, chosenActor, on, state } from "./store.js";
+import { announce, chosenActor, on, refresh, state } from "./store.js";
 
 /** @import { Problem, Sheet } from "./shapes.d.ts" */
 /** @typedef {{ rows: HTMLElement[], players: HTMLElement, stop: HTMLElement }} DrawnRule */
@@ -19,13 +19,15 @@ const [tabs, view] = [byId("sheets"), byId("sheet")];
 const rules = new Map();
 /** @type {Map<number, HTMLElement>} */
 const rows = new Map();
-let [open, drawn, followed] = [0, "", ""];
+let [open, drawn, followed, shownError] = [0, "", "", ""];
+/** @type {Problem | null} One to show as soon as its table is there. */
+let awaited = null;
 
 /** @type {(column: number) => string} */
 const letters = (column) => (column ? letters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "");
 
 /** @param {number} sheet */
-const problemsOf = (sheet) => state.outline?.problems.filter((problem) => problem.sheet === sheet && problem.row !== null) ?? [];
+const problemsOf = (sheet) => state.sheets.at(sheet)?.problems ?? [];
 
 function draw() {
   open = state.sheets[open] ? open : 0;
@@ -43,10 +45,12 @@ function draw() {
   rules.clear();
   rows.clear();
   setText(byId("sheet-note"), sheet?.isPartial ? "From the symbols, which keep only some cells" : "");
-  view.replaceChildren(sheet ? drawSheet(sheet, problems) : make("p", "note", "There is no script to show. A built file or a recording needs its .sym file."));
+  view.replaceChildren(sheet ? drawSheet(sheet, problems) : make("p", "note", whyEmpty()));
   light();
   markBreaks();
 }
+
+const whyEmpty = () => (state.outline?.isBroken ? "There is no script to show until the errors above are mended." : "There is no script to show. A built file or a recording needs its .sym file.");
 
 /** @param {Iterable<number>} numbers */
 const ascending = (numbers) => [...new Set(numbers)].sort((one, other) => one - other);
@@ -186,8 +190,14 @@ export function showRule(key, isMarked = true) {
 }
 
 /** @param {Problem} problem */
-export function showProblem({ sheet, row }) {
-  if (sheet === null) return;
+export function showProblem(problem) {
+  const { outline, frame } = state;
+  const { sheet, row } = problem;
+  if (sheet === null || !outline) return;
+  if (!state.showsLatest && !outline.isBroken && (frame?.edition ?? 0) < outline.editions - 1) {
+    [state.showsLatest, awaited] = [true, problem];
+    return refresh();
+  }
   show(sheet);
   rows.get(row ?? 0)?.querySelector(".error, .warning")?.scrollIntoView({ block: "center", inline: "center" });
 }
@@ -196,10 +206,12 @@ rove(tabs, ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
 rove(view, ["ArrowUp", "ArrowDown"], () => {});
 on(["breaks"], markBreaks);
 on(["table"], () => {
-  const before = drawn;
   draw();
   const error = state.outline?.problems.find((problem) => problem.isError);
-  if (error && before !== drawn) showProblem(error);
+  const news = JSON.stringify([error, state.outline?.saves]);
+  const wanted = awaited ?? (news === shownError ? null : error);
+  [awaited, shownError] = [null, news];
+  if (wanted) showProblem(wanted);
 });
 on(["frame", "choice"], () => {
   light();

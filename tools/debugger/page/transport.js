@@ -2,6 +2,8 @@
 
 import { button, byId, clamp, clock, fill, find, setText } from "./dom.js";
 import { dayLength, fullyWhen, lives } from "./hours.js";
+import { memory, remember } from "./memory.js";
+import { roll } from "./roll.js";
 import { ask, choose, complain, cursor, isBusy, move, on, renew, say, seek, setPlaying, state } from "./store.js";
 
 const SECOND = 1e6;
@@ -61,13 +63,13 @@ function step(back, actor) {
 /** @param {number} by */
 function changeSpeed(by) {
   speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
+  remember({ speed: speed.value });
 }
 
 /** @param {number} by */
 function chooseNext(by) {
-  const actors = state.outline?.run?.actors ?? [];
-  const from = state.actor === null ? Math.min(0, -by) : actors.indexOf(state.actor);
-  choose(actors.at((from + by) % actors.length) ?? null);
+  const at = roll.indexOf(state.actor ?? "");
+  choose(roll.at(((at < 0 ? Math.min(0, -by) : at) + by) % roll.length) ?? null);
 }
 
 /** @type {Record<string, ((event: KeyboardEvent) => unknown) | undefined>} */
@@ -102,14 +104,15 @@ const KEYS = {
 /** @param {KeyboardEvent} event */
 function isForItsTarget({ target, key }) {
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, input:not([type=range])")) return true;
-  if (target.matches("select")) return !",.<>[]()".includes(key) && !(key === " " && target === speed);
+  if (target instanceof HTMLInputElement && target.type !== "range") return key !== " " || target.value !== "";
+  if (target.closest("dialog")) return true;
+  if (target.matches("select")) return !" ,.<>[]()".includes(key);
   if (target.matches("#sheet")) return key.startsWith("Arrow");
   return key === " " && target.matches("button, summary");
 }
 
 document.addEventListener("keydown", (event) => {
-  const act = KEYS[event.key];
+  const act = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   // AltGr, which types brackets on many keyboards, shows as Ctrl and Alt together.
   const isShortcut = event.metaKey || event.ctrlKey !== (event.altKey && !"[]".includes(event.key));
   if (!act || event.defaultPrevented || (isShortcut && !event.getModifierState("AltGraph")) || isForItsTarget(event)) return;
@@ -122,6 +125,12 @@ document.addEventListener("click", ({ target, detail }) => {
   if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
 });
 
+// So does a field in which Enter or Escape is pressed, unless a form has still to say whether it will do.
+document.addEventListener("keydown", ({ target, key }) => {
+  if (target instanceof HTMLInputElement && (key === "Escape" || (key === "Enter" && !target.form))) target.blur();
+});
+
+speed.addEventListener("change", () => remember({ speed: speed.value }));
 byId("play").addEventListener("click", toggle);
 byId("rewind").addEventListener("click", () => seek({ time: 0 }));
 byId("back").addEventListener("click", () => step(true, null));
@@ -133,6 +142,7 @@ for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => 
 byId("restart").addEventListener("submit", (event) => {
   event.preventDefault();
   ask("restart", { seed: seed.value === state.outline?.seed ? null : seed.value }).then(() => {
+    seed.blur();
     seek({ time: 0 });
     renew();
   }, complain);
@@ -159,6 +169,7 @@ on(["outline"], () => {
   [scrubber.min, scrubber.max] = [String(run.start), String(run.end)];
   setText(byId("length"), run.lives ? fullyWhen(run.end) : clock(run.end).slice(0, -2));
   if (run.lives && !speed.querySelector("[value='120']")) speed.append(new Option("120×", "120"));
+  if (speed.querySelector(`[value='${memory.speed}']`)) speed.value = memory.speed;
   const marks = run.marks.map((mark) => ({ ...mark, share: (mark.time - run.start) / (run.end - run.start || 1) }));
   fill(byId("marks"), marks, ({ time, text, kind, share }) => {
     const mark = button(kind, () => seek({ time }));

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use loiter_compiler::tooling::{Argument, Statement, folded};
+use loiter_compiler::tooling::Statement;
 use serde::Deserialize;
 
 use crate::log::{Kind, Log};
+use crate::patterns::fits;
+use crate::rule_keys::RuleKeys;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -19,7 +21,12 @@ pub struct Breaks {
 
 impl Breaks {
     /// The first of these entries that is a fault or an unmet expectation, fires one of the rules, or changes one of the facts.
-    pub fn first_among(&self, log: &Log, mut range: Range<usize>) -> Option<usize> {
+    pub fn first_among(
+        &self,
+        log: &Log,
+        keys: &RuleKeys,
+        mut range: Range<usize>,
+    ) -> Option<usize> {
         let patterns: Vec<_> = self.facts.iter().flat_map(|fact| Statement::parse(fact)).collect();
         range.find(|&at| {
             let entry = &log.entries[at];
@@ -27,21 +34,8 @@ impl Breaks {
                 _ if entry.is_bad() => true,
                 Kind::Fact { .. } => patterns.iter().any(|pattern| fits(pattern, &entry.text)),
                 _ if self.rules.is_empty() || !log.is_firing(at) => false,
-                _ => entry.rule().is_some_and(|rule| self.rules.contains(&rule)),
+                _ => entry.rule(keys).is_some_and(|rule| self.rules.contains(&rule)),
             }
         })
     }
-}
-
-pub fn fits(pattern: &Statement, fact: &str) -> bool {
-    let agree = |(wanted, found): (&Argument, &Argument)| match (wanted, found) {
-        (Argument::Any, _) => true,
-        (Argument::Name(wanted), Argument::Name(found)) => folded(wanted) == folded(found),
-        _ => wanted == found,
-    };
-    let has_the_arguments = |fact: Statement| {
-        fact.args.len() == pattern.args.len() && pattern.args.iter().zip(&fact.args).all(agree)
-    };
-    fact.split('(').next().is_some_and(|name| folded(name) == folded(&pattern.name))
-        && (pattern.args.is_empty() || Statement::parse(fact).is_ok_and(has_the_arguments))
 }

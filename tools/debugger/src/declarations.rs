@@ -12,7 +12,7 @@ const HEAD: &str = "\
 // Generated from src/shapes.rs. `INSTA_UPDATE=always cargo test -p loiter-debugger` renews it.
 ";
 
-/// The answer to each question. One that changes the run gives the new revision.
+/// The answer to each question. A meddling gives its time, and a turn of the history the words for the change.
 #[derive(TS)]
 #[ts(rename_all = "camelCase")]
 #[expect(dead_code, reason = "only its declaration is used")]
@@ -27,7 +27,11 @@ struct Answers {
     needs: Vec<NeedCurve>,
     meddle: u64,
     guest: u64,
-    undo: u64,
+    pattern: String,
+    drop: String,
+    undo: String,
+    redo: String,
+    open: u64,
     restart: u64,
     play_on: u64,
 }

@@ -1,14 +1,15 @@
 //! What the page shows of one moment.
 
-use loiter_compiler::tooling::{Statement, folded};
+use loiter_compiler::tooling::folded;
 use loiter_runtime::{ActorId, Event, Events, Holder, Value};
 use loiter_stage::{Happening, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::breaks::fits;
 use crate::ledger::{Facts, alter, facts_of, holder_name, holders};
-use crate::log::{Amount, Entry, Kind, Log, rounded};
-use crate::questions::{Focus, Move, Panel};
+use crate::log::{Amount, Entry, Kind, Log, logged_action, rounded};
+use crate::patterns::{self, fits};
+use crate::questions::{Focus, Panel};
+use crate::rule_keys::RuleKeys;
 use crate::shapes::{
     self, Actor, Doing, Fact, Frame, Location, Origin, Part, Point, Prop, Routine, StoryLine,
 };
@@ -23,42 +24,26 @@ const MOST_STORY: usize = 80;
 struct Moment<'a> {
     view: &'a View<'a>,
     log: &'a Log,
+    keys: &'a RuleKeys,
     count: usize,
     played: usize,
     has_lives: bool,
 }
 
-/// Where a move ends, and if that is for an entry's sake, that entry.
-pub fn follow<'a>(timeline: &'a Timeline, from: Cursor, go: &Move) -> (Cursor, Option<&'a Entry>) {
-    let ((from, count), log) = (timeline.settle(from), &timeline.log);
-    let count = if from.is_opening() { 0 } else { count };
-    let (found, otherwise) = match go {
-        Move::Playing { to, breaks } => {
-            let (to, last) = timeline.settle(Cursor { time: from.time.max(*to), entry: None });
-            (breaks.first_among(log, count..last), to)
-        }
-        Move::Rule { back, actor } => {
-            let stops = |&at: &usize| {
-                actor.as_ref().is_none_or(|actor| log.entries[at].who == *actor)
-                    && log.is_firing(at)
-            };
-            let is_past = |&at: &usize| log.end_of(at) < count || log.entries[at].time < from.time;
-            let found = match back {
-                true => (0..count).rev().filter(stops).find(is_past),
-                false => (count..log.entries.len()).find(stops),
-            };
-            (found, from)
-        }
-    };
-    found.map_or((otherwise, None), |at| (timeline.after(at), Some(&log.entries[at])))
-}
-
 /// What only the session knows, such as the revision, is left for it to fill in.
-pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focus) -> Frame {
-    let has_lives = timeline.diary.is_some();
+pub fn frame(
+    timeline: &mut Timeline,
+    keys: &RuleKeys,
+    cursor: Cursor,
+    count: usize,
+    focus: &Focus,
+) -> Frame {
+    let (has_lives, is_open) = (timeline.diary.is_some(), |panel| focus.panel == Some(panel));
+    let asked = focus.actor.as_deref().filter(|_| is_open(Panel::Why));
+    let choice = asked.and_then(|actor| why::choice_at(timeline, keys, cursor, count, actor));
     let (head, log) = timeline.seek(cursor);
     let played = head.count.min(log.entries.len()).max(count);
-    let moment = Moment { view: head.player.view(), log, count, played, has_lives };
+    let moment = Moment { view: head.player.view(), log, keys, count, played, has_lives };
     let (view, world) = (moment.view, moment.view.world());
     let chosen = focus.actor.as_ref().and_then(|name| view.actor_named(name));
     let locations = world.locations().filter_map(|location| {
@@ -73,7 +58,6 @@ pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focu
         let at = point(world.prop_position(prop).ok()?);
         Some(Prop { name: view.value(Value::Prop(prop)).into(), kind: view.name(kind).into(), at })
     });
-    let is_open = |panel| focus.panel == Some(panel);
     Frame {
         at: cursor,
         is_between_rules: count < played,
@@ -82,8 +66,12 @@ pub fn frame(timeline: &mut Timeline, cursor: Cursor, count: usize, focus: &Focu
         actors: moment.actors(),
         emotions: chosen.map(|actor| feelings::felt(view, actor)),
         needs: chosen.filter(|_| has_lives).map(|actor| lives::needs(view, actor)),
-        stack: chosen.filter(|_| has_lives).map(|actor| lives::stack(view, log, played, actor)),
-        why: chosen.filter(|_| is_open(Panel::Why)).map(|actor| why::why(view, actor, has_lives)),
+        stack: chosen
+            .filter(|_| has_lives)
+            .map(|actor| lives::stack(view, log, keys, played, actor)),
+        why: chosen
+            .filter(|_| is_open(Panel::Why))
+            .map(|actor| why::why(view, keys, actor, has_lives, choice)),
         facts: is_open(Panel::Facts).then(|| moment.facts(chosen, &focus.filter)),
         story: is_open(Panel::Story).then(|| moment.story(focus.actor.as_deref())),
         ..Frame::default()
@@ -136,8 +124,8 @@ impl Moment<'_> {
         };
         let tags = view.world().tags(actor).unwrap_or_default().iter();
         let stack = self.has_lives.then(|| view.world().under_way(actor).ok()).flatten();
-        let [running, paused] =
-            [false, true].map(|it| lives::rules(view, stack.as_deref().unwrap_or_default(), it));
+        let [running, paused] = [false, true]
+            .map(|it| lives::rules(view, self.keys, stack.as_deref().unwrap_or_default(), it));
         let topmost = running.last().filter(|_| is_as_in_the_world).cloned();
         let routine = view.world().routine(actor).ok()?.map(|routine| Routine {
             script: view.name(routine.script).into(),
@@ -153,7 +141,7 @@ impl Moment<'_> {
             // Between two rules of one instant, the world is ahead of what is shown.
             running: if is_as_in_the_world { running } else { Vec::new() },
             paused: if is_as_in_the_world { paused } else { Vec::new() },
-            rule: doing.and_then(Entry::rule).or(topmost),
+            rule: doing.and_then(|entry| entry.rule(self.keys)).or(topmost),
             doing: doing.and_then(|entry| {
                 let Kind::Started { action, says, target } = entry.kind.clone() else {
                     return None;
@@ -170,20 +158,26 @@ impl Moment<'_> {
         })
     }
 
-    /// Holders in order: the chosen actor, its location, the world, the rest.
+    /// Holders in order: the chosen actor, its location, the world, the rest. The props come last.
     fn facts(&self, chosen: Option<ActorId>, filter: &str) -> shapes::Facts {
         let (view, world) = (self.view, self.view.world());
         let here =
             chosen.and_then(|actor| world.part(actor).ok()?).map(|part| part.location.into());
         let first: Vec<Holder> =
             [chosen.map(Holder::from), here, Some(Holder::World)].into_iter().flatten().collect();
-        let pattern = Statement::parse(filter);
+        let pattern = patterns::read(filter, view, self.log);
         let (filter, mut rows, mut total) = (folded(filter.trim()), Vec::new(), 0);
-        for holder in
-            first.iter().copied().chain(holders(world).filter(|holder| !first.contains(holder)))
-        {
-            let name = &*holder_name(view, holder);
-            let mut facts = self.facts_of(holder, name);
+        let rest = holders(world).filter(|holder| !first.contains(holder));
+        let held = first.iter().copied().chain(rest).map(|holder| {
+            let name = holder_name(view, holder).into_owned();
+            (self.facts_of(holder, &name), name)
+        });
+        let props = world.locations().map(|place| {
+            let props = world.props(place).into_iter().flatten();
+            let facts = props.map(|(prop, kind)| (view.term(kind, [prop.into()]), Amount::Present));
+            (facts.collect(), format!("Props at {}", view.location(place)))
+        });
+        for (mut facts, ref name) in held.chain(props) {
             facts.retain(|(fact, _)| {
                 folded(fact).contains(&filter)
                     || folded(name).contains(&filter)
@@ -220,7 +214,7 @@ impl Moment<'_> {
         let origin = origin.map(|entry| Origin {
             who: entry.who.clone(),
             time: entry.time,
-            rule: entry.rule(),
+            rule: entry.rule(self.keys),
             title: entry.rule_title(),
         });
         let count = if let Amount::Count(count) = amount { Some(rounded(count)) } else { None };
@@ -267,12 +261,4 @@ fn logged_part<'a>(past: impl Iterator<Item = &'a Entry>) -> Option<Part> {
         }
     }
     None
-}
-
-/// The start of the action that is not over, from the same.
-fn logged_action<'a>(mut past: impl Iterator<Item = &'a Entry>) -> Option<&'a Entry> {
-    let is_start = |entry: &&Entry| matches!(entry.kind, Kind::Started { .. });
-    let is_end =
-        |entry: &Entry| matches!(entry.kind, Kind::Finished | Kind::Failed | Kind::Cancelled);
-    past.find(|entry| is_start(entry) || is_end(entry)).filter(is_start)
 }

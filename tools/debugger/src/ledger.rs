@@ -61,6 +61,23 @@ impl Ledger {
                 ));
             }
         }
+        for JournalFact { holder, name, args, .. } in &journal.renewed {
+            let (holder, fact) =
+                (holder_name(view, *holder), view.term(*name, args.iter().copied()));
+            for [before, after] in
+                [[Amount::Present, Amount::Absent], [Amount::Absent, Amount::Present]]
+            {
+                let change =
+                    Change { holder: holder.to_string(), fact: fact.clone(), before, after };
+                entries.push(Entry::of_change(
+                    view,
+                    who,
+                    journal.actor.is_some(),
+                    journal.site,
+                    change,
+                ));
+            }
+        }
         entries
     }
 

@@ -4,13 +4,13 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use loiter_project::Production;
-use loiter_runtime::{ActorId, LocationId, PlanStep, Site, UnderWay};
+use loiter_runtime::{ActorId, LocationId, PlanStep, UnderWay};
 use loiter_stage::{View, Whereabouts};
 
 use crate::log::{Entry, Kind, Log, rounded};
 use crate::needs::needs_of;
+use crate::rule_keys::RuleKeys;
 use crate::shapes::{Life, Pastime, Step, Task};
-use crate::table::rule_key;
 
 /// Whether the page shows lives for it.
 pub fn are_in(production: &Production) -> bool {
@@ -36,19 +36,22 @@ pub fn life(view: &View, actor: ActorId) -> Life {
 }
 
 /// The keys of the rules that an actor has under way and that are paused, or else of those that are not.
-pub fn rules(view: &View, stack: &[UnderWay], are_paused: bool) -> Vec<String> {
+pub fn rules(view: &View, keys: &RuleKeys, stack: &[UnderWay], are_paused: bool) -> Vec<String> {
     let rules = stack.iter().filter(|rule| rule.is_paused == are_paused);
-    rules.filter_map(|rule| rule_key(&view.production().symbols, rule.site)).collect()
+    rules.filter_map(|rule| keys.of(&view.production().symbols, rule.site)).collect()
 }
 
 /// As a tree: each rule is followed by those that it waits for, and what is paused comes last. The log's first `count` entries have happened.
-pub fn stack(view: &View, log: &Log, count: usize, actor: ActorId) -> Vec<Task> {
+pub fn stack(view: &View, log: &Log, keys: &RuleKeys, count: usize, actor: ActorId) -> Vec<Task> {
     let (past, _) = log.lane(view.actor(actor), count);
+    let is_of =
+        |entry: &Entry, script| entry.source.as_ref().is_some_and(|it| it.0.script == script);
     let task = |rule: &UnderWay, depth| {
-        let key = rule_key(&view.production().symbols, rule.site);
+        let key = keys.of(&view.production().symbols, rule.site);
         let mut earlier = past.iter().rev().map(|&at| &log.entries[at]);
-        let firing =
-            earlier.find(|entry| entry.kind == Kind::Fired && is_of(view, entry, rule.site));
+        let firing = earlier.find(|entry| {
+            entry.kind == Kind::Fired && is_of(entry, rule.site.script) && entry.rule(keys) == key
+        });
         let refusals = earlier.take_while(|entry| {
             entry.kind == Kind::TurnedAway && firing.is_some_and(|firing| firing.time == entry.time)
         });
@@ -64,7 +67,7 @@ pub fn stack(view: &View, log: &Log, count: usize, actor: ActorId) -> Vec<Task> 
             since: firing.map(|firing| firing.time),
             passed_over,
             depth,
-            steps: steps(view, rule.plan.as_deref().unwrap_or_default()),
+            steps: steps(view, keys, rule.plan.as_deref().unwrap_or_default()),
         }
     };
     let all = view.world().under_way(actor).unwrap_or_default();
@@ -80,10 +83,10 @@ pub fn stack(view: &View, log: &Log, count: usize, actor: ActorId) -> Vec<Task> 
     tree.into_iter().map(|(path, rule)| task(rule, path.len() - 1)).collect()
 }
 
-fn steps(view: &View, plan: &[PlanStep]) -> Vec<Step> {
+fn steps(view: &View, keys: &RuleKeys, plan: &[PlanStep]) -> Vec<Step> {
     let begun = plan.iter().filter(|step| step.has_begun).count();
     let step = |(position, step): (usize, &PlanStep)| Step {
-        key: rule_key(&view.production().symbols, step.site),
+        key: keys.of(&view.production().symbols, step.site),
         title: view.step_title(step),
         cost: rounded(step.cost),
         stage: match (position + 1).cmp(&begun) {
@@ -102,14 +105,4 @@ pub fn needs(view: &View, actor: ActorId) -> BTreeMap<String, f64> {
         Some((view.name(need).into(), rounded(value)))
     };
     needs_of(view.world()).into_iter().filter_map(level).collect()
-}
-
-/// A reload numbers the cells anew, so an earlier build's rule is known by its key.
-fn is_of(view: &View, entry: &Entry, site: Site) -> bool {
-    let symbols = &view.production().symbols;
-    match &entry.source {
-        Some((fired, then)) if std::sync::Arc::ptr_eq(then, symbols) => *fired == site,
-        Some((fired, _)) => fired.script == site.script && entry.rule() == rule_key(symbols, site),
-        None => false,
-    }
 }

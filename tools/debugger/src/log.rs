@@ -6,7 +6,7 @@ use loiter_runtime::{Cell, Event, Site, Symbols, Value};
 use loiter_stage::{Happening, Outcome, View, narrate, subjects};
 use rustc_hash::FxHashMap;
 
-use crate::table::rule_key;
+use crate::rule_keys::RuleKeys;
 use crate::time::Time;
 
 #[derive(Clone)]
@@ -48,6 +48,8 @@ pub enum Kind {
         state: String,
     },
     TurnedAway,
+    /// The game could not raise a fact.
+    Lost,
     Fault,
     /// One of the stage's expectations, by its number.
     Judged {
@@ -104,6 +106,7 @@ impl Entry {
                 let (kind, site) = classify(view, event);
                 (kind, site, subjects(event).1.is_some())
             }
+            Happening::Lost { .. } => (Kind::Lost, None, false),
             Happening::Spawned(_) => (Kind::Other, None, true),
             Happening::Judged(verdict) => {
                 let shortfall = match verdict.outcome {
@@ -142,8 +145,8 @@ impl Entry {
         !self.has_lane && matches!(&*self.who, "(game)" | "(reload)")
     }
 
-    pub fn rule(&self) -> Option<String> {
-        self.source.as_ref().and_then(|(site, symbols)| rule_key(symbols, *site))
+    pub fn rule(&self, keys: &RuleKeys) -> Option<String> {
+        self.source.as_ref().and_then(|(site, symbols)| keys.of(symbols, *site))
     }
 
     fn cell(&self) -> Option<Cell<'_>> {
@@ -183,6 +186,14 @@ impl Entry {
 
 pub fn rounded(number: f64) -> f64 {
     if number.abs() < 1e12 { (number * 1000.0).round() / 1000.0 } else { number }
+}
+
+/// The start of the action that is not over, from an actor's entries with the latest first.
+pub fn logged_action<'a>(mut past: impl Iterator<Item = &'a Entry>) -> Option<&'a Entry> {
+    let is_start = |entry: &&Entry| matches!(entry.kind, Kind::Started { .. });
+    let is_end =
+        |entry: &Entry| matches!(entry.kind, Kind::Finished | Kind::Failed | Kind::Cancelled);
+    past.find(|entry| is_start(entry) || is_end(entry)).filter(is_start)
 }
 
 fn classify(view: &View, event: Event) -> (Kind, Option<Site>) {

@@ -1,54 +1,51 @@
 //! What the page knows of a run as a whole.
 
-use std::collections::BTreeMap;
-
-use loiter_compiler::tooling::counted;
 use loiter_project::{Production, stage};
-use loiter_runtime::Adjustment;
 use loiter_runtime::bytecode::Scope;
 
 use crate::log::{Kind, Log};
+use crate::setup::Act;
 use crate::shapes::{Expectation, Lives, Mark, MarkKind, Outcome, Run, Words};
 use crate::time::Time;
 use crate::timeline::Timeline;
 
 const MOST_FAULTS: usize = 200;
 
-/// Such as `, 2 actions cancelled`.
-pub fn describe(adjustments: &[Adjustment]) -> String {
-    let count = |is: fn(&Adjustment) -> bool| adjustments.iter().filter(|it| is(it)).count();
-    let kinds = [
-        (count(|it| matches!(it, Adjustment::ActionCancelled { .. })), "action", "cancelled"),
-        (count(|it| matches!(it, Adjustment::StateReset { .. })), "state", "reset"),
-        (count(|it| matches!(it, Adjustment::SceneEnded { .. })), "scene", "ended"),
-        (count(|it| matches!(it, Adjustment::FactsDropped { .. })), "kind", "of fact dropped"),
-        (count(|it| matches!(it, Adjustment::FactsUnknown { .. })), "kind", "of fact unused"),
-        (count(|it| matches!(it, Adjustment::StartedAfresh { .. })), "actor", "started afresh"),
-    ];
-    let kinds = kinds.into_iter().filter(|(count, ..)| *count > 0);
-    kinds.map(|(count, thing, fate)| format!(", {} {fate}", counted(count, thing))).collect()
+/// An act in a few words, with what came of it if the run is known that far.
+pub fn mark_text(timeline: &Timeline, at: usize, act: &Act) -> String {
+    act.deed.words() + timeline.effects.get(at).map_or("", |effect| &effect.adjustments)
 }
 
-/// The keys of an `[[event]]` in a few words, such as `give ana (guard)`.
-pub fn describe_event(keys: &BTreeMap<String, String>) -> String {
-    let is_detail = |key: &str| ["location", "actor", "routine", "tags", "to"].contains(&key);
-    let deeds = keys.iter().filter(|(key, _)| !is_detail(key));
-    let details = keys.iter().filter(|(key, _)| is_detail(key) && *key != "location");
-    let deeds = deeds.map(|(key, value)| format!("{} {value}", key.replace('_', " ")));
-    let words = deeds.chain(details.map(|(_, value)| format!("({value})")));
-    words.collect::<Vec<_>>().join(" ")
-}
-
-pub fn run(timeline: &Timeline, shown: Time, expectations: &[stage::Expectation]) -> Run {
-    let inputs = timeline.inputs.iter().map(|input| {
-        let kind = if input.is_meddling { MarkKind::Meddling } else { MarkKind::Reload };
-        Mark { time: input.time, text: input.text.clone(), kind }
+pub fn run(
+    timeline: &Timeline,
+    acts: &[Act],
+    shown: Time,
+    expectations: &[stage::Expectation],
+) -> Run {
+    let inputs = acts.iter().zip(&timeline.inputs).enumerate().map(|(at, (act, input))| {
+        let idleness = || {
+            Some(format!(
+                "It changes nothing now: {}.",
+                timeline.effects.get(at)?.idleness(&act.deed)?
+            ))
+        };
+        Mark {
+            time: act.time,
+            text: mark_text(timeline, at, act),
+            kind: if act.deed.is_meddling() { MarkKind::Meddling } else { MarkKind::Reload },
+            trouble: input
+                .refusal
+                .as_ref()
+                .map(|why| format!("It cannot be played now: {why}"))
+                .or_else(idleness),
+        }
     });
     let faults = timeline.log.entries.iter().filter(|entry| entry.is_bad());
     let faults = faults.map(|fault| Mark {
         time: fault.time,
         text: fault.text.clone(),
         kind: if fault.kind == Kind::Fault { MarkKind::Fault } else { MarkKind::Unmet },
+        trouble: None,
     });
     // The log knows nothing of an actor to whom nothing happens.
     let actors = timeline.diary.as_ref().map_or_else(|| timeline.log.actors(), |it| it.people());
@@ -95,14 +92,14 @@ pub fn words(production: &Production) -> Words {
         words
     };
     let scripts = || production.program.images();
-    let relations =
-        || scripts().flat_map(|script| &script.relations).filter(|it| it.scope != Scope::Prop);
-    let raisable = relations().filter(|relation| relation.declared).map(|relation| {
-        let blanks = vec!["_"; relation.arity.into()].join(", ");
-        let args = if blanks.is_empty() { blanks } else { format!("({blanks})") };
-        let change = if relation.is_counter() { " += 1" } else { "" };
-        format!("{}{args}{change}", production.name(relation.name))
-    });
+    let relations = || scripts().flat_map(|script| &script.relations);
+    let raisable =
+        relations().filter(|it| it.declared && it.scope != Scope::Prop).map(|relation| {
+            let blanks = vec!["_"; relation.arity.into()].join(", ");
+            let args = if blanks.is_empty() { blanks } else { format!("({blanks})") };
+            let change = if relation.is_counter() { " += 1" } else { "" };
+            format!("{}{args}{change}", production.name(relation.name))
+        });
     let tags = scripts().flat_map(|script| &script.roles).flat_map(|role| &role.tags);
     let routines = || scripts().filter(|script| script.lives.is_routine);
     let routine_facts = routines().flat_map(|script| {
@@ -114,7 +111,6 @@ pub fn words(production: &Production) -> Words {
         routine_facts: routine_facts.collect(),
         has_goals: scripts().any(|script| !script.emotions.goals.is_empty()),
         facts: sorted(relations().map(|relation| production.name(relation.name).into()).collect()),
-        arities: relations().map(|it| (production.name(it.name).into(), it.arity.into())).collect(),
         raisable: sorted(raisable.collect()),
         tags: sorted(tags.map(|(tag, _)| production.name(*tag).into()).collect()),
     }

@@ -12,6 +12,7 @@ const FILES: &[(&str, &str)] = files! {
     "inspector.js" "why.js" "facts.js" "feelings.js" "meddle.js" "splitters.js"
     "paint.js" "camera.js" "scenery.js"
     "actions.js" "day.js" "hours.js" "places.js" "people.js" "needs.js" "plot.js" "lives.css"
+    "memory.js" "breaks.js" "history.js" "finding.js" "roll.js"
 };
 
 /// Its media type and content.

@@ -88,11 +88,24 @@ impl Audience for Notes {
 
 impl<'a> Player<'a> {
     pub fn staged(production: &'a Production) -> io::Result<Self> {
-        Ok(Self::Staged(Performance::before(production, true, Notes::default())?.into()))
+        Ok(Self::Staged(Performance::before(production, true, Notes::default())?.into())
+            .keeping_choices())
     }
 
     pub fn recorded(recording: &'a Recording) -> io::Result<Self> {
-        Ok(Self::Recorded(Rerun::new(recording, Notes::default())?.into()))
+        Ok(Self::Recorded(Rerun::new(recording, Notes::default())?.into()).keeping_choices())
+    }
+
+    fn keeping_choices(mut self) -> Self {
+        self.world_mut().keep_choices();
+        self
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        match self {
+            Self::Staged(performance) => performance.world_mut(),
+            Self::Recorded(rerun) => rerun.world_mut(),
+        }
     }
 
     pub fn step(&mut self, until: Time) -> io::Result<bool> {
@@ -102,9 +115,9 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn adopt(&mut self, production: &'a Production) -> io::Result<Vec<Adjustment>> {
+    pub fn adopt(&mut self, production: &'a Production, time: Time) -> io::Result<Vec<Adjustment>> {
         match self {
-            Self::Staged(performance) => performance.adopt(production),
+            Self::Staged(performance) => performance.adopt(production, time),
             Self::Recorded(_) => Err(io::Error::other("a recording cannot be changed")),
         }
     }

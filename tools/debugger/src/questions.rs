@@ -25,6 +25,8 @@ pub enum Question {
         go: Option<Move>,
         #[serde(default)]
         focus: Focus,
+        #[serde(default)]
+        tab: Option<Tab>,
     },
     Lanes {
         actors: Vec<String>,
@@ -47,9 +49,16 @@ pub enum Question {
         from: Time,
         to: Time,
     },
-    /// The keys of an `[[event]]`.
+    /// Checks a fact to break on, and gives its plain form.
+    Pattern {
+        time: Time,
+        text: String,
+    },
+    /// The keys of an `[[event]]`, at a cursor.
     Meddle {
         time: Time,
+        #[serde(default)]
+        entry: Option<usize>,
         event: BTreeMap<String, String>,
     },
     Guest {
@@ -57,8 +66,18 @@ pub enum Question {
         location: String,
         tags: Vec<String>,
     },
-    /// Takes back the last meddling.
+    /// Takes one meddling out of the run. It is named by its place among the marks of that revision.
+    Drop {
+        act: usize,
+        revision: u64,
+    },
+    /// Takes back the last change to the run.
     Undo,
+    Redo,
+    /// Plays another of a folder's runs.
+    Open {
+        run: usize,
+    },
     /// Plays the latest build from the start.
     Restart {
         seed: Option<String>,
@@ -75,6 +94,15 @@ pub enum Move {
     Playing { to: Time, breaks: Breaks },
     /// To just after the next or the previous firing, of one actor or of any.
     Rule { back: bool, actor: Option<String> },
+}
+
+/// Which of the open pages asks.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Tab {
+    pub id: String,
+    /// Whether the user has turned to it since it last asked.
+    pub is_in_use: bool,
 }
 
 /// What the page has open, so that a frame need hold no more.

@@ -24,9 +24,17 @@ shapes! {
     pub struct Outline {
         pub revision: u64,
         pub title: String,
+        /// The files of a folder that `verify` saved its runs in. The title is one of them.
+        pub runs: Vec<String>,
+        pub finding: Option<Finding>,
         pub kind: RunKind,
         pub seed: Option<String>,
         pub editions: usize,
+        /// The titles of the latest edition's rules, by key.
+        pub rules: BTreeMap<String, String>,
+        /// The change that can be taken back, and the one that can be made again.
+        pub undo: Option<String>,
+        pub redo: Option<String>,
         pub is_broken: bool,
         /// How often the files have been loaded.
         pub saves: u64,
@@ -45,6 +53,14 @@ shapes! {
         Recording,
     }
 
+    #[derive(Clone)]
+    pub struct Finding {
+        pub says: String,
+        pub time: Time,
+        pub actor: Option<String>,
+        pub rule: Option<String>,
+    }
+
     pub struct Problem {
         pub is_error: bool,
         pub place: String,
@@ -58,7 +74,6 @@ shapes! {
     pub struct Words {
         pub has_goals: bool,
         pub facts: Vec<String>,
-        pub arities: Vec<(String, usize)>,
         pub raisable: Vec<String>,
         pub tags: Vec<String>,
         pub routines: Vec<String>,
@@ -73,6 +88,7 @@ shapes! {
         pub shown: Time,
         pub stopped: Option<String>,
         pub actors: Vec<String>,
+        /// Those of the meddling and the reloads come first.
         pub marks: Vec<Mark>,
         /// `None` if neither the scripts nor the stage have anything to do with lives.
         pub lives: Option<Lives>,
@@ -118,6 +134,8 @@ shapes! {
         pub time: Time,
         pub text: String,
         pub kind: MarkKind,
+        /// Why a meddling no longer does anything.
+        pub trouble: Option<String>,
     }
 
     pub enum MarkKind {
@@ -134,6 +152,8 @@ shapes! {
         /// Row, column and text. The text form has only column 0.
         pub cells: Vec<(u32, u32, String)>,
         pub rules: Vec<Rule>,
+        /// Those that it had when it was saved.
+        pub problems: Vec<Problem>,
     }
 
     pub struct Rule {
@@ -260,6 +280,8 @@ shapes! {
 
     pub struct Why {
         pub rules: Vec<Verdict>,
+        /// Whether they are as they stood when the actor chose, at this very instant.
+        pub is_at_choice: bool,
         pub free: Option<String>,
         /// For an actor in no scene.
         pub places: Vec<Prospect>,
@@ -281,7 +303,11 @@ shapes! {
         pub message: String,
         /// What is before the part that fails, that part, and what is after it.
         pub condition: Option<[String; 3]>,
+        /// Or its weight.
         pub score: Option<f64>,
+        /// Whether that was compared with the one of a rule that was chosen.
+        pub has_lost: bool,
+        pub is_included: bool,
         /// Whose rule it is, in a run with lives.
         pub scope: Option<String>,
         /// Those that it would visit, and that do not take the actor.

@@ -18,6 +18,8 @@ pub enum Subject {
 pub struct Files {
     /// A file, or a folder with one stage.
     pub path: PathBuf,
+    /// If that is one of the runs in a folder that `loiter verify --save` wrote, all of them.
+    pub runs: Vec<PathBuf>,
     /// In place of the stage's.
     pub seed: Option<u64>,
     /// The size of the cast.

@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use loiter_compiler::tooling::{is_script, sheets_of};
 use loiter_compiler::{Diagnostic, Encoding, Severity};
 use loiter_project::Production;
-use loiter_runtime::bytecode::ScriptSymbols;
-use loiter_runtime::{Cell, Site, Symbols};
+use loiter_runtime::{Cell, Site};
 
+use crate::rule_keys::RuleKeys;
 use crate::shapes::{self, Problem, Rule};
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Table {
     sheets: Vec<Sheet>,
 }
 
+#[derive(Clone, PartialEq)]
 struct Sheet {
     path: PathBuf,
     name: Option<String>,
@@ -23,28 +24,6 @@ struct Sheet {
     cells: BTreeMap<(u32, u32), String>,
     /// Whether it has only the cells that symbols keep.
     is_partial: bool,
-}
-
-/// By key: a title, and the first and last row.
-type Rules = BTreeMap<String, (String, [u32; 2])>;
-
-/// Names a rule so that it is found again after an edit, if it has a name of its own.
-pub fn rule_key(symbols: &Symbols, site: Site) -> Option<String> {
-    let (script, rule) = (symbols.script(site.script)?, rule_of(symbols, site)?);
-    let cell = symbols.cell(site)?;
-    let sheet = cell.sheet.unwrap_or_default();
-    Some(match cell.rule {
-        Some(name) => format!("{}|{sheet}|{name}", cell.file),
-        None => format!("{}|{sheet}#{}", cell.file, last_row(script, rule)?),
-    })
-}
-
-fn rule_of(symbols: &Symbols, site: Site) -> Option<u16> {
-    symbols.script(site.script)?.cells.get(site.cell as usize)?.rule
-}
-
-fn last_row(script: &ScriptSymbols, rule: u16) -> Option<u32> {
-    script.cells.iter().filter(|cell| cell.rule == Some(rule)).map(|cell| cell.row).max()
 }
 
 fn cells_of(production: &Production) -> impl Iterator<Item = (Site, Cell<'_>)> {
@@ -74,15 +53,27 @@ impl Table {
         Self { sheets: sheets.filter(|sheet| !sheet.cells.is_empty()).collect() }
     }
 
-    pub fn from_symbols(production: &Production) -> Self {
-        let mut table = Self::default();
-        table.add_built(production);
-        table
+    pub fn is_empty(&self) -> bool {
+        self.sheets.is_empty()
+    }
+
+    /// Adds each stage file that has one of these problems, so that they can be shown on its lines.
+    pub fn add_stages_with(&mut self, diagnostics: &[Diagnostic]) {
+        let files = diagnostics.iter().map(|it| whole(it.place().file()));
+        let stages: BTreeSet<_> = files
+            .filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
+            .collect();
+        for path in stages {
+            let Ok(text) = std::fs::read_to_string(&path) else { continue };
+            let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+            let cells = lines.map(|(row, line)| ((row, 0), line.to_owned())).collect();
+            self.sheets.push(Sheet { path, name: None, cells, is_partial: false });
+        }
     }
 
     /// Adds what the symbols know of the scripts whose sources are not here.
     pub fn add_built(&mut self, production: &Production) {
-        for (_, cell) in cells_of(production) {
+        for (site, cell) in cells_of(production) {
             if self.sheets.iter().any(|sheet| !sheet.is_partial && sheet.could_hold(&cell)) {
                 continue;
             }
@@ -97,33 +88,59 @@ impl Table {
                     });
                     self.sheets.len() - 1
                 });
-            self.sheets[at]
-                .cells
-                .insert((cell.row, cell.column.unwrap_or(0)), cell.text.to_owned());
+            let symbols = production.symbols.script(site.script);
+            let lead = symbols.map_or("", |it| &it.cells[site.cell as usize].lead);
+            let place = (cell.row, cell.column.unwrap_or(0));
+            self.sheets[at].cells.insert(place, format!("{lead}{}", cell.text));
         }
     }
 
-    /// With the rules of `built`, as far as they still stand where they did.
-    pub fn shown(&self, built: Option<&Production>) -> Vec<shapes::Sheet> {
-        let mut rules: Vec<Rules> = vec![BTreeMap::new(); self.sheets.len()];
+    /// With the rules of `built`. If the files have been edited since, only those that stand where they did.
+    pub fn shown(
+        &self,
+        built: Option<&Production>,
+        keys: &RuleKeys,
+        is_edited: bool,
+    ) -> Vec<shapes::Sheet> {
+        let mut written = BTreeMap::<String, Vec<Cell>>::new();
         if let Some(production) = built {
-            let mut keys = BTreeMap::new();
             for (site, cell) in cells_of(production) {
-                let Some(rule) = rule_of(&production.symbols, site) else { continue };
-                let key = keys
-                    .entry((site.script, rule))
-                    .or_insert_with(|| rule_key(&production.symbols, site));
-                let holders =
-                    self.sheets.iter().zip(&mut rules).filter(|(sheet, _)| sheet.holds(&cell));
-                let nearest = holders.min_by_key(|(sheet, _)| sheet.path.iter().count());
-                if let Some(((_, rules), key)) = nearest.zip(key.clone()) {
-                    let title = cell.rule.map_or_else(|| cell.to_string(), str::to_owned);
-                    let (_, [first, last]) = rules.entry(key).or_insert((title, [cell.row; 2]));
-                    (*first, *last) = (cell.row.min(*first), cell.row.max(*last));
-                }
+                keys.of(&production.symbols, site)
+                    .into_iter()
+                    .for_each(|key| written.entry(key).or_default().push(cell));
             }
         }
-        self.sheets.iter().zip(rules).map(|(sheet, rules)| sheet.shown(rules)).collect()
+        let mut sheets: Vec<_> = self.sheets.iter().map(Sheet::shown).collect();
+        for (key, cells) in written {
+            let rows_in = |sheet: &Sheet| {
+                let rows = cells.iter().filter(|cell| sheet.holds(cell)).map(|cell| cell.row);
+                (!is_edited || rows.clone().count() == cells.len()).then_some(())?;
+                Some([rows.clone().min()?, sheet.end_of_record(rows.max()?)])
+            };
+            let holders = self.sheets.iter().zip(&mut sheets);
+            let holders = holders
+                .filter_map(|(own, shown)| Some((own.path.iter().count(), rows_in(own)?, shown)));
+            let Some((_, rows, sheet)) = holders.min_by_key(|it| it.0) else { continue };
+            let title = cells[0].rule.map_or_else(|| cells[0].to_string(), str::to_owned);
+            sheet.rules.push(Rule { key, title, rows });
+        }
+        sheets.iter_mut().for_each(|sheet| sheet.rules.sort_by_key(|rule| rule.rows));
+        sheets
+    }
+
+    pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
+        let place = diagnostic.place();
+        let path = whole(place.file());
+        let is_there = |sheet: &Sheet| sheet.path == path && sheet.name.as_deref() == place.sheet();
+        Problem {
+            is_error: diagnostic.severity() == Severity::Error,
+            place: place.to_string(),
+            message: diagnostic.message().to_owned(),
+            hints: diagnostic.hints().map(str::to_owned).collect(),
+            sheet: self.sheets.iter().position(is_there),
+            row: place.row(),
+            column: place.column().unwrap_or(0),
+        }
     }
 }
 
@@ -140,10 +157,15 @@ impl Sheet {
         self.could_hold(cell) && text.is_some_and(|text| text.contains(first_line))
     }
 
-    fn shown(&self, rules: Rules) -> shapes::Sheet {
-        let rules = rules.into_iter().map(|(key, (title, rows))| Rule { key, title, rows });
-        let mut rules: Vec<Rule> = rules.collect();
-        rules.sort_by_key(|rule| rule.rows);
+    /// In the text form a rule goes on through indented lines, of which the symbols know only some.
+    fn end_of_record(&self, row: u32) -> u32 {
+        let is_indented = |next: &u32| {
+            self.cells.get(&(*next, 0)).is_some_and(|it| it.starts_with(char::is_whitespace))
+        };
+        (row + 1..).take_while(is_indented).last().unwrap_or(row)
+    }
+
+    fn shown(&self) -> shapes::Sheet {
         shapes::Sheet {
             file: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             name: self.name.clone(),
@@ -153,23 +175,9 @@ impl Sheet {
                 .iter()
                 .map(|(&(row, column), text)| (row, column, text.clone()))
                 .collect(),
-            rules,
+            rules: Vec::new(),
+            problems: Vec::new(),
         }
-    }
-}
-
-pub fn problem(diagnostic: &Diagnostic, table: Option<&Table>) -> Problem {
-    let place = diagnostic.place();
-    let path = whole(place.file());
-    let is_there = |sheet: &Sheet| sheet.path == path && sheet.name.as_deref() == place.sheet();
-    Problem {
-        is_error: diagnostic.severity() == Severity::Error,
-        place: place.to_string(),
-        message: diagnostic.message().to_owned(),
-        hints: diagnostic.hints().map(str::to_owned).collect(),
-        sheet: table.and_then(|table| table.sheets.iter().position(is_there)),
-        row: place.row(),
-        column: place.column().unwrap_or(0),
     }
 }
 

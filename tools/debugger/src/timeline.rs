@@ -1,10 +1,13 @@
 //! One run, which can be seen at any moment and changed from any time on.
 
 use std::io;
+use std::sync::Arc;
 
 use loiter_project::Production;
+use loiter_runtime::{ActorId, Explanation, Site, Symbols};
 
 use crate::diary::Diary;
+use crate::effect::Effect;
 use crate::lives;
 use crate::log::{Entry, Log};
 use crate::player::Player;
@@ -22,8 +25,8 @@ const MOST_ENTRIES: usize = 3_000_000;
 pub struct Input<'a> {
     pub time: Time,
     pub production: &'a Production,
-    pub text: String,
-    pub is_meddling: bool,
+    /// Why the production is still the one before.
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone)]
@@ -35,11 +38,21 @@ pub struct Playhead<'a> {
     steps: usize,
 }
 
+struct Step {
+    entries: Vec<Entry>,
+    /// If it played an input.
+    effect: Option<Effect>,
+}
+
 pub struct Timeline<'a> {
     pub log: Log,
     /// Only a run with lives keeps one.
     pub diary: Option<Diary>,
     pub inputs: Vec<Input<'a>>,
+    /// One for each input that has been played.
+    pub effects: Vec<Effect>,
+    /// That with which the run begins.
+    first: &'a Production,
     pub start: Time,
     pub end: Time,
     /// The log is complete up to this time.
@@ -56,28 +69,33 @@ pub struct Timeline<'a> {
 }
 
 impl<'a> Playhead<'a> {
-    /// The entries of the next step that is not after `until`, if there is one.
-    fn step(&mut self, inputs: &[Input<'a>], until: Time) -> io::Result<Option<Vec<Entry>>> {
-        let input = inputs.get(self.inputs).filter(|input| input.time <= until);
+    /// The next step that is not after `until`, if there is one.
+    fn step(&mut self, inputs: &[Input<'a>], until: Time) -> io::Result<Option<Step>> {
+        let (input, mut effect) =
+            (inputs.get(self.inputs).filter(|input| input.time <= until), None);
         if !self.player.step(input.map_or(until, |input| input.time))? {
             let Some(input) = input else { return Ok(None) };
             self.inputs += 1;
-            self.player.adopt(input.production)?;
+            let adjustments = self.player.adopt(input.production, input.time)?;
+            effect = Some(Effect::of(&self.player.notes().entries, &adjustments));
         }
         let notes = self.player.notes();
         (self.count, self.steps) = (notes.count, self.steps + 1);
-        Ok(Some(std::mem::take(&mut notes.entries)))
+        Ok(Some(Step { entries: std::mem::take(&mut notes.entries), effect }))
     }
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(player: Player<'a>, [start, end]: [Time; 2], has_lives: bool) -> Self {
+    pub fn new(mut player: Player<'a>, [start, end]: [Time; 2], has_lives: bool) -> Self {
         let log = Log::new(matches!(player, Player::Staged(_)));
+        let production = player.view().production();
         let first = Playhead { player, inputs: 0, count: 0, steps: 0 };
         let mut timeline = Self {
             log,
             diary: has_lives.then(Diary::default),
             inputs: Vec::new(),
+            effects: Vec::new(),
+            first: production,
             start,
             end,
             known: start,
@@ -145,27 +163,47 @@ impl<'a> Timeline<'a> {
         (&mut self.shown, &self.log)
     }
 
-    /// Drops the inputs after its time, and adds it.
-    pub fn add(&mut self, input: Input<'a>) {
-        let time = input.time;
-        self.inputs.retain(|earlier| earlier.time <= time);
+    /// How an actor's rules stood at each choice that it made at a time, by playing that again.
+    pub fn choices_at(
+        &self,
+        time: Time,
+        actor: ActorId,
+        symbols: &Arc<Symbols>,
+    ) -> Vec<(Site, Vec<Explanation>)> {
+        let before = self.checkpoints.iter().rfind(|head| head.player.now() < time);
+        let (mut head, mut choices) = (before.unwrap_or(&self.checkpoints[0]).clone(), Vec::new());
+        while time > 0 && matches!(head.step(&self.inputs, time - 1), Ok(Some(_))) {}
+        loop {
+            head.player.world_mut().explain_choices_of(actor, symbols.clone());
+            if !matches!(head.step(&self.inputs, time), Ok(Some(_))) {
+                return choices;
+            }
+            let made = head.player.world_mut().take_explained_choices();
+            // Those from before a reload at this time are of other rules.
+            if Arc::ptr_eq(&head.player.view().production().symbols, symbols) {
+                choices.extend(made);
+            }
+        }
+    }
+
+    /// The one that plays once so many inputs have.
+    pub fn production_after(&self, count: usize) -> &'a Production {
+        self.inputs.iter().take(count).next_back().map_or(self.first, |input| input.production)
+    }
+
+    /// Keeps the first `count` inputs, and has these follow them.
+    pub fn replace_inputs(&mut self, count: usize, later: Vec<Input<'a>>) {
+        let changed = self.inputs.get(count).into_iter().chain(later.first());
+        let Some(time) = changed.map(|input| input.time).min() else { return };
+        self.inputs.truncate(count);
         self.forget_after(time);
-        if self.diary.is_none() && lives::are_in(input.production) {
+        if self.diary.is_none() && later.iter().any(|input| lives::are_in(input.production)) {
             // A save has brought the first lives, and the diary must begin at the start.
             self.diary = Some(Diary::default());
             self.return_to(0);
         }
-        self.inputs.push(input);
+        self.inputs.extend(later);
         self.play_ahead(time);
-    }
-
-    /// Keeps the first `count` inputs.
-    pub fn keep_inputs(&mut self, count: usize) {
-        if let Some(time) = self.inputs.get(count).map(|input| input.time) {
-            self.inputs.truncate(count);
-            self.forget_after(time);
-            self.play_ahead(time);
-        }
     }
 
     fn forget_after(&mut self, time: Time) {
@@ -181,6 +219,7 @@ impl<'a> Timeline<'a> {
         }
         self.shown = self.front.clone();
         self.log.truncate(self.front.count);
+        self.effects.truncate(self.front.inputs);
         (self.known, self.stopped, self.since_checkpoint) = (self.front.player.now(), None, 0);
     }
 
@@ -190,7 +229,7 @@ impl<'a> Timeline<'a> {
         loop {
             let before = self.front.player.now();
             match self.front.step(&self.inputs, until) {
-                Ok(Some(entries)) => work += self.note(entries),
+                Ok(Some(step)) => work += self.note(step),
                 Ok(None) => return self.known = until,
                 Err(error) => {
                     self.known =
@@ -210,7 +249,8 @@ impl<'a> Timeline<'a> {
     }
 
     /// Gives the work that the step was.
-    fn note(&mut self, entries: Vec<Entry>) -> usize {
+    fn note(&mut self, Step { entries, effect }: Step) -> usize {
+        self.effects.extend(effect);
         let (work, front) = (1 + entries.len(), &mut self.front);
         if let Some(diary) =
             self.diary.as_mut().filter(|it| it.is_due(front.player.now(), &entries))

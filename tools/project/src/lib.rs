@@ -7,6 +7,7 @@ mod check;
 pub mod code;
 mod day;
 mod file;
+mod finding;
 pub mod geometry;
 mod guess_inputs;
 mod improvise;
@@ -24,6 +25,7 @@ mod watch;
 mod write;
 
 pub use check::{Inspection, inspect};
+pub use finding::Finding;
 pub use load::{
     Loaded, Loader, is_stage, load, load_built, load_each, load_language, scripts_of, symbols_path,
 };

@@ -26,29 +26,24 @@ impl Production {
         Ok(self.with_stage(read_event(self.stage.clone(), &event.to_string(), &scripts)?))
     }
 
-    /// With one more actor, who stands in a location. Also gives the actor's name.
-    pub fn with_guest(&self, location: &str, tags: &[&str]) -> Result<(Self, String), String> {
+    /// With one more actor, who stands in a location.
+    pub fn with_guest(&self, name: &str, location: &str, tags: &[String]) -> Result<Self, String> {
         let mut stage = self.stage.clone();
         let place = stage.locations.iter().find(|place| place.name == location);
         let place = place.ok_or_else(|| format!("there is no location `{location}`"))?;
         if tags.len() > limits::LIST_ENTRIES {
             return Err(format!("an actor has at most {} tags", limits::LIST_ENTRIES));
         }
-        let names = stage.actors.iter().map(|actor| &actor.name);
-        let taken: Vec<_> = names
-            .chain(stage.props.iter().map(|prop| &prop.name))
-            .map(|name| folded(name))
-            .collect();
-        let mut names = (1..).map(|number| format!("guest{number}"));
-        let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        if self.stage.has_thing(name) {
+            return Err(format!("the stage has something called `{name}` already"));
+        }
         // In a row, so that one guest does not hide another.
         let (reach, rank) = (place.radius.min(6.0) / 2.0, (stage.actors.len() % 7) as f64);
         let at = [place.at[0] + reach * (rank - 3.0) / 3.0, place.at[1] - reach, place.at[2]];
-        Arc::make_mut(&mut stage.names)
-            .extend(tags.iter().map(|&tag| (id_of(tag), tag.to_owned())));
+        Arc::make_mut(&mut stage.names).extend(tags.iter().map(|tag| (id_of(tag), tag.clone())));
         let profile = Profile::new(at, tags.iter().map(|tag| id_of(tag)).collect());
-        stage.actors.push(Actor::new(name.clone(), profile));
-        Ok((self.with_stage(stage), name))
+        stage.actors.push(Actor::new(name.into(), profile));
+        Ok(self.with_stage(stage))
     }
 
     /// With the scripts of `edited`. The old words are kept, since facts and actions outlive them.
@@ -83,6 +78,12 @@ impl Stage {
     /// The names of its actors.
     pub fn cast(&self) -> impl Iterator<Item = &str> {
         self.actors.iter().map(|actor| &*actor.name)
+    }
+
+    /// Whether an actor or a prop has this name.
+    pub fn has_thing(&self, name: &str) -> bool {
+        let props = self.props.iter().map(|prop| &*prop.name);
+        self.cast().chain(props).any(|known| folded(known) == folded(name))
     }
 
     /// Whether it lists every move of one run, as `loiter verify` writes it.

@@ -49,6 +49,8 @@ pub struct Stage {
     pub expectations: Vec<Expectation>,
     /// With this, nothing happens but the cues, and nothing is left to chance.
     pub playback: Option<Playback>,
+    /// What `loiter verify` saved it to show.
+    pub finding: Option<Arc<crate::finding::Finding>>,
     /// Whether it was made up for scripts that have none.
     pub is_improvised: bool,
     /// The file that describes it just as it is, if there is one.
@@ -308,6 +310,7 @@ impl Default for Stage {
             cues: Vec::new(),
             expectations: Vec::new(),
             playback: None,
+            finding: None,
             is_improvised: false,
             file: None,
             sources: Arc::default(),

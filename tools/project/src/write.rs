@@ -107,6 +107,7 @@ impl Production {
                 None => {}
             }
         }
+        file.remove("finding");
         file.insert("seed".into(), i64::try_from(self.stage.seed).ok()?.into());
         file.insert("seconds".into(), self.stage.seconds.into());
         Some(format!("{HEADING}{file}"))

@@ -128,7 +128,7 @@ impl Report<'_> {
     }
 
     fn unseen_lines(&self) -> Vec<String> {
-        let rows = self.unseen().into_iter().map(|(kind, what)| vec![kind.to_owned(), what]);
+        let rows = self.unseen().into_iter().map(|(kind, what, _)| vec![kind.to_owned(), what]);
         table(&["Never seen", ""], 2, rows)
     }
 

@@ -28,8 +28,15 @@ impl Report<'_> {
             );
         }
         let least = self.plan.least_coverage;
+        // An included rule has to prove itself in each script that has it.
+        let uses = (self.rules.iter().filter(|it| it.fired.times > 0).count(), self.rules.len());
+        let fired = if uses == self.rule_coverage() {
+            "fired"
+        } else {
+            "fired, counting each script's use of a shared rule"
+        };
         for ((seen, all), thing, verb) in
-            [(self.rule_coverage(), "rule", "fired"), (self.line_coverage(), "line", "said")]
+            [(uses, "rule", fired), (self.line_coverage(), "line", "said")]
         {
             // The margin keeps rounding from asking for one more, as with 7% of 100.
             let needed = (least * all as f64 - 1e-9).ceil() as usize;

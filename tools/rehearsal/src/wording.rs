@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use loiter_compiler::tooling::{counted, quote};
-use loiter_runtime::Name;
+use loiter_runtime::{Name, Site};
+use rustc_hash::FxHashMap;
 
 use crate::report::{Fault, Report, RuleUse};
 use crate::roles::RoleUse;
@@ -25,9 +26,20 @@ impl Report<'_> {
         )
     }
 
-    /// How many rules fired, and how many there are.
+    /// How many rules fired, and how many there are. One that several scripts include counts once.
     pub(crate) fn rule_coverage(&self) -> (usize, usize) {
-        (self.rules.iter().filter(|rule| rule.fired.times > 0).count(), self.rules.len())
+        let written = self.written_rules();
+        let fired = written.values().filter(|uses| uses.iter().any(|it| it.fired.times > 0));
+        (fired.count(), written.len())
+    }
+
+    /// By the place where a rule is written, its use in each script that has it.
+    fn written_rules(&self) -> FxHashMap<String, Vec<&RuleUse>> {
+        let mut written = FxHashMap::<_, Vec<_>>::default();
+        for rule in &self.rules {
+            written.entry(self.production.describe_site(rule.site)).or_default().push(rule);
+        }
+        written
     }
 
     /// How many lines were said, and how many there are.
@@ -42,9 +54,10 @@ impl Report<'_> {
     }
 
     /// What kind of thing was never seen, and which. A script that never started stands for all of its
-    /// rules and states, and a role that nobody had for its states.
-    pub(crate) fn unseen(&self) -> Vec<(&'static str, String)> {
-        let mut unseen = Vec::new();
+    /// rules and states, and a role that nobody had for its states. A rule comes with its site, and only if
+    /// it fired in no script.
+    pub(crate) fn unseen(&self) -> Vec<(&'static str, String, Option<Site>)> {
+        let (mut unseen, mut written) = (Vec::new(), self.written_rules());
         let (mut later_rules, mut later_roles) = (&self.rules[..], &self.roles[..]);
         for &(script, scenes) in &self.scripts {
             let (rules, roles);
@@ -54,28 +67,41 @@ impl Report<'_> {
                 later_roles.split_at(later_roles.partition_point(|it| it.script == script));
             if scenes == 0 {
                 // One that only declares names for others has nothing to show.
-                unseen.extend((!rules.is_empty()).then(|| ("script", self.name(script).into())));
+                unseen.extend(
+                    (!rules.is_empty()).then(|| ("script", self.name(script).into(), None)),
+                );
                 continue;
             }
-            for rule in rules.iter().filter(|rule| rule.fired.times == 0 && !rule.has_faulted) {
-                let (title, place) =
-                    (self.rule_title(rule), self.production.describe_site(rule.site));
-                unseen.push(("rule", format!("{title}{} ({place})", self.in_script(script))));
+            for rule in rules {
+                let place = self.production.describe_site(rule.site);
+                let Some(uses) = written.remove(&place) else { continue };
+                if uses.iter().all(|it| it.fired.times == 0 && !it.has_faulted) {
+                    let owner =
+                        if uses.len() == 1 { self.in_script(script) } else { String::new() };
+                    let what = format!("{}{owner} ({place})", self.rule_title(rule));
+                    unseen.push(("rule", what, Some(uses[0].site)));
+                }
             }
             for role in roles {
                 let states: Vec<_> = role.states.iter().filter(|it| it.entered == 0).collect();
                 let title = self.role_title(role);
                 if states.len() == role.states.len() {
-                    unseen.push(("role", title));
+                    unseen.push(("role", title, None));
                 } else {
                     let names = states.iter().map(|state| self.name(state.state));
-                    unseen.extend(names.map(|state| ("state", format!("{state}, for {title}"))));
+                    unseen.extend(
+                        names.map(|state| ("state", format!("{state}, for {title}"), None)),
+                    );
                 }
             }
         }
         for line in self.lines.iter().filter(|line| line.said.times == 0) {
             let (id, group) = (line.id, self.name(line.group));
-            unseen.push(("line", format!("{id}, of the group {group}: {}", quote(line.text))));
+            unseen.push((
+                "line",
+                format!("{id}, of the group {group}: {}", quote(line.text)),
+                None,
+            ));
         }
         unseen
     }

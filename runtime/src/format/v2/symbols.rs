@@ -50,6 +50,8 @@ pub struct CellSymbol {
     pub column: Option<u32>,
     pub text: String,
     pub rule: Option<u16>,
+    /// In the text form, what stands before it on its line.
+    pub lead: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use std::ops::Range;
 use toml::de::DeTable;
 use toml::{Spanned, Value};
 
+use crate::finding::Finding;
 use keys::Keys;
 pub(crate) use mistake::{Mistake, Wanted};
 pub(crate) use source::Source;
@@ -43,6 +44,7 @@ pub(crate) struct StageFile {
     pub playback: bool,
     pub draw: Vec<Draw>,
     pub rand: Vec<Rand>,
+    pub finding: Vec<Finding>,
 }
 
 pub(crate) struct Clock {
@@ -187,6 +189,11 @@ impl StageFile {
             playback: keys.flag("playback").unwrap_or_default(),
             draw: keys.entries("draw", "a draw", Draw::from_keys),
             rand: keys.entries("rand", "a `[[rand]]`", Rand::from_keys),
+            finding: keys.entries("finding", "a finding", |keys| Finding {
+                says: keys.required_text("says", r#""cafe: deadlock""#).into_inner(),
+                actor: keys.text("actor", r#""ana""#).map(Spanned::into_inner),
+                cell: keys.text("cell", r#""cafe.csv A7""#).map(Spanned::into_inner),
+            }),
         }
     }
 }

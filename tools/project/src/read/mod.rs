@@ -70,6 +70,7 @@ pub(crate) fn read(
     }
     reader.stage.cues = file.event.iter().filter_map(|event| reader.cue(event)).collect();
     reader.stage.playback = file.playback.then(|| reader.playback(file));
+    reader.stage.finding = file.finding.first().cloned().map(Into::into);
     reader.expectations(file);
     if reader.errors.is_empty() { Ok((reader.stage, reader.words)) } else { Err(reader.errors) }
 }

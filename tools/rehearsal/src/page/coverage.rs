@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use loiter_runtime::Site;
 use loiter_runtime::bytecode::cell_address;
 use maud::{Markup, html};
 
@@ -182,7 +183,9 @@ impl<'a> Drawing<'a> {
         let in_runs = |rule: &RuleUse| {
             format!("in {} of the runs", percent(share(rule.fired.runs, self.report.plan.runs)))
         };
-        html! { td.count rowspan=[(rows > 1).then_some(rows)] {
+        let anchor =
+            uses.first().filter(|_| is_unseen(uses)).map(|it| anchor(self.report, it.site));
+        html! { td.count id=[anchor] rowspan=[(rows > 1).then_some(rows)] {
             @if !uses.is_empty() && fired(uses) == 0 {
                 b.flag { @if is_unseen(uses) { "never" } @else { "faults" } }
             }
@@ -199,6 +202,12 @@ impl<'a> Drawing<'a> {
             }
         } }
     }
+}
+
+/// Where "Never seen" leads to for a rule.
+pub(super) fn anchor(report: &Report, site: Site) -> String {
+    let script = report.scripts.iter().position(|it| it.0 == site.script).unwrap_or(0);
+    format!("rule-{script}-{}", site.cell)
 }
 
 fn fired(uses: &[&RuleUse]) -> u64 {

@@ -209,7 +209,13 @@ fn cuts(report: &Report) -> Option<Markup> {
 fn unseen(report: &Report) -> Option<Markup> {
     let unseen = report.unseen();
     (!unseen.is_empty()).then(|| {
-        html! { ul.unseen { @for (kind, what) in unseen { li { b { (kind) } " " (what) } } } }
+        html! { ul.unseen { @for (kind, what, site) in unseen { li {
+            b { (kind) } " "
+            @match site.map(|site| coverage::anchor(report, site)) {
+                Some(anchor) => a href={ "#" (anchor) } { (what) },
+                None => (what),
+            }
+        } } } }
     })
 }
 

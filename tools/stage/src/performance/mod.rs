@@ -156,6 +156,11 @@ impl<'a, A: Audience> Performance<'a, A> {
         self.view.world.seek_possibles();
     }
 
+    /// For a tool to fit its instruments.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.view.world
+    }
+
     /// How things are now.
     pub fn view(&self) -> &View<'a> {
         &self.view
@@ -236,6 +241,9 @@ impl<'a, A: Audience> Performance<'a, A> {
             world.expect_long_actions();
             world.restore(&save).map_err(io::Error::other)?;
             world.set_overhearing(A::OVERHEARS);
+            if self.view.world.keeps_choices() {
+                world.keep_choices();
+            }
             self.view.world = world;
         }
         Ok(())

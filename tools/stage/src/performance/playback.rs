@@ -22,6 +22,8 @@ pub(super) struct Prompts {
     /// By step and actor.
     draws: FxHashMap<(u64, Word), Drawn>,
     rands: FxHashMap<(u64, Address), f64>,
+    /// How many cues the run lists. Any that are added later are played when they are adopted.
+    cues: usize,
 }
 
 /// Makes the draws come out as listed.
@@ -41,7 +43,8 @@ impl<A: Audience> Performance<'_, A> {
             self.played = Some(0);
             return Ok(true);
         };
-        let next = stage.cues.get(played as usize).and_then(|cue| Some((micros(cue.time?), cue)));
+        let listed = &stage.cues[..self.prompts.as_ref().map_or(0, |it| it.cues)];
+        let next = listed.get(played as usize).and_then(|cue| Some((micros(cue.time?), cue)));
         let Some((time, cue)) = next.filter(|(time, _)| *time <= until) else { return Ok(false) };
         self.played = Some(played + 1);
         self.view.now = self.view.now.max(time);
@@ -78,7 +81,11 @@ impl<A: Audience> Performance<'_, A> {
         });
         let rands =
             playback.rands.iter().map(|&(step, address, fraction)| ((step, address), fraction));
-        self.prompts = Some(Arc::new(Prompts { draws: draws.collect(), rands: rands.collect() }));
+        self.prompts = Some(Arc::new(Prompts {
+            draws: draws.collect(),
+            rands: rands.collect(),
+            cues: self.stage.cues.len(),
+        }));
         let cast = self.stage.actors.iter().zip(&view.actors);
         for handle in cast.filter(|(actor, _)| actor.outside).filter_map(|(_, handle)| *handle) {
             view.world.set_casting(handle, Casting::Never).map_err(refused)?;

@@ -10,8 +10,14 @@ use super::{Audience, Performance, Visit};
 
 impl<'a, A: Audience> Performance<'a, A> {
     /// Goes on with a production that was [edited](Production::with_event) from its own: reloads
-    /// the scripts, spawns the new actors and plays the new events.
-    pub fn adopt(&mut self, production: &'a Production) -> io::Result<Vec<Adjustment>> {
+    /// the scripts, spawns the new actors and plays the new events. It must have been stepped up to `time`.
+    pub fn adopt(&mut self, production: &'a Production, time: u64) -> io::Result<Vec<Adjustment>> {
+        // A playback's clock stands at its last cue.
+        if self.stage.playback.is_some() && time > self.view.now {
+            self.view.now = time;
+            self.view.world.tick(Duration::from_micros(time) - self.view.world.now());
+            self.relay()?;
+        }
         let (old, stage) = (self.view.production, &production.stage);
         (self.view.production, self.stage) = (production, stage);
         self.take_stock();

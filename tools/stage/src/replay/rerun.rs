@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use loiter_runtime::explore::Overheard;
-use loiter_runtime::{Event, Events, Replay};
+use loiter_runtime::{Event, Events, Replay, World};
 use rustc_hash::FxHashSet;
 
 use super::recording::{Beat, Recording};
@@ -75,6 +75,11 @@ impl<'a, A: Audience> Rerun<'a, A> {
             Arc::make_mut(roster).enrol(&view.world, &view.production.symbols);
         }
         (view, &mut self.audience)
+    }
+
+    /// For a tool to fit its instruments.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.replay.world_mut()
     }
 
     /// Who is watching.

@@ -2,7 +2,8 @@
 
 use loiter_compiler::tooling::{folded, quote};
 use loiter_runtime::{
-    ActorId, Explanation, LocationId, Obstacle, PlanStep, Prospect as Outlook, Standing, Value,
+    ActorId, Clue, Explanation, LocationId, Obstacle, PlanStep, Prospect as Outlook, Standing,
+    Value,
 };
 use serde_json::{Map, Value as Json, json};
 
@@ -32,9 +33,13 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
             "is running{left}{number}{}",
             obstacle.map(|text| format!(", and goes on since {text}")).unwrap_or_default()
         ),
+        Standing::Chosen => format!("has just been chosen{number}"),
+        Standing::Matches | Standing::Lost if explanation.defeat.is_some() => {
+            defeat_text(view, explanation, &number, obstacle)
+        }
         Standing::Matches => format!("matches{number}"),
         Standing::OtherState => "is for another state".into(),
-        Standing::SetAside => "has fired, and goes on when what cut in is over".into(),
+        Standing::SetAside => format!("has fired{number}, and goes on when what cut in is over"),
         Standing::OutOfHours => hours_text(view, explanation),
         Standing::NoRoom if explanation.places.is_empty() => {
             "would match, but has no place to visit".into()
@@ -63,6 +68,25 @@ pub fn explanation_text(view: &View, explanation: &Explanation) -> String {
         Some(kind) => format!("{text}, and has a fault: {}", explain_fault(kind)),
         None => text,
     }
+}
+
+/// `number` is the one that was compared.
+fn defeat_text(
+    view: &View,
+    explanation: &Explanation,
+    number: &str,
+    obstacle: Option<String>,
+) -> String {
+    let Some(defeat) = explanation.defeat else { return String::new() };
+    let (then, now) =
+        (explanation.score.or(explanation.weight).map(rounded), defeat.number_now.map(rounded));
+    let since = match (obstacle, now) {
+        (Some(obstacle), _) => format!("; now {obstacle}"),
+        (None, Some(now)) if Some(&now) != then.as_ref() => format!("; now it has {now}"),
+        _ => String::new(),
+    };
+    let verb = if explanation.standing == Standing::Matches { "matches" } else { "matched" };
+    format!("{verb}{number}, but lost to “{}”{since}", view.rule_title(defeat.winner))
 }
 
 /// Tools rely on this shape: fields may be added, but never changed. Those without a value are left out.
@@ -109,6 +133,7 @@ pub fn explanation_json(view: &View, actor: ActorId, explanation: &Explanation) 
             "fault": explanation.fault.map(|kind| kind.as_str()),
             "score": explanation.score.map(number_json),
             "weight": explanation.weight.map(number_json),
+            "lost_to": explanation.defeat.map(|it| place(it.winner)),
             "seconds_left": explanation.time_left.map(|time| number_json(time.as_secs_f64())),
         }),
     )
@@ -193,17 +218,42 @@ fn obstacle_text(view: &View, obstacle: &Obstacle) -> String {
         obstacle.values.iter().map(|(name, value)| format!("{name} = {}", shown(value))).collect();
     let values =
         if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
-    let sides = obstacle.sides.map(|sides| format!(": it compares {}", compared(view, sides)));
-    let fact = obstacle.fact.as_ref().map(|(name, args)| {
-        let args: Vec<String> = args.iter().map(shown).collect();
-        format!(
-            ": there is {}{}",
-            view.name(*name),
-            if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) }
-        )
-    });
-    let reason = sides.or(fact).or_else(|| namesake(view, obstacle));
+    let fact = obstacle
+        .fact
+        .as_ref()
+        .map(|(name, args)| Clue::There(*name, args.iter().copied().map(Some).collect()));
+    let clues = obstacle
+        .sides
+        .map(Clue::Compares)
+        .into_iter()
+        .chain(fact)
+        .chain(obstacle.clues.iter().cloned());
+    let clues: Vec<String> = clues.map(|clue| clue_text(view, &clue)).collect();
+    let reason = (!clues.is_empty()).then(|| format!(": {}", clues.join("; ")));
+    // A word that is taken for an actor explains more than the facts that are not there.
+    let is_plain = obstacle.clues.is_empty();
+    let reason = if is_plain {
+        reason.or_else(|| namesake(view, obstacle))
+    } else {
+        namesake(view, obstacle).or(reason)
+    };
     format!("`{}` is false{values}{}", part(view, obstacle), reason.unwrap_or_default())
+}
+
+fn clue_text(view: &View, clue: &Clue) -> String {
+    let fact = |name, args: &[Option<Value>]| {
+        let args: Vec<String> =
+            args.iter().map(|arg| arg.map_or("_".into(), |it| shown(view, it))).collect();
+        let args = if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) };
+        format!("{}{args}", view.name(name))
+    };
+    match clue {
+        Clue::Compares(sides) => format!("it compares {}", compared(view, *sides)),
+        Clue::There(name, args) => format!("there is {}", fact(*name, args)),
+        Clue::NotThere(name, args) => format!("there is no {}", fact(*name, args)),
+        Clue::Is(variable, value) => format!("{variable} is {}", shown(view, *value)),
+        _ => String::new(),
+    }
 }
 
 fn shown(view: &View, value: Value) -> String {

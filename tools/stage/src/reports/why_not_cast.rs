@@ -13,7 +13,7 @@ pub(super) const NEXT_TICK: &str = "will take it at the next tick";
 impl View<'_> {
     /// How each rule of the actor's role stands. Those of its routine come first.
     pub fn why(&self, actor: ActorId) -> Vec<Explanation> {
-        self.world.clone().why(actor, &self.production.symbols).unwrap_or_default()
+        self.world.clone().why_as_chosen(actor, &self.production.symbols).unwrap_or_default()
     }
 
     /// If the actor is in no scene, a sentence on what its routine has it do, or else on what keeps it out
