@@ -50,6 +50,7 @@ pub mod tooling {
     pub use crate::question::{Declared, Glossary, Objection, Question, Sort, Subject};
     pub use crate::read::stamps::{Poller, Stamp};
     pub use crate::read::{decode, encoding_note, files_in, is_script, is_stage_sheet, read_file};
+    pub use crate::resolve::YET_TO_STAGGER;
     pub use crate::sources::{SheetText, sheets_of};
     pub use crate::spelling::{folded, id_of};
     pub use crate::statement::{Argument, Statement, number};

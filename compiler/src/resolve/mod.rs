@@ -30,6 +30,8 @@ mod values;
 mod variables;
 mod waking;
 
+pub use stagger::YET_TO_STAGGER;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;

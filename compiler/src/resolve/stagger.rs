@@ -9,6 +9,9 @@ use crate::cell::Cell;
 use crate::ir::{Rule, States};
 use crate::table::{Column, Declaration, Record, Table};
 
+/// The precondition of the rule that `stagger` stands for.
+pub const YET_TO_STAGGER: &str = "!has_staggered(.me)";
+
 const MOST_SECONDS: f64 = 3_600.0;
 /// A wait that cannot be over at once is one case for `verify`, and not two.
 const LEAST_SHARE: f64 = 100.0;
@@ -37,7 +40,7 @@ impl Resolver<'_> {
 fn waiting_record(value: &Arc<Cell>, seconds: f64) -> Record {
     let cells = [
         (Column::Rule, "stagger".to_owned()),
-        (Column::Precondition, "!has_staggered(.me)".to_owned()),
+        (Column::Precondition, YET_TO_STAGGER.to_owned()),
         (Column::Action, format!(".wait({}..{seconds})", seconds / LEAST_SHARE)),
         (Column::Add, "has_staggered(.me)".to_owned()),
     ];

@@ -52,6 +52,7 @@ fn a_running_rule_shows_the_weight_on_which_it_was_drawn() {
     let rules = why(script, "0.5");
     assert_eq!(column(&rules, "/weight"), json!([1_000_000, 0.5]));
     assert_eq!(rules[0]["message"], "is running, with weight 1000000");
+    assert_eq!(rules[1]["message"], "matches, with weight 0.5, but the draw fell on “win”");
 }
 
 /// Has each scored rule store its own score as it fires.

@@ -17,7 +17,7 @@ import { chromium, firefox } from "playwright-core";
 const loiter = process.env.LOITER ?? "loiter";
 const folders = (process.env.PATH ?? "").split(path.delimiter);
 const installed = (/** @type {string} */ name) => folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
-// This channel drives an ordinary Firefox, through WebDriver BiDi.
+// This channel drives an ordinary Firefox, through WebDriver BiDi. From 1.65, Playwright sends a command that Firefox ESR lacks.
 export const browser = await (process.env.BROWSER_NAME === "firefox"
   ? firefox.launch({ executablePath: installed("firefox-esr"), channel: "moz-firefox", firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } })
   : chromium.launch({ executablePath: installed("chromium"), args: ["--disable-gpu", "--disable-quic"] }));
@@ -102,4 +102,26 @@ export const sees = (page, selector, text) => page.locator(selector, { hasText: 
 /** @type {(page: Page, ...keys: string[]) => Promise<void>} */
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+/**
+ * Gives a function that waits for the page to ask a question that fits, and gives that. Firefox does not show
+ * a driver what a request holds, so the page itself keeps them.
+ * @param {Page} page
+ * @returns {Promise<(pattern: RegExp) => Promise<{ actors: string[] }>>}
+ */
+export async function eavesdrop(page) {
+  const asked = await page.evaluateHandle(() => {
+    const [bodies, send] = [/** @type {string[]} */ ([]), fetch];
+    window.fetch = (to, how) => (bodies.push(String(how?.body)), send(to, how));
+    return bodies;
+  });
+  return async (pattern) => {
+    for (let tries = 0; tries < 300; tries++) {
+      const found = (await asked.jsonValue()).find((body) => pattern.test(body));
+      if (found) return JSON.parse(found);
+      await page.waitForTimeout(50);
+    }
+    assert.fail(`The page never asked ${pattern}.`);
+  };
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { desk, press, sees, shipped } from "./desk.js";
+import { desk, eavesdrop, press, sees, shipped } from "./desk.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -104,10 +104,10 @@ test("the village can be followed to its end, and only the rows in view are aske
   const page = await desk(context).debug(VILLAGE);
   await sees(page, "#place-legend", "inn");
   const end = await page.locator("#length").textContent();
-  const day = page.waitForRequest((request) => /"ask":"day"/.test(request.postData() ?? ""));
+  const question = await eavesdrop(page);
   await press(page, "End", "[");
   await sees(page, "#day-clock", end ?? "");
-  assert.ok((await day).postDataJSON().actors.length < (await page.locator("#actor option").count()) - 1);
+  assert.ok((await question(/"ask":"day"/)).actors.length < (await page.locator("#actor option").count()) - 1);
   await sees(page, "#needs", "hunger");
 });
 

@@ -9,7 +9,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { WELL, browser, desk, press, sees, shipped } from "./desk.js";
+import { WELL, browser, desk, eavesdrop, press, sees, shipped } from "./desk.js";
 
 const CAFE = shipped("cafe");
 
@@ -22,11 +22,13 @@ test("the tutorial's mistake is found with Why not?, and mended in place", async
   await page.getByRole("button", { name: "Restart" }).click();
 
   // The lanes show 90 seconds beside the names, and bo's is the second.
-  await page.locator("#lanes canvas").click({ position: { x: 118 + (1308 * 5.5) / 90, y: 53 } });
+  await page.locator("#lanes canvas").click({ position: { x: 118 + (1308 * 5.9) / 90, y: 53 } });
   await sees(page, "#why li.running", "no room");
   await sees(page, "#why li.fails mark", "!taken(_, _)");
   await sees(page, "#why li.fails", "There is taken(left_seat, ana)");
   await sees(page, "#sheet tr.chosen", "shrug");
+  await page.locator("#map[aria-description$=bo]").waitFor();
+  assert.deepEqual(await page.locator("#why-rules .link").allTextContents(), ["no room", "take a seat"]);
 
   edit("park/bench.csv", "!taken(_, _)", "!taken(Seat, _)");
   await sees(page, "#why li.matches", "take a seat");
@@ -148,8 +150,8 @@ test("it opens a recording", async (context) => {
   const { run, debug } = desk(context);
   run("run", CAFE, "--record", "cafe.rec");
   const page = await debug("cafe.rec");
-  await press(page, "]", "]");
-  await sees(page, "#doing", "sit(chair1)");
+  await press(page, "ArrowRight", "]", "]");
+  await sees(page, "#doing", "sit(chair2)");
   await sees(page, "#sheet tr.chosen", /actor1.*take a chair/);
   await press(page, "4");
   await sees(page, "#meddle", "as the game played it");
@@ -157,10 +159,10 @@ test("it opens a recording", async (context) => {
 
 test("with 200 actors it plays, and asks only for the lanes in view", async (context) => {
   const page = await desk(context).debug(CAFE, "--actors", "200");
-  const lanes = page.waitForRequest((request) => /"lanes".*_200"/.test(request.postData() ?? ""));
+  const question = await eavesdrop(page);
   const last = await page.locator("#actor option", { hasText: "_200" }).textContent();
   await page.selectOption("#actor", last);
-  assert.ok((await lanes).postDataJSON().actors.length < 15);
+  assert.ok((await question(/"lanes".*_200"/)).actors.length < 15);
   await page.selectOption("#speed", "30");
   await page.click("#play");
   await sees(page, "#clock", /^[1-5]:/);
@@ -226,5 +228,5 @@ test("a page on another port is not told the address, and is refused even with i
   context.after(() => other.close());
   await other.goto(nextDoor);
   const asking = { method: "POST", headers: { "Content-Type": "application/json" }, body: '{"ask":"outline"}' };
-  await assert.rejects(other.evaluate(([to, how]) => fetch(`${to}ask`, how), /** @type {const} */ ([address, asking])), /Failed to fetch/);
+  await assert.rejects(other.evaluate(([to, how]) => fetch(`${to}ask`, how), /** @type {const} */ ([address, asking])), /Failed to fetch|NetworkError/);
 });

@@ -6,7 +6,8 @@ import { clamp } from "./dom.js";
 
 /** In pixels a metre. */
 const [LEAST_SCALE, FITTED_SCALE, MOST_SCALE] = [0.001, 64, 400];
-const MARGIN_PIXELS = 56;
+/** Around a scene there must be room for speech, and around a town only for names. */
+const [SCENE_MARGIN, TOWN_MARGIN, TOWN_PLACES] = [56, 30, 20];
 
 export const camera = {
   x: 0,
@@ -70,7 +71,7 @@ export function fit({ locations, props, actors }) {
   });
   camera.north = extents[2].size > extents[1].size ? 2 : 1;
   const [across, up] = [extents[0], extents[camera.north]];
-  const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * MARGIN_PIXELS, pixels / 2);
+  const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * (locations.length < TOWN_PLACES ? SCENE_MARGIN : TOWN_MARGIN), pixels / 2);
   [camera.x, camera.y] = [across.middle, up.middle];
   camera.scale = clamp(Math.min(room(camera.width) / across.size, room(camera.height) / up.size) || 1, LEAST_SCALE, FITTED_SCALE);
 }

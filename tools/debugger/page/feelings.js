@@ -22,7 +22,8 @@ const fetchFeelings = whenChanged(
 
 function draw() {
   const { times, emotions } = feelings;
-  const curves = emotions.map(({ name, values }) => ({ name, points: values.map((value, at) => /** @type {[number, number]} */ ([times[at], value])) }));
+  const strongestFirst = [...emotions].sort((one, other) => Math.max(...other.values) - Math.max(...one.values));
+  const curves = strongestFirst.map(({ name, values }) => ({ name, points: values.map((value, at) => /** @type {[number, number]} */ ([times[at], value])) }));
   plot("feelings", curves, state.frame?.emotions ?? {});
 }
 

@@ -10,7 +10,10 @@ const [routine, hour] = [find("#meddle-routine", HTMLSelectElement), find("#hour
 
 const chosenLocation = () => state.frame?.locations.find(({ name }) => name === location.value);
 
+const DOUBLE_CLICK_MILLISECONDS = 500;
 let isSending = false;
+/** @type {{ target: Element, timeStamp: number } | null} */
+let lastClick = null;
 
 /**
  * Only one of the outcome and an error is ever shown.
@@ -42,7 +45,11 @@ const meddle = (event) => send(async () => done(await ask("meddle", { ...cursor(
 
 // The second click of a double click is not meant.
 byId("meddling").addEventListener("click", (event) => {
-  if (event.detail < 2 || !(event.target instanceof HTMLButtonElement)) return;
+  const { target, detail, timeStamp } = event;
+  if (detail === 0 || !(target instanceof HTMLButtonElement)) return;
+  const isSecond = detail > 1 || (target === lastClick?.target && timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MILLISECONDS);
+  lastClick = { target, timeStamp };
+  if (!isSecond) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });

@@ -17,6 +17,8 @@ const CROWD = 24;
 /** From so many pixels a metre, props are named, and from half as many all actors. */
 const CLOSE_SCALE = 16;
 const MOST_PLACE_NAMES = 120;
+const SMALL_PIXELS = 20;
+const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
 const roleNumber = numbering();
 
 /** @param {string} role */
@@ -61,8 +63,8 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   for (const figure of [...seen].reverse()) drawFigure(pen, figure, radius, figure.actor.name === chosen);
   pen.textAlign = "center";
   const labelled = seen.filter((figure) => rank(figure) < 2 || seen.length < CROWD).slice(0, 300);
-  for (const figure of labelled.filter(isKey)) drawName(pen, figure, radius, true);
   for (const figure of labelled.filter(isKey)) drawBubble(pen, figure, radius, true);
+  for (const figure of labelled.filter(isKey)) drawName(pen, figure, radius, true);
   const places = drawPlaceNames(pen, frame);
   for (const figure of labelled) if (!isKey(figure) && camera.scale > CLOSE_SCALE / 2) drawBubble(pen, figure, radius, false);
   for (const figure of labelled) if (!isKey(figure) && camera.scale > CLOSE_SCALE / 2) drawName(pen, figure, radius, false);
@@ -72,7 +74,7 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
 }
 
 /**
- * Each name goes on the edge of its place, on a side where it lies on no other place. Gives those that found room.
+ * Each name goes on the edge of its place, or else further off with a line to it. Gives those that found room.
  * @type {(pen: Pen, frame: Frame) => string[]}
  */
 function drawPlaceNames(pen, { locations }) {
@@ -80,20 +82,33 @@ function drawPlaceNames(pen, { locations }) {
   const isCrowded = isByPlace() || locations.length > 4;
   pen.font = isCrowded ? `11px ${theme.sans}` : `600 12px ${theme.sans}`;
   const near = discs.filter(({ x, y, reach }) => isInView({ x, y }) || reach > camera.height / 2).slice(0, MOST_PLACE_NAMES);
-  return near.flatMap((disc) => {
-    const { name, script, isHeld, x, y, reach } = disc;
+  // A small place would be hidden by a name, so it is kept clear.
+  for (const { x, y, reach } of near) if (reach < SMALL_PIXELS) claim(x - reach * 0.7, y - reach * 0.7, reach * 1.4, reach * 1.4, true);
+  const middle = (/** @type {{ x: number, y: number }} */ at) => Math.hypot(at.x - camera.width / 2, at.y - camera.height / 2);
+  // Those in the middle have the least room, so they choose first.
+  return near.sort((one, other) => middle(one) - middle(other)).flatMap(({ name, script, isHeld, x, y, reach }) => {
     const title = (script && script !== name && !isCrowded ? `${name} · ${script}` : name) + (isHeld ? " (held)" : "");
     const half = pen.measureText(title).width / 2 + 3;
-    // Where places overlap or run off the map, the name moves in towards the middle.
-    const rings = [reach, reach / 2, 6, 20, 34].filter((ring) => ring < camera.height / 2);
-    const spots = rings.flatMap((ring) => [[0, -ring - 8], [0, ring + 8], [ring + half, 0], [-ring - half, 0]]).map(([right, down]) => ({ x: x + right, y: y + down }));
-    if (reach > camera.height / 2) spots.unshift({ x, y: Math.min(y - 30, 18) });
+    const around = (/** @type {number} */ ring) => SIDES.map(([right, down]) => ({ x: x + right * (ring + half), y: y + down * (ring + 8) }));
     const isOnTheMap = (/** @type {{ x: number, y: number }} */ at) => at.x > half && at.x < camera.width - half && at.y > 7 && at.y < camera.height - 7;
     const isNearest = (/** @type {{ x: number, y: number }} */ at) => near.every((other) => Math.hypot(other.x - at.x, other.y - at.y) >= Math.hypot(x - at.x, y - at.y));
-    const fitting = spots.filter(isOnTheMap);
+    const close = reach > camera.height / 2 ? [{ x, y: Math.min(y - 30, 18) }] : around(reach);
+    const inside = reach < SMALL_PIXELS ? [] : around(Math.min(reach / 2, 30));
+    const far = [14, 30, 50, 80, 120].flatMap((gap) => around(Math.min(reach, 60) + gap));
     const colour = script ? (isCrowded ? theme.ink : theme.accent) : theme.muted;
-    return [...fitting.filter(isNearest), ...fitting].some((at) => drawLabel(pen, title, at, colour)) ? [name] : [];
+    const spot = [...[...close, ...inside].filter(isNearest), ...close, ...far].filter(isOnTheMap).find((at) => drawLabel(pen, title, at, colour));
+    if (spot && reach < SMALL_PIXELS && (far.includes(spot) || !isNearest(spot))) drawLeader(pen, { x, y }, { x: clamp(x, spot.x - half, spot.x + half), y: clamp(y, spot.y - 6, spot.y + 6) });
+    return spot ? [name] : [];
   });
+}
+
+/** @type {(pen: Pen, from: { x: number, y: number }, to: { x: number, y: number }) => void} */
+function drawLeader(pen, from, to) {
+  pen.beginPath();
+  pen.moveTo(from.x, from.y);
+  pen.lineTo(to.x, to.y);
+  Object.assign(pen, { strokeStyle: theme.muted, lineWidth: 0.6 });
+  pen.stroke();
 }
 
 /** @param {{ x: number, y: number }} point */

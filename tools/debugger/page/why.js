@@ -81,7 +81,8 @@ on(["frame"], () => {
   const others = verdicts.filter((one) => !rest.includes(one) && !answer.includes(one));
   const isBeside = (/** @type {Verdict} */ one) => one.isIncluded && one.standing === "fails" && rules.some((rule) => !rule.isIncluded);
   const isStuck = rules.length > 0 && rest.length === rules.length;
-  setText(byId("why-note"), isStuck ? "No rule is for the state that it is in." : note());
+  const remark = isStuck ? "No rule is for the state that it is in." : note();
+  fill(byId("why-note"), remark ? [remark] : [], (text) => make("span", "", ...withCode(text)));
   fill(byId("why-rules"), [...answer, ...withHeadings(others.filter((one) => !isBeside(one)))], drawVerdict);
   fold("why-included", others.filter(isBeside), "included rules with no match");
   fold("why-rest", rest, `rules for other states${rest.some(({ standing }) => standing === "other-task") ? " and tasks" : ""}`);

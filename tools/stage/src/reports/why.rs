@@ -86,7 +86,8 @@ fn defeat_text(
         _ => String::new(),
     };
     let verb = if explanation.standing == Standing::Matches { "matches" } else { "matched" };
-    format!("{verb}{number}, but lost to “{}”{since}", view.rule_title(defeat.winner))
+    let fate = if explanation.weight.is_some() { "the draw fell on" } else { "lost to" };
+    format!("{verb}{number}, but {fate} “{}”{since}", view.rule_title(defeat.winner))
 }
 
 /// Tools rely on this shape: fields may be added, but never changed. Those without a value are left out.

@@ -1,6 +1,6 @@
 //! Asks a running world "Why not?", also of an actor who is in no scene.
 
-use loiter_compiler::tooling::counted;
+use loiter_compiler::tooling::{YET_TO_STAGGER, counted};
 use loiter_project::geometry::distance;
 use loiter_runtime::explore::WhyNotCast;
 use loiter_runtime::{ActorId, Casting, Explanation, LocationId, Name, World};
@@ -13,7 +13,13 @@ pub(super) const NEXT_TICK: &str = "will take it at the next tick";
 impl View<'_> {
     /// How each rule of the actor's role stands. Those of its routine come first.
     pub fn why(&self, actor: ActorId) -> Vec<Explanation> {
-        self.world.clone().why_as_chosen(actor, &self.production.symbols).unwrap_or_default()
+        let rules = self.world.clone().why_as_chosen(actor, &self.production.symbols);
+        // The writer never wrote the rule for `stagger`, so once that is over it is no answer.
+        let is_spent = |rule: &Explanation| {
+            let blamed = rule.obstacle.as_ref().and_then(|it| self.cell(it.site));
+            blamed.is_some_and(|cell| cell.text == YET_TO_STAGGER)
+        };
+        rules.into_iter().flatten().filter(|rule| !is_spent(rule)).collect()
     }
 
     /// If the actor is in no scene, a sentence on what its routine has it do, or else on what keeps it out
