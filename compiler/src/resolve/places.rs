@@ -3,17 +3,11 @@
 use loiter_runtime::bytecode::{Comparison, Scope};
 
 use super::plain_cells::bad_value;
-use super::values::{Lowering, Setting, Want};
+use super::values::{Afar, Lowering, Setting, Want};
 use super::{Outcome, Stop};
 use crate::cell::Span;
 use crate::ir::{Change, Function, RelationId, Value, ValueKind};
 use crate::syntax::{Assignment, Expr, ExprKind, Item};
-
-/// The `.at` around what is being resolved.
-pub(super) struct Afar {
-    place: Value,
-    names_something_there: bool,
-}
 
 impl Lowering<'_, '_> {
     /// Resolves the second argument of an `.at`, in which a location's names are those of the first.

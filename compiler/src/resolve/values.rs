@@ -5,7 +5,6 @@ use std::sync::Arc;
 use loiter_runtime::bytecode::{Arithmetic, DayReading};
 
 use super::built_ins::{self, BuiltIn, Meaning};
-use super::places::Afar;
 use super::variables::Variables;
 use super::{Outcome, Resolver, Stop};
 use crate::cell::{Cell, Span, Spot};
@@ -13,6 +12,12 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Constant, Function, RelationId, Value, ValueKind, VariableSet};
 use crate::spelling::folded;
 use crate::syntax::{Call, Expr, ExprKind, Ident};
+
+/// The `.at` around what is being resolved.
+pub(super) struct Afar {
+    pub place: Value,
+    pub names_something_there: bool,
+}
 
 /// The kind of cell, which decides what can be known there.
 #[derive(Clone, Copy, PartialEq)]

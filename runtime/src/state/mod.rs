@@ -21,3 +21,4 @@ pub(crate) mod scene;
 pub(crate) mod scenes;
 pub(crate) mod shared;
 mod visits;
+pub(crate) mod watch;

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::overdue::Watch;
 use super::recorder::Recording;
 use crate::basics::clock::{NEVER, Time};
 use crate::basics::error::Error;
@@ -24,6 +23,7 @@ use crate::state::location::Location;
 use crate::state::reads::Reads;
 use crate::state::scenes::Scenes;
 use crate::state::shared::Shared;
+use crate::state::watch::Watch;
 use crate::systems::casting::caster::Caster;
 use crate::systems::followers::Followers;
 use crate::systems::location_grid::LocationGrid;

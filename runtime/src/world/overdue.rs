@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::core::World;
-use crate::basics::clock::{self, Time};
+use crate::basics::clock;
 use crate::basics::event::FaultKind;
 use crate::basics::handle::Ticket;
 use crate::format::{LISTEN, Length, Rule};
@@ -14,14 +14,6 @@ const PATIENCE_SECONDS: f64 = 600.0;
 /// One long tick does not use the patience up, since the game could not play meanwhile.
 const MOST_SECONDS_AT_ONCE: f64 = 540.0;
 const SECONDS_BETWEEN_LOOKS: f64 = 10.0;
-
-#[derive(Clone, Default)]
-pub(super) struct Watch {
-    is_off: bool,
-    looked_at: Time,
-    /// How many seconds each action has run.
-    ages: FxHashMap<Ticket, f64>,
-}
 
 impl World {
     /// For a stand-in game, which loses no ticket however long its actions take. Not part of the public API.

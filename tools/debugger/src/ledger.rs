@@ -44,7 +44,7 @@ impl Ledger {
             }
         }
         let who = journal.actor.map_or(view.location(journal.location), |actor| view.actor(actor));
-        let mut entries = Vec::new();
+        let mut changes = Vec::new();
         for (holder, [before, after]) in sides {
             let (facts, hash) = self.holders.entry(holder.clone()).or_default();
             *hash = None;
@@ -52,13 +52,7 @@ impl Ledger {
                 if !of_needs.contains(&change.fact) {
                     alter(facts, &change.fact, change.before, change.after);
                 }
-                entries.push(Entry::of_change(
-                    view,
-                    who,
-                    journal.actor.is_some(),
-                    journal.site,
-                    change,
-                ));
+                changes.push(change);
             }
         }
         for JournalFact { holder, name, args, .. } in &journal.renewed {
@@ -69,16 +63,12 @@ impl Ledger {
             {
                 let change =
                     Change { holder: holder.to_string(), fact: fact.clone(), before, after };
-                entries.push(Entry::of_change(
-                    view,
-                    who,
-                    journal.actor.is_some(),
-                    journal.site,
-                    change,
-                ));
+                changes.push(change);
             }
         }
-        entries
+        let entry =
+            |change| Entry::of_change(view, who, journal.actor.is_some(), journal.site, change);
+        changes.into_iter().map(entry).collect()
     }
 
     pub fn compare(&mut self, view: &View, world: &World, who: &str) -> Vec<Entry> {

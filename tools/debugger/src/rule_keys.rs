@@ -8,10 +8,12 @@ use loiter_project::Production;
 use loiter_runtime::{Name, Site, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// By script and rule number.
+type Keys = FxHashMap<(Name, u16), usize>;
+
 #[derive(Default)]
 pub struct RuleKeys {
-    /// For each build, the key of each rule of each script.
-    builds: Vec<(Arc<Symbols>, FxHashMap<(Name, u16), usize>)>,
+    builds: Vec<(Arc<Symbols>, Keys)>,
     /// Those of the latest build, from the top of each sheet.
     latest: Vec<Written>,
     given: usize,

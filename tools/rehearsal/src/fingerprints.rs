@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::io;
 
-use loiter_compiler::tooling::{closest, counted, id_of};
+use loiter_compiler::tooling::{closest, id_of};
 use loiter_project::Production;
 use loiter_runtime::Name;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::report::Report;
 use crate::tally::{Tally, Triple};
 
 /// Comparing each tag with each would grow with the square of their number. These many are in a table
@@ -20,7 +19,7 @@ pub(crate) struct Fingerprint {
     pub tag: String,
     pub id: Name,
     /// How many actors have the tag.
-    bearers: usize,
+    pub bearers: usize,
     /// For either half of the runs.
     squared_lengths: [f64; 2],
     /// How often each occurred in either half of the runs.
@@ -69,28 +68,6 @@ impl Fingerprint {
 
     fn squared_length(&self, half: usize) -> f64 {
         self.triples.values().map(|halves| u128::from(halves[half]).pow(2)).sum::<u128>() as f64
-    }
-}
-
-impl Report<'_> {
-    /// The tags that were asked for, or else the `most` that the most actors have, in the stage's order.
-    pub(crate) fn compared(&self, most: usize) -> Vec<&Fingerprint> {
-        let asked: FxHashSet<Name> = self.plan.compared.iter().map(|tag| id_of(tag)).collect();
-        let mut all: Vec<_> = self.fingerprints.iter().enumerate().collect();
-        if asked.is_empty() {
-            all.sort_by_key(|(_, fingerprint)| Reverse(fingerprint.bearers));
-            all.truncate(most);
-            all.sort_by_key(|&(place, _)| place);
-        } else {
-            all.retain(|(_, fingerprint)| asked.contains(&fingerprint.id));
-        }
-        all.into_iter().map(|(_, fingerprint)| fingerprint).collect()
-    }
-
-    /// A note of the tags that a table of so many leaves out.
-    pub(crate) fn uncompared(&self, shown: usize) -> Option<String> {
-        let left = self.fingerprints.len() - shown;
-        (left > 0).then(|| format!("Not shown: {}. --compare chooses.", counted(left, "tag")))
     }
 }
 

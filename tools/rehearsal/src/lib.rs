@@ -3,6 +3,7 @@
 //! This crate serves the `loiter` command of the same version. Its API is not a promise; the JSON
 //! that it gives is.
 
+mod comparing;
 mod fingerprints;
 mod heat;
 mod json;
@@ -11,6 +12,7 @@ mod lives;
 mod observe;
 mod page;
 mod plan;
+mod playing;
 mod report;
 mod roles;
 mod shares;

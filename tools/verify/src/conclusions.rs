@@ -7,7 +7,8 @@ use loiter_stage::explain_fault;
 use rustc_hash::FxHashMap;
 
 use crate::evidence::{Evidence, rules_out};
-use crate::finding::{Finding, Method, Property, Verdict, Waiter};
+use crate::finding::{Finding, Method, Waiter};
+use crate::property::{Property, Verdict};
 use crate::reasoning::Proved;
 use crate::report::{Extent, Report};
 use crate::steps::Sighting;

@@ -4,8 +4,9 @@ use loiter_project::Production;
 use loiter_runtime::Name;
 use rustc_hash::FxHashMap;
 
-use crate::finding::{Finding, Property, Witness};
+use crate::finding::{Finding, Witness};
 use crate::play::{Played, Sighted};
+use crate::property::Property;
 use crate::reasoning::Proved;
 use crate::steps::Sighting;
 

@@ -5,6 +5,7 @@ use loiter_runtime::bytecode::{Address, Script};
 use loiter_runtime::{FaultKind, Name, Site};
 use serde::{Deserialize, Serialize};
 
+use crate::property::{Property, Verdict};
 use crate::steps::Sighting;
 
 /// A run that shows something.
@@ -47,22 +48,6 @@ pub struct Waiter {
     pub site: Option<Site>,
 }
 
-/// What is asked of a script.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "the manual describes them")]
-pub enum Property {
-    Never,
-    Possible,
-    Deadlock,
-    Stuck,
-    Starved,
-    Spinning,
-    Fault,
-    UnreachableState,
-    UnfiredRule,
-    Starts,
-}
-
 /// How a verdict was reached.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -73,15 +58,6 @@ pub enum Method {
     Search,
     /// By playing the whole stage.
     Play,
-}
-
-/// `Holds` is always the good news.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "the manual describes them")]
-pub enum Verdict {
-    Holds,
-    Fails,
-    Unknown,
 }
 
 impl Finding {
@@ -169,51 +145,4 @@ impl Finding {
 
 fn sighting_of(script: Name, (state, site): (Option<Name>, Site)) -> Sighting {
     state.map_or(Sighting::Fired(site), |it| Sighting::Entered(script, it))
-}
-
-impl Property {
-    /// The verdict if a run shows what it is about, or if there can be no such run.
-    pub(crate) fn verdict(self, is_shown: bool) -> Verdict {
-        if is_shown == (self == Self::Possible) { Verdict::Holds } else { Verdict::Fails }
-    }
-
-    pub(crate) fn of_fault(kind: FaultKind) -> Self {
-        match kind {
-            FaultKind::Never => Self::Never,
-            FaultKind::Spinning => Self::Spinning,
-            _ => Self::Fault,
-        }
-    }
-
-    /// Its name in reports.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Never => "never",
-            Self::Possible => "possible",
-            Self::Deadlock => "deadlock",
-            Self::Stuck => "stuck",
-            Self::Starved => "starved",
-            Self::Spinning => "spinning",
-            Self::Fault => "fault",
-            Self::UnreachableState => "unreachable-state",
-            Self::UnfiredRule => "unfired-rule",
-            Self::Starts => "starts",
-        }
-    }
-
-    /// Whether its failure leaves the exit status alone.
-    pub fn is_only_a_warning(self) -> bool {
-        matches!(self, Self::Starved | Self::UnreachableState | Self::UnfiredRule)
-    }
-}
-
-impl Verdict {
-    /// Its name in reports.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Holds => "holds",
-            Self::Fails => "fails",
-            Self::Unknown => "unknown",
-        }
-    }
 }

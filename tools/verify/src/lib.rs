@@ -20,6 +20,7 @@ mod movement;
 mod omissions;
 mod plan;
 mod play;
+mod property;
 mod reasoning;
 mod reasons;
 mod report;
@@ -40,6 +41,7 @@ mod ways;
 mod witness;
 
 pub use bounds::{Bounds, Progress};
-pub use finding::{Finding, Method, Property, Verdict, Waiter, Witness};
+pub use finding::{Finding, Method, Waiter, Witness};
+pub use property::{Property, Verdict};
 pub use report::{Extent, Report};
 pub use subject::Subject;

@@ -5,9 +5,10 @@ use loiter_runtime::explore::Player;
 use loiter_runtime::{FaultKind, Site};
 
 use crate::evidence::Evidence;
-use crate::finding::{Finding, Method, Property, Verdict, Waiter, Witness};
+use crate::finding::{Finding, Method, Waiter, Witness};
 use crate::model::Model;
 use crate::plan::{Aim, Exploration, Models, Outline};
+use crate::property::{Property, Verdict};
 use crate::reasons::{doubt, left_out};
 use crate::retrace::{Goal, Run, retrace};
 use crate::steps::{Sighting, Stepper};

@@ -6,20 +6,14 @@ use std::sync::Arc;
 use rust_xlsxwriter::XlsxError;
 use rustc_hash::FxHashMap;
 
+use super::columns::OwnColumns;
 use super::row::{CONDITION, HEADINGS, ID, Note, OLD_SOURCE, Row, SOURCE, STATUS, TRANSLATION};
-use super::translations::Strings;
+use super::table::Strings;
 use crate::cell::{Cell, Origin};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::read::{self, Encoding, Format, Headings, Sheet, translator_sheets};
 use crate::table::{Column, ERROR_VALUES, inspect};
 use crate::write::workbook::{Look, Page, new_workbook};
-
-/// The headings after our own, in the order in which they were first met.
-#[derive(Clone, Default)]
-pub(super) struct OwnColumns {
-    headings: Vec<String>,
-    by_heading: FxHashMap<String, usize>,
-}
 
 /// What a file holds.
 #[derive(Default)]
@@ -53,27 +47,6 @@ const OF_STRINGS: Headings = Headings {
             .any(|&at| HEADINGS[at].eq_ignore_ascii_case(heading))
     },
 };
-
-impl OwnColumns {
-    pub fn headings(&self) -> &[String] {
-        &self.headings
-    }
-
-    pub fn find(&self, heading: &str) -> Option<usize> {
-        self.by_heading.get(&heading.to_ascii_uppercase()).copied()
-    }
-
-    pub fn find_or_add(&mut self, heading: &str) -> usize {
-        *self.by_heading.entry(heading.to_ascii_uppercase()).or_insert_with(|| {
-            self.headings.push(heading.to_owned());
-            self.headings.len() - 1
-        })
-    }
-
-    pub fn width(&self) -> usize {
-        HEADINGS.len() + self.headings.len()
-    }
-}
 
 /// Whether a row of the file is our header, whatever may be wrong with the rest.
 pub(super) fn has_header(path: &Path, bytes: &[u8]) -> bool {

@@ -7,7 +7,7 @@ use loiter_formatter::message::{Mistake, Part, Style, parse};
 
 use super::row::Progress;
 use super::source_lines::SourceLine;
-use super::translations::Strings;
+use super::table::Strings;
 use crate::cell::Origin;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::spelling::folded;

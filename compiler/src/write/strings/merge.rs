@@ -5,11 +5,13 @@ use std::path::Path;
 use loiter_runtime::TextId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file::{Entry, OwnColumns};
+use super::columns::OwnColumns;
+use super::file::Entry;
 use super::matching::lines_for;
 use super::row::{GUESSED, Note, Row, are_the_same_words};
 use super::source_lines::{TWIN_SIGN, shared_id};
-use super::translations::{Strings, read};
+use super::table::Strings;
+use super::translations::read;
 use super::units::on_one_line;
 use super::update::FLAG_REASON;
 use crate::diagnostic::Diagnostic;

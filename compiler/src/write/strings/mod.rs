@@ -3,6 +3,7 @@
 //! [`Strings::merge`] takes in the file as it was and those that have come back, and
 //! [`Strings::update`] then brings it into line with the scripts.
 
+mod columns;
 mod exchanges;
 mod file;
 mod guess;
@@ -13,6 +14,7 @@ mod merge;
 mod po;
 mod row;
 mod source_lines;
+mod table;
 mod translations;
 mod units;
 mod update;
@@ -20,4 +22,5 @@ mod xliff;
 
 pub use source_lines::SourceLine;
 pub(crate) use source_lines::lines_of;
-pub use translations::{Strings, StringsFormat};
+pub use table::Strings;
+pub use translations::StringsFormat;

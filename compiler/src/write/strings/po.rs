@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use ferrocat_po::{Header, MsgStr, PoFile, PoItem, SerializeOptions, parse_po, stringify_po};
 
-use super::file::{Contents, OwnColumns};
-use super::translations::Strings;
+use super::columns::OwnColumns;
+use super::file::Contents;
+use super::table::Strings;
 use super::units::{Unit, on_one_line};
 use crate::cell::{Cell, Origin};
 use crate::diagnostic::{Code, Diagnostic, Fallible};

@@ -1,4 +1,4 @@
-//! One language's rows, and what is made of them.
+//! What is made of one language's rows: a tally, a file for translators, and one for the game.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,28 +8,16 @@ use loiter_runtime::bytecode::{LANGUAGE, LanguageImage};
 use loiter_runtime::{Language, TextId};
 use rustc_hash::FxHashSet;
 
-use super::file::{self, Contents, OwnColumns};
-use super::row::{Note, Progress, Row, plain};
+use super::columns::OwnColumns;
+use super::file::{self, Contents};
+use super::row::{Progress, Row, plain};
 use super::source_lines::{Identity, SourceLine, shared_id};
+use super::table::Strings;
 use super::{po, xliff};
 use crate::cell::Origin;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::read::{Encoding, decode, translator_text, unreadable};
-
-/// One language's translations of the lines of a build.
-pub struct Strings<'a> {
-    pub(super) lines: &'a [SourceLine],
-    pub(super) preface: Vec<Note>,
-    pub(super) columns: OwnColumns,
-    /// One for each of `lines`, in the same order, and then those whose line is gone.
-    pub(super) rows: Vec<Row>,
-    pub(super) ending: Vec<Note>,
-    /// Its code, if that is known.
-    pub(super) language: Option<String>,
-    /// Those of the PO file that was merged last.
-    pub(super) headers: Vec<(String, String)>,
-}
 
 /// The kinds of file that are written for translators.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::file::{Entry, OwnColumns};
+use super::columns::OwnColumns;
+use super::file::Entry;
 use super::row::{AS_IS, HEADINGS, ID, NEW, Note, OBSOLETE, Row, SOURCE, STATUS, TRANSLATION};
 use crate::cell::{Cell, Origin, trim};
 

@@ -7,7 +7,7 @@ use super::guess::guess;
 use super::markup;
 use super::row::{BROKEN, NEEDS_ID, Progress, Row};
 use super::source_lines::shared_id;
-use super::translations::Strings;
+use super::table::Strings;
 
 /// The column that tells the translator what is wrong. It is written afresh each time.
 pub(super) const FLAG_REASON: &str = "FLAG REASON";

@@ -7,8 +7,9 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer};
 
-use super::file::{Contents, OwnColumns};
-use super::translations::Strings;
+use super::columns::OwnColumns;
+use super::file::Contents;
+use super::table::Strings;
 use super::units::{Unit, on_one_line};
 use crate::cell::{Cell, Origin};
 use crate::diagnostic::{Code, Diagnostic, Fallible};

@@ -26,7 +26,7 @@ use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::Bounds;
-use crate::finding::Property;
+use crate::property::Property;
 use settings::Settings;
 use sizes::Sizes;
 use survey::Survey;
