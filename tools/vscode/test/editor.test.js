@@ -75,7 +75,8 @@ async function runCommand(title) {
 
 test("it highlights a script even without the command, and says that this is missing", async () => {
   await page.locator(".notification-toast", { hasText: 'cannot start "no-such-loiter"' }).waitFor();
-  await page.locator(".view-line span[class^=mtk]", { hasText: /^Friend$/ }).first().waitFor();
+  // Until the grammar has got to the last line, that has the plain colour.
+  await page.locator(".view-line span[class^=mtk]:not(.mtk1)", { hasText: "Action" }).nth(1).waitFor();
   const kinds = await Promise.all(["note", "Rule", "Pre", "Friend", "comment"].map((text) => word(text).getAttribute("class")));
   assert.equal(new Set(kinds).size, 5, "a note, a heading, a key, a variable and a text each have a colour");
 });
