@@ -155,7 +155,8 @@ fn parts_come_and_go_with_no_tie_lost_and_no_room_held() {
 #[test]
 fn whatever_is_restored_of_lives_and_absences_can_be_played() {
     let mut loaded = 0;
-    for (seed, has_tasks) in cases(seeds(3), seeds(5)) {
+    // The last one damages a save so that an actor visits a scene that it is in.
+    for (seed, has_tasks) in cases(seeds(3).chain([29]), seeds(5)) {
         let (mut game, dice) =
             (Game::new(&after_patches(seed, has_tasks, 0), seed), &mut Dice::new(seed));
         (0..150).for_each(|_| game.step());

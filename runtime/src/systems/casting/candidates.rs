@@ -42,7 +42,10 @@ impl Candidates {
         self.assigned.clear();
         self.on_offer.clear();
         let at_the_door = here.room().expected.iter().filter_map(|it| {
-            Some((it.waits_until?, actors[it.actor.0.index].birth, it.actor, (it.script, it.role)))
+            let (until, actor) = (it.waits_until?, &actors[it.actor.0.index]);
+            // A damaged save can have an actor knock where it is already.
+            let is_inside = actor.scenes().any(|scene| scene.location() == Some(location));
+            (!is_inside).then_some((until, actor.birth, it.actor, (it.script, it.role)))
         });
         self.visitors.splice(.., at_the_door);
         self.visitors.sort_unstable_by(|one, other| other.cmp(one));
