@@ -53,8 +53,8 @@ impl<'a> Direction<'a> {
         let last = builds[setup.last_edition()];
         if !last.stage.is_playback() {
             let reach = setup.acts.last().map_or(0, |act| act.time).max(shown);
-            timeline.end =
-                length(last).max(reach).max(if is_same_start { timeline.known } else { 0 });
+            let length = stage::micros(last.stage.seconds);
+            timeline.end = length.max(reach).max(if is_same_start { timeline.known } else { 0 });
         }
         timeline.replace_inputs(kept, inputs);
         self.followed = setup;
@@ -97,7 +97,7 @@ impl<'a> Direction<'a> {
 
     fn begin(&self, builds: &[&'a Production], setup: &Setup) -> Result<Timeline<'a>, String> {
         let mut production = builds[setup.edition].clone();
-        let (end, stage) = (length(&production), &mut production.stage);
+        let (end, stage) = (stage::micros(production.stage.seconds), &mut production.stage);
         stage.seed = setup.seed.unwrap_or(stage.seed);
         if !stage.is_playback() {
             stage.seconds = LONGEST_SECONDS;
@@ -149,8 +149,4 @@ fn landing(timeline: &Timeline, at: Cursor, deed: &Deed) -> Result<Time, String>
              action. Step on first."
         )),
     }
-}
-
-fn length(production: &Production) -> Time {
-    (production.stage.seconds * 1e6).round() as Time
 }

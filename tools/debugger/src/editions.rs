@@ -44,7 +44,9 @@ impl<'a> Editions<'a> {
     pub fn of_recording(recording: &'a Recording) -> Self {
         let mut editions = Self::default();
         for production in recording.productions() {
-            editions.add(production, Page { table: Table::default(), diagnostics: Vec::new() });
+            let mut table = Table::default();
+            table.add_built(production);
+            editions.add(production, Page { table, diagnostics: Vec::new() });
         }
         editions
             .remarks
@@ -126,8 +128,7 @@ impl<'a> Editions<'a> {
         sheets
     }
 
-    fn add(&mut self, production: &'a Production, mut page: Page) {
-        page.table.add_built(production);
+    fn add(&mut self, production: &'a Production, page: Page) {
         self.keys.add(production);
         self.builds.push(production);
         self.pages.push(page);

@@ -6,6 +6,7 @@ use loiter_runtime::Site;
 use crate::log::{Entry, Kind};
 use crate::rule_keys::RuleKeys;
 use crate::shapes::Finding;
+use crate::table::cells_of;
 use crate::timeline::Timeline;
 
 pub fn locate(
@@ -22,11 +23,7 @@ pub fn locate(
     let fault = entries.iter().position(is_its_fault);
     let last_firing = (0..fault.unwrap_or(entries.len())).rfind(|&at| log.is_firing(at));
     let last_firing = last_firing.map(|at| &entries[at]);
-    let scripts = production.program.images();
-    let mut cells = scripts.flat_map(|it| {
-        let count = production.symbols.script(it.name).map_or(0, |it| it.cells.len() as u32);
-        (0..count).map(|cell| Site::new(it.name, cell))
-    });
+    let mut cells = cells_of(production).map(|(site, _)| site);
     let blamed =
         cells.find(|&site| is_blamed(site)).and_then(|site| keys.of(&production.symbols, site));
     Some(Finding {

@@ -26,7 +26,7 @@ struct Sheet {
     is_partial: bool,
 }
 
-fn cells_of(production: &Production) -> impl Iterator<Item = (Site, Cell<'_>)> {
+pub fn cells_of(production: &Production) -> impl Iterator<Item = (Site, Cell<'_>)> {
     production.program.scripts().flat_map(move |script| {
         let sites = (0..).map(move |cell| Site::new(script, cell));
         sites.map_while(move |site| Some((site, production.symbols.cell(site)?)))
