@@ -1,7 +1,7 @@
 //! Reads from a script's bytecode what several tools need to know of it.
 
-use loiter_runtime::Value;
-use loiter_runtime::bytecode::{Address, CLOSING, Instruction, Operand, Script, Slot, Term};
+use loiter_runtime::bytecode::{Address, CLOSING, Instruction, Operand, Role, Script, Slot, Term};
+use loiter_runtime::{Name, Value};
 
 /// All the constants of a script.
 pub fn constant_values(script: &Script) -> impl Iterator<Item = Value> {
@@ -13,6 +13,28 @@ pub fn constant_values(script: &Script) -> impl Iterator<Item = Value> {
 pub fn constant_value(script: &Script, term: Term) -> Option<Value> {
     let Term::Is(Operand::Constant(index)) = term else { return None };
     Some(script.constants[index as usize].value())
+}
+
+/// The same, if it is a number.
+pub fn constant_number(script: &Script, term: Term) -> Option<f64> {
+    let Value::Number(number) = constant_value(script, term)? else { return None };
+    Some(number)
+}
+
+/// The same, if it is a word.
+pub fn constant_name(script: &Script, term: Term) -> Option<Name> {
+    let Value::Symbol(name) = constant_value(script, term)? else { return None };
+    Some(name)
+}
+
+/// Whether an actor with these tags can take a role.
+pub fn tags_fit(tags: &[Name], role: &Role) -> bool {
+    role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted)
+}
+
+/// Where each cell's code begins.
+pub fn cell_entries(script: &Script) -> impl Iterator<Item = Address> {
+    script.cell_starts.iter().map(|it| it.0).filter(|&entry| (entry as usize) < script.code.len())
 }
 
 /// The code of a precondition that decides which match is first: all but what is under `!` or in `.count`.

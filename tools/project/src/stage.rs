@@ -446,7 +446,7 @@ impl Profile {
     }
 
     pub fn fits(&self, role: &Role) -> bool {
-        role.tags.iter().all(|(tag, wanted)| self.tags.contains(tag) == *wanted)
+        crate::code::tags_fit(&self.tags, role)
     }
 }
 

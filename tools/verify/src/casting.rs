@@ -1,12 +1,12 @@
 //! Picks the actors of a search, and says how many it takes for each property to be at risk at all.
 
-use loiter_project::code::constant_value;
+use loiter_project::code::{cell_entries, constant_number, constant_value};
 use loiter_project::reach::Group;
 use loiter_project::stage::{Argument, Entity, Stage};
+use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
     Address, Comparison, Instruction, ME, Operand, Role, Scope, Script, Term, Trait,
 };
-use loiter_runtime::{Name, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::MOST_ACTORS;
@@ -162,18 +162,10 @@ fn places_at_risk(script: &Script, role: &Role) -> usize {
 pub(crate) fn largest_number(script: &Script) -> usize {
     let rows: FxHashSet<Address> = script.never.iter().chain(&script.possible).copied().collect();
     let mut largest = 2.0;
-    for entry in
-        script.cell_starts.iter().map(|it| it.0).filter(|&it| (it as usize) < script.code.len())
-    {
+    for entry in cell_entries(script) {
         let (is_a_row, mut counts, mut first, mut pairs) = (rows.contains(&entry), false, 0.0, 0.0);
         for (_, instruction) in script.code_from(entry) {
-            let number = |operand| {
-                if let Value::Number(it) = constant_value(script, Term::Is(operand))? {
-                    Some(it)
-                } else {
-                    None
-                }
-            };
+            let number = |operand| constant_number(script, Term::Is(operand));
             match instruction {
                 Instruction::Count { .. } => counts = true,
                 Instruction::Counter { relation, args, .. }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::key::decode;
 use crate::state::State;
-use crate::steps::{Leave, SCENE, Seats, Stepper};
+use crate::steps::{Leave, SCENE, Seats, Stepper, seat_after};
 use crate::ways::Scout;
 
 /// For the search for one actor's rescue.
@@ -76,10 +76,7 @@ impl Rescuer {
                     }
                     let (moved, left) = stepper.progress(&state);
                     is_rescued |= moved >> seat & 1 == 1;
-                    let next = (
-                        stepper.key.bytes[..].into(),
-                        seat - (left & ((1 << seat) - 1)).count_ones() as usize,
-                    );
+                    let next = (stepper.key.bytes[..].into(), seat_after(*seat, left));
                     if !is_rescued && seen.insert(Plight::clone(&next)) {
                         open.push_back(reached.len());
                         reached.push((next, at));

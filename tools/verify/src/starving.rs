@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::key::decode;
 use crate::search::Graph;
 use crate::state::State;
-use crate::steps::{Leave, SCENE, Seats, Stepper};
+use crate::steps::{Leave, SCENE, Seats, Stepper, seat_after};
 use crate::ways::StateId;
 
 /// Only so many states are looked at.
@@ -117,7 +117,7 @@ fn steps(graph: &Graph, stepper: &mut Stepper, is_timeless: bool) -> Vec<Step> {
                         .filter(|&it| is_fired(it))
                 });
                 let marks = (moved | !busy) & !SCENE | rule.map_or(0, |_| SCENE);
-                let to = (to, seat - (left & ((1 << seat) - 1)).count_ones() as usize);
+                let to = (to, seat_after(seat, left));
                 steps.push(Step { from: (id, seat), to, offer, marks, rule });
             }
         };

@@ -60,6 +60,11 @@ pub(crate) enum Leave {
     Rescue,
 }
 
+/// Where the actor in a seat sits once those in `left` have gone.
+pub(crate) fn seat_after(seat: usize, left: Seats) -> usize {
+    seat - (left & ((1 << seat) - 1)).count_ones() as usize
+}
+
 /// One thread's world, and what came of the latest run in it.
 pub(crate) struct Stepper<'a> {
     pub model: &'a Model<'a>,

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use loiter_project::code::{constant_value, deciding_code, enters_closing_by_itself};
+use loiter_project::code::{
+    constant_name, constant_value, deciding_code, enters_closing_by_itself,
+};
 use loiter_project::stage::{Argument, Entity, Statement};
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Edit, Instruction, Kind, Operand, Relation, Rule, Scope, Script,
@@ -370,14 +372,7 @@ fn watched_actions(script: &Script) -> Option<Vec<Name>> {
         Instruction::Describe { by: Trait::Action, args } => Some(script.terms[args.range()][1]),
         _ => None,
     });
-    let name = |term| {
-        if let loiter_runtime::Value::Symbol(name) = constant_value(script, term)? {
-            Some(name)
-        } else {
-            None
-        }
-    };
-    asked.map(name).collect()
+    asked.map(|term| constant_name(script, term)).collect()
 }
 
 /// The rows of a scene fact that only `start` raises, and only with constants.

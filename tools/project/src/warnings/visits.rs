@@ -10,7 +10,7 @@ use loiter_runtime::{Name, Site, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Need, Reviewer, Warning};
-use crate::code::{constant_value, deciding_code};
+use crate::code::{constant_value, deciding_code, tags_fit};
 use crate::file::{Mistake, Text};
 use crate::stage::{Actor, Argument, Change, Holder, Location, Profile};
 
@@ -69,7 +69,7 @@ impl<'a> Reviewer<'a> {
 
     /// Warns of a visit that nobody who plays its script can make.
     fn for_anyone(&mut self, visit: &Visit, roles: &[&Role], cast: &[&[Name]]) {
-        if cast.iter().any(|tags| roles.iter().any(|role| fits(tags, role))) {
+        if cast.iter().any(|tags| roles.iter().any(|role| tags_fit(tags, role))) {
             return self.review.met.push(Need::Visit(visit.site));
         }
         let is_tried = cast.iter().any(|tags| visit.is_for(tags));
@@ -203,10 +203,6 @@ impl Visit {
         let roles = location.scripts.iter().flat_map(|script| &scenes[script].roles);
         roles.filter(|role| self.role.is_none_or(|wanted| wanted == role.name))
     }
-}
-
-fn fits(tags: &[Name], role: &Role) -> bool {
-    role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted)
 }
 
 fn makes_offer(location: &Location, offer: Name, scenes: &ByName) -> bool {

@@ -1,11 +1,11 @@
 //! Reads a script's bytecode into the graph of its values.
 
-use loiter_project::code::constant_value;
+use loiter_project::code::{constant_name, constant_number};
 use loiter_runtime::bytecode::{
     Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
     Scope, Script, Slot, Step, Term, Trait,
 };
-use loiter_runtime::{FaultKind, Name, Site, Value};
+use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -231,11 +231,7 @@ impl Walk<'_> {
                 return self.match_term(actor, self.slots[&ME], Use::Key, cell);
             }
             I::Describe { by, .. } => {
-                let action = if let Some(Value::Symbol(name)) = constant_value(script, terms[1]) {
-                    Some(name)
-                } else {
-                    None
-                };
+                let action = constant_name(script, terms[1]);
                 let target = (by == Trait::Action).then(|| self.targets(action));
                 let word = self.flow.add(Operation::Either, Vec::new());
                 let sources = [self.slots[&ME], word].into_iter().chain(target);
@@ -394,8 +390,7 @@ impl Walk<'_> {
             if let Operand::Slot(slot) = operand { self.slots.get(&slot).copied() } else { None };
         known.unwrap_or_else(|| {
             let node = self.flow.add(Operation::Either, Vec::new());
-            let constant = constant_value(self.script, Term::Is(operand));
-            if let Some(Value::Number(number)) = constant {
+            if let Some(number) = constant_number(self.script, Term::Is(operand)) {
                 let sign = if number > 0.0 {
                     Sign::Positive
                 } else if number == 0.0 {
@@ -433,9 +428,5 @@ fn compared_with(script: &Script, address: Address, slot: Slot) -> Option<f64> {
     };
     let (_, other) =
         [(left, right), (right, left)].into_iter().find(|it| it.0 == Operand::Slot(slot))?;
-    if let Value::Number(number) = constant_value(script, Term::Is(other))? {
-        Some(number)
-    } else {
-        None
-    }
+    constant_number(script, Term::Is(other))
 }

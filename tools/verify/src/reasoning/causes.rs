@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loiter_project::code::constant_value;
+use loiter_project::code::constant_name;
+use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Edit, Instruction, Line, Rule, Scope, Script, Seconds, Step,
     Terminate, Trait,
 };
-use loiter_runtime::{Name, Value};
 
 use super::paths::is_surely;
 use super::survey::{Firing, Survey};
@@ -289,15 +289,7 @@ fn turning(script: &Script, entry: Option<Address>, wanted: bool) -> Vec<Inciden
         open.retain(|it| it.0 > at);
         let (way, terms) =
             (open.last().and_then(|it| it.1), &script.terms[instruction.span().range()]);
-        let named = || {
-            terms.get(1).and_then(|&term| {
-                if let Value::Symbol(name) = constant_value(script, term)? {
-                    Some(name)
-                } else {
-                    None
-                }
-            })
-        };
+        let named = || constant_name(script, *terms.get(1)?);
         let (topic, way) = match instruction {
             I::Not { end } => {
                 open.push((end, way.map(|it| !it)));

@@ -1,12 +1,12 @@
 //! One alternative of a condition, as tests on variables. What cannot be put that way is left out, so a clause
 //! holds whenever its alternative does.
 
-use loiter_project::code::constant_value;
+use loiter_project::code::{constant_name, constant_value};
+use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
     Address, Comparison, Edit, Instruction, ME, Operand, Script, Slot, Step, Term, Trait,
 };
 use loiter_runtime::explore::Word;
-use loiter_runtime::{Name, Value};
 use rustc_hash::FxHashMap;
 
 use super::paths::is_afar;
@@ -150,11 +150,7 @@ impl Clause {
                 return self.pairs.extend(who.filter(|_| but_me).map(|who| ([0, who], false)));
             }
             I::Describe { by: by @ (Trait::Role | Trait::State), .. } => {
-                let name = if let Some(Value::Symbol(name)) = constant_value(script, terms[1]) {
-                    Some((by, name))
-                } else {
-                    None
-                };
+                let name = constant_name(script, terms[1]).map(|name| (by, name));
                 let who = self.args(script, terms)[0];
                 return self.members.extend(who.map(|who| (who, name)));
             }

@@ -1,6 +1,7 @@
 //! Sorts a stage's locations into kinds, and says who could play each script at each kind.
 
 use loiter_project::Production;
+use loiter_project::code::tags_fit;
 use loiter_project::stage::{Actor, Change, Deed, Holder, Statement};
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{self, Role, Scope, Script};
@@ -137,12 +138,10 @@ impl<'a> Crowd<'a> {
     fn setting<'s>(&self, script: &'s Script, kind: usize) -> Setting<'s> {
         let everyone = self.size;
         let places = |role: &Role| {
-            let fits =
-                |tags: &[Name]| role.tags.iter().all(|(tag, wanted)| tags.contains(tag) == *wanted);
             let fitting = self
                 .by_tags
                 .as_ref()
-                .map(|it| it.iter().filter(|it| fits(it.0)).map(|it| it.1).sum());
+                .map(|it| it.iter().filter(|it| tags_fit(it.0, role)).map(|it| it.1).sum());
             fitting.unwrap_or(everyone).min(everyone).min(role.max.map_or(usize::MAX, usize::from))
         };
         let places: Vec<usize> = script.roles.iter().map(places).collect();

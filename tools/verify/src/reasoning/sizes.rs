@@ -1,5 +1,6 @@
 //! How large things can get: the facts of each owner, the work of each condition, and the depth of a stack.
 
+use loiter_project::code::cell_entries;
 use loiter_runtime::bytecode::{
     Action, Address, Change, Edit, Instruction, Kind, Relation, Rule, Scope, Script, Term,
 };
@@ -39,8 +40,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
                 risks.extend(additions().map(|change| (change.cell, FaultKind::TooManyFacts)));
             }
         }
-        let costly =
-            self.conditions().filter(|&entry| self.steps(entry) > limits::MATCH_STEPS as f64);
+        let costly = cell_entries(self.script)
+            .filter(|&entry| self.steps(entry) > limits::MATCH_STEPS as f64);
         risks.extend(costly.map(|entry| (script.cell_at(entry), FaultKind::RunawayMatch)));
         if self.survey.settings.all[self.setting].seats > limits::SCENE_ACTORS {
             risks.extend(script.roles.iter().map(|role| (role.cell, FaultKind::TooManyActors)));
@@ -75,7 +76,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
         let effects = self.script.relations.iter().map(|it| self.rows(it)).sum::<f64>()
             * self.script.changes.len() as f64;
         // A rule is looked at up to three times in a turn.
-        3.0 * seats * (self.conditions().map(|entry| self.steps(entry)).sum::<f64>() + effects)
+        3.0 * seats
+            * (cell_entries(self.script).map(|entry| self.steps(entry)).sum::<f64>() + effects)
     }
 
     /// The most rows that a scene can see of a relation.
@@ -111,15 +113,6 @@ impl<'s, 'a> Sizes<'s, 'a> {
         let steps =
             self.rules().flat_map(|rule| [&rule.fire, &rule.finish]).chain(&self.script.start);
         steps.flat_map(|step| &self.script.changes[step.additions.range()])
-    }
-
-    /// Where each cell's code begins.
-    fn conditions(&self) -> impl Iterator<Item = Address> {
-        self.script
-            .cell_starts
-            .iter()
-            .map(|it| it.0)
-            .filter(|&entry| (entry as usize) < self.script.code.len())
     }
 
     fn facts_of_one_owner(&self, scope: Scope) -> f64 {
