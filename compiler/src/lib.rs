@@ -49,11 +49,15 @@ pub mod tooling {
     pub use crate::patch::Released;
     pub use crate::question::{Declared, Glossary, Objection, Question, Sort, Subject};
     pub use crate::read::stamps::{Poller, Stamp};
-    pub use crate::read::{decode, encoding_note, files_in, is_script, is_stage_sheet, read_file};
+    pub use crate::read::{
+        EXTENSIONS, decode, encoding_note, files_in, is_script, is_stage_sheet, read_file,
+    };
     pub use crate::resolve::YET_TO_STAGGER;
     pub use crate::sources::{SheetText, sheets_of};
     pub use crate::spelling::{folded, id_of};
     pub use crate::statement::{Argument, Statement, number};
     pub use crate::syntax::{Assignment, quote, time_of_day};
-    pub use crate::write::{SourceLine, Strings, StringsFormat, annotate, as_text, convert};
+    pub use crate::write::{
+        Grid, Original, SourceLine, Strings, StringsFormat, annotate, as_text, convert,
+    };
 }

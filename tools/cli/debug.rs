@@ -9,7 +9,7 @@ use loiter_project::{is_stage, load, load_language};
 use loiter_stage::{is_recording, load_recording};
 
 use crate::encoding::Stated;
-use crate::{Status, report};
+use crate::{Status, output, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -95,6 +95,8 @@ fn subject(arguments: &Arguments) -> Result<Subject, Status> {
         actors: *actors,
         encoding,
         language: language.clone(),
+        halt: None,
+        save: output::replace,
     }))
 }
 

@@ -4,6 +4,7 @@ import globals from "globals";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
+  { ignores: ["page/libraries.js", "dist"] },
   js.configs.recommended,
   {
     rules: {
@@ -14,5 +15,5 @@ export default [
     },
   },
   { files: ["page/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["browser/*.js", "libraries/*.js", "assemble.js", "package/*.js", "tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

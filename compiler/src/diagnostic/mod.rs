@@ -193,6 +193,15 @@ impl<'a> Place<'a> {
         cell.line.max(1).saturating_add(breaks as u32)
     }
 
+    /// What is meant, as far as its line goes, and how often the same words come before it in its cell on
+    /// that line. Not part of the public API.
+    #[doc(hidden)]
+    pub fn words(self) -> (&'a str, usize) {
+        let words = self.0.text().lines().next().unwrap_or_default();
+        let before = &self.0.cell.text[..self.0.span.start];
+        (words, before.rsplit('\n').take(1).flat_map(|line| line.matches(words)).count())
+    }
+
     /// For a message that stands at `other`: `C9` or `line 12`, unless it is in another file or sheet.
     pub(crate) fn beside(self, other: Place) -> String {
         match self.cell() {

@@ -29,7 +29,7 @@ pub(super) fn read(
         .flexible(true)
         .from_reader(text.as_bytes());
     let (mut sheet, mut allowance) = (Sheet::new(origin.clone()), Allowance::default());
-    sheet.has_semicolons = delimiter == b';';
+    sheet.delimiter = Some(delimiter);
     let (mut record, mut start, mut row) = (StringRecord::new(), 0, 1);
     let (mut has_header, mut suspects) = (false, Suspects::new(delimiter, headings));
     while reader.read_record(&mut record).map_err(|error| unreadable(&origin.path, error))? {
@@ -87,7 +87,8 @@ fn bad_quotes(cell: Cell) -> Diagnostic {
         .hint("If the file was cut short while it was saved or copied, save it again.")
 }
 
-fn announced_delimiter(text: &str) -> Option<(u8, &str)> {
+/// The delimiter that a first line such as `sep=;` names, and the text after that line.
+pub(crate) fn announced_delimiter(text: &str) -> Option<(u8, &str)> {
     let (first, rest) = text.split_once('\n')?;
     let (word, delimiter) = first.trim_start_matches('"').split_once('=')?;
     let delimiter = delimiter.bytes().next().filter(|byte| b",;\t|".contains(byte))?;

@@ -11,8 +11,8 @@ use walkdir::WalkDir;
 use crate::cell::Origin;
 use crate::diagnostic::{Code, Diagnostic};
 
-/// Those that [`Format::of`] knows.
-pub(crate) const EXTENSIONS: [&str; 7] = ["rules", "csv", "tsv", "xlsx", "xlsm", "xls", "ods"];
+/// Those of the files that hold scripts.
+pub const EXTENSIONS: [&str; 7] = ["rules", "csv", "tsv", "xlsx", "xlsm", "xls", "ods"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {

@@ -14,12 +14,14 @@ mod workbook;
 
 use std::path::Path;
 
+pub(crate) use delimited::announced_delimiter;
 pub use encoding::{Encoding, UnknownEncoding};
-pub(crate) use files::{EXTENSIONS, Format, is_dead_link, stem, unreadable};
-pub use files::{files_in, is_script, is_stage_sheet, read_file};
+pub use files::{EXTENSIONS, files_in, is_script, is_stage_sheet, read_file};
+pub(crate) use files::{Format, is_dead_link, stem, unreadable};
 pub use guess::decode;
 pub(crate) use headings::Headings;
 pub(crate) use sheet::Sheet;
+pub(crate) use workbook::xlsx_cells::{Block, Cells};
 pub(crate) use workbook::xml::attribute;
 
 use crate::cell::Origin;
@@ -55,7 +57,7 @@ pub(crate) fn read(
             loose_notes.extend(entries);
             return None;
         }
-        has_semicolons |= sheet.has_semicolons;
+        has_semicolons |= sheet.delimiter == Some(b';');
         Some((sheet.origin, sheet.is_hidden, entries))
     };
     let mut scripts: Vec<(_, _, Vec<Entry>)> = match format {
@@ -155,6 +157,12 @@ pub(crate) fn translator_text(
     let text =
         Encoding::known(bytes, stated).ok_or_else(|| guess::unstated(path, None))?.decode(bytes);
     guess::unmarked_utf_16(path, &text).map_or(Ok(text), Err)
+}
+
+/// The whole text of a file, if it is certain that no letter of it is misread.
+pub(crate) fn sure_text(bytes: &[u8], stated: Option<Encoding>) -> Option<String> {
+    let text = Encoding::known(bytes, stated)?.decode(bytes);
+    (!text.contains(['\u{fffd}', '\0'])).then_some(text)
 }
 
 /// The text of a script, unless its encoding is in doubt.

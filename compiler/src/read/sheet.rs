@@ -12,8 +12,8 @@ use crate::limits;
 pub(crate) struct Sheet {
     pub origin: Arc<Origin>,
     pub is_hidden: bool,
-    /// Between its cells, as spreadsheets put them where a comma is the decimal mark.
-    pub has_semicolons: bool,
+    /// What stands between its cells, in a CSV or a TSV.
+    pub delimiter: Option<u8>,
     /// By row from 1. No row is empty, and each is ascending by column.
     rows: BTreeMap<u32, Vec<Arc<Cell>>>,
 }
@@ -52,7 +52,7 @@ impl Allowance {
 
 impl Sheet {
     pub(super) fn new(origin: Arc<Origin>) -> Self {
-        Self { origin, is_hidden: false, has_semicolons: false, rows: BTreeMap::new() }
+        Self { origin, is_hidden: false, delimiter: None, rows: BTreeMap::new() }
     }
 
     /// One column with a line in each row, indents and all.

@@ -93,19 +93,26 @@ impl Row {
 }
 
 pub(super) fn delimited(rows: &[Row], delimiter: u8) -> csv::Result<Vec<u8>> {
-    let mut rows: Vec<Vec<String>> = rows.iter().map(Row::texts).collect();
+    let rows: Vec<Vec<String>> = rows.iter().map(Row::texts).collect();
     // Excel takes a file without this mark to be in the local code page.
     let mark = if rows.iter().flatten().all(|text| text.is_ascii()) { "" } else { "\u{feff}" };
     let width = rows.iter().map(Vec::len).max().unwrap_or(0).max(2);
     let mut writer =
         csv::WriterBuilder::new().delimiter(delimiter).from_writer(mark.as_bytes().to_vec());
-    for row in &mut rows {
-        // The space, which reading drops, keeps a spreadsheet from seeing a formula.
-        row.iter_mut()
-            .filter(|text| text.starts_with(['=', '+', '-', '@']))
-            .for_each(|text| text.insert(0, ' '));
-        row.resize(width, String::new());
-        writer.write_record(&*row)?;
+    for row in &rows {
+        writer.write_record(fields(row, width))?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// At least `width` of them.
+pub(super) fn fields(row: &[String], width: usize) -> Vec<String> {
+    // The space, which reading drops, keeps a spreadsheet from seeing a formula.
+    let guarded = |text: &String| match text.starts_with(['=', '+', '-', '@']) {
+        true => format!(" {text}"),
+        false => text.clone(),
+    };
+    let mut fields: Vec<String> = row.iter().map(guarded).collect();
+    fields.resize(width.max(row.len()), String::new());
+    fields
 }

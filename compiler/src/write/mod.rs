@@ -2,6 +2,7 @@
 
 mod annotate;
 mod grid;
+mod retyping;
 mod strings;
 mod text_form;
 mod workbook;
@@ -9,6 +10,7 @@ mod workbook;
 use std::path::Path;
 
 pub use annotate::annotate;
+pub use retyping::{Grid, Original};
 pub(crate) use strings::lines_of;
 pub use strings::{SourceLine, Strings, StringsFormat};
 pub(crate) use text_form::key;

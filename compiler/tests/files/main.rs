@@ -11,6 +11,7 @@ mod mishaps;
 mod outcome;
 mod refusals;
 mod resaved;
+mod retyping;
 mod saving;
 mod workbooks;
 mod written;

@@ -2,6 +2,7 @@
 
 mod choices;
 mod client;
+mod editing;
 mod findings;
 mod guards;
 mod lives;

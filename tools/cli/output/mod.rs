@@ -1,6 +1,7 @@
 //! Writes files whole or not at all, and never over anybody's work.
 //!
-//! An output may replace only an empty file, or an earlier output of its own kind.
+//! An output may replace only an empty file, or an earlier output of its own kind. An edit replaces only
+//! what it was made from.
 
 mod draft;
 mod kind;
@@ -47,6 +48,27 @@ pub fn stream(path: &Path, kind: Kind, side_files: &[Output]) -> io::Result<File
     Ok(write_and_keep_open(&outputs)?.swap_remove(0))
 }
 
+/// Replaces a source with an edit of it. Gives `false`, and writes nothing, unless it still holds `old`.
+pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
+    let place = place_of(path)?;
+    let name = place.file_name().unwrap_or_default().to_string_lossy();
+    // Excel and LibreOffice would save over the edit without having seen it.
+    let marks = [format!("~${name}"), format!(".~lock.{name}#")];
+    if let Some(mark) = marks.iter().find(|mark| place.with_file_name(mark).exists()) {
+        return Err(io::Error::other(format!(
+            "a spreadsheet program has the file open. Close it there, or if none has, remove `{mark}`"
+        )));
+    } else if is_barred(&place) {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    let draft = draft(&place, new)?;
+    // This comes last, so that a save from elsewhere has the least time to slip in.
+    if std::fs::read(&place)? != old {
+        return Ok(false);
+    }
+    draft.persist(place).map(|_| true).map_err(|error| error.error)
+}
+
 /// An error if `output` is one of `sources`, under whatever name.
 pub fn spare_sources<'a>(
     output: &Path,
@@ -91,7 +113,7 @@ fn check_replacing(path: &Path, place: &Path, kind: Kind) -> io::Result<()> {
         "is not an ordinary file; choose another name".to_owned()
     } else if let Some(loss) = kind.loss(path).map_err(cannot_write(path))? {
         format!("{loss}, and would be lost; remove it, or choose another name")
-    } else if old.permissions().readonly() || is_barred(place) {
+    } else if is_barred(place) {
         "is read-only; make it writable, or choose another name".to_owned()
     } else {
         return Ok(());
@@ -103,6 +125,7 @@ fn check_replacing(path: &Path, place: &Path, kind: Kind) -> io::Result<()> {
 fn is_barred(place: &Path) -> bool {
     let opened = File::options().write(true).open(place);
     opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+        || place.metadata().is_ok_and(|file| file.permissions().readonly())
 }
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {

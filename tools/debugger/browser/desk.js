@@ -74,7 +74,7 @@ export function desk(test, files = {}) {
     page.on("console", (message) => message.type() === "error" && !message.text().includes("422") && errors.push(message.text()));
     test.after(() => assert.deepEqual(errors, []));
     await page.goto(address, { waitUntil: "commit" });
-    await page.locator("#sheet > *").waitFor();
+    await page.locator("#sheet > *").waitFor({ state: "attached" });
     return page;
   }
 
@@ -86,6 +86,7 @@ export function desk(test, files = {}) {
     debug: async (/** @type {string[]} */ ...args) => visit(await start([...args, "--no-open"])),
     /** The same on a small laptop's screen. */
     debugSmall: async (/** @type {string[]} */ ...args) => visit(await start([...args, "--no-open"]), { width: 1280, height: 800 }),
+    read: (/** @type {string} */ name) => fs.readFileSync(path.join(cwd, name), "utf8"),
     write,
     start,
     visit,
@@ -125,3 +126,23 @@ export async function eavesdrop(page) {
     assert.fail(`The page never asked ${pattern}.`);
   };
 }
+
+/**
+ * A cell of the editor's table, such as C2.
+ * @type {(page: Page, address: string) => import("playwright-core").Locator}
+ */
+export const cell = (page, address) => page.locator(".tabulator-row", { has: page.locator(`.tabulator-row-header > span:text-is("${address.slice(1)}")`) }).locator(`[tabulator-field=c${address.charCodeAt(0) - 65}]`);
+
+/**
+ * Types over a cell as in a spreadsheet, and waits until that is saved.
+ * @type {(page: Page, address: string, text: string) => Promise<void>}
+ */
+export async function retype(page, address, text) {
+  await cell(page, address).click();
+  await page.keyboard.type(`${text} `);
+  await press(page, "Enter");
+  await isSaved(page);
+}
+
+/** @type {(page: Page) => Promise<void>} */
+export const isSaved = (page) => page.locator("#saving:empty").waitFor({ state: "attached" });

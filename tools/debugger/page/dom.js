@@ -149,3 +149,22 @@ export function brief(text) {
     return digits === undefined ? whole : String(Number(number < 1 ? number.toPrecision(3) : number.toFixed(3)));
   });
 }
+
+/** @type {(problem: { message: string, hints: string[] }) => string} */
+export const sentences = ({ message, hints }) => [`${message}.`, ...hints].join(" ");
+
+/**
+ * A column's name in a spreadsheet, from 1.
+ * @type {(column: number) => string}
+ */
+export const letters = (column) => (column ? letters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "");
+
+/**
+ * @param {string} name
+ * @param {BlobPart} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(make("a", ""), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -23,7 +23,7 @@ for (const [way, verb, keys] of /** @type {const} */ ([["undo", "Take back", "Ct
 }
 
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=range])");
+  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=range]), #writing *");
   if (isTyping || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
   event.preventDefault();
   byId(event.shiftKey ? "redo" : "undo").click();

@@ -2,6 +2,7 @@
 
 import { followRules } from "./breaks.js";
 import { byId, find, setText, withCode } from "./dom.js";
+import "./editor.js";
 import "./feelings.js";
 import "./finding.js";
 import "./history.js";

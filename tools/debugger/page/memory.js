@@ -7,6 +7,9 @@
  * @property {string} speed
  * @property {[string, string][]} ruleBreaks
  * @property {string[]} factBreaks
+ * @property {boolean} [isEditing]
+ * @property {string} [file] The one in the editor.
+ * @property {number} [form] Which of its grids is open, or -1 for its text.
  * @property {string} run The title of the run that the rest is about.
  */
 

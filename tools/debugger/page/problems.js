@@ -1,7 +1,7 @@
 // The strip that lists errors, warnings and remarks.
 
-import { button, byId, fill, make, withCode } from "./dom.js";
-import { on, state } from "./store.js";
+import { button, byId, fill, make, sentences, withCode } from "./dom.js";
+import { on, seekSource, state } from "./store.js";
 import { showProblem } from "./table.js";
 
 /** @type {(count: number, thing: string) => string} */
@@ -19,8 +19,9 @@ on(["outline"], () => {
   strip.classList.toggle("bad", isBroken);
   fill(strip, [{ summary, problems, remarks }], () => {
     const found = problems.map((problem) => {
-      const message = withCode([`${problem.message}.`, ...problem.hints].join(" "));
-      return make("li", "", button("link", () => showProblem(problem), problem.place), ...message);
+      const message = withCode(sentences(problem));
+      const show = () => (showProblem(problem), seekSource({ ...problem, row: problem.row ?? 0 }));
+      return make("li", "", button("link", show, problem.place), ...message);
     });
     const notes = remarks.map((remark) => make("li", "", ...withCode(remark)));
     const details = make("details", "", make("summary", "", summary), make("ul", "", ...found, ...notes));

@@ -13,7 +13,11 @@ life: Life | null, routine: Routine | null,
  */
 running: Array<string>, paused: Array<string>, };
 
-export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, day: Array<DayRow>, feelings: Feelings, needs: Array<NeedCurve>, meddle: number, guest: number, pattern: string, drop: string, undo: string, redo: string, open: number, restart: number, playOn: number, };
+export type Answers = { revision: number, outline: Outline, table: Array<Sheet>, frame: Frame, lanes: Array<Lane>, day: Array<DayRow>, feelings: Feelings, needs: Array<NeedCurve>, meddle: number, guest: number, pattern: string, drop: string, undo: string, redo: string, open: number, restart: number, playOn: number, document: Document,
+/**
+ * The file as it is now. There is none if it had changed, and nothing was saved.
+ */
+edit: Document | null, complete: Completion | null, };
 
 export type Breaks = {
 /**
@@ -25,11 +29,25 @@ rules: Array<string>,
  */
 facts: Array<string>, };
 
+export type Change = { "text": string } | { "grid": { index: number, rows: Array<Array<string>>, } };
+
+export type Completion = {
+/**
+ * The start of a word, which a suggestion replaces.
+ */
+typed: string, suggestions: Array<Suggestion>, };
+
 export type Cursor = { time: number, entry?: number | null, };
 
 export type Curve = { name: string, values: Array<number>, };
 
 export type DayRow = { actor: string, spells: Array<Spell>, };
+
+export type Document = { version: string, text: string | null, grids: Array<Grid>,
+/**
+ * Why it can only be read.
+ */
+locked: string | null, };
 
 export type Doing = { action: string, text: string, says: string | null, target: string | null,
 /**
@@ -64,6 +82,12 @@ needs: { [key in string]: number } | null, stack: Array<Task> | null,
  * This and the next two are there only while their panel is open.
  */
 why: Why | null, facts: Facts | null, story: Array<StoryLine> | null, };
+
+export type Grid = { name: string | null, rows: Array<Array<string>>,
+/**
+ * The top, left, bottom and right of the cells that cannot be edited, from 1.
+ */
+fixed: Array<[number, number, number, number]>, };
 
 export type Hours = { time: number,
 /**
@@ -123,7 +147,11 @@ export type Outline = { revision: number, title: string,
 /**
  * The files of a folder that `verify` saved its runs in. The title is one of them.
  */
-runs: Array<string>, finding: Finding | null, kind: RunKind, seed: string | null, editions: number,
+runs: Array<string>,
+/**
+ * Those that can be opened in the editor.
+ */
+files: Array<SourceFile>, finding: Finding | null, kind: RunKind, seed: string | null, editions: number,
 /**
  * The titles of the latest edition's rules, by key.
  */
@@ -155,7 +183,15 @@ kind: string, };
 
 export type Point = [number, number, number];
 
-export type Problem = { isError: boolean, place: string, message: string, hints: Array<string>, sheet: number | null, row: number | null, column: number, };
+export type Problem = { isError: boolean, place: string, message: string, hints: Array<string>, sheet: number | null, row: number | null, column: number,
+/**
+ * The same place for the editor: a source's path, a grid's name, and a line of the text.
+ */
+file: string, grid: string | null, line: number,
+/**
+ * What is meant on that line, and how often the same words come before it.
+ */
+words: [string, number], };
 
 export type Prop = { name: string, kind: string, at: Point, };
 
@@ -187,6 +223,8 @@ cells: Array<[number, number, string]>, rules: Array<Rule>,
  */
 problems: Array<Problem>, };
 
+export type SourceFile = { path: string, title: string, };
+
 export type Spell = { from: number, to: number | null, life: Life, };
 
 export type Stay = { from: number, to: number | null, };
@@ -198,6 +236,8 @@ export type Step = { key: string | null, title: string, cost: number,
 stage: string, };
 
 export type StoryLine = { at: Cursor, who: string, text: string, tone: string, };
+
+export type Suggestion = { label: string, text: string, detail: string, help: string | null, };
 
 export type Task = { key: string | null, title: string,
 /**

@@ -4,8 +4,9 @@ import { byId, clamp } from "./dom.js";
 
 const KEY_PIXELS = 24;
 
-for (const name of ["script", "timeline", "inspector"]) {
-  const [splitter, pane, isUpright] = [byId(`split-${name}`), byId(name), name === "inspector"];
+for (const name of ["script", "timeline", "inspector", "editor"]) {
+  const [splitter, pane, isUpright] = [byId(`split-${name}`), byId(name), name === "inspector" || name === "editor"];
+  const growsLeft = name !== "editor";
   const size = () => (isUpright ? pane.offsetWidth : pane.offsetHeight);
   const room = () => (isUpright ? innerWidth : innerHeight);
   const resize = (/** @type {number} */ pixels) =>
@@ -17,13 +18,14 @@ for (const name of ["script", "timeline", "inspector"]) {
     splitter.setPointerCapture(event.pointerId);
   });
   splitter.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
-    const { right, bottom } = pane.getBoundingClientRect();
-    if (splitter.hasPointerCapture(pointerId)) resize(isUpright ? right - clientX : bottom - clientY);
+    const { left, right, bottom } = pane.getBoundingClientRect();
+    const width = growsLeft ? right - clientX : clientX - left;
+    if (splitter.hasPointerCapture(pointerId)) resize(isUpright ? width : bottom - clientY);
   });
   splitter.addEventListener("keydown", (event) => {
     const which = (isUpright ? ["ArrowLeft", "ArrowRight"] : ["ArrowUp", "ArrowDown"]).indexOf(event.key);
     if (which < 0) return;
     event.preventDefault();
-    resize(size() + (which ? -KEY_PIXELS : KEY_PIXELS));
+    resize(size() + (Boolean(which) === growsLeft ? -KEY_PIXELS : KEY_PIXELS));
   });
 }

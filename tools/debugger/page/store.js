@@ -4,7 +4,7 @@ import { brief } from "./dom.js";
 import { memory, remember } from "./memory.js";
 
 /** @import { Answers, Cursor, Frame, Move, Outline, Panel, Sheet } from "./shapes.d.ts" */
-/** @typedef {"outline" | "table" | "frame" | "choice" | "playing" | "breaks" | "notice" | "window" | "roll"} Topic */
+/** @typedef {"outline" | "table" | "frame" | "choice" | "playing" | "breaks" | "notice" | "window" | "roll" | "document" | "draft" | "sought"} Topic */
 
 export const state = {
   outline: /** @type {Outline | null} */ (null),
@@ -22,6 +22,19 @@ export const state = {
   /** The stretch of time that the lanes show. */
   window: { from: 0, to: 0 },
   notice: { text: "", isBad: false },
+  /** The place that the user last asked to see. The file is a path or the end of one. */
+  sought: { file: "", grid: /** @type {string | null} */ (null), row: 0, line: 0, column: 0 },
+};
+
+/** How questions reach the session. The playground, which has no server, puts its own way here. */
+export const link = {
+  /** @type {(body: string) => Promise<{ isFine: boolean, json: string }>} */
+  async send(body) {
+    const response = await fetch("ask", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => {
+      throw new Error("The debugger has stopped. Start `loiter debug` again, and open the address that it prints.");
+    });
+    return { isFine: response.ok, json: await response.text() };
+  },
 };
 
 const listeners = new EventTarget();
@@ -58,12 +71,11 @@ export const complain = (error) => say(messageOf(error), true);
  * @returns {Promise<Answers[Question]>}
  */
 export async function ask(question, details) {
-  const body = JSON.stringify({ ask: question, ...details });
-  const response = await fetch("ask", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => {
-    throw new Error("The debugger has stopped. Start `loiter debug` again, and open the address that it prints.");
-  });
-  const answer = JSON.parse(await response.text(), (key, value) => (["text", "fact", "pause"].includes(key) && typeof value === "string" ? brief(value) : value));
-  if (!response.ok) throw new Error(answer.error);
+  const { isFine, json } = await link.send(JSON.stringify({ ask: question, ...details }));
+  // What is edited must stay as it is, to the last digit.
+  const shortened = ["document", "edit", "complete"].includes(question) ? [] : ["text", "fact", "pause"];
+  const answer = JSON.parse(json, (key, value) => (shortened.includes(key) && typeof value === "string" ? brief(value) : value));
+  if (!isFine) throw new Error(answer.error);
   return answer;
 }
 
@@ -176,6 +188,12 @@ export function seek({ time, entry }) {
 export function move(go) {
   // A key that is held down must not pile up steps that go on after it is let go.
   if (tasks.length < 8) void enqueue(async () => (go.by === "rule" || (state.isPlaying && !destination) ? fetchFrame(go) : undefined));
+}
+
+/** @param {typeof state.sought} place */
+export function seekSource(place) {
+  state.sought = place;
+  announce("sought");
 }
 
 /** @param {boolean} isPlaying */

@@ -1,7 +1,7 @@
 // The script as its table: rules lit by who is playing them, breaks, and problems on their cells.
 
-import { button, byId, fill, make, markTab, rove, setText, withCode } from "./dom.js";
-import { announce, chosenActor, on, refresh, state } from "./store.js";
+import { button, byId, fill, letters, make, markTab, rove, sentences, setText, withCode } from "./dom.js";
+import { announce, chosenActor, on, refresh, seekSource, state } from "./store.js";
 
 /** @import { Problem, Sheet } from "./shapes.d.ts" */
 /** @typedef {{ rows: HTMLElement[], players: HTMLElement, stop: HTMLElement }} DrawnRule */
@@ -22,9 +22,6 @@ const rows = new Map();
 let [open, drawn, followed, shownError] = [0, "", "", ""];
 /** @type {Problem | null} One to show as soon as its table is there. */
 let awaited = null;
-
-/** @type {(column: number) => string} */
-const letters = (column) => (column ? letters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "");
 
 /** @param {number} sheet */
 const problemsOf = (sheet) => state.sheets.at(sheet)?.problems ?? [];
@@ -113,9 +110,9 @@ function drawCell(text, heading, problems) {
   const isProse = /^\W*(comments?|notes?)\W*$/i.test(heading);
   const cell = make("td", isProse ? "prose" : /^\W*rule\W*$/i.test(heading) ? "name" : "", make("div", "", text));
   if (text.length > 30) cell.title = text;
-  for (const { isError, message, hints } of problems) {
-    cell.classList.add(isError ? "error" : "warning");
-    cell.append(make("div", "problem", ...withCode([`${message}.`, ...hints].join(" "))));
+  for (const problem of problems) {
+    cell.classList.add(problem.isError ? "error" : "warning");
+    cell.append(make("div", "problem", ...withCode(sentences(problem))));
   }
   return cell;
 }
@@ -187,6 +184,9 @@ export function showRule(key, isMarked = true) {
   const wanted = rules.get(key)?.rows ?? [];
   for (const row of rows.values()) row.classList.toggle("shown", isMarked && wanted.includes(row));
   scrollTo(wanted);
+  const { file, name, rules: own } = state.sheets[sheet];
+  const row = own.find((rule) => rule.key === key)?.rows[0] ?? 0;
+  if (isMarked) seekSource({ file, grid: name, row, line: row, column: 1 });
 }
 
 /** @param {Problem} problem */

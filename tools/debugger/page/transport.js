@@ -97,6 +97,7 @@ const KEYS = {
   d: () => lives() && find("#view-tabs [aria-selected=false]", HTMLElement).click(),
   "(": () => lives() && seek({ time: cursor().time - dayLength(cursor().time) / 24 }),
   ")": () => lives() && seek({ time: cursor().time + dayLength(cursor().time) / 24 }),
+  e: () => byId("edit").click(),
   f: () => byId("map-fit").click(),
   "?": () => byId("help").click(),
 };
@@ -105,7 +106,7 @@ const KEYS = {
 function isForItsTarget({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (target instanceof HTMLInputElement && target.type !== "range") return key !== " " || target.value !== "";
-  if (target.closest("dialog")) return true;
+  if (target.closest("dialog, #writing")) return true;
   if (target.matches("select")) return !" ,.<>[]()".includes(key);
   if (target.matches("#sheet")) return key.startsWith("Arrow");
   return key === " " && target.matches("button, summary");

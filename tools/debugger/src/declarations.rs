@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::questions::{Move, Panel};
-use crate::shapes::{DayRow, Feelings, Frame, Lane, NeedCurve, Outline, Sheet};
+use crate::questions::{Change, Move, Panel};
+use crate::shapes::{
+    Completion, DayRow, Document, Feelings, Frame, Lane, NeedCurve, Outline, Sheet,
+};
 
 const HEAD: &str = "\
 // What the server answers. Times are in microseconds, and distances in metres.
@@ -34,6 +36,10 @@ struct Answers {
     open: u64,
     restart: u64,
     play_on: u64,
+    document: Document,
+    /// The file as it is now. There is none if it had changed, and nothing was saved.
+    edit: Option<Document>,
+    complete: Option<Completion>,
 }
 
 /// By name.
@@ -56,6 +62,7 @@ impl TypeVisitor for Declarations {
 fn the_page_declares_what_the_server_sends() {
     let mut all = Declarations::default();
     all.visit::<Answers>();
+    all.visit::<Change>();
     all.visit::<Move>();
     all.visit::<Panel>();
     let whole = all.0.values().fold(HEAD.to_owned(), |text, next| text + "\nexport " + next + "\n");

@@ -26,6 +26,8 @@ pub struct Editions<'a> {
     draft: Option<Page>,
     pub keys: RuleKeys,
     pub remarks: Vec<String>,
+    /// Those that the latest load read or tried to.
+    pub files: Vec<PathBuf>,
 }
 
 struct Page {
@@ -70,7 +72,7 @@ impl<'a> Editions<'a> {
         loaded.diagnostics.sort_by_key(|problem| problem.severity() != Severity::Error);
         let table = Table::from_files(&loaded.files, files.encoding);
         let mut page = Page { table, diagnostics: loaded.diagnostics };
-        self.remarks = loaded.remarks;
+        (self.remarks, self.files) = (loaded.remarks, loaded.files);
         let Some(production) = loaded.content else {
             // A broken stage may not even say which the scripts are.
             if let Some(latest) = self.pages.last().filter(|_| page.table.is_empty()) {

@@ -10,7 +10,9 @@ use crate::time::{Cursor, Time};
 /// JSON, or what is wrong in words for the user.
 pub type Answer = Result<String, String>;
 
+/// A question, or something to do.
 #[derive(Deserialize)]
+#[allow(missing_docs, reason = "the page is the only one to ask")]
 #[serde(tag = "ask", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Question {
     /// A number that changes whenever the outline does.
@@ -84,6 +86,31 @@ pub enum Question {
     },
     /// Makes the run longer than its stage says.
     PlayOn,
+    /// One of the outline's files, to edit.
+    Document {
+        file: String,
+    },
+    /// Saves an edit, unless the file is no longer that version.
+    Edit {
+        file: String,
+        version: String,
+        change: Change,
+    },
+    /// The text on each side of the cursor.
+    Complete {
+        file: String,
+        before: String,
+        after: String,
+    },
+}
+
+/// All that a file or one of its grids is to hold.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub enum Change {
+    Text(String),
+    Grid { index: usize, rows: Vec<Vec<String>> },
 }
 
 #[derive(Deserialize)]

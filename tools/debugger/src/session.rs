@@ -8,6 +8,7 @@ use typed_arena::Arena;
 
 use crate::direction::Direction;
 use crate::editions::{Editions, Loading, watch};
+use crate::editor::Editor;
 use crate::log::Entry;
 use crate::outline::{mark_text, run, words};
 use crate::player::Player;
@@ -22,10 +23,11 @@ use crate::{feelings, finding, frame, lanes, lives, moves, patterns};
 const PLAYING_ON: Time = 120_000_000;
 const MOST_LISTED: usize = 200;
 
+/// One run, with the files that it comes from.
 pub struct Session<'a> {
     title: String,
     /// `None` for a recording.
-    source: Option<(Files, Watch)>,
+    source: Option<Source>,
     editions: Editions<'a>,
     direction: Direction<'a>,
     finding: Option<Finding>,
@@ -38,7 +40,14 @@ pub struct Session<'a> {
     news: String,
 }
 
+struct Source {
+    files: Files,
+    watch: Watch,
+    editor: Editor,
+}
+
 impl<'a> Session<'a> {
+    /// Every build that it goes on to play is kept in `productions`.
     pub fn new(subject: &'a Subject, productions: &'a Arena<Production>) -> Self {
         match subject {
             Subject::Files(files) => Self::of_files(files.clone(), productions),
@@ -58,12 +67,14 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Loads the files again if they have changed.
     pub fn notice_saves(&mut self) {
-        if self.source.as_mut().is_some_and(|(_, watch)| watch.has_changed()) {
+        if self.source.as_mut().is_some_and(|it| it.watch.has_changed()) {
             self.load();
         }
     }
 
+    /// Does what the page asks.
     pub fn answer(&mut self, question: Question) -> Answer {
         match question {
             Question::Revision => json(self.revision),
@@ -114,7 +125,26 @@ impl<'a> Session<'a> {
                 self.revision += 1;
                 json(self.revision)
             }
+            Question::Document { file } => json(self.source()?.editor.document(&file)?),
+            Question::Edit { file, version, change } => {
+                let Source { files, watch, editor } = self.source()?;
+                if !editor.write(&file, &version, &change)? {
+                    return json(());
+                }
+                let document = editor.document(&file);
+                files.halt = None;
+                watch.catch_up();
+                self.load();
+                json(document?)
+            }
+            Question::Complete { file, before, after } => {
+                json(self.source()?.editor.completion(&file, &before, &after))
+            }
         }
+    }
+
+    fn source(&mut self) -> Result<&mut Source, String> {
+        self.source.as_mut().ok_or_else(|| "A recording cannot be changed.".into())
     }
 
     fn empty(path: &Path, direction: Direction<'a>) -> Self {
@@ -138,8 +168,8 @@ impl<'a> Session<'a> {
 
     fn of_files(files: Files, productions: &'a Arena<Production>) -> Self {
         let mut session = Self::empty(&files.path, Direction::new(productions, files.seed));
-        let watch = watch(&files.path);
-        session.source = Some((files, watch));
+        session.source =
+            Some(Source { watch: watch(&files.path), editor: Editor::new(&files), files });
         session.load();
         if let Some((timeline, latest)) =
             session.direction.timeline.as_mut().zip(session.editions.latest())
@@ -152,7 +182,7 @@ impl<'a> Session<'a> {
 
     /// Another of the runs in a folder.
     fn open(&mut self, run: usize) -> Answer {
-        let files = self.source.as_ref().map(|source| &source.0);
+        let files = self.source.as_ref().map(|source| &source.files);
         let (files, path) =
             files.and_then(|it| Some((it, it.runs.get(run)?))).ok_or("There is no such run.")?;
         let opened = Self::of_files(
@@ -172,14 +202,20 @@ impl<'a> Session<'a> {
     }
 
     fn load(&mut self) {
-        let Some((files, watch)) = &mut self.source else { return };
+        let Some(Source { files, watch, editor }) = &mut self.source else { return };
         let loading = self.editions.load(files, watch, self.direction.productions);
+        editor.admit(&self.editions.files);
         (self.revision, self.saves) = (self.revision + 1, self.saves + 1);
+        if let Some(why) = &files.halt {
+            return self.editions.remarks.push(why.clone());
+        }
         let (builds, present) = (&self.editions.builds, &self.direction.history.present);
         let latest = builds.len().saturating_sub(1);
         match loading {
             Loading::Broken => return,
-            Loading::Unchanged if present.last_edition() == latest => {
+            Loading::Unchanged
+                if present.last_edition() == latest && self.direction.timeline.is_some() =>
+            {
                 return self.news = "Nothing that plays has changed.".into();
             }
             Loading::Unchanged | Loading::New => {}
@@ -213,7 +249,7 @@ impl<'a> Session<'a> {
     }
 
     fn check_it_can_change(&mut self) -> Result<(), String> {
-        self.source.as_ref().ok_or("A recording cannot be changed.")?;
+        self.source()?;
         self.direction.timeline().map(drop)
     }
 
@@ -281,13 +317,14 @@ impl<'a> Session<'a> {
 
     fn outline(&self) -> Outline {
         let (latest, history) = (self.editions.latest(), &self.direction.history);
-        let (files, setup) = (self.source.as_ref().map(|it| &it.0), &history.present);
+        let (files, setup) = (self.source.as_ref().map(|it| &it.files), &history.present);
         let first = self.editions.builds.get(setup.edition).filter(|_| files.is_some());
         let expectations = latest.map_or(&[][..], |it| &it.stage.expectations);
         Outline {
             revision: self.revision,
             title: self.title.clone(),
             runs: files.iter().flat_map(|it| &it.runs).map(|it| file_name(it)).collect(),
+            files: self.source.iter().flat_map(|it| it.editor.list()).collect(),
             finding: self.finding.clone(),
             kind: self.kind(),
             seed: first.map(|first| setup.seed.unwrap_or(first.stage.seed).to_string()),

@@ -26,6 +26,8 @@ shapes! {
         pub title: String,
         /// The files of a folder that `verify` saved its runs in. The title is one of them.
         pub runs: Vec<String>,
+        /// Those that can be opened in the editor.
+        pub files: Vec<SourceFile>,
         pub finding: Option<Finding>,
         pub kind: RunKind,
         pub seed: Option<String>,
@@ -69,6 +71,46 @@ shapes! {
         pub sheet: Option<usize>,
         pub row: Option<u32>,
         pub column: u32,
+        /// The same place for the editor: a source's path, a grid's name, and a line of the text.
+        pub file: String,
+        pub grid: Option<String>,
+        pub line: u32,
+        /// What is meant on that line, and how often the same words come before it.
+        pub words: (String, usize),
+    }
+
+    pub struct SourceFile {
+        pub path: String,
+        pub title: String,
+    }
+
+    /// A CSV has both a text and a grid.
+    pub struct Document {
+        pub version: String,
+        pub text: Option<String>,
+        pub grids: Vec<Grid>,
+        /// Why it can only be read.
+        pub locked: Option<String>,
+    }
+
+    pub struct Grid {
+        pub name: Option<String>,
+        pub rows: Vec<Vec<String>>,
+        /// The top, left, bottom and right of the cells that cannot be edited, from 1.
+        pub fixed: Vec<[u32; 4]>,
+    }
+
+    pub struct Completion {
+        /// The start of a word, which a suggestion replaces.
+        pub typed: String,
+        pub suggestions: Vec<Suggestion>,
+    }
+
+    pub struct Suggestion {
+        pub label: String,
+        pub text: String,
+        pub detail: String,
+        pub help: Option<String>,
     }
 
     pub struct Words {

@@ -1,6 +1,7 @@
 //! What the debugger is started on.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use loiter_compiler::Encoding;
 use loiter_stage::Recording;
@@ -28,4 +29,12 @@ pub struct Files {
     pub encoding: Option<Encoding>,
     /// The translation to show.
     pub language: Option<PathBuf>,
+    /// If it is not to play until it has been edited, the reason to give.
+    pub halt: Option<String>,
+    /// Writes what is edited on the page.
+    pub save: Save,
 }
+
+/// Is given a file, what it should still hold, and what it is to hold instead. It gives `false`, and
+/// writes nothing, if the file holds something else.
+pub type Save = fn(&Path, &[u8], &[u8]) -> io::Result<bool>;

@@ -140,6 +140,10 @@ impl Table {
             sheet: self.sheets.iter().position(is_there),
             row: place.row(),
             column: place.column().unwrap_or(0),
+            file: path.to_string_lossy().into_owned(),
+            grid: place.sheet().map(str::to_owned),
+            line: place.line(),
+            words: (place.words().0.to_owned(), place.words().1),
         }
     }
 }

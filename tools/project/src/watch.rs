@@ -48,6 +48,11 @@ impl Watch {
         }
     }
 
+    /// Takes the files as they are now for read. Call it before they are.
+    pub fn catch_up(&mut self) {
+        self.poller = Poller::new(look_at(&self.paths));
+    }
+
     /// Whether something has changed, and has stayed so since the look before.
     pub fn has_changed(&mut self) -> bool {
         self.poller.has_changed(look_at(&self.paths))

@@ -11,6 +11,7 @@ mod xls;
 mod xls_dates;
 mod xls_formula;
 mod xlsx;
+pub(super) mod xlsx_cells;
 mod xlsx_strikes;
 pub(super) mod xml;
 

@@ -1,6 +1,6 @@
 //! The parts of an .xlsx workbook, and what calamine does not tell of them or will not put up with.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 
 use rustc_hash::FxHashMap;
 use zip::read::ZipReadOptions;
@@ -51,6 +51,38 @@ impl<'a> Package<'a> {
         if let Some(part) = self.sheets.get(name).cloned() {
             self.walk(&part, visit);
         }
+    }
+
+    /// Goes through each part that describes one of Excel's formatted tables.
+    pub fn walk_tables(&mut self, mut visit: impl FnMut(Node)) {
+        let parts: Vec<_> =
+            self.parts.keys().filter(|it| it.contains("/tables/")).cloned().collect();
+        parts.iter().for_each(|part| self.walk(part, &mut visit));
+    }
+
+    pub fn sheet_names(&self) -> Vec<String> {
+        self.sheets.keys().cloned().collect()
+    }
+
+    /// A copy in which one sheet's part has been changed, and every other is as it was.
+    pub fn with_sheet(
+        &mut self,
+        name: &str,
+        change: impl Fn(&str) -> String,
+    ) -> ZipResult<Vec<u8>> {
+        let wanted = self.sheets.get(name).and_then(|part| self.parts.get(&key(part))).copied();
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        for index in 0..self.archive.len() {
+            if wanted == Some(index) {
+                let part = self.archive.by_index(index)?;
+                let name = String::from_utf8_lossy(part.name_raw()).into_owned();
+                copy.start_file(name, SimpleFileOptions::default())?;
+                copy.write_all(change(&io::read_to_string(part)?).as_bytes())?;
+            } else {
+                copy.raw_copy_file(self.archive.by_index_raw(index)?)?;
+            }
+        }
+        Ok(copy.finish()?.into_inner())
     }
 
     /// A copy that calamine will open, or `None` if it opens the original. It refuses a sheet without

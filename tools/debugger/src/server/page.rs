@@ -2,7 +2,7 @@
 
 macro_rules! files {
     ($($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../page/", $name)))),*]
+        &[$(($name, include_str!(concat!("../../page/", $name)))),*]
     };
 }
 
@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = files! {
     "paint.js" "camera.js" "scenery.js"
     "actions.js" "day.js" "hours.js" "places.js" "people.js" "needs.js" "plot.js" "lives.css"
     "memory.js" "breaks.js" "history.js" "finding.js" "roll.js"
+    "editor.js" "editor.css" "drafts.js" "typing.js" "text_editor.js" "grid_editor.js" "libraries.js" "libraries.css"
 };
 
 /// Its media type and content.

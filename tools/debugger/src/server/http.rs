@@ -9,17 +9,18 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::page;
+use super::page;
+use super::token::Token;
 use crate::questions::{Answer, Question};
-use crate::token::Token;
 
 const HEAD_BYTES: u64 = 32 << 10;
-const BODY_BYTES: usize = 256 << 10;
+/// An edit holds a whole file, in JSON.
+const BODY_BYTES: usize = 4 << 20;
 const MOST_CONNECTIONS: usize = 128;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 const SAFEGUARDS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; \
-    style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'\r\n\
     Cross-Origin-Resource-Policy: same-origin\r\n\
     X-Content-Type-Options: nosniff\r\n\
