@@ -1,0 +1,1 @@
+export { default } from "../debugger/eslint.config.js";
