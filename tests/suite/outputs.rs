@@ -216,3 +216,14 @@ fn a_closed_pipe_does_not_change_the_status() {
     }
     assert!(desk.path("marked.xlsx").exists());
 }
+
+#[test]
+fn the_symbols_can_have_a_name_of_their_own_as_unity_needs() {
+    let desk = Desk::with(&[("a.rules", "Rule greet:\n  Action: wave\n")]);
+    desk.loiter("build a.rules -o usual.loiter").fine();
+    desk.loiter("build a.rules -o a.bytes --symbols symbols.bytes").fine();
+    assert_eq!(desk.read("symbols.bytes"), desk.read("usual.loiter.sym"));
+    assert!(!desk.path("a.bytes.sym").exists());
+    desk.loiter("build a.rules -o b.bytes --symbols b.bytes").refused(2, "the same place");
+    desk.loiter("build a.rules -o a.bytes --symbols b.csv").refused(2, "pass for a source");
+}

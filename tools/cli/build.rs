@@ -19,9 +19,12 @@ pub struct Arguments {
     /// Scripts, folders of scripts, or stages whose scripts to build
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The bytecode file. The symbols go in FILE.sym
+    /// The bytecode file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// The symbol file, such as symbols.bytes for Unity [default: the bytecode's name and .sym]
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
     /// Also write constants for the names, in FILE.rs, FILE.h or FILE.cs. Separate several by commas
     #[arg(long, value_name = "LANGUAGE", value_delimiter = ',')]
     emit: Vec<Host>,
@@ -29,11 +32,12 @@ pub struct Arguments {
     stated: Stated,
 }
 
-pub fn build(Arguments { paths, output, emit, stated }: &Arguments) -> io::Result<Status> {
-    if is_script(output) || is_stage(output) {
+pub fn build(Arguments { paths, output, symbols, emit, stated }: &Arguments) -> io::Result<Status> {
+    let symbols = symbols.clone().unwrap_or_else(|| symbols_path(output));
+    if let Some(file) = [output, &symbols].into_iter().find(|it| is_script(it) || is_stage(it)) {
         return Err(io::Error::other(format!(
             "{} would pass for a source; name it, say, scenes.loiter",
-            output.display()
+            file.display()
         )));
     }
     let build = match compile(paths, *stated) {
@@ -50,7 +54,6 @@ pub fn build(Arguments { paths, output, emit, stated }: &Arguments) -> io::Resul
         report::remark("There is no script to build.");
         return Ok(Status::FaultyScripts);
     }
-    let symbols = symbols_path(output);
     let names = Symbols::load(built.symbols(), &program).map_err(io::Error::other)?;
     let constants: Vec<(PathBuf, String)> = BTreeSet::from_iter(emit)
         .into_iter()
