@@ -12,8 +12,8 @@
 //   and end with a 0.
 //
 // Pointers that you get
-//   Programs, languages, worlds and buffers are yours. Free each once, in any order, with its own
-//   function. All else is lent: do not change it or free it.
+//   Programs, languages, worlds, replays and buffers are yours. Free each once, in any order, with
+//   its own function. All else is lent: do not change it or free it.
 //   - What a program or a language lends is good until that is freed.
 //   - What a world lends, with all that it points to, is good until the same function is next called
 //     on that world, or the world is freed. So you can make any other call as you read.
@@ -86,6 +86,8 @@ enum LoiterStatus
     LOITER_STATUS_INVALID_FILE = 36,
     // Two builds mean different things by one name.
     LOITER_STATUS_CONFLICTING_BUILDS = 37,
+    // A replay has given other events than the recorded game had.
+    LOITER_STATUS_DIVERGED = 38,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -301,6 +303,55 @@ typedef uint32_t LoiterAdjustmentKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Whether a rule could fire, or the first reason why not.
+enum LoiterStanding
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A reason that has no number of its own.
+    LOITER_STANDING_OTHER = 0,
+    // It has fired, and its action, task or plan goes on.
+    LOITER_STANDING_RUNNING = 1,
+    // It could fire. The actor is busy, or has yet to take its turn.
+    LOITER_STANDING_MATCHES = 2,
+    // It is not for the state that the actor is in.
+    LOITER_STANDING_OTHER_STATE = 3,
+    // Its precondition is false.
+    LOITER_STANDING_FAILS = 4,
+    // It is cooling down, or pausing after a failure.
+    LOITER_STANDING_PAUSED = 5,
+    // Its group has no line that can be said.
+    LOITER_STANDING_NO_LINE = 6,
+    // Its weight is not above 0, or its weight or score has a fault.
+    LOITER_STANDING_NO_WEIGHT = 7,
+    // Its UNTIL or its goal holds already.
+    LOITER_STANDING_ALREADY_OVER = 8,
+    // No place that it could visit has room for the actor.
+    LOITER_STANDING_NO_ROOM = 9,
+    // It has fired, and is paused until something else is over.
+    LOITER_STANDING_SET_ASIDE = 10,
+    // It is not the time of its DURING.
+    LOITER_STANDING_OUT_OF_HOURS = 11,
+    // It is a way to do a task that the actor is not in.
+    LOITER_STANDING_OTHER_TASK = 12,
+    // It has failed in the task or the plan that is under way.
+    LOITER_STANDING_TRIED = 13,
+    // A partner is busy, or is no other actor of the scene.
+    LOITER_STANDING_NO_PARTNER = 14,
+    // Its NEXT_ROLE has no room, or asks for other tags.
+    LOITER_STANDING_ROLE_TAKEN = 15,
+    // It matches, but fires only as a step of a plan.
+    LOITER_STANDING_MEANS = 16,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterStanding LoiterStanding;
+#else
+typedef uint32_t LoiterStanding;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Which member of a LoiterPayload holds the value.
 enum LoiterValueKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -382,6 +433,9 @@ typedef struct LoiterLanguage LoiterLanguage;
 
 // Validated bytecode, and perhaps its symbols. It never changes, and can serve many worlds.
 typedef struct LoiterProgram LoiterProgram;
+
+// A recording that is being played, call by call. The rules for a world's pointers and threads hold for it too.
+typedef struct LoiterReplay LoiterReplay;
 
 // Locations, props and actors, and the scenes that play among them.
 typedef struct LoiterWorld LoiterWorld;
@@ -700,6 +754,71 @@ typedef struct LoiterRestored {
     size_t actor_count;
     struct LoiterReport report;
 } LoiterRestored;
+
+// What came of one call of the recorded game.
+typedef struct LoiterReplayStep {
+    // The world's clock afterwards, in nanoseconds.
+    uint64_t now;
+    // 0 once the recording is over, and else 1.
+    uint32_t goes_on;
+    uint32_t reserved;
+    const struct LoiterEvent *events;
+    size_t event_count;
+} LoiterReplayStep;
+
+// A variable of a condition, with its value.
+typedef struct LoiterBinding {
+    struct LoiterValue value;
+    const char *name;
+} LoiterBinding;
+
+// The part of a condition that no match gets past. It needs symbols.
+typedef struct LoiterObstacle {
+    // The condition.
+    struct LoiterSite site;
+    // The part as it is written, such as "stock(bun) > 0".
+    const char *part;
+    // For a comparison, what its two sides came to. Otherwise NULL.
+    const struct LoiterValue *sides;
+    // As they were in the first match to get that far.
+    const struct LoiterBinding *variables;
+    size_t variable_count;
+} LoiterObstacle;
+
+// A place that would not take a visitor.
+typedef struct LoiterRefusal {
+    LoiterLocation location;
+    LoiterReason reason;
+    uint32_t reserved;
+} LoiterRefusal;
+
+// How one rule stands for one actor. A number that it lacks is NaN, and a pointer NULL.
+typedef struct LoiterExplanation {
+    struct LoiterSite site;
+    // That of its scene, or 0 for a rule of the routine.
+    LoiterLocation location;
+    LoiterStanding standing;
+    // One that came of trying the rule, or NONE.
+    LoiterReason fault;
+    // The highest SCORE of its matches, and the WEIGHT of the first.
+    double score;
+    double weight;
+    // What is left of its COOLDOWN, its RETRY or its `.wait`, or the time until its DURING begins.
+    double seconds_left;
+    uint64_t reserved[2];
+    // The rule's name. It needs symbols.
+    const char *name;
+    // What fails in its precondition or, if it is running, in its UNTIL.
+    const struct LoiterObstacle *obstacle;
+    // For a goal that has no plan, the part of it that nothing can bring about.
+    const struct LoiterObstacle *unreachable;
+    // For a goal, the plan that is being followed, or else the cheapest.
+    const struct LoiterPlanStep *steps;
+    size_t step_count;
+    // For a visit, in the order in which they were tried.
+    const struct LoiterRefusal *refusals;
+    size_t refusal_count;
+} LoiterExplanation;
 
 // The holder of the names that are declared `world`.
 #define LOITER_HOLDER_WORLD 1125899906842624
@@ -1107,6 +1226,34 @@ LoiterStatus loiter_world_reload(struct LoiterWorld *world,
 // Lends what has been recorded since the last call. The pieces, one after another, are the file that
 // `loiter replay` reads. They pile up until they are taken.
 LoiterStatus loiter_world_take_recording(struct LoiterWorld *world, const uint8_t **bytes, size_t *count);
+
+// Takes a copy of a recording, which has its own bytecode. Free the replay with loiter_replay_free.
+LoiterStatus loiter_replay_new(const uint8_t *recording, size_t size, struct LoiterReplay **replay);
+
+// NULL is allowed.
+void loiter_replay_free(struct LoiterReplay *replay);
+
+// Makes the next call, and lends its events. A recording that is cut short, or that this release plays in
+// another way, plays up to that point and then gives DAMAGED_FILE or DIVERGED. Take no further step after that.
+LoiterStatus loiter_replay_step(struct LoiterReplay *replay, struct LoiterReplayStep *step);
+
+// As loiter_world_line, for an event of the latest step.
+LoiterStatus loiter_replay_line(const struct LoiterReplay *replay,
+                                const struct LoiterEvent *event,
+                                struct LoiterLine *line);
+
+// Makes a copy of the world as it is now, to ask about or to play on from. Free it with loiter_world_free.
+// `program` gives it symbols, and must be the build that it plays. It may be NULL.
+LoiterStatus loiter_replay_world(const struct LoiterReplay *replay,
+                                 const struct LoiterProgram *program,
+                                 struct LoiterWorld **world);
+
+// Lends how each of an actor's rules stands, from the top: those of its routine, and then those of each
+// scene that it is in. It changes nothing. It allocates, and is for debug views.
+LoiterStatus loiter_world_why(struct LoiterWorld *world,
+                              LoiterActor actor,
+                              const struct LoiterExplanation **rules,
+                              size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -31,6 +31,10 @@ mod feelings;
 mod keys;
 mod saves;
 
+mod replay;
+mod why;
+
+mod lent;
 mod pointers;
 mod strings;
 mod value;

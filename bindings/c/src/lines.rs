@@ -1,39 +1,17 @@
 //! The line that an action says, and filling it in.
 
-use std::collections::HashMap;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::ops::Range;
 
 use loiter_formatter::Formatter;
-use loiter_runtime::{Line, Name, TextId, Value};
+use loiter_runtime::{Name, TextId, Value};
 
-use crate::events::LoiterEvent;
-use crate::ids::{Handle, LoiterActor, LoiterName, LoiterText, LoiterTicket};
 use crate::language::LoiterLanguage;
-use crate::pointers::{answer, array, lent, required, string};
-use crate::status::{Failure, LoiterStatus, Outcome};
-use crate::value::LoiterValue;
+use crate::lent::events::{EventList, LoiterEvent};
+use crate::lent::lines::LoiterLine;
+use crate::pointers::{answer, array, required, string};
+use crate::status::{LoiterStatus, Outcome};
 use crate::world::{LoiterWorld, call};
-
-/// Something that a line's text can name.
-#[repr(C)]
-pub struct LoiterVariable {
-    pub name: LoiterName,
-    pub reserved: u32,
-    pub value: LoiterValue,
-}
-
-/// A line that is being said.
-#[repr(C)]
-pub struct LoiterLine {
-    /// Its words, before anything is filled in.
-    pub text: LoiterText,
-    pub speaker: LoiterActor,
-    /// `Me` for the speaker, and then each variable of its group.
-    pub variables: *const LoiterVariable,
-    pub variable_count: usize,
-}
 
 /// Gives the line of a STARTED event whose `has_line` is 1. The event must still be lent, and the variables are
 /// lent for as long as it is.
@@ -44,14 +22,7 @@ pub extern "C" fn loiter_world_line(
     line: Option<&mut MaybeUninit<LoiterLine>>,
 ) -> LoiterStatus {
     call(world, |it| {
-        answer(line, "line", || {
-            let event = required(event, "event")?;
-            let lists = [&it.lists.taken, &it.lists.running];
-            let list = lists.into_iter().find(|list| list.has_lent(event));
-            list.and_then(|list| list.lines.of(event.ticket)).ok_or_else(|| {
-                Failure::bad_argument("`event` must point to a lent event that has a line".into())
-            })
-        })
+        answer(line, "line", || EventList::line(&[&it.lists.taken, &it.lists.running], event))
     })
 }
 
@@ -108,41 +79,5 @@ unsafe fn names_of<'a>(
         let name =
             |&name: &*const c_char| (!name.is_null()).then(|| string(name, "names")).transpose();
         array(names, count, "names")?.iter().map(name).collect()
-    }
-}
-
-/// The lines of the events that one function has lent.
-#[derive(Default)]
-pub(crate) struct Lines {
-    by_ticket: HashMap<LoiterTicket, (LoiterText, LoiterActor, Range<usize>)>,
-    variables: Vec<LoiterVariable>,
-}
-
-impl Lines {
-    pub fn clear(&mut self) {
-        self.by_ticket.clear();
-        self.variables.clear();
-    }
-
-    pub fn add(&mut self, ticket: LoiterTicket, line: Line) {
-        let first = self.variables.len();
-        self.variables.extend(line.values().map(|(name, value)| LoiterVariable {
-            name: name.to_bits(),
-            reserved: 0,
-            value: value.into(),
-        }));
-        let variables = first..self.variables.len();
-        self.by_ticket.insert(ticket, (line.text.to_bits(), line.speaker.to_c(), variables));
-    }
-
-    fn of(&self, ticket: LoiterTicket) -> Option<LoiterLine> {
-        let (text, speaker, variables) = self.by_ticket.get(&ticket)?.clone();
-        let variables = &self.variables[variables];
-        Some(LoiterLine {
-            text,
-            speaker,
-            variables: lent(variables),
-            variable_count: variables.len(),
-        })
     }
 }

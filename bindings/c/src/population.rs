@@ -7,21 +7,11 @@ use loiter_runtime::{ActorId, Casting, LocationId, Name, PropId};
 use crate::ids::{
     Handle, LoiterActor, LoiterHandle, LoiterLocation, LoiterName, LoiterProp, names, wrong_kind,
 };
+use crate::lent::survey::LoiterCasting;
 use crate::pointers::{answer, offer};
 use crate::status::{Failure, LoiterStatus};
 use crate::value::LoiterVector;
 use crate::world::{LoiterWorld, call};
-
-/// Where an actor may be cast.
-#[repr(u32)]
-#[derive(Clone, Copy)]
-pub enum LoiterCasting {
-    /// At any location within whose radius it is. So it is at first.
-    Nearby = 0,
-    /// At one location only, from any distance, and ahead of those who are merely near.
-    Assigned = 1,
-    Never = 2,
-}
 
 /// Adds a location that offers `scripts` to the actors within `radius`.
 #[unsafe(no_mangle)]

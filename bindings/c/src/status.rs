@@ -52,6 +52,8 @@ pub enum LoiterStatus {
     InvalidFile = 36,
     /// Two builds mean different things by one name.
     ConflictingBuilds = 37,
+    /// A replay has given other events than the recorded game had.
+    Diverged = 38,
 }
 
 pub(crate) struct Failure {
@@ -175,6 +177,7 @@ impl From<LoadError> for Failure {
             LoadError::TooLarge => LoiterStatus::FileTooLarge,
             LoadError::Damaged => LoiterStatus::DamagedFile,
             LoadError::Invalid(_) => LoiterStatus::InvalidFile,
+            LoadError::Diverged { .. } => LoiterStatus::Diverged,
             LoadError::Conflict(_) => LoiterStatus::ConflictingBuilds,
             _ => LoiterStatus::Other,
         };

@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use loiter_runtime::{Name, Symbols, Ticket, World};
 
-use crate::events::EventList;
-use crate::facts::FactLists;
 use crate::ids::{LoiterName, LoiterTicket};
+use crate::lent::events::EventList;
+use crate::lent::facts::FactLists;
+use crate::lent::saves::SaveLists;
+use crate::lent::survey::SurveyLists;
+use crate::lent::under_way::{LoiterPlanStep, LoiterUnderWay};
+use crate::lent::vacancies::VacancyList;
+use crate::lent::why::ExplanationList;
 use crate::pointers::{answer, array, offer, refill, required};
 use crate::program::LoiterProgram;
-use crate::saves::SaveLists;
 use crate::status::{Failure, LoiterStatus, Outcome, guard};
-use crate::survey::SurveyLists;
-use crate::under_way::{LoiterPlanStep, LoiterUnderWay};
-use crate::vacancies::VacancyList;
 
 /// Locations, props and actors, and the scenes that play among them.
 pub struct LoiterWorld {
@@ -43,6 +44,7 @@ pub(crate) struct Lists {
     pub offers: Vec<LoiterName>,
     pub under_way: Vec<LoiterUnderWay>,
     pub plan: Vec<LoiterPlanStep>,
+    pub why: ExplanationList,
     pub filled: Option<String>,
 }
 
@@ -222,12 +224,11 @@ pub extern "C" fn loiter_world_fail(
 
 impl LoiterWorld {
     fn new(program: &LoiterProgram, seed: u64) -> Self {
-        Self {
-            world: World::new(program.program.clone(), seed),
-            symbols: program.symbols.clone(),
-            lists: Lists::default(),
-            is_unsound: false,
-        }
+        Self::of(World::new(program.program.clone(), seed), program.symbols.clone())
+    }
+
+    pub(crate) fn of(world: World, symbols: Arc<Symbols>) -> Self {
+        Self { world, symbols, lists: Lists::default(), is_unsound: false }
     }
 }
 

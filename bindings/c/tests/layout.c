@@ -36,5 +36,10 @@ int main(void) {
     SIZE(LoiterPlanStep, 32);
     SIZE(LoiterVariable, 24);
     SIZE(LoiterLine, 32);
+    SIZE(LoiterBinding, 24);
+    SIZE(LoiterObstacle, 40);
+    SIZE(LoiterRefusal, 16);
+    SIZE(LoiterExplanation, 120);
+    SIZE(LoiterReplayStep, 32);
     return 0;
 }

@@ -48,6 +48,8 @@ namespace Loiter
         InvalidFile = 36,
         /// <summary>Two builds mean different things by one name.</summary>
         ConflictingBuilds = 37,
+        /// <summary>A replay has given other events than the recorded game had.</summary>
+        Diverged = 38,
     }
 
     /// <summary>What happened. Each kind lists the properties that it sets. Later releases may add kinds.</summary>
@@ -263,6 +265,45 @@ namespace Loiter
         FactsWaiting = 9,
         /// <summary>An actor has had to leave its scene of the script Name, or to begin that routine again.</summary>
         StartedAfresh = 10,
+    }
+
+    /// <summary>Whether a rule could fire, or the first reason why not.</summary>
+    public enum Standing : uint
+    {
+        /// <summary>A reason that has no number of its own.</summary>
+        Other = 0,
+        /// <summary>It has fired, and its action, task or plan goes on.</summary>
+        Running = 1,
+        /// <summary>It could fire. The actor is busy, or has yet to take its turn.</summary>
+        Matches = 2,
+        /// <summary>It is not for the state that the actor is in.</summary>
+        OtherState = 3,
+        /// <summary>Its precondition is false.</summary>
+        Fails = 4,
+        /// <summary>It is cooling down, or pausing after a failure.</summary>
+        Paused = 5,
+        /// <summary>Its group has no line that can be said.</summary>
+        NoLine = 6,
+        /// <summary>Its weight is not above 0, or its weight or score has a fault.</summary>
+        NoWeight = 7,
+        /// <summary>Its UNTIL or its goal holds already.</summary>
+        AlreadyOver = 8,
+        /// <summary>No place that it could visit has room for the actor.</summary>
+        NoRoom = 9,
+        /// <summary>It has fired, and is paused until something else is over.</summary>
+        SetAside = 10,
+        /// <summary>It is not the time of its DURING.</summary>
+        OutOfHours = 11,
+        /// <summary>It is a way to do a task that the actor is not in.</summary>
+        OtherTask = 12,
+        /// <summary>It has failed in the task or the plan that is under way.</summary>
+        Tried = 13,
+        /// <summary>A partner is busy, or is no other actor of the scene.</summary>
+        NoPartner = 14,
+        /// <summary>Its NEXT_ROLE has no room, or asks for other tags.</summary>
+        RoleTaken = 15,
+        /// <summary>It matches, but fires only as a step of a plan.</summary>
+        Means = 16,
     }
 
     /// <summary>What can be turned on and off.</summary>

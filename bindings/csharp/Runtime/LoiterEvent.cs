@@ -59,12 +59,15 @@ namespace Loiter
 
     internal sealed unsafe class EventList
     {
+        readonly bool isOfAReplay;
         readonly Pool<LoiterEvent> events = new Pool<LoiterEvent>();
         readonly Pool<Modifier> modifiers = new Pool<Modifier>();
         readonly Pool<Value> values = new Pool<Value>();
         readonly Pool<Variable> variables = new Pool<Variable>();
 
-        public Slice<LoiterEvent> Copy(IntPtr world, RawEvent* first, UIntPtr count)
+        public EventList(bool isOfAReplay = false) { this.isOfAReplay = isOfAReplay; }
+
+        public Slice<LoiterEvent> Copy(IntPtr lender, RawEvent* first, UIntPtr count)
         {
             variables.Clear();
             events.Clear();
@@ -85,16 +88,17 @@ namespace Loiter
                     Modifiers = Copy(raw->Modifiers, raw->ModifierCount),
                     Elapsed = raw->Elapsed,
                     Cause = raw->Cause.Script == Name.None ? (Site?)null : raw->Cause,
-                    Line = raw->HasLine == 0 ? (Line?)null : CopyLine(world, raw),
+                    Line = raw->HasLine == 0 ? (Line?)null : CopyLine(lender, raw),
                 });
             }
             return events.Last(count);
         }
 
-        Line CopyLine(IntPtr world, RawEvent* happened)
+        Line CopyLine(IntPtr lender, RawEvent* happened)
         {
             RawLine line;
-            Native.loiter_world_line(world, happened, &line).Check();
+            if (isOfAReplay) Native.loiter_replay_line(lender, happened, &line).Check();
+            else Native.loiter_world_line(lender, happened, &line).Check();
             for (RawVariable* raw = line.Variables; raw < line.Variables + line.VariableCount.ToInt(); raw++)
             {
                 variables.Add(new Variable { Name = raw->Name, Value = raw->Value });

@@ -75,12 +75,17 @@ namespace Loiter
                 RawPlanStep* first;
                 Native.loiter_world_plan(Pointer, actor, (UIntPtr)(uint)rule, &first, out UIntPtr count).Check();
                 plan.Clear();
-                for (RawPlanStep* raw = first; raw < first + count.ToInt(); raw++)
-                {
-                    plan.Add(new PlanStep { Site = raw->Site, Cost = raw->Cost, HasBegun = raw->HasBegun != 0 });
-                }
-                return plan.Last(count);
+                return CopySteps(plan, first, count);
             }
+        }
+
+        static Slice<PlanStep> CopySteps(Pool<PlanStep> pool, RawPlanStep* first, UIntPtr count)
+        {
+            for (RawPlanStep* raw = first; raw < first + count.ToInt(); raw++)
+            {
+                pool.Add(new PlanStep { Site = raw->Site, Cost = raw->Cost, HasBegun = raw->HasBegun != 0 });
+            }
+            return pool.Last(count);
         }
     }
 }

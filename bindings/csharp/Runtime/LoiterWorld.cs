@@ -8,7 +8,7 @@ namespace Loiter
     /// </summary>
     public sealed unsafe partial class LoiterWorld : IDisposable
     {
-        const long NanosecondsPerTick = 100;
+        internal const long NanosecondsPerTick = 100;
 
         readonly Resource resource;
         readonly EventList taken = new EventList(), running = new EventList();
@@ -21,6 +21,11 @@ namespace Loiter
                 Native.loiter_world_new(program.Resource.Pointer, seed, out IntPtr world).Check();
                 resource = new Resource(world, Native.loiter_world_free, nameof(LoiterWorld));
             }
+        }
+
+        internal LoiterWorld(IntPtr world)
+        {
+            resource = new Resource(world, Native.loiter_world_free, nameof(LoiterWorld));
         }
 
         /// <summary>The sum of all ticks.</summary>

@@ -230,4 +230,55 @@ namespace Loiter
         public UIntPtr ActorCount;
         public RawReport Report;
     }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawBinding
+    {
+        public Value Value;
+        public IntPtr Name;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawObstacle
+    {
+        public Site Site;
+        public IntPtr Part;
+        public Value* Sides;
+        public RawBinding* Variables;
+        public UIntPtr VariableCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawRefusal
+    {
+        public LocationId Location;
+        public Reason Reason;
+        public uint Reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawExplanation
+    {
+        public Site Site;
+        public LocationId Location;
+        public Standing Standing;
+        public Reason Fault;
+        public double Score, Weight, SecondsLeft;
+        public ulong Reserved0, Reserved1;
+        public IntPtr Name;
+        public RawObstacle* Obstacle, Unreachable;
+        public RawPlanStep* Steps;
+        public UIntPtr StepCount;
+        public RawRefusal* Refusals;
+        public UIntPtr RefusalCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawReplayStep
+    {
+        public long Now;
+        public uint GoesOn, Reserved;
+        public RawEvent* Events;
+        public UIntPtr EventCount;
+    }
 }

@@ -6,7 +6,7 @@ namespace Loiter
     /// <summary>The functions of loiter.h.</summary>
     internal static unsafe class Native
     {
-#if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS) && !UNITY_EDITOR
         // These platforms link the static library into the game.
         const string Library = "__Internal";
 #else
@@ -229,5 +229,17 @@ namespace Loiter
         public static extern Status loiter_world_reload(IntPtr world, IntPtr program, out RawReport report);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_take_recording(IntPtr world, out IntPtr bytes, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_why(IntPtr world, ActorId actor, RawExplanation** rules, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_replay_new(byte[] recording, UIntPtr size, out IntPtr replay);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void loiter_replay_free(IntPtr replay);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_replay_step(IntPtr replay, RawReplayStep* step);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_replay_line(IntPtr replay, RawEvent* happened, RawLine* line);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_replay_world(IntPtr replay, IntPtr program, out IntPtr world);
     }
 }

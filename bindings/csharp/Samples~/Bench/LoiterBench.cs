@@ -3,11 +3,12 @@ using UnityEngine;
 
 /// <summary>
 /// Plays a script at this object's position. Make one with <c>loiter new bench</c>, and build it with
-/// <c>loiter build bench -o Assets/bench.bytes</c>. Each action is logged, and lasts two seconds.
+/// <c>loiter build bench -o Assets/bench.bytes --symbols Assets/symbols.bytes</c>. Each action is logged,
+/// and lasts two seconds.
 /// </summary>
 public sealed class LoiterBench : MonoBehaviour
 {
-    public TextAsset bytecode;
+    public TextAsset bytecode, symbols;
     public string script = "bench";
     public string propKind = "seat";
     public float radius = 15;
@@ -24,7 +25,7 @@ public sealed class LoiterBench : MonoBehaviour
 
     void OnEnable()
     {
-        program = new LoiterProgram(bytecode.bytes);
+        program = new LoiterProgram(bytecode.bytes, symbols.bytes);
         world = new LoiterWorld(program, seed: 1);
         LocationId here = world.AddLocation(transform.position, radius, Ids.NameOf(script));
         foreach (Transform prop in props) world.AddProp(here, Ids.NameOf(propKind), prop.position);
@@ -50,7 +51,7 @@ public sealed class LoiterBench : MonoBehaviour
             {
                 case EventKind.Started:
                     // A game would switch on happened.Name, with the constants from `--emit csharp`.
-                    Debug.Log($"Actor {actor} starts action {happened.Name:X}");
+                    Debug.Log($"Actor {actor} starts {program.Spelling(happened.Name)}");
                     playing[actor] = happened.Ticket;
                     endsAt[actor] = Time.time + 2;
                     break;
