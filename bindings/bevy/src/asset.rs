@@ -1,11 +1,12 @@
 //! Scripts as an asset.
 
-#[cfg(feature = "source")]
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy_asset::Asset;
 use bevy_reflect::TypePath;
+
+use crate::stamps::Stamp;
 
 /// One build: a `.loiter` file with its symbols or, with the `source` feature, a script file with
 /// all that it includes. It plays once it is among the [`ActiveScripts`](crate::ActiveScripts).
@@ -16,9 +17,10 @@ use bevy_reflect::TypePath;
 pub struct Scripts {
     /// Or the compiler's messages.
     pub(crate) build: Arc<Result<Build, String>>,
-    /// What it was compiled from.
-    #[cfg(feature = "source")]
-    pub(crate) files: Vec<(PathBuf, loiter_compiler::tooling::Stamp)>,
+    /// Its own file, while that is watched.
+    pub(crate) on_disk: Option<PathBuf>,
+    /// All that it was loaded or compiled from.
+    pub(crate) files: Vec<(PathBuf, Stamp)>,
 }
 
 #[derive(PartialEq)]
@@ -30,10 +32,6 @@ pub(crate) struct Build {
 impl Scripts {
     /// What `loiter build` wrote, for a game that reads its files itself.
     pub fn from_bytes(bytecode: Vec<u8>, symbols: Option<Vec<u8>>) -> Self {
-        Self {
-            build: Arc::new(Ok(Build { bytecode, symbols })),
-            #[cfg(feature = "source")]
-            files: Vec::new(),
-        }
+        Self { build: Arc::new(Ok(Build { bytecode, symbols })), on_disk: None, files: Vec::new() }
     }
 }

@@ -19,8 +19,12 @@ mod resource;
 mod save;
 #[cfg(feature = "source")]
 mod source;
+// The tools' own poller, without the rest of the compiler.
+#[path = "../../../compiler/src/read/stamps.rs"]
+mod stamps;
 mod sync;
 mod unseen;
+mod watch;
 
 pub use asset::Scripts;
 pub use components::{Actor, Casting, InScene, Location, Named, Prop};

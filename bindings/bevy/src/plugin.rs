@@ -17,6 +17,7 @@ use crate::reload::{ActiveScripts, reload};
 use crate::resource::Loiter;
 use crate::sync::{SyncState, note_disabling, note_removal, sync};
 use crate::unseen::follow_the_unseen;
+use crate::watch::watch;
 
 /// Plays Loiter scenes. It needs Bevy's task pool, asset, time and transform plugins, and must be
 /// added after the first two. `DefaultPlugins` has them all.
@@ -92,10 +93,7 @@ impl Plugin for LoiterPlugin {
         use LoiterSystems::{Load, Publish, Sync, Tick};
         let server = app.world().get_resource::<AssetServer>().cloned();
         let server = server.expect("LoiterPlugin must be added after AssetPlugin");
-        let loader = ScriptsLoader {
-            #[cfg(feature = "source")]
-            asset_folder: crate::source::asset_folder(app),
-        };
+        let loader = ScriptsLoader::new(app, &server);
         app.init_asset::<Scripts>()
             .register_asset_loader(loader)
             .insert_resource(ActiveScripts(self.paths.iter().map(|it| server.load(it)).collect()))
@@ -116,13 +114,11 @@ impl Plugin for LoiterPlugin {
                 PostUpdate,
                 (Sync, Tick, Publish).chain().after(TransformSystems::Propagate),
             )
-            .add_systems(PreUpdate, reload.in_set(Load))
+            .add_systems(PreUpdate, (watch, reload).chain().in_set(Load))
             .add_systems(
                 PostUpdate,
                 (sync.in_set(Sync), (publish, follow_the_unseen).chain().in_set(Publish)),
             );
-        #[cfg(feature = "source")]
-        app.add_systems(PreUpdate, crate::source::watch.in_set(Load));
         let skip_work = self.skip_work;
         let tick =
             move |mut loiter: ResMut<Loiter>, time: Res<Time>| tick(&mut loiter, &time, skip_work);

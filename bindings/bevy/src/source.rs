@@ -1,43 +1,31 @@
-//! Compiles script files as they load, and again when they or their includes change.
-//!
-//! Bevy's watcher is not enough. It misses a file that is written slowly and then renamed into
-//! place, as spreadsheets are, and it overflows its stack on assets that include each other.
+//! Compiles script files as they load.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
-use bevy_app::App;
-use bevy_asset::io::AssetSourceId;
-use bevy_asset::io::file::FileAssetReader;
-use bevy_asset::{AssetId, AssetPath, AssetPlugin, AssetServer, Assets};
-use bevy_ecs::system::{Local, Res};
-use bevy_platform::collections::HashMap;
+use bevy_asset::{AssetServer, AssetServerMode};
 use loiter_compiler::Compiler;
-use loiter_compiler::tooling::{Poller, Stamp};
+use loiter_compiler::tooling::EXTENSIONS;
 
 use crate::asset::{Build, Scripts};
-use crate::reload::ActiveScripts;
+use crate::stamps::Stamp;
 
-const POLL: Duration = Duration::from_millis(250);
-
-#[derive(Default)]
-pub(crate) struct Watch {
-    polled_at: Option<Instant>,
-    files: HashMap<(AssetId<Scripts>, PathBuf), Poller<Stamp>>,
-}
-
-/// The compiler finds includes on disk, so it must know where the assets are.
-pub(crate) fn asset_folder(app: &App) -> PathBuf {
-    let plugins = app.get_added_plugins::<AssetPlugin>();
-    let folder = plugins.first().map_or("assets", |plugin| &plugin.file_path);
-    FileAssetReader::get_base_path().join(folder)
-}
-
-pub(crate) fn compile(folder: &Path, asset: &AssetPath, bytes: Vec<u8>) -> Scripts {
-    let path = match asset.source() {
-        AssetSourceId::Default => folder.join(asset.path()),
-        AssetSourceId::Name(_) => asset.to_string().into(),
+/// A typed load finds its loader whatever the extension, but the asset processor goes by that alone. So
+/// only then are any claimed, and none that another plugin has.
+pub(crate) fn free_extensions(server: &AssetServer) -> Vec<&'static str> {
+    let is_free = |extension: &&str| {
+        let found = pin!(server.get_asset_loader_with_extension(extension));
+        matches!(found.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
     };
+    match server.mode() {
+        AssetServerMode::Processed => EXTENSIONS.into_iter().filter(is_free).collect(),
+        AssetServerMode::Unprocessed => Vec::new(),
+    }
+}
+
+/// The compiler finds includes on disk, beside `path`.
+pub(crate) fn compile(path: &Path, bytes: Vec<u8>) -> Scripts {
     let compiled = Compiler::new().source(path, bytes).compile();
     let messages: Vec<_> = compiled.diagnostics().iter().map(|it| it.render(false)).collect();
     let mut files: Vec<&Path> = compiled.files().collect();
@@ -52,31 +40,5 @@ pub(crate) fn compile(folder: &Path, asset: &AssetPath, bytes: Vec<u8>) -> Scrip
     files.sort_unstable();
     files.dedup();
     let files = files.into_iter().map(|file| (file.to_owned(), Stamp::of(file))).collect();
-    Scripts { build: build.into(), files }
-}
-
-pub(crate) fn watch(
-    server: Res<AssetServer>,
-    active: Res<ActiveScripts>,
-    assets: Res<Assets<Scripts>>,
-    mut watch: Local<Watch>,
-) {
-    if !server.watching_for_changes() || watch.polled_at.is_some_and(|at| at.elapsed() < POLL) {
-        return;
-    }
-    watch.polled_at = Some(Instant::now());
-    let mut known = std::mem::take(&mut watch.files);
-    for handle in &active.0 {
-        let Some((scripts, path)) = assets.get(handle).zip(handle.path()) else { continue };
-        let mut is_stale = false;
-        for &(ref file, loaded) in &scripts.files {
-            let key = (handle.id(), file.clone());
-            let mut watched = known.remove(&key).unwrap_or(Poller::new(loaded));
-            is_stale |= watched.has_changed(Stamp::of(file));
-            watch.files.insert(key, watched);
-        }
-        if is_stale {
-            server.reload(path);
-        }
-    }
+    Scripts { build: build.into(), on_disk: None, files }
 }

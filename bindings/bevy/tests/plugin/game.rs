@@ -4,7 +4,7 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use bevy_app::{App, TaskPoolPlugin};
-use bevy_asset::{AssetPlugin, Assets};
+use bevy_asset::{AssetMode, AssetPlugin, Assets};
 use bevy_ecs::prelude::{Bundle, ChildOf, Component, Entity, Message, Messages, Mut};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use bevy_transform::TransformPlugin;
@@ -34,6 +34,7 @@ Rule read:
 pub struct Game {
     pub app: App,
     pub folder: TempDir,
+    _processed: TempDir,
 }
 
 pub fn build(script: &str) -> Output {
@@ -59,19 +60,36 @@ impl Game {
     }
 
     pub fn start(plugin: LoiterPlugin, folder: TempDir, is_watching: bool) -> Self {
+        Self::in_mode(AssetMode::Unprocessed, plugin, folder, is_watching)
+    }
+
+    fn in_mode(mode: AssetMode, plugin: LoiterPlugin, folder: TempDir, is_watching: bool) -> Self {
+        let processed = TempDir::new().unwrap();
         let assets = AssetPlugin {
             file_path: folder.path().to_str().unwrap().into(),
+            processed_file_path: processed.path().join("Default").to_str().unwrap().into(),
             watch_for_changes_override: Some(is_watching),
+            use_asset_processor_override: Some(true),
+            mode,
             ..AssetPlugin::default()
         };
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), assets, TimePlugin, TransformPlugin, plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
-        Self { app, folder }
+        Self { app, folder, _processed: processed }
     }
 
     /// Writes the files, then starts a game that loads and watches the first `loaded` of them.
     pub fn watching(files: &[(&'static str, &[u8])], loaded: usize) -> Self {
+        Self::on_files(AssetMode::Unprocessed, true, files, loaded)
+    }
+
+    pub fn on_files(
+        mode: AssetMode,
+        is_watching: bool,
+        files: &[(&'static str, &[u8])],
+        loaded: usize,
+    ) -> Self {
         let folder = TempDir::new().unwrap();
         for (name, content) in files {
             let path = folder.path().join(name);
@@ -80,7 +98,12 @@ impl Game {
         }
         // A clock too coarse to tell these writes from a test's next would hide the change.
         std::thread::sleep(Duration::from_millis(20));
-        Self::start(LoiterPlugin::new(files[..loaded].iter().map(|file| file.0)), folder, true)
+        Self::in_mode(
+            mode,
+            LoiterPlugin::new(files[..loaded].iter().map(|file| file.0)),
+            folder,
+            is_watching,
+        )
     }
 
     pub fn activate(&mut self, script: &str) {

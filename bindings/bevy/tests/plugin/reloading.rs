@@ -1,5 +1,6 @@
 //! Built files load, and reload when they change on disk.
 
+use bevy_asset::AssetMode;
 use loiter_bevy::runtime::{Adjustment, Name};
 use loiter_bevy::{Actor, LoiterPlugin, Notice};
 use tempfile::TempDir;
@@ -35,6 +36,32 @@ fn a_rebuild_disturbs_only_those_whose_rule_changed() {
     assert_eq!(game.loiter().actor_entity(actor), Some(reader));
     assert_eq!((game.action(sitter).ticket, game.visits(park)), (sitting.ticket, 1.0));
     game.until(|game| game.loiter().symbols().name(Name::new("doze")).map(drop));
+}
+
+/// Bevy's watcher takes this for a rename, which it passes over, and not for a new file.
+#[test]
+fn a_build_that_was_slow_to_be_moved_into_place_reloads() {
+    let [old, new] = [PARK, &PARK.replace("sit(", "perch(")].map(build);
+    for mode in [AssetMode::Unprocessed, AssetMode::Processed] {
+        let files =
+            [("a.loiter", old.bytecode()), (".code", new.bytecode()), (".symbols", new.symbols())];
+        let mut game = Game::on_files(mode, true, &files, 1);
+        let [_, _, actor] = game.spawn_park();
+        game.until_doing(actor, "sit");
+        game.rename(".symbols", "a.loiter.sym");
+        game.rename(".code", "a.loiter");
+        game.until_doing(actor, "perch");
+        game.until(|game| game.loiter().symbols().name(Name::new("perch")).map(drop));
+    }
+}
+
+#[test]
+fn a_processed_build_keeps_its_symbols() {
+    let built = build(PARK);
+    let files = [("a.loiter", built.bytecode()), ("a.loiter.sym", built.symbols())];
+    let mut game = Game::on_files(AssetMode::Processed, false, &files, 1);
+    game.until(|game| game.loiter().is_loaded().then_some(()));
+    assert_eq!(game.loiter().symbols().name(Name::new("sit")), Some("sit"));
 }
 
 #[test]

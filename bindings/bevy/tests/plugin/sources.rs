@@ -1,5 +1,6 @@
 //! Script files compile as they load.
 
+use bevy_asset::AssetMode;
 use loiter_bevy::runtime::Name;
 use loiter_bevy::{Actor, InScene, Location, Notice};
 
@@ -89,4 +90,20 @@ fn a_refused_location_plays_once_its_script_is_there() {
     let handle = game.app.world().resource::<bevy_asset::AssetServer>().load("yard.rules");
     game.app.world_mut().resource_mut::<loiter_bevy::ActiveScripts>().0.push(handle);
     assert_eq!(game.until(|game| game.get::<InScene>(actor)).location, yard);
+}
+
+#[test]
+fn scripts_load_and_reload_in_processed_mode() {
+    for (name, script) in [("park.rules", WAVE), ("park.csv", "[RULE],[ACTION]\ngreet,wave\n")] {
+        for is_watching in [false, true] {
+            let files = [(name, script.as_bytes())];
+            let mut game = Game::on_files(AssetMode::Processed, is_watching, &files, 1);
+            let [_, _, actor] = game.spawn_park();
+            game.until_doing(actor, "wave");
+            if is_watching {
+                game.write(name, script.replace("wave", "bow"));
+                game.until_doing(actor, "bow");
+            }
+        }
+    }
 }
