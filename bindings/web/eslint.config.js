@@ -1,0 +1,1 @@
+export { default } from "../../tools/debugger/eslint.config.js";
