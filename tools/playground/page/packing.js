@@ -37,9 +37,13 @@ export function unzipped(zip, mayBePacked = true) {
 
 /** @type {(bytes: BlobPart, through: CompressionStream | DecompressionStream) => Promise<Uint8Array<ArrayBuffer>>} */
 async function piped(bytes, through) {
-  let size = 0;
-  const limit = new TransformStream({ transform: (piece, next) => ((size += piece.length) > MOST_BYTES ? next.error(new Error(TOO_MUCH)) : next.enqueue(piece)) });
-  return new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(through).pipeThrough(limit)).arrayBuffer());
+  const reader = new Blob([bytes]).stream().pipeThrough(through).getReader();
+  const pieces = [];
+  for (let size = 0, read = await reader.read(); !read.done; read = await reader.read()) {
+    if ((size += read.value.length) > MOST_BYTES) throw new Error(TOO_MUCH);
+    pieces.push(read.value);
+  }
+  return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }
 
 /**
