@@ -75,7 +75,7 @@ test("a part leaves and comes back, an edit is reloaded, and the recording of it
   for (const thing of [seller, stall]) world.remove(thing);
   const renewed = new Map(world.restorePart(part, 10).things);
   assert.deepEqual([world.actors(), world.locations()], [[renewed.get(seller)], [renewed.get(stall)]]);
-  assert.deepEqual(world.reload(new Program(build("edited"))).map(({ kind }) => kind), ["action-cancelled", "state-reset"]);
+  assert.deepEqual(world.reload(new Program(build("edited"))).map(({ kind }) => kind), ["state-reset", "action-cancelled"]);
   world.tick(1);
   fs.writeFileSync("web.recording", world.takeRecording());
   assert.match(execFileSync(process.env.LOITER ?? "loiter", ["replay", "web.recording"], { encoding: "utf8" }), /Warm/);

@@ -121,7 +121,8 @@ impl INode for LoiterWorld {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 #[cfg(feature = "editor")]
                 self.follow_edits();
-                if self.ticks_by_itself && self.town.get().is_some() {
+                let ticks = self.ticks_by_itself && self.town.get().is_some();
+                if ticks {
                     let (this, seconds) =
                         (self.to_gd(), self.base().get_physics_process_delta_time());
                     let _scripts_may_call = self.base_mut();
