@@ -17,6 +17,7 @@ use crate::patch::{Released, losses};
 use crate::read::{Encoding, files_in, is_dead_link, is_script, unreadable};
 use crate::resolve::{DocumentId, Library, Resolved, check_agreement, identity, resolve};
 use crate::spelling::{folded, id_of};
+use crate::tuning::{Knob, WrittenParam};
 use crate::write::{SourceLine, lines_of};
 
 /// A list of sources to compile as one build.
@@ -27,6 +28,7 @@ pub struct Compiler {
     encoding: Option<Encoding>,
     coverage: Coverage,
     released: Option<Released>,
+    tuned: Vec<(Knob, f64)>,
 }
 
 /// What came of compiling.
@@ -38,6 +40,7 @@ pub struct Build {
     files: Vec<PathBuf>,
     templates: Vec<(Name, Diagnostic)>,
     lines: Vec<SourceLine>,
+    params: Vec<WrittenParam>,
 }
 
 /// The files of a build that had no errors. The same sources always give the same bytes.
@@ -85,6 +88,13 @@ impl Compiler {
         Self { released, ..self }
     }
 
+    /// Gives some params these numbers, in place of what is written. Not part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn tuned(self, tuned: Vec<(Knob, f64)>) -> Self {
+        Self { tuned, ..self }
+    }
+
     /// Says that the sources are only some of the game's, so that nothing is missed among them.
     pub(crate) fn part(self, has_visitors: bool) -> Self {
         Self { coverage: Coverage::Part { has_visitors }, ..self }
@@ -98,7 +108,7 @@ impl Compiler {
         let listed = self.load(&mut library, &mut report);
         library.link(&mut report);
         let Resolution { scripts, parts, templates } =
-            resolve_all(&library, &listed, self.coverage, &mut names, &mut report);
+            resolve_all(&library, &listed, (self.coverage, &self.tuned), &mut names, &mut report);
         check_agreement(&scripts, &parts, &names, &mut report);
         report.append(&mut names.collisions);
         let (bytecode, symbols) = emit(&scripts, &names, &mut report);
@@ -109,7 +119,11 @@ impl Compiler {
         {
             report.extend(losses(released, &scripts, &image.scripts, &names));
         }
+        let mut params: Vec<_> = scripts.iter().flat_map(|it| it.params.iter().cloned()).collect();
+        params.sort_by_cached_key(WrittenParam::position);
+        params.dedup_by_key(|param| param.position());
         Build {
+            params,
             diagnostics: tidy(report),
             notes: library.notes,
             output: is_sound.then_some(Output { bytecode, symbols }),
@@ -163,6 +177,12 @@ impl Build {
         &self.templates
     }
 
+    /// The values that count, each once, from the end of each file. Not part of the public API.
+    #[doc(hidden)]
+    pub fn params(&self) -> &[WrittenParam] {
+        &self.params
+    }
+
     /// The lines of its scripts. Not part of the public API.
     #[doc(hidden)]
     pub fn lines(&self) -> &[SourceLine] {
@@ -206,7 +226,7 @@ struct Resolution {
 fn resolve_all(
     library: &Library,
     listed: &[DocumentId],
-    mut coverage: Coverage,
+    (mut coverage, tuned): (Coverage, &[(Knob, f64)]),
     names: &mut Names,
     report: &mut Vec<Diagnostic>,
 ) -> Resolution {
@@ -215,7 +235,7 @@ fn resolve_all(
     for &id in listed {
         let (document, mut errors) = (&library.documents[id], Vec::new());
         let merged = library.merge(id, report);
-        let why_not = match resolve(&merged, names, &mut errors) {
+        let why_not = match resolve(&merged, tuned, names, &mut errors) {
             Resolved::Script(mut script) => {
                 find_real_time(&merged, &mut script);
                 if let Some(first) = by_name.insert(folded(&document.name), document.origin.whole())

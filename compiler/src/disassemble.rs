@@ -90,12 +90,24 @@ impl Listing<'_> {
     }
 
     fn lives(&mut self) {
-        let Lives { is_routine, offers, needs, lasts, place_arguments: _ } = &self.script.lives;
-        let lasts = lasts.iter().map(|&(action, length)| match length {
-            Length::Seconds([low, high]) => format!("lasts {} = {low}..{high}", self.name(action)),
-            Length::Walk => format!("lasts {} = walk", self.name(action)),
+        let Lives {
+            is_routine,
+            is_director,
+            offers,
+            needs,
+            lasts,
+            measured,
+            rates,
+            place_arguments: _,
+        } = &self.script.lives;
+        let lasts = lasts.iter().map(|it| ("lasts", it));
+        let lasts = lasts.chain(measured.iter().map(|it| ("measured", it)));
+        let lasts = lasts.map(|(word, &(action, length))| match length {
+            Length::Seconds([low, high]) => format!("{word} {} = {low}..{high}", self.name(action)),
+            Length::Walk => format!("{word} {} = walk", self.name(action)),
         });
         let notes: Vec<String> = (is_routine.then(|| "routine".to_owned()).into_iter())
+            .chain(is_director.then(|| "director".to_owned()))
             .chain(offers.iter().map(|&offer| format!("offers {}", self.name(offer))))
             .chain(
                 needs
@@ -103,6 +115,9 @@ impl Listing<'_> {
                     .map(|&(need, rate)| format!("need {} rising {rate}", self.relation(need))),
             )
             .chain(lasts)
+            .chain(rates.iter().map(|&(rate, action, share)| {
+                format!("{} {} = {share}", format!("{rate:?}").to_lowercase(), self.name(action))
+            }))
             .chain(
                 self.script
                     .renames
@@ -278,6 +293,8 @@ impl Listing<'_> {
                 match change.edit {
                     Edit::Remove => format!("{label}: remove {fact}"),
                     Edit::Add => format!("{label}: add {fact}"),
+                    Edit::Signal(to) => format!("{label}: signal {fact} {}", self.operand(to)),
+                    Edit::Order(to) => format!("{label}: order {fact} {}", self.operand(to)),
                     Edit::Appraise { details, is_absolute } => format!(
                         "{label}: {}appraise {fact} {}",
                         if is_absolute { "re" } else { "" },
@@ -379,6 +396,9 @@ impl Listing<'_> {
                 (if is_ahead { "ahead" } else { "need" }, into(slot, &self.fact(relation, args)))
             }
             I::Drifting { sides } => ("drifting", self.terms(sides)),
+            I::Sense { by, args } => {
+                ("sense", format!("{} {}", format!("{by:?}").to_lowercase(), self.terms(args)))
+            }
             I::Resumed => ("resumed", String::new()),
         };
         format!("{opcode:<10}{detail}")

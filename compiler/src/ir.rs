@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use loiter_runtime::bytecode::{
-    Arithmetic, Comparison, DayReading, Kind, Length, Rename, Scope, Terminate, Trait,
+    Arithmetic, Comparison, DayReading, Kind, Length, Rate, Rename, Scope, Sense, Terminate, Trait,
 };
 use rustc_hash::FxHashMap;
 
@@ -14,6 +14,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::names::Word;
 use crate::syntax::Assignment;
 use crate::table::Column;
+use crate::tuning::WrittenParam;
 
 /// An index into a script's relations.
 pub(crate) type RelationId = usize;
@@ -41,6 +42,7 @@ pub(crate) struct Script {
     pub emotions: Emotions,
     pub lives: Lives,
     pub renames: Vec<Rename>,
+    pub params: Vec<WrittenParam>,
     /// The errors for its own rows of `renamed` that lead nowhere. They count unless it is included.
     pub idle_renames: Vec<Diagnostic>,
     pub closing: Word,
@@ -98,10 +100,15 @@ pub(crate) struct Lives {
     /// Whether it has anything about routines, places, the day or pauses.
     pub are_used: bool,
     pub is_routine: bool,
+    pub is_director: bool,
+    /// Whether it has a `.near`, and so reaches actors outside its scene.
+    pub looks_around: bool,
     pub offers: Vec<(Word, Spot)>,
     /// Each with how much it rises in an hour of the day.
     pub needs: Vec<(RelationId, f64, Spot)>,
     pub lasts: Vec<(Word, Length, Spot)>,
+    pub measured: Vec<(Word, Length, Spot)>,
+    pub rates: Vec<(Rate, Word, f64, Spot)>,
 }
 
 /// A warning that the writer does not want.
@@ -270,6 +277,10 @@ pub(crate) enum Edit {
         details: Vec<Value>,
         is_absolute: bool,
     },
+    /// To all within so many metres.
+    Signal(Value),
+    /// To this actor.
+    Order(Value),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -348,6 +359,7 @@ pub(crate) enum Query {
     Place,
     Between,
     Resumed,
+    Sense(Sense),
 }
 
 /// The condition under a `!` or in a `.count`.
@@ -544,6 +556,7 @@ impl Query {
         match self {
             Self::InFront | Self::Compare(_) | Self::Between => 0..0,
             Self::ClosestOf(_) => 0..1,
+            Self::Sense(by) => by.outputs(),
             Self::Afar(_) | Self::Place => 1..arguments,
             _ => 0..arguments,
         }
@@ -632,7 +645,7 @@ impl Test {
 impl Change {
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         self.place.iter().chain(&self.args).chain(match &self.edit {
-            Edit::Count(_, amount) => std::slice::from_ref(amount),
+            Edit::Count(_, it) | Edit::Signal(it) | Edit::Order(it) => std::slice::from_ref(it),
             Edit::Appraise { details, .. } => details,
             Edit::Add | Edit::Remove => &[],
         })

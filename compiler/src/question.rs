@@ -18,11 +18,23 @@ use crate::compile::Compiler;
 use crate::diagnostic::{Diagnostic, Severity, counted};
 use crate::resolve::BuiltIn;
 use crate::spelling::id_of;
-use crate::syntax::{Call, Expr, ExprKind, Ident, parse_condition};
+use crate::syntax::{Call, Expr, ExprKind, Ident, parse_condition, parse_value};
+use crate::table::Column;
 
 /// The built-ins that need a scene or an actor's own rule.
-const OF_SCENES: [&str; 9] =
-    ["me", "waited", "anyOther", "here", "roleOf", "stateOf", "doing", "resumed", "rand"];
+const OF_SCENES: [&str; 11] = [
+    "formation",
+    "queue",
+    "me",
+    "waited",
+    "anyOther",
+    "here",
+    "roleOf",
+    "stateOf",
+    "doing",
+    "resumed",
+    "rand",
+];
 
 /// A compiled condition. `T` is an actor, a prop or a location, in the asker's terms.
 #[derive(Clone)]
@@ -115,9 +127,25 @@ struct Reader<'a, G: Glossary> {
 impl<T: Copy + PartialEq> Question<T> {
     /// Checks every name in a condition, and compiles it.
     pub fn compile(text: &str, glossary: &impl Glossary<Thing = T>) -> Result<Self, Objection> {
+        Self::in_column(Column::Precondition, text, glossary)
+    }
+
+    /// The same for a number, which becomes the `SCORE` of its first rule.
+    pub fn number(text: &str, glossary: &impl Glossary<Thing = T>) -> Result<Self, Objection> {
+        Self::in_column(Column::Score, text, glossary)
+    }
+
+    fn in_column(
+        column: Column,
+        text: &str,
+        glossary: &impl Glossary<Thing = T>,
+    ) -> Result<Self, Objection> {
         let text = trim(text).replace(char::is_control, " ");
         let (cell, mut errors) = (Arc::new(Cell::on_line(&Origin::file(""), 1, "", &text)), vec![]);
-        let parsed = parse_condition(&cell, &mut errors);
+        let parsed = match column {
+            Column::Score => parse_value(&cell).map_err(|error| errors.push(error)).ok(),
+            _ => parse_condition(&cell, &mut errors),
+        };
         errors.first().map_or(Ok(()), |error| Err(Objection::of(error, str::to_owned)))?;
         let condition = parsed.ok_or_else(|| Objection::new("there is no condition here"))?;
 
@@ -127,7 +155,8 @@ impl<T: Copy + PartialEq> Question<T> {
         reader.count_variables(&condition);
         reader.condition(&condition)?;
         let text = reader.with_params(&text);
-        let build = Compiler::new().source("expectation.rules", reader.source(&text)).compile();
+        let build =
+            Compiler::new().source("expectation.rules", reader.source(column, &text)).compile();
         let subjects = reader.subjects;
         if let Some(error) = build.diagnostics().iter().find(|it| it.severity() == Severity::Error)
         {
@@ -284,7 +313,13 @@ impl<'a, G: Glossary> Reader<'a, G> {
             ("where", _) => (&[Some(Sort::Actor), Some(Sort::Place)], false),
             ("hasTag", _) => (&[Some(Sort::Actor), Some(Sort::Word)], false),
             ("place", _) => (&[Some(Sort::Word), Some(Sort::Place)], false),
-            ("distance" | "infrontOf", _) => (&[Some(Sort::Thing); 2], true),
+            ("near", [_, _]) => {
+                let hint = "Write, say, `.near(X, 5, ana)`.".to_owned();
+                return Err(Objection::new("this does not say near what").hint(hint));
+            }
+            ("near", _) => (&[Some(Sort::Actor), Some(Sort::Value), Some(Sort::Thing)], true),
+            ("spot", _) => (&[Some(Sort::Thing), Some(Sort::Value), Some(Sort::Value)], true),
+            ("distance" | "infrontOf" | "sees", _) => (&[Some(Sort::Thing); 2], true),
             // The compiler checks the emotion.
             ("feels" | "mood", _) => (&[Some(Sort::Actor), None, Some(Sort::Actor)], true),
             _ => (&[Some(Sort::Value); 3], false),
@@ -332,7 +367,7 @@ impl<'a, G: Glossary> Reader<'a, G> {
         rewritten + &text[done..]
     }
 
-    fn source(&self, condition: &str) -> String {
+    fn source(&self, column: Column, condition: &str) -> String {
         let mut source = String::from("routine\n");
         for name in (0..self.subjects.len()).map(stand_in) {
             _ = writeln!(source, "param {name} = {name}");
@@ -356,7 +391,8 @@ impl<'a, G: Glossary> Reader<'a, G> {
                 (Kind::Fact | Kind::Event, _) => writeln!(source, "{scope} {head}"),
             };
         }
-        source + &format!("\nRule:\n  Pre: {condition}\n  Action: .wait\n")
+        let key = if column == Column::Score { "Score" } else { "Pre" };
+        source + &format!("\nRule:\n  {key}: {condition}\n  Action: .wait\n")
     }
 }
 

@@ -57,8 +57,10 @@ pub use basics::event::{
     Line, Modifier, Modifiers, NoRoom, Site,
 };
 pub use basics::event_buffer::Events;
+pub use basics::geometry::Up;
 pub use basics::handle::{ActorId, LocationId, PropId, Ticket};
 pub use basics::name::{Name, TextId};
+pub use basics::spot::Spot;
 pub use basics::value::Value;
 #[cfg(feature = "inspect")]
 pub use inspect::explanation::{Clue, Explanation, Obstacle, Prospect, Standing};

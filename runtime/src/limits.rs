@@ -32,6 +32,14 @@ pub const FACTS: usize = 100_000;
 pub const ENTITIES: usize = 16_777_215;
 /// Metres from the origin, along each axis.
 pub const COORDINATE: f64 = 1e12;
+/// Metres from the origin, along each axis, of a point that is a value.
+pub const SPOT_METRES: f64 = 8_000.0;
+/// Metres around something within which `.spot` looks.
+pub const SPOT_REACH: f64 = 100.0;
+/// Walls in a world.
+pub const WALLS: usize = 1_000_000;
+/// The share of its speed at which an actor makes headway in one kind of walk.
+pub const PACE: std::ops::RangeInclusive<f64> = 0.001..=1_000.0;
 /// Steps for one look at one condition. A step is an instruction, or a fact looked at.
 pub const MATCH_STEPS: usize = 5_000_000;
 /// Steps for one settling of a scene.
@@ -53,6 +61,7 @@ pub const SPEED: std::ops::RangeInclusive<f64> = 0.01..=1e6;
 /// Tasks, plans and paused rules that an actor is in at once.
 pub const NESTED_TASKS: usize = 64;
 /// Rounds in one settling of a scene whose script has tasks or plans, where each way that is tried takes a few.
+/// A director has as many, since it may attend to one actor after another.
 pub const ROUNDS_WITH_TASKS: usize = 4_096;
 /// Partners in one rule.
 pub const PARTNERS: usize = 16;

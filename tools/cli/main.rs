@@ -10,6 +10,7 @@ mod encoding;
 mod explain;
 mod findings;
 mod lsp;
+mod measure;
 mod new;
 mod output;
 mod progress;
@@ -20,6 +21,7 @@ mod run;
 mod staging;
 mod story;
 mod strings;
+mod tune;
 mod verify;
 
 use std::io;
@@ -55,6 +57,10 @@ enum Command {
     Replay(replay::Arguments),
     /// Play many seeds, and report what happened and what never did
     Rehearse(rehearse::Arguments),
+    /// Search for the params that meet a stage's targets
+    Tune(tune::Arguments),
+    /// Write how long actions take in a game's recordings, as a script for the unseen
+    Measure(measure::Arguments),
     /// Watch a scene in the browser, and ask why someone is standing still
     Debug(debug::Arguments),
 }
@@ -76,6 +82,8 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Debug(arguments) => debug::debug(&arguments),
         Command::Rehearse(arguments) => rehearse::rehearse(&arguments),
+        Command::Tune(arguments) => tune::tune(&arguments),
+        Command::Measure(arguments) => measure::measure(&arguments),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Lsp(arguments) => lsp::lsp(&arguments),
         Command::Strings(arguments) => strings::strings(&arguments),

@@ -33,6 +33,9 @@ impl Meter {
 
     pub fn step(&self) {
         self.0.inc(1);
+        if self.0.is_hidden() {
+            self.tell(|| format!("{} of {}", self.0.position(), self.0.length().unwrap_or(0)));
+        }
     }
 
     pub fn tell(&self, message: impl FnOnce() -> String) {

@@ -37,7 +37,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// Tables to read
     #[default]
     Human,
@@ -48,7 +48,7 @@ enum Format {
 pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
     let Arguments { ref path, runs, staging, min_coverage, ref compare, format, ref html } =
         *arguments;
-    html.as_deref().map_or(Ok(()), check_page_name)?;
+    html.as_deref().map_or(Ok(()), |file| check_page_name(file, Kind::Page))?;
     let mut production = match report::loaded(staging.load(path)) {
         Ok(production) => production,
         Err(status) => return Ok(status),
@@ -81,7 +81,7 @@ pub fn rehearse(arguments: &Arguments) -> io::Result<Status> {
 }
 
 /// Before the runs, so that nobody waits for a page that cannot be written.
-fn check_page_name(file: &Path) -> io::Result<()> {
+pub fn check_page_name(file: &Path, kind: Kind) -> io::Result<()> {
     let place = file.canonicalize().unwrap_or_else(|_| file.to_owned());
     if is_script(&place) || is_stage(&place) {
         return Err(io::Error::other(format!(
@@ -89,7 +89,7 @@ fn check_page_name(file: &Path) -> io::Result<()> {
             file.display()
         )));
     }
-    output::check(&[(file, Kind::Page)])
+    output::check(&[(file, kind)])
 }
 
 /// Whoever types 0.9 means 90%. To take that for 0.9% would let nearly anything pass.

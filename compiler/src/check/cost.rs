@@ -1,6 +1,6 @@
 //! Finds conditions that try every combination of too many things.
 
-use loiter_runtime::bytecode::{Kind, Scope, Trait};
+use loiter_runtime::bytecode::{Kind, Scope, Sense, Trait};
 
 use super::flow::{Flow, Values};
 use super::questions::{fact_of, values_of};
@@ -143,7 +143,8 @@ impl Estimate<'_, '_> {
                     CROWD.max(at_start as f64)
                 })
             }
-            (Query::Place | Query::Afar(_), _) => CROWD,
+            (Query::Sense(Sense::Formation | Sense::Queue), _) => 1.0,
+            (Query::Place | Query::Afar(_) | Query::Sense(_), _) => CROWD,
             (Query::Describe(Trait::Role), _) => actors(
                 args[1].symbol().map_or(self.flow.cast, |role| self.review.script.role_set(role)),
             ),

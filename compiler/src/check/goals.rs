@@ -163,7 +163,7 @@ fn sense_of_counter(test: &Test) -> Sense {
 
 fn may_help(change: &Change, sense: Sense) -> bool {
     let is_more = match &change.edit {
-        Edit::Appraise { .. } => return false,
+        Edit::Appraise { .. } | Edit::Signal(_) | Edit::Order(_) => return false,
         Edit::Add => Some(true),
         Edit::Remove => Some(false),
         Edit::Count(Assignment::Set, _) => None,

@@ -165,7 +165,7 @@ impl Walk<'_, '_> {
             Edit::Remove if !is_event => {
                 self.known.push(Claim::Not(Block { own, claims: vec![Claim::Ask(query, terms)] }))
             }
-            Edit::Remove | Edit::Count(..) | Edit::Appraise { .. } => {}
+            _ => {}
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::Trait;
+use loiter_runtime::bytecode::{self, Trait};
 
 use super::foregone::foregone;
 use crate::cell::{Cell, Span, Spot};
@@ -150,6 +150,11 @@ pub(super) fn topic_of(query: Query) -> Option<Topic> {
         | Query::Afar(id) => Some(Topic::Relation(id)),
         Query::Between => Some(Topic::Day),
         Query::Place => Some(Topic::Offers),
+        Query::Sense(by) => match by {
+            bytecode::Sense::Formation => Some(Topic::Members),
+            bytecode::Sense::Queue => Some(Topic::States),
+            _ => None,
+        },
         Query::InFront | Query::Compare(_) | Query::Resumed => None,
     }
 }

@@ -259,7 +259,7 @@ fn fits(built_in: &BuiltIn, &Mention { slot, column, .. }: &Mention) -> bool {
         Meaning::At if matches!(slot, Slot::Name(Kind::Fact, _)) => {
             matches!(column, Column::AddDeferred | Column::DelDeferred)
         }
-        Meaning::Appraise { .. } => {
+        Meaning::Appraise { .. } | Meaning::Signal | Meaning::Order => {
             slot == Slot::Name(Kind::Fact, Usage::Writes) && column != Column::Value
         }
         Meaning::Line => {

@@ -179,8 +179,8 @@ fn slot_of_declared(declaration: Declaration) -> Slot {
         When | Never | Possible => Slot::Condition,
         Cooldown | Closing | Fading | Stagger => Slot::Value,
         Offers => Slot::Name(Kind::Offer, Usage::Declares),
-        Lasts => Slot::Name(Kind::Action, Usage::Reads),
-        Routine | Language | Renamed => Slot::Prose,
+        Lasts | Measured | Fails | Pace => Slot::Name(Kind::Action, Usage::Reads),
+        Routine | Director | Language | Renamed => Slot::Prose,
         Include => Slot::Name(Kind::Script, Usage::Reads),
         Allow => Slot::Name(Kind::Warning, Usage::Reads),
     }
@@ -190,7 +190,7 @@ fn slot_of_parameter(parameter: &str) -> Option<Slot> {
     let kind = match folded(parameter.trim_start_matches('?')).as_str() {
         "condition" => return Some(Slot::Condition),
         "goal(who)" => return Some(Slot::Goal),
-        "fact" | "kind" => Kind::Fact,
+        "fact" | "kind" | "event" => Kind::Fact,
         "group" => Kind::Group,
         "task" => Kind::Task,
         "emotion" => Kind::Emotion,

@@ -214,6 +214,7 @@ impl Assembler<'_> {
             Query::Place => Instruction::Place { offer: input(0), place: terms[1] },
             Query::Between => Instruction::Between { from: input(0), to: input(1) },
             Query::Resumed => Instruction::Resumed,
+            Query::Sense(by) => Instruction::Sense { by, args: self.terms(terms) },
             Query::InFront => Instruction::InFront { entity: input(0), of: input(1) },
             Query::Compare(how) => Instruction::Compare { how, left: input(0), right: input(1) },
         };

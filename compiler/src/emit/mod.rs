@@ -110,11 +110,27 @@ fn assemble(script: &Script, names: &Names, report: &mut Vec<Diagnostic>) -> Ass
 
 fn lives(assembler: &Assembler) -> bytecode::Lives {
     let Assembler { script, names, .. } = assembler;
-    let Lives { are_used, is_routine, offers, needs, lasts } = &script.lives;
+    let Lives {
+        are_used,
+        is_routine,
+        is_director,
+        looks_around: _,
+        offers,
+        needs,
+        lasts,
+        measured,
+        rates,
+    } = &script.lives;
     let with_places =
         script.relations.iter().enumerate().filter(|(_, it)| *are_used && it.place_arguments != 0);
     bytecode::Lives {
         is_routine: *is_routine,
+        is_director: *is_director,
+        measured: measured.iter().map(|&(action, length, _)| (names.id(action), length)).collect(),
+        rates: rates
+            .iter()
+            .map(|&(rate, action, share, _)| (rate, names.id(action), share))
+            .collect(),
         offers: offers.iter().map(|(offer, _)| names.id(*offer)).collect(),
         needs: needs.iter().map(|&(id, rate, _)| (assembler.relation(id), rate)).collect(),
         lasts: lasts.iter().map(|&(action, length, _)| (names.id(action), length)).collect(),

@@ -132,6 +132,8 @@ impl Assembler<'_> {
             let edit = match &change.edit {
                 Edit::Remove => bytecode::Edit::Remove,
                 Edit::Add => bytecode::Edit::Add,
+                Edit::Signal(metres) => bytecode::Edit::Signal(self.value(metres)),
+                Edit::Order(who) => bytecode::Edit::Order(self.value(who)),
                 Edit::Appraise { details, is_absolute } => {
                     let details = self.value_terms(details);
                     bytecode::Edit::Appraise {

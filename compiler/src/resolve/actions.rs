@@ -105,6 +105,7 @@ impl Resolver<'_> {
             }
             Some(visit @ BuiltIn { meaning: Meaning::Visit, .. }) => {
                 visit.check_arguments(args.len(), &spot)?;
+                lowering.require_body(call.name.span)?;
                 let place = self.lowering(args[0].0, Setting::Rule, variables).destination(args[0].1)?;
                 let role = args.get(1).map(|(cell, role)| self.lowering(cell, Setting::Rule, variables).role_there(role));
                 let name = self.names.intern("go_to", &spot);

@@ -1,6 +1,6 @@
 //! The one table of built-ins.
 
-use loiter_runtime::bytecode::{Arithmetic, DayReading, Trait};
+use loiter_runtime::bytecode::{Arithmetic, DayReading, Sense, Trait};
 
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic, Fallible, counted};
@@ -37,6 +37,8 @@ pub(crate) enum Meaning {
     Achieve,
     Converse,
     GameMinute,
+    Signal,
+    Order,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -151,6 +153,20 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
         "An action: make a condition true, by the cheapest sequence of rules that have a COST."),
     built_in("converse",  &["group"], Meaning::Converse,
         "An action: say a line of a group, and those that its THEN leads to, with the actors that it names."),
+    built_in("near",      &["X", "metres", "?Around"], Meaning::Query(Query::Sense(Sense::Near)),
+        "Each other actor within so many metres of this one, or of something else, nearest first."),
+    built_in("sees",      &["A", "B"], Meaning::Query(Query::Sense(Sense::Sees)),
+        "B is within A's range and field of view, with no wall between."),
+    built_in("spot",      &["Around", "from", "to", "Point"], Meaning::Query(Query::Sense(Sense::Spot)),
+        "Each point from so many to so many metres around something, and not behind a wall from it."),
+    built_in("formation", &["Centre", "Point"], Meaning::Query(Query::Sense(Sense::Formation)),
+        "This actor's point in a ring of the scene's actors."),
+    built_in("queue",     &["Head", "Number", "Point"], Meaning::Query(Query::Sense(Sense::Queue)),
+        "This actor's number and point in a line of all who have its role and state."),
+    built_in("signal",    &["event", "metres"], Meaning::Signal,
+        "Under ADD: raises an event in every scene and routine within so many metres."),
+    built_in("order",     &["Who", "event"], Meaning::Order,
+        "Under ADD: raises an event in one actor's routine."),
 ];
 
 /// Only these may go without their dot, ever, so that a new built-in never takes a writer's name.
@@ -188,13 +204,16 @@ impl BuiltIn {
         )
     }
 
-    /// Whether it is about places, the day or pauses.
+    /// Whether it is about places, the day, pauses or senses.
     pub fn is_about_lives(&self) -> bool {
         matches!(
             self.meaning,
             Meaning::At
                 | Meaning::Visit
                 | Meaning::GameMinute
+                | Meaning::Signal
+                | Meaning::Order
+                | Meaning::Query(Query::Sense(_))
                 | Meaning::Function(Function::Here | Function::Day(_))
                 | Meaning::Query(
                     Query::Place | Query::Between | Query::Resumed | Query::Describe(Trait::Place)

@@ -132,6 +132,9 @@ impl Lowering<'_, '_> {
                     vec![self.word(offer, Want::Anything)?, self.place(place, Want::Pattern)?],
                 )
             }
+            (Meaning::Query(query @ Query::Sense(by)), args) => {
+                (query, self.sense(by, args, span)?)
+            }
             (Meaning::Query(Query::Between), args) => (Query::Between, self.hours(args, span)?),
             (Meaning::Query(Query::Resumed), _) if self.setting != Setting::Line => {
                 let hint = "Put it in the `CONDITION` of a line.";

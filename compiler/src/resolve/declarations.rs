@@ -147,11 +147,9 @@ impl<'r> Resolver<'r> {
     }
 
     fn declare(&mut self, record: &Record) -> Outcome<()> {
-        if record
-            .get(Column::Declare)
-            .is_some_and(|word| Declaration::of(&word.text) == Some(Declaration::Routine))
-        {
-            return self.declare_routine(record);
+        let word = record.get(Column::Declare).and_then(|word| Declaration::of(&word.text));
+        if let Some(kind @ (Declaration::Routine | Declaration::Director)) = word {
+            return self.declare_routine(record, kind);
         }
         let (kind, cell) = record.declaration().ok_or_else(|| half_a_declaration(record))?;
         let (scope, fact) = match kind {

@@ -56,6 +56,13 @@ impl<'r> Lowering<'_, 'r> {
             built_in.check_arguments(call.args.len(), &self.spot(item.span()))?;
             return self.appraisal(item, call, is_absolute);
         }
+        if let ExprKind::Call(call) = &item.head.kind
+            && let Some(built_in @ &BuiltIn { meaning: Meaning::Signal | Meaning::Order, .. }) =
+                self.built_in(call)?
+        {
+            built_in.check_arguments(call.args.len(), &self.spot(item.span()))?;
+            return self.message(item, call, built_in.meaning);
+        }
         let edit = match &item.assignment {
             Some((how, amount)) => Edit::Count(*how, self.finished(amount, Want::Number)?),
             None => Edit::Add,
@@ -131,6 +138,7 @@ impl<'r> Lowering<'_, 'r> {
         self.resolver.relations.note_change(
             relation,
             matches!(edit, Edit::Remove),
+            self.resolver.lives.is_director,
             self.cell.spot(span),
         )?;
         let args: Vec<_> =

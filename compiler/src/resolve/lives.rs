@@ -1,8 +1,8 @@
-//! Resolves the declarations `routine`, `offers`, `need` and `lasts`.
+//! Resolves the declarations `routine`, `director`, `offers`, `need`, `lasts`, `measured`, `fails` and `pace`.
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{Arithmetic, Kind, Length, Scope};
+use loiter_runtime::bytecode::{Arithmetic, Kind, Length, Rate, Scope};
 use loiter_runtime::limits;
 use rustc_hash::FxHashMap;
 
@@ -20,11 +20,13 @@ use crate::syntax::{Assignment, Expr, ExprKind, Item, parse_needs};
 use crate::table::{Column, Declaration, Record, Table};
 
 impl Resolver<'_> {
-    pub(super) fn declare_routine(&mut self, record: &Record) -> Outcome<()> {
+    pub(super) fn declare_routine(&mut self, record: &Record, kind: Declaration) -> Outcome<()> {
         (self.lives.is_routine, self.lives.are_used) = (true, true);
+        self.lives.is_director |= kind == Declaration::Director;
+        let word = kind.word();
         match record.get(Column::Value) {
-            Some(value) if !matches!(yes_or_no(value), Ok(true)) => Err(bad_value(value.whole(), "`routine` takes no value")
-                .hint("A routine has the name of its file or sheet. If this is no routine, remove the whole declaration.")
+            Some(value) if !matches!(yes_or_no(value), Ok(true)) => Err(bad_value(value.whole(), format!("`{word}` takes no value"))
+                .hint(format!("A {word} has the name of its file or sheet. If this is no {word}, remove the whole declaration."))
                 .into()),
             _ => Ok(()),
         }
@@ -52,8 +54,14 @@ impl Resolver<'_> {
                     Err(error.into())
                 }
                 Some((Declaration::Offers, cell)) => self.declare_offers(cell),
-                Some((Declaration::Lasts, cell)) => {
-                    self.each_declared(cell, |cell, item| cell.declare_length(item))
+                Some((kind @ (Declaration::Lasts | Declaration::Measured), cell)) => {
+                    self.each_declared(cell, |cell, item| cell.declare_length(item, kind))
+                }
+                Some((Declaration::Fails, cell)) => {
+                    self.each_declared(cell, |cell, item| cell.declare_rate(item, Rate::Fails))
+                }
+                Some((Declaration::Pace, cell)) => {
+                    self.each_declared(cell, |cell, item| cell.declare_rate(item, Rate::Pace))
                 }
                 _ => Ok(()),
             };
@@ -111,7 +119,7 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    fn declare_length(&mut self, item: &Item) -> Outcome<()> {
+    fn declare_length(&mut self, item: &Item, kind: Declaration) -> Outcome<()> {
         self.resolver.lives.are_used = true;
         let spot = self.spot(item.span());
         let (ExprKind::Call(action), Some((Assignment::Set, length))) =
@@ -130,9 +138,12 @@ impl Lowering<'_, '_> {
                 .into());
         }
         let name = self.resolver.names.intern(&action.name.text, &self.cell.spot(action.name.span));
-        self.resolver.check_action(name, None, &self.cell.spot(action.name.span))?;
-        let length = self.length(length)?;
-        let lasts = &mut self.resolver.lives.lasts;
+        // What is measured is of the whole game, and so has the actions of other scripts too.
+        if kind == Declaration::Lasts {
+            self.resolver.check_action(name, None, &self.cell.spot(action.name.span))?;
+        }
+        let (length, lives) = (self.length(length)?, &mut self.resolver.lives);
+        let lasts = if kind == Declaration::Lasts { &mut lives.lasts } else { &mut lives.measured };
         match lasts.iter().find(|known| known.0 == name) {
             None if lasts.len() == limits::FACT_NAMES => {
                 return Err(over_limit(
@@ -146,6 +157,35 @@ impl Lowering<'_, '_> {
             Some((_, other, first)) if *other != length => {
                 return given_twice("action's time", spot, first);
             }
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    fn declare_rate(&mut self, item: &Item, rate: Rate) -> Outcome<()> {
+        self.resolver.lives.are_used = true;
+        let (spot, range) = (self.spot(item.span()), rate.range());
+        let wrong = |message: String| {
+            let example = if rate == Rate::Fails { "fish = 0.2" } else { "go_to = 0.8" };
+            Err(bad_value(spot.clone(), message).hint(format!("Write, say, `{example}`.")).into())
+        };
+        let (action, share) = match (&item.head.kind, &item.assignment) {
+            (ExprKind::Call(action), Some((Assignment::Set, share))) if !action.dotted => {
+                (&action.name, self.resolver.constant_number(self.cell, share)?)
+            }
+            _ => return wrong("this is not an action with a number".into()),
+        };
+        if !range.contains(&share) {
+            return wrong(format!("this number is from {} to {}", range.start(), range.end()));
+        }
+        let name = self.resolver.names.intern(&action.text, &self.cell.spot(action.span));
+        let rates = &mut self.resolver.lives.rates;
+        match rates.iter().find(|known| (known.0, known.1) == (rate, name)) {
+            None if rates.len() == limits::FACT_NAMES => {
+                return Err(over_limit(spot, limits::FACT_NAMES, "rates in this script").into());
+            }
+            None => rates.push((rate, name, share, spot)),
+            Some((.., other, first)) if *other != share => return given_twice("rate", spot, first),
             Some(_) => {}
         }
         Ok(())

@@ -24,6 +24,7 @@ mod relations;
 mod renames;
 mod roles;
 mod rules;
+mod senses;
 mod stagger;
 mod tasks;
 mod values;
@@ -45,6 +46,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::ir;
 use crate::names::{Names, Word};
 use crate::table::{Column, Document, Record};
+use crate::tuning::{Knob, WrittenParam};
 use relations::Relations;
 
 /// What came of a script.
@@ -68,6 +70,7 @@ struct Resolver<'a> {
     broken: bool,
     /// By folded name.
     params: FxHashMap<String, params::Declared>,
+    written_params: Vec<WrittenParam>,
     namesakes: Vec<markers::Namesake>,
     relations: Relations,
     roles: Vec<ir::Role>,
@@ -99,6 +102,7 @@ impl From<Diagnostic> for Stop {
 
 pub(crate) fn resolve(
     merged: &Merged,
+    tuned: &[(Knob, f64)],
     names: &mut Names,
     report: &mut Vec<Diagnostic>,
 ) -> Resolved {
@@ -111,6 +115,7 @@ pub(crate) fn resolve(
         broken: merged.incomplete
             || merged.entries.iter().filter_map(|e| e.record()).any(|r| r.damaged),
         params: FxHashMap::default(),
+        written_params: Vec::new(),
         namesakes: Vec::new(),
         relations: Relations::default(),
         roles: Vec::new(),
@@ -121,7 +126,7 @@ pub(crate) fn resolve(
         emotions: ir::Emotions::default(),
         lives: ir::Lives::default(),
     };
-    let (open_param, unfilled) = resolver.declare_params(merged);
+    let (open_param, unfilled) = resolver.declare_params(merged, tuned);
     resolver.incomplete |= open_param.is_some();
     resolver.declare_names(merged);
     resolver.declare_lives(merged);
@@ -136,6 +141,7 @@ pub(crate) fn resolve(
             .map(|d| d.origin.clone())
             .collect(),
         closing: resolver.names.intern("closing", &root.origin.whole()),
+        params: std::mem::take(&mut resolver.written_params),
         lines: resolver.lines(merged),
         emotions: ir::Emotions::default(),
         lives: ir::Lives::default(),

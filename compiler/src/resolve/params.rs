@@ -14,6 +14,7 @@ use crate::names::merged_names;
 use crate::spelling::folded;
 use crate::syntax::{Assignment, Expr, ExprKind, Ident, Item, parse_list};
 use crate::table::Declaration;
+use crate::tuning::{Knob, WrittenParam};
 
 /// A param as the rest of the script sees it.
 pub(super) struct Declared {
@@ -33,7 +34,11 @@ struct Param<'a> {
 
 impl Resolver<'_> {
     /// Gives the first param that has no value, if there is one, and the warnings about params.
-    pub(super) fn declare_params(&mut self, merged: &Merged) -> (Option<Spot>, Vec<Diagnostic>) {
+    pub(super) fn declare_params(
+        &mut self,
+        merged: &Merged,
+        tuned: &[(Knob, f64)],
+    ) -> (Option<Spot>, Vec<Diagnostic>) {
         let mut params: Vec<Param> = Vec::new();
         let mut by_name = FxHashMap::default();
         let written = self.written_params(merged);
@@ -57,6 +62,16 @@ impl Resolver<'_> {
                 Some(_) => {}
             }
         }
+        let script_of = |cell: &Cell| {
+            let document = merged.by_precedence.iter().find(|it| it.origin == cell.origin);
+            document.map_or("", |it| &it.name)
+        };
+        for Param { cell, name, value, .. } in params.iter_mut().filter(|_| !tuned.is_empty()) {
+            let given = tuned.iter().find(|(knob, _)| knob.turns(name.text(), script_of(cell)));
+            if let Some((value, &(_, number))) = value.as_mut().zip(given) {
+                value.kind = ExprKind::Number(number);
+            }
+        }
         let declared = |Param { key, cell, name, value }: &Param| {
             let difference = value.as_ref().filter(|value| is_plain_difference(value));
             let difference = difference.map(|value| cell.spot(value.span));
@@ -64,6 +79,15 @@ impl Resolver<'_> {
         };
         self.params = params.iter().map(declared).collect();
         self.work_out(&params, &by_name);
+        let written = params.iter().filter_map(|Param { key, cell, name, value }| {
+            Some(WrittenParam {
+                name: name.text().into(),
+                script: script_of(cell).into(),
+                number: self.params[key].value.as_ref().and_then(Constant::number),
+                value: cell.spot(value.as_ref()?.span),
+            })
+        });
+        self.written_params = written.collect();
         (params.into_iter().find(|param| param.value.is_none()).map(|param| param.name), warnings)
     }
 

@@ -69,9 +69,15 @@ impl Relations {
         self.all[id].0.place_arguments |= arguments;
     }
 
-    pub fn note_change(&mut self, id: RelationId, removes: bool, spot: Spot) -> Fallible<()> {
+    pub fn note_change(
+        &mut self,
+        id: RelationId,
+        removes: bool,
+        is_by_a_director: bool,
+        spot: Spot,
+    ) -> Fallible<()> {
         let (relation, usage) = &mut self.all[id];
-        if matches!(relation.scope, Scope::World | Scope::Prop) {
+        if relation.scope == Scope::Prop || (relation.scope == Scope::World && !is_by_a_director) {
             return Err(read_only(relation, spot));
         }
         usage.raised |= !removes;
@@ -256,7 +262,7 @@ fn read_only(relation: &Relation, spot: Spot) -> Diagnostic {
             "The game adds and removes props. To mark one, use a fact of your own, such as `broken(Chair)`."
         }
         _ => {
-            "Every scene reads it. If rules should change it, declare it as `location` or `scene`."
+            "Every scene reads it. If rules should change it, declare it as `location` or `scene`, or change it in a `director`."
         }
     };
     Diagnostic::new(

@@ -234,6 +234,9 @@ impl<'r> Resolver<'r> {
             return Err(
                 over_limit(spot.clone(), limits::LIST_ENTRIES, "offers in this cell").into()
             );
+        } else if self.lives.is_director {
+            let message = "a director has no body, so no place can take it";
+            return Err(Diagnostic::new(Code::Misplaced, cell.whole(), message).into());
         } else if !self.lives.is_routine {
             return Err(self.undeclared(|| {
                 Diagnostic::new(

@@ -240,7 +240,13 @@ impl Lowering<'_, '_> {
                 self.check_function(function, span, want)?;
                 let want =
                     if function == Function::Distance { Want::Anything } else { Want::Number };
-                Ok(apply(function, self.values(&call.args, want)?))
+                let args = self.values(&call.args, want)?;
+                if function == Function::Distance
+                    && let Some(me) = args.iter().find(|it| matches!(it.kind, ValueKind::Me))
+                {
+                    self.require_body(me.span)?;
+                }
+                Ok(apply(function, args))
             }
             Meaning::Curve(curve) => self.curve(curve, &call.args, span),
             Meaning::Feels | Meaning::Mood => self.feeling(built_in.meaning, call, span),
@@ -252,6 +258,11 @@ impl Lowering<'_, '_> {
             Meaning::Appraise { .. } => Err(self.misplaced(
                 span,
                 "an appraisal is no value",
+                "It goes under `ADD` or `ADD_DEFERRED`.",
+            )),
+            Meaning::Signal | Meaning::Order => Err(self.misplaced(
+                span,
+                format!("`.{}` is no value", built_in.name),
                 "It goes under `ADD` or `ADD_DEFERRED`.",
             )),
             Meaning::Wait | Meaning::Visit | Meaning::Do | Meaning::Achieve | Meaning::Converse => {

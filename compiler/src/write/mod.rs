@@ -2,6 +2,7 @@
 
 mod annotate;
 mod grid;
+mod params;
 mod retyping;
 mod strings;
 mod text_form;

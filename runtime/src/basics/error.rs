@@ -39,6 +39,9 @@ pub enum Error {
     /// The name is a counter, and the call is for facts.
     #[error("{0} is a counter, not a fact")]
     NotAFact(Name),
+    /// No script declares this name as an `event`.
+    #[error("no script declares {0} as an event")]
+    NotAnEvent(Name),
     /// The scripts give this name another number of arguments.
     #[error("{name} takes {expected} argument(s), not {given}")]
     #[non_exhaustive]

@@ -372,5 +372,8 @@ reasons! {
         /// The game has not reported on an action for far too long, and may have lost its ticket. Only while
         /// [checking](crate::World::set_checking).
         Overdue = "overdue",
+        /// A point is past [`limits::SPOT_METRES`](crate::limits::SPOT_METRES), or a `.spot` looks further than
+        /// [`limits::SPOT_REACH`](crate::limits::SPOT_REACH).
+        TooFar = "too-far",
     }
 }

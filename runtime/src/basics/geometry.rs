@@ -1,9 +1,43 @@
 //! Positions and directions. Only operations that IEEE 754 defines exactly are used.
 
+use serde::{Deserialize, Serialize};
+
 use super::error::Error;
 use crate::limits;
 
 pub(crate) type Point = [f64; 3];
+
+/// A point or a direction as seen from above.
+pub(crate) type Flat = [f64; 2];
+
+/// The axis of a world that points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Up {
+    /// The ground is `y` and `z`.
+    X,
+    /// The ground is `x` and `z`, as in Unity, Bevy and Godot.
+    Y,
+    /// The ground is `x` and `y`, as in Unreal, in a flat game and on a stage.
+    #[default]
+    Z,
+}
+
+impl Up {
+    fn ground(self) -> [usize; 2] {
+        [[1, 2], [0, 2], [0, 1]][self as usize]
+    }
+
+    pub(crate) fn flat(self, point: Point) -> Flat {
+        self.ground().map(|axis| point[axis])
+    }
+
+    /// The point that is as high as another.
+    pub(crate) fn level_with(self, mut other: Point, flat: Flat) -> Point {
+        let [across, along] = self.ground();
+        [other[across], other[along]] = flat;
+        other
+    }
+}
 
 /// All zeros until the game says, which puts everything in front.
 pub(crate) type Facing = [f32; 3];

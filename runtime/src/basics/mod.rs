@@ -11,4 +11,5 @@ pub(crate) mod few;
 pub(crate) mod geometry;
 pub(crate) mod handle;
 pub(crate) mod name;
+pub(crate) mod spot;
 pub(crate) mod value;

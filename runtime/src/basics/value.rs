@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::handle::{ActorId, KEY_BITS, KEY_MAX, Key, LocationId, Owner, PropId};
 use super::name::{Name, TextId};
+use super::spot::Spot;
 
 /// An argument of a fact or an action.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +24,8 @@ pub enum Value {
     Prop(PropId),
     /// A location, as a place to visit.
     Location(LocationId),
+    /// A point to stand on.
+    Point(Spot),
 }
 
 macro_rules! value_from {
@@ -41,7 +44,8 @@ value_from!(
     Text(TextId),
     Actor(ActorId),
     Prop(PropId),
-    Location(LocationId)
+    Location(LocationId),
+    Point(Spot)
 );
 
 /// A value in 64 bits. Numbers are finite, which leaves the bit patterns of NaN for everything else.
@@ -55,6 +59,8 @@ const TEXT: u64 = 0xfff2;
 const ACTOR: u64 = 0xfff3;
 const PROP: u64 = 0xfff4;
 const PLACE: u64 = 0xfff5;
+/// It takes all the tags from this one up.
+const POINT: u64 = 0xfff8;
 
 /// What `+=` leaves in a counter. It is rounded to nine decimal places, so that ten times 0.1 is 1.
 #[inline]
@@ -96,6 +102,10 @@ impl Word {
         Self::tagged(PLACE, location.to_bits())
     }
 
+    pub const fn point(spot: Spot) -> Self {
+        Self::tagged(POINT, spot.to_bits())
+    }
+
     /// `None` for a number that is not finite.
     pub fn from_value(value: Value) -> Option<Self> {
         match value {
@@ -105,6 +115,7 @@ impl Word {
             Value::Actor(actor) => Some(Self::actor(actor)),
             Value::Prop(prop) => Some(Self::prop(prop)),
             Value::Location(location) => Some(Self::place(location)),
+            Value::Point(spot) => Some(Self::point(spot)),
         }
     }
 
@@ -121,6 +132,7 @@ impl Word {
             ACTOR => Value::Actor(ActorId(self.key())),
             PROP => Value::Prop(PropId(self.key())),
             PLACE => Value::Location(LocationId(self.key())),
+            POINT.. if self != Self::NOTHING => Value::Point(Spot::from_bits(self.0)),
             _ => Value::Number(self.as_number().unwrap_or(0.0)),
         }
     }
@@ -144,6 +156,10 @@ impl Word {
 
     pub fn as_place(self) -> Option<LocationId> {
         (self.tag() == PLACE).then(|| LocationId(self.key()))
+    }
+
+    pub fn as_point(self) -> Option<Spot> {
+        (self.tag() >= POINT && self != Self::NOTHING).then(|| Spot::from_bits(self.0))
     }
 
     pub fn is_entity(self) -> bool {
@@ -204,6 +220,9 @@ mod tests {
             Value::Actor(ActorId::from_bits(last)),
             Value::Prop(PropId::from_bits(last)),
             Value::Location(LocationId::from_bits(last)),
+            Value::Point(Spot::new([8_000.0; 3]).unwrap()),
+            Value::Point(Spot::new([-8_000.0, 0.125, 0.0]).unwrap()),
+            Value::Point(Spot::from_bits(u64::MAX)),
         ];
         for value in values {
             assert_eq!(Word::from_value(value).unwrap().to_value(), value);

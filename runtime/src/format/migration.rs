@@ -111,7 +111,8 @@ structs! {
         seed nanoseconds fading actor_births location_births retired_tickets layouts things facts
         scenes scripts heard events;
         said: Vec::new(), hours: save::Hours::default(), pace: save::Pace::default(),
-        identities: Vec::new(), waiting: Vec::new(), renames: Vec::new()
+        identities: Vec::new(), waiting: Vec::new(), renames: Vec::new(),
+        up: Default::default(), walls: Vec::new()
     }
     v1::save::Things => save::Things { locations props actors }
     v1::save::Location => save::Location {

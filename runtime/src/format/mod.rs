@@ -9,7 +9,8 @@ pub(crate) mod v1;
 pub(crate) mod v2;
 
 pub use v2::instruction::{
-    Address, Arithmetic, Comparison, DayReading, Instruction, ME, Operand, Slot, Span, Term, Trait,
+    Address, Arithmetic, Comparison, DayReading, Instruction, ME, Operand, Sense, Slot, Span, Term,
+    Trait,
 };
 pub use v2::language::LanguageImage;
 pub use v2::relation::{Kind, Relation, Scope};
@@ -19,7 +20,7 @@ pub use v2::rule::{
     SAY, Seconds, Step, Terminate,
 };
 pub use v2::script::{
-    CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Length, Line, Lives, Role, Script,
+    CLOSING, CLOSING_SECONDS, Constant, Emotions, Image, Length, Line, Lives, Rate, Role, Script,
 };
 pub use v2::symbols::{
     CellSymbol, PartSymbol, RuleSymbol, ScriptSymbols, SymbolImage, cell_address, describe_place,

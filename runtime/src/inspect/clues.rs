@@ -136,6 +136,7 @@ impl Search<'_> {
         let terms = match self.code(at) {
             Instruction::Each { args, .. }
             | Instruction::Oldest { args, .. }
+            | Instruction::Sense { args, .. }
             | Instruction::Describe { args, .. } => self.view.script.terms[args.range()].to_vec(),
             Instruction::AnyOf { item, .. }
             | Instruction::ClosestOf { item, .. }

@@ -79,9 +79,9 @@ impl Journal {
 fn changeable_rows(view: SceneView) -> Vec<Row> {
     let mut all: Vec<Row> = Vec::new();
     let relations = (0..=u16::MAX).zip(&view.script.relations);
-    for (index, relation) in
-        relations.filter(|(_, it)| !matches!(it.scope, Scope::Prop | Scope::World))
-    {
+    let is_the_games =
+        |scope| scope == Scope::Prop || (scope == Scope::World && !view.script.lives.is_director);
+    for (index, relation) in relations.filter(|(_, it)| !is_the_games(it.scope)) {
         let mut list = |place, rows: &mut dyn Iterator<Item = &[Word]>| {
             let first = all.len();
             for row in rows {

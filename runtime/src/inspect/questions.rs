@@ -50,6 +50,15 @@ impl World {
         })
     }
 
+    /// The number that its `SCORE` comes to, or the fault that it has.
+    pub fn work_out(&self, question: &Question) -> Result<f64, FaultKind> {
+        self.with_everyone(question, |view, machine| {
+            let score = view.script.rule(0).score.ok_or(FaultKind::WrongKind)?;
+            let number = Matcher::new(view, &Real, machine, &mut Unwatched).work_out(&score);
+            machine.faults.first().map_or(number.ok_or(FaultKind::WrongKind), |fault| Err(fault.1))
+        })
+    }
+
     /// The part of it that is false.
     pub fn obstacle_to(&self, question: &Question, symbols: &ScriptSymbols) -> Option<Obstacle> {
         self.with_everyone(question, |view, machine| obstacle_in(view, machine, symbols))
@@ -64,8 +73,8 @@ impl World {
         let mut scene = Scene::new(LocationId::NOWHERE, 0, Ticket::new(nobody, 0));
         scene.start(0, script.frame, 0);
         scene.facts.reset(script.scene_labels());
-        for actor in self.actors().take_while(|_| question.goes_through_actors) {
-            scene.seat(Member::new(Word::actor(actor), 0, 0, 0));
+        for (_, actor) in self.shared.people_from(0).take_while(|_| question.goes_through_actors) {
+            scene.seat(Member::new(actor, 0, 0, 0));
         }
         let mut machine = Machine::default();
         machine.refill_budget();

@@ -226,6 +226,15 @@ fn make(world: &mut World, call: Call) -> Result<(), Error> {
         Call::SuspendRoutine(id, false) => _ = world.resume_routine(actor(id.bits()))?,
         Call::SetUnseen(id, is_unseen) => world.set_unseen(actor(id.bits()), is_unseen)?,
         Call::SetSpeed(id, speed) => world.set_speed(actor(id.bits()), speed)?,
+        Call::SetUp(up) => world.set_up(up),
+        Call::AddWall([from, to]) => world.add_wall(from, to)?,
+        Call::RemoveWall([from, to]) => _ = world.remove_wall(from, to),
+        Call::SetSight(id, [metres, degrees]) => {
+            world.set_sight(actor(id.bits()), metres, degrees)?
+        }
+        Call::Signal(event, position, metres) => {
+            _ = world.signal(position, metres, event.name, &event.values())?
+        }
         Call::SetOffers(id, offers) => world.set_offers(location(id.bits()), &offers)?,
         Call::Hold(id, true) => world.hold(location(id.bits()))?,
         Call::Hold(id, false) => world.release(location(id.bits()))?,

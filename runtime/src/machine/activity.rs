@@ -158,7 +158,7 @@ pub(crate) fn claims_of(
             Edit::Add => 0.0,
             Edit::Increase(amount) => -value(amount).as_number()?,
             Edit::Decrease(amount) => value(amount).as_number()?,
-            Edit::Set(_) | Edit::Remove | Edit::Appraise { .. } => return None,
+            _ => return None,
         };
         let args = script.terms[change.args.range()].iter().filter_map(|term| term.operand());
         Some(Claim::new(*script.relation(change.relation), args.map(value), amount))

@@ -9,11 +9,15 @@ use crate::basics::value::Word;
 use crate::format::{ME, Operand, Term};
 use crate::program::ops::registers::Choice;
 use crate::program::probes::Probe;
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
 
 impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     #[inline(always)]
     pub(super) fn list_actors(&mut self, at: usize, actor: Term, but_me: bool) -> Choice {
+        if self.view.script.lives.is_director {
+            return self.list_people(at, actor);
+        }
         self.machine.reads |= Reads::MEMBERS;
         let (first, members) = (self.machine.candidates.len(), &self.view.scene.members);
         let excluded = if but_me { self.machine.get(ME) } else { Word::NOTHING };
@@ -24,6 +28,18 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
             }
         }
         self.machine.spend(members.len());
+        self.listed_from(at, first)
+    }
+
+    /// A director's actors are all there are.
+    #[cold]
+    fn list_people(&mut self, at: usize, actor: Term) -> Choice {
+        self.machine.follow(Topic::Everyone);
+        let (first, shared) = (self.machine.candidates.len(), self.view.shared);
+        let only = actor.operand().map(|operand| self.machine.read(self.view.script, operand));
+        let people = shared.people_from(0).map(|(_, person)| person);
+        self.machine.candidates.extend(people.filter(|&it| only.is_none_or(|only| only == it)));
+        self.machine.spend(shared.entities.actors.places());
         self.listed_from(at, first)
     }
 
@@ -114,7 +130,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     }
 
     #[inline(always)]
-    fn listed_from(&self, at: usize, first: usize) -> Choice {
+    pub(super) fn listed_from(&self, at: usize, first: usize) -> Choice {
         let end = self.machine.candidates.len() as u32;
         Choice { at: at as u32, cursor: 0, first: first as u32, end }
     }

@@ -80,6 +80,7 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             I::Resumed => return Ok(self.machine.is_resumed),
             I::Accept
             | I::Place { .. }
+            | I::Sense { .. }
             | I::Jump { .. }
             | I::Either { .. }
             | I::Not { .. }
@@ -166,7 +167,13 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     fn position(&mut self, entity: Operand) -> Result<Point, FaultKind> {
         let entity = self.machine.read(self.view.script, entity);
         let (position, moves) = self.locate(entity).ok_or(FaultKind::WrongKind)?;
-        self.machine.reads |= moves;
+        let shared = self.view.shared;
+        // A world with senses has news of every actor's moves, so there is no need to keep looking.
+        let is_told = moves == Reads::OUTSIDE && shared.has_lives && shared.senses.nearby.is_some();
+        match entity.as_actor().filter(|_| is_told && shared.walked_to(entity).is_none()) {
+            Some(actor) => self.machine.follow(Topic::Pose(actor.0.index)),
+            None => self.machine.reads |= moves,
+        }
         Ok(position)
     }
 

@@ -104,7 +104,11 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     /// A scene is told of its own actors, but must ask for news of any other.
     fn note_stranger(&mut self, actor: Word) {
-        if let Some(id) = actor.as_actor().filter(|_| self.view.scene.seat_of(actor).is_none()) {
+        if self.view.script.lives.is_director {
+            self.machine.follow(Topic::Everyone);
+        } else if let Some(id) = actor.as_actor()
+            && self.view.scene.seat_of(actor).is_none()
+        {
             self.machine.follow(Topic::Owner(Owner::of_actor(id.0.index)));
         }
     }
@@ -120,11 +124,17 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
         };
         let only = script.inputs(args)[0].read(&self.machine.slots);
         let (first_seat, mut nth) = split(cursor);
-        let reaches_anyone =
-            by == Trait::Place || (by == Trait::Tag && view.scene.owner().is_actor());
+        let reaches_anyone = by == Trait::Place
+            || (by == Trait::Tag && (view.scene.owner().is_actor() || script.notices_outsiders));
         if only != Word::NOTHING && reaches_anyone {
             self.note_stranger(only);
             return self.next_trait(by, args, (0, only), nth).map(|nth| join(0, nth));
+        } else if reaches_anyone && script.lives.is_director {
+            self.note_stranger(only);
+            return view.shared.people_from(first_seat).find_map(|(index, actor)| {
+                self.machine.spend(1);
+                Some(join(index, self.next_trait(by, args, (0, actor), std::mem::take(&mut nth))?))
+            });
         }
         for (seat, member) in view.scene.members.iter().enumerate().skip(first_seat) {
             let is_meant = only == Word::NOTHING || only == member.actor;
@@ -162,7 +172,10 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
                     (Word::symbol(name), args.next())
                 }
                 Trait::Place => {
-                    self.machine.follow(Topic::Owner(Owner::of_actor(actor.as_actor()?.0.index)));
+                    if !script.lives.is_director {
+                        let owner = Owner::of_actor(actor.as_actor()?.0.index);
+                        self.machine.follow(Topic::Owner(owner));
+                    }
                     (
                         Word::place(LocationId(
                             view.shared.locations.key(record()?.scene()?.index()),
@@ -229,8 +242,8 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     ) -> impl Iterator<Item = &'a [Word]> + use<'a, S, W> {
         let (view, source, Probe { scope, relation, .. }) = (self.view, self.source, *probe);
         let owner = owner.or((scope != Scope::Actor).then_some(Word::NOTHING));
-        let members = if owner.is_none() { &view.scene.members[..] } else { &[] };
-        owner.into_iter().chain(members.iter().map(|member| member.actor)).map(move |owner| {
+        let anyone = owner.is_none().then(|| view.actors_from(0).map(|(_, actor)| actor));
+        owner.into_iter().chain(anyone.into_iter().flatten()).map(move |owner| {
             let facts = source.facts(view, scope, owner);
             let words =
                 facts.and_then(|facts| Some(facts.words(view.table_in(facts, scope, relation)?)));
@@ -274,10 +287,9 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
     #[inline(never)]
     fn next_row_of_anyone(&mut self, at: usize, probe: &Probe, cursor: u64) -> Option<u64> {
         let (first_seat, mut from) = split(cursor);
-        for (seat, member) in self.view.scene.members.iter().enumerate().skip(first_seat) {
-            let words = self
-                .table(probe, member.actor)
-                .map_or(&[][..], |(facts, table)| facts.words(table));
+        for (seat, actor) in self.view.actors_from(first_seat) {
+            let words =
+                self.table(probe, actor).map_or(&[][..], |(facts, table)| facts.words(table));
             if let Some(next) = self.find_row(at, probe, words, std::mem::take(&mut from)) {
                 return Some(join(seat, next));
             }
@@ -315,7 +327,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
 
     /// Compares the terms that have a value, and gives one to those that have none.
     #[inline]
-    fn unify(&mut self, terms: Span, row: &[Word]) -> bool {
+    pub(super) fn unify(&mut self, terms: Span, row: &[Word]) -> bool {
         let script = self.view.script;
         script.terms[terms.range()].iter().zip(row).all(|(&term, &word)| match term {
             Term::Any => true,

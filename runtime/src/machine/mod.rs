@@ -13,6 +13,7 @@ mod places;
 pub(crate) mod readiness;
 pub(crate) mod room;
 mod search;
+mod senses;
 pub(crate) mod source;
 pub(crate) mod view;
 pub(crate) mod watcher;

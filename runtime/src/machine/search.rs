@@ -296,6 +296,7 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Matcher<'a, S, W> {
             Instruction::Place { offer, place } => {
                 choosing(self.next_place(at, (offer, place), earlier))
             }
+            Instruction::Sense { by, args } => choosing(self.sense(at, (by, args), earlier)),
             Instruction::Oldest { args, .. } => go_on(self.oldest(probe, args), at + 1),
             Instruction::Counter { into, args, .. } => {
                 let value = self.counter(probe, args);

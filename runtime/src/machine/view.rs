@@ -62,6 +62,14 @@ impl<'a> SceneView<'a> {
         (0..self.scene.members.len()).map(move |seat| self.member(seat))
     }
 
+    /// Its actors from one seat on, each with its seat. A director's are its own and then all people.
+    pub fn actors_from(self, first: usize) -> impl Iterator<Item = (usize, Word)> {
+        let members = self.scene.members.iter().map(|member| member.actor).enumerate().skip(first);
+        let people = (self.script.lives.is_director)
+            .then(|| self.shared.people_from(first.saturating_sub(1)));
+        members.chain(people.into_iter().flatten().map(|(index, actor)| (index + 1, actor)))
+    }
+
     /// What a member is doing now.
     pub fn running(self, seat: usize) -> Option<ActivityView<'a>> {
         let actor = self.scene.members[seat].actor;
@@ -257,6 +265,7 @@ impl<'a> SceneView<'a> {
             entity.as_actor().is_some_and(|it| Owner::of_actor(it.0.index) == self.scene.owner());
         match entity.as_place() {
             Some(_) => Reads::AFAR,
+            None if entity.as_point().is_some() => Reads::NOTHING,
             None if is_its_routine && self.shared.walked_to(entity).is_none() => Reads::POSES,
             None => Reads::OUTSIDE,
         }

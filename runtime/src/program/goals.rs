@@ -128,7 +128,7 @@ fn has_one_step(script: &Script, rule: &Rule, matters: &[bool]) -> bool {
         let args = script.terms[change.args.range()].iter().filter_map(|term| term.operand());
         let amount = match change.edit {
             Edit::Set(amount) | Edit::Increase(amount) | Edit::Decrease(amount) => Some(amount),
-            Edit::Add | Edit::Remove | Edit::Appraise { .. } => None,
+            _ => None,
         };
         args.chain(amount).chain(change.place).all(is_fixed)
     };
@@ -137,13 +137,14 @@ fn has_one_step(script: &Script, rule: &Rule, matters: &[bool]) -> bool {
         && changes_of(script, rule).all(|it| !matters[it] || is_the_same(&script.changes[it]))
 }
 
-/// Their places in the script. A plan takes no account of feelings.
+/// Their places in the script. A plan takes no account of feelings, signals or orders.
 fn changes_of(script: &Script, rule: &Rule) -> impl Iterator<Item = usize> {
     let spans =
         [rule.fire, rule.finish].into_iter().flat_map(|step| [step.removals, step.additions]);
     spans
         .flat_map(Span::range)
         .filter(|&it| !matches!(script.changes[it].edit, Edit::Appraise { .. }))
+        .filter(|&it| !script.changes[it].edit.is_sent())
 }
 
 /// All that runs when a means is tried, each with whether it is only a test.

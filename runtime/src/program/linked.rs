@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::script::Script;
 use crate::basics::error::LoadError;
@@ -12,7 +12,7 @@ use crate::basics::value::{Value, Word};
 use crate::format::files::PROGRAM;
 use crate::format::v2::save::RenamesSeen;
 use crate::format::v2::validate::validate;
-use crate::format::{self, Constant, Length, Relation, Rename};
+use crate::format::{self, Constant, Edit, Length, Rate, Relation, Rename};
 use crate::state::appraisal::Goal;
 use crate::state::feelings::is_reserved;
 use crate::state::shared::{FeelingRules, Need};
@@ -39,7 +39,10 @@ struct Linked {
     needs: Vec<Need>,
     /// As the first script to declare each has it.
     lasts: FxHashMap<Name, Length>,
+    measured: FxHashMap<Name, Length>,
+    rates: FxHashMap<(Rate, Name), f64>,
     has_lives: bool,
+    has_senses: bool,
     has_renames: bool,
 }
 
@@ -59,6 +62,7 @@ impl Program {
             }
         }
         linked.check_needs()?;
+        linked.connect_signals();
         Ok(Self(Arc::new(linked)))
     }
 
@@ -98,9 +102,31 @@ impl Program {
         self.find_script(script).is_some_and(|index| self.script(index).lives.is_routine)
     }
 
-    /// What `lasts` says of an action in a script, or else in any. Not part of the public API.
+    /// Whether it has this script, and that is a director. One is given to an actor as any routine is.
+    pub fn is_director(&self, script: Name) -> bool {
+        self.find_script(script).is_some_and(|index| self.script(index).lives.is_director)
+    }
+
+    /// Whether any script senses, signals or gives orders. Not part of the public API.
+    #[doc(hidden)]
+    pub fn has_senses(&self) -> bool {
+        self.0.has_senses
+    }
+
+    /// What `fails` or `pace` says of an action in a script, or else in any. Not part of the public API.
+    #[doc(hidden)]
+    pub fn rate_of(&self, rate: Rate, script: Name, action: Name) -> Option<f64> {
+        let anyones = self.0.rates.get(&(rate, action))?;
+        let own = self.find_script(script).map_or(&[][..], |index| &self.script(index).lives.rates);
+        Some(own.iter().find(|it| (it.0, it.1) == (rate, action)).map_or(*anyones, |it| it.2))
+    }
+
+    /// What is `measured` of an action, or what `lasts` says in a script or else in any. Not part of the public API.
     #[doc(hidden)]
     pub fn length_of(&self, script: Name, action: Name) -> Option<Length> {
+        if let Some(&measured) = self.0.measured.get(&action) {
+            return Some(measured);
+        }
         let anyones = self.0.lasts.get(&action)?;
         let own = self.find_script(script).map_or(&[][..], |index| &self.script(index).lives.lasts);
         Some(own.iter().find(|it| it.0 == action).map_or(*anyones, |it| it.1))
@@ -133,6 +159,10 @@ impl Program {
         let rows = |script: &Script| script.renames.iter().map(Rename::row).collect();
         let scripts = self.0.scripts.iter().take(if self.has_renames() { usize::MAX } else { 0 });
         scripts.map(|script| (script.name, rows(script))).collect()
+    }
+
+    pub(crate) fn has_rates(&self) -> bool {
+        !self.0.rates.is_empty()
     }
 
     pub(crate) fn has_renames(&self) -> bool {
@@ -266,10 +296,32 @@ impl Linked {
             .lasts
             .iter()
             .for_each(|&(action, length)| _ = self.lasts.entry(action).or_insert(length));
+        for &(action, length) in &lives.measured {
+            self.measured.entry(action).or_insert(length);
+        }
+        for &(rate, action, share) in &lives.rates {
+            self.rates.entry((rate, action)).or_insert(share);
+        }
+        self.has_senses |= script.cell_about_senses().is_some();
         self.has_lives |= lives.is_routine
             || !(lives.needs.is_empty() && lives.lasts.is_empty())
+            || !(lives.measured.is_empty() && lives.rates.is_empty())
             || script.cell_about_lives().is_some();
         Ok(())
+    }
+
+    /// A signal may name anyone, so a script that listens for one must be able to remember who that was.
+    fn connect_signals(&mut self) {
+        let sent = self.scripts.iter().flat_map(|script| {
+            let signals = script.changes.iter().filter(|it| matches!(it.edit, Edit::Signal(_)));
+            signals.map(|signal| script.relation(signal.relation).name)
+        });
+        let sent: FxHashSet<Name> = sent.collect();
+        for script in self.scripts.iter_mut().filter(|_| !sent.is_empty()) {
+            let mut tables = script.relations.iter().zip(&script.is_read);
+            script.notices_outsiders |=
+                tables.any(|(it, &is_read)| is_read && sent.contains(&it.name));
+        }
     }
 
     /// A script that took a need for a plain counter would read the number in its row, and not its value.

@@ -43,7 +43,7 @@ impl Direction {
             Edit::Remove => Self::Less,
             Edit::Increase(amount) => by(amount),
             Edit::Decrease(amount) => by(amount).turned_if(true),
-            Edit::Set(_) | Edit::Appraise { .. } => Self::Either,
+            Edit::Set(_) | Edit::Appraise { .. } | Edit::Signal(_) | Edit::Order(_) => Self::Either,
         }
     }
 

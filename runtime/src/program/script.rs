@@ -16,7 +16,9 @@ use super::probes::Probe;
 use crate::basics::event::Site;
 use crate::basics::name::Name;
 use crate::basics::value::Word;
-use crate::format::{self, Action, Address, Edit, ME, Operand, Relation, Rule, Scope, Span, Term};
+use crate::format::{
+    self, Action, Address, Edit, Instruction, ME, Operand, Relation, Rule, Scope, Sense, Span, Term,
+};
 use crate::limits;
 use crate::state::appraisal::Goal;
 use crate::state::facts::Label;
@@ -59,6 +61,10 @@ pub(crate) struct Script {
     /// The most rounds in one settling.
     pub rounds: usize,
     pub goals: Goals,
+    /// Whether it comes to know of actors outside its scene, by `.near` or by a signal of the program.
+    pub notices_outsiders: bool,
+    /// For each of the scene's own tables, whether anything asks about it.
+    pub is_read: Vec<bool>,
     /// Where each group's lines are, if it has conversations.
     groups: FxHashMap<Name, Span>,
     lists: Lists,
@@ -74,11 +80,23 @@ impl Script {
         let heads = heads::lower(&image, &mut code);
         code.finish();
         let any_rule = |test| image.rules.iter().any(test);
+        let scene_relations = image.relations.partition_point(|it| it.scope == Scope::Scene);
+        let mut is_read = vec![false; scene_relations];
+        for relation in image.code.iter().filter_map(|instruction| instruction.relation()) {
+            is_read.get_mut(usize::from(relation)).into_iter().for_each(|it| *it = true);
+        }
+        let is_near = |it: &Instruction| matches!(it, Instruction::Sense { by: Sense::Near, .. });
         Self {
+            notices_outsiders: image.code.iter().any(is_near),
+            is_read,
             has_partners: any_rule(Rule::is_joint as fn(&Rule) -> bool),
             changes_roles: any_rule(Rule::changes_roles),
             mixes_lines: image.lines.iter().any(|line| line.is_mixed),
-            rounds: if any_rule(Rule::calls) { limits::ROUNDS_WITH_TASKS } else { limits::ROUNDS },
+            rounds: if any_rule(Rule::calls) || image.lives.is_director {
+                limits::ROUNDS_WITH_TASKS
+            } else {
+                limits::ROUNDS
+            },
             claims_from_others: with_actions().any(|rule| claims_from_others(&image, rule)),
             goals: Goals::of(&image),
             groups: if any_rule(Rule::converses) { groups(&image) } else { FxHashMap::default() },
@@ -94,7 +112,7 @@ impl Script {
             heads,
             effects: effects::lower(&image, &words),
             labels: image.relations.iter().map(Label::of).collect(),
-            scene_relations: image.relations.partition_point(|it| it.scope == Scope::Scene),
+            scene_relations,
             frame: Frame {
                 kept: with_actions().map(|rule| rule.kept.len() as u8).max().unwrap_or(0),
                 claim_words: most_claims
@@ -150,6 +168,11 @@ impl Script {
     #[inline]
     pub fn inputs(&self, terms: Span) -> &[Input] {
         &self.inputs[terms.range()]
+    }
+
+    /// The scope by whose rules a fact may name entities. A location's may name anyone.
+    pub fn naming_scope(&self, scope: Scope) -> Scope {
+        if scope == Scope::Scene && self.notices_outsiders { Scope::Location } else { scope }
     }
 
     /// Those of the scene's own tables.

@@ -15,6 +15,7 @@ use crate::state::facts::{Facts, Row};
 use crate::state::member::Claims;
 use crate::state::news::{News, Topic};
 use crate::state::reads::Reads;
+use crate::state::senses::{Message, Recipients};
 
 /// Adding less than this to the largest number there is leaves it as it was.
 const CANNOT_OVERFLOW: f64 = 1e291;
@@ -54,6 +55,11 @@ impl Play<'_> {
 
     #[inline(never)]
     fn lasting_table_mut(&mut self, effect: &Effect, actor: Word) -> Option<(&mut Facts, usize)> {
+        if effect.scope == Scope::World {
+            self.shared.news.push_back(News::World(effect.label.name()));
+            let table = self.shared.facts.find_or_add(effect.label);
+            return Some((&mut self.shared.facts, table));
+        }
         let holder = self.view().holder(effect.scope, actor)?;
         if self.shared.has_lives {
             self.shared.news.push_back(News::Facts(
@@ -70,9 +76,9 @@ impl Play<'_> {
 
     #[inline(never)]
     fn admit_any(&mut self, scope: Scope, whose: Word, args: &[Word]) -> bool {
-        self.view()
-            .holder(scope, whose)
-            .is_some_and(|holder| self.shared.admit(Some(holder), scope, args))
+        let holder = self.view().holder(scope, whose);
+        (holder.is_some() || scope == Scope::World)
+            && self.shared.admit(holder, self.script.naming_scope(scope), args)
     }
 
     #[inline(never)]
@@ -94,6 +100,9 @@ impl Play<'_> {
             || (change.place.is_some() && owner.as_place().is_none())
         {
             return Err(FaultKind::WrongKind);
+        }
+        if change.edit.is_sent() {
+            return self.recipients(change.edit).map(drop).ok_or(FaultKind::WrongKind);
         }
         if let Edit::Appraise { details, is_absolute } = change.edit {
             return self.appraisal(details, is_absolute).map(drop).ok_or(FaultKind::WrongKind);
@@ -143,6 +152,19 @@ impl Play<'_> {
             .iter()
             .filter(is_same_counter)
             .fold(before, |value, change| self.edited(change.edit, value))
+    }
+
+    /// `None` if a range is no number, or an order is for no actor.
+    fn recipients(&self, edit: Edit) -> Option<Recipients> {
+        let read = |operand| self.machine.read(self.script, operand);
+        match edit {
+            Edit::Signal(metres) => {
+                let (position, _) = self.shared.locate(self.machine.get(ME))?;
+                Some(Recipients::Within(read(metres).as_number()?, position))
+            }
+            Edit::Order(who) => read(who).as_actor().map(Recipients::RoutineOf),
+            _ => None,
+        }
     }
 
     /// `None` if a number is none. A cause that is no actor is nobody.
@@ -211,6 +233,15 @@ impl<'a> FactChanger<'a> for Play<'a> {
     #[inline(always)]
     fn counter(&self, relation: u16, whose: Word, args: &[Word]) -> f64 {
         self.view().counter(relation, whose, args)
+    }
+
+    #[cold]
+    fn send(&mut self, change: &Change, row: Row) {
+        if let Some(to) = self.recipients(change.edit) {
+            let event = *self.script.relation(change.relation);
+            self.shared.senses.messages.push_back(Message { event, row, to });
+            self.shared.news.push_back(News::Message);
+        }
     }
 
     fn stir(&mut self, goal: u16, owner: Word, details: Span, is_absolute: bool) {

@@ -50,11 +50,13 @@ pub(crate) fn give_back(
 ) -> Option<()> {
     let relation = &claim.relation;
     let holder = match (claim.owner(), relation.scope) {
+        (_, Scope::World) => return give_back_to_the_world(claim, shared),
         (Some(actor), _) => Owner::of_actor(actor.as_actor()?.0.index),
         (None, Scope::Location) => Owner::of_location(scene.owner().location()?),
         (None, _) => scene.owner(),
     };
-    shared.admit(Some(holder), relation.scope, claim.args()).then_some(())?;
+    let scope = script.map_or(relation.scope, |script| script.naming_scope(relation.scope));
+    shared.admit(Some(holder), scope, claim.args()).then_some(())?;
     let index = script.and_then(|script| script.find_alike(relation));
     if relation.scope == Scope::Scene {
         claim.give_back(&mut scene.facts, index?.into());
@@ -83,5 +85,14 @@ pub(crate) fn give_back(
         }
     }
     scene.touch(Reads::relation(index?));
+    Some(())
+}
+
+fn give_back_to_the_world(claim: &Claim, shared: &mut Shared) -> Option<()> {
+    shared.admit(None, Scope::World, claim.args()).then_some(())?;
+    let (facts, label) = (&mut shared.facts, Label::of(&claim.relation));
+    let table = Some(facts.find_or_add(label)).filter(|&table| facts.label(table) == label)?;
+    claim.give_back(facts, table);
+    shared.news.push_back(News::World(claim.relation.name));
     Some(())
 }

@@ -30,6 +30,9 @@ pub(crate) trait FactChanger<'a> {
     /// An appraisal of one actor's goal.
     fn stir(&mut self, goal: u16, owner: Word, details: Span, is_absolute: bool);
 
+    /// A signal or an order.
+    fn send(&mut self, change: &Change, row: Row);
+
     /// Whether the change at this place in the script is to be made at all.
     #[inline(always)]
     fn matters(&self, _change: usize) -> bool {
@@ -132,6 +135,10 @@ pub(crate) trait FactChanger<'a> {
         let (script, machine, mut row): (_, _, Row) =
             (self.script(), self.seen().1, [Word::NOTHING; _]);
         let (args, me) = (machine.row(script, change.args, &mut row), machine.get(ME));
+        if change.edit.is_sent() {
+            self.send(change, row);
+            return None;
+        }
         let (relation, whose) = (script.relation(change.relation), self.whose(change, args));
         self.admit(effect.scope, whose, args).then_some(())?;
         if let Edit::Appraise { details, is_absolute } = change.edit {
@@ -158,7 +165,7 @@ pub(crate) trait FactChanger<'a> {
             Edit::Set(amount) => number(amount),
             Edit::Increase(amount) => counter_sum(value, number(amount)),
             Edit::Decrease(amount) => counter_sum(value, -number(amount)),
-            Edit::Add | Edit::Remove | Edit::Appraise { .. } => value,
+            _ => value,
         }
     }
 

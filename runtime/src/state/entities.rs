@@ -194,8 +194,8 @@ impl Entities {
 
     pub fn facing(&self, entity: Word) -> Facing {
         let facings = &self.facings[usize::from(entity.as_prop().is_some())];
-        let facing =
-            facings.get(entity.key().index as usize).filter(|_| entity.as_place().is_none());
+        let has_a_front = entity.as_actor().is_some() || entity.as_prop().is_some();
+        let facing = facings.get(entity.key().index as usize).filter(|_| has_a_front);
         facing.copied().unwrap_or_default()
     }
 

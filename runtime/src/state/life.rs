@@ -1,10 +1,10 @@
 //! What an actor has beyond one scene: a routine, visits, and what it does while nobody looks.
 
-use crate::basics::clock::Time;
-use crate::basics::geometry::Point;
+use crate::basics::clock::{self, Time};
+use crate::basics::geometry::{Point, distance};
 use crate::basics::handle::{LocationId, Owner, Ticket};
 use crate::basics::name::Name;
-pub(crate) use crate::format::v2::save::{Farewell, Progress, Wish};
+pub(crate) use crate::format::v2::save::{Farewell, Progress, Sight, Wish};
 
 /// Metres a second, at a stroll.
 pub(crate) const USUAL_SPEED: f64 = 1.4;
@@ -28,6 +28,7 @@ pub(crate) struct Life {
     /// How many visits in a row have taken no time at all.
     pub instant_visits: u8,
     pub speed: f64,
+    pub sight: Sight,
     pub is_unseen: bool,
     /// While it is out of sight: the scenes that the game still takes it to be in, and its roles there.
     pub last_seen_in: Vec<(LocationId, Name)>,
@@ -96,6 +97,7 @@ impl Default for Life {
             heard_of_room: None,
             instant_visits: 0,
             speed: USUAL_SPEED,
+            sight: Sight::USUAL,
             is_unseen: false,
             last_seen_in: Vec::new(),
             playing: None,
@@ -106,6 +108,16 @@ impl Default for Life {
 impl Life {
     pub fn is_visiting(&self, location: u32) -> bool {
         self.visits.iter().any(|visit| visit.place.0.index == location)
+    }
+
+    /// Metres a second, or 0 if it is not walking unseen.
+    pub fn walking_speed(&self, now: Time) -> f64 {
+        match self.playing.and_then(|playing| playing.unseen) {
+            Some(UnseenAction { ends, walk: Some(walk), .. }) if now < ends => {
+                distance(walk.from, walk.to) / clock::seconds(ends - walk.starts)
+            }
+            _ => 0.0,
+        }
     }
 
     /// Where it is, if it is walking unseen.

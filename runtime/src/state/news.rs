@@ -14,6 +14,10 @@ pub(crate) enum News {
     Door(u32),
     /// One of this actor's visits has come to something that another scene must act on.
     Visit(ActorId),
+    /// A director has changed these world facts.
+    World(Name),
+    /// A signal or an order has been sent.
+    Message,
 }
 
 /// Something far off that a scene can wait on.
@@ -25,4 +29,11 @@ pub(crate) enum Topic {
     Room(u32),
     /// The same for an actor who has room there already, for whom it is never quite full.
     OtherRoom(u32),
+    /// Where an actor is, which way it faces, and how far it sees.
+    Pose(u32),
+    /// Who is on some ground.
+    Ground(u32),
+    Walls,
+    /// Who there is, and the facts, tags and scene of each.
+    Everyone,
 }

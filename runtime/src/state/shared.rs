@@ -13,6 +13,7 @@ use super::location::Location;
 use super::news::News;
 use super::places::Places;
 use super::pursuit::Planning;
+use super::senses::Senses;
 use crate::basics::clock::{self, Time};
 use crate::basics::day::Day;
 use crate::basics::event::{FaultKind, Site};
@@ -42,6 +43,7 @@ pub(crate) struct Shared {
     /// Those of the program.
     pub needs: Vec<Need>,
     pub places: Places,
+    pub senses: Senses,
     /// Whether scenes can reach one another, or an actor has been unseen. If not, there is hardly any news.
     pub has_lives: bool,
     /// How many actions have been noted in the actors' lives.
@@ -97,10 +99,11 @@ impl Shared {
         here.and_then(|here| here.extras.as_ref()?.held_since).unwrap_or(self.now)
     }
 
-    /// Where a living entity is, and its home. A place has none, and nor has an actor who walks unseen.
+    /// Where a living entity or a point is, and its home. Only a prop has one, or an actor in a scene who is not
+    /// walking unseen.
     #[inline]
     pub fn locate(&self, entity: Word) -> Option<(Point, Option<Owner>)> {
-        if self.has_lives || entity.as_place().is_some() {
+        if self.has_lives || (entity.as_actor().is_none() && entity.as_prop().is_none()) {
             self.locate_any(entity)
         } else {
             self.entities.locate(entity)
@@ -109,7 +112,9 @@ impl Shared {
 
     #[inline(never)]
     fn locate_any(&self, entity: Word) -> Option<(Point, Option<Owner>)> {
-        if let Some(place) = entity.as_place() {
+        if let Some(spot) = entity.as_point() {
+            return Some((spot.position(), None));
+        } else if let Some(place) = entity.as_place() {
             return Some((self.locations.get(place.0)?.area.centre, None));
         }
         let walked = self.walked_to(entity).map(|position| (position, None));

@@ -22,6 +22,7 @@ use crate::state::entities::Actor;
 use crate::state::location::Location;
 use crate::state::reads::Reads;
 use crate::state::scenes::Scenes;
+use crate::state::senses::Senses;
 use crate::state::shared::Shared;
 use crate::state::watch::Watch;
 use crate::systems::casting::caster::Caster;
@@ -52,7 +53,7 @@ pub struct World {
     pub(super) watch: Watch,
     /// By location, whether its scene may care where its actors are. If not, a move need not visit it.
     pub(super) watches_poses: Vec<bool>,
-    /// For each world fact, the owners of the scenes that may read it. Some may be gone.
+    /// For each world fact, the owners of the scenes that may read it, and for each event the directors. Some may be gone.
     pub(super) readers: FxHashMap<Name, Vec<Owner>>,
     /// Working memory: locations, each after two numbers to sort it by.
     pub(super) near: Vec<(u64, u64, u32)>,
@@ -94,6 +95,11 @@ impl World {
                 feeling_rules: program.feeling_rules(),
                 needs: program.needs().to_vec(),
                 has_lives: program.has_lives(),
+                senses: Senses {
+                    nearby: program.has_senses().then(Box::default),
+                    directors: program.scripts().filter(|&it| program.is_director(it)).collect(),
+                    ..Senses::default()
+                },
                 ..Shared::default()
             },
             program,

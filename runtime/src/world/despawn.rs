@@ -29,6 +29,7 @@ impl World {
                 world.sift_events();
             }
             world.shared.entities.actors.remove(actor.0);
+            world.refile(Word::actor(actor));
             world.shared.heard.forget(Word::actor(actor));
             world.tell_followers(Topic::Owner(Owner::of_actor(actor.0.index)));
             world.settle_all(disturbed);
@@ -67,6 +68,7 @@ impl World {
         self.unlist_place(index);
         self.announce_places();
         let Some(gone) = self.shared.locations.remove(location.0) else { return };
+        self.refile(Word::place(location));
         self.tell_followers(Topic::Owner(owner));
         self.location_grid.remove(index, gone.area);
         self.caster.openings.set(index, RoleSet::NONE);

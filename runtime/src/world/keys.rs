@@ -59,7 +59,7 @@ impl World {
             Value::Location(id) => {
                 (birth_at(self.owner(id).ok()?.index()), shared.locations.mark(index))
             }
-            Value::Number(_) | Value::Symbol(_) | Value::Text(_) => return None,
+            Value::Number(_) | Value::Symbol(_) | Value::Text(_) | Value::Point(_) => return None,
         };
         Some(Origin { seed: shared.seed, birth, handle, mark })
     }

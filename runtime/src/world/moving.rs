@@ -54,7 +54,7 @@ impl World {
             self.record_move(actor, position);
         }
         let position = checked_position(position)?;
-        if self.shared.has_lives {
+        if self.shared.has_lives || self.shared.senses.nearby.is_some() {
             return self.move_with_its_life(actor, position);
         }
         self.actor(actor)?;
@@ -117,6 +117,7 @@ impl World {
         let area = self.shared.locations[index].area;
         self.location_grid.add(index, area);
         self.caster.grid.alert(&mut self.shared.entities.actors, area);
+        self.refile(Word::place(LocationId(self.shared.locations.key(index))));
     }
 
     #[inline(never)]

@@ -61,6 +61,11 @@ impl World {
                     self.announce_facts(holder, name, Some(source))
                 }
                 News::About(topic) => self.tell_followers(topic),
+                News::World(name) => self.announce_world_change(name),
+                News::Message => {
+                    let message = self.shared.senses.messages.pop_front();
+                    message.iter().for_each(|message| _ = self.deliver(message));
+                }
                 News::Heads(location) => self.announce_room(location),
                 News::Door(location) => self.recast(location),
                 News::Visit(actor) => {
@@ -96,6 +101,10 @@ impl World {
 
     pub(super) fn tell_followers(&mut self, topic: Topic) {
         self.each_follower(topic, |world, owner| world.touch_scene(owner, Reads::AFAR));
+        let is_of_an_actor = matches!(topic, Topic::Owner(owner) if owner.is_actor());
+        if is_of_an_actor && !self.shared.senses.directors.is_empty() {
+            self.tell_followers(Topic::Everyone);
+        }
     }
 
     /// They no longer follow it afterwards.

@@ -45,7 +45,8 @@ impl World {
             all.iter().for_each(|&offer| self.shared.places.add(offer, place));
             self.shared.locations[index].extras.get_or_insert_default().all_offers = all;
             self.announce_places();
-            self.alert_walkers();
+            // It may be on someone's way.
+            self.alert_walkers(|life| life.open_rule.is_some());
         }
     }
 

@@ -14,6 +14,7 @@ use crate::limits;
 use crate::state::entities::{Actor, Casting, Prop};
 use crate::state::facts::Label;
 use crate::state::location::{Area, Location, Offer};
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
 
@@ -128,6 +129,8 @@ impl World {
         let actor = ActorId(self.shared.entities.actors.insert(actor, mark).ok_or(full("actors"))?);
         self.shared.actor_births += 1;
         self.shared.start_needs(Word::actor(actor));
+        self.refile(Word::actor(actor));
+        self.tell_followers(Topic::Everyone);
         self.offer_for_casting(actor);
         Ok(actor)
     }

@@ -9,6 +9,7 @@ use crate::basics::value::Word;
 use crate::format::Action;
 use crate::format::v2::recording::{Call, Id};
 use crate::state::entities::Casting;
+use crate::state::news::Topic;
 use crate::state::reads::Reads;
 use crate::state::scene::Scene;
 
@@ -35,6 +36,9 @@ impl World {
                 world.start_routine(actor, found);
             }
             world.offer_afresh(actor);
+            // It may have gained or lost its body.
+            world.refile(Word::actor(actor));
+            world.tell_followers(Topic::Everyone);
         });
         Ok(())
     }

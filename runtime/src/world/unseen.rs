@@ -8,12 +8,12 @@ use std::time::Duration;
 use super::core::World;
 use crate::basics::clock::{self, NEVER, Time};
 use crate::basics::draw::Draws;
-use crate::basics::event::{Event, FinishReason};
-use crate::basics::geometry::{Point, between, distance, dot};
+use crate::basics::event::{Event, FailReason, FinishReason};
+use crate::basics::geometry::{Point, between, checked_facing, distance, dot};
 use crate::basics::handle::{ActorId, Owner};
 use crate::basics::value::{Value, Word};
-use crate::format::{GO_TO, Length};
-use crate::state::life::{Playing, UnseenAction, Walk};
+use crate::format::{GO_TO, Length, Rate};
+use crate::state::life::{Life, Playing, UnseenAction, Walk};
 use crate::state::location::Area;
 
 /// How long an action takes if no script says.
@@ -28,10 +28,26 @@ impl World {
     /// times. Not part of the public API.
     #[doc(hidden)]
     pub fn seconds_between(&self, [least, most]: [f64; 2], actor: ActorId, began: Duration) -> f64 {
+        least + (most - least) * self.draws_for(actor, began).fraction(0)
+    }
+
+    /// Whether such an action fails, if it `fails` at this rate. Not part of the public API.
+    #[doc(hidden)]
+    pub fn fails_by_chance(&self, rate: f64, actor: ActorId, began: Duration) -> bool {
+        self.draws_for(actor, began).fraction(1) < rate
+    }
+
+    /// What is declared of the action that is being played for an actor. Not part of the public API.
+    #[doc(hidden)]
+    pub fn rate_of_action(&self, rate: Rate, actor: ActorId) -> Option<f64> {
+        let (_, owner, seat) = self.program.has_rates().then(|| self.ticket_of(actor))??;
+        let view = self.view(owner)?;
+        self.program.rate_of(rate, view.script.name, view.running(seat)?.game_action()?.0)
+    }
+
+    fn draws_for(&self, actor: ActorId, began: Duration) -> Draws {
         let birth = self.actor(actor).map_or(0, |actor| actor.birth);
-        least
-            + (most - least)
-                * Draws::new(!self.shared.seed, birth, began.as_micros() as u64).fraction(0)
+        Draws::new(!self.shared.seed, birth, began.as_micros() as u64)
     }
 
     /// Plays the rest of the action that an event starts.
@@ -55,9 +71,10 @@ impl World {
         self.plan(actor, clock::after(started, seconds), None);
     }
 
-    /// Beside the last place or entity among some arguments.
-    fn destination_of(&self, actor: ActorId, args: &[Value]) -> Option<Point> {
-        let from = self.shared.entities.actors[actor.0.index].position;
+    /// Beside the last place, point or entity among some arguments. Not part of the public API.
+    #[doc(hidden)]
+    pub fn destination_of(&self, actor: ActorId, args: &[Value]) -> Option<[f64; 3]> {
+        let from = self.actor(actor).ok()?.position;
         args.iter().rev().find_map(|&arg| {
             let (to, _) = self.shared.locate(Word::from_value(arg)?)?;
             let Value::Actor(_) = arg else { return Some(to) };
@@ -67,8 +84,15 @@ impl World {
     }
 
     pub(super) fn walk_to(&mut self, actor: ActorId, to: Point) {
+        let pace = self.rate_of_action(Rate::Pace, actor).unwrap_or(1.0);
         let (record, starts) = (&mut self.shared.entities.actors[actor.0.index], self.shared.now);
-        let (from, speed) = (record.position, record.life_mut().speed);
+        let (from, speed) = (record.position, record.life_mut().speed * pace);
+        if self.program.has_senses()
+            && from != to
+            && let Ok(facing) = checked_facing(between(from, to))
+        {
+            self.shared.entities.face(Word::actor(actor), facing);
+        }
         self.plan(
             actor,
             clock::after(starts, distance(from, to) / speed),
@@ -106,9 +130,14 @@ impl World {
         }
     }
 
-    /// Only casting needs to know where a walker is on the way. So it is moved at every tick while it is
-    /// within a place that could take it, and else not until it gets to one.
+    /// When a walker must next be moved.
     fn next_step(&self, actor: ActorId, walk: Walk, ends: Time) -> Time {
+        let speed = distance(walk.from, walk.to) / clock::seconds(ends - walk.starts);
+        self.next_step_for_casting(actor, walk, ends).min(self.filed_until(speed))
+    }
+
+    /// It is moved at every tick while it is within a place that could take it, and else not until it gets to one.
+    fn next_step_for_casting(&self, actor: ActorId, walk: Walk, ends: Time) -> Time {
         let (now, life) = (self.shared.now, self.shared.entities.actors[actor.0.index].life());
         let Some((script, rule)) = life.and_then(|life| life.open_rule).filter(|_| ends > now)
         else {
@@ -125,13 +154,11 @@ impl World {
         clock::after(now, soonest.fold(LOOKAHEAD_SECONDS, f64::min)).max(now + 1).min(ends)
     }
 
-    /// A place has come, which may be on someone's way.
-    pub(super) fn alert_walkers(&mut self) {
+    /// Has the walkers of some kind see whether they must be moved sooner.
+    pub(super) fn alert_walkers(&mut self, is_meant: fn(&Life) -> bool) {
         let alarms = self.unseen_alarms.iter().map(|alarm| alarm.0);
-        let is_open = |actor| {
-            self.actor(actor).is_ok_and(|it| it.life().is_some_and(|life| life.open_rule.is_some()))
-        };
-        for (time, actor) in alarms.filter(|alarm| is_open(alarm.1)).collect::<Vec<_>>() {
+        let is_meant = |actor| self.actor(actor).is_ok_and(|it| it.life().is_some_and(is_meant));
+        for (time, actor) in alarms.filter(|alarm| is_meant(alarm.1)).collect::<Vec<_>>() {
             if let Some(UnseenAction { ends, walk: Some(walk), alarm }) = self.unseen_action(actor)
                 && alarm == time
                 && self.next_step(actor, walk, ends) < alarm
@@ -170,8 +197,15 @@ impl World {
         over.dedup();
         for (_, ticket, actor) in over.drain(..) {
             if most > 0 {
-                let finished =
-                    self.report(ticket, |play, seat| play.finish(seat, FinishReason::Reported));
+                let began = self.playing_of(actor).map_or(0, |playing| playing.started);
+                let fails = self.rate_of_action(Rate::Fails, actor).is_some_and(|rate| {
+                    self.fails_by_chance(rate, actor, Duration::from_micros(began as u64))
+                });
+                let finished = if fails {
+                    self.report(ticket, |play, seat| play.fail(seat, FailReason::Reported))
+                } else {
+                    self.report(ticket, |play, seat| play.finish(seat, FinishReason::Reported))
+                };
                 most -= u64::from(finished);
                 self.work_done += 1;
             } else if let Some(action) = self.unseen_action(actor) {
@@ -189,6 +223,9 @@ impl World {
         let routine = life.is_some_and(|life| std::mem::take(&mut life.watches_pose));
         for owner in scene.into_iter().chain(routine.then_some(Owner::of_actor(index))) {
             self.disturb(owner);
+        }
+        if self.shared.senses.nearby.is_some() {
+            self.refile(Word::actor(ActorId(self.shared.entities.actors.key(index))));
         }
     }
 

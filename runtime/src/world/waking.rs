@@ -5,7 +5,7 @@ use crate::basics::clock::AT_ONCE;
 use crate::basics::geometry::{Point, distance};
 use crate::basics::handle::{ActorId, Owner};
 use crate::basics::name::Name;
-use crate::format::Scope;
+use crate::format::{Kind, Scope};
 use crate::program::roles::RoleSet;
 use crate::state::entities::{Casting, Whereabouts};
 use crate::state::reads::Reads;
@@ -179,9 +179,11 @@ impl World {
         scripts: impl IntoIterator<Item = u32>,
     ) {
         let mut all = std::mem::take(&mut self.readers);
-        let relations =
-            scripts.into_iter().flat_map(|script| &self.program.script(script).relations);
-        for relation in relations.filter(|relation| relation.scope == Scope::World) {
+        let relations = scripts.into_iter().map(|it| self.program.script(it)).flat_map(|script| {
+            let is_heard = |kind| kind == Kind::Event && script.lives.is_director;
+            script.relations.iter().filter(move |it| it.scope == Scope::World || is_heard(it.kind))
+        });
+        for relation in relations {
             let readers = all.entry(relation.name).or_default();
             if readers.len() == readers.capacity() {
                 readers.retain(|&reader| self.may_read(reader));

@@ -23,6 +23,8 @@ pub enum Kind {
     Recording,
     Language,
     Page,
+    Plot,
+    Timings,
     Witness,
     Annotated,
     Strings,
@@ -48,6 +50,14 @@ impl Kind {
             Self::Page => (
                 text.starts_with("<!DOCTYPE html>") && text.contains(">Loiter rehearsal<"),
                 "is not the page of a rehearsal",
+            ),
+            Self::Plot => (
+                text.starts_with("<!DOCTYPE html>") && text.contains(">Loiter tuning<"),
+                "is not the page of a tuning",
+            ),
+            Self::Timings => (
+                text.trim_start_matches('\u{feff}').starts_with(loiter_tuning::NOTICE),
+                "was not written by `loiter measure`",
             ),
             Self::Witness => (
                 text.starts_with("# A run that `loiter verify` found."),

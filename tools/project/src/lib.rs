@@ -20,6 +20,7 @@ mod read;
 mod scripts;
 mod sheets;
 pub mod stage;
+pub mod tuning;
 mod warnings;
 mod watch;
 mod write;

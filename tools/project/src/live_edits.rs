@@ -18,6 +18,7 @@ impl Production {
         let keys = keys.iter().map(|(key, text)| (key.clone(), value_of(key, text)));
         let event: toml::Table = keys.chain([("time".into(), 0.into())]).collect();
         let scripts = Scripts {
+            params: Vec::new(),
             program: self.program.clone(),
             symbols: self.symbols.clone(),
             index: self.index.clone(),

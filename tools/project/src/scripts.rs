@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use loiter_compiler::Diagnostic;
+use loiter_compiler::tooling::WrittenParam;
 use loiter_runtime::bytecode::{
     Action, CLOSING, Instruction, LISTEN, Relation, Rule, Scope, Script,
 };
@@ -14,6 +15,7 @@ pub(crate) struct Scripts {
     pub symbols: Arc<Symbols>,
     /// Why each of the scripts that are not in the program is not.
     pub templates: Vec<(Name, Diagnostic)>,
+    pub params: Vec<WrittenParam>,
     pub index: Arc<Index>,
 }
 
@@ -53,7 +55,7 @@ pub struct Index {
 impl Scripts {
     pub fn new(program: Program, symbols: Symbols, templates: Vec<(Name, Diagnostic)>) -> Self {
         let index = Index::of(&program).into();
-        Self { program, symbols: symbols.into(), templates, index }
+        Self { program, symbols: symbols.into(), templates, params: Vec::new(), index }
     }
 }
 

@@ -17,6 +17,7 @@ use loiter_runtime::{Appraisal, Language, Name, Site, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use crate::day::{Clock, Expectation, When, hour_text};
+use crate::tuning::{Dial, Target};
 
 /// Microseconds.
 pub type Time = u64;
@@ -25,6 +26,7 @@ pub type Point = [f64; 3];
 /// The longest time that a stage or a run can speak of: about 30 years.
 pub const LONGEST_SECONDS: f64 = 1e9;
 pub const MOST_ACTORS: usize = 1_000_000;
+pub const MOST_WALLS: usize = 10_000;
 
 /// What stands in for the game.
 #[derive(Clone)]
@@ -47,6 +49,10 @@ pub struct Stage {
     pub facts: Vec<Statement>,
     pub cues: Vec<Cue>,
     pub expectations: Vec<Expectation>,
+    /// The two ends of each.
+    pub walls: Arc<[[Point; 2]]>,
+    pub dials: Arc<[Dial]>,
+    pub targets: Arc<[Target]>,
     /// With this, nothing happens but the cues, and nothing is left to chance.
     pub playback: Option<Playback>,
     /// What `loiter verify` saved it to show.
@@ -88,6 +94,8 @@ pub struct Action {
     pub is_timed: bool,
     pub walk: bool,
     pub fail_rate: f64,
+    /// Whether the stage gives that rate, which counts for more than `fails`.
+    pub is_rated: bool,
 }
 
 #[derive(Clone)]
@@ -135,6 +143,8 @@ pub struct Profile {
     pub stays: Option<Spread>,
     pub away: Option<Spread>,
     pub speed: f64,
+    /// The metres and the degrees, where the stage says.
+    pub sight: [Option<f64>; 2],
     /// How far from `at` it strolls while it is free.
     pub wander: f64,
     /// In a playback, it cannot be cast until it is admitted.
@@ -301,6 +311,7 @@ impl Default for Stage {
                 is_timed: false,
                 walk: false,
                 fail_rate: 0.0,
+                is_rated: false,
             },
             actions: FxHashMap::default(),
             locations: Vec::new(),
@@ -309,6 +320,9 @@ impl Default for Stage {
             facts: Vec::new(),
             cues: Vec::new(),
             expectations: Vec::new(),
+            walls: Arc::default(),
+            dials: Arc::default(),
+            targets: Arc::default(),
             playback: None,
             finding: None,
             is_improvised: false,
@@ -327,7 +341,7 @@ impl Stage {
     /// Gives every action this chance of failing, whatever the stage says.
     pub fn set_fail_rate(&mut self, rate: f64) {
         for action in self.actions.values_mut().chain([&mut self.unlisted_action]) {
-            action.fail_rate = rate;
+            (action.fail_rate, action.is_rated) = (rate, true);
         }
     }
 
@@ -435,6 +449,7 @@ impl Profile {
             stays: None,
             away: None,
             speed: Self::SPEED,
+            sight: [None; 2],
             wander: 0.0,
             outside: false,
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loiter_compiler::tooling::Question as Written;
 use loiter_project::stage::{Argument, Expectation};
 use loiter_runtime::bytecode::Instruction;
 use loiter_runtime::explore::Question;
@@ -21,13 +22,7 @@ pub(crate) struct Asker {
 
 impl Asker {
     pub fn new(expectation: &Expectation, view: &View) -> Self {
-        let written = &expectation.question;
-        // One that is absent stays a word, of which no fact is true.
-        let values = written.script.constants.iter().map(|constant| {
-            let handle = written.subject_of(constant).and_then(|it| view.argument(&it.thing)?);
-            handle.unwrap_or(constant.value())
-        });
-        let question = Question::new(written.script.clone(), &values.collect::<Vec<_>>());
+        let question = view.bind(&expectation.question);
         Self { handles: handles(expectation, view).collect(), question: question.into() }
     }
 
@@ -73,6 +68,26 @@ impl Asker {
     }
 }
 
+impl View<'_> {
+    /// What a [number](Written::number) comes to now. On failure, why it has no value.
+    pub fn work_out(&self, written: &Written<Argument>) -> Result<f64, String> {
+        let mut measured = written.subjects.iter().filter(|subject| subject.is_measured);
+        match measured.find(|subject| self.argument(&subject.thing).flatten().is_none()) {
+            Some(absent) => Err(format!("{} is not in the world", absent.spelling)),
+            None => self.world.work_out(&self.bind(written)).map_err(explain_fault),
+        }
+    }
+
+    /// One that is absent stays a word, of which no fact is true.
+    fn bind(&self, written: &Written<Argument>) -> Question {
+        let values = written.script.constants.iter().map(|constant| {
+            let handle = written.subject_of(constant).and_then(|it| self.argument(&it.thing)?);
+            handle.unwrap_or(constant.value())
+        });
+        Question::new(written.script.clone(), &values.collect::<Vec<_>>())
+    }
+}
+
 /// Whether the passing of time alone could change the answer.
 pub(crate) fn drifts(expectation: &Expectation) -> bool {
     expectation.question.script.code.iter().any(|instruction| {
@@ -85,6 +100,7 @@ pub(crate) fn drifts(expectation: &Expectation) -> bool {
                 | Instruction::Feeling { .. }
                 | Instruction::Distance { .. }
                 | Instruction::InFront { .. }
+                | Instruction::Sense { .. }
                 | Instruction::ClosestOf { .. }
         )
     })

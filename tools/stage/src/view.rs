@@ -48,6 +48,7 @@ impl<'a> View<'a> {
             world.set_day_length(Duration::from_micros(micros(clock.day_seconds)))?;
             world.set_time_of_day(0, clock.start_hour)?;
         }
+        stage.walls.iter().try_for_each(|&[from, to]| world.add_wall(from, to))?;
         let locations = stage.locations.iter().map(|location| {
             let handle = world.add_location(location.at, location.radius, &location.scripts)?;
             if !location.offers.is_empty() {
@@ -159,6 +160,10 @@ impl<'a> View<'a> {
             Value::Actor(actor) => self.actor(actor).into(),
             Value::Prop(prop) => self.production.stage.props[prop.index()].name.as_str().into(),
             Value::Location(location) => self.location(location).into(),
+            Value::Point(spot) => match spot.position() {
+                [x, y, 0.0] => format!("[{x}, {y}]").into(),
+                [x, y, z] => format!("[{x}, {y}, {z}]").into(),
+            },
             other => format!("{other:?}").into(),
         }
     }
@@ -219,6 +224,14 @@ impl<'a> View<'a> {
         (self.actors[index], self.actor_indices[handle.index()]) = (Some(handle), index);
         if actor.speed != Profile::SPEED && self.has_lives {
             self.world.set_speed(handle, actor.speed)?;
+        }
+        if let sight @ ([Some(_), _] | [_, Some(_)]) = actor.sight {
+            let (metres, degrees) = self.world.sight(handle)?;
+            self.world.set_sight(
+                handle,
+                sight[0].unwrap_or(metres),
+                sight[1].unwrap_or(degrees),
+            )?;
         }
         if actor.unseen {
             self.world.set_unseen(handle, true)?;

@@ -243,7 +243,7 @@ impl<'a> Flow<'a> {
 
     fn apply(&mut self, change: &Change, bindings: &Bindings) {
         let value = match &change.edit {
-            Edit::Remove | Edit::Appraise { .. } => return,
+            Edit::Remove | Edit::Appraise { .. } | Edit::Signal(_) | Edit::Order(_) => return,
             Edit::Add => {
                 let mut fact: Vec<Values> =
                     change.args.iter().map(|arg| self.values(arg, bindings)).collect();

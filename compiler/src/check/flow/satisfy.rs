@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loiter_runtime::bytecode::{Comparison, Kind, Scope, Trait};
+use loiter_runtime::bytecode::{Comparison, Kind, Scope, Sense, Trait};
 
 use super::super::RoleSet;
 use super::super::questions::{fact_of, is_switch, may_match};
@@ -107,6 +107,9 @@ impl Flow<'_> {
                 narrow(&args[0], &Values::actors(RoleSet::MAX))
                     && narrow(&args[1], &Values::words())
             }
+            Query::Sense(Sense::Near) => narrow(&args[0], &Values::actors(RoleSet::MAX)),
+            // Points are no kind of their own here, so the finds could be anything.
+            Query::Sense(by) => args[by.outputs()].iter().all(|it| narrow(it, &Values::anything())),
             Query::Place => {
                 narrow(&args[0], &Values::words()) && narrow(&args[1], &Values::places())
             }

@@ -166,7 +166,9 @@ impl<'a> Prover<'a> {
             }
             // These reach actors outside the scene too.
             (Query::AnyActor { .. }, Query::Describe(by))
-                if by == Trait::Place || self.script.lives.is_routine =>
+                if by == Trait::Place
+                    || self.script.lives.is_routine
+                    || self.script.lives.looks_around =>
             {
                 None
             }
@@ -184,7 +186,8 @@ impl<'a> Prover<'a> {
             }
             _ => (other == query && others.len() >= args.len()).then(|| others.clone()),
         };
-        let me = (query == Query::AnyActor { but_me: false }).then(|| vec![Term::Me]);
+        let me = (query == Query::AnyActor { but_me: false } && !self.script.lives.is_director)
+            .then(|| vec![Term::Me]);
         asked.filter_map(answer).chain(me).collect()
     }
 }

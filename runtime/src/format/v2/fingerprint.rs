@@ -142,6 +142,8 @@ impl Writer<'_> {
                 Edit::Set(amount) => self.amount(2, amount),
                 Edit::Increase(amount) => self.amount(3, amount),
                 Edit::Decrease(amount) => self.amount(4, amount),
+                Edit::Signal(metres) => self.amount(7, metres),
+                Edit::Order(who) => self.amount(8, who),
                 Edit::Appraise { details, is_absolute } => {
                     self.tag(5);
                     self.terms(details);
@@ -179,6 +181,7 @@ impl Writer<'_> {
                 }
                 I::Feeling { which, .. } => self.plain(which),
                 I::Day { which, .. } => self.tag(which as u8),
+                I::Sense { by, .. } => self.tag(by as u8),
                 I::Describe { by, .. } => self.tag(by as u8),
                 I::Compare { how, .. } | I::CompareClock { how, .. } => self.tag(how as u8),
                 I::Compute { how, .. } => self.tag(how as u8),

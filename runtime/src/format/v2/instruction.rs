@@ -222,6 +222,37 @@ pub enum Instruction {
     },
     /// Fails unless a line is being picked for an action that starts again.
     Resumed,
+    /// Tries each actor or point that a sense finds.
+    Sense {
+        by: Sense,
+        args: Span,
+    },
+}
+
+/// Fingerprints hold these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Sense {
+    /// Who, within how many metres, of what.
+    Near = 0,
+    /// Who sees what.
+    Sees = 1,
+    /// Around what, from and to how many metres, and the point.
+    Spot = 2,
+    /// The centre, and the point.
+    Formation = 3,
+    /// What the line is at, the number in it, and the point.
+    Queue = 4,
+}
+
+impl Sense {
+    pub fn arguments(self) -> usize {
+        [3, 2, 4, 2, 3][self as usize]
+    }
+
+    /// Those of its arguments that it finds. The others must have values.
+    pub fn outputs(self) -> Range<usize> {
+        [0..1, 0..0, 3..4, 1..2, 1..3][self as usize].clone()
+    }
 }
 
 /// Fingerprints hold these numbers.
@@ -357,6 +388,7 @@ impl Instruction {
             Self::Need { .. } => 34,
             Self::Drifting { .. } => 35,
             Self::Resumed => 36,
+            Self::Sense { .. } => 37,
         }
     }
 
@@ -371,10 +403,11 @@ impl Instruction {
                 | Self::Describe { .. }
                 | Self::Unify { .. }
                 | Self::Place { .. }
+                | Self::Sense { .. }
         )
     }
 
-    /// Whether it is about places, the day, needs or pauses.
+    /// Whether it is about places, the day, needs, pauses or senses.
     pub fn is_about_lives(self) -> bool {
         self.opcode() >= Self::At { place: Operand::Slot(ME) }.opcode()
             || matches!(self, Self::Describe { by: Trait::Place, .. })
@@ -387,6 +420,7 @@ impl Instruction {
             | Self::Has { args, .. }
             | Self::Oldest { args, .. }
             | Self::Describe { args, .. }
+            | Self::Sense { args, .. }
             | Self::Counter { args, .. }
             | Self::Feeling { args, .. }
             | Self::Fading { sides: args }
@@ -476,6 +510,7 @@ impl Instruction {
             | Self::Need { .. }
             | Self::Drifting { .. }
             | Self::Resumed
+            | Self::Sense { .. }
             | Self::Now { .. }
             | Self::Waited { .. } => [None, None],
         };

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::save::Casting;
-use crate::basics::geometry::Point;
+use crate::basics::geometry::{Point, Up};
 use crate::basics::handle::{KEY_BITS, KEY_MAX};
 use crate::basics::name::Name;
 
@@ -70,6 +70,12 @@ pub(crate) enum Call {
     Abandoned([Vec<(u32, Abandoned)>; 3]),
     /// No call, but the hash of the events since the last of these.
     Outcome(u32),
+    SetUp(Up),
+    AddWall([Point; 2]),
+    RemoveWall([Point; 2]),
+    /// The metres and the degrees.
+    SetSight(Id, [f64; 2]),
+    Signal(Subject, Point, f64),
 }
 
 /// The latest generation that a place in an arena gave out before the world went back to a save.

@@ -162,6 +162,17 @@ pub enum Edit {
         details: Span,
         is_absolute: bool,
     },
+    /// Raises an event wherever it is heard within so many metres.
+    Signal(Operand),
+    /// Raises an event in this actor's routine.
+    Order(Operand),
+}
+
+impl Edit {
+    /// Whether it raises an event somewhere else, and changes nothing by itself.
+    pub fn is_sent(self) -> bool {
+        matches!(self, Self::Signal(_) | Self::Order(_))
+    }
 }
 
 /// A rule's call for one of the lines of a group.

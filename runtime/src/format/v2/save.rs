@@ -8,7 +8,7 @@ use super::search::Search;
 use super::waiting::{Identity, Waiting};
 use crate::basics::clock::Time;
 use crate::basics::day::Day;
-use crate::basics::geometry::{Facing, Point};
+use crate::basics::geometry::{Facing, Point, Up};
 use crate::basics::name::Name;
 use crate::basics::value::Word;
 
@@ -42,6 +42,9 @@ pub(crate) struct WorldImage {
     pub identities: Vec<(Word, Identity)>,
     pub waiting: Vec<Waiting>,
     pub renames: RenamesSeen,
+    pub up: Up,
+    /// The two ends of each.
+    pub walls: Vec<[Point; 2]>,
 }
 
 /// For each script of the program, the rows of `renamed` that it had. It is empty if none had any.
@@ -144,6 +147,7 @@ pub(crate) struct Life {
     pub routine: Option<Name>,
     pub is_suspended: bool,
     pub speed: f64,
+    pub sight: Sight,
     pub is_unseen: bool,
     pub last_seen_in: Vec<(Bits, Name)>,
     /// The locations of its scenes, the outermost first.
@@ -151,6 +155,21 @@ pub(crate) struct Life {
     pub visits: Vec<Visit>,
     pub instant_visits: u8,
     pub playing: Option<Playing>,
+}
+
+/// How far an actor sees, and how wide.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sight {
+    pub metres: f64,
+    pub degrees: f64,
+}
+
+impl Sight {
+    pub const USUAL: Self = Self { metres: 20.0, degrees: 120.0 };
+
+    pub fn is_sound(self) -> bool {
+        self.metres >= 0.0 && self.metres.is_finite() && (0.0..=360.0).contains(&self.degrees)
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! The content of a bytecode file. No type contains itself, which keeps the decoder's stack shallow.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::instruction::{Address, Instruction, Slot, Span, Term};
@@ -8,6 +10,7 @@ use super::renames::Rename;
 use super::rule::{Call, Change, Formula, Rule, Step, Terminate};
 use crate::basics::name::{Name, TextId};
 use crate::basics::value::Value;
+use crate::limits;
 
 /// The index of `closing` among a script's states.
 pub const CLOSING: u16 = 0;
@@ -104,12 +107,32 @@ pub struct Emotions {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lives {
     pub is_routine: bool,
+    /// A director is a routine too.
+    pub is_director: bool,
     pub offers: Vec<Name>,
     /// Each need, and how much it moves in an hour of the day.
     pub needs: Vec<(u16, f64)>,
     pub lasts: Vec<(Name, Length)>,
+    /// These count for more than any `lasts`.
+    pub measured: Vec<(Name, Length)>,
+    pub rates: Vec<(Rate, Name, f64)>,
     /// Relations, each with a bit for every argument that is declared as `place`. Only stages read this.
     pub place_arguments: Vec<(u16, u16)>,
+}
+
+/// What else is known of an action that the runtime plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Rate {
+    /// Its chance of failing.
+    Fails,
+    /// For a walk, the share of its speed at which an actor gets nearer.
+    Pace,
+}
+
+impl Rate {
+    pub fn range(self) -> RangeInclusive<f64> {
+        if self == Self::Fails { 0.0..=1.0 } else { limits::PACE }
+    }
 }
 
 /// How long an action takes when the runtime plays it.
@@ -163,12 +186,19 @@ impl Script {
                 || rule.terminate == Terminate::Failed
         });
         let is_a_need = |relation| self.lives.needs.iter().any(|need| need.0 == relation);
-        let of_changes =
-            self.changes.iter().find(|it| it.place.is_some() || is_a_need(it.relation));
+        let of_changes = (self.changes.iter())
+            .find(|it| it.place.is_some() || it.edit.is_sent() || is_a_need(it.relation));
         let of_code = self.code.iter().position(|instruction| instruction.is_about_lives());
         (of_rules.map(|rule| rule.cell))
             .or(of_changes.map(|change| change.cell))
             .or(of_code.map(|address| self.cell_at(address as Address)))
+    }
+
+    /// The cell of something in it that senses, signals or gives an order.
+    pub fn cell_about_senses(&self) -> Option<u32> {
+        let of_code = self.code.iter().position(|it| matches!(it, Instruction::Sense { .. }));
+        let of_changes = self.changes.iter().find(|change| change.edit.is_sent());
+        of_changes.map(|change| change.cell).or(of_code.map(|at| self.cell_at(at as Address)))
     }
 
     /// Whether it has the values that fill its lines in. A build of version 1 has none.

@@ -145,7 +145,18 @@ impl Script {
     }
 
     fn check_lives(&self) -> Verdict {
-        let Lives { is_routine: _, offers, needs, lasts, place_arguments } = &self.lives;
+        let Lives {
+            is_routine,
+            is_director,
+            offers,
+            needs,
+            lasts,
+            measured,
+            rates,
+            place_arguments,
+        } = &self.lives;
+        require(*is_routine || !is_director, "a director is no routine")?;
+        require(rates.iter().all(|(rate, _, share)| rate.range().contains(share)), "bad rate")?;
         require(offers.len() <= limits::LIST_ENTRIES, "too many offers")?;
         for &(need, rate) in needs {
             let is_an_actors = self.check_use(need, 1, true)?.scope == Scope::Actor;
@@ -155,7 +166,7 @@ impl Script {
             Length::Seconds([least, most]) => 0.0 <= least && least <= most && most.is_finite(),
             Length::Walk => true,
         };
-        require(lasts.iter().all(|(_, length)| is_sound(length)), "bad time")?;
+        require(lasts.iter().chain(measured).all(|(_, length)| is_sound(length)), "bad time")?;
         let is_known = |&(relation, _): &(u16, u16)| usize::from(relation) < self.relations.len();
         require(place_arguments.iter().all(is_known), "no such fact")
     }
@@ -208,6 +219,7 @@ impl Script {
     fn check_change(&self, change: &Change) -> Verdict {
         let of_counter = match change.edit {
             Edit::Remove | Edit::Add => false,
+            Edit::Signal(to) | Edit::Order(to) => self.check_operand(to).map(|()| false)?,
             Edit::Appraise { details, .. } => {
                 require(
                     details.len == 3
@@ -222,10 +234,10 @@ impl Script {
             }
         };
         let relation = self.check_use(change.relation, change.args.len, of_counter)?;
-        require(
-            !matches!(relation.scope, Scope::Prop | Scope::World),
-            "changes what the game owns",
-        )?;
+        let is_the_games = relation.scope == Scope::Prop
+            || (relation.scope == Scope::World && !self.lives.is_director);
+        require(!is_the_games, "changes what the game owns")?;
+        require(!change.edit.is_sent() || relation.kind == Kind::Event, "only an event is sent")?;
         if let Some(place) = change.place {
             require(relation.scope == Scope::Location, "only a location is changed from afar")?;
             self.check_operand(place)?;
@@ -289,6 +301,14 @@ impl Script {
                 let fits = args.len == 2 || (args.len == 3 && by == Trait::Action);
                 require(fits, "wrong number of arguments")?;
                 self.terms_in(args).map(drop)
+            }
+            Instruction::Sense { by, args } => {
+                require(usize::from(args.len) == by.arguments(), "wrong number of arguments")?;
+                let has_its_value = |(position, term): (usize, &Term)| {
+                    by.outputs().contains(&position) || matches!(term, Term::Is(_))
+                };
+                let terms = self.terms_in(args)?;
+                require(terms.iter().enumerate().all(has_its_value), "an argument has no value")
             }
             Instruction::Feeling { which, args, .. } => {
                 require(

@@ -26,6 +26,8 @@ impl WorldImage {
         require(self.pace.actions < Some(MOST_COUNTED), "a count is out of range")?;
         check_fading(self.fading)?;
         check_tables(&self.facts, &[Scope::World])?;
+        require(self.walls.len() <= limits::WALLS, "too many walls")?;
+        self.walls.as_flattened().iter().try_for_each(|&end| check_pose(end, None))?;
         require(
             self.actor_births.max(self.location_births) < MOST_COUNTED
                 && self.retired_tickets < MOST_TICKETS,
@@ -216,6 +218,7 @@ fn check_hours(Hours { day, needs }: &Hours, now: i64) -> Verdict {
 
 fn check_life(life: &Life, now: i64) -> Verdict {
     require(limits::SPEED.contains(&life.speed), "a speed is out of range")?;
+    require(life.sight.is_sound(), "a range of sight is out of range")?;
     let most = life.scenes.len().max(life.last_seen_in.len());
     require(most <= limits::NESTED_VISITS, "an actor is in too many scenes")?;
     require(life.visits.len() <= 4 * limits::NESTED_VISITS, "an actor has too many visits")?;
@@ -268,7 +271,7 @@ fn check_scene(scene: &Scene, last_ticket: Ticket, now: i64) -> Verdict {
 }
 
 fn check_claim(Claim { relation, args, .. }: &Claim) -> Verdict {
-    check_relation(relation, &[Scope::Scene, Scope::Location, Scope::Actor])?;
+    check_relation(relation, &[Scope::Scene, Scope::Location, Scope::Actor, Scope::World])?;
     require(args.len() == usize::from(relation.arity), "a claim has a wrong number of arguments")?;
     check_words(args)
 }

@@ -170,7 +170,7 @@ fn op(
             let terms = script.terms[instruction.span().range()].to_vec();
             at_hand(script, constants, at, (instruction, terms), columns).unwrap_or(handed_back)
         }
-        I::AnyActor { actor: Term::Bind(into), but_me, draw } => {
+        I::AnyActor { actor: Term::Bind(into), but_me, draw } if !script.lives.is_director => {
             Op { into, number: draw.into(), ..reading_anything(version!(any_actor, but_me)) }
         }
         I::Compare { how, left, right } => compare(at, how, input(left), input(right), 0),
@@ -227,6 +227,7 @@ fn op(
         | I::Place { .. }
         | I::Here { .. }
         | I::Day { .. }
+        | I::Sense { .. }
         | I::Resumed => handed_back,
     }
 }

@@ -3,7 +3,7 @@
 use super::tables::{OWN, Tables};
 use crate::basics::value::Word;
 use crate::format::v2::search::{Cost, Search};
-use crate::format::{Address, Operand, Scope, Span, Step};
+use crate::format::{Address, Change, Operand, Scope, Span, Step};
 use crate::machine::matcher::Matcher;
 use crate::machine::memory::Machine;
 use crate::machine::source::{FactSource, Imagined};
@@ -14,7 +14,7 @@ use crate::program::goals::{Demand, Goal, in_millionths};
 use crate::program::script::Script;
 use crate::scene::choose::Chooser;
 use crate::scene::effects::FactChanger;
-use crate::state::facts::Facts;
+use crate::state::facts::{Facts, Row};
 use crate::state::member::Claims;
 
 /// The most steps that one situation may offer.
@@ -252,7 +252,9 @@ impl<'a> FactChanger<'a> for Supposing<'_, 'a> {
 
     #[inline(always)]
     fn table_mut(&mut self, effect: &Effect, whose: Word) -> Option<(&mut Facts, usize)> {
-        self.planner.view.holder(effect.scope, whose)?;
+        if effect.scope != Scope::World {
+            self.planner.view.holder(effect.scope, whose)?;
+        }
         self.planner.tables.touch(self.search, effect.relation, whose)
     }
 
@@ -263,12 +265,15 @@ impl<'a> FactChanger<'a> for Supposing<'_, 'a> {
 
     #[inline(always)]
     fn admit(&mut self, scope: Scope, _: Word, args: &[Word]) -> bool {
-        let SceneView { scene, shared, .. } = self.planner.view;
+        let SceneView { script, scene, shared } = self.planner.view;
+        let scope = script.naming_scope(scope);
         args.iter()
             .all(|&arg| !arg.is_entity() || shared.may_be_named(Some(scene.owner()), scope, arg))
     }
 
     fn stir(&mut self, _: u16, _: Word, _: Span, _: bool) {}
+
+    fn send(&mut self, _: &Change, _: Row) {}
 
     #[inline(always)]
     fn matters(&self, change: usize) -> bool {

@@ -45,6 +45,8 @@ impl World {
             identities: self.shared.identities.entries(),
             waiting: self.shared.waiting.iter().cloned().collect(),
             renames: self.program.renames_seen(),
+            up: self.up(),
+            walls: self.walls(),
         }
     }
 

@@ -123,6 +123,7 @@ fn takes_and_returns(script: &Script, role: u8) -> bool {
                     Edit::Add | Edit::Increase(_) => *ways |= UP,
                     Edit::Remove | Edit::Decrease(_) => *ways |= DOWN,
                     Edit::Set(_) | Edit::Appraise { .. } => *is_set = true,
+                    Edit::Signal(_) | Edit::Order(_) => {}
                 }
             }
         }

@@ -40,6 +40,7 @@ impl World {
             ref visits,
             instant_visits,
             speed,
+            sight,
             is_unseen,
             ref last_seen_in,
             playing,
@@ -48,6 +49,7 @@ impl World {
             routine,
             is_suspended,
             speed,
+            sight,
             is_unseen,
             last_seen_in: last_seen_in
                 .iter()
@@ -112,9 +114,10 @@ impl World {
 impl Rebuilding<'_> {
     /// What an actor has whether or not its scenes come back.
     pub(super) fn furnish_life(&mut self, actor: ActorId, saved: Option<&save::Life>) {
-        if let Some(&save::Life { routine, is_suspended, speed, is_unseen, .. }) = saved {
+        if let Some(&save::Life { routine, is_suspended, speed, sight, is_unseen, .. }) = saved {
             let is_suspended = is_suspended && routine.is_some();
-            *self.life(actor) = Life { routine, is_suspended, speed, is_unseen, ..Life::default() };
+            *self.life(actor) =
+                Life { routine, is_suspended, speed, sight, is_unseen, ..Life::default() };
             self.world.shared.has_lives |= is_unseen;
         }
     }

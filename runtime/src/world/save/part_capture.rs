@@ -130,7 +130,8 @@ impl<'a> Border<'a> {
     /// A rule of a scene that goes on must not hold anything outside, since the removal gives that back.
     fn reaches_out(&self, activity: ActivityView) -> bool {
         let is_outside = |arg: &Word| arg.is_entity() && !self.things.contains(arg);
-        activity.claims().any(|claim| claim.args().iter().any(is_outside))
+        (activity.claims())
+            .any(|it| it.relation.scope == Scope::World || it.args().iter().any(is_outside))
     }
 
     /// Those that the removal will cancel, or that it will keep from being given back later.

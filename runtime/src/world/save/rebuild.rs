@@ -12,6 +12,7 @@ use crate::state::arena::Arena;
 use crate::state::entities::Prop;
 use crate::state::heard::Heard;
 use crate::state::scene::Scene;
+use crate::state::walls::Walls;
 use crate::world::core::World;
 use crate::world::requests::Holder;
 
@@ -30,6 +31,7 @@ impl World {
         shared.set_clock(image.nanoseconds);
         shared.retired_tickets = image.retired_tickets;
         (shared.actor_births, shared.location_births) = (image.actor_births, image.location_births);
+        shared.senses.walls = Walls::new(image.up, std::mem::take(&mut image.walls));
         shared.heard = Heard::of(&image);
         (shared.planning.at, shared.planning.work) = image.pace.planned;
         let mut events = image.events.iter();

@@ -14,6 +14,7 @@ use crate::state::entities::{Actor, Casting};
 use crate::state::facts::{Facts, Label};
 use crate::state::feelings::is_reserved;
 use crate::state::location::{Area, Location, Offer};
+use crate::state::news::Topic;
 use crate::world::core::World;
 use crate::world::requests::Holder;
 
@@ -126,6 +127,8 @@ impl<'a> Rebuilding<'a> {
         for actor in things.actors.iter().map(|saved| ActorId::from_bits(saved.id)) {
             self.restart_routine(actor);
             self.world.offer_for_casting(actor);
+            self.world.refile(Word::actor(actor));
+            self.world.tell_followers(Topic::Everyone);
         }
         self.send_leavers_out();
         waiting.into_iter().for_each(|waiting| self.world.admit_or_keep(waiting));
@@ -177,11 +180,12 @@ impl<'a> Rebuilding<'a> {
         at: usize,
     ) {
         let (mut row, mut is_whole, merges) = (Vec::new(), true, !facts.words(at).is_empty());
+        let scope = self.world.naming_scope(holder.owner(), relation);
         for saved in words.chunks(relation.width()) {
             row.splice(.., saved.iter().copied().map(Word));
             let args = &row[..relation.arity.into()];
             if !is_its_own(holder, relation, &row)
-                || !self.world.shared.admit(holder.owner(), relation.scope, args)
+                || !self.world.shared.admit(holder.owner(), scope, args)
             {
                 is_whole = false;
             } else if !(merges && facts.has_row(at, args)) {

@@ -4,6 +4,7 @@ mod keys;
 mod mistake;
 mod source;
 mod syntax;
+mod tuning;
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use crate::finding::Finding;
 use keys::Keys;
 pub(crate) use mistake::{Mistake, Wanted};
 pub(crate) use source::Source;
+pub(crate) use tuning::{Target, Tune};
 
 pub(crate) type Text = Spanned<String>;
 
@@ -41,6 +43,9 @@ pub(crate) struct StageFile {
     pub places: Vec<Text>,
     pub event: Vec<Event>,
     pub expect: Vec<Expect>,
+    pub wall: Vec<Wall>,
+    pub tune: Vec<Tune>,
+    pub target: Vec<Target>,
     pub playback: bool,
     pub draw: Vec<Draw>,
     pub rand: Vec<Rand>,
@@ -58,6 +63,11 @@ pub(crate) struct Expect {
     pub by: Option<Loose>,
     pub during: Option<Loose>,
     pub that: Text,
+}
+
+pub(crate) struct Wall {
+    pub span: Range<usize>,
+    pub ends: [Option<Loose>; 2],
 }
 
 pub(crate) struct Action {
@@ -114,6 +124,8 @@ pub(crate) struct Actor {
     pub away: Option<Loose>,
     pub speed: Option<Loose>,
     pub wander: Option<Loose>,
+    pub sight: Option<Loose>,
+    pub field_of_view: Option<Loose>,
     pub outside: bool,
 }
 
@@ -186,6 +198,15 @@ impl StageFile {
             places: keys.one_or_more("places", r#""places.stage.csv""#).unwrap_or_default(),
             event: keys.entries("event", "an event", Event::from_keys),
             expect: keys.entries("expect", "an expectation", Expect::from_keys),
+            wall: keys.entries("wall", "a wall", |keys| {
+                let ends = ["from", "to"].map(|key| {
+                    keys.require(key, "[0, 5]");
+                    keys.loose(key)
+                });
+                Wall { span: keys.span(), ends }
+            }),
+            tune: keys.entries("tune", "a `[[tune]]`", Tune::from_keys),
+            target: keys.entries("target", "a target", Target::from_keys),
             playback: keys.flag("playback").unwrap_or_default(),
             draw: keys.entries("draw", "a draw", Draw::from_keys),
             rand: keys.entries("rand", "a `[[rand]]`", Rand::from_keys),
@@ -249,6 +270,8 @@ impl Actor {
             away: keys.loose("away"),
             speed: keys.loose("speed"),
             wander: keys.loose("wander"),
+            sight: keys.loose("sight"),
+            field_of_view: keys.loose("field_of_view"),
             outside: keys.flag("outside").unwrap_or_default(),
         }
     }

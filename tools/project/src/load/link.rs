@@ -35,10 +35,11 @@ impl Loader {
         self.remarks.extend(build.notes().map(str::to_owned));
         self.files.extend(build.files().map(PathBuf::from));
         let (program, symbols) = self.link(owner, Some(&build), &built)?;
-        Some(Scripts::new(program, symbols, build.templates().to_vec()))
+        let scripts = Scripts::new(program, symbols, build.templates().to_vec());
+        Some(Scripts { params: build.params().to_vec(), ..scripts })
     }
 
-    pub(super) fn link(
+    pub(crate) fn link(
         &mut self,
         owner: &Path,
         build: Option<&Build>,

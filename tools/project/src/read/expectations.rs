@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Reader;
 use crate::code::constant_values;
-use crate::file::{self, StageFile};
+use crate::file::{self, StageFile, Text};
 use crate::stage::{Actor, Argument, Change, Entity, Expectation, When};
 
 /// All that an expectation may name.
@@ -40,12 +40,22 @@ impl Reader<'_> {
                     line: 1 + breaks.partition_point(|&at| at < entry.that.span().start) as u32,
                     question: question.into(),
                 })),
-                Err(Objection { message, hints }) => {
-                    let advise = |error| hints.into_iter().fold(error, Diagnostic::hint);
-                    self.complain(entry.that.span(), message, advise);
-                }
+                Err(objection) => self.object(&entry.that, objection),
             }
         }
+    }
+
+    /// A number in the words of an expectation.
+    pub fn number_question(&mut self, text: &Text) -> Option<Question<Argument>> {
+        let words = self.known_words();
+        let question = Question::number(text.get_ref(), &Names { reader: self, words: &words });
+        question.map_err(|objection| self.object(text, objection)).ok()
+    }
+
+    fn object(&mut self, text: &Text, Objection { message, hints }: Objection) {
+        self.complain(text.span(), message, |error| {
+            hints.into_iter().fold(error, Diagnostic::hint)
+        });
     }
 
     fn when(&mut self, entry: &file::Expect) -> Option<When> {

@@ -4,7 +4,9 @@ mod changes;
 mod events;
 mod expectations;
 mod statements;
+mod tuning;
 mod values;
+mod walls;
 
 use std::ops::Range;
 use std::path::Path;
@@ -54,6 +56,7 @@ pub(crate) fn read(
     reader.settings(file);
     file.location.iter().for_each(|location| reader.location(location));
     let groups: Vec<_> = file.actor.iter().map(|actor| reader.actor(actor)).collect();
+    reader.add_directors(file);
 
     // Facts come last, since they can name any entity.
     reader.stage.facts = reader.statements(&file.facts, Under::default(), Purpose::Begin);
@@ -72,6 +75,8 @@ pub(crate) fn read(
     reader.stage.playback = file.playback.then(|| reader.playback(file));
     reader.stage.finding = file.finding.first().cloned().map(Into::into);
     reader.expectations(file);
+    reader.walls(file);
+    reader.tuning(file);
     if reader.errors.is_empty() { Ok((reader.stage, reader.words)) } else { Err(reader.errors) }
 }
 
@@ -111,6 +116,7 @@ impl<'a> Reader<'a> {
         self.stage.seconds = self.number(&file.seconds, TIME).unwrap_or(self.stage.seconds);
         self.stage.unlisted_action.fail_rate =
             self.number(&file.fail_rate, 0.0..=1.0).unwrap_or(0.0);
+        self.stage.unlisted_action.is_rated = file.fail_rate.is_some();
         self.stage.clock = file.clock.as_ref().map(|clock| {
             let usual = Clock::default();
             Clock {
@@ -127,6 +133,7 @@ impl<'a> Reader<'a> {
                 is_timed: entry.seconds.is_some(),
                 walk: walk.unwrap_or(usual.walk),
                 fail_rate: self.number(&entry.fail_rate, 0.0..=1.0).unwrap_or(usual.fail_rate),
+                is_rated: entry.fail_rate.is_some() || usual.is_rated,
             };
             let name = self.name(entry.name.get_ref());
             self.stage.actions.insert(name, action);
@@ -243,6 +250,10 @@ impl<'a> Reader<'a> {
             away: self.spread(&entry.away, INTERVAL),
             speed: self.number(&entry.speed, limits::SPEED).unwrap_or(plain.speed),
             wander: self.number(&entry.wander, 0.0..=METRES).unwrap_or(0.0),
+            sight: [
+                self.number(&entry.sight, 0.0..=METRES),
+                self.number(&entry.field_of_view, 0.0..=360.0),
+            ],
             outside: entry.outside,
             first,
             ..plain
@@ -255,6 +266,23 @@ impl<'a> Reader<'a> {
         let group = first..self.stage.actors.len();
         self.groups.extend(entry.count.as_ref().map(|_| (folded(name), group.clone())));
         group
+    }
+
+    /// Each director that nobody is given plays under its own name.
+    fn add_directors(&mut self, file: &StageFile) {
+        let given = file.event.iter().flat_map(|event| &event.routine);
+        let given: Vec<Name> =
+            given.map(|it| id_of(it.get_ref())).chain(self.stage.routines()).collect();
+        let Scripts { program, symbols, .. } = self.scripts;
+        for script in program.scripts().filter(|it| program.is_director(*it) && !given.contains(it))
+        {
+            let name = symbols.name(script).map_or_else(|| script.to_string(), String::from);
+            let (first, plain) = (self.stage.actors.len(), Profile::new([0.0; 3], Vec::new()));
+            self.stage
+                .actors
+                .push(Actor::new(name, Profile { routine: Some(script), first, ..plain }));
+            self.enrol_new(Entity::Actor(first), file.scripts.span());
+        }
     }
 
     /// A point, or the name of a location for its centre.

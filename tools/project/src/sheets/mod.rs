@@ -84,6 +84,8 @@ fn actor(name: Text, row: &mut Row) -> file::Actor {
         away: row.span("away"),
         speed: row.number("speed"),
         wander: row.number("wander"),
+        sight: None,
+        field_of_view: None,
         outside: false,
         name,
     }

@@ -138,8 +138,10 @@ impl<'a, A: Audience> Performance<'a, A> {
                 self.catch_up_with(index);
             }
             let [x, y] = self.point_in_circle().map(|share| share * actor.wander);
-            self.walk(index, [actor.at[0] + x, actor.at[1] + y, actor.at[2]], 0.0)
-                + micros(self.dice.within(LINGERING))
+            let arrives = self.walk(index, [actor.at[0] + x, actor.at[1] + y, actor.at[2]], 0.0);
+            // A stroll is no action, so nothing fails for want of a way.
+            self.motion.is_lost = false;
+            arrives + micros(self.dice.within(LINGERING))
         });
         strolled_at
             .into_iter()

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use loiter_project::geometry::distance;
 use loiter_project::stage::{Action, Point, Time, micros};
-use loiter_runtime::bytecode::{GO_TO, LISTEN, Length};
+use loiter_runtime::bytecode::{GO_TO, LISTEN, Length, Rate};
 use loiter_runtime::{ActorId, Event, Ticket, Value};
 
+use super::motion::Haste;
 use super::relay::PERSONAL_SPACE;
 use super::{Audience, Performance};
 
@@ -37,14 +38,12 @@ impl<A: Audience> Performance<'_, A> {
             .find_map(|&arg| self.goal(arg))
             .filter(|_| length == Some(Length::Walk));
         let ends = match (goal, length) {
-            (Some((to, gap)), _) if !listed.is_timed => {
-                self.motion.journey(index, to, gap, self.stage.actors[index].speed, now)
-            }
-            (Some((to, gap)), _) if !listed.walk => {
+            (Some(goal), _) if !listed.is_timed => self.journey(index, actor, goal),
+            (Some(goal), _) if !listed.walk => {
                 // It has the stage's time, and must get there all the same.
                 let ends = (began + micros(self.dice.within(listed.seconds))).max(now + 1);
-                let metres = distance(self.motion.position(index), to) - gap;
-                self.motion.walk(index, to, gap, metres * 1e6 / (ends - now) as f64, now);
+                self.turn_to_walk(index, goal);
+                self.motion.walk(&self.view, index, goal, Haste::ThereBy(ends));
                 ends
             }
             (_, Some(Length::Seconds(range))) if !listed.is_timed => {
@@ -56,15 +55,41 @@ impl<A: Audience> Performance<'_, A> {
                 self.set_out(listed, actor, args, began) + micros(self.dice.within(listed.seconds))
             }
         };
-        self.plan_outcome(ticket, ends, listed.fail_rate);
+        let (world, began) = (&self.view.world, Duration::from_micros(began));
+        let declared = world.program().rate_of(Rate::Fails, site.script, action);
+        let rate = match declared.filter(|_| !listed.is_rated) {
+            Some(rate) => f64::from(world.fails_by_chance(rate, actor, began)),
+            None => listed.fail_rate,
+        };
+        self.plan_outcome(ticket, ends, rate);
+    }
+
+    /// Sets off on an action that is nothing but a walk, and gives the time of arrival.
+    fn journey(&mut self, index: usize, actor: ActorId, goal: (Point, f64)) -> Time {
+        // A pace stands for detours, which a stage with walls has of its own.
+        let pace = self.view.world.rate_of_action(Rate::Pace, actor);
+        let pace = pace.filter(|_| self.stage.walls.is_empty()).unwrap_or(1.0);
+        self.turn_to_walk(index, goal);
+        let haste = Haste::Speed(self.stage.actors[index].speed * pace);
+        let ends = self.motion.walk(&self.view, index, goal, haste);
+        self.motion.make_a_journey(index);
+        ends
+    }
+
+    /// Where there are senses, walkers look where they go, as the unseen do.
+    fn turn_to_walk(&mut self, index: usize, (to, gap): (Point, f64)) {
+        if self.view.world.program().has_senses() && distance(self.motion.position(index), to) > gap
+        {
+            self.turn(index, to);
+        }
     }
 
     /// Puts an actor at a point. One who is on its way to somewhere goes on from there, as the unseen do.
     pub(super) fn displace(&mut self, index: usize, actor: ActorId, at: Point) {
-        let (goal, now) = (self.motion.journeys_end(index), self.view.now);
+        let goal = self.motion.journeys_end(index);
         self.motion.place(index, at);
         if let Some((to, ticket)) = goal.zip(self.ticket_of(actor)) {
-            let ends = self.motion.journey(index, to, 0.0, self.stage.actors[index].speed, now);
+            let ends = self.journey(index, actor, (to, 0.0));
             self.outcomes.remove(&ticket);
             self.plan_outcome(ticket, ends, 0.0);
         }
@@ -99,6 +124,7 @@ impl<A: Audience> Performance<'_, A> {
             }
             Value::Prop(prop) => Some((self.prop_positions[prop.index()], 0.0)),
             Value::Location(place) => Some((self.stage.locations[place.index()].at, 0.0)),
+            Value::Point(spot) => Some((spot.position(), 0.0)),
             _ => None,
         }
     }

@@ -3,12 +3,14 @@
 mod agenda;
 mod crowd;
 mod cues;
+mod detours;
 mod dice;
 mod directing;
 mod expectations;
 mod first_facts;
 mod lengths;
 mod motion;
+mod paths;
 mod playback;
 mod relay;
 mod steering;
@@ -32,7 +34,7 @@ use crowd::{Errand, Visit, roams};
 use dice::Dice;
 use expectations::Watch;
 use first_facts::FirstFacts;
-use motion::Motion;
+use motion::{Haste, Motion};
 use playback::Prompts;
 
 /// One run of a stage.
@@ -111,7 +113,7 @@ impl<'a, A: Audience> Performance<'a, A> {
             errands: Agenda::default(),
             cues: Agenda::default(),
             visits: vec![Visit::default(); stage.actors.len()],
-            motion: Motion::new(stage.actors.iter().map(|actor| actor.at).collect()),
+            motion: Motion::new(stage),
             lively: stage.actions.values().any(|action| action.walk)
                 || stage.actors.iter().any(roams),
             roamers: Vec::new(),
@@ -166,7 +168,12 @@ impl<'a, A: Audience> Performance<'a, A> {
         &self.view
     }
 
-    /// That, and who is watching.
+    /// On a stage with walls: the corners that one of its actors has yet to pass, and the end of its walk.
+    pub fn way_ahead(&self, actor: usize) -> &[Point] {
+        self.motion.way_ahead(actor)
+    }
+
+    /// How things are now, and who is watching.
     pub fn parts(&mut self) -> (&View<'a>, &mut A) {
         (&self.view, &mut self.audience)
     }
@@ -218,9 +225,7 @@ impl<'a, A: Audience> Performance<'a, A> {
     }
 
     fn begin_tick(&mut self, tick: Tick, elapsed: Duration) -> io::Result<()> {
-        let View { world, actors, now, .. } = &mut self.view;
-        self.motion
-            .advance(*now, |actor, at| _ = actors[actor].map(|actor| world.move_actor(actor, at)));
+        self.motion.advance(&mut self.view);
         if tick == 0 || !self.errands.skip_if_empty(tick) {
             self.run_errands(tick)?;
         }
@@ -282,11 +287,16 @@ impl<'a, A: Audience> Performance<'a, A> {
     }
 
     fn walk(&mut self, actor: usize, towards: Point, gap: f64) -> Time {
+        self.turn(actor, towards);
+        let haste = Haste::Speed(self.stage.actors[actor].speed);
+        self.motion.walk(&self.view, actor, (towards, gap), haste)
+    }
+
+    fn turn(&mut self, actor: usize, towards: Point) {
         let direction = offset(self.motion.position(actor), towards);
         if let Some(handle) = self.view.actors[actor].filter(|_| direction != [0.0; 3]) {
             _ = self.view.world.face_actor(handle, direction);
         }
-        self.motion.walk(actor, towards, gap, self.stage.actors[actor].speed, self.view.now)
     }
 
     /// `None` if that is after the end.

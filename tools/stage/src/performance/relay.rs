@@ -117,6 +117,10 @@ impl<'a, A: Audience> Performance<'a, A> {
     #[inline(always)]
     pub(super) fn plan_outcome(&mut self, ticket: Ticket, ends: Time, fail_rate: f64) {
         let fails = self.dice.happens(fail_rate);
+        let (ends, fails) = match std::mem::take(&mut self.motion.is_lost) {
+            true => (self.view.now, true),
+            false => (ends, fails),
+        };
         if let Some(tick) = self.tick_at(ends) {
             self.outcomes.add(tick, ticket);
             if fails {
@@ -125,7 +129,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         }
     }
 
-    /// Walks to the first entity or place among the arguments, and gives the time of arrival.
+    /// Walks to the first entity, place or point among the arguments, and gives the time of arrival.
     #[inline(never)]
     pub(super) fn approach(&mut self, actor: ActorId, args: &[Value]) -> Time {
         let target = args.iter().find_map(|&arg| self.goal(arg));

@@ -87,6 +87,11 @@ impl Recording {
         [self.beats[0].time, self.beats[self.beats.len() - 1].time]
     }
 
+    /// Its content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The programs that the game played, in order.
     pub fn productions(&self) -> &[Production] {
         &self.productions

@@ -244,6 +244,7 @@ fn line(view: &View, event: &str, fields: Json) -> Json {
 fn value(view: &View, value: Value) -> Json {
     match value {
         Value::Number(number) => number_json(number),
+        Value::Point(spot) => spot.position().map(number_json).to_vec().into(),
         other => view.value(other).into(),
     }
 }

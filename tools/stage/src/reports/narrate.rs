@@ -165,6 +165,11 @@ pub fn explain_fault(kind: FaultKind) -> String {
         ),
         FaultKind::TooDeep => format!("tasks and plans are nested more than {} deep", limits::NESTED_TASKS),
         FaultKind::SearchTooLong => "the search for a plan has too many situations to try; give the means stricter preconditions, or split the goal".to_owned(),
+        FaultKind::TooFar => format!(
+            "a point is at most {} metres from 0, and a `.spot` looks at most {} metres far",
+            limits::SPOT_METRES,
+            limits::SPOT_REACH
+        ),
         FaultKind::NegativeCost => "this cost came to less than 0".to_owned(),
         FaultKind::Overdue => "the game has not reported on this action for far too long, and may have lost its ticket".to_owned(),
         _ => "something went wrong".to_owned(),

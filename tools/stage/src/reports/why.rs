@@ -287,6 +287,7 @@ fn kind_of(value: Value) -> &'static str {
         Value::Actor(_) => "actor",
         Value::Prop(_) => "prop",
         Value::Location(_) => "place",
+        Value::Point(_) => "point",
         _ => "value",
     }
 }

@@ -167,6 +167,7 @@ impl Walk<'_> {
         }
         let (operation, amount) = match change.edit {
             Edit::Add | Edit::Remove | Edit::Appraise { .. } => return,
+            Edit::Signal(_) | Edit::Order(_) => return,
             Edit::Set(amount) => (Operation::Either, amount),
             Edit::Increase(amount) => (Operation::Add, amount),
             Edit::Decrease(amount) => (Operation::Subtract, amount),
@@ -277,6 +278,7 @@ impl Walk<'_> {
             | I::Day { .. }
             | I::Need { .. }
             | I::Drifting { .. }
+            | I::Sense { .. }
             | I::Resumed => {
                 let doubt = "is about lives, and the search does not follow those";
                 return self.flow.doubts.push((Site::new(script.name, cell), doubt));

@@ -20,15 +20,29 @@ pub(crate) struct Lives<'a> {
     production: &'a Production,
     reaches: Reaches<'a>,
     staging: Staging<'a>,
+    /// Why no location at all can be searched.
+    everywhere: Option<String>,
 }
 
 impl<'a> Lives<'a> {
     pub fn of(production: &'a Production) -> Self {
-        Self { production, reaches: Reaches::of(production), staging: Staging::of(production) }
+        let fails = production.program.images().find(|script| !script.lives.rates.is_empty());
+        let fails = fails.map(|script| {
+            let name = production.name(script.name);
+            format!("`{name}` declares `fails` or `pace`, and the search does not follow those")
+        });
+        let walls = (!production.stage.walls.is_empty())
+            .then(|| "the stage has walls, and the search does not follow paths".into());
+        let everywhere = unfollowed(production).or(fails).or(walls);
+        let (reaches, staging) = (Reaches::of(production), Staging::of(production));
+        Self { production, reaches, staging, everywhere }
     }
 
     /// Why a location with these scripts cannot be searched, if lives can touch it.
     pub fn touching(&self, location: usize, scripts: &[&Script]) -> Option<String> {
+        if self.everywhere.is_some() {
+            return self.everywhere.clone();
+        }
         let at = |(site, what): (Site, String)| {
             format!("{} {what}", self.production.describe_site(site))
         };
@@ -63,6 +77,25 @@ impl<'a> Lives<'a> {
              To verify it without them, give it a stage"
         ))
     }
+}
+
+/// Why nothing can be proved on a stage. A signal, an order or a director may reach any of its scripts.
+pub(crate) fn unfollowed(production: &Production) -> Option<String> {
+    production.played_scripts().into_iter().find_map(|script| {
+        let what = match script.cell_about_senses() {
+            Some(cell) => {
+                format!(
+                    "{} senses or signals",
+                    production.describe_site(Site::new(script.name, cell))
+                )
+            }
+            None if script.lives.is_director => {
+                format!("`{}` is a director", production.name(script.name))
+            }
+            None => return None,
+        };
+        Some(format!("{what}, and no proof follows that"))
+    })
 }
 
 /// The facts and counters that any of them asks about.

@@ -26,6 +26,7 @@ use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::Bounds;
+use crate::lives::unfollowed;
 use crate::property::Property;
 use settings::Settings;
 use sizes::Sizes;
@@ -61,8 +62,9 @@ pub(crate) struct Proved {
 }
 
 impl<'a> Reasoning<'a> {
-    /// `None` if the stage is too large for it.
+    /// `None` if the stage is too large for it, or has what it does not follow.
     pub fn of(production: &'a Production) -> Option<Self> {
+        unfollowed(production).is_none().then_some(())?;
         let survey = Survey::of(Settings::of(production))?;
         let settings = survey.settings.all.iter().enumerate();
         let proved =

@@ -250,6 +250,7 @@ impl Reader<'_, '_> {
             I::Compare { how, left, right } | I::CompareClock { how, left, right, .. } => {
                 return self.compare(how, [left, right], cell, slots);
             }
+            I::Sense { .. } => unreachable!("such a stage is not reasoned about"),
             I::InFront { entity, of } => {
                 [entity, of].into_iter().for_each(|it| self.locate(&read(it), cell));
                 return Some(slots);

@@ -447,6 +447,7 @@ impl<'a> Pass<'_, 'a> {
         reader.demand(has_an_owner, cell, FaultKind::WrongKind);
         let (how, amount) = match change.edit {
             Edit::Add | Edit::Remove => (None, None),
+            Edit::Signal(_) | Edit::Order(_) => unreachable!("such a stage is not reasoned about"),
             Edit::Set(amount) => (None, Some(amount)),
             Edit::Increase(amount) => (Some(Arithmetic::Add), Some(amount)),
             Edit::Decrease(amount) => (Some(Arithmetic::Subtract), Some(amount)),

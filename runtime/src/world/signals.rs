@@ -1,0 +1,96 @@
+//! Raises signals and orders in the scenes and routines that they reach.
+
+use super::core::World;
+use super::requests::{Holder, subject};
+use crate::basics::error::Error;
+use crate::basics::geometry::{Point, checked_position, distance};
+use crate::basics::handle::Owner;
+use crate::basics::name::Name;
+use crate::basics::value::{Value, Word};
+use crate::format::v2::recording::Call;
+use crate::format::{Kind, Relation, Scope};
+use crate::state::facts::Row;
+use crate::state::nearby::Patch;
+use crate::state::reads::Reads;
+use crate::state::senses::{Message, Recipients};
+
+impl World {
+    /// Raises an event wherever it is heard within so many metres of a point, as `.signal` does. It may name
+    /// anyone. Gives how many scenes and routines it reached.
+    pub fn signal(
+        &mut self,
+        position: [f64; 3],
+        metres: f64,
+        name: Name,
+        args: &[Value],
+    ) -> Result<usize, Error> {
+        self.record(|| Some(Call::Signal(subject(Holder::World, name, args)?, position, metres)));
+        let to = Recipients::Within(metres, checked_position(position)?);
+        if metres.is_nan() || metres < 0.0 {
+            return Err(Error::OutOfRange { what: "range of a signal" });
+        }
+        let events =
+            || self.program.relations_named(name).iter().filter(|it| it.kind == Kind::Event);
+        let (first, given) = (events().next().ok_or(Error::NotAnEvent(name))?, args.len());
+        let wrong = Error::WrongArgumentCount { name, expected: first.arity.into(), given };
+        let event = *events().find(|it| usize::from(it.arity) == given).ok_or(wrong)?;
+        let mut row: Row = [Word::NOTHING; _];
+        for (word, &arg) in row.iter_mut().zip(args) {
+            *word = self.checked_word(arg)?;
+        }
+        if self.shared.senses.nearby.is_none() {
+            self.file_everything();
+        }
+        Ok(self.deliver(&Message { event, row, to }))
+    }
+
+    /// Those that it reaches act on it when they next settle, so that no echo can go on for ever.
+    pub(super) fn deliver(&mut self, message: &Message) -> usize {
+        let owners = match message.to {
+            Recipients::Within(metres, from) => self.listeners(message.event.name, from, metres),
+            Recipients::RoutineOf(actor) if self.actor(actor).is_ok() => {
+                vec![Owner::of_actor(actor.0.index)]
+            }
+            Recipients::RoutineOf(_) => Vec::new(),
+        };
+        let reached = owners.into_iter().filter_map(|owner| self.raise_in(owner, message)).count();
+        self.record_mentions();
+        reached
+    }
+
+    /// The scope by whose rules a stored fact may name entities. An event may have come by a signal.
+    pub(super) fn naming_scope(&self, holder: Option<Owner>, relation: &Relation) -> Scope {
+        let script = holder.and_then(|owner| self.view(owner)).map(|view| view.script);
+        match relation.kind {
+            Kind::Event => Scope::Location,
+            _ => script.map_or(relation.scope, |script| script.naming_scope(relation.scope)),
+        }
+    }
+
+    /// A scene hears what any of its actors does. A director is nowhere, and hears all.
+    fn listeners(&self, event: Name, from: Point, metres: f64) -> Vec<Owner> {
+        let mut owners = self.readers.get(&event).cloned().unwrap_or_default();
+        owners.retain(|&owner| self.view(owner).is_some_and(|it| it.script.lives.is_director));
+        self.shared.visit_around(Patch::around(self.up().flat(from), metres), |thing, position| {
+            if distance(from, position) <= metres {
+                let actor = thing.as_actor().map(|it| &self.shared.entities.actors[it.0.index]);
+                owners.extend(actor.into_iter().flat_map(|it| it.scenes()).chain(thing.as_owner()));
+            }
+        });
+        owners.sort_unstable();
+        owners.dedup();
+        owners
+    }
+
+    /// A script that never asks about the event does not get it, since it would only pile up there.
+    fn raise_in(&mut self, owner: Owner, Message { event, row, .. }: &Message) -> Option<()> {
+        let (script, args) = (self.view(owner)?.script, &row[..event.arity.into()]);
+        let table = script.find_alike(event).filter(|&it| script.is_read[usize::from(it)])?;
+        self.scenes[owner].facts.has_room_for(1).then_some(())?;
+        // Like a location's fact, it may name anyone.
+        self.shared.admit(Some(owner), Scope::Location, args).then_some(())?;
+        self.scenes[owner].facts.push(table.into(), args);
+        self.touch_scene(owner, Reads::relation(table));
+        Some(())
+    }
+}
