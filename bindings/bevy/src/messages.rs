@@ -3,7 +3,7 @@
 use bevy_ecs::component::Component;
 use bevy_ecs::entity::Entity;
 use bevy_ecs::message::Message;
-use loiter_runtime::{
+use loiter_runtime::{Spot, 
     Adjustment, CancelReason, CloseReason, FailReason, FaultKind, FinishReason, JoinReason,
     LeaveReason, Name, NoRoom, Site, TextId, Ticket, Value,
 };
@@ -118,6 +118,8 @@ pub enum Arg {
     Prop(Entity),
     /// A location, as a place to go to.
     Location(Entity),
+    /// A point to stand on.
+    Point(Spot),
 }
 
 /// What became of the game's scripts and components. The plugin also logs each refusal.

@@ -6,6 +6,7 @@ use bevy_ecs::schedule::{IntoScheduleConfigs, SystemSet};
 use bevy_ecs::system::{Res, ResMut};
 use bevy_time::Time;
 use bevy_transform::TransformSystems;
+use loiter_runtime::Up;
 
 use crate::asset::Scripts;
 use crate::components::{Actor, Location, Prop};
@@ -26,6 +27,7 @@ pub struct LoiterPlugin {
     paths: Vec<AssetPath<'static>>,
     seed: u64,
     forward: [f32; 3],
+    up: Up,
     is_fixed: bool,
     skip_work: usize,
 }
@@ -62,6 +64,12 @@ impl LoiterPlugin {
         Self { forward: forward.into(), ..self }
     }
 
+    /// Sets the axis that is up, for walls, sight and points. It is otherwise Y, and a 2D game wants Z.
+    #[must_use]
+    pub fn with_up(self, up: Up) -> Self {
+        Self { up, ..self }
+    }
+
     /// Ticks in `FixedPostUpdate`, so that every tick is equally long.
     #[must_use]
     pub fn with_fixed_ticks(self) -> Self {
@@ -82,6 +90,7 @@ impl Default for LoiterPlugin {
             paths: Vec::new(),
             seed: 0,
             forward: [0.0, 0.0, -1.0],
+            up: Up::Y,
             is_fixed: false,
             skip_work: 2_000,
         }
@@ -97,7 +106,7 @@ impl Plugin for LoiterPlugin {
         app.init_asset::<Scripts>()
             .register_asset_loader(loader)
             .insert_resource(ActiveScripts(self.paths.iter().map(|it| server.load(it)).collect()))
-            .insert_resource(Loiter::new(self.seed))
+            .insert_resource(Loiter::new(self.seed, self.up))
             .insert_resource(SyncState::new(self.forward))
             .register_type::<Location>()
             .register_type::<Prop>()

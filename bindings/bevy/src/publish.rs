@@ -174,6 +174,7 @@ impl Loiter {
             Value::Actor(id) => Some(Arg::Actor(self.actors.entity_or_placeholder(id))),
             Value::Prop(id) => Some(Arg::Prop(self.props.entity_or_placeholder(id))),
             Value::Location(id) => Some(Arg::Location(self.locations.entity_or_placeholder(id))),
+            Value::Point(spot) => Some(Arg::Point(spot)),
             _ => None,
         }
     }

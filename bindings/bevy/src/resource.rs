@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use bevy_ecs::entity::Entity;
 use bevy_ecs::resource::Resource;
 use bevy_platform::collections::{HashMap, HashSet};
-use loiter_runtime::{ActorId, LocationId, Name, Program, PropId, Symbols, World};
+use loiter_runtime::{ActorId, LocationId, Name, Program, PropId, Symbols, Up, World};
 
 use crate::error::Error;
 use crate::links::Links;
@@ -36,10 +36,10 @@ pub struct Loiter {
 }
 
 impl Loiter {
-    pub(crate) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64, up: Up) -> Self {
         let nothing = Program::load_all(&[]).expect("no builds cannot disagree");
         Self {
-            world: World::new(nothing, seed),
+            world: empty_world(nothing, seed, up),
             symbols: Symbols::default(),
             is_loaded: false,
             locations: Links::default(),
@@ -96,7 +96,7 @@ impl Loiter {
     /// Begins a new world with the same scripts, such as for a new game. The entities that still
     /// exist are linked afresh.
     pub fn restart(&mut self, seed: u64) {
-        self.world = World::new(self.world.program().clone(), seed);
+        self.world = empty_world(self.world.program().clone(), seed, self.world.up());
         self.unlink_everything();
     }
 
@@ -127,6 +127,12 @@ impl Loiter {
         self.actors.retire(actor);
         _ = self.world.remove_actor(actor);
     }
+}
+
+fn empty_world(program: Program, seed: u64, up: Up) -> World {
+    let mut world = World::new(program, seed);
+    world.set_up(up);
+    world
 }
 
 impl Deref for Loiter {

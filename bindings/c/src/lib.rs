@@ -23,6 +23,7 @@ mod vacancies;
 mod day;
 mod places;
 mod routines;
+mod senses;
 mod under_way;
 mod unseen;
 

@@ -98,6 +98,7 @@ pub enum LoiterReason {
     SearchTooLong = 73,
     NegativeCost = 74,
     Overdue = 75,
+    TooFar = 76,
 }
 
 /// With the runtime's word for each. The commonest comes first.
@@ -152,6 +153,7 @@ const WORDS: &[(LoiterReason, &CStr)] = &[
     (LoiterReason::SearchTooLong, c"search-too-long"),
     (LoiterReason::NegativeCost, c"negative-cost"),
     (LoiterReason::Overdue, c"overdue"),
+    (LoiterReason::TooFar, c"too-far"),
 ];
 
 impl LoiterReason {

@@ -1,6 +1,6 @@
 //! Arguments and positions, in both directions.
 
-use loiter_runtime::{ActorId, LocationId, Name, PropId, TextId, Value};
+use loiter_runtime::{ActorId, LocationId, Name, PropId, Spot, TextId, Value};
 
 use crate::ids::{Handle, LoiterActor, LoiterLocation, LoiterName, LoiterProp, LoiterText};
 use crate::status::{Failure, Outcome};
@@ -14,6 +14,9 @@ pub struct LoiterVector {
     pub z: f64,
 }
 
+/// A point that a script has found. loiter_point_position says where it is.
+pub type LoiterPoint = u64;
+
 /// Which member of a LoiterPayload holds the value.
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -26,6 +29,7 @@ pub enum LoiterValueKind {
     Actor = 4,
     Prop = 5,
     Location = 6,
+    Point = 7,
 }
 
 #[repr(C)]
@@ -37,6 +41,7 @@ pub union LoiterPayload {
     pub actor: LoiterActor,
     pub prop: LoiterProp,
     pub location: LoiterLocation,
+    pub point: LoiterPoint,
 }
 
 /// An argument of an action, a modifier or a fact. The functions at the end of this file make them.
@@ -75,6 +80,7 @@ impl From<Value> for LoiterValue {
             Value::Actor(actor) => (kind, payload.actor) = (Kind::Actor, actor.to_c()),
             Value::Prop(prop) => (kind, payload.prop) = (Kind::Prop, prop.to_c()),
             Value::Location(place) => (kind, payload.location) = (Kind::Location, place.to_c()),
+            Value::Point(spot) => (kind, payload.point) = (Kind::Point, spot.to_bits()),
             _ => kind = Kind::Any,
         }
         Self { kind: kind as u32, reserved: 0, r#as: payload }
@@ -84,8 +90,8 @@ impl From<Value> for LoiterValue {
 impl LoiterValue {
     /// `None` matches anything.
     pub(crate) fn to_pattern(self) -> Outcome<Option<Value>> {
-        use LoiterValueKind::{Actor, Any, Location, Number, Prop, Symbol, Text};
-        let kind = [Any, Number, Symbol, Text, Actor, Prop, Location].get(self.kind as usize);
+        use LoiterValueKind::{Actor, Any, Location, Number, Point, Prop, Symbol, Text};
+        let kind = [Any, Number, Symbol, Text, Actor, Prop, Location, Point].get(self.kind as usize);
         let kind = kind.ok_or_else(|| Failure::unknown(self.kind, "LoiterValueKind"))?;
         if self.reserved != 0 {
             return Err(Failure::bad_argument("a value's `reserved` must be 0".into()));
@@ -100,6 +106,7 @@ impl LoiterValue {
                 Actor => Value::Actor(ActorId::from_c(self.r#as.actor)?),
                 Prop => Value::Prop(PropId::from_c(self.r#as.prop)?),
                 Location => Value::Location(LocationId::from_c(self.r#as.location)?),
+                Point => Value::Point(Spot::from_bits(self.r#as.point)),
             }
         }))
     }

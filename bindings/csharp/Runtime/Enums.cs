@@ -190,6 +190,7 @@ namespace Loiter
         SearchTooLong = 73,
         NegativeCost = 74,
         Overdue = 75,
+        TooFar = 76,
     }
 
     /// <summary>What a Value is.</summary>
@@ -203,6 +204,15 @@ namespace Loiter
         Actor = 4,
         Prop = 5,
         Location = 6,
+        Point = 7,
+    }
+
+    /// <summary>The axis that points up.</summary>
+    public enum Up : uint
+    {
+        X = 0,
+        Y = 1,
+        Z = 2,
     }
 
     /// <summary>Where an actor may be cast.</summary>

@@ -21,6 +21,9 @@ namespace Loiter
                 Native.loiter_world_new(program.Resource.Pointer, seed, out IntPtr world).Check();
                 resource = new Resource(world, Native.loiter_world_free, nameof(LoiterWorld));
             }
+#if UNITY_5_3_OR_NEWER
+            SetUp(Up.Y);
+#endif
         }
 
         internal LoiterWorld(IntPtr world)

@@ -177,6 +177,22 @@ namespace Loiter
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_skip_left(IntPtr world, out long left);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_up(IntPtr world, Up up);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_add_wall(IntPtr world, Vec3 from, Vec3 to);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_remove_wall(IntPtr world, Vec3 from, Vec3 to, out byte wasThere);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_set_sight(IntPtr world, ActorId actor, double metres, double degrees);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_world_signal(
+            IntPtr world, Vec3 position, double metres, RawTerm signal, out UIntPtr reached);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Vec3 loiter_point_position(ulong point);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status loiter_point_at(Vec3 position, out ulong point);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_raise(IntPtr world, ulong holder, RawTerm fact, out byte changed);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status loiter_world_consume(IntPtr world, ulong holder, RawTerm pattern, out byte changed);

@@ -44,6 +44,14 @@ namespace Loiter
         public ActorId Actor => (ActorId)As(ValueKind.Actor).bits;
         public PropId Prop => (PropId)As(ValueKind.Prop).bits;
         public LocationId Location => (LocationId)As(ValueKind.Location).bits;
+        public Vec3 Point => Native.loiter_point_position(As(ValueKind.Point).bits);
+
+        /// <summary>The point that is nearest to a position, which must be within 8,000 metres of 0 along each axis.</summary>
+        public static Value At(Vec3 position)
+        {
+            Native.loiter_point_at(position, out ulong point).Check();
+            return new Value { kind = ValueKind.Point, bits = point };
+        }
 
         // Adding zero turns -0 into 0, so that equal values have equal bits.
         public static implicit operator Value(double number) =>

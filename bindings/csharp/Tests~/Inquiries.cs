@@ -16,6 +16,23 @@ sealed class Inquiries : Stall
         Expect(rule.Standing == Standing.Paused && rule.SecondsLeft > 0 && rule.Score == null && rule.Name == "sell");
     }
 
+    public void ASignalIsActedOnOnceTheWallIsGone()
+    {
+        Vec3 there = new Vec3(0, 7, 30), left = new Vec3(-1, 0, 9), right = new Vec3(1, 0, 9);
+        var field = new LoiterWorld(new LoiterProgram(File.ReadAllBytes("lookout.loiter")), 1);
+        field.SetUp(Up.Y);
+        ActorId ada = field.AddActor(new Vec3(0, 7, 0));
+        field.SetRoutine(ada, LookoutNames.Routines.Lookout);
+        field.SetSight(ada, 40, 90);
+        field.AddWall(left, right);
+        Expect(field.Signal(there, 30, new Term(LookoutNames.Events.Bang, Value.At(there))) == 1);
+        field.Tick(1);
+        Expect(field.TakeEvents().Count == 0 && field.RemoveWall(right, left));
+        field.Tick(1);
+        Vec3 spot = field.TakeEvents().Single().Args[0].Point;
+        Expect(spot.X == 0 && spot.Y == 7 && spot.Z == -3);
+    }
+
     public void AReplayGivesTheEventsAndTheWorldOfTheGame()
     {
         var file = new MemoryStream();

@@ -76,6 +76,7 @@ impl Words {
         | Error::WrongHolder(name)
         | Error::NotACounter(name)
         | Error::NotAFact(name)
+        | Error::NotAnEvent(name)
         | Error::WrongArgumentCount { name, .. }) = error
         else {
             return error.to_string();

@@ -15,7 +15,7 @@ pub struct LoiterAction {
     /// As the scripts spell it, such as `sit`.
     #[var(no_set)]
     name: StringName,
-    /// Each is a float, a StringName, a Loiter node, or for a text a dictionary with `text` and `id`.
+    /// Each is a float, a StringName, a Loiter node, for a point a Vector2 or a Vector3, or for a text a dictionary with `text` and `id`.
     #[var(no_set)]
     args: VarArray,
     /// The arguments of each of its modifiers, by name.

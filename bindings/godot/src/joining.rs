@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
-use loiter_runtime::{Holder, TextId, Value};
+use loiter_runtime::{Holder, Spot, TextId, Value};
 
 use crate::body::Body;
 use crate::nodes::{LoiterActor, LoiterLocation, LoiterProp, Participant};
@@ -107,6 +107,9 @@ pub fn value(town: &Shared, given: &Variant) -> Outcome<Value> {
             join(town, &given.try_to().map_err(|_| "expected a node that has not been freed")?)?
                 .value()
         }
+        VariantType::VECTOR2 | VariantType::VECTOR3 => {
+            Spot::new(town.borrow_mut().metres(given)?).map_err(|why| why.to_string())?.into()
+        }
         VariantType::DICTIONARY => {
             let text: AnyDictionary = given.to();
             let id = text.get("id").and_then(|id| id.try_to::<i64>().ok());
@@ -116,7 +119,7 @@ pub fn value(town: &Shared, given: &Variant) -> Outcome<Value> {
                 .ok_or("a text has the key `text`")?
                 .into()
         }
-        _ => return Err(format!("{given} is not a number, a word, a text or a Loiter node")),
+        _ => return Err(format!("{given} is not a number, a word, a text, a point or a Loiter node")),
     })
 }
 

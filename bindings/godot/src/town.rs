@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use loiter_dynamic::Words;
-use loiter_runtime::{ActorId, Error, Language, LocationId, PropId, Ticket, Value, World};
+use loiter_runtime::{ActorId, Error, Language, LocationId, PropId, Ticket, Up, Value, World};
 use rustc_hash::FxHashMap;
 
 use crate::body::{Body, Pose};
@@ -162,6 +162,10 @@ impl Town {
 
     /// Tells the runtime of the nodes that have moved, and of those that are gone.
     pub fn follow_all(&mut self) {
+        let is_solid = |member: &Member| matches!(member.body, Body::Solid(_));
+        if self.world.program().has_senses() && self.members.values().next().is_some_and(is_solid) {
+            self.stand_up();
+        }
         let mut gone = Vec::new();
         for (&thing, member) in &mut self.members {
             match member.is_in_tree() {
@@ -170,6 +174,13 @@ impl Town {
             }
         }
         gone.into_iter().for_each(|thing| self.remove(thing));
+    }
+
+    /// In 3D it is Y that points up.
+    pub fn stand_up(&mut self) {
+        if self.world.up() != Up::Y {
+            self.world.set_up(Up::Y);
+        }
     }
 
     pub fn follow(&mut self, thing: Thing) {

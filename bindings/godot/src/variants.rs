@@ -1,10 +1,10 @@
-//! Makes Godot's values of the runtime's.
+//! Makes Godot's values of the runtime's, and positions of Godot's vectors.
 
 use godot::prelude::*;
 use loiter_dynamic::{Data, Formatter};
-use loiter_runtime::{Line, Name, Value};
+use loiter_runtime::{Line, Name, Up, Value};
 
-use crate::town::Town;
+use crate::town::{Outcome, Town};
 
 impl Town {
     pub fn spelling(&self, name: Name) -> StringName {
@@ -36,8 +36,25 @@ impl Town {
                 let id = Data::Count(id.to_bits() as usize);
                 self.variant(Data::Record(vec![("text", text.into()), ("id", id)]))
             }
+            Data::Value(Value::Point(spot)) => {
+                let [x, y, z] = spot.position().map(|metres| metres as f32);
+                match self.world.up() {
+                    Up::Y => Vector3::new(x, y, z).to_variant(),
+                    Up::X | Up::Z => (Vector2::new(x, y) * self.pixels_per_metre).to_variant(),
+                }
+            }
             Data::Value(thing) => self.node_of(thing).to_variant(),
         }
+    }
+
+    /// A Vector3 shows that the game is in 3D.
+    pub fn metres(&mut self, position: &Variant) -> Outcome<[f64; 3]> {
+        if let Ok(solid) = position.try_to::<Vector3>() {
+            self.stand_up();
+            return Ok(solid.to_array().map(f64::from));
+        }
+        let flat = position.try_to::<Vector2>().map_err(|_| "expected a Vector2 or a Vector3")?;
+        Ok([flat.x, flat.y, 0.0].map(|pixels| f64::from(pixels / self.pixels_per_metre)))
     }
 
     /// A thing goes by its `display_name`, or else by its body's name.

@@ -203,6 +203,26 @@ func test_a_mistake_is_logged_with_its_cause() -> void:
 	_expect_error("cannot tick")
 
 
+func test_a_signal_is_acted_on_once_the_wall_is_gone() -> void:
+	_look_out(Vector3(0, 0, -30), [Vector3(-1, 0, -9), Vector3(1, 0, -9)], Vector3(0, 0, 3))
+
+
+func test_points_are_pixels_in_2d() -> void:
+	_look_out(Vector2(960, 0), [Vector2(288, -32), Vector2(288, 32)], Vector2(-96, 0))
+
+
+func _look_out(there: Variant, wall: Array, spot: Variant) -> void:
+	var ada := _actor("Ada")
+	ada.routine = "lookout"
+	_world.set_sight(ada, 40, 90)
+	_world.add_wall(wall[0], wall[1])
+	_expect(_world.broadcast(there, 30, "bang", [there]), 1)
+	_world.tick(0.1)
+	_expect([_take(), _world.remove_wall(wall[1], wall[0])], [[], true])
+	_world.tick(0.1)
+	_expect([_take(), _latest.args], [["Ada starts hide"], [spot]])
+
+
 func _set_up() -> void:
 	_heard.clear()
 	_park = _body("Park", 0)

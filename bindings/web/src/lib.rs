@@ -7,6 +7,7 @@ mod files;
 mod lives;
 mod population;
 mod program;
+mod senses;
 mod types;
 mod values;
 mod world;

@@ -11,7 +11,7 @@ export type Point = readonly number[];
 /** What a script has in quotes, or a line. To pass one, `text` is enough. */
 export interface Text { text: string; id?: number }
 /** A string is a bare word, such as `soup`. */
-export type Value = number | string | Text | Thing;
+export type Value = number | string | Text | Thing | Point;
 /** A cell's place, such as `cafe.xlsx C9`. */
 export type Site = string;
 export type Casting = "nearby" | "never" | Location;

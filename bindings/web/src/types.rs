@@ -25,6 +25,7 @@ types! {
     Tickets = "readonly Ticket[]",
     Holder = "Holder",
     Point = "Point",
+    Axis = r#""x" | "y" | "z""#,
     Word = "string",
     MaybeWord = "string | null",
     Words = "readonly string[]",

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use js_sys::{Array, ArrayBuffer, Object, Reflect, Uint8Array};
 use loiter_dynamic::{Data, Words};
-use loiter_runtime::{ActorId, Holder, LocationId, Name, Program, PropId, TextId, Ticket, Value};
+use loiter_runtime::{ActorId, Holder, LocationId, Name, Program, PropId, Spot, TextId, Ticket, Value};
 use wasm_bindgen::prelude::*;
 
 /// The error is thrown.
@@ -120,12 +120,14 @@ pub fn value(words: &Words, value: &JsValue) -> Outcome<Value> {
         Ok(number.into())
     } else if value.is_string() {
         name(words, value).map(Value::from)
+    } else if value.is_array() {
+        Spot::new(point(value)?).map(Value::from).map_err(refusal)
     } else if value.is_object() {
         let id = optional(&field(value, "id")?, whole)?.map(TextId::from_bits);
         id.map_or_else(|| word(&field(value, "text")?).map(|it| TextId::new(&it)), Ok)
             .map(Value::from)
     } else {
-        expected(thing(value).ok(), "a number, a word, a text, an actor, a prop or a location")
+        expected(thing(value).ok(), "a number, a word, a text, a point, an actor, a prop or a location")
     }
 }
 
@@ -157,6 +159,7 @@ pub fn to_js(data: Data, words: &Words, program: &Program) -> JsValue {
         Data::Value(Value::Actor(actor)) => (1 << KEY_BITS | actor.to_bits()).into(),
         Data::Value(Value::Prop(prop)) => (2 << KEY_BITS | prop.to_bits()).into(),
         Data::Value(Value::Location(location)) => (3 << KEY_BITS | location.to_bits()).into(),
+        Data::Value(Value::Point(spot)) => again(spot.position().into_iter().collect()),
         Data::Value(_) => JsValue::UNDEFINED,
     }
 }

@@ -104,3 +104,19 @@ test("a call that is refused throws its cause, and changes nothing", () => {
   ])) assert.throws(call, cause);
   assert.deepEqual(world.save(), before);
 });
+
+test("a signal is acted on once the wall is gone, and points are arrays", () => {
+  const world = new World(new Program(build("lookout")), 1);
+  const [there, left, right] = [[0, 7, 30], [-1, 0, 9], [1, 0, 9]];
+  world.setUp("y");
+  const ada = world.addActor([0, 7, 0]);
+  world.setRoutine(ada, "lookout");
+  world.setSight(ada, 40, 90);
+  world.addWall(left, right);
+  assert.equal(world.signal(there, 30, "bang", [there]), 1);
+  world.tick(1);
+  assert.deepEqual([world.takeEvents(), world.removeWall(right, left)], [[], true]);
+  world.tick(1);
+  assert.deepEqual(world.takeEvents().map((event) => event.kind === "started" && event.args), [[[0, 7, -3]]]);
+  assert.throws(() => world.signal(there, 30, "boom"), /`boom` as an event/);
+});

@@ -1,5 +1,6 @@
 //! A point as a value.
 
+use super::error::Error;
 use super::geometry::Point;
 use crate::limits;
 
@@ -15,13 +16,17 @@ pub struct Spot(u64);
 impl Spot {
     pub(crate) const MASK: u64 = (1 << (3 * AXIS_BITS)) - 1;
 
-    /// The nearest one. `None` past [`limits::SPOT_METRES`].
-    pub fn new(position: [f64; 3]) -> Option<Self> {
+    /// The nearest one. There is none past [`limits::SPOT_METRES`].
+    pub fn new(position: [f64; 3]) -> Result<Self, Error> {
         let with_axis = |bits: u64, metres: &f64| {
             let steps = (metres * STEPS_A_METRE).round() + ORIGIN as f64;
             (metres.abs() <= limits::SPOT_METRES).then_some(bits << AXIS_BITS | steps as u64)
         };
-        position.iter().try_fold(0, with_axis).map(Self)
+        position
+            .iter()
+            .try_fold(0, with_axis)
+            .map(Self)
+            .ok_or(Error::OutOfRange { what: "point (at most 8,000 m from 0)" })
     }
 
     /// Where it is.

@@ -112,7 +112,7 @@ structs! {
         scenes scripts heard events;
         said: Vec::new(), hours: save::Hours::default(), pace: save::Pace::default(),
         identities: Vec::new(), waiting: Vec::new(), renames: Vec::new(),
-        up: Default::default(), walls: Vec::new()
+        up: None, walls: Vec::new()
     }
     v1::save::Things => save::Things { locations props actors }
     v1::save::Location => save::Location {

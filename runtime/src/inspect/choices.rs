@@ -9,6 +9,7 @@ use super::why::explain_rules;
 use crate::basics::clock::Time;
 use crate::basics::event::Site;
 use crate::basics::handle::{ActorId, Owner};
+use crate::basics::spot::Spot;
 use crate::machine::memory::Machine;
 use crate::machine::view::SceneView;
 use crate::program::symbols::Symbols;
@@ -17,6 +18,8 @@ use crate::program::symbols::Symbols;
 pub(super) struct Choices {
     /// The rules that have entered the choice under way, each with its score or weight.
     pub weighed: Vec<(u16, f64)>,
+    /// The points that they have scored.
+    pub spots: Vec<(u16, Spot, f64)>,
     /// By an actor's index, the last contest that each of its rules has won, the latest last.
     contests: FxHashMap<usize, Vec<Arc<Contest>>>,
     /// Whose every choice is to be explained in full.
@@ -26,24 +29,46 @@ pub(super) struct Choices {
 }
 
 /// A choice by score or by weight.
-struct Contest {
+pub(super) struct Contest {
     /// Who chose, in which scene, and the checksum of its script.
     chooser: (ActorId, Owner, u32),
     time: Time,
     winner: u16,
     numbers: Vec<(u16, f64)>,
+    /// Those that the winner scored.
+    pub spots: Vec<(Spot, f64)>,
+}
+
+impl Contest {
+    pub fn owner(&self) -> Owner {
+        self.chooser.1
+    }
+
+    /// Whether its winner is under way in its scene.
+    pub fn goes_on(&self, view: SceneView) -> bool {
+        let mut seats =
+            (0..view.scene.members.len()).filter(|&it| chooser(view, it) == self.chooser);
+        seats.any(|seat| view.stack(seat).any(|it| it.activity.rule == self.winner))
+    }
 }
 
 impl Choices {
+    pub fn of_actor(&self, actor: ActorId) -> Vec<Arc<Contest>> {
+        self.contests.get(&actor.index()).cloned().unwrap_or_default()
+    }
+
     pub fn note(&mut self, view: SceneView, machine: &Machine, seat: usize, rule: Option<u16>) {
         let (numbers, chooser) = (std::mem::take(&mut self.weighed), chooser(view, seat));
+        let spots = std::mem::take(&mut self.spots).into_iter().filter(|it| Some(it.0) == rule);
         let Some(winner) = rule else { return };
         if numbers.iter().any(|it| it.0 == winner) {
             let contests = self.contests.entry(chooser.0.index()).or_default();
             contests.retain(|old| {
                 old.chooser.0 == chooser.0 && (old.chooser, old.winner) != (chooser, winner)
             });
-            contests.push(Contest { chooser, time: view.shared.now, winner, numbers }.into());
+            let spots = spots.map(|(_, spot, score)| (spot, score)).collect();
+            contests
+                .push(Contest { chooser, time: view.shared.now, winner, numbers, spots }.into());
         }
         if let Some((_, symbols)) = self.asked.as_ref().filter(|asked| asked.0 == chooser.0) {
             // The machine still holds the match that is about to fire.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::choices::Choices;
+use super::choices::{Choices, Contest};
 use super::explanation::Explanation;
 use super::guide::{Guide, Options};
 use super::journal::{Journal, JournalEntry};
@@ -11,6 +11,7 @@ use crate::basics::error::Error;
 use crate::basics::event::Site;
 use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
+use crate::basics::spot::Spot;
 use crate::basics::value::Word;
 use crate::format::Address;
 use crate::machine::memory::Machine;
@@ -71,6 +72,14 @@ impl World {
         self.why_amended(actor, symbols, |view, seat, rules| {
             choices.iter().for_each(|choices| choices.amend(view, seat, rules));
         })
+    }
+
+    /// Each point with its score, for the rules under way that an actor chose by a point query, if it keeps choices.
+    pub fn scored_spots(&mut self, actor: ActorId) -> Vec<(Spot, f64)> {
+        let contests = self.choices().map(|it| it.of_actor(actor)).unwrap_or_default();
+        let is_under_way =
+            |it: &&Arc<Contest>| self.view(it.owner()).is_some_and(|view| it.goes_on(view));
+        contests.iter().filter(is_under_way).flat_map(|it| it.spots.clone()).collect()
     }
 
     /// Has it explain each choice of one actor just before the rule fires, if it keeps choices.
@@ -146,6 +155,12 @@ impl Watcher for Instruments {
     fn weighs(&mut self, rule: u16, number: f64) {
         if let Some(choices) = &mut self.choices {
             choices.weighed.push((rule, number));
+        }
+    }
+
+    fn scores(&mut self, rule: u16, spot: Spot, score: f64) {
+        if let Some(choices) = &mut self.choices {
+            choices.spots.push((rule, spot, score));
         }
     }
 

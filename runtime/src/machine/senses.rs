@@ -9,7 +9,7 @@ use crate::basics::event::FaultKind;
 use crate::basics::geometry::{Flat, Point, distance};
 use crate::basics::spot::Spot;
 use crate::basics::value::Word;
-use crate::format::{ME, Sense, Span, Term};
+use crate::format::{Address, Instruction, ME, Sense, Span, Term};
 use crate::limits;
 use crate::program::ops::registers::Choice;
 use crate::state::nearby::Patch;
@@ -46,6 +46,16 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
         let choice = earlier.unwrap_or_else(|| self.listed_from(at, first));
         let terms = &self.view.script.terms[args.range()][by.outputs()];
         self.take(choice, 0, terms.last().copied().unwrap_or(Term::Any))
+    }
+
+    /// What the first `.spot` of a condition has found in the present match.
+    pub fn spot_of(&self, entry: Address) -> Option<Spot> {
+        let script = self.view.script;
+        script.code_from(entry).find_map(|(_, instruction)| {
+            let Instruction::Sense { by: Sense::Spot, args } = instruction else { return None };
+            let Term::Bind(slot) = *script.terms[args.range()].last()? else { return None };
+            self.machine.get(slot).as_point()
+        })
     }
 
     /// Adds the values that its last output could have to the candidates.
@@ -220,7 +230,7 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
 }
 
 fn spot_at(point: Point) -> Sensed<Word> {
-    Spot::new(point).map(Word::point).ok_or(FaultKind::TooFar)
+    Spot::new(point).map(Word::point).map_err(|_| FaultKind::TooFar)
 }
 
 /// A little less than that, to cover rounding.

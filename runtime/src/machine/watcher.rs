@@ -3,6 +3,7 @@
 use crate::basics::event::NoRoom;
 use crate::basics::handle::LocationId;
 use crate::basics::name::Name;
+use crate::basics::spot::Spot;
 use crate::basics::value::Word;
 use crate::format::Address;
 
@@ -62,6 +63,9 @@ pub(crate) trait Watcher {
 
     /// A rule enters a choice with this score or weight.
     fn weighs(&mut self, _rule: u16, _number: f64) {}
+
+    /// A match of a rule with a point query has this score.
+    fn scores(&mut self, _rule: u16, _: Spot, _score: f64) {}
 
     /// While it tries every draw: this rule could fire with these slots.
     fn may_fire(&mut self, _rule: u16, _slots: &[Word]) {}

@@ -246,6 +246,11 @@ impl<'a, S: FactSource, W: Watcher + ?Sized> Chooser<'a, S, W> {
         let (mut found, mut best) = (self.matcher.first_match(entry), None);
         while let Some(good) = self.next_good_match(rule, found, None) {
             let score = self.work_out(good, formula);
+            if self.matcher.watcher.is_watching()
+                && let Some((spot, score)) = self.matcher.spot_of(entry).zip(score)
+            {
+                self.matcher.watcher.scores(rule, spot, score);
+            }
             best = if score > best { score } else { best };
             found = self.matcher.match_after(good);
         }

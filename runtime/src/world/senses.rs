@@ -87,6 +87,33 @@ impl World {
         Ok((metres, degrees))
     }
 
+    /// The edge of what an actor sees, with a point for every few degrees.
+    #[cfg(feature = "explore")]
+    #[doc(hidden)]
+    pub fn outline_of_sight(&self, actor: ActorId) -> Result<Vec<[f64; 3]>, Error> {
+        const RAYS: u32 = 180;
+        let (from, (metres, degrees)) = (self.actor_position(actor)?, self.sight(actor)?);
+        let (walls, up) = (&self.shared.senses.walls, self.up());
+        let [x, y] = up.flat(self.shared.entities.facing(Word::actor(actor)).map(f64::from));
+        let degrees = if [x, y] == [0.0; 2] { 360.0 } else { degrees };
+        let edge = (0..=RAYS).map(|ray| {
+            let turn = (f64::from(ray) / f64::from(RAYS) - 0.5) * degrees.to_radians();
+            let ((sine, cosine), [across, along]) =
+                (libm::sincos(libm::atan2(y, x) + turn), up.flat(from));
+            let point = |far: f64| up.level_with(from, [across + cosine * far, along + sine * far]);
+            let steps = (0..12).map(|halvings| metres / f64::from(1 << halvings));
+            let go_on = |far: f64, step| {
+                if far + step > metres || walls.divide(from, point(far + step)) {
+                    far
+                } else {
+                    far + step
+                }
+            };
+            point(steps.fold(0.0, go_on))
+        });
+        Ok(edge.chain((degrees < 360.0).then_some(from)).collect())
+    }
+
     /// From now on, the world keeps track of who is near whom.
     pub(super) fn file_everything(&mut self) {
         self.shared.senses.nearby = Some(Box::default());

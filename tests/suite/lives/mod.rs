@@ -3,12 +3,13 @@
 mod chaos;
 mod chaos_saves;
 mod chaos_scripts;
+mod chaos_senses;
 mod crowds;
 mod mistakes;
 mod playing;
 mod rehearsing;
 mod staging;
-mod town;
+pub mod town;
 mod village;
 mod writing;
 

@@ -60,9 +60,9 @@ export function overshoot(at, margin) {
  * Shows the locations, their props and those who play there.
  * @param {Frame} frame
  */
-export function fit({ locations, props, actors }) {
+export function fit({ locations, props, actors, senses }) {
   const cast = actors.filter((actor) => actor.part);
-  const points = [...locations, ...props, ...(cast.length ? cast : actors)].map((thing) => thing.at);
+  const points = [...locations, ...props, ...(cast.length ? cast : actors)].map((thing) => thing.at).concat(senses.walls.flat());
   if (!points.length) return;
   const extents = [0, 1, 2].map((axis) => {
     const least = points.reduce((found, point) => Math.min(found, point[axis]), Infinity);

@@ -4,6 +4,7 @@ import { camera, toScreen } from "./camera.js";
 import { clamp } from "./dom.js";
 import { numbering, shortened, strong, theme } from "./paint.js";
 import { placeColour } from "./places.js";
+import { drawSenses } from "./senses.js";
 import { state } from "./store.js";
 
 /** @import { Actor, Frame } from "./shapes.d.ts" */
@@ -32,7 +33,7 @@ export const figureRadius = () => clamp(camera.scale * 0.28, 4, 10);
 let taken = [];
 
 /**
- * Gives the names of the places that it has labelled, and of the chosen actor if that is in view.
+ * Gives the names of the places that it has labelled, of the chosen actor if that is in view, and of what is sensed.
  * @param {Pen} pen
  * @param {Frame} frame
  * @param {Figure[]} figures
@@ -48,12 +49,13 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   taken = [];
   drawLocations(pen, frame);
   drawGrid(pen);
+  const sensed = drawSenses(pen, frame.senses);
   for (const prop of props.filter(isInView)) drawProp(pen, prop, radius + 2);
   const centres = new Map(frame.locations.map(({ name, at }) => [name, toScreen(at)]));
   for (const figure of figures) {
     const { pastime, place = null } = figure.actor.life ?? {};
     const goal = pastime === "walking" && centres.get(place ?? "");
-    if (goal) drawAim(pen, figure, goal, isKey(figure) ? theme.ink : placeColour(place));
+    if (goal && !frame.senses.walls.length) drawAim(pen, figure, goal, isKey(figure) ? theme.ink : placeColour(place));
   }
   for (const figure of seen.filter(isKey)) {
     const name = figure.actor.doing?.target;
@@ -70,7 +72,7 @@ export function drawScenery(pen, frame, figures, chosen, hovered) {
   for (const figure of labelled) if (!isKey(figure) && camera.scale > CLOSE_SCALE / 2) drawName(pen, figure, radius, false);
   pen.font = `10.5px ${theme.sans}`;
   for (const { name, x, y } of camera.scale < CLOSE_SCALE ? [] : props.filter(isInView)) drawLabel(pen, name, { x, y: y + radius + 11 }, theme.muted);
-  return [...places, ...seen.map(({ actor }) => actor.name).filter((name) => name === chosen)];
+  return [...places, ...seen.map(({ actor }) => actor.name).filter((name) => name === chosen), ...sensed];
 }
 
 /**

@@ -15,7 +15,7 @@ use crate::shapes::{
 };
 use crate::time::Cursor;
 use crate::timeline::Timeline;
-use crate::{feelings, lives, why};
+use crate::{feelings, lives, senses, why};
 
 const MOST_FACTS: usize = 300;
 const MOST_STORY: usize = 80;
@@ -43,6 +43,7 @@ pub fn frame(
     let choice = asked.and_then(|actor| why::choice_at(timeline, keys, cursor, count, actor));
     let (head, log) = timeline.seek(cursor);
     let played = head.count.min(log.entries.len()).max(count);
+    let senses = senses::senses(&mut head.player, focus.actor.as_deref());
     let moment = Moment { view: head.player.view(), log, keys, count, played, has_lives };
     let (view, world) = (moment.view, moment.view.world());
     let chosen = focus.actor.as_ref().and_then(|name| view.actor_named(name));
@@ -64,6 +65,7 @@ pub fn frame(
         locations: locations.collect(),
         props: props.collect(),
         actors: moment.actors(),
+        senses,
         emotions: chosen.map(|actor| feelings::felt(view, actor)),
         needs: chosen.filter(|_| has_lives).map(|actor| lives::needs(view, actor)),
         stack: chosen
@@ -78,7 +80,7 @@ pub fn frame(
     }
 }
 
-fn point(at: [f64; 3]) -> Point {
+pub fn point(at: [f64; 3]) -> Point {
     Point(at.map(rounded))
 }
 

@@ -29,6 +29,7 @@ mod patterns;
 mod player;
 mod questions;
 mod rule_keys;
+mod senses;
 #[cfg(not(target_family = "wasm"))]
 mod server;
 mod session;

@@ -215,6 +215,7 @@ shapes! {
         pub locations: Vec<Location>,
         pub props: Vec<Prop>,
         pub actors: Vec<Actor>,
+        pub senses: Senses,
         /// Those of the chosen actor.
         pub emotions: Option<BTreeMap<&'static str, f64>>,
         /// This and the next are the chosen actor's too, in a run with lives.
@@ -224,6 +225,17 @@ shapes! {
         pub why: Option<Why>,
         pub facts: Option<Facts>,
         pub story: Option<Vec<StoryLine>>,
+    }
+
+    #[derive(Default)]
+    pub struct Senses {
+        pub walls: Vec<[Point; 2]>,
+        /// For each who walks among a stage's walls: where it is, and the rest of its path.
+        pub paths: Vec<Vec<Point>>,
+        /// The edge of what the chosen actor sees.
+        pub sight: Vec<Point>,
+        /// The points among which it chose, each with its score.
+        pub spots: Vec<(Point, f64)>,
     }
 
     pub struct Location {

@@ -12,7 +12,7 @@ import { addressOf, allKept, keep, kept } from "./projects.js";
 /** @import { Project } from "./projects.js" */
 
 /** Each has a zip, which the build makes. */
-const EXAMPLES = ["village", "cafe", "shop", "conversation", "tavern", "town"];
+const EXAMPLES = ["village", "square", "cafe", "shop", "conversation", "tavern", "town"];
 /** The editor opens on this, in a project that has it. */
 const FIRST_FILE = "/village/villager.csv";
 

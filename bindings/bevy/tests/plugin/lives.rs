@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::{ChildOf, Entity};
 use bevy_transform::components::{GlobalTransform, Transform};
-use loiter_bevy::runtime::{CancelReason, Name, NoRoom};
+use loiter_bevy::runtime::{CancelReason, Name, NoRoom, Spot};
 use loiter_bevy::{
     Action, Actor, Arg, Casting, InScene, Location, LoiterPlugin, Notice, Offers, Routine,
     SceneMessage, Unseen,
@@ -213,4 +213,19 @@ fn losing_its_assigned_place_does_not_keep_an_actor_from_visiting() {
     game.insert(ada, Actor::default().with_casting(Casting::Assigned(cottage)));
     game.starve(ada);
     assert_eq!(game.action(ada).args, [Arg::Location(inn)]);
+}
+
+#[test]
+fn a_point_is_an_argument_and_lies_on_the_ground() {
+    let script = include_str!("../../../c/tests/lookout.rules");
+    let build = Compiler::new().source("lookout.rules", script).compile();
+    let mut game = Game::start(LoiterPlugin::default(), TempDir::new().unwrap(), false);
+    game.activate_build(build.output().unwrap());
+    let ada = game.spawn((Actor::default(), Routine::new("lookout"), at(0.0)));
+    game.frame();
+    let (ahead, behind) = ([0.0, 0.0, -9.0], Spot::new([0.0, 0.0, 3.0]).unwrap());
+    let bang = [Spot::new(ahead).unwrap().into()];
+    assert_eq!(game.loiter().signal(ahead, 10.0, Name::new("bang"), &bang), Ok(1));
+    game.frame();
+    assert_eq!(game.action(ada).args, [Arg::Point(behind)]);
 }

@@ -4,6 +4,7 @@ mod calls;
 mod facts;
 mod loading;
 mod saves;
+mod senses;
 
 use std::cell::{Cell, OnceCell};
 use std::num::NonZeroU32;

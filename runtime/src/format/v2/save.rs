@@ -42,7 +42,8 @@ pub(crate) struct WorldImage {
     pub identities: Vec<(Word, Identity)>,
     pub waiting: Vec<Waiting>,
     pub renames: RenamesSeen,
-    pub up: Up,
+    /// Version 1 does not say, and takes that of the world that restores it.
+    pub up: Option<Up>,
     /// The two ends of each.
     pub walls: Vec<[Point; 2]>,
 }

@@ -80,8 +80,9 @@ impl World {
     fn become_image(
         &mut self,
         program: Program,
-        image: WorldImage,
+        mut image: WorldImage,
     ) -> Result<Vec<Adjustment>, LoadError> {
+        image.up.get_or_insert(self.up());
         let (mut world, adjustments) = Self::rebuild(program, image).map_err(invalid)?;
         (world.shared.tracing, world.shared.checking) = (self.shared.tracing, self.shared.checking);
         let (own, earlier) = (&mut world.shared, &self.shared);

@@ -45,7 +45,7 @@ impl World {
             identities: self.shared.identities.entries(),
             waiting: self.shared.waiting.iter().cloned().collect(),
             renames: self.program.renames_seen(),
-            up: self.up(),
+            up: Some(self.up()),
             walls: self.walls(),
         }
     }

@@ -31,7 +31,8 @@ impl World {
         shared.set_clock(image.nanoseconds);
         shared.retired_tickets = image.retired_tickets;
         (shared.actor_births, shared.location_births) = (image.actor_births, image.location_births);
-        shared.senses.walls = Walls::new(image.up, std::mem::take(&mut image.walls));
+        shared.senses.walls =
+            Walls::new(image.up.unwrap_or_default(), std::mem::take(&mut image.walls));
         shared.heard = Heard::of(&image);
         (shared.planning.at, shared.planning.work) = image.pace.planned;
         let mut events = image.events.iter();

@@ -10,7 +10,7 @@ const FILES: &[(&str, &str)] = files! {
     "index.html" "icon.svg" "frame.css" "panels.css"
     "main.js" "store.js" "dom.js" "transport.js" "map.js" "lanes.js" "table.js" "problems.js"
     "inspector.js" "why.js" "facts.js" "feelings.js" "meddle.js" "splitters.js"
-    "paint.js" "camera.js" "scenery.js"
+    "paint.js" "camera.js" "scenery.js" "senses.js"
     "actions.js" "day.js" "hours.js" "places.js" "people.js" "needs.js" "plot.js" "lives.css"
     "memory.js" "breaks.js" "history.js" "finding.js" "roll.js"
     "editor.js" "editor.css" "drafts.js" "typing.js" "text_editor.js" "grid_editor.js" "libraries.js" "libraries.css"

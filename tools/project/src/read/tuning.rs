@@ -93,7 +93,8 @@ impl Reader<'_> {
                 Some(self.hours(&entry.during).map(|(from, to)| When::During(from, to))?)
             }
             _ => {
-                return self.refuse(entry, "only a `value` has an `at` or a `during`, and not both");
+                return self
+                    .refuse(entry, "only a `value` has an `at` or a `during`, and not both");
             }
         };
         let (title, measure) = match (&entry.value, &entry.longest, &entry.count) {

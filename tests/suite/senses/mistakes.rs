@@ -1,0 +1,105 @@
+//! What the compiler and a stage refuse, and what `verify` does not claim.
+
+use crate::harness::{Desk, build, loiter_in, project};
+
+#[test]
+fn each_mistake_in_a_script_is_told_at_its_place() {
+    let cases = [
+        ("", "Pre: .spot(.me, 6, 2, S)", "runs backward"),
+        ("", "Pre: .spot(.me, 2, 2.1, S)", "so narrow a band"),
+        ("", "Pre: .spot(.me, 2, 101, S)", "metres for a `.spot`"),
+        ("", "Pre: .near(X, -1)", "cannot be negative"),
+        ("", "Pre: .near(guard, 5)", "`guard` is never"),
+        ("", "Pre: .near(X, far)", "far"),
+        ("", "Pre: .sees(.me, X)", "`X`"),
+        ("", "Add: .signal(cry, 5)", "only an event can be sent"),
+        ("event cry", "Add: .signal(cry, 5) += 1", "stands by itself"),
+        ("event cry", "Add: .order(guard, cry)", "never an actor"),
+        ("event cry", "Del: .signal(cry, 5)", "not a fact"),
+        ("event cry", "Pre: .signal(cry, 5)", "not true or false"),
+        ("routine", "Pre: .formation(.me, S)", "no meaning in a routine"),
+        ("routine\nworld rain", "Add: rain", "only the game may change"),
+        ("director", "Pre: .near(X, 5)", "has no body"),
+        ("director", "Pre: .any(X) & .distance(.me, X) > 1", "has no body"),
+        ("director", "Open-To: chat", "has no body"),
+        ("director\nevent cry", "Add: .signal(cry, 5)", "has no body"),
+    ];
+    for (declared, cell, words) in cases {
+        let build = build(&format!("{declared}\nRule:\n  Action: wave\n  {cell}\n"));
+        let line = format!(":{}", declared.lines().count().max(1) + 3);
+        let is_it = |it: &loiter_compiler::Diagnostic| {
+            it.message().contains(words) && it.place().to_string().ends_with(&line)
+        };
+        assert!(
+            build.output().is_none() && build.diagnostics().iter().any(is_it),
+            "{cell}: {:?}",
+            build.diagnostics()
+        );
+    }
+    for script in
+        ["event cry\nstart .signal(cry, 5)", "when .near(_, 5)", "fails wave = 2", "pace wave = 0"]
+    {
+        assert!(
+            build(&format!("{script}\nRule:\n  Action: wave\n")).output().is_none(),
+            "{script}"
+        );
+    }
+}
+
+#[test]
+fn a_wall_needs_two_different_ends() {
+    for (wall, words) in [
+        ("from = [1, 1]\nto = [1, 1, 4]", "no length"),
+        ("from = [1, 1]", "`to`"),
+        ("from = [1, 1]\nto = [9000, 1]", "within 8000 metres"),
+    ] {
+        let stage = format!("scripts = ['a.rules']\n[[wall]]\n{wall}");
+        let ran = Desk::with(&[("a.rules", "Rule:\n  Action: wave"), ("a.stage.toml", &stage)])
+            .loiter("run .");
+        assert!(
+            ran.status != 0 && ran.err.contains(words) && ran.err.contains("a.stage.toml:2"),
+            "{ran:?}"
+        );
+    }
+}
+
+/// Alone, each of these scenes would be proved never to have what its row forbids.
+#[test]
+fn nothing_is_proved_that_a_signal_or_a_director_could_break() {
+    let cases = [
+        (
+            "event cry\nnever cry",
+            "routine\nevent cry\nRule:\n  Action: .wait(1000000)\n  Add-Deferred: .signal(cry, 9)",
+        ),
+        (
+            "world fair\nnever fair",
+            "director\nworld fair\nRule:\n  Action: .wait(1000000)\n  Add-Deferred: fair",
+        ),
+    ];
+    for (declared, other) in cases {
+        let stage = "scripts = ['.']\nlocation = [{ name = 'yard', inputs = [] }]
+actor = [{ name = 'ada' }, { name = 'bo', routine = 'other' }]";
+        let scene = format!("{declared}\nRule:\n  Action: wave");
+        let desk =
+            Desk::with(&[("yard.rules", &scene), ("other.rules", other), ("a.stage.toml", stage)]);
+        let ran = desk.loiter("verify a.stage.toml");
+        assert!(ran.status == 3 && ran.out.contains("no proof follows that"), "{ran:?}");
+    }
+    assert_eq!(loiter_in(&project("scripts"), "verify square").status, 3);
+}
+
+#[test]
+fn why_not_names_the_sense_that_fails() {
+    let script =
+        "routine\nRule look:\n  Pre: .near(Other, 9) & .sees(.me, Other)\n  Action: look(Other)";
+    let stage = "scripts = ['a.rules']\nwall = [{ from = [1, -1], to = [1, 1] }]
+actor = [{ name = 'ada', routine = 'a' }, { name = 'bo', at = [3, 0] }]";
+    let ran = Desk::with(&[("a.rules", script), ("a.stage.toml", stage)])
+        .loiter("run . --for 1 --why ada")
+        .fine();
+    assert!(
+        ran.out.contains(".sees(.me, Other)") && ran.out.contains("Other is bo"),
+        "{}",
+        ran.out
+    );
+}

@@ -1,0 +1,143 @@
+//! Walking on a stage with walls.
+
+use std::io;
+
+use loiter_project::geometry::distance;
+use loiter_project::load;
+use loiter_runtime::Event;
+use loiter_stage::{Happening, Performance, View};
+
+use crate::harness::{Desk, Dice, seeds};
+
+const WALKER: &str = "routine\nactor goal(who, place)
+Rule:\n  Pre: goal(.me, Goal)\n  Action: go_to(Goal)\n  Next-State: there\n  Fail-State: there
+Rule:\n  State: there\n  Action: .wait";
+
+type Flat = [f64; 2];
+
+struct Walks {
+    /// For each step, where everyone is.
+    steps: Vec<Vec<[f64; 3]>>,
+    /// For each walk as it ends: when, and whether it succeeded.
+    ends: Vec<(f64, bool)>,
+}
+
+/// Nobody may ever step through a wall.
+fn walk(walls: &[[Flat; 2]], trips: &[[Flat; 2]]) -> Walks {
+    let mut stage = "scripts = ['walker.rules']\nseconds = 200\n".to_owned();
+    for (at, [from, to]) in trips.iter().enumerate() {
+        stage += &format!("[[location]]\nname = 'goal{at}'\nat = {to:?}\nscripts = []\n");
+        stage +=
+            &format!("[[actor]]\nname = 'one{at}'\nat = {from:?}\nroutine = 'walker'\nspeed = 1\n");
+        stage += &format!("facts = ['goal(one{at}, goal{at})']\n");
+    }
+    walls
+        .iter()
+        .for_each(|[from, to]| stage += &format!("[[wall]]\nfrom = {from:?}\nto = {to:?}\n"));
+    let desk = Desk::with(&[("walker.rules", WALKER), ("a.stage.toml", &stage)]);
+    let production = load(&desk.path("a.stage.toml"), None, None).content.unwrap();
+    let (mut ends, mut steps) = (Vec::new(), Vec::<Vec<_>>::new());
+    let hear = |view: &View, happening: Happening| {
+        if let Happening::Event(event @ (Event::Finished { .. } | Event::Failed { .. })) = happening
+        {
+            ends.push((view.seconds(), matches!(event, Event::Finished { .. })));
+        }
+        io::Result::Ok(())
+    };
+    let mut performance = Performance::new(&production, false, hear).unwrap();
+    while performance.step(u64::MAX).unwrap() {
+        let world = performance.view().world();
+        let now: Vec<_> = world.actors().map(|it| world.actor_position(it).unwrap()).collect();
+        for (&from, &to) in steps.last().into_iter().flatten().zip(&now) {
+            assert!(
+                world.has_wall_between(from, to) == Ok(false) && distance(from, to) < 0.8,
+                "{from:?} {to:?}\n{stage}"
+            );
+        }
+        steps.push(now);
+    }
+    drop(performance);
+    Walks { steps, ends }
+}
+
+fn room([x, y]: Flat, size: f64) -> [[Flat; 2]; 4] {
+    let corners = [[x, y], [x + size, y], [x + size, y + size], [x, y + size]];
+    [0, 1, 2, 3].map(|at| [corners[at], corners[(at + 1) % 4]])
+}
+
+#[test]
+fn a_walker_goes_round_a_wall_by_the_shorter_side() {
+    let walks = walk(&[[[4.0, -3.0], [4.0, 30.0]]], &[[[0.0, 0.0], [8.0, 0.0]]]);
+    assert!(matches!(walks.ends[..], [(10.0..10.7, true)]), "{:?}", walks.ends);
+    assert_eq!(walks.steps.last().unwrap()[0], [8.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_walk_with_no_path_fails_at_once_even_from_right_beside_the_wall() {
+    for trip in
+        [[[-5.0, 5.0], [5.0, 5.0]], [[0.01, 5.0], [-0.01, 5.0]], [[5.0, 5.0], [5000.0, 5.0]]]
+    {
+        let walks = walk(&room([0.0, 0.0], 10.0), &[trip]);
+        assert_eq!(walks.ends, [(0.0, false)], "{trip:?}");
+    }
+    assert!(walk(&room([0.0, 0.0], 10.0), &[[[0.01, 0.01], [9.99, 9.99]]]).ends[0].1);
+}
+
+#[test]
+fn walkers_make_way_for_each_other_and_for_one_who_stands() {
+    let far_wall = [[[0.0, 50.0], [1.0, 50.0]]];
+    for other in [[[10.0, 0.0], [0.0, 0.0]], [[5.0, 0.0], [5.0, 0.0]], [[10.0, 0.2], [0.0, 0.2]]] {
+        let walks = walk(&far_wall, &[[[0.0, 0.0], [10.0, 0.0]], other]);
+        let closest = walks.steps.iter().map(|at| distance(at[0], at[1])).fold(9.0, f64::min);
+        assert!(closest > 0.5, "{other:?}: {closest}");
+        assert_eq!(walks.steps.last().unwrap()[0], [10.0, 0.0, 0.0]);
+    }
+}
+
+/// Walls on a grid, which cross, overlap and meet in every way. A flood over its squares says who can get there.
+#[test]
+fn in_any_maze_there_is_a_path_just_when_there_is_a_way() {
+    const SIZE: usize = 6;
+    for seed in seeds(25) {
+        let mut dice = Dice::new(seed);
+        let walls: Vec<[Flat; 2]> = (0..4 + dice.below(22))
+            .map(|_| {
+                let from = [dice.below(SIZE), dice.below(SIZE)];
+                let (mut to, axis) = (from, dice.below(2));
+                to[axis] = SIZE.min(to[axis] + 1 + dice.below(4));
+                [from, to].map(|end| end.map(|line| 2.0 * line as f64))
+            })
+            .collect();
+        let mut square = || [(); 2].map(|()| 2.0 * dice.below(SIZE) as f64 + 1.0);
+        let trip = [square(), square()];
+        let is_barred = |[x, y]: Flat| {
+            walls.iter().any(|[a, b]| (a[0]..=b[0]).contains(&x) && (a[1]..=b[1]).contains(&y))
+        };
+        let (mut reached, mut done) = (vec![trip[0]], 0);
+        while let Some(&[x, y]) = reached.get(done) {
+            for [across, along] in [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]] {
+                let next = [x + 2.0 * across, y + 2.0 * along];
+                let is_new =
+                    next.iter().all(|it| (-1.0..=13.0).contains(it)) && !reached.contains(&next);
+                reached.extend((is_new && !is_barred([x + across, y + along])).then_some(next));
+            }
+            done += 1;
+        }
+        let (forth, back) = (trip, [trip[1], trip[0]]);
+        let ends = walk(&walls, &[forth, back]).ends;
+        assert!(
+            ends.len() == 2 && ends.iter().all(|end| end.1 == reached.contains(&trip[1])),
+            "seed {seed}: {ends:?}"
+        );
+    }
+}
+
+#[test]
+fn nobody_steps_through_walls_that_stand_at_any_angle() {
+    for seed in seeds(15) {
+        let mut dice = Dice::new(seed);
+        let mut line = || [(); 2].map(|()| [(); 2].map(|()| dice.below(3000) as f64 / 100.0));
+        let (walls, trips) = ([(); 7].map(|()| line()), [(); 6].map(|()| line()));
+        assert_eq!(walk(&walls, &trips).ends.len(), trips.len(), "seed {seed}");
+    }
+}
