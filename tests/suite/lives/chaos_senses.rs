@@ -61,6 +61,7 @@ fn play(program: &Program, seed: u64, treat: impl Fn(&mut World)) -> Game {
             (11, _) if dice.one_in(5) => world.set_up(dice.pick(&[Up::Y, Up::Z])),
             _ => {}
         }
+        game.listen();
         game.step();
         treat(&mut game.world);
     }

@@ -95,11 +95,7 @@ fn why_not_names_the_sense_that_fails() {
     let stage = "scripts = ['a.rules']\nwall = [{ from = [1, -1], to = [1, 1] }]
 actor = [{ name = 'ada', routine = 'a' }, { name = 'bo', at = [3, 0] }]";
     let ran = Desk::with(&[("a.rules", script), ("a.stage.toml", stage)])
-        .loiter("run . --for 1 --why ada")
+        .loiter("run . --for 1 --why ada@1")
         .fine();
-    assert!(
-        ran.out.contains(".sees(.me, Other)") && ran.out.contains("Other is bo"),
-        "{}",
-        ran.out
-    );
+    assert!(ran.out.contains(".sees(.me, Other)") && ran.out.contains("Other = bo"), "{}", ran.out);
 }

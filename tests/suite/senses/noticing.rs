@@ -155,7 +155,8 @@ fn a_ring_is_face_to_face_for_two_and_lies_on_the_ground() {
     ["ada", "bo"].into_iter().for_each(|name| _ = field.person(name, [0.0, 0.0], ""));
     assert_eq!(field.second(), "ada stand [0.625, 0.0, 0.0]; bo stand [-0.625, 0.0, 0.0]");
     let cy = field.person("cy", [0.0, 0.0], "");
-    assert_eq!(field.second(), "bo stand [-0.25, 0.0, 0.5]; cy stand [-0.25, 0.0, -0.5]");
+    // Both are at -0.3125, which is halfway between two eighths.
+    assert_eq!(field.second(), "bo stand [-0.25, 0.0, 0.5]; cy stand [-0.375, 0.0, -0.5]");
     field.world.remove_actor(cy).unwrap();
     assert_eq!(field.second(), "bo stand [-0.625, 0.0, 0.0]");
 }

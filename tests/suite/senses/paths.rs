@@ -80,7 +80,15 @@ fn a_walk_with_no_path_fails_at_once_even_from_right_beside_the_wall() {
         let walks = walk(&room([0.0, 0.0], 10.0), &[trip]);
         assert_eq!(walks.ends, [(0.0, false)], "{trip:?}");
     }
-    assert!(walk(&room([0.0, 0.0], 10.0), &[[[0.01, 0.01], [9.99, 9.99]]]).ends[0].1);
+}
+
+#[test]
+fn a_walk_may_start_and_end_at_any_distance_from_a_wall() {
+    for near in (1..=16).map(|step| f64::from(step) / 40.0 - 0.015) {
+        for trip in [[[near, near], [10.0 - near; 2]], [[near, 5.0], [5.0, 10.0 - near]]] {
+            assert!(walk(&room([0.0, 0.0], 10.0), &[trip]).ends[0].1, "{trip:?}");
+        }
+    }
 }
 
 #[test]

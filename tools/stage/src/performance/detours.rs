@@ -90,6 +90,7 @@ impl Detours {
                 share * trip.metres - std::mem::replace(&mut trip.gone, share * trip.metres);
             let (leg, part) = trip.leg_at(trip.gone);
             let [from, to] = [trip.points[leg], trip.points[leg + 1]];
+            let before = trip.on_path;
             trip.on_path = if now < ends { part_way(from, to, part) } else { to };
             let [x, y] = square(trip.on_path);
             let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
@@ -104,7 +105,10 @@ impl Detours {
             if is_open(trip.on_path, with_margin) && is_open(positions[actor], beside) {
                 positions[actor] = beside;
             } else {
-                (positions[actor], trip.aside) = (trip.on_path, [0.0; 2]);
+                // The end of a wall can stand between it and its path. Then it goes back the way that it left.
+                let can_rejoin = now >= ends || is_open(positions[actor], trip.on_path);
+                positions[actor] = if can_rejoin { trip.on_path } else { before };
+                trip.aside = [0.0; 2];
             }
             headings.push((actor, offset(from, to)));
             now < ends

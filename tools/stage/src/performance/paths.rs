@@ -80,7 +80,8 @@ impl Paths {
             WAYS.map(|[across, along]| [x + across * metres, y + along * metres, z])
         });
         [[x, y, z]].into_iter().chain(around).find(|&near| {
-            self.mesh.point_in_mesh(self.coords(near))
+            // `point_in_mesh` would take points just off the ground, from which no path starts.
+            self.mesh.get_closest_point(self.coords(near)).is_some()
                 && world.has_wall_between(point, near) == Ok(false)
         })
     }
