@@ -3,9 +3,9 @@
 use bevy_ecs::component::Component;
 use bevy_ecs::entity::Entity;
 use bevy_ecs::message::Message;
-use loiter_runtime::{Spot, 
+use loiter_runtime::{
     Adjustment, CancelReason, CloseReason, FailReason, FaultKind, FinishReason, JoinReason,
-    LeaveReason, Name, NoRoom, Site, TextId, Ticket, Value,
+    LeaveReason, Name, NoRoom, Site, Spot, TextId, Ticket, Value,
 };
 
 /// The runtime's [`Event`](loiter_runtime::Event)s, with entities in place of ids. They are one

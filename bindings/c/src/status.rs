@@ -152,7 +152,9 @@ impl From<Error> for Failure {
             Error::UnknownScript(name) => (LoiterStatus::UnknownScript, Some(name)),
             Error::NotAScene(name) => (LoiterStatus::NotAScene, Some(name)),
             Error::NotARoutine(name) => (LoiterStatus::NotARoutine, Some(name)),
-            Error::Undeclared(name) | Error::NotAnEvent(name) => (LoiterStatus::Undeclared, Some(name)),
+            Error::Undeclared(name) | Error::NotAnEvent(name) => {
+                (LoiterStatus::Undeclared, Some(name))
+            }
             Error::WrongHolder(name) => (LoiterStatus::WrongHolder, Some(name)),
             Error::NotACounter(name) => (LoiterStatus::NotACounter, Some(name)),
             Error::NotAFact(name) => (LoiterStatus::NotAFact, Some(name)),

@@ -91,7 +91,8 @@ impl LoiterValue {
     /// `None` matches anything.
     pub(crate) fn to_pattern(self) -> Outcome<Option<Value>> {
         use LoiterValueKind::{Actor, Any, Location, Number, Point, Prop, Symbol, Text};
-        let kind = [Any, Number, Symbol, Text, Actor, Prop, Location, Point].get(self.kind as usize);
+        let kind =
+            [Any, Number, Symbol, Text, Actor, Prop, Location, Point].get(self.kind as usize);
         let kind = kind.ok_or_else(|| Failure::unknown(self.kind, "LoiterValueKind"))?;
         if self.reserved != 0 {
             return Err(Failure::bad_argument("a value's `reserved` must be 0".into()));

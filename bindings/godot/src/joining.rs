@@ -119,7 +119,11 @@ pub fn value(town: &Shared, given: &Variant) -> Outcome<Value> {
                 .ok_or("a text has the key `text`")?
                 .into()
         }
-        _ => return Err(format!("{given} is not a number, a word, a text, a point or a Loiter node")),
+        _ => {
+            return Err(format!(
+                "{given} is not a number, a word, a text, a point or a Loiter node"
+            ));
+        }
     })
 }
 

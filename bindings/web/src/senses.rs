@@ -32,7 +32,12 @@ impl World {
 
     /// At first an actor sees 20 metres far and 120 degrees wide.
     #[wasm_bindgen(js_name = setSight)]
-    pub fn set_sight(&mut self, actor: &ts::Actor, metres: &ts::Number, degrees: &ts::Number) -> Outcome {
+    pub fn set_sight(
+        &mut self,
+        actor: &ts::Actor,
+        metres: &ts::Number,
+        degrees: &ts::Number,
+    ) -> Outcome {
         let (actor, metres, degrees) = (values::actor(actor)?, number(metres)?, number(degrees)?);
         self.call(|it| it.set_sight(actor, metres, degrees))
     }

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use js_sys::{Array, ArrayBuffer, Object, Reflect, Uint8Array};
 use loiter_dynamic::{Data, Words};
-use loiter_runtime::{ActorId, Holder, LocationId, Name, Program, PropId, Spot, TextId, Ticket, Value};
+use loiter_runtime::{
+    ActorId, Holder, LocationId, Name, Program, PropId, Spot, TextId, Ticket, Value,
+};
 use wasm_bindgen::prelude::*;
 
 /// The error is thrown.
@@ -127,7 +129,10 @@ pub fn value(words: &Words, value: &JsValue) -> Outcome<Value> {
         id.map_or_else(|| word(&field(value, "text")?).map(|it| TextId::new(&it)), Ok)
             .map(Value::from)
     } else {
-        expected(thing(value).ok(), "a number, a word, a text, a point, an actor, a prop or a location")
+        expected(
+            thing(value).ok(),
+            "a number, a word, a text, a point, an actor, a prop or a location",
+        )
     }
 }
 
