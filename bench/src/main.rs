@@ -19,13 +19,14 @@ use measure::{Contender, Figures, median, race};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Section = (&'static str, fn() -> Outcome);
 
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 12] = [
     ("tables", tables),
     ("town", town),
     ("city", city::compare),
     ("city-ticks", city::worst_ticks),
     ("city-skip", city::skips),
     ("city-saves", city::saves),
+    ("city-senses", city::senses::compare),
     ("plans", plans::compare),
     ("plan-ticks", plans::worst_ticks),
     ("idle", idle),

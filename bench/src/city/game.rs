@@ -22,6 +22,7 @@ const RAIN: Value = Value::Symbol(Name::ascii("rain"));
 
 pub struct Scripts {
     program: Program,
+    routine: Name,
     names: [Name; ACTIONS.len()],
     /// The least and the most ticks that each action lasts. A walk has none.
     pub ticks: [[usize; 2]; ACTIONS.len()],
@@ -51,8 +52,16 @@ struct Body {
 
 impl Scripts {
     pub fn compile() -> Outcome<Self> {
-        let build =
-            Compiler::new().path(Path::new(env!("CARGO_MANIFEST_DIR")).join("city")).compile();
+        Self::of(&["city"], "citizen")
+    }
+
+    pub fn watchful() -> Outcome<Self> {
+        Self::of(&["city", "watchful.rules"], "watchful")
+    }
+
+    fn of(paths: &[&str], routine: &str) -> Outcome<Self> {
+        let paths = paths.iter().map(|path| Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
+        let build = paths.fold(Compiler::new(), Compiler::path).compile();
         let problems: String = build.diagnostics().iter().map(|it| it.render(false)).collect();
         let program = Program::load(build.output().ok_or(problems)?.bytecode())?;
         let names = ACTIONS.map(Name::new);
@@ -62,7 +71,7 @@ impl Scripts {
                 _ => [0; 2],
             }
         });
-        Ok(Self { program, names, ticks })
+        Ok(Self { program, routine: Name::new(routine), names, ticks })
     }
 }
 
@@ -83,7 +92,7 @@ impl<'a> Game<'a> {
                 world.raise(actor, Name::new(fact), &args)?;
             }
             world.set_counter(actor, Name::new("endurance"), &[actor.into()], citizen.endurance)?;
-            world.set_routine(actor, Some(Name::new("citizen")))?;
+            world.set_routine(actor, Some(scripts.routine))?;
             bodies.push(Body { at, spot: citizen.spot, walk: None });
         }
         Ok(Self {

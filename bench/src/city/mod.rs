@@ -4,6 +4,7 @@ mod game;
 mod layout;
 mod peer;
 mod saves;
+pub mod senses;
 
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
@@ -160,8 +161,10 @@ pub fn saves() -> Outcome {
 
 /// Plays one thing alone, for a profiler or to see the counts. A skip is from 8:00, for eight hours.
 pub fn profile(workload: &str, lives: usize, ticks: u32) -> Outcome {
-    let (scripts, layout) = (Scripts::compile()?, Layout::new(lives));
+    let scripts = if workload == "city-senses" { Scripts::watchful() } else { Scripts::compile() };
+    let (scripts, layout) = (scripts?, Layout::new(lives));
     let mut city = match workload {
+        "city-senses" => Box::new(senses::build(&scripts, &layout)?),
         "city" => Player::Loiter.build(&scripts, &layout)?,
         "city-lua" => Player::LuaJit.build(&scripts, &layout)?,
         "city-skip" => return time_a_skip(&scripts, &layout, 8).map(drop),
