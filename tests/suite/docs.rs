@@ -61,6 +61,31 @@ fn every_link_leads_somewhere() {
 }
 
 #[test]
+fn the_reference_has_every_column_declaration_and_built_in() {
+    let read = |path| fs::read_to_string(project(path)).unwrap();
+    let reference = read("docs/reference.md");
+    let names = |table: &str, start: &str| -> Vec<String> {
+        let rows = table.split_once(start).unwrap().1.lines();
+        let rows = rows.take_while(|row| !row.starts_with(['}', ']']));
+        let rows = rows.filter(|row| !row.starts_with("     "));
+        rows.filter_map(|row| Some(row.split('"').nth(1)?.to_owned())).collect()
+    };
+    let (columns, built_ins) =
+        (read("compiler/src/table/column.rs"), read("compiler/src/resolve/built_ins.rs"));
+    for (names, dot) in [
+        (names(&columns, "\ncolumns! {"), ""),
+        (names(&columns, "\ndeclarations! {"), ""),
+        (names(&built_ins, "const BUILT_INS"), "."),
+    ] {
+        assert!(names.len() > 25, "{names:?}");
+        for name in names {
+            let is_there = ['`', '('].map(|end| reference.contains(&format!("`{dot}{name}{end}")));
+            assert!(is_there.contains(&true), "{name}");
+        }
+    }
+}
+
+#[test]
 fn the_manual_states_every_limit() {
     let manual: String = pages().map(|(_, page)| page.replace(',', "")).collect();
     let sources = ["runtime/src", "compiler/src"].map(|folder| files_in(&project(folder)).unwrap());
