@@ -163,11 +163,12 @@ impl<'a> Game<'a> {
         let (world, weather, rain) =
             (&mut self.world, Name::new("weather"), Value::from(Name::new("rain")));
         for (index, (&actor, playing)) in self.actors.iter().zip(&self.playing).enumerate() {
-            let Some((ticket, _, goal)) = playing.filter(|it| (step + index) % (4 + 3 * it.1) == 0)
+            let Some((ticket, _, goal)) =
+                playing.filter(|it| (step + index).is_multiple_of(4 + 3 * it.1))
             else {
                 continue;
             };
-            if (step + index) % 37 == 0 {
+            if (step + index).is_multiple_of(37) {
                 world.fail(ticket);
                 continue;
             } else if let Some(goal) = goal {
@@ -175,7 +176,7 @@ impl<'a> Game<'a> {
             }
             world.finish(ticket);
         }
-        if step % 20 == 0 {
+        if step.is_multiple_of(20) {
             let (turn, count) = (step / 20, self.actors.len());
             world.set_unseen(self.actors[turn % count], (turn / count + turn % count) % 2 == 0)?;
         }

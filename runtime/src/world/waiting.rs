@@ -86,7 +86,7 @@ impl World {
         row: &[Word],
     ) -> Option<()> {
         let args = &row[..relation.arity.into()];
-        self.shared.admit(owner, self.naming_scope(owner, &relation), args).then_some(())?;
+        self.shared.admit(owner, self.naming_scope(owner, relation), args).then_some(())?;
         let facts = match (owner, in_scene) {
             (Some(owner), Some(_)) => &mut self.scenes[owner].facts,
             (Some(owner), None) => self.shared.facts_of_mut(owner)?,
