@@ -239,6 +239,7 @@ enum LoiterReason
     LOITER_REASON_SEARCH_TOO_LONG = 73,
     LOITER_REASON_NEGATIVE_COST = 74,
     LOITER_REASON_OVERDUE = 75,
+    LOITER_REASON_TOO_FAR = 76,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -366,6 +367,7 @@ enum LoiterValueKind
     LOITER_VALUE_KIND_ACTOR = 4,
     LOITER_VALUE_KIND_PROP = 5,
     LOITER_VALUE_KIND_LOCATION = 6,
+    LOITER_VALUE_KIND_POINT = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -428,6 +430,24 @@ typedef uint32_t LoiterEmotion;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The axis that points up.
+enum LoiterUp
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    LOITER_UP_X = 0,
+    LOITER_UP_Y = 1,
+    LOITER_UP_Z = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LoiterUp LoiterUp;
+#else
+typedef uint32_t LoiterUp;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The lines in another language. It never changes, and serves any build, since lines are known by ID.
 typedef struct LoiterLanguage LoiterLanguage;
 
@@ -483,6 +503,9 @@ typedef LoiterHandle LoiterActor;
 
 typedef LoiterHandle LoiterProp;
 
+// A point that a script has found. loiter_point_position says where it is.
+typedef uint64_t LoiterPoint;
+
 typedef union LoiterPayload {
     double number;
     LoiterName symbol;
@@ -490,6 +513,7 @@ typedef union LoiterPayload {
     LoiterActor actor;
     LoiterProp prop;
     LoiterLocation location;
+    LoiterPoint point;
 } LoiterPayload;
 
 // An argument of an action, a modifier or a fact. The functions at the end of this file make them.
@@ -645,6 +669,14 @@ typedef struct LoiterRoutineInfo {
     uint32_t reserved[3];
 } LoiterRoutineInfo;
 
+// A name with its arguments, such as `stock(bun)`. As in a script, an actor's own facts and counters
+// have the actor as their first argument.
+typedef struct LoiterTerm {
+    LoiterName name;
+    const struct LoiterValue *args;
+    size_t arg_count;
+} LoiterTerm;
+
 // A rule that has fired for an actor, and is not over.
 typedef struct LoiterUnderWay {
     // That of its scene, or 0 for a rule of the routine.
@@ -676,14 +708,6 @@ typedef struct LoiterPlanStep {
 
 // Whose facts are meant: a location, an actor or LOITER_HOLDER_WORLD.
 typedef LoiterHandle LoiterHolder;
-
-// A name with its arguments, such as `stock(bun)`. As in a script, an actor's own facts and counters
-// have the actor as their first argument.
-typedef struct LoiterTerm {
-    LoiterName name;
-    const struct LoiterValue *args;
-    size_t arg_count;
-} LoiterTerm;
 
 // A fact, an event, or a counter that differs from its declared value.
 typedef struct LoiterFact {
@@ -1073,6 +1097,35 @@ LoiterStatus loiter_world_resume_routine(struct LoiterWorld *world, LoiterActor 
 // Describes an actor's routine.
 LoiterStatus loiter_world_routine_info(struct LoiterWorld *world, LoiterActor actor, struct LoiterRoutineInfo *info);
 
+// Says which LoiterUp is up, for walls, sight and points. At first it is Z.
+LoiterStatus loiter_world_set_up(struct LoiterWorld *world, uint32_t up);
+
+// Adds a straight wall, through which nobody sees at any height.
+LoiterStatus loiter_world_add_wall(struct LoiterWorld *world, struct LoiterVector from, struct LoiterVector to);
+
+// Removes the wall with these ends. `was_there` may be NULL.
+LoiterStatus loiter_world_remove_wall(struct LoiterWorld *world,
+                                      struct LoiterVector from,
+                                      struct LoiterVector to,
+                                      bool *was_there);
+
+// Sets how far an actor sees, and how wide. At first 20 metres and 120 degrees.
+LoiterStatus loiter_world_set_sight(struct LoiterWorld *world, LoiterActor actor, double metres, double degrees);
+
+// Raises an event wherever it is heard within so many metres. `reached`, which may be NULL, is how many
+// scenes and routines heard it.
+LoiterStatus loiter_world_signal(struct LoiterWorld *world,
+                                 struct LoiterVector position,
+                                 double metres,
+                                 struct LoiterTerm event,
+                                 size_t *reached);
+
+// Where a point is.
+struct LoiterVector loiter_point_position(LoiterPoint point);
+
+// Gives the point that is nearest to a position, which must be within 8,000 metres of 0 along each axis.
+LoiterStatus loiter_point_at(struct LoiterVector position, LoiterPoint *point);
+
 // Lends every rule that an actor has under way: those of its routine, and then those of each scene that it
 // is in. In each, what is paused or waiting comes before what is running.
 LoiterStatus loiter_world_under_way(struct LoiterWorld *world,
@@ -1279,6 +1332,7 @@ LOITER_VALUE_MAKER(text, LoiterText, LOITER_VALUE_KIND_TEXT)
 LOITER_VALUE_MAKER(actor, LoiterActor, LOITER_VALUE_KIND_ACTOR)
 LOITER_VALUE_MAKER(prop, LoiterProp, LOITER_VALUE_KIND_PROP)
 LOITER_VALUE_MAKER(location, LoiterLocation, LOITER_VALUE_KIND_LOCATION)
+LOITER_VALUE_MAKER(point, LoiterPoint, LOITER_VALUE_KIND_POINT)
 
 #undef LOITER_VALUE_MAKER
 

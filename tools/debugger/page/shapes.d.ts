@@ -69,7 +69,7 @@ export type Feelings = { times: Array<number>, emotions: Array<Curve>, };
 
 export type Finding = { says: string, time: number, actor: string | null, rule: string | null, };
 
-export type Frame = { revision: number, edition: number, at: Cursor, isBetweenRules: boolean, pause: string | null, isFault: boolean, locations: Array<Location>, props: Array<Prop>, actors: Array<Actor>,
+export type Frame = { revision: number, edition: number, at: Cursor, isBetweenRules: boolean, pause: string | null, isFault: boolean, locations: Array<Location>, props: Array<Prop>, actors: Array<Actor>, senses: Senses,
 /**
  * Those of the chosen actor.
  */
@@ -212,6 +212,20 @@ marks: Array<Mark>,
 lives: Lives | null, };
 
 export type RunKind = "stage" | "playback" | "recording";
+
+export type Senses = { walls: Array<[Point, Point]>,
+/**
+ * For each who walks among a stage's walls: where it is, and the rest of its path.
+ */
+paths: Array<Array<Point>>,
+/**
+ * The edge of what the chosen actor sees.
+ */
+sight: Array<Point>,
+/**
+ * The points among which it chose, each with its score.
+ */
+spots: Array<[Point, number]>, };
 
 export type Sheet = { file: string, name: string | null, isPartial: boolean,
 /**
