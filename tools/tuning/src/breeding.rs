@@ -8,7 +8,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 pub(crate) type Genes = Vec<u64>;
 
 /// A parent is the best of so many that are drawn.
-const TOURNAMENT: usize = 3;
+const TOURNAMENT: usize = 2;
 /// A child's gene may lie beyond its parents' by this share of the gap between them.
 const OVERSHOOT: f64 = 0.3;
 /// The share of its range by which a mutation can move a gene, at the start of a search and at its end.

@@ -12,6 +12,8 @@ use crate::trial::Trial;
 
 /// So many sets are tried side by side, and so many of the best so far are the next ones' parents.
 const GENERATION: usize = 16;
+/// This share of the tries is by chance, so that the search does not settle near its first good find.
+const SURVEY: f64 = 0.25;
 /// After so many children that have all been tried before, the next is a stranger.
 const PATIENCE: usize = 20;
 
@@ -94,8 +96,8 @@ impl<'a> Search<'a> {
         known: &mut FxHashSet<Genes>,
     ) -> Genes {
         let progress = known.len() as f64 / self.tries as f64;
-        let mut children =
-            if self.method == Method::Genetic && !parents.is_empty() { PATIENCE } else { 0 };
+        let breeds = self.method == Method::Genetic && progress >= SURVEY && !parents.is_empty();
+        let mut children = if breeds { PATIENCE } else { 0 };
         loop {
             let genes = match children {
                 _ if known.is_empty() => breeder.as_written(),
