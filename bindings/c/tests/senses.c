@@ -31,7 +31,7 @@ int main(void) {
     REFUSED(loiter_point_at((LoiterVector){1e6, 0, 0}, &point), OUT_OF_RANGE, "point");
     OK(loiter_point_at(there, &point));
     const LoiterValue where = loiter_value_point(point);
-    OK(loiter_world_signal(world, there, 30, (LoiterTerm){LOOKOUT_EVENT_BANG, &where, 1}, &reached));
+    OK(loiter_world_signal(world, there, 30, (LoiterTerm){LOOKOUT_FACT_BANG, &where, 1}, &reached));
     EXPECT(reached == 1 && events_of_a_tick(world) == 0);
 
     OK(loiter_world_remove_wall(world, right, left, &was_there));

@@ -25,7 +25,7 @@ sealed class Inquiries : Stall
         field.SetRoutine(ada, LookoutNames.Routines.Lookout);
         field.SetSight(ada, 40, 90);
         field.AddWall(left, right);
-        Expect(field.Signal(there, 30, new Term(LookoutNames.Events.Bang, Value.At(there))) == 1);
+        Expect(field.Signal(there, 30, new Term(LookoutNames.Facts.Bang, Value.At(there))) == 1);
         field.Tick(1);
         Expect(field.TakeEvents().Count == 0 && field.RemoveWall(right, left));
         field.Tick(1);
