@@ -192,8 +192,8 @@ func test_a_mistake_is_logged_with_its_cause() -> void:
 	var ada := _actor("Ada")
 	_expect(_world.raise(ada, "hates", []), false)
 	_expect_error("no script declares `hates`")
-	_world.raise(ada, "likes", [ada, Vector2.ONE])
-	_expect_error("is not a number, a word, a text or a Loiter node")
+	_world.raise(ada, "likes", [ada, Color.RED])
+	_expect_error("is not a number, a word, a text, a point or a Loiter node")
 	_bench.scripts = ["bnech"]
 	_expect_error("no script `bnech`")
 	_bench.add_child(LoiterActor.new())

@@ -45,7 +45,7 @@ impl LoiterWorld {
     fn on_wall<T>(
         &self,
         [from, to]: [Variant; 2],
-        call: fn(&mut World, [f64; 3], [f64; 3]) -> Result<T, Error>,
+        call: impl FnOnce(&mut World, [f64; 3], [f64; 3]) -> Result<T, Error>,
     ) -> Outcome<T> {
         let town = self.town()?;
         let mut town = town.borrow_mut();
