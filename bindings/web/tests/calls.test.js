@@ -30,7 +30,7 @@ test("a start has all of its values, and ends once", () => {
   assert.deepEqual(events.map(({ kind }) => kind), ["scene-started", "joined", "started"]);
   const [start] = world.runningActions();
   assert.deepEqual(start, events[2]);
-  assert.deepEqual(start.args.map((arg) => (typeof arg === "object" ? arg.text : arg)), [table, seller, "bun", 2.5, "Fresh", "Hot buns!"]);
+  assert.deepEqual(start.args.map((arg) => (typeof arg === "object" && "text" in arg ? arg.text : arg)), [table, seller, "bun", 2.5, "Fresh", "Hot buns!"]);
   assert.deepEqual(start.modifiers, [{ name: "loudly", args: [] }, { name: "volume", args: [3, "high"] }]);
   assert.deepEqual([start.location, start.site, start.line?.id], [stall, "stall.rules:22", "cry.buns"]);
   assert.deepEqual(world.part(seller), { location: stall, role: "seller", state: "selling", ticket: start.ticket });

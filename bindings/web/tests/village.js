@@ -35,7 +35,7 @@ let story = "";
 function shown(value) {
   if (typeof value === "bigint") return `thing${things.indexOf(value)}`;
   if (typeof value === "number") return String(Math.round(value * 1e6));
-  return typeof value === "string" ? value : `text${value.id}`;
+  return typeof value === "string" || "length" in value ? String(value) : `text${value.id}`;
 }
 
 /** @type {(step: number, events: Event[]) => void} */
