@@ -28,8 +28,7 @@ fn loaves(band: &str) -> Desk {
 #[test]
 fn it_finds_values_and_changes_no_script_unless_asked() {
     let desk = loaves("least = 4, most = 4");
-    let found =
-        &desk.loiter("tune . --tries 64 --runs 1 --checks 3 --format json").fine().json()[0];
+    let found = &desk.loiter("tune . --runs 1 --checks 3 --format json").fine().json()[0];
     let [work, rest] = [0, 1].map(|at| found["params"][at]["best"].as_f64().unwrap());
     assert!(work + rest > 20.0 && work + rest <= 25.0, "{found}");
     assert_eq!(
@@ -40,13 +39,13 @@ fn it_finds_values_and_changes_no_script_unless_asked() {
         desk.read("baker.rules") == BAKER.as_bytes() && desk.read("times.csv") == TIMES.as_bytes()
     );
 
-    desk.loiter("tune . --tries 64 --runs 1 --checks 3 --write --html plot.html").fine();
+    desk.loiter("tune . --runs 1 --checks 3 --write --html plot.html").fine();
     assert_eq!(
         desk.read("baker.rules"),
         BAKER.replace("rest = 1", &format!("rest = {rest}")).as_bytes()
     );
     assert_eq!(desk.read("times.csv"), TIMES.replace("2 * 0.5", &work.to_string()).as_bytes());
-    assert_eq!(String::from_utf8(desk.read("plot.html")).unwrap().matches("<circle").count(), 64);
+    assert_eq!(String::from_utf8(desk.read("plot.html")).unwrap().matches("<circle").count(), 256);
 }
 
 #[test]
@@ -54,7 +53,7 @@ fn a_workbook_is_tuned_in_place() {
     let desk = loaves("least = 4, most = 4");
     desk.loiter("convert times.csv times.xlsx").fine();
     std::fs::remove_file(desk.path("times.csv")).unwrap();
-    desk.loiter("tune . --tries 64 --runs 1 --checks 1 --write").fine();
+    desk.loiter("tune . --runs 1 --checks 1 --write").fine();
     let again = &desk.loiter("tune . --tries 1 --checks 1 --format json").fine().json()[0];
     assert_eq!(again["targets"][0]["written"]["mean"], 4.0);
 }
