@@ -40,7 +40,7 @@ pub(crate) enum Recipients {
 impl Shared {
     /// Whether it is an actor that plays a director, and so is nowhere.
     pub fn is_a_director(&self, thing: Word) -> bool {
-        let routine = || self.entities.actors.get(thing.as_actor()?.0)?.life()?.routine;
+        let routine = || self.life_of(thing)?.routine;
         !self.senses.directors.is_empty()
             && routine().is_some_and(|name| self.senses.directors.contains(&name))
     }
@@ -70,13 +70,11 @@ impl Shared {
 
     /// Metres a second, for an actor who walks unseen. Nothing else moves without the world's being told.
     pub fn speed_of(&self, thing: Word) -> f64 {
-        let life = || self.entities.actors.get(thing.as_actor()?.0)?.life();
-        life().map_or(0.0, |life| life.walking_speed(self.now))
+        self.life_of(thing).map_or(0.0, |life| life.walking_speed(self.now))
     }
 
     pub fn sight_of(&self, thing: Word) -> Sight {
-        let life = || self.entities.actors.get(thing.as_actor()?.0)?.life();
-        life().map_or(Sight::USUAL, |life| life.sight)
+        self.life_of(thing).map_or(Sight::USUAL, |life| life.sight)
     }
 
     /// Whether something at one point sees another point.

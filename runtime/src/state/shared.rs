@@ -9,6 +9,7 @@ use super::arena::Arena;
 use super::entities::Entities;
 use super::facts::Facts;
 use super::heard::Heard;
+use super::life::Life;
 use super::location::Location;
 use super::news::News;
 use super::places::Places;
@@ -123,7 +124,13 @@ impl Shared {
 
     /// Where an actor is, if it is walking unseen.
     pub fn walked_to(&self, actor: Word) -> Option<Point> {
-        self.entities.actors.get(actor.as_actor()?.0)?.life()?.position(self.now)
+        self.life_of(actor)?.position(self.now)
+    }
+
+    /// `None` for anything but an actor that has one.
+    #[inline]
+    pub(super) fn life_of(&self, thing: Word) -> Option<&Life> {
+        self.entities.actors.get(thing.as_actor()?.0)?.life()
     }
 
     /// `None` if it is gone.
