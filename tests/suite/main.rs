@@ -50,4 +50,5 @@ mod verify;
 mod verify_in_ci;
 mod verify_shortcuts;
 mod verify_soundness;
+mod verify_waiting;
 mod versions;

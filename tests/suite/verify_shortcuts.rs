@@ -359,3 +359,61 @@ fn a_rule_with_a_test_that_is_left_out_is_no_sure_way_on() {
         is_not_proved(Property::Deadlock, &rules, &[HERE, ANA]);
     }
 }
+
+#[test]
+fn a_failure_gives_back_only_the_facts_that_name_its_actor() {
+    let rules = |lock: &str| {
+        format!(
+            "never {lock} & sorry(A) & .stateOf(A, sad)\nRole p:
+Rule:\n  Action: lift\n  Add: {0}\n  Del-Deferred: {0}\n  While: .doing(.me, rest)\n  Fail-State: sad
+Rule:\n  State: sad\n  Action: cry\n  Add: sorry(.me)\n",
+            lock.replace('A', ".me")
+        )
+    };
+    is_reasoned(Never, &rules("busy(A)"), &[HERE, ANA]);
+    is_not_proved(Never, &rules("busy"), &[HERE, ANA]);
+}
+
+/// Real runs take too long to pass the limit on facts, but each of these adds one for ever.
+#[test]
+fn facts_pile_up_unless_each_rule_that_adds_one_counts_them_all() {
+    let is_bounded = |declared: &str, rules: &str, stage: &str| {
+        let rules = format!("{declared}\nRule:\n  Action: jot\n{rules}Rule:\n  Action: rest\n");
+        let verdicts = verdicts_within(0, &rules, &[HERE, stage, ANA, BO], Fault, false);
+        verdicts[0].0 == Verdict::Holds
+    };
+    let jot = |test: &str| format!("  Pre: {test}\n  Add: note(.me, .now)\n");
+    let (counted, declared) = (jot(".count(note(.me, _)) < 3"), "actor note(who, time)");
+    let swap =
+        "Rule:\n  Pre: note(.me, T)\n  Action: mend\n  Del: note(.me, T)\n  Add: note(.me, .now)\n";
+    assert!(is_bounded(declared, &counted, ""));
+    assert!(is_bounded(declared, &format!("{counted}{swap}"), ""));
+    assert!(is_bounded("event note(who, time)", &jot("!note(.me, _)"), ""));
+
+    for test in [
+        ".count(note(.me, _)) >= 0",
+        ".count(note(.me, _)) != 0.5",
+        ".count(note(.me, _)) < 1000000",
+        ".count(note(.me, T) & T < 0) < 3",
+        ".count(note(.me, 0)) < 3",
+        ".count(note(.me, _)) < 3 | .any(_)",
+        "Few = 2 & .count(note(.me, _)) >= 0 & Few < 3",
+        "!note(.me, 0)",
+    ] {
+        assert!(!is_bounded(declared, &jot(test), ""), "{test}");
+    }
+    let for_another = "  Pre: !note(.me, _) & .anyOther(Other)\n  Add: note(Other, .now)\n";
+    assert!(!is_bounded(declared, for_another, ""));
+    let uncounted = "Rule:\n  Action: mend\n  Add: note(.me, .now)\n";
+    assert!(!is_bounded(declared, &format!("{counted}{uncounted}"), ""));
+    for leak in [
+        swap.replace("Del: note(.me, T)", "Del: note(.me, 0)"),
+        swap.replace(".now)", ".now), note(.me, T + 1)"),
+    ] {
+        assert!(!is_bounded(declared, &format!("{counted}{leak}"), ""), "{leak}");
+    }
+    let alike = "  Pre: .count(note(.me, _)) < 3\n  Add: note(.me, again)\n";
+    assert!(!is_bounded("event note(who, what)", alike, ""));
+    let from_the_game = "inputs = ['note(ana, 0)']";
+    assert!(!is_bounded(declared, &format!("{counted}{swap}"), from_the_game));
+}

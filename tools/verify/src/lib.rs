@@ -14,6 +14,7 @@ mod finding;
 mod geometry;
 mod key;
 mod lives;
+mod loops;
 mod looseness;
 mod model;
 mod movement;

@@ -1,9 +1,10 @@
 //! Finds endless runs in which one actor stays idle, while others of its role keep firing a rule that it has too.
 
 use loiter_runtime::{Event, Site};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::key::decode;
+use crate::loops::{Marks, Step, keep_endless};
 use crate::search::Graph;
 use crate::state::State;
 use crate::steps::{Leave, SCENE, Seats, Stepper, seat_after};
@@ -23,61 +24,29 @@ pub(crate) struct Starving {
 }
 
 /// A step in which the one who waits does nothing.
-struct Step {
-    from: Plight,
-    to: Plight,
+struct Idling {
+    /// It gives the seats that it does not keep in the middle of a rule, and [`SCENE`] if it passes the waiter over.
+    step: Step<Plight>,
     offer: usize,
-    /// The seats that it does not keep in the middle of a rule, and [`SCENE`] if it passes the waiter over.
-    marks: Seats,
     rule: Option<Site>,
 }
 
 /// For each script the first that there is. With `is_timeless`, only in runs that no timer holds back.
 pub(crate) fn find(graph: &Graph, stepper: &mut Stepper, is_timeless: bool) -> Vec<Starving> {
     let mut steps = steps(graph, stepper, is_timeless);
-    // In a fair run every action ends, so each mark comes again and again.
-    let marks: Vec<Seats> =
-        (0..stepper.model.cut.size).map(|seat| 1 << seat).chain([SCENE]).collect();
-    loop {
-        let before = steps.len();
-        for &mark in &marks {
-            let alive = leading_to(&steps, mark);
-            steps.retain(|step| alive.contains(&step.from) && alive.contains(&step.to));
-        }
-        if steps.len() == before {
-            break;
-        }
-    }
+    keep_endless(&mut steps, |it| &it.step);
     let mut offers = FxHashSet::default();
-    let passed_over = steps.iter().filter_map(|step| {
-        Some(Starving {
-            offer: step.offer,
-            state: step.from.0,
-            seat: step.from.1,
-            rule: step.rule?,
-        })
+    let passed_over = steps.iter().filter_map(|it| {
+        let (state, seat) = it.step.from;
+        Some(Starving { offer: it.offer, state, seat, rule: it.rule? })
     });
     passed_over.filter(|it| offers.insert(it.offer)).collect()
 }
 
-/// The plights from which some steps lead to one with a mark.
-fn leading_to(steps: &[Step], mark: Seats) -> FxHashSet<Plight> {
-    let mut before = FxHashMap::<Plight, Vec<Plight>>::default();
-    steps.iter().for_each(|step| before.entry(step.to).or_default().push(step.from));
-    let (mut open, mut found): (Vec<Plight>, _) = (
-        steps.iter().filter(|it| it.marks & mark != 0).map(|it| it.from).collect(),
-        FxHashSet::default(),
-    );
-    while let Some(plight) = open.pop() {
-        if found.insert(plight) {
-            open.extend(before.get(&plight).into_iter().flatten());
-        }
-    }
-    found
-}
-
-fn steps(graph: &Graph, stepper: &mut Stepper, is_timeless: bool) -> Vec<Step> {
+fn steps(graph: &Graph, stepper: &mut Stepper, is_timeless: bool) -> Vec<Idling> {
     let (model, mut state, mut steps) = (stepper.model, State::default(), Vec::new());
+    // In a fair run every action ends, so each mark comes again and again.
+    let needs = Marks::from((0..model.cut.size).fold(SCENE, |all, seat| all | 1 << seat));
     for id in 0..graph.len().min(MOST_STATES) as StateId {
         decode(model, graph.key(id), &mut state);
         let (players, Some(offer)) = (&state.snapshot.players, state.snapshot.offer) else {
@@ -116,9 +85,10 @@ fn steps(graph: &Graph, stepper: &mut Stepper, is_timeless: bool) -> Vec<Step> {
                     Some(Site::new(script.name, script.rules[usize::from(rule)].cell))
                         .filter(|&it| is_fired(it))
                 });
-                let marks = (moved | !busy) & !SCENE | rule.map_or(0, |_| SCENE);
-                let to = (to, seat_after(seat, left));
-                steps.push(Step { from: (id, seat), to, offer, marks, rule });
+                let gives = ((moved | !busy) & !SCENE | rule.map_or(0, |_| SCENE)).into();
+                let step =
+                    Step { from: (id, seat), to: (to, seat_after(seat, left)), gives, needs };
+                steps.push(Idling { step, offer, rule });
             }
         };
         // The search has been through all these runs already.

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use loiter_project::code::constant_name;
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
-    Action, Address, CLOSING, Edit, Instruction, Line, Rule, Scope, Script, Seconds, Step,
-    Terminate, Trait,
+    Action, Address, CLOSING, Edit, Instruction, Rule, Scope, Script, Seconds, Step, Terminate,
+    Trait,
 };
 
-use super::paths::is_surely;
+use super::paths::{has_a_ready_line, is_surely};
 use super::survey::{Firing, Survey};
 use super::values::ACTOR;
 
@@ -98,14 +98,6 @@ impl<'s, 'a> Causes<'s, 'a> {
             .is_some_and(|range| range.low >= 1e-6)
     }
 
-    /// Whether another actor's leaving can fail it.
-    pub fn needs_others(&self, rule: &Rule, firing: &Firing) -> bool {
-        let mut args = rule.actions().flat_map(|action| {
-            firing.slots.row(self.script, &self.script.terms[action.args().range()])
-        });
-        rule.is_joint() || args.any(|it| it.kinds & ACTOR != 0)
-    }
-
     fn link(&mut self, cause: Incident, effect: Incident) {
         self.effects.entry(cause).or_default().insert(effect);
     }
@@ -126,9 +118,7 @@ impl<'s, 'a> Causes<'s, 'a> {
         let (script, fire) = (self.script, Incident::Fire(number));
         let until = rule.until.filter(|_| rule.leaves_no_trace());
         let is_fickle = rule.converses()
-            || rule.prompt.is_some_and(|it| {
-                !script.lines[it.lines.range()].iter().any(Line::is_always_ready)
-            })
+            || rule.prompt.is_some_and(|it| !has_a_ready_line(script, it))
             || (rule.weight.is_some() && firing.weight.is_none_or(|range| range.low <= 0.0))
             || (rule.interrupt && rule.weight.or(rule.score).is_some());
         let idling = firing.by.iter().map(|&(role, state)| Incident::Idle(role, state));
@@ -172,7 +162,7 @@ impl<'s, 'a> Causes<'s, 'a> {
         turning(script, rule.only_while, false)
             .into_iter()
             .for_each(|cause| self.link(cause, fail));
-        if self.needs_others(rule, firing) {
+        if firing.needs_others(script, rule) {
             self.link(Incident::Change(Topic::Role(None), false), fail);
         }
         self.link(Incident::Close, cancel);
@@ -205,24 +195,13 @@ impl<'s, 'a> Causes<'s, 'a> {
         if !rule.interrupt || rule.has_only_effects() {
             return;
         }
-        let spoilers = turning(self.script, rule.precondition, false);
         for (lower, other, its) in
             self.rules.clone().into_iter().filter(|it| it.0 > number && it.1.action != Action::None)
         {
             if rule.is_joint() || other.is_joint() || its.by.iter().any(|it| firing.by.contains(it))
             {
                 self.link(Incident::Fire(number), Incident::Cancel(lower));
-                // Once the other rule is cancelled, this one may not match any more.
-                let is_spoilt = spoilers.iter().any(|it| match *it {
-                    Incident::Change(Topic::Fact(relation), false) => self.script.changes
-                        [other.fire.additions.range()]
-                    .iter()
-                    .any(|it| it.relation == relation),
-                    Incident::Change(Topic::Doing(action), false) => {
-                        action.is_none_or(|it| other.played().any(|name| name == it))
-                    }
-                    cause => cause == Incident::Anything,
-                });
+                let is_spoilt = may_spoil(self.script, rule, other);
                 for &(role, state) in firing.by.iter().filter(|_| is_spoilt) {
                     self.link(Incident::Fire(number), Incident::Idle(role, state));
                 }
@@ -278,6 +257,19 @@ impl<'s, 'a> Causes<'s, 'a> {
             self.change(cause, topic, change.edit != Edit::Remove);
         }
     }
+}
+
+/// Whether a rule that has interrupted another could match no more, once that one is cancelled.
+pub(super) fn may_spoil(script: &Script, rule: &Rule, other: &Rule) -> bool {
+    turning(script, rule.precondition, false).into_iter().any(|cause| match cause {
+        Incident::Change(Topic::Fact(relation), false) => {
+            script.changes[other.fire.additions.range()].iter().any(|it| it.relation == relation)
+        }
+        Incident::Change(Topic::Doing(action), false) => {
+            action.is_none_or(|it| other.played().any(|name| name == it))
+        }
+        cause => cause == Incident::Anything,
+    })
 }
 
 /// What could make a condition come to be as `wanted`.

@@ -133,7 +133,8 @@ impl Chains<'_, '_, '_> {
             || self.is_one_way(rule, firing);
         // A rule that goes on running is ended only when the scene closes, or when another actor leaves.
         let closing = f64::from(firing.by.iter().any(|it| it.1 == CLOSING));
-        let others = if self.causes.needs_others(rule, firing) { self.seats as f64 } else { 0.0 };
+        let others =
+            if firing.needs_others(self.causes.script, rule) { self.seats as f64 } else { 0.0 };
         let bounds = [
             is_once.then_some(actors),
             self.keeps_running(number, rule, firing).then_some(actors * (1.0 + closing + others)),

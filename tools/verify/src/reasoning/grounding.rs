@@ -21,6 +21,8 @@ pub(super) struct Individual {
     /// Whether it is an actor who may join the scene and leave it.
     pub is_actor: bool,
     pub values: Values,
+    /// The only role that it can have.
+    pub role: Option<usize>,
 }
 
 pub(super) struct Grounding<'a> {
@@ -75,6 +77,10 @@ impl Effect {
 }
 
 impl Individual {
+    pub fn actor(role: Option<usize>) -> Self {
+        Self { is_actor: true, values: Values::of_kind(ACTOR), role }
+    }
+
     fn may_be_among(&self, values: &Values) -> bool {
         !self.values.shared_with(values).is_empty()
     }
@@ -84,8 +90,8 @@ impl Individual {
         let joining = if has_members { values.kinds & ACTOR } else { 0 };
         let rest = Values { kinds: values.kinds & !(joining | GONE), ..values.clone() };
         let both = [
-            Self { is_actor: true, values: Values::of_kind(joining) },
-            Self { is_actor: false, values: rest },
+            Self { is_actor: true, values: Values::of_kind(joining), role: None },
+            Self { is_actor: false, values: rest, role: None },
         ];
         both.into_iter().filter(|it| !it.values.is_empty()).collect()
     }
@@ -123,19 +129,18 @@ impl<'a> Grounding<'a> {
         self.atoms_where(|_, args| args.contains(&Some(individual)))
     }
 
-    /// The other atoms that have the name of one of these.
-    pub fn rivals(&self, atoms: Atoms) -> Atoms {
-        let names = || (0..).zip(&self.atoms).filter(|it| atoms >> it.0 & 1 == 1).map(|it| it.1.0);
-        self.atoms_where(|relation, _| names().any(|it| it == relation)) & !atoms
+    pub fn atoms_of(&self, relation: u16) -> Atoms {
+        self.atoms_where(|other, _| other == relation)
     }
 
-    /// The ways in which individuals alone can make a row true.
-    pub fn guards_of_a_row(&self, clause: &Clause) -> Option<Vec<Guard>> {
-        let variables = self.variables(clause, &clause.facts);
-        let all = self
-            .bindings(clause, &variables)?
-            .into_iter()
-            .filter(|it| variables.iter().all(|&at| it[at] != Some(None)));
+    /// The ways in which individuals alone can make a clause true, perhaps with one of them as `.me`.
+    pub fn guards_among_individuals(&self, clause: &Clause, me: Who) -> Option<Vec<Guard>> {
+        let mut variables = self.variables(clause, &clause.facts);
+        variables.extend(me.filter(|_| !variables.contains(&0)).map(|_| 0));
+        let all = self.bindings(clause, &variables)?.into_iter().filter(|binding| {
+            variables.iter().all(|&at| binding[at] != Some(None))
+                && (me.is_none() || binding[0] == Some(me))
+        });
         Some(all.filter_map(|binding| self.guard(clause, &binding)).collect())
     }
 
@@ -168,13 +173,9 @@ impl<'a> Grounding<'a> {
                     .iter()
                     .filter_map(|&arg| binding[arg?]?)
                     .fold(0, |bits, it| bits | 1 << it);
-                let running = Running {
-                    rule: number,
-                    me: binding[0].flatten(),
-                    named,
-                    claims: fire.added & self.exact,
-                    finish,
-                };
+                let me = binding[0].flatten();
+                let claims = fire.added & self.exact & me.map_or(0, |me| self.mentions(me));
+                let running = Running { rule: number, me, named, claims, finish };
                 instances.extend(
                     Some(Instance { guard, fire, running }).filter(|it| !instances.contains(it)),
                 );
@@ -253,9 +254,12 @@ impl<'a> Grounding<'a> {
             let is_a_member = |arg: &Option<Variable>| {
                 arg.and_then(|it| binding[it]?).is_some_and(|it| self.individuals[it].is_actor)
             };
+            let fitting = self.fitting(pattern, binding).0;
             if pattern.args.iter().all(is_a_member) {
-                let atom = self.fitting(pattern, binding).0;
-                *if *is_oldest { &mut guard.oldest } else { &mut guard.not_oldest } |= atom;
+                *if *is_oldest { &mut guard.oldest } else { &mut guard.not_oldest } |= fitting;
+            }
+            if *is_oldest {
+                guard.not_oldest |= self.atoms_of(pattern.relation) & !fitting;
             }
         }
         let members = clause.members.iter().filter_map(|&(who, by)| Some((binding[who]??, by)));

@@ -3,15 +3,20 @@
 //! Each part allows all that a run can do, and more. So it may fail to prove what is true, but never the reverse.
 
 mod causes;
+mod certainties;
 mod chains;
 mod clauses;
 mod focus;
 mod grounding;
+mod helpers;
 mod paths;
+mod quotas;
 mod reading;
 mod settings;
+mod situations;
 mod sizes;
 mod spelling;
+mod standstill;
 mod survey;
 mod tables;
 mod values;
@@ -28,6 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::bounds::Bounds;
 use crate::lives::unfollowed;
 use crate::property::Property;
+use quotas::Quotas;
 use settings::Settings;
 use sizes::Sizes;
 use survey::Survey;
@@ -37,6 +43,7 @@ use word_facts::WordFacts;
 
 pub(crate) struct Reasoning<'a> {
     survey: Survey<'a>,
+    quotas: Quotas,
     /// By script and kind of location: the setting, and what is proved of it.
     proved: FxHashMap<(Name, Option<usize>), (usize, OnceCell<Proved>)>,
 }
@@ -69,7 +76,7 @@ impl<'a> Reasoning<'a> {
         let settings = survey.settings.all.iter().enumerate();
         let proved =
             settings.map(|(number, it)| ((it.script.name, it.kind), (number, OnceCell::new())));
-        Some(Self { proved: proved.collect(), survey })
+        Some(Self { proved: proved.collect(), quotas: Quotas::of(&survey), survey })
     }
 
     /// What is sure of a script at all of some locations, or with none of a routine.
@@ -92,8 +99,10 @@ impl<'a> Reasoning<'a> {
 
     fn prove(&self, setting: usize, bounds: &Bounds) -> Proved {
         let (survey, play) = (&self.survey, &self.survey.plays[setting]);
-        let (place, sizes) =
-            (&survey.settings.all[setting], Sizes::of(survey, setting, bounds.most_events));
+        let (place, sizes) = (
+            &survey.settings.all[setting],
+            Sizes::of(survey, &self.quotas, setting, bounds.most_events),
+        );
         let (script, site) = (place.script, |cell| Site::new(place.script.name, cell));
         let limits = sizes.risks();
         let word_facts = WordFacts::of(survey, setting, bounds.most_bytes).unwrap_or_default();
@@ -110,21 +119,24 @@ impl<'a> Reasoning<'a> {
         let active: Vec<usize> = (0..script.roles.len())
             .filter(|&role| place.places[role] > 0 && has_rules(role))
             .collect();
-        let going_on = |inputs| {
-            let ways = WaysOn {
-                survey,
-                setting,
-                most_faults: bounds.most_faults.into(),
-                inputs,
-                limits: &limits,
-                word_facts: &word_facts,
-            };
-            let roles = active.iter().filter(|&&role| ways.always_goes_on(role));
-            roles.fold(0, |bits: u64, role| bits | 1 << role)
-        };
         let inputs = survey.settings.world_inputs();
-        let (going_on, unaided) = (going_on(&inputs), going_on(&[]));
-        let goes_on = |&role: &usize| going_on >> role & 1 == 1;
+        let [aided, alone] = [&inputs[..], &[]].map(|inputs| WaysOn {
+            survey,
+            setting,
+            most_faults: bounds.most_faults.into(),
+            inputs,
+            limits: &limits,
+            word_facts: &word_facts,
+        });
+        let roles_where = |is_so: &dyn Fn(usize) -> bool| {
+            active.iter().filter(|&&role| is_so(role)).fold(0, |bits: u64, role| bits | 1 << role)
+        };
+        let [going_on, unaided] =
+            [&aided, &alone].map(|ways| roles_where(&|role| ways.always_goes_on(role)));
+        let let_on = roles_where(&|role| {
+            going_on >> role & 1 == 1 || (risks.is_empty() && helpers::let_on(&alone, role))
+        });
+        let goes_on = |&role: &usize| let_on >> role & 1 == 1;
         let nobody_is_stuck = active.iter().all(goes_on);
         let properties = [
             (Property::Stuck, nobody_is_stuck),

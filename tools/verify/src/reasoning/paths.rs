@@ -1,7 +1,7 @@
 //! Takes a condition apart into its alternatives, and compares the facts that two conditions ask about.
 
 use loiter_runtime::bytecode::{
-    Address, Change, Instruction, Kind, ME, Operand, Rule, Script, Term,
+    Address, Change, Instruction, Kind, Line, ME, Operand, Prompt, Rule, Script, Step, Term,
 };
 
 const MOST_PATHS: usize = 32;
@@ -154,6 +154,34 @@ impl Literal {
             && !matches!(script.relations[usize::from(self.relation)].kind, Kind::Counter { .. })
             && covers(&script.terms[removal.args.range()], &self.args)
     }
+}
+
+/// The tests by which a rule, however it has matched, has found a fact that one of its steps removes.
+pub(super) fn used_up(script: &Script, rule: &Rule, step: &Step) -> Vec<Literal> {
+    let sums = [rule.fire.values, step.values].into_iter().flatten();
+    let results: Vec<Term> = (sums.flat_map(|entry| script.code_from(entry)))
+        .filter_map(|it| Some(Term::Is(Operand::Slot(it.1.output()?))))
+        .collect();
+    let is_used_up = |test: &Literal| {
+        !test.args.iter().any(|it| results.contains(it))
+            && script.changes[step.removals.range()].iter().any(|it| test.is_used_up_by(script, it))
+    };
+    let of_path = |path: &Path| -> Vec<Literal> {
+        literals(script, rule, path, true).into_iter().filter(is_used_up).collect()
+    };
+    let shared =
+        paths(script, rule.precondition).into_iter().flatten().map(|it| of_path(&it)).reduce(
+            |mut all, more| {
+                all.retain(|it| more.contains(it));
+                all
+            },
+        );
+    shared.unwrap_or_default()
+}
+
+/// Whether a group has a line that can be said at any time.
+pub(super) fn has_a_ready_line(script: &Script, prompt: Prompt) -> bool {
+    script.lines[prompt.lines.range()].iter().any(Line::is_always_ready)
 }
 
 /// What each alternative of a rule's precondition says, and with `has_fired` what is left of that once it has fired.

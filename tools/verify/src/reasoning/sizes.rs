@@ -7,6 +7,7 @@ use loiter_runtime::bytecode::{
 use loiter_runtime::{FaultKind, Name, limits};
 use rustc_hash::FxHashSet;
 
+use super::quotas::Quotas;
 use super::survey::Survey;
 use super::tables::TableId;
 use super::values::{ACTOR, ANY_WORD, PROP, Values};
@@ -16,6 +17,7 @@ const STEPS_A_ROW: f64 = 8.0;
 
 pub(super) struct Sizes<'s, 'a> {
     survey: &'s Survey<'a>,
+    quotas: &'s Quotas,
     setting: usize,
     script: &'a Script,
     /// Of one name, waiting at once.
@@ -23,8 +25,13 @@ pub(super) struct Sizes<'s, 'a> {
 }
 
 impl<'s, 'a> Sizes<'s, 'a> {
-    pub fn of(survey: &'s Survey<'a>, setting: usize, most_events: usize) -> Self {
-        Self { survey, setting, script: survey.settings.all[setting].script, most_events }
+    pub fn of(
+        survey: &'s Survey<'a>,
+        quotas: &'s Quotas,
+        setting: usize,
+        most_events: usize,
+    ) -> Self {
+        Self { survey, quotas, setting, script: survey.settings.all[setting].script, most_events }
     }
 
     /// The limits that could be passed, each with a cell to blame.
@@ -128,7 +135,7 @@ impl<'s, 'a> Sizes<'s, 'a> {
         });
         let mut rows = 0.0;
         for other in sharing {
-            let sizes = Self::of(self.survey, other, self.most_events);
+            let sizes = Self::of(self.survey, self.quotas, other, self.most_events);
             for relation in sizes.script.relations.iter().filter(|it| it.scope == scope) {
                 let table = TableId::of(other, settings[other].kind.or(kind), relation);
                 if seen.insert(table) {
@@ -142,6 +149,20 @@ impl<'s, 'a> Sizes<'s, 'a> {
 
     /// How many rows of a table can differ only in the columns that are `open`.
     fn matches(&self, relation: &Relation, table: TableId, is_open: impl Fn(usize) -> bool) -> f64 {
+        let allowed = self.quotas.get(self.setting, relation).map_or(f64::INFINITY, |quota| {
+            let actors = self.entities(&Values::of_kind(ACTOR), relation.scope != Scope::Location);
+            quota.most() * if is_open(quota.column) { actors } else { 1.0 }
+        });
+        self.combinations(relation, table, is_open).min(allowed)
+    }
+
+    /// The same, going only by the values that each column can have.
+    fn combinations(
+        &self,
+        relation: &Relation,
+        table: TableId,
+        is_open: impl Fn(usize) -> bool,
+    ) -> f64 {
         let setting = &self.survey.settings.all[self.setting];
         match (relation.scope, relation.kind) {
             (Scope::Prop, _) => {
@@ -152,6 +173,11 @@ impl<'s, 'a> Sizes<'s, 'a> {
             }
             (_, Kind::Event) if self.adders(relation).next().is_some() => return f64::INFINITY,
             (_, Kind::Event) => return self.most_events as f64,
+            (Scope::Scene, Kind::Fact)
+                if !relation.declared && self.adders(relation).next().is_none() =>
+            {
+                return self.starters(relation).count() as f64;
+            }
             _ => {}
         }
         let count = |(column, values): (usize, &Values)| {
@@ -190,6 +216,13 @@ impl<'s, 'a> Sizes<'s, 'a> {
         })
     }
 
+    /// Each addition to a relation by a `start` row.
+    fn starters(&self, relation: &Relation) -> impl Iterator<Item = &'a Change> {
+        let script = self.script;
+        let all = script.start.iter().flat_map(|step| &script.changes[step.additions.range()]);
+        all.filter(move |it| script.relations[usize::from(it.relation)] == *relation)
+    }
+
     /// Whether each new row takes the place of any that differs from it only in this column.
     fn is_replaced(&self, relation: &Relation, column: usize) -> bool {
         let terms = |change: &Change| &self.script.terms[change.args.range()];
@@ -203,15 +236,10 @@ impl<'s, 'a> Sizes<'s, 'a> {
                     && terms(removal).iter().zip(terms(addition)).enumerate().all(is_covered)
             })
         };
-        let is_started = |step: &loiter_runtime::bytecode::Step| {
-            self.script.changes[step.additions.range()]
-                .iter()
-                .any(|it| self.script.relations[usize::from(it.relation)] == *relation)
-        };
         let mut steps = FxHashSet::default();
         relation.scope == Scope::Scene
             && !relation.declared
-            && !self.script.start.iter().any(is_started)
+            && self.starters(relation).next().is_none()
             && self
                 .adders(relation)
                 .all(|adder| replaces(adder) && steps.insert(std::ptr::from_ref(adder.1)))
@@ -232,6 +260,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
                     outer.push((end, tries));
                     (1.0, 1.0)
                 }
+                // It looks at one fact of each owner.
+                (Instruction::Oldest { .. }, _) => (settings.all[self.setting].seats as f64, 1.0),
                 (_, Some(relation)) => {
                     let relation = &script.relations[usize::from(relation)];
                     let kinds = if is_afar {

@@ -65,6 +65,15 @@ struct Pass<'s, 'a> {
     risks: FxHashSet<(u32, FaultKind)>,
 }
 
+impl Firing {
+    /// Whether another actor's leaving can fail its rule.
+    pub fn needs_others(&self, script: &Script, rule: &Rule) -> bool {
+        let mut args = (rule.actions())
+            .flat_map(|action| self.slots.row(script, &script.terms[action.args().range()]));
+        rule.is_joint() || args.any(|it| it.kinds & ACTOR != 0)
+    }
+}
+
 impl<'a> Survey<'a> {
     pub fn of(settings: Settings<'a>) -> Option<Self> {
         let scripts = || settings.all.iter().map(|setting| setting.script);

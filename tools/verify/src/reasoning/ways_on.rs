@@ -6,14 +6,15 @@
 use loiter_project::code::{constant_value, enters_closing_by_itself};
 use loiter_project::stage::{Argument, Statement};
 use loiter_runtime::bytecode::{
-    Action, Address, CLOSING, Comparison, Edit, Instruction, Kind, Line, ME, Operand, Rule, Scope,
+    Action, Address, CLOSING, Comparison, Edit, Instruction, Kind, ME, Operand, Rule, Scope,
     Script, Slot, Term, Trait,
 };
 use loiter_runtime::{FaultKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::paths::{Path, is_afar, is_surely, paths};
+use super::paths::{Path, has_a_ready_line, is_afar, is_surely, paths};
 use super::survey::{Firing, Survey};
+use super::values::{ACTOR, GONE, PROP};
 use super::word_facts::WordFacts;
 
 const MOST_QUESTIONS: usize = 12;
@@ -76,7 +77,7 @@ impl<'a> WaysOn<'_, 'a> {
         self.survey.settings.all[self.setting].script
     }
 
-    fn firings(&self) -> impl Iterator<Item = (&'a Rule, &Firing)> {
+    pub fn firings(&self) -> impl Iterator<Item = (&'a Rule, &Firing)> {
         let all = self.script().rules.iter().zip(&self.survey.plays[self.setting].rules);
         all.filter_map(|(rule, firing)| Some((rule, firing.as_ref()?)))
     }
@@ -109,7 +110,7 @@ impl<'a> WaysOn<'_, 'a> {
         self.limits.iter().any(|risk| risk.1 != FaultKind::SearchTooLong && cells.contains(&risk.0))
     }
 
-    fn has_a_rule(&self, role: usize, state: u16) -> bool {
+    pub fn has_a_rule(&self, role: usize, state: u16) -> bool {
         let (rules, firings) = (&self.script().rules, &self.survey.plays[self.setting].rules);
         let is_usable = |&number: &usize| {
             let is_listed =
@@ -129,23 +130,32 @@ impl<'a> WaysOn<'_, 'a> {
 
     /// Whether nothing else could keep it from firing.
     fn needs_only_facts(&self, rule: &Rule, firing: &Firing) -> bool {
-        let lines = &self.script().lines;
         let needs_others = rule.visits() || rule.is_joint() || rule.changes_roles();
         !(firing.may_misfire || needs_others || self.may_pass_a_limit(rule))
             && rule.only_goal().is_none()
             && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0))
-            && rule
-                .prompt
-                .is_none_or(|it| lines[it.lines.range()].iter().any(Line::is_always_ready))
+            && rule.prompt.is_none_or(|it| has_a_ready_line(self.script(), it))
+    }
+
+    /// Whether its precondition is all that it needs, once its own timers have run out.
+    pub fn fires_if_it_matches(&self, rule: &Rule, firing: &Firing) -> bool {
+        self.needs_only_facts(rule, firing) && self.early_end(rule).is_none()
+    }
+
+    /// A rule that would change nothing does not match while its `UNTIL` holds.
+    fn early_end(&self, rule: &Rule) -> Option<Address> {
+        let may_hold = |&until: &Address| !is_surely(false, self.script(), rule, until, false);
+        rule.until.filter(|until| rule.leaves_no_trace() && may_hold(until))
+    }
+
+    /// Whether some tests pass whatever the facts are, once the actor has waited long enough.
+    pub fn always_passes(&self, path: &Path, role: usize) -> bool {
+        self.needs(path, role).is_some_and(|needs| needs.is_empty())
     }
 
     /// `None` if it cannot be told.
     fn needs_of(&self, rule: &Rule, role: usize) -> Option<Vec<Needs>> {
-        let script = self.script();
-        // A rule that would change nothing does not match while its `UNTIL` holds.
-        let until = rule
-            .until
-            .filter(|&it| rule.leaves_no_trace() && !is_surely(false, script, rule, it, false));
+        let (script, until) = (self.script(), self.early_end(rule));
         let mut unmet = Needs::new();
         for path in until.map_or(Some(Vec::new()), |until| paths(script, Some(until)))? {
             let (question, answer) =
@@ -270,9 +280,7 @@ impl<'a> WaysOn<'_, 'a> {
                 (Question::Fact(relation, closed(terms)?), true)
             }
             I::AnyOf { relation, item, .. } => (Question::Fact(relation, closed(&[item])?), true),
-            I::ClosestOf { relation, item, .. }
-                if script.relations[usize::from(relation)].scope == Scope::Prop =>
-            {
+            I::ClosestOf { relation, item, .. } if self.has_only_entities(relation) => {
                 (Question::Fact(relation, closed(&[item])?), true)
             }
             I::Describe { by, .. } => (Question::Trait(by, closed(terms)?), true),
@@ -291,6 +299,12 @@ impl<'a> WaysOn<'_, 'a> {
             }
             _ => return None,
         })
+    }
+
+    fn has_only_entities(&self, relation: u16) -> bool {
+        let relation = &self.script().relations[usize::from(relation)];
+        let column = self.survey.tables.column(self.survey.table(self.setting, relation), 0);
+        relation.scope == Scope::Prop || column.are_only(ACTOR | PROP | GONE, false)
     }
 
     /// Adds a need, unless the answer is known. `None` if it is known to be the other.

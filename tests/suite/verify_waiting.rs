@@ -1,0 +1,166 @@
+//! Reasoning shows that those who wait for others are let on, and never says so where the search finds one stuck.
+
+use loiter_project::load;
+use loiter_verify::{Bounds, Property, Subject, Verdict};
+
+use crate::harness::{Desk, Dice, seeds};
+
+const STAGE: &str = "scripts = ['test.rules']\n[[location]]\nname = 'here'
+[[actor]]\nname = 'host'\ntags = ['staff']\n[[actor]]\nname = 'guest'\ncount = 2\n";
+
+/// Guests take turns. More rules go in place of the two marks.
+const QUEUE: &str = "Role host:\n  Tags: staff\nRole guest:\n  Tags: !staff\n  Max: 2\n  Start: new
+Rule:\n  Role: host\n  State: default\n  Pre: unheard_of\n  Action: rest
+#host
+Rule:\n  Action: rest
+Rule:\n  Role: guest\n  State: new\n  Action: enter\n  Add-Deferred: line(.me)\n  Next-State: queued
+Rule:\n  State: queued\n  Pre: unheard_of\n  Action: rest
+#guest
+Rule:\n  Pre: .oldest(line(.me))\n  Action: buy\n  Del-Deferred: line(.me)\n  Add-Deferred: line(.me)\n";
+
+/// The host serves whoever is first in the line.
+const COUNTER: &str =
+    "Role host:\n  Tags: staff\nRole guest:\n  Tags: !staff\n  Max: 2\n  Start: new
+Rule:\n  Role: host\n  State: default\n  Pre: unheard_of\n  Action: rest
+#host
+Rule:\n  Pre: .oldest(line(G))\n  Action: serve(G)\n  Del-Deferred: line(G)\n  Add-Deferred: fed(G)
+Rule:\n  Action: rest
+Rule:\n  Role: guest\n  State: new\n  Action: enter\n  Add-Deferred: line(.me)\n  Next-State: queued
+Rule:\n  State: queued\n  Pre: unheard_of\n  Action: rest
+#guest
+Rule:\n  Pre: fed(.me)\n  Action: eat\n  Del-Deferred: fed(.me)\n  Next-State: new\n";
+
+/// What is said of `stuck` and `deadlock` by reasoning alone, or by the search alone.
+fn verdicts(rules: &str, reasons: bool) -> Option<Vec<Verdict>> {
+    let desk = Desk::with(&[("test.rules", rules), ("test.stage.toml", STAGE)]);
+    let production = load(&desk.path("test.stage.toml"), None, None).content?;
+    let most_states = if reasons { 0 } else { 1_500 };
+    let bounds = Bounds { reasons, most_states, most_faults: 1, plays: false, ..Bounds::default() };
+    let report = Subject::all_of(&production, &bounds)[0].verify(&bounds, &mut |_| {}).unwrap();
+    let verdict = |property| report.findings.iter().find(|it| it.property == property);
+    [Property::Stuck, Property::Deadlock].map(|it| Some(verdict(it)?.verdict)).into_iter().collect()
+}
+
+#[track_caller]
+fn is_stuck_and_not_proved(rules: &str) {
+    assert_eq!(verdicts(rules, false).expect(rules)[0], Verdict::Fails, "{rules}");
+    assert_ne!(verdicts(rules, true).unwrap()[0], Verdict::Holds, "{rules}");
+}
+
+#[test]
+fn a_queue_that_moves_lets_everyone_on() {
+    let chore = "Rule:\n  Pre: mess(M)\n  Action: mop\n  Del: mess(M)";
+    let waits = COUNTER.replace("Pre: fed(.me)\n  Action: eat", "Action: .wait\n  Until: fed(.me)");
+    for rules in [QUEUE, COUNTER, &waits] {
+        for mark in ["#host", "#guest"] {
+            let rules = format!("start mess(tea), mess(pie)\n{}", rules.replace(mark, chore));
+            assert_eq!(verdicts(&rules, true).unwrap(), [Verdict::Holds; 2], "{rules}");
+        }
+    }
+}
+
+#[test]
+fn a_head_that_keeps_its_place_holds_up_the_rest() {
+    for (sound, broken) in [
+        ("  Del-Deferred: line(.me)\n", ""),
+        ("Del-Deferred: line(.me)", "Del-Deferred: line(_)"),
+        ("Del-Deferred: line(.me)", "Del: line(.me)"),
+        ("Action: buy", "Action: buy\n  While: !.doing(.me, buy)"),
+        ("Action: buy", "Action: buy\n  Fail-State: lost"),
+        ("Action: buy", "Action: .wait"),
+        ("Action: buy", "Action: buy\n  Weight: .count(.doing(_, nothing))"),
+        (".oldest(line(.me))", ".oldest(line(.me)) & .hasTag(.me, rich)"),
+        (".oldest(line(.me))", ".oldest(line(.me)) & line(Other) & Other != .me & !line(Other)"),
+        (".oldest(line(.me))", ".oldest(line(.me)) & .anyOther(Other) & line(Other) & Other = .me"),
+    ] {
+        is_stuck_and_not_proved(&QUEUE.replace(sound, broken));
+    }
+}
+
+#[test]
+fn a_helper_may_be_kept_busy_for_ever() {
+    let head = "Rule:\n  Pre: .oldest(line(.me))";
+    let mop = format!("{head} & mess\n  Action: mop\n  Del: mess");
+    for (host, guest, bought) in [
+        ("", format!("{head}\n  Action: dawdle"), ""),
+        ("", format!("{head}\n  Action: dawdle\n  Score: 2"), "  Score: 1\n"),
+        ("", format!("{mop}\n  Add-Deferred: mess"), ""),
+        ("Rule:\n  Pre: !mess\n  Add: mess\n  Interrupt: yes", mop.clone(), ""),
+        (
+            "Rule:\n  Action: .wait\n  Until: !mess\n  Add-Deferred: mess",
+            format!("{mop}\n  Interrupt: yes"),
+            "",
+        ),
+        ("", format!("{mop}\n  Interrupt: yes"), "  Add: mess\n"),
+    ] {
+        let rules = QUEUE.replace("#host", host).replace("#guest", &guest);
+        is_stuck_and_not_proved(&format!("start mess\n{rules}{bought}"));
+    }
+    for host in [
+        "Rule:\n  Pre: line(_)\n  Action: chat",
+        "Rule:\n  Pre: line(G)\n  Del: line(G)",
+        "Rule:\n  Pre: line(_)\n  Action: .wait\n  Until: !line(_)",
+    ] {
+        is_stuck_and_not_proved(&COUNTER.replace("#host", host));
+    }
+    // The host has gone for good, and the scene goes on without one.
+    let optional = COUNTER.replace("Tags: staff", "Tags: staff\n  Min: 0\n  Join: no");
+    is_stuck_and_not_proved(&optional);
+}
+
+/// A rule about the line and a few other facts, or nothing.
+fn odd_rule(dice: &mut Dice) -> String {
+    let (source, who) = dice.pick(&[
+        (".oldest(line(.me))", ".me"),
+        (".oldest(line(X))", "X"),
+        ("line(X)", "X"),
+        ("fed(X)", "X"),
+        ("owed(X) & X != .me", "X"),
+        (".anyOther(X)", "X"),
+        ("mess", ".me"),
+        ("!mess", ".me"),
+    ]);
+    let fact = |dice: &mut Dice| match dice.pick(&["line", "fed", "owed", "mess"]) {
+        "mess" => "mess".to_owned(),
+        name => format!("{name}({})", dice.pick(&[who, who, ".me"])),
+    };
+    let (test, guard) = (fact(dice), fact(dice));
+    let test = dice.pick(&[String::new(), format!(" & {test}"), format!(" & !{test}")]);
+    let action =
+        dice.pick(&["nod", "nod", &format!("nod({who})"), ".wait(2)", ".wait", ""]).to_owned();
+    let mut rule = format!("Rule:\n  Pre: {source}{test}\n  Action: {action}\n");
+    for column in ["Del", "Del-Deferred", "Add", "Add-Deferred"] {
+        if dice.one_in(3) {
+            rule += &format!("  {column}: {}\n", fact(dice));
+        }
+    }
+    let extras = ["Interrupt: yes", "Terminate: yes", "Cooldown: 3", "Retry: 0", "Next-State: new"];
+    let guards = [format!("Until: {guard}"), format!("Until: !{guard}"), format!("While: {guard}")];
+    let guards = guards.into_iter().filter(|_| !action.is_empty());
+    for extra in extras.map(str::to_owned).into_iter().chain(guards.skip(dice.below(3)).take(1)) {
+        if dice.one_in(4) {
+            rule += &format!("  {extra}\n");
+        }
+    }
+    if dice.one_in(4) { String::new() } else { rule }
+}
+
+#[test]
+fn no_made_up_wait_is_proved_to_end_unless_it_does() {
+    let (mut proved, mut stuck) = (0, 0);
+    for seed in seeds(40) {
+        let dice = &mut Dice::new(seed);
+        let host = odd_rule(dice).replace("  Next-State: new\n", "");
+        let rules =
+            dice.pick(&[QUEUE, COUNTER]).replace("#host", &host).replace("#guest", &odd_rule(dice));
+        let rules = format!("start mess\n{rules}");
+        let Some(reasoned) = verdicts(&rules, true) else { continue };
+        let searched = verdicts(&rules, false).unwrap();
+        for pair in reasoned.iter().zip(&searched) {
+            assert_ne!(pair, (&Verdict::Holds, &Verdict::Fails), "seed {seed}\n{rules}");
+        }
+        proved += usize::from(reasoned[0] == Verdict::Holds);
+        stuck += usize::from(searched[0] == Verdict::Fails);
+    }
+    assert!(proved > 8 && stuck > 3, "{proved} {stuck}");
+}
