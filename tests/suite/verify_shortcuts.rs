@@ -365,7 +365,7 @@ fn a_failure_gives_back_only_the_facts_that_name_its_actor() {
     let rules = |lock: &str| {
         format!(
             "never {lock} & sorry(A) & .stateOf(A, sad)\nRole p:
-Rule:\n  Action: lift\n  Add: {0}\n  Del-Deferred: {0}\n  While: .doing(.me, rest)\n  Fail-State: sad
+Rule:\n  Pre: !{0}\n  Action: lift\n  Add: {0}\n  Del-Deferred: {0}\n  While: .doing(.me, rest)\n  Fail-State: sad
 Rule:\n  State: sad\n  Action: cry\n  Add: sorry(.me)\n",
             lock.replace('A', ".me")
         )
@@ -397,7 +397,7 @@ fn facts_pile_up_unless_each_rule_that_adds_one_counts_them_all() {
         ".count(note(.me, T) & T < 0) < 3",
         ".count(note(.me, 0)) < 3",
         ".count(note(.me, _)) < 3 | .any(_)",
-        "Few = 2 & .count(note(.me, _)) >= 0 & Few < 3",
+        "Few = .count(.any(_)) & Notes = .count(note(.me, _)) & Few < 3 & Notes >= 0",
         "!note(.me, 0)",
     ] {
         assert!(!is_bounded(declared, &jot(test), ""), "{test}");
@@ -416,4 +416,33 @@ fn facts_pile_up_unless_each_rule_that_adds_one_counts_them_all() {
     assert!(!is_bounded("event note(who, what)", alike, ""));
     let from_the_game = "inputs = ['note(ana, 0)']";
     assert!(!is_bounded(declared, &format!("{counted}{swap}"), from_the_game));
+}
+
+#[test]
+fn one_who_goes_to_the_back_of_a_queue_is_its_head_no_more() {
+    let rules = "never speaking(A) & speaking(B) & A != B\nRole p:\n  Max: 2
+Rule:\n  Pre: !turn(.me)\n  Add: turn(.me)
+Rule:\n  Pre: .oldest(turn(.me))\n  Action: tell\n  Del: turn(.me)\n  Add: turn(.me), speaking(.me)
+  Del-Deferred: speaking(.me)\n";
+    is_not_proved(Never, rules, &[HERE, ANA, BO]);
+}
+
+#[test]
+fn word_facts_count_while_an_action_runs_and_two_may_run_it_at_once() {
+    is_not_proved(
+        Never,
+        "never lit\nRule:\n  Action: read\n  Add: lit\n  Del-Deferred: lit\n",
+        &[HERE, ANA],
+    );
+    let rules = "never done & cleared\nRole p:\n  Max: 2
+Rule:\n  Pre: done & !cleared\n  Del: done\n  Add: cleared
+Rule:\n  Pre: !done & !cleared\n  Action: lift\n  Add-Deferred: done\nRule:\n  Action: rest\n";
+    is_not_proved(Never, rules, &["actions = { lift = [1, 9] }", HERE, ANA, BO]);
+}
+
+#[test]
+fn a_word_is_never_the_closest() {
+    let rules =
+        "start gate(north)\nRule:\n  Pre: .closestOf(gate, Gate, .me)\n  Action: go(Gate)\n";
+    is_not_proved(Property::Deadlock, rules, &[HERE, ANA]);
 }

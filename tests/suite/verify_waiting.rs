@@ -70,6 +70,7 @@ fn a_head_that_keeps_its_place_holds_up_the_rest() {
         ("Action: buy", "Action: .wait"),
         ("Action: buy", "Action: buy\n  Weight: .count(.doing(_, nothing))"),
         (".oldest(line(.me))", ".oldest(line(.me)) & .hasTag(.me, rich)"),
+        (".oldest(line(.me))", ".oldest(line(.me)) & .anyOther(H) & .roleOf(H, host) & line(H)"),
         (".oldest(line(.me))", ".oldest(line(.me)) & line(Other) & Other != .me & !line(Other)"),
         (".oldest(line(.me))", ".oldest(line(.me)) & .anyOther(Other) & line(Other) & Other = .me"),
     ] {
@@ -85,9 +86,27 @@ fn a_helper_may_be_kept_busy_for_ever() {
         ("", format!("{head}\n  Action: dawdle"), ""),
         ("", format!("{head}\n  Action: dawdle\n  Score: 2"), "  Score: 1\n"),
         ("", format!("{mop}\n  Add-Deferred: mess"), ""),
+        (
+            "",
+            String::new(),
+            "  Score: 1\nRule:\n  Pre: .oldest(line(.me))\n  Action: dawdle\n  Score: 2\n",
+        ),
+        (
+            "",
+            format!(
+                "Rule:\n  Pre: wet(.me) & !mess\n  Add: mess\n  Interrupt: yes
+{mop}\n  Add: wet(.me)\n  Del-Deferred: wet(.me)"
+            ),
+            "",
+        ),
+        (
+            "",
+            "Rule:\n  Pre: paying(.me) & mess\n  Action: mop\n  Del: mess\n  Interrupt: yes".into(),
+            "  Add: paying(.me)\n  Cooldown: 1\n",
+        ),
         ("Rule:\n  Pre: !mess\n  Add: mess\n  Interrupt: yes", mop.clone(), ""),
         (
-            "Rule:\n  Action: .wait\n  Until: !mess\n  Add-Deferred: mess",
+            "Rule:\n  Action: nod\n  Until: !mess\n  Add-Deferred: mess",
             format!("{mop}\n  Interrupt: yes"),
             "",
         ),
@@ -106,6 +125,72 @@ fn a_helper_may_be_kept_busy_for_ever() {
     // The host has gone for good, and the scene goes on without one.
     let optional = COUNTER.replace("Tags: staff", "Tags: staff\n  Min: 0\n  Join: no");
     is_stuck_and_not_proved(&optional);
+}
+
+#[test]
+fn the_waiter_may_be_sent_to_the_back_again_and_again() {
+    let shove = "Rule:\n  Pre: .oldest(line(Head)) & line(G) & G != Head\n  Action: shove(G)
+  Del-Deferred: line(G)\n  Add-Deferred: line(G)";
+    is_stuck_and_not_proved(
+        &QUEUE.replace("  Del-Deferred: line(.me)\n", "").replace("#host", shove),
+    );
+}
+
+#[test]
+fn a_fact_about_another_may_be_there_or_not() {
+    let opens = "Rule:\n  Pre: !opened\n  Action: unlock\n  Add: open(.me), opened";
+    let tested =
+        |test| QUEUE.replace(".oldest(line(.me))", &format!(".oldest(line(.me)) & {test}"));
+    is_stuck_and_not_proved(&tested("!open(_)").replace("#host", opens));
+    let rules =
+        tested("open(_)").replace("#host", &format!("{opens}\n  Del-Deferred: open(.me)")).replace(
+            "  Action: enter",
+            "  Pre: !open(_)\n  Action: rest\nRule:\n  Pre: open(_)\n  Action: enter",
+        );
+    is_stuck_and_not_proved(&rules);
+}
+
+#[test]
+fn an_action_may_fail_each_time_because_someone_leaves() {
+    let rules = QUEUE
+        .replace("Tags: staff", "Tags: staff\n  Rejoin: 0")
+        .replace("#host", "Rule:\n  Pre: .doing(_, buy)\n  Terminate: yes\n  Interrupt: yes")
+        .replace("\n  Action: buy", " & .anyOther(H) & .roleOf(H, host)\n  Action: buy(H)");
+    assert_ne!(verdicts(&rules, true).unwrap()[0], Verdict::Holds);
+}
+
+#[test]
+fn what_is_made_for_one_guest_does_not_go_to_the_next() {
+    is_stuck_and_not_proved(
+        "Role host:\n  Tags: staff\nRole guest:\n  Tags: !staff\n  Min: 0\n  Max: 1
+Rule:\n  Role: host\n  Pre: asks(G)\n  Action: cook\n  Del: asks(G)\n  Add: cooking
+  Del-Deferred: cooking\n  Add-Deferred: fed(G)\n  Fail-State: sorry
+Rule:\n  Action: rest
+Rule:\n  State: sorry\n  Terminate: scene
+Rule:\n  Role: guest\n  State: default\n  Pre: cooking\n  Next-State: hungry
+Rule:\n  Add: asks(.me)\n  Next-State: hungry
+Rule:\n  State: hungry\n  Pre: fed(.me)\n  Action: eat\n  Terminate: yes\n",
+    );
+}
+
+#[test]
+fn a_visitor_may_be_paused_at_the_head_of_the_queue() {
+    let is_proved = |habit: &str| {
+        let routine = "routine\nRule:\n  Pre: .waited > 5\n  Action: .wait\n  Interrupt: pause
+Rule:\n  Pre: .place(food, Shop)\n  Action: .visit(Shop)\n";
+        let stage =
+            format!("{STAGE}{habit}").replace("']\n[[location", "', 'day.rules']\n[[location");
+        let rules = format!("offers food\n{QUEUE}");
+        let desk = Desk::with(&[
+            ("test.rules", &rules),
+            ("day.rules", routine),
+            ("test.stage.toml", &stage),
+        ]);
+        let found = desk.loiter("verify test.stage.toml --max-states 1 --format json").json();
+        found.iter().find(|it| it["script"] == "test" && it["property"] == "stuck").unwrap()["verdict"]
+            == "holds"
+    };
+    assert!(is_proved("") && !is_proved("routine = 'day'\n"));
 }
 
 /// A rule about the line and a few other facts, or nothing.

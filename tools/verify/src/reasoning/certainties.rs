@@ -52,7 +52,7 @@ impl Certainty {
     }
 }
 
-/// The tests that a guard says exactly, and the others. `None` if the two share a variable, or if one is neither.
+/// The tests that a guard says exactly, and the others. `None` if the first use a value from the others.
 fn divide(grounding: &Grounding, path: &Path) -> Option<[Path; 2]> {
     use Instruction as I;
     let (script, mut known) = (grounding.script, BTreeSet::from([ME]));
@@ -73,7 +73,7 @@ fn divide(grounding: &Grounding, path: &Path) -> Option<[Path; 2]> {
         let is_known = |it| matches!(it, Operand::Slot(slot) if known.contains(&slot));
         let is_followed = instruction.relation().is_some_and(|it| grounding.atoms_of(it) != 0);
         let is_exact = match instruction {
-            // An hour passes, and a fact that is made sure of afar may not stay so.
+            // An hour does not last, and another place's facts are not followed.
             I::Between { .. } | I::At { .. } => return None,
             I::Compare { how: Comparison::Equal | Comparison::NotEqual, left, right } => {
                 is_known(left) && is_known(right)
@@ -88,7 +88,6 @@ fn divide(grounding: &Grounding, path: &Path) -> Option<[Path; 2]> {
             known.extend(bound);
             followed.push(at);
         } else {
-            inputs.all(|it| it == Operand::Slot(ME) || !is_known(it)).then_some(())?;
             bound.into_iter().chain(instruction.output()).for_each(|slot| _ = known.remove(&slot));
             rest.push(at);
         }

@@ -118,8 +118,8 @@ fn most_on(script: &Script, path: &Path, relation: u16, column: usize) -> Option
     let most = |(step, &at): (usize, &u32)| match script.code[at as usize..] {
         _ if is_afar(script, at) => None,
         [test @ I::Has { expected: false, .. }, ..] => are_all_mine(test).then_some(0.0),
-        [I::Count { into, end }, test @ I::Each { args, .. }, I::Tally { values }, ..]
-            if end == at + 3 && values.len + 1 == args.len && are_all_mine(test) =>
+        [I::Count { into, .. }, test @ I::Each { args, .. }, I::Tally { values }, ..]
+            if values.len + 1 == args.len && are_all_mine(test) =>
         {
             // Events that are alike count as one.
             (script.relations[usize::from(relation)].kind == Kind::Fact).then_some(())?;
