@@ -55,6 +55,10 @@ fn is_reasoned(property: Property, rules: &str, stage: &[&str]) {
     assert_eq!(verdicts(rules, stage, property, true), [(Verdict::Holds, Some(Method::Reasoning))]);
 }
 
+/// The search looks at a scene's first moment whatever its budget, so a failure there would hide a false proof.
+const LATER: &str =
+    "Rule:\n  State: default\n  Action: wake\n  Next-State: awake\nRule:\n  State: awake\n";
+
 const LATE: &str = "arrives = [0, 9]";
 
 #[test]
@@ -365,7 +369,7 @@ fn a_failure_gives_back_only_the_facts_that_name_its_actor() {
     let rules = |lock: &str| {
         format!(
             "never {lock} & sorry(A) & .stateOf(A, sad)\nRole p:
-Rule:\n  Pre: !{0}\n  Action: lift\n  Add: {0}\n  Del-Deferred: {0}\n  While: .doing(.me, rest)\n  Fail-State: sad
+{LATER}  Pre: !{0}\n  Action: lift\n  Add: {0}\n  Del-Deferred: {0}\n  While: .doing(.me, rest)\n  Fail-State: sad
 Rule:\n  State: sad\n  Action: cry\n  Add: sorry(.me)\n",
             lock.replace('A', ".me")
         )
@@ -397,7 +401,7 @@ fn facts_pile_up_unless_each_rule_that_adds_one_counts_them_all() {
         ".count(note(.me, T) & T < 0) < 3",
         ".count(note(.me, 0)) < 3",
         ".count(note(.me, _)) < 3 | .any(_)",
-        "Few = .count(.any(_)) & Notes = .count(note(.me, _)) & Few < 3 & Notes >= 0",
+        "Few = .count(.any(_)) & (.count(note(.me, _)) = 0 | Few < 3)",
         "!note(.me, 0)",
     ] {
         assert!(!is_bounded(declared, &jot(test), ""), "{test}");
@@ -420,18 +424,20 @@ fn facts_pile_up_unless_each_rule_that_adds_one_counts_them_all() {
 
 #[test]
 fn one_who_goes_to_the_back_of_a_queue_is_its_head_no_more() {
-    let rules = "never speaking(A) & speaking(B) & A != B\nRole p:\n  Max: 2
-Rule:\n  Pre: !turn(.me)\n  Add: turn(.me)
+    let rules = format!(
+        "never speaking(A) & speaking(B) & A != B\nRole p:\n  Max: 2
+{LATER}  Pre: !turn(.me)\n  Add: turn(.me)
 Rule:\n  Pre: .oldest(turn(.me))\n  Action: tell\n  Del: turn(.me)\n  Add: turn(.me), speaking(.me)
-  Del-Deferred: speaking(.me)\n";
-    is_not_proved(Never, rules, &[HERE, ANA, BO]);
+  Del-Deferred: speaking(.me)\n"
+    );
+    is_not_proved(Never, &rules, &[HERE, ANA, BO]);
 }
 
 #[test]
 fn word_facts_count_while_an_action_runs_and_two_may_run_it_at_once() {
     is_not_proved(
         Never,
-        "never lit\nRule:\n  Action: read\n  Add: lit\n  Del-Deferred: lit\n",
+        &format!("never lit\n{LATER}  Action: read\n  Add: lit\n  Del-Deferred: lit\n"),
         &[HERE, ANA],
     );
     let rules = "never done & cleared\nRole p:\n  Max: 2

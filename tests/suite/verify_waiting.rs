@@ -139,8 +139,7 @@ fn the_waiter_may_be_sent_to_the_back_again_and_again() {
 #[test]
 fn a_fact_about_another_may_be_there_or_not() {
     let opens = "Rule:\n  Pre: !opened\n  Action: unlock\n  Add: open(.me), opened";
-    let tested =
-        |test| QUEUE.replace(".oldest(line(.me))", &format!(".oldest(line(.me)) & {test}"));
+    let tested = |test| QUEUE.replace(".oldest(line(.me))", test);
     is_stuck_and_not_proved(&tested("!open(_)").replace("#host", opens));
     let rules =
         tested("open(_)").replace("#host", &format!("{opens}\n  Del-Deferred: open(.me)")).replace(

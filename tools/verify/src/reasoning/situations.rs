@@ -32,6 +32,7 @@ pub(super) struct Situation {
     /// The role and state of each individual that is in the scene.
     pub members: [Option<(usize, u16)>; MOST_INDIVIDUALS],
     pub leaving: [bool; MOST_INDIVIDUALS],
+    pub is_closing: bool,
     /// The running rule of each individual, and then that of another in each role that has one place.
     pub lanes: Vec<Option<Running>>,
     /// Those that any number of others may be running, each by the first instance that ends like it.
@@ -114,6 +115,7 @@ impl<'s, 'a> Focus<'s, 'a> {
                 .iter()
                 .filter(|it| self.allows(&situation, &it.guard))
                 .for_each(|it| self.fire(&situation, it, &mut next));
+            next.retain(|it| !it.is_closing);
             open.extend(
                 next.into_iter().filter(|it| !seen.contains(it) && seen.insert(it.clone())),
             );
@@ -236,8 +238,12 @@ impl<'s, 'a> Focus<'s, 'a> {
     pub fn finished(&self, now: Situation, running: Running) -> Situation {
         let rule = &self.grounding.script.rules[running.rule];
         let mut after = self.moved(self.changed(now, running.finish), running.me, rule.next_state);
-        if let Some(who) = running.me.filter(|_| self.detail == Detail::Everything) {
-            after.leaving[who] |= rule.terminate != Terminate::No;
+        match (self.detail, rule.terminate, running.me) {
+            (Detail::Everything, Terminate::Scene, _) => after.is_closing = true,
+            (Detail::Everything, Terminate::Actor | Terminate::Failed, Some(who)) => {
+                after.leaving[who] = true
+            }
+            _ => {}
         }
         after
     }

@@ -149,7 +149,9 @@ impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
             *work = left;
             let due = self.focus.actors().filter(|&who| self.is_due(&now.situation, who));
             let idle = due.fold(FAIRNESS, |marks, who| marks & !(1 << who));
-            for Move { mut to, gives, needs } in self.moves(&now) {
+            for Move { mut to, gives, needs } in
+                self.moves(&now).into_iter().filter(|it| !it.to.situation.is_closing)
+            {
                 if to.queued & self.own == 0 {
                     to.queued = 0;
                 } else if to.queued == self.own {
