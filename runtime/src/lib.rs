@@ -71,6 +71,8 @@ pub use program::linked::Program;
 pub use program::symbols::{Cell, Symbols};
 pub use state::appraisal::Appraisal;
 pub use state::entities::Casting;
+#[cfg(feature = "inspect")]
+pub use state::senses::Hidden;
 pub use world::core::World;
 pub use world::facts::Fact;
 pub use world::requests::Holder;

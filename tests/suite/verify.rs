@@ -198,7 +198,7 @@ fn what_cannot_be_told_is_unknown() {
 fn the_answer_does_not_depend_on_the_number_of_cores() {
     let with = |threads: &str| {
         let mut verify =
-            command(&project("scripts"), "verify conversation --max-states 3000 --format json");
+            command(&project("scripts"), "verify shop --max-states 3000 --format json");
         verify.env("RAYON_NUM_THREADS", threads).output().unwrap()
     };
     let (one, many) = (with("1"), with("5"));

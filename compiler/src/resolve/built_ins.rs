@@ -86,7 +86,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in("stateOf",   &["X", "State"],           Meaning::Query(Query::Describe(Trait::State)),
         "X is in the scene, and in that state."),
     built_in("hasTag",    &["X", "Tag"],             Meaning::Query(Query::Describe(Trait::Tag)),
-        "X is in the scene, and has that tag."),
+        "X has that tag. Unless something else has found X, it is an actor of the scene."),
     built_in("doing",     &["X", "Action", "?Target"], Meaning::Query(Query::Describe(Trait::Action)),
         "The game is playing that action for X, with that first argument."),
     built_in("infrontOf", &["A", "B"],               Meaning::Query(Query::InFront),

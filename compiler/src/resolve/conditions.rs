@@ -169,6 +169,10 @@ impl Lowering<'_, '_> {
                 (Query::InFront, self.values(args, Want::Anything)?)
             }
             (Meaning::Query(query), args) => (query, self.about_actors(query, args, span)?),
+            (Meaning::Signal | Meaning::Order, _) => {
+                let message = format!("`.{}` does something, and is no condition", built_in.name);
+                return Err(self.misplaced(span, message, "Put it under `ADD` or `ADD_DEFERRED`."));
+            }
             _ => return Err(self.not_a_condition(span)),
         };
         Ok(TestKind::Ask(query, args))

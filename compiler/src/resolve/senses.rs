@@ -29,7 +29,10 @@ impl Lowering<'_, '_> {
                     Some(around) => self.somewhere(around)?,
                     None => self.own_body(span)?,
                 };
-                vec![self.found(&args[0])?, self.metres(&args[1])?, around]
+                let other = self.found(&args[0])?;
+                let hint = "It finds the others, as in `.near(Other, 5)`.";
+                self.refuse_me(&other, "`.near` never finds `.me`", hint)?;
+                vec![other, self.metres(&args[1])?, around]
             }
             Sense::Sees => vec![self.somewhere(&args[0])?, self.somewhere(&args[1])?],
             Sense::Spot => {
@@ -37,9 +40,9 @@ impl Lowering<'_, '_> {
                 self.check_band(&least, &most)?;
                 vec![self.somewhere(&args[0])?, least, most, self.found(&args[3])?]
             }
-            Sense::Formation => vec![self.somewhere(&args[0])?, self.found(&args[1])?],
+            Sense::Formation => vec![self.landmark(&args[0])?, self.found(&args[1])?],
             Sense::Queue => vec![
-                self.somewhere(&args[0])?,
+                self.landmark(&args[0])?,
                 self.value(&args[1], Want::Pattern)?,
                 self.found(&args[2])?,
             ],
@@ -107,6 +110,21 @@ impl Lowering<'_, '_> {
             self.refuse_constant(&value, "an actor, a prop, a place or a point")?;
         }
         Ok(value)
+    }
+
+    /// What a ring or a line is measured from.
+    fn landmark(&mut self, expr: &Expr) -> Outcome<Value> {
+        let value = self.somewhere(expr)?;
+        let hint = "Use something that they all share, such as `.here` or a prop.";
+        self.refuse_me(&value, "measured from `.me`, the point would move with every step", hint)?;
+        Ok(value)
+    }
+
+    fn refuse_me(&self, value: &Value, message: &str, hint: &str) -> Outcome<()> {
+        match value.kind {
+            ValueKind::Me => Err(bad_value(self.spot(value.span), message).hint(hint).into()),
+            _ => Ok(()),
+        }
     }
 
     fn own_body(&self, span: Span) -> Outcome<Value> {

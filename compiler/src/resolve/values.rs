@@ -299,7 +299,7 @@ impl Lowering<'_, '_> {
             )
         } else if is_clock && in_weight {
             (
-                "the clock cannot be used in a weight, a score or a cost",
+                "`.now` and `.waited` cannot be used in a weight, a score or a cost",
                 "Compare it in the precondition instead.",
             )
         } else if is_clock && self.in_condition && want != Want::NumberOrClock {

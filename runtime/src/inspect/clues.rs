@@ -1,10 +1,10 @@
-//! Looks inside a `|` or a `!( )` that is false, by cutting its code short at each instruction.
+//! Looks inside a `|` or a `!( )` that is false, or at a `.sees`, by cutting its code short at each instruction.
 
 use std::ops::Range;
 
 use super::explanation::Clue;
 use crate::basics::value::Word;
-use crate::format::{Address, Instruction, Operand, Slot, Span, Term};
+use crate::format::{Address, Instruction, Operand, Sense, Slot, Span, Term};
 use crate::machine::matcher::Matcher;
 use crate::machine::memory::Machine;
 use crate::machine::source::Real;
@@ -41,7 +41,10 @@ pub(super) fn clues_in(
     part: Address,
 ) -> Vec<Clue> {
     let mut search = Search { view, machine, names, entry, clues: Vec::new() };
-    if let Instruction::Either { .. } | Instruction::Not { .. } = search.code(part) {
+    if let Instruction::Either { .. }
+    | Instruction::Not { .. }
+    | Instruction::Sense { by: Sense::Sees, .. } = search.code(part)
+    {
         search.blame(part);
     }
     search.clues
@@ -95,6 +98,12 @@ impl Search<'_> {
             | Instruction::CompareClock { left, right, .. } => {
                 let sides = [left, right].map(|side| self.machine.read(script, side).to_value());
                 return self.clues.push(Clue::Compares(sides));
+            }
+            Instruction::Sense { by: Sense::Sees, args } => {
+                let (shared, [viewer, thing]) = (self.view.shared, self.machine.few(script, args));
+                let ends = [viewer, thing].map(|it| self.view.position_of(it));
+                let [Some((from, _)), Some((to, _))] = ends else { return };
+                return self.clues.extend(shared.hides((viewer, from), to).map(Clue::OutOfSight));
             }
             _ if is_afar => return,
             Instruction::Has { relation, args, expected } => {

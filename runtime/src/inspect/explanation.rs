@@ -7,6 +7,7 @@ use crate::basics::event::{FaultKind, NoRoom, Site};
 use crate::basics::handle::LocationId;
 use crate::basics::name::Name;
 use crate::basics::value::Value;
+use crate::state::senses::Hidden;
 use crate::world::under_way::PlanStep;
 
 /// How one rule stands for one actor.
@@ -133,6 +134,8 @@ pub enum Clue {
     NotThere(Name, Vec<Option<Value>>),
     /// A variable that no fact gave its value.
     Is(String, Value),
+    /// Why a `.sees` is false.
+    OutOfSight(Hidden),
 }
 
 impl Standing {

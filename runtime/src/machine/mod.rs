@@ -15,5 +15,6 @@ pub(crate) mod room;
 mod search;
 mod senses;
 pub(crate) mod source;
+mod standing;
 pub(crate) mod view;
 pub(crate) mod watcher;

@@ -78,14 +78,31 @@ impl Shared {
     }
 
     /// Whether something at one point sees another point.
-    pub fn sees(&self, (viewer, from): (Word, Point), to: Point) -> bool {
+    /// `None` if the viewer sees it.
+    pub fn hides(&self, (viewer, from): (Word, Point), to: Point) -> Option<Hidden> {
         let (Sight { metres, degrees }, up) = (self.sight_of(viewer), self.senses.walls.up());
         let [facing, way] = [self.entities.facing(viewer).map(f64::from), between(from, to)]
             .map(|direction| up.level_with([0.0; 3], up.flat(direction)));
         // The margin lets in what is on the very edge of the view.
         let least = libm::cos((degrees / 2.0).to_radians()) - 1e-6;
-        distance(from, to) <= metres
-            && dot(facing, way) >= least * (dot(facing, facing) * dot(way, way)).sqrt()
-            && !self.senses.walls.divide(from, to)
+        if distance(from, to) > metres {
+            Some(Hidden::TooFar)
+        } else if dot(facing, way) < least * (dot(facing, facing) * dot(way, way)).sqrt() {
+            Some(Hidden::NotFaced)
+        } else {
+            self.senses.walls.divide(from, to).then_some(Hidden::BehindAWall)
+        }
     }
+}
+
+/// Why an actor does not see something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hidden {
+    /// It is past the actor's range.
+    TooFar,
+    /// It is outside the actor's field of view.
+    NotFaced,
+    /// A wall is between the two.
+    BehindAWall,
 }

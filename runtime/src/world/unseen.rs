@@ -20,6 +20,8 @@ use crate::state::location::Area;
 const USUAL_SECONDS: f64 = 1.0;
 /// How close, in metres, an actor walks up to another.
 const PERSONAL_SPACE: f64 = 0.8;
+/// A walk to an actor goes on if by its end that one is more than so many metres away.
+const ARMS_LENGTH: f64 = 1.5;
 /// How far ahead a walker looks for a place that could take it.
 const LOOKAHEAD_SECONDS: f64 = 16.0;
 
@@ -68,7 +70,38 @@ impl World {
                 self.seconds_between(range, actor, Duration::from_micros(started as u64))
             }
         };
+        if self.program.has_senses()
+            && started == self.shared.now
+            && let Some(facing) = self.facing_towards(actor, args)
+        {
+            self.shared.entities.face(Word::actor(actor), facing);
+            self.disturb_actor(actor.0.index);
+        }
         self.plan(actor, clock::after(started, seconds), None);
+    }
+
+    fn facing_towards(&self, actor: ActorId, args: &[Value]) -> Option<[f32; 3]> {
+        checked_facing(self.way_to_target(actor, args)?).ok()
+    }
+
+    /// From an actor to the first of some arguments, if that is somewhere else. Not part of the public API.
+    #[doc(hidden)]
+    pub fn way_to_target(&self, actor: ActorId, args: &[Value]) -> Option<[f64; 3]> {
+        let (to, _) = self.shared.locate(Word::from_value(*args.first()?)?)?;
+        let (from, _) = self.shared.locate(Word::actor(actor))?;
+        (from != to).then(|| between(from, to))
+    }
+
+    /// The actor to whom another is walking, if that one has moved away. Not part of the public API.
+    #[doc(hidden)]
+    pub fn quarry_of(&self, actor: ActorId) -> Option<ActorId> {
+        let (_, owner, seat) = self.ticket_of(actor)?;
+        let view = self.view(owner)?;
+        let args = view.running(seat)?.game_action()?.1;
+        let (goal, (to, _)) =
+            args.filter_map(|arg| Some((arg, self.shared.locate(arg)?))).last()?;
+        let (quarry, (from, _)) = (goal.as_actor()?, self.shared.locate(Word::actor(actor))?);
+        (distance(from, to) > ARMS_LENGTH).then_some(quarry)
     }
 
     /// Beside the last place, point or entity among some arguments. Not part of the public API.
@@ -196,7 +229,11 @@ impl World {
         over.sort_unstable();
         over.dedup();
         for (_, ticket, actor) in over.drain(..) {
-            if most > 0 {
+            let is_a_walk = self.unseen_action(actor).is_some_and(|it| it.walk.is_some());
+            let quarry = is_a_walk.then(|| self.quarry_of(actor)).flatten();
+            if let Some(to) = quarry.and_then(|it| self.destination_of(actor, &[it.into()])) {
+                self.walk_to(actor, to);
+            } else if most > 0 {
                 let began = self.playing_of(actor).map_or(0, |playing| playing.started);
                 let fails = self.rate_of_action(Rate::Fails, actor).is_some_and(|rate| {
                     self.fails_by_chance(rate, actor, Duration::from_micros(began as u64))

@@ -16,7 +16,10 @@ fn each_mistake_in_a_script_is_told_at_its_place() {
         ("event cry", "Add: .signal(cry, 5) += 1", "stands by itself"),
         ("event cry", "Add: .order(guard, cry)", "never an actor"),
         ("event cry", "Del: .signal(cry, 5)", "not a fact"),
-        ("event cry", "Pre: .signal(cry, 5)", "not true or false"),
+        ("event cry", "Pre: .signal(cry, 5)", "is no condition"),
+        ("", "Pre: .near(.me, 5)", "never finds `.me`"),
+        ("", "Pre: .formation(.me, S)", "move with every step"),
+        ("", "Pre: .queue(.me, 1, S)", "move with every step"),
         ("routine", "Pre: .formation(.me, S)", "no meaning in a routine"),
         ("routine\nworld rain", "Add: rain", "only the game may change"),
         ("director", "Pre: .near(X, 5)", "has no body"),
@@ -92,10 +95,19 @@ actor = [{ name = 'ada' }, { name = 'bo', routine = 'other' }]";
 fn why_not_names_the_sense_that_fails() {
     let script =
         "routine\nRule look:\n  Pre: .near(Other, 9) & .sees(.me, Other)\n  Action: look(Other)";
-    let stage = "scripts = ['a.rules']\nwall = [{ from = [1, -1], to = [1, 1] }]
-actor = [{ name = 'ada', routine = 'a' }, { name = 'bo', at = [3, 0] }]";
-    let ran = Desk::with(&[("a.rules", script), ("a.stage.toml", stage)])
-        .loiter("run . --for 1 --why ada@1")
-        .fine();
-    assert!(ran.out.contains(".sees(.me, Other)") && ran.out.contains("Other = bo"), "{}", ran.out);
+    for (ada, bo, reason) in [
+        ("", "[3, 0]", "a wall is between"),
+        (", facing = [1, 0]", "[-3, 0]", "it is outside the field of view"),
+        (", sight = 2", "[-3, 0]", "it is too far off"),
+    ] {
+        let stage = format!(
+            "scripts = ['a.rules']\nwall = [{{ from = [1, -1], to = [1, 1] }}]
+actor = [{{ name = 'ada', routine = 'a'{ada} }}, {{ name = 'bo', at = {bo} }}]"
+        );
+        let ran = Desk::with(&[("a.rules", script), ("a.stage.toml", &stage)])
+            .loiter("run . --for 1 --why ada@1")
+            .fine();
+        let told = format!("`.sees(.me, Other)` is false with Other = bo: {reason}");
+        assert!(ran.out.contains(&told), "{}", ran.out);
+    }
 }

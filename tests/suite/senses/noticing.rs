@@ -5,6 +5,7 @@ use std::time::Duration;
 use loiter_runtime::{Error, Name, Spot, Up};
 
 use super::Field;
+use crate::harness::Desk;
 use crate::harness::{Dice, seeds};
 
 const GREETER: &str =
@@ -159,6 +160,54 @@ fn a_ring_is_face_to_face_for_two_and_lies_on_the_ground() {
     assert_eq!(field.second(), "bo stand [-0.25, 0.0, 0.5]; cy stand [-0.375, 0.0, -0.5]");
     field.world.remove_actor(cy).unwrap();
     assert_eq!(field.second(), "bo stand [-0.625, 0.0, 0.0]");
+}
+
+/// Where six actors are told to stand, in a room with its centre at the origin.
+fn points_in_a_room(sense: &str, [west, east, south, north]: [f64; 4]) -> Vec<[f64; 2]> {
+    let scene = format!("Role p:\n  Min: 6\nRule:\n  Pre: {sense}\n  Action: stand(Spot)");
+    let mut field = Field::new(&[("room", &scene)]);
+    let corners = [[west, south], [east, south], [east, north], [west, north]];
+    for at in 0..4 {
+        let [from, to] = [corners[at], corners[(at + 1) % 4]].map(|[x, y]| [x, y, 0.0]);
+        field.world.add_wall(from, to).unwrap();
+    }
+    field.world.add_location([0.0; 3], 9.0, &[Name::new("room")]).unwrap();
+    (0..6).for_each(|_| _ = field.person("one", [0.0, 0.0], ""));
+    let story = field.second();
+    let points = story.split("; ").filter_map(|it| it.strip_prefix("one stand "));
+    points
+        .map(|it| serde_json::from_str::<[f64; 3]>(it).unwrap())
+        .map(|it| [it[0], it[1]])
+        .collect()
+}
+
+#[test]
+fn a_ring_and_a_line_keep_on_their_side_of_a_wall() {
+    let (ring, line) = (".formation(.here, Spot)", ".queue(.here, _, Spot)");
+    assert_eq!(
+        points_in_a_room(line, [-1.0, 2.5, -1.0, 2.5]),
+        [[1.0, 0.0], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0], [1.0, 2.0], [0.0, 2.0]]
+    );
+    assert_eq!(points_in_a_room(line, [-1.0, 2.5, -0.5, 0.5]), [[1.0, 0.0], [2.0, 0.0]]);
+    let points = points_in_a_room(ring, [-9.0, 0.5, -9.0, 9.0]);
+    assert!(points.len() == 6 && points.iter().all(|it| it[0] < 0.2), "{points:?}");
+    for (at, one) in points.iter().enumerate() {
+        let is_apart = |other: &[f64; 2]| (one[0] - other[0]).hypot(one[1] - other[1]) > 0.8;
+        assert!(points[..at].iter().all(is_apart), "{points:?}");
+    }
+}
+
+#[test]
+fn an_actor_turns_to_the_target_of_its_action_whether_it_is_seen_or_not() {
+    let routine =
+        "routine\nRule:\n  Pre: .near(Other, 9) & !.sees(.me, Other)\n  Action: hail(Other)";
+    for is_unseen in [false, true] {
+        let stage = format!(
+            "scripts = ['a.rules']\nexpect = [{{ at = '8:05', that = '.sees(ada, bo)' }}]
+actor = [{{ name = 'ada', routine = 'a', facing = [1, 0], unseen = {is_unseen} }}, {{ name = 'bo', at = [-3, 0] }}]"
+        );
+        Desk::with(&[("a.rules", routine), ("a.stage.toml", &stage)]).loiter("run .").fine();
+    }
 }
 
 #[test]

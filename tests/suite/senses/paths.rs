@@ -50,7 +50,7 @@ fn walk(walls: &[[Flat; 2]], trips: &[[Flat; 2]]) -> Walks {
         let now: Vec<_> = world.actors().map(|it| world.actor_position(it).unwrap()).collect();
         for (&from, &to) in steps.last().into_iter().flatten().zip(&now) {
             assert!(
-                world.has_wall_between(from, to) == Ok(false) && distance(from, to) < 0.8,
+                world.has_wall_between(from, to) == Ok(false) && distance(from, to) < 0.21,
                 "{from:?} {to:?}\n{stage}"
             );
         }
@@ -148,4 +148,48 @@ fn nobody_steps_through_walls_that_stand_at_any_angle() {
         let (walls, trips) = ([(); 7].map(|()| line()), [(); 6].map(|()| line()));
         assert_eq!(walk(&walls, &trips).ends.len(), trips.len(), "seed {seed}");
     }
+}
+
+#[test]
+fn those_who_step_aside_in_a_crowded_corner_neither_jump_nor_brush_a_wall() {
+    let walls = [[[0.0, -6.0], [0.0, 0.0]], [[0.0, 1.4], [0.0, 6.0]]];
+    for seed in seeds(10) {
+        let mut dice = Dice::new(seed);
+        let mut beside = |side: f64| {
+            [side * (1.0 + dice.below(30) as f64 / 10.0), dice.below(60) as f64 / 10.0 - 3.0]
+        };
+        let trips = [1.0, -1.0, 1.0, -1.0].map(|side| [beside(side), beside(-side)]);
+        for [x, y, _] in walk(&walls, &trips).steps.into_iter().flatten() {
+            let along = (y.min(1.4 - y)).max(0.0);
+            assert!(x.hypot(along) > 0.15, "seed {seed}: {x} {y}");
+        }
+    }
+}
+
+/// The thief is moved while the guard is on its way. `outcome` is when the walk ends, below 0 if it fails.
+#[track_caller]
+fn chase(to: Flat, walls: &[[Flat; 2]], is_unseen: bool, outcome: f64) {
+    let guard = "routine\nactor wanted(who, whom), outcome(who) = 0
+Rule:\n  Pre: wanted(.me, Thief)\n  Del: wanted(.me, Thief)\n  Action: go_to(Thief)
+  Add-Deferred: outcome(.me) = .now\n  Fail-State: lost
+Rule:\n  State: lost\n  Add: outcome(.me) = -.now\n  Next-State: default";
+    let mut stage = format!(
+        "scripts = ['guard.rules']\nevent = [{{ time = 2, move = 'thief', to = {to:?} }}]
+expect = [{{ at = '9:00', that = 'outcome(guard) = {outcome}' }}]
+[[actor]]\nname = 'guard'\nroutine = 'guard'\nspeed = 1\nunseen = {is_unseen}\nfacts = ['wanted(guard, thief)']
+[[actor]]\nname = 'thief'\nat = [10.8, 0]\n"
+    );
+    walls
+        .iter()
+        .for_each(|[from, to]| stage += &format!("[[wall]]\nfrom = {from:?}\nto = {to:?}\n"));
+    Desk::with(&[("guard.rules", guard), ("a.stage.toml", &stage)]).loiter("run .").fine();
+}
+
+#[test]
+fn a_walk_to_someone_who_has_moved_goes_on_or_fails() {
+    for is_unseen in [false, true] {
+        chase([10.0, 7.8], &[], is_unseen, 17.0);
+        chase([10.0, 1.0], &[], is_unseen, 10.0);
+    }
+    chase([21.0, 1.0], &room([20.0, 0.0], 2.0), false, -10.0);
 }

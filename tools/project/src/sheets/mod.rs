@@ -30,8 +30,25 @@ impl Listed {
     fn keys(self) -> &'static [&'static str] {
         match self {
             Self::People => &[
-                "name", "count", "routine", "tags", "at", "x", "y", "z", "facing", "facts",
-                "assigned", "unseen", "arrives", "stays", "away", "wander", "speed",
+                "name",
+                "count",
+                "routine",
+                "tags",
+                "at",
+                "x",
+                "y",
+                "z",
+                "facing",
+                "facts",
+                "assigned",
+                "unseen",
+                "arrives",
+                "stays",
+                "away",
+                "wander",
+                "speed",
+                "sight",
+                "field_of_view",
             ],
             Self::Places => {
                 &["name", "at", "x", "y", "z", "radius", "scripts", "offers", "props", "facts"]
@@ -84,8 +101,8 @@ fn actor(name: Text, row: &mut Row) -> file::Actor {
         away: row.span("away"),
         speed: row.number("speed"),
         wander: row.number("wander"),
-        sight: None,
-        field_of_view: None,
+        sight: row.number("sight"),
+        field_of_view: row.number("field_of_view"),
         outside: false,
         name,
     }

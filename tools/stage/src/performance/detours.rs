@@ -16,6 +16,8 @@ const BERTH: f64 = 0.6;
 const LOOKAHEAD: f64 = 2.0;
 /// Of those who crowd one square of that size, it minds only so many.
 const MOST_MINDED: usize = 16;
+/// It steps aside only if it could stay there for these metres ahead, so that it has time to step back.
+const ROOM_AHEAD: [f64; 5] = [0.0, 0.2, 0.4, 0.6, 0.8];
 /// How far it can step aside for each metre that it goes on.
 const AGILITY: f64 = 1.0;
 
@@ -81,7 +83,8 @@ impl Detours {
             let at = self.trips.get(&actor).map_or(positions[actor], |trip| trip.on_path);
             crowd.entry(square(at)).or_default().push((actor, at));
         }
-        let mut headings = Vec::new();
+        let (mut headings, paths) = (Vec::new(), &self.paths);
+        let is_open = |from, to| world.has_wall_between(from, to) == Ok(false);
         self.trips.retain(|&actor, trip| {
             let [starts, ends] = trip.times;
             let share =
@@ -97,12 +100,14 @@ impl Detours {
             let near =
                 around.flat_map(|it| crowd.get(&it)).flat_map(|it| it.iter().take(MOST_MINDED));
             let others = near.filter(|other| other.0 != actor).map(|other| other.1);
-            trip.step_aside(offset(from, to), stride, others);
-            let beside =
-                [trip.on_path[0] + trip.aside[0], trip.on_path[1] + trip.aside[1], trip.on_path[2]];
-            let is_open = |from, to| world.has_wall_between(from, to) == Ok(false);
-            let with_margin = part_way(trip.on_path, beside, 1.25);
-            if is_open(trip.on_path, with_margin) && is_open(positions[actor], beside) {
+            let has_room = |wish: &[f64; 2]| {
+                let mut ahead = ROOM_AHEAD.iter().map(|metres| trip.point_at(trip.gone + metres));
+                ahead.all(|it| paths.is_ground(moved(it, *wish)) && is_open(it, moved(it, *wish)))
+            };
+            let wishes = trip.ways_round(offset(from, to), others).into_iter().flatten();
+            trip.step_aside({ wishes }.find(has_room).unwrap_or_default(), stride);
+            let beside = moved(trip.on_path, trip.aside);
+            if is_open(trip.on_path, beside) && is_open(positions[actor], beside) {
                 positions[actor] = beside;
             } else {
                 // The end of a wall can stand between it and its path. Then it goes back the way that it left.
@@ -138,8 +143,18 @@ impl Trip {
         (self.points.len() - 2, 1.0)
     }
 
-    /// Makes way for the nearest who is in its lane. Two who meet head on both keep to the right.
-    fn step_aside(&mut self, heading: Point, stride: f64, others: impl Iterator<Item = Point>) {
+    fn point_at(&self, metres: f64) -> Point {
+        let (leg, part) = self.leg_at(metres);
+        part_way(self.points[leg], self.points[leg + 1], part)
+    }
+
+    /// How far aside it could pass the nearest who is in its lane, the better way first. Two who meet head on
+    /// both keep to the right.
+    fn ways_round(
+        &self,
+        heading: Point,
+        others: impl Iterator<Item = Point>,
+    ) -> Option<[[f64; 2]; 2]> {
         let length = distance([0.0; 3], [heading[0], heading[1], 0.0]).max(f64::MIN_POSITIVE);
         let [x, y] = [heading[0] / length, heading[1] / length];
         let seen = others.map(|other| {
@@ -148,14 +163,24 @@ impl Trip {
         });
         let in_the_way = seen
             .filter(|(ahead, right)| (-BERTH..LOOKAHEAD).contains(ahead) && right.abs() < BERTH);
-        let nearest = in_the_way.min_by(|one, other| one.0.total_cmp(&other.0));
-        let to_the_right = nearest
-            .map_or(0.0, |(_, right)| if right > 0.01 { right - BERTH } else { right + BERTH });
-        let wish = [to_the_right * y - self.aside[0], -to_the_right * x - self.aside[1]];
+        let (_, right) = in_the_way.min_by(|one, other| one.0.total_cmp(&other.0))?;
+        let berth = if right > 0.01 { -BERTH } else { BERTH };
+        Some(
+            [right + berth, right - berth]
+                .map(|to_the_right| [to_the_right * y, -to_the_right * x]),
+        )
+    }
+
+    fn step_aside(&mut self, [x, y]: [f64; 2], stride: f64) {
+        let wish = [x - self.aside[0], y - self.aside[1]];
         let step = at_most(wish, stride * AGILITY);
         self.aside =
             at_most([self.aside[0] + step[0], self.aside[1] + step[1]], self.metres - self.gone);
     }
+}
+
+fn moved([x, y, z]: Point, by: [f64; 2]) -> Point {
+    [x + by[0], y + by[1], z]
 }
 
 fn at_most([x, y]: [f64; 2], metres: f64) -> [f64; 2] {

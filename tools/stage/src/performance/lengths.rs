@@ -37,8 +37,18 @@ impl<A: Audience> Performance<'_, A> {
             .rev()
             .find_map(|&arg| self.goal(arg))
             .filter(|_| length == Some(Length::Walk));
+        let world = &mut self.view.world;
+        if world.program().has_senses()
+            && (goal, elapsed) == (None, 0.0)
+            && let Some(way) = world.way_to_target(actor, args)
+        {
+            _ = world.face_actor(actor, way);
+        }
         let ends = match (goal, length) {
-            (Some(goal), _) if !listed.is_timed => self.journey(index, actor, goal),
+            (Some(goal), _) if !listed.is_timed => {
+                self.pursuits.extend((goal.1 == PERSONAL_SPACE).then_some((index, ticket)));
+                self.journey(index, actor, goal)
+            }
             (Some(goal), _) if !listed.walk => {
                 // It has the stage's time, and must get there all the same.
                 let ends = (began + micros(self.dice.within(listed.seconds))).max(now + 1);
@@ -89,10 +99,34 @@ impl<A: Audience> Performance<'_, A> {
         let goal = self.motion.journeys_end(index);
         self.motion.place(index, at);
         if let Some((to, ticket)) = goal.zip(self.ticket_of(actor)) {
-            let ends = self.journey(index, actor, (to, 0.0));
-            self.outcomes.remove(&ticket);
-            self.plan_outcome(ticket, ends, 0.0);
+            self.set_out_again(index, actor, (to, 0.0), ticket);
         }
+    }
+
+    /// Sends on those who have got to where another actor was, and find that it has gone.
+    #[inline(never)]
+    pub(super) fn keep_up_pursuits(&mut self) {
+        let over =
+            self.pursuits.extract_if(.., |&index, _| self.motion.journeys_end(index).is_none());
+        for (index, ticket) in over.collect::<Vec<_>>() {
+            let world = &self.view.world;
+            let is_at_it = |&it: &ActorId| {
+                self.ticket_of(it) == Some(ticket) && world.is_unseen(it) == Ok(false)
+            };
+            if let Some(actor) = self.view.actors[index].filter(is_at_it)
+                && let Some(goal) = world.quarry_of(actor).and_then(|it| self.goal(it.into()))
+            {
+                self.set_out_again(index, actor, goal, ticket);
+                // A walk with no way through is over.
+                self.pursuits.extend(self.motion.journeys_end(index).map(|_| (index, ticket)));
+            }
+        }
+    }
+
+    fn set_out_again(&mut self, index: usize, actor: ActorId, goal: (Point, f64), ticket: Ticket) {
+        let ends = self.journey(index, actor, goal);
+        self.outcomes.remove(&ticket);
+        self.plan_outcome(ticket, ends, 0.0);
     }
 
     /// That of the action which the stage is playing for an actor.

@@ -15,6 +15,7 @@ mod playback;
 mod relay;
 mod steering;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,6 +66,8 @@ pub struct Performance<'a, A> {
     cues: Agenda<usize>,
     visits: Vec<Visit>,
     motion: Motion,
+    /// By actor, the tickets of the walks to other actors.
+    pursuits: BTreeMap<usize, Ticket>,
     /// Whether anything on this stage ever walks. If not, there is less to keep track of.
     lively: bool,
     /// The actors who stroll or go away when they are free, if the stage may not hear when that is.
@@ -114,6 +117,7 @@ impl<'a, A: Audience> Performance<'a, A> {
             cues: Agenda::default(),
             visits: vec![Visit::default(); stage.actors.len()],
             motion: Motion::new(stage),
+            pursuits: BTreeMap::new(),
             lively: stage.actions.values().any(|action| action.walk)
                 || stage.actors.iter().any(roams),
             roamers: Vec::new(),
@@ -195,6 +199,9 @@ impl<'a, A: Audience> Performance<'a, A> {
             self.resave_if_due(elapsed)?;
         }
         self.begin_tick(tick, Duration::from_micros(elapsed))?;
+        if !self.pursuits.is_empty() {
+            self.keep_up_pursuits();
+        }
         if !self.cues.skip_if_empty(tick) {
             self.play_cues(tick)?;
         }

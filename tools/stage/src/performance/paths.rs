@@ -79,11 +79,16 @@ impl Paths {
         let around = [0.15, 0.3, 0.6].into_iter().flat_map(|metres| {
             WAYS.map(|[across, along]| [x + across * metres, y + along * metres, z])
         });
-        [[x, y, z]].into_iter().chain(around).find(|&near| {
-            // `point_in_mesh` would take points just off the ground, from which no path starts.
-            self.mesh.get_closest_point(self.coords(near)).is_some()
-                && world.has_wall_between(point, near) == Ok(false)
-        })
+        [[x, y, z]]
+            .into_iter()
+            .chain(around)
+            .find(|&near| self.is_ground(near) && world.has_wall_between(point, near) == Ok(false))
+    }
+
+    /// Whether a point keeps clear of the walls.
+    pub fn is_ground(&self, point: Point) -> bool {
+        // `point_in_mesh` would take points just off the ground, from which no path starts.
+        self.mesh.get_closest_point(self.coords(self.clamped(point))).is_some()
     }
 
     fn clamped(&self, [x, y, z]: Point) -> Point {

@@ -77,6 +77,7 @@ impl<A: Audience + Clone> Clone for Performance<'_, A> {
             cues: self.cues.clone(),
             visits: self.visits.clone(),
             motion: self.motion.clone(),
+            pursuits: self.pursuits.clone(),
             roamers: self.roamers.clone(),
             watches: self.watches.clone(),
             prop_positions: self.prop_positions.clone(),

@@ -133,12 +133,13 @@ fn narrate_event<'a>(view: &'a View, event: Event) -> Option<(&'a str, String)> 
 
 /// Its cell, what went wrong, and its kind.
 pub fn describe_fault(view: &View, kind: FaultKind, site: Site) -> String {
-    format!(
-        "{}: {} [{}]",
-        view.production().describe_site(site),
-        explain_fault(kind),
-        kind.as_str()
-    )
+    let what = match kind {
+        FaultKind::Spinning if view.production().program.is_routine(site.script) => {
+            "rules keep firing while no time passes, so the last of them rests".into()
+        }
+        _ => explain_fault(kind),
+    };
+    format!("{}: {what} [{}]", view.production().describe_site(site), kind.as_str())
 }
 
 /// What went wrong.

@@ -2,8 +2,8 @@
 
 use loiter_compiler::tooling::{folded, quote};
 use loiter_runtime::{
-    ActorId, Clue, Explanation, LocationId, Obstacle, PlanStep, Prospect as Outlook, Standing,
-    Value,
+    ActorId, Clue, Explanation, Hidden, LocationId, Obstacle, PlanStep, Prospect as Outlook,
+    Standing, Value,
 };
 use serde_json::{Map, Value as Json, json};
 
@@ -253,6 +253,9 @@ fn clue_text(view: &View, clue: &Clue) -> String {
         Clue::There(name, args) => format!("there is {}", fact(*name, args)),
         Clue::NotThere(name, args) => format!("there is no {}", fact(*name, args)),
         Clue::Is(variable, value) => format!("{variable} is {}", shown(view, *value)),
+        Clue::OutOfSight(Hidden::TooFar) => "it is too far off".into(),
+        Clue::OutOfSight(Hidden::NotFaced) => "it is outside the field of view".into(),
+        Clue::OutOfSight(Hidden::BehindAWall) => "a wall is between".into(),
         _ => String::new(),
     }
 }

@@ -55,7 +55,7 @@ impl View<'_> {
     pub fn prospects(&self, actor: ActorId) -> Vec<Prospect> {
         let world = &self.world;
         let has_a_choice = match world.routine(actor).ok().flatten() {
-            Some(routine) => !routine.is_suspended,
+            Some(routine) => !routine.is_suspended && !world.program().is_director(routine.script),
             None => {
                 world.casting(actor) == Ok(Casting::Nearby) && world.locations().nth(1).is_some()
             }
