@@ -27,6 +27,7 @@ mod questions;
 mod ranges;
 mod real_time;
 mod shadowing;
+mod signals;
 mod states;
 mod tasks;
 mod variables;
@@ -137,6 +138,7 @@ fn check_one(script: &Script, neighbours: &Neighbours, names: &Names) -> Vec<Dia
         needs::check(review);
         lasts::check(review);
         ranges::check(review);
+        signals::check(review);
     }
     carry_down::check(review);
     lines::check(review);

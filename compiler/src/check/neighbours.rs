@@ -1,9 +1,10 @@
 //! What the scripts of a build do to each other. Routines and places are written apart, but play together.
 
-use loiter_runtime::bytecode::Scope;
+use loiter_runtime::bytecode::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RoleSet;
+use super::questions::Reading;
 use crate::ir::{Action, Change, Edit, RelationId, Role, Script};
 use crate::names::Word;
 use crate::table::{Column, Document};
@@ -30,6 +31,8 @@ pub(super) struct Neighbours<'a> {
     /// The roles of places, by name.
     roles: FxHashMap<Word, Vec<&'a Role>>,
     pub actions: FxHashSet<Word>,
+    /// The events that some condition reads, each with its number of arguments.
+    pub heard: FxHashSet<(Word, usize)>,
     /// For each name that outlasts a scene, what rules do to it.
     changes: FxHashMap<Word, Vec<(&'a Script, &'a Change)>>,
     /// For each such name, a bit for each argument that a stage takes for a place.
@@ -66,6 +69,11 @@ impl<'a> Neighbours<'a> {
             script.lives.is_routine || self.routines > 0 || script.lives.offers.is_empty();
         let has_places = self.has_places_for(script) || !script.goes_to_places();
         self.is_whole() && has_guests && has_places
+    }
+
+    /// Whether the scripts that would hear a signal can be expected among these.
+    pub fn has_listeners(&self) -> bool {
+        self.is_whole() && self.routines + self.places > 1
     }
 
     pub fn is_whole(&self) -> bool {
@@ -140,6 +148,12 @@ impl<'a> Neighbours<'a> {
                 self.changes.entry(relation.name).or_default().push((script, change));
             }
         }
+        let readings =
+            script.rules.iter().map(Reading::of_rule).chain([Reading::of(script.conditions())]);
+        let read = readings
+            .flat_map(|it| it.questions)
+            .filter_map(|it| Some(&script.relations[it.fact()?.0]));
+        self.heard.extend(read.filter(|it| it.kind == Kind::Event).map(|it| (it.name, it.arity)));
         // A scene's closing ends the visits that are made from it.
         let mut is_interrupted = !script.lives.is_routine;
         for rule in &script.rules {

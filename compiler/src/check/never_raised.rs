@@ -11,6 +11,7 @@ use super::{Review, RuleId};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic, Place, closest, listed};
 use crate::ir::{Constant, Edit, Query, RelationId, Test, TestKind, Value};
+use crate::resolve::BuiltIn;
 use crate::syntax::quote;
 
 /// Telling why takes a pass over the fact's changes, and nobody reads more findings than this.
@@ -107,6 +108,12 @@ fn unraised(
             .filter(|&other| flow.raised(other).is_some() || is_raised_anywhere(flow, other));
         let finding =
             Diagnostic::new(Code::NeverRaised, spot, format!("nothing raises `{name}`, {follows}"));
+        let arity = review.script.relations[relation].arity;
+        if let Some(built_in) =
+            BuiltIn::named(name).filter(|it| it.check_arguments(arity, &finding.spot).is_ok())
+        {
+            return Some(finding.hint(format!("Did you mean `.{}`?", built_in.name)));
+        }
         let hint = match review.script.lives.is_routine {
             true => {
                 "Raise it under `ADD` or with `start`. If the game or a place raises it, declare it as an `event`, or as an `actor` or `world` fact."

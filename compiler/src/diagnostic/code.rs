@@ -116,6 +116,7 @@ codes! {
     UnreachableGoal "unreachable-goal" Warning "No means can bring about a goal, or a part of it."
     EndlessExchange "endless-exchange" Warning "Every line of a conversation leads to another."
     BadPlaceholder "bad-placeholder" Warning "A placeholder in a line is misspelt or broken, and so is not filled in."
+    NeverHeard "never-heard" Warning "A signal or an order is sent, but no script reads its event."
     LostInSaves "lost-in-saves" Error "A save from the build that `--against` names would lose something."
 }
 
