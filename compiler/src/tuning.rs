@@ -3,6 +3,7 @@
 use crate::cell::Spot;
 use crate::diagnostic::Place;
 use crate::spelling::folded;
+use crate::syntax::time_of_day;
 
 /// Which params are meant.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +38,21 @@ impl WrittenParam {
     /// The file that has it.
     pub fn path(&self) -> &std::path::Path {
         &self.value.cell.origin.path
+    }
+
+    /// Its value as it is typed.
+    pub fn text(&self) -> &str {
+        self.value.text()
+    }
+
+    /// A number as it would be typed in its place. A time of day stays one.
+    pub fn text_for(&self, number: f64) -> String {
+        let minutes = (number * 60.0).round();
+        let is_a_time = (0.0..=24.0).contains(&number) && minutes / 60.0 == number;
+        match time_of_day(self.text()) {
+            Ok(_) if is_a_time => format!("{}:{:02}", minutes as u32 / 60, minutes as u32 % 60),
+            _ => number.to_string(),
+        }
     }
 
     /// Its file, and its cell or line.

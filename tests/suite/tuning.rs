@@ -150,6 +150,55 @@ fn each_mistake_is_told_at_its_place() {
         );
     }
     desk("").loiter("tune .").refused(2, "needs a `[[tune]]`");
-    loaves("at = '20:00', least = 1").loiter("tune . --tries 2").refused(2, "never gets to");
+    loaves("at = '20:00', least = 1").loiter("tune . --tries 2").refused(2, "too short for");
     loaves("least = 1").loiter("tune . --html baker.rules").refused(2, "named like a script");
+}
+
+#[test]
+fn it_changes_every_script_or_none() {
+    let desk = loaves("least = 4, most = 4");
+    desk.write(".~lock.times.csv#", "");
+    desk.loiter("tune . --runs 1 --checks 1 --write").refused(2, "and so no script is");
+    assert!(desk.read("baker.rules") == BAKER.as_bytes());
+}
+
+#[test]
+fn it_changes_nothing_that_it_need_not() {
+    let ran = loaves("least = 1, most = 50")
+        .loiter("tune . --tries 20 --runs 1 --checks 1 --write")
+        .fine();
+    assert!(ran.err.contains("No script was changed"), "{ran:?}");
+    let dials =
+        "tune = [{ param = 'work', from = 1, to = 40 }, { param = 'spare', from = 0, to = 99 }]";
+    let desk = desk(&format!("{dials}\ntarget = [{{ value = '.at(oven, loaves)', most = 4 }}]"));
+    let ran = desk.loiter("tune . --tries 40 --runs 1 --checks 1 --write").fine();
+    assert!(
+        ran.err.contains("Changed `work` from 2 * 0.5 to") && !ran.err.contains("spare"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn it_breaks_no_expectation_and_keeps_a_time_of_day_one() {
+    let rules = "routine\nparam opens = 9:30\nactor loaves(who) = 0\nlasts bake = 30
+Rule:\n  Pre: .time >= $opens\n  Action: bake\n  Add-Deferred: loaves(.me) += 1";
+    let stage = "scripts = ['baker.rules']\nseconds = 601\nactor = [{ name = 'bo', routine = 'baker' }]
+tune = [{ param = 'opens', from = 8, to = 17, step = 0.5 }]\ntarget = [{ value = 'loaves(bo)', most = 9 }]
+expect = [{ at = '14:15', that = 'loaves(bo) >= 1' }]";
+    let desk = Desk::with(&[("baker.rules", rules), ("a.stage.toml", stage)]);
+    desk.loiter("tune . --runs 1 --checks 1 --write").fine();
+    assert_eq!(desk.read("baker.rules"), rules.replace("9:30", "13:30").as_bytes());
+    desk.loiter("run .").fine();
+}
+
+#[test]
+fn hours_count_only_if_the_run_has_them_all() {
+    let target = |when| loaves(&format!("{when}, least = 0")).loiter("tune . --tries 1 --checks 1");
+    target("during = '8:00-9:30'").fine();
+    target("during = '9:00-23:00'").refused(2, "too short for .at(oven, loaves) during 9:00-23:00");
+    let desk = desk(&format!(
+        "clock = {{ day = 100, start = '0:00' }}\n{DIALS}target = [{{ value = '.at(oven, loaves)', at = '24:00', least = 0 }}]"
+    ));
+    let found = &desk.loiter("tune . --tries 1 --checks 1 --format json").fine().json()[0];
+    assert_eq!(found["targets"][0]["written"]["mean"], 50.0);
 }

@@ -8,7 +8,7 @@ use loiter_compiler::tooling::{Original, WrittenParam};
 use loiter_project::Stage;
 use loiter_tuning::{Method, Report, Search};
 
-use crate::output::{self, Kind};
+use crate::output::{self, Kind, Replacement};
 use crate::progress::Meter;
 use crate::rehearse::{Format, check_page_name};
 use crate::staging::Staging;
@@ -79,11 +79,18 @@ pub fn tune(arguments: &Arguments) -> io::Result<Status> {
         report::remark(&format!("Wrote {}.", file.display()));
     }
     match sources {
+        Some(_) if found.is_met_as_written() => {
+            report::remark("No script was changed, since they meet every target as they are.")
+        }
         Some(sources) if found.meets_all() => write_back(&found, stage, &sources)?,
         Some(_) => report::remark("No script was changed, since a target is not met."),
         None => {}
     }
-    Ok(if found.meets_all() { Status::Fine } else { Status::FaultyScripts })
+    Ok(if found.meets_all() || found.is_met_as_written() {
+        Status::Fine
+    } else {
+        Status::FaultyScripts
+    })
 }
 
 /// Before the search, so that nobody waits for values that cannot be written.
@@ -92,6 +99,7 @@ fn editable_sources(stage: &Stage) -> io::Result<Sources<'_>> {
     for param in stage.dials.iter().flat_map(|dial| &dial.written) {
         let bytes = std::fs::read(param.path())?;
         edited(stage, &bytes, (param, 0.0))?;
+        replacement(param.path(), &bytes, &bytes)?;
         sources.insert(param.path(), bytes);
     }
     Ok(sources)
@@ -103,22 +111,29 @@ fn write_back(found: &Report, stage: &Stage, sources: &Sources) -> io::Result<()
     let mut edits: Vec<_> = edits.filter(|(param, best)| param.number != Some(*best)).collect();
     edits.sort_by_cached_key(|(param, _)| param.position());
     let mut drafts = Sources::new();
-    for edit @ (param, _) in edits {
+    for &edit @ (param, _) in &edits {
         let before = drafts.get(param.path()).unwrap_or(&sources[param.path()]);
         drafts.insert(param.path(), edited(stage, before, edit)?);
     }
-    if drafts.is_empty() {
-        report::remark("The scripts have these values already.");
-    }
-    for (path, draft) in drafts {
-        let refusal =
-            |why: String| io::Error::other(format!("{} was not changed: {why}", path.display()));
-        if !output::replace(path, &sources[path], &draft).map_err(|it| refusal(it.to_string()))? {
-            return Err(refusal("it was edited during the search".into()));
-        }
-        report::remark(&format!("Changed {}.", path.display()));
+    // None is changed unless all can be, since only all the values together have been tried.
+    let ready = drafts.iter().map(|(path, draft)| replacement(path, &sources[path], draft));
+    ready.collect::<io::Result<Vec<_>>>()?.into_iter().try_for_each(Replacement::finish)?;
+    for (param, best) in edits {
+        let (name, old, new) = (&param.name, param.text(), param.text_for(best));
+        report::remark(&format!("Changed `{name}` from {old} to {new} at {}.", param.place()));
     }
     Ok(())
+}
+
+fn replacement(path: &Path, old: &[u8], new: &[u8]) -> io::Result<Replacement> {
+    let refusal = |why: String| {
+        io::Error::other(format!(
+            "{} cannot be changed, and so no script is: {why}",
+            path.display()
+        ))
+    };
+    let ready = Replacement::of(path, old, new).map_err(|it| refusal(it.to_string()))?;
+    ready.ok_or_else(|| refusal("it was edited during the search".into()))
 }
 
 fn edited(

@@ -16,7 +16,7 @@ use loiter_verify::{Bounds, Subject, Verdict};
 
 use crate::encoding::Stated;
 use crate::{Status, report};
-use proof::{Proof, Wishes};
+use proof::{Entry, Proof, Wishes};
 use prover::Prover;
 use saving::Saver;
 
@@ -168,10 +168,9 @@ fn cast_of(proofs: &[Proof], actors: Option<usize>) -> String {
     } else {
         String::new()
     };
+    let is_a_proof = |it: &Entry| it.verdict == Verdict::Holds && !it.property.is_only_a_warning();
     match casts.is_empty() {
-        true if proofs.iter().flat_map(|it| &it.entries).all(|it| it.verdict != Verdict::Holds) => {
-            String::new()
-        }
+        true if !proofs.iter().flat_map(|it| &it.entries).any(is_a_proof) => String::new(),
         true => format!(" {choice} is no limit here: every proof covers all the actors."),
         false => format!(" {choice} is {}{more}.", casts[..casts.len().min(MOST_NAMED)].join(", ")),
     }

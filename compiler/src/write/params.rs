@@ -9,6 +9,7 @@ impl Original<'_> {
     /// The file's new content. It must be as it was when the param was read, but for later cells.
     pub fn with_param(self, param: &WrittenParam, number: f64) -> Result<Vec<u8>, String> {
         let (cell, span) = (&param.value.cell, param.value.span);
+        let number = param.text_for(number);
         let retyped = |text: &str, lead: &str| {
             let rest = text.strip_prefix(lead)?.strip_prefix(&cell.text[..span.end])?;
             Some(format!("{lead}{}{number}{rest}", &cell.text[..span.start]))

@@ -11,6 +11,8 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use draft::{draft, place_of};
 pub use kind::Kind;
 pub use lock::Lock;
@@ -50,23 +52,34 @@ pub fn stream(path: &Path, kind: Kind, side_files: &[Output]) -> io::Result<File
 
 /// Replaces a source with an edit of it. Gives `false`, and writes nothing, unless it still holds `old`.
 pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
-    let place = place_of(path)?;
-    let name = place.file_name().unwrap_or_default().to_string_lossy();
-    // Excel and LibreOffice would save over the edit without having seen it.
-    let marks = [format!("~${name}"), format!(".~lock.{name}#")];
-    if let Some(mark) = marks.iter().find(|mark| place.with_file_name(mark).exists()) {
-        return Err(io::Error::other(format!(
-            "a spreadsheet program has the file open. Close it there, or if none has, remove `{mark}`"
-        )));
-    } else if is_barred(&place) {
-        return Err(io::Error::other("the file is read-only"));
+    Replacement::of(path, old, new)?.map_or(Ok(false), |it| it.finish().map(|()| true))
+}
+
+/// An edit of a source that is ready to take its place.
+pub struct Replacement(NamedTempFile, PathBuf);
+
+impl Replacement {
+    /// `None` unless the source still holds `old`.
+    pub fn of(path: &Path, old: &[u8], new: &[u8]) -> io::Result<Option<Self>> {
+        let place = place_of(path)?;
+        let name = place.file_name().unwrap_or_default().to_string_lossy();
+        // Excel and LibreOffice would save over the edit without having seen it.
+        let marks = [format!("~${name}"), format!(".~lock.{name}#")];
+        if let Some(mark) = marks.iter().find(|mark| place.with_file_name(mark).exists()) {
+            return Err(io::Error::other(format!(
+                "a spreadsheet program has the file open. Close it there, or if none has, remove `{mark}`"
+            )));
+        } else if is_barred(&place) {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        let draft = draft(&place, new)?;
+        // This comes last, so that a save from elsewhere has the least time to slip in.
+        Ok((std::fs::read(&place)? == old).then_some(Self(draft, place)))
     }
-    let draft = draft(&place, new)?;
-    // This comes last, so that a save from elsewhere has the least time to slip in.
-    if std::fs::read(&place)? != old {
-        return Ok(false);
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.persist(self.1).map(drop).map_err(|error| error.error)
     }
-    draft.persist(place).map(|_| true).map_err(|error| error.error)
 }
 
 /// An error if `output` is one of `sources`, under whatever name.

@@ -43,6 +43,17 @@ pub enum Measure {
     Longest(Name),
     /// How often an action starts.
     Count(Name),
+    /// How often one of the stage's expectations is unmet.
+    Unmet,
+}
+
+impl Dial {
+    /// The number that all its params have now, if they agree on one within its range.
+    pub fn written_number(&self) -> Option<f64> {
+        let number =
+            self.written[0].number.filter(|it| (self.range[0]..=self.range[1]).contains(it));
+        number.filter(|_| self.written.iter().all(|it| it.number == number))
+    }
 }
 
 impl Production {

@@ -6,7 +6,7 @@ use loiter_project::Production;
 use loiter_project::stage::{Time, When, micros};
 use loiter_project::tuning::{Measure, Target};
 use loiter_runtime::{ActorId, Event, LocationId, Name};
-use loiter_stage::{Audience, Happening, Performance, View, describe_fault};
+use loiter_stage::{Audience, Happening, Outcome, Performance, Verdict, View, describe_fault};
 use rustc_hash::FxHashMap;
 
 /// A value that is wanted `during` some hours is read so often in each.
@@ -39,18 +39,23 @@ pub(crate) fn figures(production: &Production) -> Result<Vec<f64>, String> {
     let follows_states = targets.iter().any(|it| matches!(it.measure, Measure::Longest(_)));
     let mut performance =
         Performance::before(production, follows_states, observer).map_err(|it| it.to_string())?;
-    let (mut readings, mut now) = (vec![Vec::new(); targets.len()], 0);
-    let mut earliest = 0;
+    // By target, and then by the time of day.
+    let mut readings: Vec<_> =
+        targets.iter().map(|it| vec![Vec::new(); hours_of(it).len()]).collect();
+    let (mut earliest, mut now) = (0, 0);
     while earliest <= end {
         while performance.step(now).map_err(|error| error.to_string())? {}
         let view = performance.view();
         let due: Vec<_> = targets.iter().map(|it| next_reading(it, view, earliest, end)).collect();
-        now = due.iter().flatten().copied().min().unwrap_or(end).min(end);
+        now = due.iter().flatten().map(|it| it.0).min().unwrap_or(end).min(end);
         while performance.step(now).map_err(|error| error.to_string())? {}
-        for (at, target) in targets.iter().enumerate().filter(|it| due[it.0] == Some(now)) {
-            if let Measure::Value(question, _) = &target.measure {
+        for (at, target) in targets.iter().enumerate() {
+            if let Some((_, reading)) = due[at].filter(|it| it.0 == now)
+                && let Measure::Value(question, _) = &target.measure
+            {
                 let value = performance.view().work_out(question);
-                readings[at].push(value.map_err(|why| format!("{}: {why}", target.title))?);
+                readings[at][reading]
+                    .push(value.map_err(|why| format!("{}: {why}", target.title))?);
             }
         }
         earliest = now + 1;
@@ -60,42 +65,55 @@ pub(crate) fn figures(production: &Production) -> Result<Vec<f64>, String> {
     for (&(target, ..), stretch) in observer.stretches.iter().filter(|it| it.1.until.is_none()) {
         observer.longest[target] = observer.longest[target].max(end - stretch.since);
     }
-    let figure = |(at, target): (usize, &Target)| match (&target.measure, &readings[at][..]) {
-        (Measure::Count(_), _) => Ok(observer.counts[at] as f64),
-        (Measure::Longest(_), _) => Ok(observer.longest[at] as f64 / 1e6),
-        (Measure::Value(..), []) => Err(format!("the run never gets to {}", target.title)),
-        (Measure::Value(..), all) => Ok(all.iter().sum::<f64>() / all.len() as f64),
+    let mean = |all: &Vec<f64>| all.iter().sum::<f64>() / all.len() as f64;
+    let figure = |(at, target): (usize, &Target)| match target.measure {
+        Measure::Count(_) | Measure::Unmet => Ok(observer.counts[at] as f64),
+        Measure::Longest(_) => Ok(observer.longest[at] as f64 / 1e6),
+        Measure::Value(..) if readings[at].iter().any(Vec::is_empty) => {
+            Err(format!("the run is too short for {}", target.title))
+        }
+        Measure::Value(..) => Ok(mean(&readings[at].iter().map(mean).collect())),
     };
     targets.iter().enumerate().map(figure).collect()
 }
 
-/// The first time from `earliest` on at which a target's value is to be read.
-fn next_reading(target: &Target, view: &View, earliest: Time, end: Time) -> Option<Time> {
+/// The hours at which a target's value is read. `None` is the end of the run.
+fn hours_of(target: &Target) -> Vec<Option<f64>> {
+    match target.measure {
+        Measure::Value(_, Some(When::At(hour) | When::By(hour))) => vec![Some(hour)],
+        Measure::Value(_, Some(When::During(from, to))) => {
+            let hours = if to > from { to - from } else { to + 24.0 - from };
+            let readings = 0..(hours * READINGS_AN_HOUR).ceil() as u32;
+            readings.map(|it| Some((from + f64::from(it) / READINGS_AN_HOUR) % 24.0)).collect()
+        }
+        Measure::Value(_, None) => vec![None],
+        Measure::Longest(_) | Measure::Count(_) | Measure::Unmet => Vec::new(),
+    }
+}
+
+/// The first time from `earliest` on at which a target's value is to be read, and which of its hours that is.
+fn next_reading(target: &Target, view: &View, earliest: Time, end: Time) -> Option<(Time, usize)> {
     // Hours are rounded, so the reading that has just been taken could seem to be still ahead.
     const SAME_MOMENT: Time = 1_000;
-    let (from, count) = match target.measure {
-        Measure::Value(_, Some(When::At(hour) | When::By(hour))) => (hour, 1.0),
-        Measure::Value(_, Some(When::During(from, to))) => (
-            from,
-            ((if to > from { to - from } else { to + 24.0 - from }) * READINGS_AN_HOUR).ceil(),
-        ),
-        Measure::Value(_, None) => return Some(end),
-        Measure::Longest(_) | Measure::Count(_) => return None,
-    };
     let day = view.world().day_length().as_micros() as i64;
-    let earliest = if earliest == 0 { 0 } else { earliest + SAME_MOMENT } as i64;
-    let times = (0..count as u32).map(|reading| {
-        let hours = from + f64::from(reading) / READINGS_AN_HOUR - view.time_of_day().1;
+    let time_of = |hour: f64| {
+        // A run that starts at midnight has not been through 24:00.
+        let earliest = if earliest == 0 && hour < 24.0 { 0 } else { earliest + SAME_MOMENT } as i64;
+        let hours = hour - view.time_of_day().1;
         let time = view.now() as i64 + (hours / 24.0 * day as f64 / 1e2).round() as i64 * 100;
-        earliest + (time - earliest).rem_euclid(day)
-    });
-    times.min().map(|time| time as Time)
+        (earliest + (time - earliest).rem_euclid(day)) as Time
+    };
+    hours_of(target).into_iter().map(|hour| hour.map_or(end, time_of)).zip(0..).min()
 }
 
 impl Audience for Observer<'_> {
     const OVERHEARS: bool = true;
 
     fn hear(&mut self, view: &View, happening: Happening) -> io::Result<()> {
+        if let Happening::Judged(Verdict { outcome: Outcome::Unmet(_), .. }) = happening {
+            let counts = self.targets.iter().zip(&mut self.counts);
+            counts.filter(|it| matches!(it.0.measure, Measure::Unmet)).for_each(|it| *it.1 += 1);
+        }
         let (Happening::Event(event) | Happening::Unseen(event)) = happening else { return Ok(()) };
         match event {
             Event::SceneStarted { location, script, .. } => {

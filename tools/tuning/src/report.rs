@@ -34,6 +34,12 @@ impl Report<'_> {
         self.unmet().next().is_none()
     }
 
+    /// Whether the scripts do that as they are.
+    pub fn is_met_as_written(&self) -> bool {
+        let is_met = |(at, target)| self.written.standing(at, target).is_some_and(Standing::is_met);
+        self.targets().iter().enumerate().all(is_met)
+    }
+
     /// Tables to read.
     pub fn text(&self) -> String {
         let parts = [self.extent(), aligned(&self.params()), aligned(&self.standings())];
@@ -80,7 +86,7 @@ impl Report<'_> {
             "A {method} search tried {} of values, on {} each. The best was then played on {}.",
             counted(self.misses.len(), "set"),
             counted(runs as usize, "seed"),
-            counted(checks as usize, "unseen seed"),
+            counted(checks as usize, "fresh seed"),
         )
     }
 
@@ -110,13 +116,13 @@ impl Report<'_> {
                 });
             [target.title.clone(), band(target), written, found, checked]
         });
-        let head = ["Target: mean (runs within)", "Wanted", "Written", "Best", "Best, unseen"];
+        let head = ["Target: mean (runs within)", "Wanted", "Written", "Best", "Best, fresh seeds"];
         [head.map(String::from)].into_iter().chain(rows).collect()
     }
 
     pub(crate) fn verdicts(&self) -> Vec<String> {
         if let Err(why) = &self.checked.figures {
-            return vec![format!("The best values go wrong on an unseen seed: {why}.")];
+            return vec![format!("The best values go wrong on a fresh seed: {why}.")];
         } else if self.meets_all() {
             return vec!["Every target is met.".into()];
         }

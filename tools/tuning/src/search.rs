@@ -74,9 +74,21 @@ impl<'a> Search<'a> {
             best.sort_by(|one, other| one.0.total_cmp(&other.0));
             best.truncate(GENERATION);
         }
-        let found = best.swap_remove(0).2;
+        let mut found = best.swap_remove(0).2;
         if let Err(why) = &found.figures {
             return Err(io::Error::other(format!("none of the values could be played: {why}")));
+        }
+        // A param that makes nothing better stays as it is.
+        for (at, dial) in stage.dials.iter().enumerate() {
+            let mut values = found.values.clone();
+            let Some(number) = dial.written_number().filter(|&it| it != values[at]) else {
+                continue;
+            };
+            values[at] = number;
+            let trial = play(values, seen);
+            if trial.loss(&stage.targets) <= found.loss(&stage.targets) {
+                found = trial;
+            }
         }
         let written = Trial::of(Vec::new(), Ok(self.production.clone()), unseen);
         Ok(Report {

@@ -35,7 +35,14 @@ impl Reader<'_> {
             dials.push(dial);
         }
         self.stage.dials = dials.into();
-        self.stage.targets = file.target.iter().filter_map(|entry| self.target(entry)).collect();
+        // Values that break an expectation would fail the stage's next run.
+        let expected = (!file.target.is_empty() && !file.expect.is_empty()).then(|| Target {
+            title: "unmet expectations".into(),
+            measure: Measure::Unmet,
+            band: [f64::NEG_INFINITY, 0.0],
+        });
+        self.stage.targets =
+            file.target.iter().filter_map(|entry| self.target(entry)).chain(expected).collect();
     }
 
     fn dial(&mut self, entry: &file::Tune) -> Option<Dial> {
@@ -86,9 +93,7 @@ impl Reader<'_> {
     fn target(&mut self, entry: &file::Target) -> Option<Target> {
         let when = match (&entry.at, &entry.during) {
             (None, None) => None,
-            (Some(_), None) if entry.value.is_some() => {
-                Some(When::At(self.hour(&entry.at)? % 24.0))
-            }
+            (Some(_), None) if entry.value.is_some() => Some(When::At(self.hour(&entry.at)?)),
             (None, Some(_)) if entry.value.is_some() => {
                 Some(self.hours(&entry.during).map(|(from, to)| When::During(from, to))?)
             }
