@@ -70,15 +70,14 @@ impl Shared {
 
     /// Metres a second, for an actor who walks unseen. Nothing else moves without the world's being told.
     pub fn speed_of(&self, thing: Word) -> f64 {
-        self.life_of(thing).map_or(0.0, |life| life.walking_speed(self.now))
+        self.life_of_a_walker(thing).map_or(0.0, |life| life.walking_speed(self.now))
     }
 
     pub fn sight_of(&self, thing: Word) -> Sight {
         self.life_of(thing).map_or(Sight::USUAL, |life| life.sight)
     }
 
-    /// Whether something at one point sees another point.
-    /// `None` if the viewer sees it.
+    /// Why a viewer at one point does not see another point. `None` if it does.
     pub fn hides(&self, (viewer, from): (Word, Point), to: Point) -> Option<Hidden> {
         let (Sight { metres, degrees }, up) = (self.sight_of(viewer), self.senses.walls.up());
         let [facing, way] = [self.entities.facing(viewer).map(f64::from), between(from, to)]

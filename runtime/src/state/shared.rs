@@ -49,6 +49,8 @@ pub(crate) struct Shared {
     pub has_lives: bool,
     /// How many actions have been noted in the actors' lives.
     pub actions_noted: u64,
+    /// By actor, whether it may be walking unseen. It spares a look at its life, which lies far off in memory.
+    pub may_walk: Vec<bool>,
     /// Until then everyone is unseen.
     pub skips_until: Option<Time>,
     /// How many there have ever been.
@@ -124,7 +126,14 @@ impl Shared {
 
     /// Where an actor is, if it is walking unseen.
     pub fn walked_to(&self, actor: Word) -> Option<Point> {
-        self.life_of(actor)?.position(self.now)
+        self.life_of_a_walker(actor)?.position(self.now)
+    }
+
+    /// `None` unless it may be walking unseen.
+    #[inline]
+    pub(super) fn life_of_a_walker(&self, thing: Word) -> Option<&Life> {
+        let may_walk = self.may_walk.get(thing.as_actor()?.0.index as usize) == Some(&true);
+        may_walk.then(|| self.life_of(thing))?
     }
 
     /// `None` for anything but an actor that has one.

@@ -1,26 +1,41 @@
 //! For each far-off thing, the scenes that are waiting for it to change.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::basics::handle::Owner;
 use crate::state::news::Topic;
 
 /// So many spare lists are kept, and a list is first tidied at this length.
 const FEW: usize = 64;
+/// So many lie in the table itself, so that most topics cost one look at memory.
+const AT_HAND: usize = 12;
+
+pub(crate) type Owners = SmallVec<[Owner; AT_HAND]>;
 
 /// A scene is told once, and follows again if it still cares. One that is told for nothing comes to no harm.
 #[derive(Clone, Default)]
 pub(crate) struct Followers {
-    lists: FxHashMap<Topic, Vec<Owner>>,
-    spare: Vec<Vec<Owner>>,
+    lists: FxHashMap<Topic, Owners>,
+    /// All who look around follow these, over and over, and they seldom change.
+    of_walls: FxHashSet<Owner>,
+    spare: Vec<Owners>,
 }
 
 impl Followers {
     pub fn add(&mut self, topic: Topic, owner: Owner) {
-        let owners =
-            self.lists.entry(topic).or_insert_with(|| self.spare.pop().unwrap_or_default());
-        if owners.last() == Some(&owner) {
+        if topic == Topic::Walls {
+            self.of_walls.insert(owner);
             return;
+        }
+        let owners = self.lists.entry(topic).or_default();
+        if owners[owners.len().saturating_sub(AT_HAND)..].contains(&owner) {
+            return;
+        } else if owners.len() == AT_HAND
+            && let Some(mut spare) = self.spare.pop()
+        {
+            spare.extend_from_slice(owners);
+            *owners = spare;
         }
         // Tidying only when the list is full keeps it short at a constant cost each time.
         if owners.len() == owners.capacity() && owners.len() >= FEW {
@@ -31,19 +46,24 @@ impl Followers {
         owners.push(owner);
     }
 
+    /// Not for the walls.
     #[inline]
     pub fn are_waiting(&self, topic: Topic) -> bool {
         self.lists.contains_key(&topic)
     }
 
     #[inline]
-    pub fn take(&mut self, topic: Topic) -> Option<Vec<Owner>> {
-        if self.lists.is_empty() { None } else { self.lists.remove(&topic) }
+    pub fn take(&mut self, topic: Topic) -> Option<Owners> {
+        match topic {
+            Topic::Walls => Some(std::mem::take(&mut self.of_walls).into_iter().collect()),
+            _ if self.lists.is_empty() => None,
+            _ => self.lists.remove(&topic),
+        }
     }
 
     /// Keeps the memory of a list that was taken.
-    pub fn recycle(&mut self, mut owners: Vec<Owner>) {
-        if self.spare.len() < FEW && owners.capacity() <= 4 * FEW {
+    pub fn recycle(&mut self, mut owners: Owners) {
+        if self.spare.len() < FEW && owners.spilled() && owners.capacity() <= 4 * FEW {
             owners.clear();
             self.spare.push(owners);
         }

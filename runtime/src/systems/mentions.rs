@@ -11,6 +11,9 @@ use crate::program::linked::Program;
 use crate::state::scenes::Scenes;
 use crate::state::shared::Shared;
 
+/// It is not worth a visit to each of so few owners to see which can be dropped.
+const FEW: usize = 16;
+
 #[derive(Clone, Default)]
 pub(crate) struct Mentions(pub FxHashMap<Word, Vec<Owner>>);
 
@@ -30,7 +33,9 @@ impl Mentions {
             if owners.len() == owners.capacity() {
                 owners.sort_unstable();
                 owners.dedup();
-                owners.retain(|&owner| still_names(program, scenes, shared, owner, entity));
+                if owners.len() > FEW {
+                    owners.retain(|&owner| still_names(program, scenes, shared, owner, entity));
+                }
                 owners.reserve(owners.len());
             }
             owners.push(owner);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::basics::clock::{NEVER, Time};
+use crate::basics::clock::{AT_ONCE, NEVER, Time};
 use crate::basics::handle::Owner;
 use crate::state::scene::Scene;
 use crate::state::scenes::Scenes;
@@ -15,6 +15,8 @@ pub(crate) const DUE: Time = -1;
 pub(crate) struct Schedule {
     /// An entry counts only while its time is its scene's `alarm`.
     timers: BinaryHeap<Reverse<(Time, Owner)>>,
+    /// The same for those that are due at once, which need no order.
+    woken: Vec<(Time, Owner)>,
     /// By their order in a tick.
     due: BinaryHeap<Reverse<(u64, Owner)>>,
     /// The most that a tick began with since the last trim.
@@ -36,40 +38,54 @@ impl Schedule {
             return self.make_due(scene);
         }
         scene.alarm = time;
-        self.timers.push(Reverse((time, owner)));
-        if self.timers.len() > 2 * scenes.places() + 16 {
+        if time == AT_ONCE {
+            self.woken.push((time, owner));
+        } else {
+            self.timers.push(Reverse((time, owner)));
+        }
+        if self.timers.len() + self.woken.len() > 2 * scenes.places() + 16 {
             self.drop_dead_timers(scenes);
         }
     }
 
     pub fn trim(&mut self) {
         let room = 1024 + 2 * std::mem::take(&mut self.most_timers).max(self.timers.len());
-        if self.timers.capacity().max(self.due.capacity()) > 4 * room {
+        if self.timers.capacity().max(self.due.capacity()).max(self.woken.capacity()) > 4 * room {
             self.timers.shrink_to(room);
             self.due.shrink_to(room);
+            self.woken.shrink_to(room);
         }
     }
 
     #[inline]
     pub fn earliest(&self) -> Option<Time> {
-        self.timers.peek().map(|Reverse((time, _))| *time)
+        let timer = || self.timers.peek().map(|Reverse((time, _))| *time);
+        self.woken.first().map(|it| it.0).or_else(timer)
     }
 
     /// With `after`, it goes on with a round that an earlier tick broke off at the scene of that order.
     pub fn begin_tick(&mut self, scenes: &mut Scenes, now: Time, after: Option<u64>) {
-        self.most_timers = self.most_timers.max(self.timers.len());
-        let mut for_next_round = Vec::new();
-        while let Some(&Reverse((time, owner))) = self.timers.peek().filter(|next| next.0.0 <= now)
-        {
+        self.most_timers = self.most_timers.max(self.timers.len() + self.woken.len());
+        let mut come = std::mem::take(&mut self.woken);
+        while let Some(&Reverse(timer)) = self.timers.peek().filter(|next| next.0.0 <= now) {
             self.timers.pop();
-            if scenes[owner].alarm == time && Some(scenes[owner].order()) > after {
-                self.make_due(&mut scenes[owner]);
-            } else if scenes[owner].alarm == time {
-                for_next_round.push(Reverse((time, owner)));
-            }
+            come.push(timer);
         }
-        self.timers.extend(for_next_round);
+        // Those before the break wait for the next round.
+        come.retain(|&(time, owner)| {
+            let scene = &mut scenes[owner];
+            if scene.alarm == time && Some(scene.order()) > after {
+                self.make_due(scene);
+            }
+            scene.alarm == time
+        });
+        self.woken = come;
         self.visiting = Some((now, after.unwrap_or(0)));
+    }
+
+    /// Those that this tick has yet to visit, in no set order.
+    pub fn due(&self) -> impl ExactSizeIterator<Item = Owner> + Clone {
+        self.due.iter().map(|it| it.0.1)
     }
 
     /// The owner of this tick's next scene.
@@ -102,6 +118,7 @@ impl Schedule {
     #[cold]
     fn drop_dead_timers(&mut self, scenes: &Scenes) {
         self.timers.clear();
+        self.woken.clear();
         let armed = scenes.iter().filter(|scene| !matches!(scene.alarm, DUE | NEVER));
         self.timers.extend(armed.map(|scene| Reverse((scene.alarm, scene.owner()))));
     }

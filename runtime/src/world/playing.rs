@@ -6,15 +6,18 @@ use super::core::World;
 use crate::basics::error::Error;
 use crate::basics::event::{CloseReason, FailReason, FinishReason, LeaveReason};
 use crate::basics::event_buffer::{Events, Mark};
-use crate::basics::handle::{ActorId, LocationId, Ticket};
+use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
 use crate::format::v2::recording::{Call, Id};
 use crate::scene::play::Play;
+use crate::state::entities::Actor;
 use crate::state::scene::Scene;
 
 /// So many scenes stay in the processor's cache, and fetching them ahead gains nothing.
 const CACHED_SCENES: usize = 1024;
 /// So many are fetched side by side.
 const TOGETHER: usize = 16;
+/// More than so many would not stay in the cache until their turn.
+const MOST_PRELOADED: usize = 256;
 
 impl World {
     /// Whether to give the events `Fired`, `Entered` and `TurnedAway`. Off at first.
@@ -82,7 +85,6 @@ impl World {
         }
     }
 
-    /// Each pass reads one link further along the way to every actor's life and facts.
     #[inline(never)]
     fn preload_lives(&self, tickets: &[Ticket]) {
         let mut actors = [None; TOGETHER];
@@ -92,11 +94,21 @@ impl World {
             *actor = self.shared.entities.actors.at(scene.members[seat].id().0.index);
             black_box(scene.extras(seat).is_visiting);
         }
-        let actors = || actors.iter().flatten();
-        actors().for_each(|actor| _ = black_box(actor.casting()));
-        for actor in actors() {
-            black_box(actor.life().map(|life| (life.is_unseen, life.playing.is_some())));
-            black_box(actor.facts().and_then(|facts| Some(facts.block()?.preload())));
+        preload_actors(actors.iter().flatten().copied());
+    }
+
+    /// In a large world, fetches the first of some routines from memory together.
+    #[inline]
+    pub(super) fn preload_routines(&self, owners: impl Iterator<Item = Owner> + Clone) {
+        if self.shared.has_lives && self.scenes.places() > CACHED_SCENES {
+            let owners = owners.filter(|it| it.is_actor()).take(MOST_PRELOADED);
+            let scenes = || owners.clone().filter_map(|owner| self.scenes.get(owner));
+            scenes().for_each(Scene::preload);
+            scenes().for_each(Scene::preload_content);
+            scenes()
+                .filter(|it| !it.members.is_empty())
+                .for_each(|it| _ = black_box(it.extras(0).is_visiting));
+            preload_actors(owners.filter_map(|it| self.shared.entities.actors.at(it.index())));
         }
     }
 
@@ -150,5 +162,16 @@ impl World {
             Some(())
         });
         reported.flatten().is_some()
+    }
+}
+
+/// Each pass reads one link further along the way to every actor's life and facts.
+fn preload_actors<'a>(actors: impl Iterator<Item = &'a Actor> + Clone) {
+    actors.clone().for_each(|actor| _ = black_box(actor.casting()));
+    for actor in actors {
+        black_box(
+            actor.life().map(|life| (life.is_unseen, life.playing.is_some(), life.heard_of_room)),
+        );
+        black_box(actor.facts().and_then(|facts| Some(facts.block()?.preload())));
     }
 }

@@ -53,6 +53,7 @@ impl World {
             }
             Recipients::RoutineOf(_) => Vec::new(),
         };
+        self.preload_routines(owners.iter().copied());
         let reached = owners.into_iter().filter_map(|owner| self.raise_in(owner, message)).count();
         self.record_mentions();
         reached

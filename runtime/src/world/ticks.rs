@@ -86,6 +86,7 @@ impl World {
     /// Only a visit that changes something counts, since a restored world looks at more than it must.
     fn go_round(&mut self, after: Option<u64>, left: &mut u64) {
         self.schedule.begin_tick(&mut self.scenes, self.shared.now, after);
+        self.preload_routines(self.schedule.due());
         while let Some(owner) = self.schedule.next_visit(&self.scenes) {
             let progress = |world: &Self| {
                 let scene = &world.scenes[owner];

@@ -145,6 +145,9 @@ impl World {
     }
 
     pub(super) fn plan(&mut self, actor: ActorId, ends: Time, walk: Option<Walk>) {
+        let (may_walk, index) = (&mut self.shared.may_walk, actor.0.index as usize);
+        may_walk.resize(may_walk.len().max(index + 1), false);
+        may_walk[index] = walk.is_some();
         let alarm = walk.map_or(ends, |walk| self.next_step(actor, walk, ends));
         if let Some(playing) = &mut self.shared.entities.actors[actor.0.index].life_mut().playing {
             playing.unseen = Some(UnseenAction { ends, walk, alarm });

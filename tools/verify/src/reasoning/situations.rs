@@ -104,14 +104,19 @@ impl<'s, 'a> Focus<'s, 'a> {
                 .collect();
             open = after.into_iter().collect();
         }
+        let changes_something = |it: &&Instance| {
+            !script.rules[it.running.rule].has_only_effects()
+                || [it.fire, it.running.finish] != [Effect::default(); 2]
+        };
+        let instances: Vec<&Instance> = self.instances.iter().filter(changes_something).collect();
         let mut seen: FxHashSet<Situation> = open.iter().cloned().collect();
         while let Some(situation) = open.pop() {
-            *work = work.checked_sub(self.instances.len() + 32)?;
+            *work = work.checked_sub(instances.len() + 32)?;
             guards.iter().all(|guard| !self.allows(&situation, guard)).then_some(())?;
             let mut next = Vec::new();
             self.comings_and_goings(&situation, &mut next);
             self.endings(&situation, &mut next);
-            self.instances
+            instances
                 .iter()
                 .filter(|it| self.allows(&situation, &it.guard))
                 .for_each(|it| self.fire(&situation, it, &mut next));
