@@ -452,3 +452,58 @@ fn a_word_is_never_the_closest() {
         "start gate(north)\nRule:\n  Pre: .closestOf(gate, Gate, .me)\n  Action: go(Gate)\n";
     is_not_proved(Property::Deadlock, rules, &[HERE, ANA]);
 }
+
+#[test]
+fn a_rule_whose_finish_must_have_a_fault_still_fires() {
+    let rules = format!(
+        "scene till = 0\nlocation price(cost)\nnever seated(A) & !paid(A)
+{LATER}  Pre: price(Cost)\n  Action: sit\n  Add: seated(.me)\n  Add-Deferred: paid(.me), till += Cost * 2\n"
+    );
+    is_not_proved(Never, &rules, &[HERE, "facts = ['price(free)']", ANA]);
+}
+
+#[test]
+fn a_look_may_take_too_long_through_facts_of_any_origin_or_work_for_each_match() {
+    let many = |count: usize| {
+        let facts: Vec<String> = (1..=count).map(|it| format!("job({it})")).collect();
+        format!("start {}\n", facts.join(", "))
+    };
+    // Each such look takes long, so one short run stands in for the search and for play.
+    let runs_away = |rules: String| {
+        assert_ne!(verdicts_within(0, &rules, &[HERE, ANA], Fault, false)[0].0, Verdict::Holds);
+        let ran = Desk::with(&[("test.rules", &rules)])
+            .loiter("run . --actors 1 --for 1.5 --format jsonl");
+        assert_eq!(ran.events("fault")[0]["why"], "runaway-match", "{rules}");
+    };
+    let all_three =
+        "  Pre: .count(job(A) & job(B) & job(C)) > 0\n  Action: audit\n  Terminate: yes\n";
+    runs_away(format!("event job(n)\n{}{LATER}{all_three}", many(200)));
+    let (pair, lower) = ("  Pre: job(A) & job(B)\n", "job(C) & job(D) & C + D < 0 * (A + B)");
+    for rest in [
+        format!("  Score: .count({lower})\n  Action: walk(A, B)\n  Terminate: yes\n"),
+        format!("  Action: walk(A, B)\n  Until: !({lower})\n"),
+        format!(
+            "  Action: say(.line(news(A, B)))\nLine l:\n  Group: news(A, B)\n  Condition: {lower}\n  Text: Hi\n"
+        ),
+    ] {
+        runs_away(format!("{}{LATER}{pair}{rest}", many(80)));
+    }
+}
+
+#[test]
+fn facts_pile_up_at_another_place_or_past_two_removals() {
+    let letters = "routine\nlocation letter(sent)
+Rule:\n  Pre: .place(post, P)\n  Action: .wait(1)\n  Add-Deferred: .at(P, letter(.now))\n";
+    let stage = [HERE, "offers = ['post']\nscripts = []", ANA, "routine = 'test'"];
+    assert_eq!(verdicts_within(0, letters, &stage, Fault, false), [(Verdict::Unknown, None)]);
+    let pairs = |removed| {
+        let rules = format!(
+            "Rule:\n  Action: log\n  Del: {removed}\n  Add: pair(N, N), n += 1\n  Pre: N = n\nscene n = 0\n"
+        );
+        verdicts_within(0, &rules, &[HERE, ANA], Fault, false)[0].0
+    };
+    assert_eq!(
+        ["pair(_, _)", "pair(N, _), pair(_, N)"].map(pairs),
+        [Verdict::Holds, Verdict::Unknown]
+    );
+}

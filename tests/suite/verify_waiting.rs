@@ -192,6 +192,54 @@ Rule:\n  Pre: .place(food, Shop)\n  Action: .visit(Shop)\n";
     assert!(is_proved("") && !is_proved("routine = 'day'\n"));
 }
 
+#[test]
+fn a_role_may_be_empty_just_when_the_head_chooses() {
+    let rules = QUEUE
+        .replace("Tags: staff", "Tags: staff\n  Rejoin: 0")
+        .replace(
+            "#host",
+            "Rule:\n  Action: rest\n  Until: shoo\n  Del-Deferred: shoo\n  Terminate: yes",
+        )
+        .replace("Add-Deferred: line(.me)", "Add-Deferred: line(.me), shoo")
+        .replace("\n  Action: buy", " & .roleOf(_, host)\n  Action: buy");
+    is_stuck_and_not_proved(&format!(
+        "{rules}Rule:\n  Pre: .oldest(line(.me))\n  Action: dawdle\n  Add-Deferred: shoo\n"
+    ));
+}
+
+#[test]
+fn what_is_under_way_about_an_actor_may_catch_up_with_it_in_its_next_role() {
+    is_stuck_and_not_proved(
+        "Role host:\n  Tags: staff\nRole caller:\n  Tags: !staff\n  Min: 0\n  Max: 2\n  Join: no\n  Rejoin: 0
+Role guest:\n  Tags: !staff\n  Min: 0\n  Max: 2
+Rule:\n  Role: host\n  Pre: rude(C)\n  Action: write\n  Add-Deferred: barred(C)\nRule:\n  Action: rest
+Rule:\n  Role: caller\n  Action: shout\n  Add: rude(.me)\n  Terminate: yes
+Rule:\n  Role: guest\n  Pre: !barred(.me) & !rude(.me)\n  Action: drink\n",
+    );
+}
+
+#[test]
+fn the_queue_may_be_put_back_while_a_helper_is_leaving() {
+    let rules = "Role host:\n  Tags: staff\n  Rejoin: 0\nRole usher:\n  Tags: usher\n  Max: 2\n  Rejoin: 0
+Role guest:\n  Tags: !staff, !usher\n  Min: 2\n  Max: 2\n  Join: no\n  Start: new
+Rule:\n  Role: host\n  Pre: .oldest(line(G))\n  Del: line(G)\n  Add: fed(G), going(.me)\n  Terminate: yes
+Rule:\n  Terminate: yes
+Rule:\n  Role: usher\n  Pre: going(_) & fed(G) & .oldest(line(W)) & W != G\n  Del: line(W)
+  Add: line(G), line(W)\n  Terminate: yes
+Rule:\n  Terminate: yes
+Rule:\n  Role: guest\n  State: new\n  Add: line(.me)\n  Next-State: queued
+Rule:\n  State: queued\n  Pre: fed(.me)\n  Action: eat\n  Del-Deferred: fed(.me)\n  Next-State: new\n";
+    let stage =
+        format!("{STAGE}[[actor]]\nname = 'usher'\ntags = ['usher']\ncount = 2\nat = [2, 0]\n")
+            .replace("['staff']", "['staff']\nat = [1, 0]");
+    let desk = Desk::with(&[("test.rules", rules), ("test.stage.toml", &stage)]);
+    let verdict = |options| {
+        let found = desk.loiter(&format!("verify . {options} --format json")).json();
+        found.iter().find(|it| it["property"] == "stuck").unwrap()["verdict"].clone()
+    };
+    assert_eq!(["--no-faults", "--max-states 1"].map(verdict), ["fails", "unknown"]);
+}
+
 /// A rule about the line and a few other facts, or nothing.
 fn odd_rule(dice: &mut Dice) -> String {
     let (source, who) = dice.pick(&[

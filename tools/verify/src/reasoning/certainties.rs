@@ -14,8 +14,8 @@ use super::ways_on::WaysOn;
 pub(super) struct Certainty {
     guard: Guard,
     exact: Atoms,
-    /// Whether the actor may first have to wait for some time.
-    pub takes_time: bool,
+    /// Whether the actor may first have to wait for some time, or for a role to be filled again.
+    pub may_lag: bool,
 }
 
 impl Certainty {
@@ -30,15 +30,20 @@ impl Certainty {
         let of_path = |path: &Path| {
             let [followed, rest] = divide(grounding, path)?;
             ways.always_passes(&rest, role).then_some(())?;
-            let takes_time = rest
-                .iter()
-                .any(|&at| matches!(script.code[at as usize], Instruction::Waited { .. }));
+            let may_lag = rest.iter().any(|&at| {
+                matches!(
+                    script.code[at as usize],
+                    Instruction::Waited { .. }
+                        | Instruction::AnyActor { .. }
+                        | Instruction::Describe { .. }
+                )
+            });
             let guards =
                 grounding.guards_among_individuals(&Clause::of(script, &followed), Some(who))?;
             Some(guards.into_iter().map(move |guard| Self {
                 guard,
                 exact: grounding.exact,
-                takes_time,
+                may_lag,
             }))
         };
         paths(script, condition).iter().flatten().filter_map(of_path).flatten().collect()

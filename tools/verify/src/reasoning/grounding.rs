@@ -148,7 +148,8 @@ impl<'a> Grounding<'a> {
         variables(clause, patterns, &self.relations)
     }
 
-    pub fn instances(&self, number: usize, rule: &Rule) -> Option<Vec<Instance>> {
+    /// With `may_fault`, a finish that would add what there can never be is taken for one that has a fault.
+    pub fn instances(&self, number: usize, rule: &Rule, may_fault: bool) -> Option<Vec<Instance>> {
         let (script, mut instances) = (self.script, Vec::new());
         for path in paths(script, rule.precondition)? {
             let mut clause = Clause::of(script, &path);
@@ -167,7 +168,7 @@ impl<'a> Grounding<'a> {
                 let parts = self
                     .guard(&clause, &binding)
                     .zip(self.effect(&fire, &binding))
-                    .zip(self.effect(&finish, &binding));
+                    .zip(self.effect(&finish, &binding).or(may_fault.then(Effect::default)));
                 let Some(((guard, fire), finish)) = parts else { continue };
                 let named = named
                     .iter()

@@ -6,6 +6,7 @@ mod causes;
 mod certainties;
 mod chains;
 mod clauses;
+mod effort;
 mod focus;
 mod grounding;
 mod helpers;

@@ -76,7 +76,11 @@ impl<'s, 'a> Focus<'s, 'a> {
                 || detail == Detail::Everything
                 || (detail == Detail::States && rule.next_state.or(rule.fail_state).is_some())
             {
-                instances.extend(grounding.instances(number, rule)?);
+                instances.extend(grounding.instances(
+                    number,
+                    rule,
+                    !survey.plays[setting].risks.is_empty(),
+                )?);
             }
         }
         let mentions = (0..grounding.individuals.len()).map(|it| grounding.mentions(it)).collect();

@@ -1,9 +1,6 @@
-//! How large things can get: the facts of each owner, the work of each condition, and the depth of a stack.
+//! How large things can get: the facts of each owner, and the depth of a stack.
 
-use loiter_project::code::cell_entries;
-use loiter_runtime::bytecode::{
-    Action, Address, Change, Edit, Instruction, Kind, Relation, Rule, Scope, Script, Term,
-};
+use loiter_runtime::bytecode::{Action, Change, Edit, Kind, Relation, Rule, Scope, Script, Term};
 use loiter_runtime::{FaultKind, Name, limits};
 use rustc_hash::FxHashSet;
 
@@ -12,14 +9,11 @@ use super::survey::Survey;
 use super::tables::TableId;
 use super::values::{ACTOR, ANY_WORD, PROP, Values};
 
-/// The runtime counts a few steps for each row that is looked at.
-const STEPS_A_ROW: f64 = 8.0;
-
 pub(super) struct Sizes<'s, 'a> {
-    survey: &'s Survey<'a>,
+    pub survey: &'s Survey<'a>,
     quotas: &'s Quotas,
-    setting: usize,
-    script: &'a Script,
+    pub setting: usize,
+    pub script: &'a Script,
     /// Of one name, waiting at once.
     most_events: usize,
 }
@@ -47,9 +41,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
                 risks.extend(additions().map(|change| (change.cell, FaultKind::TooManyFacts)));
             }
         }
-        let costly = cell_entries(self.script)
-            .filter(|&entry| self.steps(entry) > limits::MATCH_STEPS as f64);
-        risks.extend(costly.map(|entry| (script.cell_at(entry), FaultKind::RunawayMatch)));
+        let costly = self.looks().filter(|it| it.1 > limits::MATCH_STEPS as f64);
+        risks.extend(costly.map(|(cell, _)| (cell, FaultKind::RunawayMatch)));
         if self.survey.settings.all[self.setting].seats > limits::SCENE_ACTORS {
             risks.extend(script.roles.iter().map(|role| (role.cell, FaultKind::TooManyActors)));
         }
@@ -83,8 +76,7 @@ impl<'s, 'a> Sizes<'s, 'a> {
         let effects = self.script.relations.iter().map(|it| self.rows(it)).sum::<f64>()
             * self.script.changes.len() as f64;
         // A rule is looked at up to three times in a turn.
-        3.0 * seats
-            * (cell_entries(self.script).map(|entry| self.steps(entry)).sum::<f64>() + effects)
+        3.0 * seats * (self.looks().map(|it| it.1).sum::<f64>() + effects)
     }
 
     /// The most rows that a scene can see of a relation.
@@ -107,7 +99,7 @@ impl<'s, 'a> Sizes<'s, 'a> {
         (count(ACTOR, actors) + count(PROP, stage.props.len()) + places) as f64
     }
 
-    fn rules(&self) -> impl Iterator<Item = &'a Rule> {
+    pub fn rules(&self) -> impl Iterator<Item = &'a Rule> {
         self.script
             .rules
             .iter()
@@ -123,32 +115,43 @@ impl<'s, 'a> Sizes<'s, 'a> {
     }
 
     fn facts_of_one_owner(&self, scope: Scope) -> f64 {
-        let (settings, mut seen) = (&self.survey.settings.all, FxHashSet::default());
-        let kind = settings[self.setting].kind;
-        let is_afar = self.additions().any(|change| change.place.is_some());
-        let sharing = (0..settings.len()).filter(|&other| match scope {
-            Scope::Scene => other == self.setting,
-            Scope::Location => {
-                is_afar || kind.is_none() || settings[other].kind.is_none_or(|it| Some(it) == kind)
-            }
-            _ => true,
-        });
-        let mut rows = 0.0;
-        for other in sharing {
-            let sizes = Self::of(self.survey, self.quotas, other, self.most_events);
-            for relation in sizes.script.relations.iter().filter(|it| it.scope == scope) {
-                let table = TableId::of(other, settings[other].kind.or(kind), relation);
-                if seen.insert(table) {
-                    rows += sizes
-                        .matches(relation, table, |column| column > 0 || scope != Scope::Actor);
+        let (settings, own) = (&self.survey.settings, self.survey.settings.all[self.setting].kind);
+        let reaches_afar =
+            |other: usize| settings.all[other].script.changes.iter().any(|it| it.place.is_some());
+        let kinds: Vec<Option<usize>> = if scope == Scope::Location && reaches_afar(self.setting) {
+            (0..settings.kinds.len()).map(Some).collect()
+        } else {
+            vec![own]
+        };
+        let of_kind = |kind: Option<usize>| {
+            let sharing = (0..settings.all.len()).filter(|&other| match scope {
+                Scope::Scene => other == self.setting,
+                Scope::Location => settings.all[other].kind == kind || reaches_afar(other),
+                _ => true,
+            });
+            let (mut rows, mut seen) = (0.0, FxHashSet::default());
+            for other in sharing {
+                let sizes = Self::of(self.survey, self.quotas, other, self.most_events);
+                for relation in sizes.script.relations.iter().filter(|it| it.scope == scope) {
+                    let table = TableId::of(other, kind, relation);
+                    if seen.insert(table) {
+                        rows += sizes
+                            .matches(relation, table, |column| column > 0 || scope != Scope::Actor);
+                    }
                 }
             }
-        }
-        rows
+            rows
+        };
+        kinds.into_iter().map(of_kind).fold(0.0, f64::max)
     }
 
     /// How many rows of a table can differ only in the columns that are `open`.
-    fn matches(&self, relation: &Relation, table: TableId, is_open: impl Fn(usize) -> bool) -> f64 {
+    pub fn matches(
+        &self,
+        relation: &Relation,
+        table: TableId,
+        is_open: impl Fn(usize) -> bool,
+    ) -> f64 {
         let allowed = self.quotas.get(self.setting, relation).map_or(f64::INFINITY, |quota| {
             let actors = self.entities(&Values::of_kind(ACTOR), relation.scope != Scope::Location);
             quota.most() * if is_open(quota.column) { actors } else { 1.0 }
@@ -172,13 +175,19 @@ impl<'s, 'a> Sizes<'s, 'a> {
                 return here.map_or(0.0, |ends| ends[1] as f64);
             }
             (_, Kind::Event) if self.adders(relation).next().is_some() => return f64::INFINITY,
-            (_, Kind::Event) => return self.most_events as f64,
+            (_, Kind::Event) => return (self.most_events + self.starters(relation).count()) as f64,
             (Scope::Scene, Kind::Fact)
                 if !relation.declared && self.adders(relation).next().is_none() =>
             {
                 return self.starters(relation).count() as f64;
             }
             _ => {}
+        }
+        // Of columns that are each replaced by a removal of its own, only one is sure to have a single value.
+        let mut replaced: Vec<usize> =
+            (0..relation.arity.into()).filter(|&it| self.is_replaced(relation, &[it])).collect();
+        if !self.is_replaced(relation, &replaced) {
+            replaced.truncate(1);
         }
         let count = |(column, values): (usize, &Values)| {
             let is_in_the_scene =
@@ -191,7 +200,7 @@ impl<'s, 'a> Sizes<'s, 'a> {
             let count = self.entities(values, is_in_the_scene)
                 + (values.words.len() + words) as f64
                 + values.range.map_or(0.0, |range| range.count());
-            if !is_open(column) || (count > 1.0 && self.is_replaced(relation, column)) {
+            if !is_open(column) || (count > 1.0 && replaced.contains(&column)) {
                 1.0
             } else {
                 count
@@ -223,13 +232,13 @@ impl<'s, 'a> Sizes<'s, 'a> {
         all.filter(move |it| script.relations[usize::from(it.relation)] == *relation)
     }
 
-    /// Whether each new row takes the place of any that differs from it only in this column.
-    fn is_replaced(&self, relation: &Relation, column: usize) -> bool {
+    /// Whether each new row takes the place of any that differs from it only in these columns.
+    fn is_replaced(&self, relation: &Relation, columns: &[usize]) -> bool {
         let terms = |change: &Change| &self.script.terms[change.args.range()];
         let replaces = |(addition, removals): (&Change, &[Change])| {
             removals.iter().any(|removal| {
                 let is_covered = |(at, (old, new)): (usize, (&Term, &Term))| {
-                    *old == Term::Any || (at != column && old == new)
+                    *old == Term::Any || (!columns.contains(&at) && old == new)
                 };
                 (removal.relation, removal.edit, addition.edit)
                     == (addition.relation, Edit::Remove, Edit::Add)
@@ -243,72 +252,6 @@ impl<'s, 'a> Sizes<'s, 'a> {
             && self
                 .adders(relation)
                 .all(|adder| replaces(adder) && steps.insert(std::ptr::from_ref(adder.1)))
-    }
-
-    /// The most steps that a condition can take, if every choice in it multiplied all the others.
-    fn steps(&self, entry: Address) -> f64 {
-        let (script, settings) = (self.script, &self.survey.settings);
-        let (mut tries, mut steps, mut is_afar) = (1.0, 0.0, false);
-        let mut outer = Vec::new();
-        for (at, instruction) in script.code_from(entry) {
-            while let Some((_, before)) = outer.pop_if(|it: &mut (Address, f64)| it.0 <= at) {
-                tries = before;
-            }
-            let terms = &script.terms[instruction.span().range()];
-            let (rows, found) = match (instruction, instruction.relation()) {
-                (Instruction::Not { end } | Instruction::Count { end, .. }, _) => {
-                    outer.push((end, tries));
-                    (1.0, 1.0)
-                }
-                // It looks at one fact of each owner.
-                (Instruction::Oldest { .. }, _) => (settings.all[self.setting].seats as f64, 1.0),
-                (_, Some(relation)) => {
-                    let relation = &script.relations[usize::from(relation)];
-                    let kinds = if is_afar {
-                        (0..settings.kinds.len()).map(Some).collect()
-                    } else {
-                        vec![settings.all[self.setting].kind]
-                    };
-                    let most = |is_open: &dyn Fn(usize) -> bool| {
-                        let tables =
-                            kinds.iter().map(|&kind| TableId::of(self.setting, kind, relation));
-                        tables
-                            .map(|table| self.matches(relation, table, is_open))
-                            .fold(1.0, f64::max)
-                    };
-                    let is_open = |column: usize| !matches!(terms.get(column), Some(Term::Is(_)));
-                    (
-                        most(&|_| true),
-                        if instruction.tries_alternatives() { most(&is_open) } else { 1.0 },
-                    )
-                }
-                (Instruction::Either { .. }, _) => (1.0, 2.0),
-                (Instruction::Place { .. }, _) => [settings.kind_of.len().max(1) as f64; 2].into(),
-                (Instruction::AnyActor { .. } | Instruction::Describe { .. }, _) => {
-                    let (seats, is_known) = (
-                        settings.all[self.setting].seats as f64,
-                        matches!(terms, [Term::Is(_), ..]),
-                    );
-                    let traits = if matches!(terms, [_, Term::Bind(_) | Term::Any, ..]) {
-                        limits::LIST_ENTRIES as f64
-                    } else {
-                        1.0
-                    };
-                    let is_a_tag = matches!(
-                        instruction,
-                        Instruction::Describe { by: loiter_runtime::bytecode::Trait::Tag, .. }
-                    );
-                    (
-                        seats,
-                        if is_known { 1.0 } else { seats } * if is_a_tag { traits } else { 1.0 },
-                    )
-                }
-                _ => (1.0, 1.0),
-            };
-            steps += tries * rows * STEPS_A_ROW;
-            (tries, is_afar) = (tries * found, matches!(instruction, Instruction::At { .. }));
-        }
-        steps
     }
 
     /// The most rules that can be on the stack within a task, or with `None` in all.

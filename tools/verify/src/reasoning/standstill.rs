@@ -79,7 +79,7 @@ impl Mark {
 }
 
 impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
-    /// `None` if an action could end by changing a fact about a helper whose place another has taken meanwhile.
+    /// `None` if an action could end by changing a fact about one who has left, and come back in another role or been replaced.
     pub fn of(focus: &'f Focus<'s, 'a>, ways: &WaysOn, queue: Option<u16>) -> Option<Self> {
         let (grounding, play) = (&focus.grounding, &focus.survey.plays[focus.setting]);
         let (script, mut outlooks) = (grounding.script, FxHashMap::default());
@@ -91,7 +91,8 @@ impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
                     && running.me != Some(who)
                     && running.named >> who & 1 == 0
             };
-            if own.is_some_and(|it| focus.is_held(it)) && focus.instances.iter().any(outlasts_it) {
+            let may_change = script.roles.len() > 1 || own.is_some_and(|it| focus.is_held(it));
+            if may_change && focus.instances.iter().any(outlasts_it) {
                 return None;
             }
             for role in (0..script.roles.len()).filter(|&role| own.is_none_or(|it| it == role)) {
@@ -168,7 +169,7 @@ impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
     /// If the waiter is in the queue, there is one for each individual that could be at its head.
     fn beginnings(&self, mut situation: Situation) -> Vec<Moment> {
         let is_playing = situation.lanes[WAITER].is_some_and(|it| !self.waits(it));
-        if situation.members[WAITER].is_none() || situation.leaving.contains(&true) || is_playing {
+        if situation.members[WAITER].is_none() || situation.leaving[WAITER] || is_playing {
             return Vec::new();
         }
         situation.lanes.truncate(MOST_INDIVIDUALS);
@@ -238,6 +239,12 @@ impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
                     for instance in self.allowed(now, who, stand) {
                         let mut fired = self.fire(now, instance);
                         fired.needs |= self.outranking(now, who, stand, instance.running.rule);
+                        // A turn spent in passing may have been its only one with every role filled.
+                        if fired.gives & gives == 0 {
+                            let (gives, needs) =
+                                (fired.gives | gives, fired.needs | SOMEONE_LEAVES);
+                            moves.push(Move { to: fired.to.clone(), gives, needs });
+                        }
                         moves.push(fired);
                     }
                 }
@@ -333,10 +340,7 @@ impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
                 && rules[upper].cooldown.is_none()
                 && (kind(&rules[upper]) != kind(&rules[number])
                     || kind(&rules[upper]) == [false; 2])
-                && outlooks[upper]
-                    .matches
-                    .iter()
-                    .any(|it| !it.takes_time && it.holds(&now.situation))
+                && outlooks[upper].matches.iter().any(|it| !it.may_lag && it.holds(&now.situation))
         };
         (0..number).filter(outranks).fold(0, |marks, upper| marks | Mark::Failed(upper).bit())
     }

@@ -1,0 +1,99 @@
+//! How many steps the runtime can take over a script's conditions.
+
+use loiter_project::code::cell_entries;
+use loiter_runtime::bytecode::{Address, Instruction, Rule, Term, Trait};
+use loiter_runtime::limits;
+
+use super::sizes::Sizes;
+use super::tables::TableId;
+
+/// The runtime counts a few steps for each row that is looked at.
+const STEPS_A_ROW: f64 = 8.0;
+
+impl Sizes<'_, '_> {
+    /// For each look that has a budget of its own: the cell to blame, and the most steps that it can take.
+    pub fn looks(&self) -> impl Iterator<Item = (u32, f64)> {
+        let script = self.script;
+        let cells = cell_entries(script).map(|entry| (script.cell_at(entry), self.steps(entry).0));
+        cells.chain(self.rules().map(|rule| (rule.cell, self.steps_to_choose(rule))))
+    }
+
+    /// Each match of a precondition may be weighed, given a line and tested for an early end, all in one look.
+    fn steps_to_choose(&self, rule: &Rule) -> f64 {
+        let (own, matches) = rule.precondition.map_or((0.0, 1.0), |entry| self.steps(entry));
+        let lines = match rule.prompt {
+            _ if rule.converses() => &self.script.lines[..],
+            Some(prompt) => &self.script.lines[prompt.lines.range()],
+            None => &[],
+        };
+        let formulas = [rule.weight, rule.score, rule.cost].map(|it| it?.code);
+        let endings = [rule.until.filter(|_| rule.leaves_no_trace()), rule.only_goal()];
+        let entries =
+            formulas.into_iter().chain(endings).chain(lines.iter().map(|it| it.condition));
+        own + matches * entries.flatten().map(|entry| self.steps(entry).0).sum::<f64>()
+    }
+
+    /// The most steps and matches of a condition, if every choice in it multiplied all the others.
+    fn steps(&self, entry: Address) -> (f64, f64) {
+        let (script, settings) = (self.script, &self.survey.settings);
+        let (mut tries, mut steps, mut is_afar) = (1.0, 0.0, false);
+        let mut outer = Vec::new();
+        for (at, instruction) in script.code_from(entry) {
+            while let Some((_, before)) = outer.pop_if(|it: &mut (Address, f64)| it.0 <= at) {
+                tries = before;
+            }
+            let terms = &script.terms[instruction.span().range()];
+            let (rows, found) = match (instruction, instruction.relation()) {
+                (Instruction::Not { end } | Instruction::Count { end, .. }, _) => {
+                    outer.push((end, tries));
+                    (1.0, 1.0)
+                }
+                // It looks at one fact of each owner.
+                (Instruction::Oldest { .. }, _) => (settings.all[self.setting].seats as f64, 1.0),
+                (_, Some(relation)) => {
+                    let relation = &script.relations[usize::from(relation)];
+                    let kinds = if is_afar {
+                        (0..settings.kinds.len()).map(Some).collect()
+                    } else {
+                        vec![settings.all[self.setting].kind]
+                    };
+                    let most = |is_open: &dyn Fn(usize) -> bool| {
+                        let tables =
+                            kinds.iter().map(|&kind| TableId::of(self.setting, kind, relation));
+                        tables
+                            .map(|table| self.matches(relation, table, is_open))
+                            .fold(1.0, f64::max)
+                    };
+                    let is_open = |column: usize| !matches!(terms.get(column), Some(Term::Is(_)));
+                    (
+                        most(&|_| true),
+                        if instruction.tries_alternatives() { most(&is_open) } else { 1.0 },
+                    )
+                }
+                (Instruction::Either { .. }, _) => (1.0, 2.0),
+                (Instruction::Place { .. }, _) => [settings.kind_of.len().max(1) as f64; 2].into(),
+                (Instruction::AnyActor { .. } | Instruction::Describe { .. }, _) => {
+                    let (seats, is_known) = (
+                        settings.all[self.setting].seats as f64,
+                        matches!(terms, [Term::Is(_), ..]),
+                    );
+                    let traits = if matches!(terms, [_, Term::Bind(_) | Term::Any, ..]) {
+                        limits::LIST_ENTRIES as f64
+                    } else {
+                        1.0
+                    };
+                    let is_a_tag =
+                        matches!(instruction, Instruction::Describe { by: Trait::Tag, .. });
+                    (
+                        seats,
+                        if is_known { 1.0 } else { seats } * if is_a_tag { traits } else { 1.0 },
+                    )
+                }
+                _ => (1.0, 1.0),
+            };
+            steps += tries * rows * STEPS_A_ROW;
+            (tries, is_afar) = (tries * found, matches!(instruction, Instruction::At { .. }));
+        }
+        (steps, outer.first().map_or(tries, |it| it.1))
+    }
+}
