@@ -5,6 +5,7 @@
 
 mod driver;
 mod manual;
+mod version_2;
 
 use std::collections::BTreeSet;
 use std::fs;
