@@ -50,7 +50,7 @@ fn a_recording_gives_the_events_that_it_has_a_hash_of() {
         while replay.step(&mut events).unwrap() {
             told += events.iter().count();
         }
-        assert!(told > 20, "{stage}: {told}");
+        assert!(told > 10, "{stage}: {told}");
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use loiter_project::code::constant_name;
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
-    Action, Address, CLOSING, Edit, Instruction, Rule, Scope, Script, Seconds, Step, Terminate,
-    Trait,
+    Action, Address, CLOSING, Edit, Instruction, Relation, Rule, Scope, Script, Seconds, Step,
+    Terminate, Trait,
 };
 
 use super::paths::{has_a_ready_line, is_surely};
@@ -71,9 +71,10 @@ impl<'s, 'a> Causes<'s, 'a> {
             causes.add_endings(number, rule, firing);
             causes.add_interruptions(number, rule, firing);
         }
-        let names_actors = |&(_, relation): &(u16, _)| {
+        let names_actors = |&(_, relation): &(u16, &Relation)| {
             let rows = survey.tables.rows(survey.table(setting, relation));
-            rows.iter().flat_map(|row| &row.columns).any(|it| it.kinds & ACTOR != 0)
+            relation.scope == Scope::Actor
+                || rows.iter().flat_map(|row| &row.columns).any(|it| it.kinds & ACTOR != 0)
         };
         let relations = (0..)
             .zip(&script.relations)
@@ -155,7 +156,9 @@ impl<'s, 'a> Causes<'s, 'a> {
         if self.may_be_instant(rule, firing) || rule.until.is_some_and(may_be_over) {
             self.link(fire, finish);
         }
-        if rule.only_while.is_some_and(|guard| !is_surely(true, script, rule, guard, true)) {
+        if may_lack_a_line(rule)
+            || rule.only_while.is_some_and(|guard| !is_surely(true, script, rule, guard, true))
+        {
             self.link(fire, fail);
         }
         turning(script, rule.until, true).into_iter().for_each(|cause| self.link(cause, finish));
@@ -225,6 +228,7 @@ impl<'s, 'a> Causes<'s, 'a> {
             self.link(leave, Incident::Anything);
             self.change(leave, Topic::Role(Some(self.script.roles[role].name)), false);
             self.change(leave, Topic::State(Some(self.script.states[usize::from(state)])), false);
+            self.change(leave, Topic::Feelings, false);
             purged.iter().for_each(|&relation| self.change(leave, Topic::Fact(relation), false));
             self.add_passage(Incident::Close, (role, state), Some(CLOSING));
         }
@@ -259,9 +263,23 @@ impl<'s, 'a> Causes<'s, 'a> {
     }
 }
 
+/// Whether it comes to a conversation whose first line was not looked for when it matched.
+pub(super) fn may_lack_a_line(rule: &Rule) -> bool {
+    rule.sequel.iter().any(|it| matches!(it, Action::Converse(..)))
+}
+
 /// Whether a rule that has interrupted another could match no more, once that one is cancelled.
 pub(super) fn may_spoil(script: &Script, rule: &Rule, other: &Rule) -> bool {
-    turning(script, rule.precondition, false).into_iter().any(|cause| match cause {
+    let lines = match rule.prompt.filter(|&it| !has_a_ready_line(script, it)) {
+        _ if rule.converses() => &script.lines[..],
+        prompt => prompt.map_or(&[][..], |it| &script.lines[it.lines.range()]),
+    };
+    let wanted = lines.iter().map(|it| it.condition).chain([rule.precondition]);
+    let unwanted = [rule.until.filter(|_| rule.leaves_no_trace()), rule.only_goal()];
+    let mut spoilers = (wanted.flat_map(|entry| turning(script, entry, false)))
+        .chain(unwanted.into_iter().flat_map(|entry| turning(script, entry, true)))
+        .chain(rule.weight.or(rule.score).map(|_| Incident::Anything));
+    spoilers.any(|cause| match cause {
         Incident::Change(Topic::Fact(relation), false) => {
             script.changes[other.fire.additions.range()].iter().any(|it| it.relation == relation)
         }

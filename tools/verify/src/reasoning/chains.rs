@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use loiter_runtime::bytecode::{Action, CLOSING, Operand, Rule, Step, Terminate};
 use loiter_runtime::limits;
 
-use super::causes::{Causes, Incident};
+use super::causes::{Causes, Incident, may_lack_a_line};
 use super::paths::{literals, paths};
 use super::sizes::Sizes;
 use super::survey::{Firing, Survey};
@@ -129,6 +129,11 @@ impl Chains<'_, '_, '_> {
             });
             return (rule.retry_seconds >= 1e-6).then(|| actors * (1.0 + targets.unwrap_or(0.0)));
         }
+        // An interruption that is spoilt starts no cooldown, and uses nothing up.
+        let effects = &self.causes.effects[&incident];
+        if rule.interrupt && effects.iter().any(|it| matches!(it, Incident::Idle(..))) {
+            return None;
+        }
         let is_once = rule.cooldown.is_some_and(|it| self.causes.takes_time(it, firing))
             || self.is_one_way(rule, firing);
         // A rule that goes on running is ended only when the scene closes, or when another actor leaves.
@@ -149,13 +154,9 @@ impl Chains<'_, '_, '_> {
 
     fn keeps_running(&self, number: usize, rule: &Rule, firing: &Firing) -> bool {
         let mut firings = self.causes.effects.iter().filter(|it| matches!(it.0, Incident::Fire(_)));
-        let may_misfire = rule.interrupt
-            && self.causes.effects[&Incident::Fire(number)]
-                .iter()
-                .any(|it| matches!(it, Incident::Idle(..)));
         !(self.may_end_itself(rule, firing)
             || rule.only_while.is_some()
-            || may_misfire
+            || may_lack_a_line(rule)
             || firings.any(|it| it.1.contains(&Incident::Cancel(number))))
     }
 

@@ -1,7 +1,7 @@
 //! How many steps the runtime can take over a script's conditions.
 
-use loiter_project::code::cell_entries;
-use loiter_runtime::bytecode::{Address, Instruction, Rule, Term, Trait};
+use loiter_project::code::{cell_entries, constant_name};
+use loiter_runtime::bytecode::{Action, Address, Instruction, Rule, Term, Trait};
 use loiter_runtime::limits;
 
 use super::sizes::Sizes;
@@ -9,6 +9,8 @@ use super::tables::TableId;
 
 /// The runtime counts a few steps for each row that is looked at.
 const STEPS_A_ROW: f64 = 8.0;
+/// And so many to set one condition aside for another.
+const STEPS_A_SWITCH: f64 = limits::VALUES as f64 / 4.0;
 
 impl Sizes<'_, '_> {
     /// For each look that has a budget of its own: the cell to blame, and the most steps that it can take.
@@ -30,7 +32,22 @@ impl Sizes<'_, '_> {
         let endings = [rule.until.filter(|_| rule.leaves_no_trace()), rule.only_goal()];
         let entries =
             formulas.into_iter().chain(endings).chain(lines.iter().map(|it| it.condition));
-        own + matches * entries.flatten().map(|entry| self.steps(entry).0).sum::<f64>()
+        let nested: f64 = entries.flatten().map(|entry| self.steps(entry).0 + STEPS_A_SWITCH).sum();
+        // After a failure it goes through the matches twice.
+        2.0 * (own + matches * (nested + self.steps_to_admit(rule)))
+    }
+
+    /// To see that a match has not failed before, that its partners are free, and that its places have room.
+    fn steps_to_admit(&self, rule: &Rule) -> f64 {
+        let settings = &self.survey.settings;
+        let (stage, seats) = (&settings.production.stage, settings.all[self.setting].seats);
+        let targets = stage.actors.len() + stage.props.len() + stage.locations.len();
+        let named = rule.actions().map(|it| usize::from(it.args().len)).sum::<usize>();
+        let company = if rule.is_joint() { (rule.partners.len() + named) * seats } else { 0 };
+        let visits = rule.actions().filter(|it| matches!(it, Action::Visit(..))).count();
+        let room = 16 + stage.actors.len() + 64 * settings.all.len();
+        (rule.target.map_or(0, |_| self.script.rules.len() * targets / 8) + company + visits * room)
+            as f64
     }
 
     /// The most steps and matches of a condition, if every choice in it multiplied all the others.
@@ -71,7 +88,16 @@ impl Sizes<'_, '_> {
                     )
                 }
                 (Instruction::Either { .. }, _) => (1.0, 2.0),
-                (Instruction::Place { .. }, _) => [settings.kind_of.len().max(1) as f64; 2].into(),
+                (Instruction::Feeling { .. }, _) => (5.0, 1.0),
+                // It lists the nearest few, and then more and more.
+                (Instruction::Place { offer, .. }, _) => {
+                    let wanted = constant_name(script, Term::Is(offer));
+                    let kinds = settings.offering(|offer| wanted.is_none_or(|it| it == offer));
+                    let places: usize =
+                        kinds.iter().map(|&it| settings.kinds[it].locations.len()).sum();
+                    let places = places.max(1) as f64;
+                    (8.0 * places, places)
+                }
                 (Instruction::AnyActor { .. } | Instruction::Describe { .. }, _) => {
                     let (seats, is_known) = (
                         settings.all[self.setting].seats as f64,

@@ -109,7 +109,9 @@ impl<'s, 'a> Focus<'s, 'a> {
             open = after.into_iter().collect();
         }
         let changes_something = |it: &&Instance| {
-            !script.rules[it.running.rule].has_only_effects()
+            let rule = &script.rules[it.running.rule];
+            !rule.has_only_effects()
+                || rule.fail_state.is_some()
                 || [it.fire, it.running.finish] != [Effect::default(); 2]
         };
         let instances: Vec<&Instance> = self.instances.iter().filter(changes_something).collect();

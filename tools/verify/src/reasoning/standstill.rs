@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::causes::may_spoil;
 use super::certainties::Certainty;
 use super::grounding::{Atoms, Effect, Instance, Running};
-use super::paths::{has_a_ready_line, used_up};
+use super::paths::used_up;
 use super::situations::{Focus, MOST_INDIVIDUALS, Situation};
 use super::survey::Firing;
 use super::ways_on::WaysOn;
@@ -308,10 +308,7 @@ impl<'f, 's, 'a> Standstill<'f, 's, 'a> {
                 let again = self.allowed(&undone, who, stand);
                 let again = again.filter(|it| it.running.rule == instance.running.rule);
                 moves.extend(again.map(|it| self.fire(&undone, it)));
-                let is_fickle = upper.weight.or(upper.score).is_some()
-                    || upper.prompt.is_some_and(|it| !has_a_ready_line(self.script, it))
-                    || (upper.until.is_some() && upper.leaves_no_trace());
-                if is_fickle || may_spoil(self.script, upper, rule) {
+                if may_spoil(self.script, upper, rule) {
                     moves.push(Move { to: undone.clone(), gives, needs: 0 });
                 }
             }

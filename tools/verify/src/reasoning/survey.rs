@@ -84,20 +84,20 @@ impl<'a> Survey<'a> {
             (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for (number, setting) in settings.all.iter().enumerate() {
             for relation in setting.script.relations.iter().filter(|it| it.declared) {
-                let first = Range::of(relation.unchanged());
-                unchanged
-                    .entry(relation.name)
-                    .and_modify(|it: &mut Range| *it = it.hull(first))
-                    .or_insert(first);
                 declared.entry(relation.name).or_default().push((number, relation));
             }
         }
+        // The game may go by any script of the build. A need drifts in all, even in one that takes it for a plain counter.
         for script in settings.production.program.images() {
-            // A need drifts in every script of the build, even in one that takes it for a plain counter.
-            for &(relation, _) in &script.lives.needs {
-                let (name, all) =
-                    (script.relations[usize::from(relation)].name, Range::between(0.0, 1.0));
-                unchanged.entry(name).and_modify(|it| *it = it.hull(all)).or_insert(all);
+            let declared = script.relations.iter().filter(|it| it.declared);
+            let needs = script.lives.needs.iter().map(|it| &script.relations[usize::from(it.0)]);
+            let ranges = (declared.map(|it| (it.name, Range::of(it.unchanged()))))
+                .chain(needs.map(|it| (it.name, Range::between(0.0, 1.0))));
+            for (name, range) in ranges {
+                unchanged
+                    .entry(name)
+                    .and_modify(|it: &mut Range| *it = it.hull(range))
+                    .or_insert(range);
             }
         }
         let statements: Vec<&Statement> = settings.production.stage.statements().collect();
@@ -339,7 +339,27 @@ impl<'a> Pass<'_, 'a> {
                 }
             }
         }
+        self.keep_states(rule);
         Some(firing)
+    }
+
+    /// One who changes roles while its scene closes keeps its state, which need not be `closing` any more.
+    fn keep_states(&mut self, rule: &Rule) {
+        let script = self.script;
+        let mut of_closing =
+            (0..script.roles.len()).flat_map(|role| script.rules_for(role, Some(CLOSING)));
+        let moves_on = |&it: &u16| {
+            let rule = &script.rules[usize::from(it)];
+            rule.next_state.or(rule.fail_state).is_some()
+        };
+        if rule.changes_roles() && of_closing.any(moves_on) {
+            let states: BTreeSet<u16> = self.play().states.iter().flatten().copied().collect();
+            for role in
+                rule.partners.iter().map(|it| it.next_role).chain([rule.next_role]).flatten()
+            {
+                states.iter().for_each(|&state| self.enter(role.into(), state, false));
+            }
+        }
     }
 
     /// The slots once it has fired, and its weight.

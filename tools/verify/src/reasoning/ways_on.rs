@@ -1,7 +1,7 @@
 //! Shows that an actor always has something to do, so that it cannot wait for ever.
 //!
-//! An action of the game can always finish. So an actor can be held up only while it is idle, or in a `.wait` with no
-//! time. An idle one goes on if, whatever the facts, one of its rules matches once its own timers have run out.
+//! An action of the game can always finish. So an actor can be held up only while it is idle, in a `.wait` with no
+//! time, or by a partner. An idle one goes on if, whatever the facts, one of its rules matches once its own timers have run out.
 
 use loiter_project::code::{constant_value, enters_closing_by_itself};
 use loiter_project::stage::{Argument, Statement};
@@ -68,9 +68,30 @@ impl<'a> WaysOn<'_, 'a> {
                 && !self.wait_ends(rule, role)
         };
         !self.firings().any(holds_up)
+            && !self.may_keep_partners_waiting()
             && play.states[role]
                 .iter()
                 .all(|&state| (closing_ends && state == CLOSING) || self.has_a_rule(role, state))
+    }
+
+    /// Whether those who act together could wait without end for one of them, who is paused or has more to do first.
+    fn may_keep_partners_waiting(&self) -> bool {
+        let (settings, script) = (&self.survey.settings, self.script());
+        let is_open_ended = |rule: &Rule| {
+            rule.calls() || rule.visits() || rule.actions().any(|it| *it == Action::Wait(None))
+        };
+        let is_a_long_pause = |rule: &Rule| rule.pauses && is_open_ended(rule);
+        // A visitor is paused by the rules that have brought it.
+        let mut senders = settings
+            .all
+            .iter()
+            .filter(|it| it.kind.is_none() || it.script.rules.iter().any(Rule::visits));
+        let joint = || self.firings().map(|it| it.0).filter(|it| it.is_joint());
+        settings.all[self.setting].seats > 1
+            && joint().next().is_some()
+            && (joint().any(is_open_ended)
+                || script.rules.iter().any(is_a_long_pause)
+                || senders.any(|it| it.script.rules.iter().any(is_a_long_pause)))
     }
 
     fn script(&self) -> &'a Script {
