@@ -22,9 +22,8 @@ pub(super) fn let_on(ways: &WaysOn, role: usize) -> bool {
     let (survey, setting) = (ways.survey, ways.setting);
     let script = survey.settings.all[setting].script;
     let is_plain = |rule: &Rule| {
-        !(rule.has_steps() || rule.is_nested() || rule.is_joint() || rule.changes_roles())
-            && !rule.pauses
-            && rule.during.is_none()
+        let has_more = rule.has_steps() || rule.is_nested() || rule.pauses || rule.during.is_some();
+        !(has_more || rule.is_joint() || rule.changes_roles())
     };
     // A visitor can be paused or called away, and so cannot be counted on.
     let has_visitors = (survey.settings.all.iter())
