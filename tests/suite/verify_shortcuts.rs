@@ -4,7 +4,7 @@ use Property::{Fault, Never, Spinning, Stuck};
 use loiter_project::load;
 use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
 
-use crate::harness::Desk;
+use crate::harness::{Desk, listing, loiter_in};
 
 const HERE: &str = "[[location]]\nname = 'here'\n";
 const ANA: &str = "[[actor]]\nname = 'ana'\n";
@@ -506,4 +506,40 @@ Rule:\n  Pre: .place(post, P)\n  Action: .wait(1)\n  Add-Deferred: .at(P, letter
         ["pair(_, _)", "pair(N, _), pair(_, N)"].map(pairs),
         [Verdict::Holds, Verdict::Unknown]
     );
+}
+
+/// Each folder is named after what a search could overlook.
+#[test]
+fn the_search_proves_nothing_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
+    for folder in listing("tests/fixtures/false_proofs") {
+        let ran = loiter_in(&folder, "run test.stage.toml --for 400 --format jsonl");
+        let property = match ran.events("fault").first() {
+            Some(fault) if fault["why"] == "never" => Never,
+            Some(_) => Fault,
+            None => {
+                assert!(
+                    ran.events("start")
+                        .iter()
+                        .all(|it| it["actor"] != "ana" || it["t"].as_f64() < Some(200.0))
+                );
+                Stuck
+            }
+        };
+        let production = load(&folder.join("test.stage.toml"), None, None).content.unwrap();
+        let most_faults = folder.ends_with("free_actor_despawned").into();
+        // With no exact search, only the shortcuts stand between the stage and a proof.
+        let bounds = Bounds {
+            plays: false,
+            most_faults,
+            most_states: 4_000,
+            exact_states: 0,
+            ..Bounds::default()
+        };
+        let subjects = Subject::all_of(&production, &bounds);
+        let findings =
+            subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
+        let verdicts: Vec<_> =
+            findings.filter(|it| it.property == property).map(|it| it.verdict).collect();
+        assert!(verdicts.iter().any(|&it| it != Verdict::Holds), "{folder:?}: {property:?}");
+    }
 }

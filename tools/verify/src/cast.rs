@@ -80,8 +80,9 @@ impl<'a> Cut<'a> {
         };
         let mut candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
         if reach == Reach::Afar && !sorted.movement.roamers.is_empty() {
-            candidates.retain(|group| !sorted.movement.roams(stage, group.start));
             candidates.extend(sorted.movement.roamers.iter().filter(|it| fits(it)).cloned());
+            candidates.sort_by_key(|group| (group.start, std::cmp::Reverse(group.end)));
+            candidates.dedup_by(|later, earlier| later.end <= earlier.end);
         }
         let general = sorted
             .facts
@@ -185,17 +186,25 @@ impl<'a> Cut<'a> {
         let actor = |index: usize| {
             let actor = &stage.actors[index];
             let place = (actor.assigned, actor.outside, geometry.of_actor(stage, actor));
-            (&actor.tags, place, is_named(index).then_some(index))
+            let habits = (self.looseness.of_actor(index), actor.facts.len());
+            (&actor.tags, place, habits, is_named(index).then_some(index))
         };
         let actors: Vec<_> = casting_order(stage, self.size).into_iter().map(actor).collect();
         let props: Vec<_> = (stage.props.iter())
             .map(|prop| (prop.kind, geometry.pose(stage, prop.at, prop.facing)))
             .collect();
+        // Unless all is on a binary grid, like layouts have distances that differ in their last digit.
+        let points =
+            || stage.actors.iter().map(|it| it.at).chain(stage.props.iter().map(|it| it.at));
+        let is_exact =
+            points().chain([stage.locations[0].at]).flatten().all(|it| (it * 256.0).fract() == 0.0);
+        let counts = geometry.sees_positions && !self.looseness.is_adrift && !is_exact;
+        let layout: Vec<_> = points().filter(|_| counts).collect();
         let omitted: Vec<Name> = self.omissions.iter().map(|it| it.name).collect();
         let is_a_part = self.whole != [self.size, stage.props.len()];
         format!(
             "{:?}",
-            (actors, props, statements, omitted, self.looseness, self.enough, is_a_part)
+            (actors, props, layout, statements, omitted, self.looseness, self.enough, is_a_part)
         )
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::looseness::Looseness;
 use crate::model::Model;
-use crate::state::{Anchor, Elapsed, State, locate};
+use crate::state::{Anchor, Elapsed, GRAIN, HUGE_FROM, State, locate};
 
 /// A die with more sides than this is only sampled.
 const MOST_SIDES: f64 = 32.0;
@@ -47,7 +47,10 @@ pub(crate) struct Record {
     /// Each `possible` row that held, and how many actions had started.
     pub possibles: Vec<(Name, usize, u64)>,
     pub has_sampled: bool,
-    /// Whether someone came who might have stayed away, and whether any two came out of their usual order.
+    /// Whether the clock was asked about a time too far from any timer to tell which it meant.
+    pub has_overreached: bool,
+    /// Whether someone came who might have stayed away, and whether anyone came out of turn, or stayed
+    /// away who perhaps cannot.
     pub has_visitors: bool,
     pub is_shuffled: bool,
     /// Whether anyone has been passed over who may yet be taken.
@@ -179,6 +182,9 @@ impl Guide for Chooser {
         // Most often there is nothing to wait for, which the runtime writes as 0.
         (time > 0.0 || strictly).then_some(())?;
         let (anchor, after) = locate(time);
+        let is_far = (after.abs() * GRAIN) as f64 >= 1e6 * HUGE_FROM;
+        self.record.has_overreached |=
+            matches!(anchor, Anchor::Timer(_)) && (is_far || self.place(anchor).is_none());
         let (at, threshold) = (self.place(anchor)?, 2 * after + Elapsed::from(strictly));
         self.has_asked = true;
         let is_open = threshold < self.ceilings[at];
@@ -254,13 +260,14 @@ impl Guide for Chooser {
 
     /// An assigned actor who is sure to be there comes before all that are not assigned.
     fn next_candidate(&mut self, left: &mut dyn Iterator<Item = ActorId>) -> Option<usize> {
-        let Looseness { absent, assigned, .. } = self.looseness;
+        let Looseness { absent, assigned, elusive, .. } = self.looseness;
         let left = left.fold(0, |bits: u32, actor| bits | 1 << actor.index());
         let sure = left & !absent;
         // The assigned are listed first.
         let open = if sure & assigned == 0 { left } else { left & assigned }.count_ones() as usize;
-        let taken =
-            Some(self.choose_plainly(open + usize::from(sure == 0))).filter(|&it| it < open)?;
+        let taken = self.choose_plainly(open + usize::from(sure == 0));
+        self.record.is_shuffled |= taken > 0 && left & !elusive != 0;
+        (taken < open).then_some(())?;
         self.record.has_visitors |= sure == 0;
         self.record.is_shuffled |= std::mem::replace(&mut self.record.has_skipped, taken > 0);
         Some(taken)

@@ -12,6 +12,8 @@ pub(crate) struct Looseness {
     pub shuffles: bool,
     /// Those who may be out of reach whenever it looks for someone.
     pub absent: u32,
+    /// Those of them whose strolls really do lead out of reach.
+    pub elusive: u32,
     pub assigned: u32,
     /// Those who are despawned in the course of things, and those who come back after that with their first facts.
     pub departing: u32,
@@ -49,6 +51,10 @@ impl Looseness {
             (moves(actor) && place.radius.is_finite()) || movement.is_shared(stage, actor)
         });
         let absent = straying & !assigned | departing | returning;
+        let strolls_off = |actor: usize| {
+            let actor = &stage.actors[actor];
+            actor.wander > 0.0 && distance(place.at, actor.at) + actor.wander > place.radius
+        };
         // Of two who are as near, the one who was spawned first is taken first.
         let is_tied = |&one: &usize| {
             let (metres, is_late) = (
@@ -63,6 +69,7 @@ impl Looseness {
                 || (cast.len() > 1
                     && (anyone_moves || stage.is_improvised || cast.iter().any(is_tied))),
             absent,
+            elusive: bits(&strolls_off) & !assigned,
             assigned,
             departing,
             returning,
@@ -77,7 +84,8 @@ impl Looseness {
     }
 
     /// All that it says of one actor.
-    pub fn of_actor(&self, actor: usize) -> [bool; 3] {
-        [self.absent, self.departing, self.returning].map(|bits| bits >> actor & 1 == 1)
+    pub fn of_actor(&self, actor: usize) -> [bool; 4] {
+        [self.absent, self.elusive, self.departing, self.returning]
+            .map(|bits| bits >> actor & 1 == 1)
     }
 }

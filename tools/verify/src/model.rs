@@ -75,6 +75,7 @@ impl<'a> Model<'a> {
             &scripts,
             set.lasting(),
             &statements,
+            &cut.omissions.iter().map(|it| it.name).collect::<Vec<_>>(),
             Hazards { proved, is_adrift: looseness.is_adrift, has_company: cut.size > 1 },
         );
         let actor_words: Vec<Word> =
@@ -153,11 +154,15 @@ fn alike_actors(
     named: &[Entity],
 ) -> Vec<Vec<usize>> {
     let stage = &cut.production.stage;
-    let order = casting_order(stage, if usage.remembers_actors { 0 } else { cut.size });
+    // One who is remembered after it has left has a place of its own in that order.
+    let are_told_apart = usage.remembers_actors || (usage.keeps_actors && !cut.looseness.shuffles);
+    let order = casting_order(stage, if are_told_apart { 0 } else { cut.size });
     let likeness = |index: usize| {
         let actor = &stage.actors[index];
         let singled_out = named.contains(&Entity::Actor(index)).then_some(index);
-        let place = (!looseness.is_adrift).then(|| cut.geometry.of_actor(stage, actor));
+        let place = (!looseness.is_adrift).then(|| {
+            (cut.geometry.of_actor(stage, actor), cut.geometry.sees_positions.then_some(actor.at))
+        });
         (&actor.tags, actor.assigned, place, singled_out, looseness.of_actor(index))
     };
     order

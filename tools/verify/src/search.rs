@@ -71,6 +71,7 @@ struct Node {
 pub(crate) enum BlindSpot {
     Sampled,
     TwinTimes,
+    LongWait,
 }
 
 /// What came of expanding a chunk.
@@ -240,8 +241,9 @@ impl Graph {
             }
             finds.waiting.extend((leave != Leave::Faults).then_some([waiting, unsure]));
         }
-        finds.blind_spot =
-            finds.blind_spot.or(stepper.chooser().record.has_sampled.then_some(BlindSpot::Sampled));
+        let record = &stepper.chooser().record;
+        finds.blind_spot = (finds.blind_spot.or(record.has_sampled.then_some(BlindSpot::Sampled)))
+            .or(record.has_overreached.then_some(BlindSpot::LongWait));
         finds
     }
 

@@ -14,6 +14,8 @@ use crate::model::Model;
 const EPOCH: i64 = 1 << 22;
 const FIRST: i64 = 1 << 32;
 pub(crate) const MOST_TIMERS: usize = 255;
+/// So many seconds could reach from the value of one timer toward that of the next.
+pub(crate) const HUGE_FROM: f64 = 1e6;
 
 /// In microseconds.
 pub(crate) const NOW: i64 = (FIRST + MOST_TIMERS as i64 * EPOCH) * 1_000_000;

@@ -329,11 +329,21 @@ impl<'a> Stepper<'a> {
         }
 
         let is_playing = |actor: usize| snapshot.players.iter().any(|player| player.actor == actor);
-        // A free actor that nothing names may be despawned too. That is no different from staying away.
         let is_missed = |actor: usize| {
+            let targets = snapshot
+                .failures
+                .iter()
+                .map(|it| it.2)
+                .chain(snapshot.pauses.iter().map(|it| it.2));
+            let mut named = snapshot.kept.iter().copied().chain(targets);
             cast[actor].0 != Presence::Gone
-                && (model.usage.remembers_actors
-                    || snapshot.kept.contains(&model.actor_words[actor]))
+                && (model.usage.remembers_actors || named.any(|it| it == model.actor_words[actor]))
+        };
+        // To despawn one that nothing names and that may stay away is no different from its doing so.
+        let makes_a_difference = |actor: usize| {
+            let must_come = !matches!(cast[actor].0, Presence::Gone | Presence::Away)
+                && !model.may_be_absent(actor);
+            is_playing(actor) || is_missed(actor) || must_come
         };
         let departs = |&actor: &usize| {
             model.looseness.departing >> actor & 1 == 1 && !is_playing(actor) && is_missed(actor)
@@ -346,9 +356,7 @@ impl<'a> Stepper<'a> {
         if leave == Leave::Faults || (leave == Leave::Usual && state.faults < model.most_faults) {
             moves.extend(acting().map(Move::Fail));
             moves.extend(snapshot.players.iter().map(|player| Move::TakeOut(player.actor)));
-            moves.extend(
-                (0..cast.len()).filter(|&it| is_playing(it) || is_missed(it)).map(Move::Despawn),
-            );
+            moves.extend((0..cast.len()).filter(|&it| makes_a_difference(it)).map(Move::Despawn));
             moves.extend(
                 (0..snapshot.props.len())
                     .filter(|&prop| snapshot.props[prop])

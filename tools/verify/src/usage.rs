@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loiter_project::code::{
-    constant_name, constant_value, deciding_code, enters_closing_by_itself,
+    cell_entries, constant_name, constant_value, deciding_code, enters_closing_by_itself,
 };
 use loiter_project::stage::{Argument, Entity, Statement};
 use loiter_runtime::bytecode::{
@@ -25,11 +25,14 @@ pub(crate) struct Usage {
     pub measures: FxHashMap<(Name, Address), Vec<f64>>,
     pub seekers: FxHashSet<(Name, u16)>,
     pub doubts: Vec<(Site, &'static str)>,
-    /// The conditions of lines that could have a fault.
-    pub risky_lines: Vec<Site>,
+    /// The conditions that could have a fault which the search would miss: those of lines, and those that
+    /// try matches in an order that it does not follow.
+    pub unseen_risks: Vec<Site>,
     /// The kinds of prop whose order shows in any way.
     pub ordered_kinds: FxHashSet<Name>,
     pub remembers_actors: bool,
+    /// Whether a running rule can name an actor.
+    pub keeps_actors: bool,
 }
 
 pub(crate) struct ScriptUsage {
@@ -71,11 +74,12 @@ pub(crate) struct RuleUsage {
 struct Orders(FxHashMap<TableId, u32>);
 
 impl Usage {
-    /// `statements` are all that the game raises or consumes.
+    /// `statements` are all that the game raises or consumes, but for the `omitted` names.
     pub fn of(
         scripts: &[&Script],
         lasting: &[Relation],
         statements: &[&Statement],
+        omitted: &[Name],
         hazards: Hazards,
     ) -> Self {
         let (mut flow, mut orders) = (Dataflow::default(), Orders::default());
@@ -107,7 +111,8 @@ impl Usage {
             table.unchanged = table.unchanged.filter(|_| {
                 script.is_some() || meanings().all(|other| other.kind == relation.kind)
             });
-            let is_the_games = statements.iter().any(|statement| statement.name == relation.name);
+            let is_the_games = omitted.contains(&relation.name)
+                || statements.iter().any(|statement| statement.name == relation.name);
             table.fixed =
                 table.fixed.or_else(|| start_rows(script.filter(|_| !is_the_games)?, relation));
             table
@@ -137,8 +142,10 @@ impl Usage {
         let rules = scripts.iter().flat_map(|&it| {
             (0..).zip(&it.rules).filter(move |rule| seeks(it, rule.1)).map(|rule| (it.name, rule.0))
         });
+        let kept: Vec<_> = flow.kept.values().flatten().copied().collect();
         let mut usage = Self {
-            risky_lines: lines
+            keeps_actors: kept.into_iter().any(|id| flow.node(id).kinds & ACTOR != 0),
+            unseen_risks: (lines.chain(scripts.iter().flat_map(|it| order_dependent_cells(it))))
                 .filter(|&site| hazards.proved[&site.script].is_at_risk(site, |_| true))
                 .collect(),
             seekers: rules.collect(),
@@ -327,6 +334,23 @@ impl Orders {
                 .or_insert(u32::MAX) &= sortable;
         }
     }
+}
+
+/// Those that stop at any match, and have a sum or a comparison that could have a fault at another.
+fn order_dependent_cells(script: &Script) -> impl Iterator<Item = Site> {
+    use Instruction as I;
+    let firsts = script.rules.iter().filter_map(|rule| rule.precondition);
+    let deciding: FxHashSet<Address> =
+        firsts.flat_map(|entry| deciding_code(script, entry)).map(|it| it.0).collect();
+    let depends = move |&entry: &Address| {
+        let mut code = script.code_from(entry);
+        code.any(|(at, it)| {
+            it.tries_alternatives()
+                && !deciding.contains(&at)
+                && !matches!(it, I::Either { .. } | I::Not { .. } | I::Count { .. })
+        }) && code.any(|(_, it)| it.relation().is_none() && it.operands().next().is_some())
+    };
+    cell_entries(script).filter(depends).map(|entry| Site::new(script.name, script.cell_at(entry)))
 }
 
 fn seeks(script: &Script, rule: &Rule) -> bool {

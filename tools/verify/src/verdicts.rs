@@ -110,10 +110,10 @@ impl<'a> Judge<'a> {
             (Property::Starved, _) => self.starving(finding, offer),
             (property @ (Property::Spinning | Property::Fault), _) => {
                 self.sighting(finding, |it| matches!(it, Sighting::Fault(kind, site) if site.script == script.name && Property::of_fault(kind) == property));
-                let unheard = self.models.coarse.usage.risky_lines.iter().find(|it| it.script == script.name);
+                let unheard = self.models.coarse.usage.unseen_risks.iter().find(|it| it.script == script.name);
                 if let Some(&site) = unheard.filter(|_| (property, finding.verdict) == (Property::Fault, Verdict::Holds)) {
-                    let line = self.exact().cut.production.describe_site(site);
-                    finding.withdraw(format!("the search does not follow which line is said, and so whether {line} is asked"));
+                    let cell = self.exact().cut.production.describe_site(site);
+                    finding.withdraw(format!("{cell} may have a fault that depends on which line is said or which match is tried first, and the search does not follow that"));
                 }
             }
             _ => self.coverage(finding),

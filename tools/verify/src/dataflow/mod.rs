@@ -7,7 +7,7 @@ use loiter_runtime::bytecode::{
     Address, Instruction, Line, Operand, Prompt, Relation, Scope, Script,
 };
 use loiter_runtime::{Name, Site};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reasoning::Proved;
 
@@ -24,7 +24,7 @@ const RANDOM: u8 = 4;
 pub(super) const ACTOR: u8 = 8;
 /// Made from a feeling, a line or a distance that changes, which no state holds.
 const UNTRACKED: u8 = 16;
-/// Made from a constant so large that, as seconds, it would reach from one timer to the next.
+/// Made from a number so large that, as seconds, it would reach from one timer to the next.
 const HUGE: u8 = 32;
 /// A moment that was drawn at random, and one such that may be past as soon as it is made.
 const DRAWN: u8 = 64;
@@ -56,6 +56,9 @@ pub(super) struct Dataflow {
     uses: Vec<(NodeId, Use, Site)>,
     /// The arguments of facts that two actors could add alike.
     stamps: Vec<(NodeId, Site)>,
+    /// The columns to which a rule may add a fact's second time, and those by which one removes a fact.
+    restamps: Vec<(NodeId, Site)>,
+    keys: FxHashSet<NodeId>,
     clock_comparisons: Vec<([NodeId; 2], i16, Site)>,
     doubts: Vec<(Site, &'static str)>,
     /// By script and address.
@@ -128,9 +131,22 @@ impl Dataflow {
         doubts.extend(stamps.map(|it| {
             (it.1, "stores a time without `.me`, so the facts of two actors could be one")
         }));
+        let is_a_timed_key =
+            |id: NodeId| self.nodes[id].kinds & TIME != 0 && self.keys.contains(&id);
+        doubts.extend(self.restamps.iter().filter(|it| is_a_timed_key(it.0)).map(|it| {
+            (it.1, "may store a time beside an equal one. Remove the old fact in the same rule, or remove with `_` for the time")
+        }));
         for (sides, slope, site) in std::mem::take(&mut self.clock_comparisons) {
-            let mut terms = Vec::new();
-            sides.iter().for_each(|&side| self.addends(side, &mut terms));
+            let mut signed = Vec::new();
+            sides
+                .into_iter()
+                .zip([1, -1])
+                .for_each(|(side, sign)| self.addends(side, sign, &mut signed));
+            let mut terms: Vec<NodeId> = signed.iter().map(|it| it.0).collect();
+            signed.retain(|it| self.nodes[it.0].kinds & TIME != 0);
+            if signed.len() > 1 && signed.iter().map(|it| it.1).sum::<i32>() != 0 {
+                doubts.push((site, "adds one moment to another"));
+            }
             let is_stored = |id: &NodeId| {
                 self.nodes[*id].operation == Operation::Waited
                     || (self.nodes[*id].operation != Operation::Now
@@ -220,23 +236,25 @@ impl Dataflow {
             // A random while from now is just another moment.
             Operation::Add if (input(0) ^ input(1)) & TIME != 0 => {
                 let (time, length) = if input(0) & TIME != 0 { (0, 1) } else { (1, 0) };
-                let is_ahead = self.nodes[node.inputs[time]].operation == Operation::Now
-                    && self.nodes[node.inputs[length]].sign == Sign::Positive;
-                moment(is_ahead)
+                let is_from_now = self.nodes[node.inputs[time]].operation == Operation::Now;
+                let is_ahead =
+                    is_from_now && self.nodes[node.inputs[length]].sign == Sign::Positive;
+                moment(is_ahead) | if is_from_now { 0 } else { all & HUGE }
             }
-            Operation::Subtract if input(0) & !input(1) & TIME != 0 => moment(false),
+            Operation::Subtract if input(0) & !input(1) & TIME != 0 => moment(false) | all & HUGE,
             Operation::Add | Operation::Subtract | Operation::Other => blurred,
         }
     }
 
-    fn addends(&self, id: NodeId, found: &mut Vec<NodeId>) {
+    fn addends(&self, id: NodeId, sign: i32, found: &mut Vec<(NodeId, i32)>) {
         match &self.nodes[id] {
-            Node { operation: Operation::Add | Operation::Subtract, inputs, .. }
+            Node { operation: how @ (Operation::Add | Operation::Subtract), inputs, .. }
                 if found.len() < 256 =>
             {
-                inputs.iter().for_each(|&input| self.addends(input, found));
+                self.addends(inputs[0], sign, found);
+                self.addends(inputs[1], if *how == Operation::Add { sign } else { -sign }, found);
             }
-            _ => found.push(id),
+            _ => found.push((id, sign)),
         }
     }
 
@@ -260,6 +278,9 @@ impl Dataflow {
                 (node.is_live, node.is_exact) = (true, node.is_exact || is_exact);
                 let is_a_moment = node.operation != Operation::Either && node.kinds & TIME != 0;
                 open.extend(node.inputs.iter().map(|&input| (input, is_exact && !is_a_moment)));
+                if is_exact && is_a_moment {
+                    self.mark_dice(id);
+                }
             }
         }
     }

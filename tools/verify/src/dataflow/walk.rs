@@ -1,6 +1,6 @@
 //! Reads a script's bytecode into the graph of its values.
 
-use loiter_project::code::{constant_name, constant_number};
+use loiter_project::code::{constant_name, constant_number, deciding_code};
 use loiter_runtime::bytecode::{
     Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
     Scope, Script, Slot, Step, Term, Trait,
@@ -12,8 +12,7 @@ use super::{
     ACTOR, Dataflow, HUGE, Hazards, NodeId, Operation, Sign, UNTRACKED, Use, deciding_lines,
     is_die, table_id,
 };
-
-const HUGE_FROM: f64 = 1e6;
+use crate::state::HUGE_FROM;
 
 /// The work on one rule or declaration.
 struct Walk<'a> {
@@ -21,6 +20,8 @@ struct Walk<'a> {
     script: &'a Script,
     hazards: Hazards<'a>,
     slots: FxHashMap<Slot, NodeId>,
+    /// The tests of facts that every match of the precondition has passed.
+    tests: Vec<Instruction>,
 }
 
 impl Dataflow {
@@ -41,13 +42,25 @@ impl Dataflow {
     fn walk<'a>(&'a mut self, script: &'a Script, hazards: Hazards<'a>) -> Walk<'a> {
         let me = self.add(Operation::Either, Vec::new());
         self.nodes[me].kinds = ACTOR;
-        Walk { flow: self, script, hazards, slots: [(ME, me)].into_iter().collect() }
+        Walk {
+            flow: self,
+            script,
+            hazards,
+            slots: [(ME, me)].into_iter().collect(),
+            tests: Vec::new(),
+        }
     }
 }
 
 impl Walk<'_> {
     fn rule(&mut self, number: usize, rule: &Rule) {
         self.code(rule.precondition);
+        let code =
+            rule.precondition.into_iter().flat_map(|entry| deciding_code(self.script, entry));
+        self.tests = code.map(|it| it.1).collect();
+        if self.tests.iter().any(|it| matches!(it, Instruction::Either { .. })) {
+            self.tests.clear();
+        }
         rule.weight
             .iter()
             .chain(&rule.score)
@@ -132,6 +145,16 @@ impl Walk<'_> {
                 .iter()
                 .any(|old| old.relation == new.relation && terms(old).contains(&Term::Any))
         };
+        for new in changes[step.additions.range()].iter().filter(|it| it.edit == Edit::Add) {
+            let is_alone = changes[step.removals.range()].iter().any(|old| old.relation == new.relation)
+                || self.tests.iter().any(|it| {
+                    matches!(*it, Instruction::Has { relation, expected: false, .. } if relation == new.relation)
+                });
+            for position in (0..terms(new).len()).filter(|_| !is_alone) {
+                let column = self.column(new.relation, position);
+                self.flow.restamps.push((column, Site::new(self.script.name, new.cell)));
+            }
+        }
         let is_anyones = |it: &&Change| {
             it.edit == Edit::Add
                 && !terms(it).contains(&Term::Is(Operand::Slot(ME)))
@@ -154,9 +177,19 @@ impl Walk<'_> {
         let is_claim = may_be_undone
             && self.script.relations[usize::from(change.relation)].scope == Scope::Scene;
         if change.edit != Edit::Add || is_claim {
-            // With a `_`, it also removes another's fact if that has an equal time.
-            let how = if terms.contains(&Term::Any) { Use::Join } else { Use::Key };
-            self.look_up(change.relation, terms, how, change.cell);
+            // Unless it is of the very fact that was found, it could remove another that has an equal time.
+            let is_exact = !terms.contains(&Term::Any)
+                && (change.edit != Edit::Remove || self.has_found(change));
+            self.look_up(
+                change.relation,
+                terms,
+                if is_exact { Use::Key } else { Use::Join },
+                change.cell,
+            );
+            for position in (0..terms.len()).filter(|_| is_exact && change.edit == Edit::Remove) {
+                let column = self.column(change.relation, position);
+                self.flow.keys.insert(column);
+            }
         }
         for (position, term) in terms.iter().enumerate().filter(|_| change.edit != Edit::Remove) {
             let (value, column) = (
@@ -182,6 +215,20 @@ impl Walk<'_> {
         if operation != Operation::Either && self.may_overflow(change.cell) {
             self.flow.uses.push((value, Use::Number, Site::new(self.script.name, change.cell)));
         }
+    }
+
+    fn has_found(&self, change: &Change) -> bool {
+        let terms = &self.script.terms;
+        let named =
+            |&term| if let Term::Bind(slot) = term { Term::Is(Operand::Slot(slot)) } else { term };
+        self.tests.iter().any(|test| {
+            matches!(test, Instruction::Each { .. } | Instruction::Oldest { .. })
+                && test.relation() == Some(change.relation)
+                && terms[test.span().range()]
+                    .iter()
+                    .map(named)
+                    .eq(terms[change.args.range()].iter().copied())
+        })
     }
 
     fn code(&mut self, entry: Option<Address>) {
@@ -337,6 +384,13 @@ impl Walk<'_> {
             } => least,
             _ => Sign::Any,
         };
+        let grows = matches!(
+            instruction,
+            I::Compute { how: Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::Power, .. }
+        );
+        if grows && self.hazards.proved[&script.name].may_be_huge(address) {
+            self.flow.nodes[node].kinds |= HUGE;
+        }
         if operation == Operation::Rand {
             self.flow.rands.insert((script.name, address), node);
         }
@@ -360,7 +414,7 @@ impl Walk<'_> {
             Term::Bind(slot) => self.bind(slot, source),
             Term::Is(operand) => {
                 self.note_use(operand, how, cell);
-                self.flow.uses.push((source, Use::Key, Site::new(self.script.name, cell)));
+                self.flow.uses.push((source, how, Site::new(self.script.name, cell)));
             }
         }
     }

@@ -63,6 +63,8 @@ pub(crate) struct Proved {
     pub going_on: u64,
     /// The only faults that there can be, in order.
     pub risks: Option<Vec<(Site, FaultKind)>>,
+    /// The only sums whose result could be a huge number of seconds.
+    pub huge: Option<FxHashSet<Address>>,
     /// The facts of which there may come to be too many, each with a cell that adds one.
     pub growing: Vec<(Name, Site)>,
     /// For some of the `possible` rows. No run to one is shorter than its route.
@@ -191,6 +193,7 @@ impl<'a> Reasoning<'a> {
             dead_ends: states().filter(|it| is_a_dead_end(it.0)).map(|it| it.1).collect(),
             going_on,
             risks: Some(risks),
+            huge: Some(play.huge.clone()),
             growing: sizes
                 .growing()
                 .map(|it| (script.relations[usize::from(it.relation)].name, site(it.cell)))
@@ -209,6 +212,10 @@ impl Proved {
         })
     }
 
+    pub fn may_be_huge(&self, sum: Address) -> bool {
+        self.huge.as_ref().is_none_or(|it| it.contains(&sum))
+    }
+
     fn shared_with(mut self, other: Self) -> Self {
         self.properties.retain(|it| other.properties.contains(it));
         self.impossible.retain(|it| other.impossible.contains(it));
@@ -216,6 +223,7 @@ impl Proved {
         self.going_on &= other.going_on;
         self.growing.extend(other.growing);
         self.routes.clear();
+        self.huge = self.huge.zip(other.huge).map(|(own, more)| &own | &more);
         self.risks = self.risks.zip(other.risks).map(|(own, more)| [own, more].concat());
         self.risks.iter_mut().for_each(|risks| risks.sort_by_key(|risk| risk.0));
         self

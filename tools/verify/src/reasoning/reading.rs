@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::settings::Settings;
 use super::tables::{TableId, Tables};
 use super::values::{ACTOR, ANY_WORD, GONE, PROP, Range, UNSET, Values};
+use crate::state::HUGE_FROM;
 
 /// The clock counts microseconds in 63 bits.
 const LATEST: f64 = 1e13;
@@ -44,6 +45,8 @@ pub(super) struct Reader<'r, 'a> {
     pub script: &'a Script,
     /// The cells that could have a fault.
     pub risks: &'r mut FxHashSet<(u32, FaultKind)>,
+    /// The sums whose result could be too large for the search to take as seconds.
+    pub huge: &'r mut FxHashSet<Address>,
 }
 
 impl Slots {
@@ -297,6 +300,7 @@ impl Reader<'_, '_> {
                     (self.numbers(&read(left), cell)?, self.numbers(&read(right), cell)?);
                 let (range, may_overflow) = left.apply(how, right);
                 self.demand(!may_overflow, cell, FaultKind::NotFinite);
+                self.huge.extend((range.high.max(-range.low) >= HUGE_FROM).then_some(at));
                 range
             }
             I::Abs { value, .. } => {

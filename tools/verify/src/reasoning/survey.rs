@@ -44,6 +44,7 @@ pub(super) struct Play {
     /// The `never` and `possible` rows that could be true.
     pub true_rows: FxHashSet<Address>,
     pub risks: FxHashSet<(u32, FaultKind)>,
+    pub huge: FxHashSet<Address>,
 }
 
 /// What is known of a rule that can fire.
@@ -185,11 +186,16 @@ impl<'a> Survey<'a> {
                     (self.settings.all[setting].script, Range::of(amount), &mut Default::default());
                 let Self { settings, tables, unchanged, .. } = &*self;
                 let mut before = || {
-                    Reader { settings, tables, unchanged, setting, script, risks }.counter(
-                        relation,
-                        &[table],
-                        &args,
-                    )
+                    Reader {
+                        settings,
+                        tables,
+                        unchanged,
+                        setting,
+                        script,
+                        risks,
+                        huge: &mut Default::default(),
+                    }
+                    .counter(relation, &[table], &args)
                 };
                 row.push(Values::in_range(match how {
                     Assignment::Set => amount,
@@ -252,8 +258,9 @@ impl<'a> Pass<'_, 'a> {
     }
 
     fn reader(&mut self) -> Reader<'_, 'a> {
-        let Survey { settings, tables, unchanged, .. } = &*self.survey;
+        let Survey { settings, tables, unchanged, plays } = &mut *self.survey;
         Reader {
+            huge: &mut plays[self.setting].huge,
             settings,
             tables,
             unchanged,
