@@ -58,6 +58,7 @@ pub mod tooling {
     pub use crate::spelling::{folded, id_of};
     pub use crate::statement::{Argument, Statement, number};
     pub use crate::syntax::{Assignment, quote, time_of_day};
+    pub use crate::table::names_a_total;
     pub use crate::tuning::{Knob, WrittenParam};
     pub use crate::write::{
         Grid, Original, SourceLine, Strings, StringsFormat, annotate, as_text, convert,

@@ -75,9 +75,14 @@ pub(super) fn doubtful_header(
     is_doubtful.then(|| Diagnostic::new(Code::Syntax, cells[0].whole(), message).hint(hint))
 }
 
+/// Whether a cell has a word with which a row of totals is labelled.
+pub fn names_a_total(text: &str) -> bool {
+    const TOTALS: &str = "total totals subtotal sum summe gesamt somme totale totaal suma summa итого 合計 合计 합계";
+    folded(text).split([' ', ':']).any(|word| TOTALS.split(' ').any(|total| total == word))
+}
+
 /// The error for a title, a row of totals or a last word such as `END OF TABLE`, that would pass for a rule.
 pub(super) fn empty_rule(record: &Record, row: u32) -> Option<Diagnostic> {
-    const TOTALS: &str = "total totals subtotal sum summe gesamt somme totale totaal suma summa итого 合計 合计 합계";
     use Column::{Cooldown, Retry, Role, Rule, Score, State, Weight};
     let is_among =
         |columns: &[Column]| record.cells.iter().all(|(column, _)| columns.contains(column));
@@ -87,10 +92,8 @@ pub(super) fn empty_rule(record: &Record, row: u32) -> Option<Diagnostic> {
         own().next().filter(|_| record.table == Table::Rules && !record.damaged)?;
     let is_title = is_among(&[Rule, Role, State])
         && (own().count() == 1 || own().all(|(column, _)| *column != Rule));
-    let is_total = is_among(&[Rule, Role, State, Cooldown, Retry, Score, Weight])
-        && folded(&cell.text)
-            .split([' ', ':'])
-            .any(|word| TOTALS.split(' ').any(|total| total == word));
+    let is_total =
+        is_among(&[Rule, Role, State, Cooldown, Retry, Score, Weight]) && names_a_total(&cell.text);
     (is_title || is_total).then(|| {
         let (text, column) = (&cell.text, column.name());
         let message = format!("this row would be a rule that does nothing, with `{text}` under `{column}`");

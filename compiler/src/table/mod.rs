@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use column::{Column, Declaration, Heading, Table};
 pub(crate) use damage::{ERROR_VALUES, cut_short, inspect};
+pub use doubts::names_a_total;
 pub(crate) use doubts::{doubtful_comment, is_a_curse};
 pub(crate) use layout::{header_strength, lay_out};
 pub(crate) use points::doubtful_points;

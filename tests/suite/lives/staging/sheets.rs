@@ -109,6 +109,7 @@ fn a_mistake_is_shown_at_its_cell() {
         ("job,", "fed(a),", "E2", "does not fit this heading"),
         ("smith,", "old smith,", "A3", "one word"),
         ("smith,", ",", "B3", "has no `name`"),
+        ("kid,villager", "Total,villager", "A5", "a row of totals"),
         ("kid,villager", "kid,vilager", "B5", "Did you mean `villager`?"),
         ("villager,cottage,c", "villager,cotage,c", "C3", "Did you mean `cottage`?"),
         ("forge,", "forje,", "E3", "Did you mean `forge`?"),

@@ -3,7 +3,7 @@
 mod columns;
 mod row;
 
-use loiter_compiler::tooling::List;
+use loiter_compiler::tooling::{List, names_a_total};
 
 use crate::file::{self, Mistake, Source, StageFile, Text};
 use crate::scripts::Scripts;
@@ -72,12 +72,18 @@ pub(crate) fn add_rows(
         Err(mistakes) => return mistakes,
     };
     let mut mistakes = Vec::new();
-    for cells in &list.rows {
+    for (number, cells) in (1..).zip(&list.rows) {
         let cells = cells.iter().map(|(column, cell)| {
             (&columns[*column], Text::new(source.add(cell), cell.text().to_owned()))
         });
         let mut row = Row { cells: cells.collect(), mistakes: &mut mistakes };
         let Some(name) = row.name() else { continue };
+        if number == list.rows.len() && number > 1 && names_a_total(name.get_ref()) {
+            let mistake = Mistake::at(name.span(), "this last row looks like a row of totals");
+            let hint = "If it is one, start it with `#`. If this is a name, move the row up.";
+            mistakes.push(mistake.hint(hint));
+            continue;
+        }
         match listed {
             Listed::People => file.actor.push(actor(name, &mut row)),
             Listed::Places => file.location.push(location(name, &mut row)),
