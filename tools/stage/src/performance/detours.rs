@@ -104,8 +104,8 @@ impl Detours {
                 let mut ahead = ROOM_AHEAD.iter().map(|metres| trip.point_at(trip.gone + metres));
                 ahead.all(|it| paths.is_ground(moved(it, *wish)) && is_open(it, moved(it, *wish)))
             };
-            let wishes = trip.ways_round(offset(from, to), others).into_iter().flatten();
-            trip.step_aside({ wishes }.find(has_room).unwrap_or_default(), stride);
+            let mut wishes = trip.ways_round(offset(from, to), others).into_iter().flatten();
+            trip.step_aside(wishes.find(has_room).unwrap_or_default(), stride);
             let beside = moved(trip.on_path, trip.aside);
             if is_open(trip.on_path, beside) && is_open(positions[actor], beside) {
                 positions[actor] = beside;

@@ -12,6 +12,7 @@ use loiter_runtime::bytecode::{
 use super::paths::{has_a_ready_line, is_surely};
 use super::survey::{Firing, Survey};
 use super::values::ACTOR;
+use crate::dataflow::deciding_lines;
 
 /// Rules and roles go by their numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -270,9 +271,10 @@ pub(super) fn may_lack_a_line(rule: &Rule) -> bool {
 
 /// Whether a rule that has interrupted another could match no more, once that one is cancelled.
 pub(super) fn may_spoil(script: &Script, rule: &Rule, other: &Rule) -> bool {
-    let lines = match rule.prompt.filter(|&it| !has_a_ready_line(script, it)) {
+    let lines = match &rule.prompt {
         _ if rule.converses() => &script.lines[..],
-        prompt => prompt.map_or(&[][..], |it| &script.lines[it.lines.range()]),
+        Some(prompt) => deciding_lines(script, prompt),
+        None => &[],
     };
     let wanted = lines.iter().map(|it| it.condition).chain([rule.precondition]);
     let unwanted = [rule.until.filter(|_| rule.leaves_no_trace()), rule.only_goal()];

@@ -24,7 +24,6 @@ pub(super) struct Quota {
 }
 
 /// By name and, for a scene's facts, setting. `None` where there is no bound.
-#[derive(Default)]
 pub(super) struct Quotas(FxHashMap<(Name, Option<usize>), Option<Quota>>);
 
 impl Quota {
