@@ -29,6 +29,7 @@ mod rescue;
 mod retrace;
 mod routes;
 mod search;
+mod signals;
 mod sorting;
 mod starving;
 mod state;

@@ -15,7 +15,7 @@ use crate::casting::{self, enough_for_a_made_up_stage};
 use crate::conclusions;
 use crate::evidence::Evidence;
 use crate::finding::Finding;
-use crate::lives::{Lives, unfollowed};
+use crate::lives::Lives;
 use crate::plan::{self, Aim};
 use crate::play::{Effort, Played};
 use crate::property::Verdict;
@@ -92,7 +92,7 @@ impl<'a> Subject<'a> {
             whole: whole.clone(),
             locations: Vec::new(),
             scripts: vec![script],
-            obstacle: unfollowed(production).or(Some("the search does not follow routines".into())),
+            obstacle: Some("the search does not follow routines".into()),
         }));
         subjects
     }

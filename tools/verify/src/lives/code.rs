@@ -2,9 +2,11 @@
 
 use loiter_project::Production;
 use loiter_project::code::constant_value;
-use loiter_runtime::bytecode::{Instruction, Rule, Script, Term, Trait};
+use loiter_runtime::bytecode::{Edit, Instruction, ME, Operand, Rule, Scope, Script, Term, Trait};
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashSet;
+
+use crate::signals::Signals;
 
 /// A cell, and the rest of a sentence that begins with it.
 pub(super) type Cause = (Site, String);
@@ -20,6 +22,8 @@ pub(super) struct Reaches<'a> {
     meetings: Vec<(Site, Name)>,
     /// Each location fact that is changed with `.at`.
     deliveries: Vec<(Site, Name)>,
+    /// Each change that can reach any scene: a signal, a world fact, or a fact of an actor who is elsewhere.
+    news: Vec<(Site, Name)>,
 }
 
 /// How some code can come by a place.
@@ -36,20 +40,27 @@ impl<'a> Reaches<'a> {
         let needs = production.program.images().flat_map(|script| {
             script.lives.needs.iter().map(|need| script.relations[usize::from(need.0)].name)
         });
-        let (finder, visits, meetings, deliveries) = Default::default();
-        let mut reaches =
-            Self { production, needs: needs.collect(), finder, visits, meetings, deliveries };
+        let (needs, signals) = (needs.collect(), Signals::of(production));
+        let (finder, visits, meetings, deliveries, news) = Default::default();
+        let mut reaches = Self { production, needs, finder, visits, meetings, deliveries, news };
         // A made-up stage has one script, but a game would play the rest of its build too.
         if production.stage.is_improvised {
-            production.program.images().for_each(|script| reaches.add(script));
+            production.program.images().for_each(|script| reaches.add(script, &signals));
         } else {
-            production.played_scripts().into_iter().for_each(|script| reaches.add(script));
+            production
+                .played_scripts()
+                .into_iter()
+                .for_each(|script| reaches.add(script, &signals));
         }
         reaches
     }
 
     /// Something in the script itself.
     pub fn own_use(&self, script: &Script) -> Option<Cause> {
+        if let Some(cell) = script.cell_about_senses() {
+            let what = "senses or signals, and the search does not know where people stand";
+            return Some((Site::new(script.name, cell), what.into()));
+        }
         let is_a_need =
             |relation: u16| self.needs.contains(&script.relations[usize::from(relation)].name);
         let reading = || script.code.iter().position(|it| it.relation().is_some_and(is_a_need));
@@ -82,22 +93,38 @@ impl<'a> Reaches<'a> {
     }
 
     pub fn delivery(&self, reads: &FxHashSet<Name>) -> Option<Cause> {
-        let &(site, fact) = self.deliveries.iter().find(|(_, fact)| reads.contains(fact))?;
+        self.first_read(&self.deliveries, reads)
+    }
+
+    pub fn news(&self, reads: &FxHashSet<Name>) -> Option<Cause> {
+        self.first_read(&self.news, reads)
+    }
+
+    fn first_read(&self, changes: &[(Site, Name)], reads: &FxHashSet<Name>) -> Option<Cause> {
+        let &(site, fact) = changes.iter().find(|(_, fact)| reads.contains(fact))?;
         let fact = self.production.name(fact);
         Some((site, format!("may change `{fact}` from afar, and the search does not follow that")))
     }
 
-    fn add(&mut self, script: &Script) {
+    fn add(&mut self, script: &Script, signals: &Signals) {
         let site = |cell| Site::new(script.name, cell);
         self.finder.add(script, script.code.iter().copied());
         for rule in &script.rules {
             self.visits.extend(rule.visits().then(|| (site(rule.cell), Finder::of(script, rule))));
             self.meetings.extend(rule.open_to.iter().map(|&offer| (site(rule.cell), offer)));
         }
+        let knows_others = script.lives.is_routine || signals.knows_outsiders(script);
         for change in &script.changes {
             let relation = &script.relations[usize::from(change.relation)];
+            let is_mine =
+                script.terms[change.args.range()].first() == Some(&Term::Is(Operand::Slot(ME)));
             if change.place.is_some() {
                 self.deliveries.push((site(change.cell), relation.name));
+            } else if matches!(change.edit, Edit::Signal(_))
+                || relation.scope == Scope::World
+                || (relation.scope == Scope::Actor && knows_others && !is_mine)
+            {
+                self.news.push((site(change.cell), relation.name));
             }
         }
     }

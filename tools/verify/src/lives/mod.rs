@@ -15,6 +15,8 @@ use rustc_hash::FxHashSet;
 use code::Reaches;
 use staging::Staging;
 
+use crate::signals::relations_read;
+
 /// All the ways in which lives reach into the locations of one stage.
 pub(crate) struct Lives<'a> {
     production: &'a Production,
@@ -33,7 +35,7 @@ impl<'a> Lives<'a> {
         });
         let walls = (!production.stage.walls.is_empty())
             .then(|| "the stage has walls, and the search does not follow paths".into());
-        let everywhere = unfollowed(production).or(fails).or(walls);
+        let everywhere = fails.or(walls);
         let (reaches, staging) = (Reaches::of(production), Staging::of(production));
         Self { production, reaches, staging, everywhere }
     }
@@ -50,7 +52,9 @@ impl<'a> Lives<'a> {
             return Some(at(own));
         }
         let first = scripts.first()?;
-        let (reads, offers) = (names_read(scripts), self.offers(location, scripts));
+        let reads: FxHashSet<Name> =
+            scripts.iter().flat_map(|script| relations_read(script)).map(|it| it.name).collect();
+        let offers = self.offers(location, scripts);
         let named_by = self.staging.facts_naming(location);
         let is_known = self.production.stage.is_improvised
             || !named_by.is_empty()
@@ -58,6 +62,7 @@ impl<'a> Lives<'a> {
         (self.reaches.visit(&offers, named_by).filter(|_| is_known))
             .or_else(|| self.reaches.meeting(&offers))
             .or_else(|| self.reaches.delivery(&reads).filter(|_| is_known))
+            .or_else(|| self.reaches.news(&reads))
             .map(at)
             .or_else(|| self.staging.touching(location, scripts, &reads))
             .or_else(|| self.invitation(first))
@@ -77,33 +82,4 @@ impl<'a> Lives<'a> {
              To verify it without them, give it a stage"
         ))
     }
-}
-
-/// Why nothing can be proved on a stage. A signal, an order or a director may reach any of its scripts.
-pub(crate) fn unfollowed(production: &Production) -> Option<String> {
-    production.played_scripts().into_iter().find_map(|script| {
-        let what = match script.cell_about_senses() {
-            Some(cell) => {
-                format!(
-                    "{} senses or signals",
-                    production.describe_site(Site::new(script.name, cell))
-                )
-            }
-            None if script.lives.is_director => {
-                format!("`{}` is a director", production.name(script.name))
-            }
-            None => return None,
-        };
-        Some(format!("{what}, and no proof follows that"))
-    })
-}
-
-/// The facts and counters that any of them asks about.
-fn names_read(scripts: &[&Script]) -> FxHashSet<Name> {
-    let mut names = FxHashSet::default();
-    for script in scripts {
-        let relations = script.code.iter().filter_map(|instruction| instruction.relation());
-        names.extend(relations.map(|relation| script.relations[usize::from(relation)].name));
-    }
-    names
 }

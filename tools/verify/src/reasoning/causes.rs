@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use loiter_project::code::constant_name;
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{
-    Action, Address, CLOSING, Edit, Instruction, Relation, Rule, Scope, Script, Seconds, Step,
-    Terminate, Trait,
+    Action, Address, CLOSING, Edit, Instruction, Relation, Rule, Scope, Script, Seconds, Sense,
+    Step, Terminate, Trait,
 };
 
 use super::paths::{has_a_ready_line, is_surely};
@@ -329,6 +329,9 @@ fn turning(script: &Script, entry: Option<Address>, wanted: bool) -> Vec<Inciden
             I::Describe { by: Trait::Role, .. } => (Topic::Role(named()), way),
             I::Describe { .. } | I::AnyActor { .. } => (Topic::Role(None), way),
             I::Feeling { .. } => (Topic::Feelings, None),
+            // Nobody moves while a scene settles, so only a place in a ring or a line can change.
+            I::Sense { by: Sense::Formation, .. } => (Topic::Role(None), None),
+            I::Sense { by: Sense::Queue, .. } => (Topic::State(None), None),
             _ => continue,
         };
         causes.extend(

@@ -1,11 +1,12 @@
 //! How many steps the runtime can take over a script's conditions.
 
 use loiter_project::code::{cell_entries, constant_name};
-use loiter_runtime::bytecode::{Action, Address, Instruction, Rule, Term, Trait};
+use loiter_runtime::bytecode::{Action, Address, Instruction, Rule, Scope, Term, Trait};
 use loiter_runtime::limits;
 
 use super::sizes::Sizes;
 use super::tables::TableId;
+use super::values::{ACTOR, Values};
 
 /// The runtime counts a few steps for each row that is looked at.
 const STEPS_A_ROW: f64 = 8.0;
@@ -55,6 +56,10 @@ impl Sizes<'_, '_> {
         let (script, settings) = (self.script, &self.survey.settings);
         let (mut tries, mut steps, mut is_afar) = (1.0, 0.0, false);
         let mut outer = Vec::new();
+        let actors = match script.lives.is_director {
+            true => self.entities(&Values::of_kind(ACTOR), false) + 1.0,
+            false => settings.all[self.setting].seats as f64,
+        };
         for (at, instruction) in script.code_from(entry) {
             while let Some((_, before)) = outer.pop_if(|it: &mut (Address, f64)| it.0 <= at) {
                 tries = before;
@@ -66,7 +71,7 @@ impl Sizes<'_, '_> {
                     (1.0, 1.0)
                 }
                 // It looks at one fact of each owner.
-                (Instruction::Oldest { .. }, _) => (settings.all[self.setting].seats as f64, 1.0),
+                (Instruction::Oldest { .. }, _) => (actors, 1.0),
                 (_, Some(relation)) => {
                     let relation = &script.relations[usize::from(relation)];
                     let kinds = if is_afar {
@@ -82,13 +87,19 @@ impl Sizes<'_, '_> {
                             .fold(1.0, f64::max)
                     };
                     let is_open = |column: usize| !matches!(terms.get(column), Some(Term::Is(_)));
+                    // It goes past each actor that has none.
                     (
-                        most(&|_| true),
+                        most(&|_| true).max(if relation.scope == Scope::Actor {
+                            actors
+                        } else {
+                            0.0
+                        }),
                         if instruction.tries_alternatives() { most(&is_open) } else { 1.0 },
                     )
                 }
                 (Instruction::Either { .. }, _) => (1.0, 2.0),
                 (Instruction::Feeling { .. }, _) => (5.0, 1.0),
+                (Instruction::Sense { by, .. }, _) => self.work_of_a_sense(by, terms),
                 // It lists the nearest few, and then more and more.
                 (Instruction::Place { offer, .. }, _) => {
                     let wanted = constant_name(script, Term::Is(offer));
@@ -99,10 +110,7 @@ impl Sizes<'_, '_> {
                     (8.0 * places, places)
                 }
                 (Instruction::AnyActor { .. } | Instruction::Describe { .. }, _) => {
-                    let (seats, is_known) = (
-                        settings.all[self.setting].seats as f64,
-                        matches!(terms, [Term::Is(_), ..]),
-                    );
+                    let is_known = matches!(terms, [Term::Is(_), ..]);
                     let traits = if matches!(terms, [_, Term::Bind(_) | Term::Any, ..]) {
                         limits::LIST_ENTRIES as f64
                     } else {
@@ -111,8 +119,8 @@ impl Sizes<'_, '_> {
                     let is_a_tag =
                         matches!(instruction, Instruction::Describe { by: Trait::Tag, .. });
                     (
-                        seats,
-                        if is_known { 1.0 } else { seats } * if is_a_tag { traits } else { 1.0 },
+                        actors,
+                        if is_known { 1.0 } else { actors } * if is_a_tag { traits } else { 1.0 },
                     )
                 }
                 _ => (1.0, 1.0),

@@ -9,14 +9,16 @@ use loiter_runtime::bytecode::{Address, Rule, Scope};
 use super::clauses::Clause;
 use super::grounding::{Individual, combinations, variables};
 use super::paths::paths;
+use super::settings::Setting;
 use super::situations::{Detail, Focus, MOST_INDIVIDUALS, MOST_RULES, MOST_WORK, changes_any};
 use super::survey::Survey;
 use super::values::{ACTOR, PROP, Values};
 
 pub(super) fn rules_out(survey: &Survey, setting: usize, row: Address) -> bool {
-    let script = survey.settings.all[setting].script;
-    let is_plain =
-        script.rules.len() <= MOST_RULES && !script.rules.iter().any(Rule::changes_roles);
+    let &Setting { script, knows_outsiders, .. } = &survey.settings.all[setting];
+    let is_plain = !knows_outsiders
+        && script.rules.len() <= MOST_RULES
+        && !script.rules.iter().any(Rule::changes_roles);
     let paths = paths(script, Some(row)).filter(|_| is_plain);
     paths.is_some_and(|paths| {
         paths.iter().all(|path| refutes(survey, setting, &Clause::of(script, path)))

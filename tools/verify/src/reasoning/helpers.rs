@@ -30,6 +30,7 @@ pub(super) fn let_on(ways: &WaysOn, role: usize) -> bool {
         .any(|it| it.kind.is_none() || it.script.rules.iter().any(Rule::visits))
         || (survey.settings.production.stage.is_improvised && !script.lives.offers.is_empty());
     if has_visitors
+        || survey.settings.all[setting].knows_outsiders
         || enters_closing_by_itself(script)
         || script.rules.len() > MOST_RULES
         || !script.rules.iter().all(is_plain)

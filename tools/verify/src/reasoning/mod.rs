@@ -13,6 +13,7 @@ mod helpers;
 mod paths;
 mod quotas;
 mod reading;
+mod senses;
 mod settings;
 mod situations;
 mod sizes;
@@ -32,7 +33,6 @@ use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::Bounds;
-use crate::lives::unfollowed;
 use crate::property::Property;
 use quotas::Quotas;
 use settings::Settings;
@@ -72,9 +72,8 @@ pub(crate) struct Proved {
 }
 
 impl<'a> Reasoning<'a> {
-    /// `None` if the stage is too large for it, or has what it does not follow.
+    /// `None` if the stage is too large for it.
     pub fn of(production: &'a Production) -> Option<Self> {
-        unfollowed(production).is_none().then_some(())?;
         let survey = Survey::of(Settings::of(production))?;
         let settings = survey.settings.all.iter().enumerate();
         let proved =

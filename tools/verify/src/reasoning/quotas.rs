@@ -61,7 +61,9 @@ impl Quotas {
         // The game does not count before it adds, and nothing says what it tells a routine that has no stage.
         let raised: FxHashSet<Name> = stage.statements().map(|it| it.name).collect();
         let is_open = stage.is_improvised && survey.settings.all.iter().any(|it| it.kind.is_none());
-        quotas.retain(|key, _| !is_open && !raised.contains(&key.0));
+        quotas.retain(|key, _| {
+            !is_open && !raised.contains(&key.0) && !survey.settings.news.contains(&key.0)
+        });
         Self(quotas)
     }
 

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::Settings;
 use super::tables::{TableId, Tables};
-use super::values::{ACTOR, ANY_WORD, GONE, PROP, Range, UNSET, Values};
+use super::values::{ACTOR, ANY_WORD, GONE, POINT, PROP, Range, UNSET, Values};
 use crate::state::HUGE_FROM;
 
 /// The clock counts microseconds in 63 bits.
@@ -253,7 +253,10 @@ impl Reader<'_, '_> {
             I::Compare { how, left, right } | I::CompareClock { how, left, right, .. } => {
                 return self.compare(how, [left, right], cell, slots);
             }
-            I::Sense { .. } => unreachable!("such a stage is not reasoned about"),
+            I::Sense { by, .. } => {
+                let found = self.sense(by, &slots.row(script, terms), cell)?;
+                return self.unify(&terms[by.outputs()], &found, slots);
+            }
             I::InFront { entity, of } => {
                 [entity, of].into_iter().for_each(|it| self.locate(&read(it), cell));
                 return Some(slots);
@@ -351,8 +354,8 @@ impl Reader<'_, '_> {
         Some(with(instruction.output()?, Values::in_range(range), slots))
     }
 
-    fn locate(&mut self, values: &Values, cell: u32) {
-        self.demand(values.are_only(ACTOR | PROP, true), cell, FaultKind::WrongKind);
+    pub fn locate(&mut self, values: &Values, cell: u32) {
+        self.demand(values.are_only(ACTOR | PROP | POINT, true), cell, FaultKind::WrongKind);
     }
 
     fn traits(&self, by: Trait) -> Vec<Values> {

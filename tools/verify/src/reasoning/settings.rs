@@ -4,10 +4,12 @@ use loiter_project::Production;
 use loiter_project::code::tags_fit;
 use loiter_project::stage::{Actor, Change, Deed, Holder, Statement};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{self, Role, Scope, Script};
-use rustc_hash::FxHashMap;
+use loiter_runtime::bytecode::{self, Relation, Role, Scope, Script};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::senses::is_near_the_origin;
 use crate::bounds::MOST_ACTORS;
+use crate::signals::Signals;
 
 /// Locations with the same scripts and the same offers.
 pub(super) struct Kind {
@@ -25,6 +27,8 @@ pub(super) struct Setting<'a> {
     pub places: Vec<usize>,
     /// The same for all roles together.
     pub seats: usize,
+    /// Whether its facts can name actors who are not in the scene.
+    pub knows_outsiders: bool,
 }
 
 pub(super) struct Settings<'a> {
@@ -33,6 +37,9 @@ pub(super) struct Settings<'a> {
     /// By location.
     pub kind_of: Vec<usize>,
     pub all: Vec<Setting<'a>>,
+    /// The events that come by signal or order, and the world facts that a director changes.
+    pub news: FxHashSet<Name>,
+    pub is_near_the_origin: bool,
 }
 
 impl<'a> Settings<'a> {
@@ -41,8 +48,14 @@ impl<'a> Settings<'a> {
         let by_name: FxHashMap<Name, &Script> =
             played.iter().map(|&script| (script.name, script)).collect();
         let (kinds, kind_of, all) = Default::default();
-        let (mut settings, mut known) =
-            (Self { production, kinds, kind_of, all }, FxHashMap::default());
+        // A made-up stage has one script, but a game would play the rest of its build too.
+        let news = match stage.is_improvised {
+            true => news_of(production.program.images()),
+            false => news_of(played.iter().copied()),
+        };
+        let is_near_the_origin = is_near_the_origin(stage);
+        let mut settings = Self { production, kinds, kind_of, all, news, is_near_the_origin };
+        let (mut known, signals) = (FxHashMap::default(), Signals::of(production));
         let (crowd, mut by_address) = (Crowd::of(production), FxHashMap::default());
         for (location, place) in stage.locations.iter().enumerate() {
             let next = settings.kinds.len();
@@ -55,13 +68,19 @@ impl<'a> Settings<'a> {
                 let (offers, locations, props) =
                     (offers.copied().collect(), Vec::new(), FxHashMap::default());
                 settings.kinds.push(Kind { offers, locations, props });
-                settings.all.extend(scripts().map(|script| crowd.setting(script, kind)));
+                settings.all.extend(scripts().map(|script| crowd.setting(script, kind, &signals)));
             }
             settings.kinds[kind].locations.push(location);
             settings.kind_of.push(kind);
         }
         let routines = played.iter().filter(|script| script.lives.is_routine);
-        let alone = |&script| Setting { script, kind: None, places: vec![1], seats: 1 };
+        let alone = |&script| Setting {
+            script,
+            kind: None,
+            places: vec![1],
+            seats: 1,
+            knows_outsiders: signals.knows_outsiders(script),
+        };
         settings.all.extend(routines.map(alone));
         settings.count_props();
         settings
@@ -84,9 +103,16 @@ impl<'a> Settings<'a> {
         let listed = stage.locations.iter().filter(|_| stage.locations.len() == 1);
         let all = cued.chain(listed.flat_map(|place| place.inputs.iter().flatten()));
         all.filter(|it| {
-            it.holder == Holder::World && it.assignment.is_none() && it.entities().next().is_none()
+            // A director could take one away again before anyone had acted on it.
+            let is_plain = it.assignment.is_none() && it.entities().next().is_none();
+            it.holder == Holder::World && is_plain && !self.news.contains(&it.name)
         })
         .collect()
+    }
+
+    /// Whether a relation is an event that can come from another script.
+    pub fn is_sent(&self, relation: &Relation) -> bool {
+        relation.kind == bytecode::Kind::Event && self.news.contains(&relation.name)
     }
 
     /// Whether a relation is a scene's plain fact that the game never changes.
@@ -135,7 +161,7 @@ impl<'a> Crowd<'a> {
         }
     }
 
-    fn setting<'s>(&self, script: &'s Script, kind: usize) -> Setting<'s> {
+    fn setting<'s>(&self, script: &'s Script, kind: usize, signals: &Signals) -> Setting<'s> {
         let everyone = self.size;
         let places = |role: &Role| {
             let fitting = self
@@ -150,6 +176,17 @@ impl<'a> Crowd<'a> {
             kind: Some(kind),
             seats: places.iter().sum::<usize>().min(everyone),
             places,
+            knows_outsiders: signals.knows_outsiders(script),
         }
     }
+}
+
+fn news_of<'a>(scripts: impl Iterator<Item = &'a Script>) -> FxHashSet<Name> {
+    let news = scripts.flat_map(|script| {
+        script.changes.iter().filter_map(|change| {
+            let Relation { name, scope, .. } = script.relations[usize::from(change.relation)];
+            (change.edit.is_sent() || scope == Scope::World).then_some(name)
+        })
+    });
+    news.collect()
 }

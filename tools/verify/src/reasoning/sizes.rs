@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::quotas::Quotas;
 use super::survey::Survey;
 use super::tables::TableId;
-use super::values::{ACTOR, ANY_WORD, PROP, Values};
+use super::values::{ACTOR, ANY_WORD, POINT, PROP, Values};
 
 pub(super) struct Sizes<'s, 'a> {
     pub survey: &'s Survey<'a>,
@@ -31,7 +31,7 @@ impl<'s, 'a> Sizes<'s, 'a> {
     /// The limits that could be passed, each with a cell to blame.
     pub fn risks(&self) -> FxHashSet<(u32, FaultKind)> {
         let (script, mut risks) = (self.script, FxHashSet::default());
-        for scope in [Scope::Scene, Scope::Location, Scope::Actor] {
+        for scope in [Scope::Scene, Scope::Location, Scope::Actor, Scope::World] {
             let is_to_it =
                 |change: &&Change| script.relations[usize::from(change.relation)].scope == scope;
             let additions = || self.additions().filter(is_to_it);
@@ -88,7 +88,7 @@ impl<'s, 'a> Sizes<'s, 'a> {
     pub fn entities(&self, values: &Values, are_in_the_scene: bool) -> f64 {
         let (settings, setting) = (&self.survey.settings, &self.survey.settings.all[self.setting]);
         let (stage, is_a_routine) = (&settings.production.stage, setting.kind.is_none());
-        let actors = if are_in_the_scene && !is_a_routine {
+        let actors = if are_in_the_scene && !is_a_routine && !setting.knows_outsiders {
             setting.seats
         } else {
             stage.actors.len().max(setting.seats)
@@ -111,7 +111,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
     fn additions(&self) -> impl Iterator<Item = &'a Change> {
         let steps =
             self.rules().flat_map(|rule| [&rule.fire, &rule.finish]).chain(&self.script.start);
-        steps.flat_map(|step| &self.script.changes[step.additions.range()])
+        let all = steps.flat_map(|step| &self.script.changes[step.additions.range()]);
+        all.filter(|change| !change.edit.is_sent())
     }
 
     fn facts_of_one_owner(&self, scope: Scope) -> f64 {
@@ -174,6 +175,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
                     .and_then(|kind| self.survey.settings.kinds[kind].props.get(&relation.name));
                 return here.map_or(0.0, |ends| ends[1] as f64);
             }
+            // What is sent to a scene that is full is lost.
+            _ if self.survey.settings.is_sent(relation) => return limits::FACTS as f64,
             (_, Kind::Event) if self.adders(relation).next().is_some() => return f64::INFINITY,
             (_, Kind::Event) => return (self.most_events + self.starters(relation).count()) as f64,
             (Scope::Scene, Kind::Fact)
@@ -199,7 +202,8 @@ impl<'s, 'a> Sizes<'s, 'a> {
             };
             let count = self.entities(values, is_in_the_scene)
                 + (values.words.len() + words) as f64
-                + values.range.map_or(0.0, |range| range.count());
+                + values.range.map_or(0.0, |range| range.count())
+                + if values.kinds & POINT != 0 { f64::INFINITY } else { 0.0 };
             if !is_open(column) || (count > 1.0 && replaced.contains(&column)) {
                 1.0
             } else {

@@ -20,7 +20,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reading::{Reader, Slots};
 use super::settings::Settings;
 use super::tables::{TableId, Tables};
-use super::values::{ACTOR, ANY_WORD, GONE, PROP, Range, Values};
+use super::values::{ACTOR, ANY_WORD, GONE, POINT, PROP, Range, Values};
+use crate::signals::relations_read;
 
 /// After looking at so many rules and statements it gives up, and nothing is proved by reasoning.
 const MOST_WORK: usize = 400_000;
@@ -31,6 +32,8 @@ pub(super) struct Survey<'a> {
     /// By setting.
     pub plays: Vec<Play>,
     unchanged: FxHashMap<Name, Range>,
+    /// By the name and arity of an event that is sent, the settings that would hear it.
+    listeners: FxHashMap<(Name, u8), BTreeSet<usize>>,
 }
 
 /// What could happen in one setting.
@@ -83,9 +86,13 @@ impl<'a> Survey<'a> {
             Tables::new(constants.filter_map(|it| Word::from_value(it.value())?.as_number()));
         let (mut unchanged, mut declared) =
             (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        let mut listeners = FxHashMap::<_, BTreeSet<_>>::default();
         for (number, setting) in settings.all.iter().enumerate() {
             for relation in setting.script.relations.iter().filter(|it| it.declared) {
                 declared.entry(relation.name).or_default().push((number, relation));
+            }
+            for event in relations_read(setting.script).filter(|it| settings.is_sent(it)) {
+                listeners.entry((event.name, event.arity)).or_default().insert(number);
             }
         }
         // The game may go by any script of the build. A need drifts in all, even in one that takes it for a plain counter.
@@ -104,7 +111,7 @@ impl<'a> Survey<'a> {
         let statements: Vec<&Statement> = settings.production.stage.statements().collect();
         let rules: usize = scripts().map(|script| script.rules.len() + script.index.len()).sum();
         let (plays, mut work) = (scripts().map(|_| Play::default()).collect(), 0);
-        let mut survey = Self { settings, tables, plays, unchanged };
+        let mut survey = Self { settings, tables, plays, unchanged, listeners };
         let mut repeated = statements;
         survey.suppose_any_news();
         loop {
@@ -134,21 +141,41 @@ impl<'a> Survey<'a> {
         TableId::of(setting, self.settings.all[setting].kind, relation)
     }
 
-    /// Nothing says what the game tells a routine that has no stage.
+    /// With no stage, nothing says what the game tells a routine, what other scripts send, or what strangers bring.
     fn suppose_any_news(&mut self) {
-        let anything = Values {
-            kinds: ACTOR | PROP | ANY_WORD,
-            ..Values::in_range(Range::between(-1e9, 1e9))
-        };
+        if !self.settings.production.stage.is_improvised {
+            return;
+        }
+        let numbers = Values::in_range(Range::between(-1e9, 1e9));
+        let anything = Values { kinds: ACTOR | PROP | ANY_WORD, ..numbers.clone() };
         for (number, setting) in self.settings.all.iter().enumerate() {
-            let is_open = self.settings.production.stage.is_improvised && setting.kind.is_none();
-            let is_the_games = |it: &&Relation| {
-                is_open && it.declared && matches!(it.scope, Scope::World | Scope::Scene)
-            };
-            for relation in setting.script.relations.iter().filter(is_the_games) {
+            for relation in setting.script.relations.iter().filter(|it| it.declared) {
+                let is_news = self.settings.news.contains(&relation.name);
+                let is_open = match relation.scope {
+                    Scope::World | Scope::Scene => setting.kind.is_none() || is_news,
+                    Scope::Actor => setting.knows_outsiders,
+                    Scope::Location | Scope::Prop => false,
+                };
                 let mut row = vec![anything.clone(); relation.arity.into()];
-                row.extend(anything.range.filter(|_| relation.is_counter()).map(Values::in_range));
-                self.tables.add(TableId::of(number, None, relation), row);
+                if relation.scope == Scope::Actor {
+                    row[0] = Values::of_kind(ACTOR);
+                } else if is_news {
+                    let places = (0..self.settings.kinds.len()).collect();
+                    row.fill(Values { kinds: anything.kinds | POINT, places, ..anything.clone() });
+                }
+                row.extend(relation.is_counter().then(|| numbers.clone()));
+                if is_open {
+                    self.tables.add(TableId::of(number, setting.kind, relation), row);
+                }
+            }
+        }
+    }
+
+    /// An order reaches only routines, and a signal may reach anyone.
+    fn send(&mut self, event: &Relation, row: &[Values], is_an_order: bool) {
+        for &setting in self.listeners.get(&(event.name, event.arity)).into_iter().flatten() {
+            if !is_an_order || self.settings.all[setting].kind.is_none() {
+                self.tables.add(TableId::Scene(setting, event.name), row.to_vec());
             }
         }
     }
@@ -258,7 +285,7 @@ impl<'a> Pass<'_, 'a> {
     }
 
     fn reader(&mut self) -> Reader<'_, 'a> {
-        let Survey { settings, tables, unchanged, plays } = &mut *self.survey;
+        let Survey { settings, tables, unchanged, plays, .. } = &mut *self.survey;
         Reader {
             huge: &mut plays[self.setting].huge,
             settings,
@@ -483,7 +510,15 @@ impl<'a> Pass<'_, 'a> {
         reader.demand(has_an_owner, cell, FaultKind::WrongKind);
         let (how, amount) = match change.edit {
             Edit::Add | Edit::Remove => (None, None),
-            Edit::Signal(_) | Edit::Order(_) => unreachable!("such a stage is not reasoned about"),
+            Edit::Signal(metres) => {
+                reader.numbers(&slots.read(script, metres), cell);
+                return self.survey.send(relation, &row, false);
+            }
+            Edit::Order(who) => {
+                let is_an_actor = slots.read(script, who).are_only(ACTOR, false);
+                reader.demand(is_an_actor, cell, FaultKind::WrongKind);
+                return self.survey.send(relation, &row, true);
+            }
             Edit::Set(amount) => (None, Some(amount)),
             Edit::Increase(amount) => (Some(Arithmetic::Add), Some(amount)),
             Edit::Decrease(amount) => (Some(Arithmetic::Subtract), Some(amount)),

@@ -11,6 +11,7 @@ pub(super) const ANY_WORD: u8 = 4;
 pub(super) const UNSET: u8 = 8;
 /// The actor or prop may have been despawned since it was found.
 pub(super) const GONE: u8 = 16;
+pub(super) const POINT: u8 = 32;
 
 /// The numbers between two ends, both included.
 #[derive(Clone, Copy, PartialEq)]
@@ -134,7 +135,7 @@ impl Values {
             range,
             words: Vec::new(),
             places: (0..kinds_of_location).collect(),
-            kinds: ACTOR | PROP | ANY_WORD,
+            kinds: ACTOR | PROP | ANY_WORD | POINT,
         }
     }
 

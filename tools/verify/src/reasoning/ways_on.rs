@@ -259,7 +259,7 @@ impl<'a> WaysOn<'_, 'a> {
                         .first()?;
                 }
                 (I::AnyActor { actor: Term::Bind(_) | Term::Any, but_me, .. }, _) => {
-                    (!but_me
+                    (!(but_me || script.lives.is_director)
                         || (0..script.roles.len()).any(|other| self.is_filled(other, Some(role))))
                     .then_some(())?;
                     result = Some(Held::Anyone { but_me });
@@ -332,7 +332,7 @@ impl<'a> WaysOn<'_, 'a> {
     fn ask(&self, question: Question, answer: bool, role: usize, needs: &mut Needs) -> Option<()> {
         let known = match &question {
             Question::Fact(relation, args) => self.known_fact(*relation, args),
-            Question::Trait(Trait::Role, args) => {
+            Question::Trait(Trait::Role, args) if !self.script().lives.is_director => {
                 self.role_named(args[1]).and_then(|wanted| match args[0] {
                     Term::Is(Operand::Slot(ME)) => Some(wanted == role),
                     Term::Any => (wanted == role || self.is_filled(wanted, None)).then_some(true),
