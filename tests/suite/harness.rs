@@ -94,7 +94,6 @@ impl Desk {
     }
 }
 
-/// `arguments` are separated by spaces.
 /// A copy of `scripts`, with some text put at the top of one file.
 pub fn scripts_with(file: &str, text: &str) -> Desk {
     let (desk, scripts) = (Desk::with(&[]), project("scripts"));
@@ -106,6 +105,7 @@ pub fn scripts_with(file: &str, text: &str) -> Desk {
     desk
 }
 
+/// `arguments` are separated by spaces.
 pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_loiter"));
     command.current_dir(folder).args(arguments.split_whitespace());

@@ -49,6 +49,7 @@ mod tuning;
 mod verify;
 mod verify_in_ci;
 mod verify_reasoning;
+mod verify_senses;
 mod verify_shortcuts;
 mod verify_soundness;
 mod verify_waiting;

@@ -222,6 +222,30 @@ Rule:\n  Role: guest\n  Pre: open\n  Action: enter\n";
 }
 
 #[test]
+fn there_is_no_way_on_in_a_place_held_for_good_or_in_hours_that_no_tick_falls_in() {
+    let nod = "Rule:\n  Action: nod\n";
+    let event = |time, deed| format!("[[event]]\ntime = {time}\n{deed} = 'here'");
+    let held = |released| [event(5, "hold"), event(released, "release")].join("\n");
+    is_reasoned(Stuck, nod, &[HERE, ANA, &held(9)]);
+    assert_eq!(verdicts(nod, &[HERE, ANA, &held(2)], Stuck, true)[0].0, Verdict::Unknown);
+    let rules = "Rule:\n  During: 9:10-9:11\n  Action: nod\n";
+    is_reasoned(Stuck, rules, &[HERE, ANA]);
+    assert_eq!(verdicts(rules, &["step = 4", HERE, ANA], Stuck, true)[0].0, Verdict::Unknown);
+}
+
+#[test]
+fn two_things_that_are_despawned_still_differ() {
+    let rules = "prop cup\nnever bereft\nRule:\n  Pre: cup(A) & cup(B) & A != B\n  Action: .wait
+  Until: !cup(_) & A != B\n  Add-Deferred: bereft\n";
+    let stage = "scripts = ['test.rules']\nactor = [{ name = 'ana' }]
+location = [{ name = 'here', props = [{ name = 'a', kind = 'cup' }, { name = 'b', kind = 'cup' }] }]";
+    let ran = Desk::with(&[("test.rules", rules), ("test.stage.toml", stage)])
+        .loiter("verify . --format json");
+    let row = ran.json().into_iter().find(|it| it["property"] == "never").unwrap();
+    assert_eq!(row["verdict"], "fails");
+}
+
+#[test]
 fn a_claim_is_proved_for_any_crowd_unless_it_has_a_gap() {
     let rules = "prop stool\nnever on(S, A) & on(S, B) & A != B\nRule:\n  Pre: stool(S) & !on(S, _)\n  Action: sit(S)\n  Add: on(S, .me)\n  Del-Deferred: on(S, .me)\n";
     let stage = [HERE, "props = [{ name = 's', kind = 'stool' }]", ANA, "count = 40"];

@@ -1,6 +1,6 @@
-//! What the compiler and a stage refuse, and what `verify` does not claim.
+//! What the compiler and a stage refuse, and what "Why not?" says.
 
-use crate::harness::{Desk, build, loiter_in, project};
+use crate::harness::{Desk, build};
 
 #[test]
 fn each_mistake_in_a_script_is_told_at_its_place() {
@@ -64,31 +64,6 @@ fn a_wall_needs_two_different_ends() {
             "{ran:?}"
         );
     }
-}
-
-/// Alone, each of these scenes would be proved never to have what its row forbids.
-#[test]
-fn nothing_is_proved_that_a_signal_or_a_director_could_break() {
-    let cases = [
-        (
-            "event cry\nnever cry",
-            "routine\nevent cry\nRule:\n  Action: .wait(1000000)\n  Add-Deferred: .signal(cry, 9)",
-        ),
-        (
-            "world fair\nnever fair",
-            "director\nworld fair\nRule:\n  Action: .wait(1000000)\n  Add-Deferred: fair",
-        ),
-    ];
-    for (declared, other) in cases {
-        let stage = "scripts = ['.']\nlocation = [{ name = 'yard', inputs = [] }]
-actor = [{ name = 'ada' }, { name = 'bo', routine = 'other' }]";
-        let scene = format!("{declared}\nRule:\n  Action: wave");
-        let desk =
-            Desk::with(&[("yard.rules", &scene), ("other.rules", other), ("a.stage.toml", stage)]);
-        let ran = desk.loiter("verify a.stage.toml");
-        assert!(ran.status == 3 && ran.out.contains("no proof follows that"), "{ran:?}");
-    }
-    assert_eq!(loiter_in(&project("scripts"), "verify square").status, 3);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod mistakes;
 mod noticing;
 mod paths;
 mod square;
+mod village;
+mod watching;
 
 use std::time::Duration;
 

@@ -1,45 +1,18 @@
 //! The theft, the ring, the queue and the two directors of `scripts/square`.
 
-use std::io;
-
 use loiter_project::geometry::distance;
-use loiter_project::load;
-use loiter_runtime::{Event, Events, Holder, Name};
-use loiter_stage::{Happening, Performance, View};
+use loiter_runtime::{Holder, Name};
 use serde_json::Value as Json;
 
+use super::watching::{doing, position, watch};
 use crate::harness::{loiter_in, project, seeds};
+
+const STAGE: &str = "scripts/square";
 
 fn starts(seed: u64) -> Vec<Json> {
     loiter_in(&project("scripts"), &format!("run square --seed {seed} --format jsonl"))
         .fine()
         .events("start")
-}
-
-/// Gives `look` the view after each step.
-fn watch(seed: u64, mut look: impl FnMut(&View)) {
-    let mut production = load(&project("scripts/square"), None, None).content.unwrap();
-    production.stage.seed = seed;
-    let ignore = |_: &View, _: Happening| io::Result::Ok(());
-    let mut performance = Performance::new(&production, false, ignore).unwrap();
-    while performance.step(u64::MAX).unwrap() {
-        look(performance.view());
-    }
-}
-
-/// Each actor whose action has this name, with where it is.
-fn doing(view: &View, name: &str) -> Vec<(String, [f64; 3])> {
-    let mut events = Events::new();
-    view.world().running_actions(&mut events);
-    let doers = events.iter().filter_map(|event| match event {
-        Event::Started { actor, action, .. } if action == Name::new(name) => Some(actor),
-        _ => None,
-    });
-    doers.map(|actor| (view.actor(actor).to_owned(), view.standing_at(actor).unwrap())).collect()
-}
-
-fn position(view: &View, name: &str) -> [f64; 3] {
-    view.standing_at(view.actor_named(name).unwrap()).unwrap()
 }
 
 #[test]
@@ -68,7 +41,7 @@ fn a_theft_is_seen_by_one_and_brings_the_guard_and_gossip() {
 #[test]
 fn the_thief_hides_behind_a_wall() {
     let mut steps = 0;
-    watch(1, |view| {
+    watch(STAGE, 1, |view| {
         for (_, at) in doing(view, "crouch") {
             assert_eq!(view.world().has_wall_between(position(view, "gerd"), at), Ok(true));
             steps += 1;
@@ -80,7 +53,7 @@ fn the_thief_hides_behind_a_wall() {
 #[test]
 fn the_ring_opens_for_the_witness() {
     let mut sizes = Vec::new();
-    watch(1, |view| {
+    watch(STAGE, 1, |view| {
         let (talkers, is_settled) = (doing(view, "chat"), doing(view, "go_to").is_empty());
         let gaps: Vec<f64> = talkers
             .iter()
@@ -117,7 +90,7 @@ fn customers_are_served_as_they_came_and_count_down() {
 #[test]
 fn tension_builds_peaks_and_rests() {
     let (mut levels, mut thefts) = (Vec::new(), 0);
-    watch(1, |view| {
+    watch(STAGE, 1, |view| {
         let tension = view.world().counter(Holder::World, Name::new("tension"), &[]).unwrap();
         if !doing(view, "steal").is_empty() {
             assert!(tension >= 1.0 && doing(view, "street_event").is_empty());
@@ -142,7 +115,7 @@ fn those_near_the_player_never_outweigh_the_capacity() {
     };
     for seed in seeds(6) {
         let (mut most_near, mut most_at_all, mut performers) = (0, 0, Vec::new());
-        watch(seed, |view| {
+        watch(STAGE, seed, |view| {
             let all = doing(view, "perform");
             let near = all.iter().filter(|it| distance(it.1, position(view, "player")) <= 12.0);
             // When the player jumps into a crowd, whoever is hushed stops at the next tick.
@@ -176,7 +149,7 @@ fn it_is_the_same_in_every_format() {
         ("stage_manager", "csv"),
         ("pacing", "xlsx"),
         ("queue", "tsv"),
-        ("bystander", "csv"),
+        ("witness", "csv"),
     ] {
         desk.loiter(&format!("convert square/{name}.rules square/{name}.{format}")).fine();
         std::fs::remove_file(desk.path(&format!("square/{name}.rules"))).unwrap();

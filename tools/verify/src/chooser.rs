@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::looseness::Looseness;
 use crate::model::Model;
-use crate::state::{Anchor, Elapsed, GRAIN, HUGE_FROM, State, locate};
+use crate::state::{Anchor, Elapsed, GRAIN, HUGE_FROM, State, is_between_grains, locate};
 
 /// A die with more sides than this is only sampled.
 const MOST_SIDES: f64 = 32.0;
@@ -49,6 +49,8 @@ pub(crate) struct Record {
     pub has_sampled: bool,
     /// Whether the clock was asked about a time too far from any timer to tell which it meant.
     pub has_overreached: bool,
+    /// Whether a time that was asked about had to be rounded.
+    pub has_rounded: bool,
     /// Whether someone came who might have stayed away, and whether anyone came out of turn, or stayed
     /// away who perhaps cannot.
     pub has_visitors: bool,
@@ -187,6 +189,7 @@ impl Guide for Chooser {
             matches!(anchor, Anchor::Timer(_)) && (is_far || self.place(anchor).is_none());
         let (at, threshold) = (self.place(anchor)?, 2 * after + Elapsed::from(strictly));
         self.has_asked = true;
+        self.record.has_rounded |= is_between_grains(time);
         let is_open = threshold < self.ceilings[at];
         let has_come = threshold <= self.elapsed[at]
             || (is_open && !self.is_hasty && self.leave_to_fate(2) == 1);

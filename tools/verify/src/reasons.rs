@@ -43,6 +43,9 @@ pub(crate) fn doubt(model: &Model, graph: Option<&Graph>) -> Option<String> {
     let blind_spot = graph.and_then(|it| it.blind_spot).map(|it| match it {
         BlindSpot::Sampled => "a `.rand` has too many values to try them all".into(),
         BlindSpot::LongWait => "a rule waits for longer than the search can tell apart".into(),
+        BlindSpot::FineWait => {
+            "a rule compares the clock with a time that has more than four decimal places".into()
+        }
         BlindSpot::TwinTimes => {
             "two facts differ only in their stored times, which could be equal".into()
         }

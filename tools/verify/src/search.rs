@@ -72,6 +72,7 @@ pub(crate) enum BlindSpot {
     Sampled,
     TwinTimes,
     LongWait,
+    FineWait,
 }
 
 /// What came of expanding a chunk.
@@ -243,7 +244,8 @@ impl Graph {
         }
         let record = &stepper.chooser().record;
         finds.blind_spot = (finds.blind_spot.or(record.has_sampled.then_some(BlindSpot::Sampled)))
-            .or(record.has_overreached.then_some(BlindSpot::LongWait));
+            .or(record.has_overreached.then_some(BlindSpot::LongWait))
+            .or(record.has_rounded.then_some(BlindSpot::FineWait));
         finds
     }
 

@@ -4,9 +4,9 @@
 //! its own far from all others. So when the runtime asks whether some time has come, the value says
 //! which timer it means and how long after. All that a state knows of a timer is how long ago it is at least.
 
-use loiter_runtime::ActorId;
 use loiter_runtime::bytecode::Kind;
 use loiter_runtime::explore::{Presence, Snapshot, Timeout, Word};
+use loiter_runtime::{ActorId, limits};
 
 use crate::model::Model;
 
@@ -22,8 +22,8 @@ pub(crate) const NOW: i64 = (FIRST + MOST_TIMERS as i64 * EPOCH) * 1_000_000;
 /// Times are rounded to so many microseconds, which is well above the error of sums at [`NOW`].
 pub(crate) const GRAIN: i64 = 100;
 
-/// Stands for an actor or prop that has been despawned, so that none that comes later is taken for it.
-const GHOST: Word = Word::actor(ActorId::from_bits(0));
+/// The error of a sum at [`NOW`] is less than so many microseconds.
+const NOISE: f64 = 3.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct State {
@@ -69,6 +69,23 @@ pub(crate) fn locate(seconds: f64) -> (Anchor, i64) {
         anchor,
         ((seconds - base as f64).clamp(-LONGEST, LONGEST) * (1e6 / GRAIN as f64)).round() as i64,
     )
+}
+
+/// Whether [`locate`] has to round a time, and so could take another for the same.
+pub(crate) fn is_between_grains(seconds: f64) -> bool {
+    let grains = seconds.fract() * (1e6 / GRAIN as f64);
+    (grains - grains.round()).abs() * GRAIN as f64 > NOISE
+}
+
+/// Stands for an actor or prop that has been despawned, so that none that comes later is taken for it. A rule may
+/// compare two that it has kept, so each has a number.
+fn ghost(number: usize) -> Word {
+    let nobody = limits::ENTITIES as u64;
+    Word::actor(ActorId::from_bits((number as u64 + 1) * (nobody + 1) + nobody))
+}
+
+fn is_a_ghost(value: Word) -> bool {
+    value.as_actor().is_some() && value.index() == limits::ENTITIES
 }
 
 pub(crate) fn timer_time(timer: usize) -> i64 {
@@ -117,7 +134,7 @@ impl State {
             );
         }
         let is_gone = |value: Word| match value {
-            GHOST => true,
+            _ if is_a_ghost(value) => true,
             _ if value.as_actor().is_some() => actors[value.index()].0 == Presence::Gone,
             _ => value.is_entity() && !props[value.index()],
         };
@@ -152,13 +169,13 @@ impl State {
             };
             player.waits_until = times.deadline(player.waits_until);
             let uses = player.rule.map_or(&[][..], |rule| &script.rules[usize::from(rule)].kept);
-            for (value, &(is_live, is_time)) in
-                kept.split_off_mut(..uses.len()).into_iter().flatten().zip(uses)
-            {
-                if is_gone(*value) {
-                    *value = GHOST;
+            let own = kept.split_off_mut(..uses.len()).unwrap_or_default();
+            for (at, &(is_live, is_time)) in uses.iter().enumerate().take(own.len()) {
+                let value = own[at];
+                if is_gone(value) && !is_a_ghost(value) {
+                    own.iter_mut().filter(|it| **it == value).for_each(|it| *it = ghost(at));
                 } else if is_live && is_time {
-                    times.value(value);
+                    times.value(&mut own[at]);
                 }
             }
         }

@@ -87,15 +87,13 @@ impl Sizes<'_, '_> {
                             .fold(1.0, f64::max)
                     };
                     let is_open = |column: usize| !matches!(terms.get(column), Some(Term::Is(_)));
-                    // It goes past each actor that has none.
-                    (
-                        most(&|_| true).max(if relation.scope == Scope::Actor {
-                            actors
-                        } else {
-                            0.0
-                        }),
-                        if instruction.tries_alternatives() { most(&is_open) } else { 1.0 },
-                    )
+                    // It looks only at the owner's facts, or else goes past each actor that has none.
+                    let rows = match relation.scope {
+                        Scope::Actor if is_open(0) => most(&|_| true).max(actors),
+                        Scope::Actor => most(&|column| column > 0),
+                        _ => most(&|_| true),
+                    };
+                    (rows, if instruction.tries_alternatives() { most(&is_open) } else { 1.0 })
                 }
                 (Instruction::Either { .. }, _) => (1.0, 2.0),
                 (Instruction::Feeling { .. }, _) => (5.0, 1.0),

@@ -130,8 +130,12 @@ impl<'a> Reasoning<'a> {
             limits: &limits,
             word_facts: &word_facts,
         });
+        let is_held = survey.settings.is_held_for_good(setting);
         let roles_where = |is_so: &dyn Fn(usize) -> bool| {
-            active.iter().filter(|&&role| is_so(role)).fold(0, |bits: u64, role| bits | 1 << role)
+            active
+                .iter()
+                .filter(|&&role| !is_held && is_so(role))
+                .fold(0, |bits: u64, role| bits | 1 << role)
         };
         let [going_on, unaided] =
             [&aided, &alone].map(|ways| roles_where(&|role| ways.always_goes_on(role)));

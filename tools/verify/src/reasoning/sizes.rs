@@ -176,7 +176,10 @@ impl<'s, 'a> Sizes<'s, 'a> {
                 return here.map_or(0.0, |ends| ends[1] as f64);
             }
             // What is sent to a scene that is full is lost.
-            _ if self.survey.settings.is_sent(relation) => return limits::FACTS as f64,
+            _ if self.survey.settings.is_sent(relation) => {
+                let is_never_there = self.survey.tables.rows(table).is_empty();
+                return if is_never_there { 0.0 } else { limits::FACTS as f64 };
+            }
             (_, Kind::Event) if self.adders(relation).next().is_some() => return f64::INFINITY,
             (_, Kind::Event) => return (self.most_events + self.starters(relation).count()) as f64,
             (Scope::Scene, Kind::Fact)

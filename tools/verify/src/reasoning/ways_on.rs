@@ -3,7 +3,7 @@
 //! An action of the game can always finish. So an actor can be held up only while it is idle, in a `.wait` with no
 //! time, or by a partner. An idle one goes on if, whatever the facts, one of its rules matches once its own timers have run out.
 
-use loiter_project::code::{constant_value, enters_closing_by_itself};
+use loiter_project::code::{constant_number, constant_value, enters_closing_by_itself};
 use loiter_project::stage::{Argument, Statement};
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Comparison, Edit, Instruction, Kind, ME, Operand, Rule, Scope,
@@ -249,7 +249,7 @@ impl<'a> WaysOn<'_, 'a> {
                 }
                 (I::Between { from, to }, _) => {
                     hours += 1;
-                    (is_constant(from) && is_constant(to) && from != to).then_some(())?;
+                    self.has_a_tick_between(from, to).then_some(())?;
                 }
                 (I::Place { offer, place: Term::Bind(_) | Term::Any }, _) => {
                     let wanted = constant_value(script, Term::Is(offer));
@@ -284,6 +284,16 @@ impl<'a> WaysOn<'_, 'a> {
         }
         // Every hour comes round, but the facts may be otherwise just then.
         (hours == 0 || (hours == 1 && needs.is_empty())).then_some(needs)
+    }
+
+    /// Whether a span of hours is too long to fall between two of the stage's ticks.
+    fn has_a_tick_between(&self, from: Operand, to: Operand) -> bool {
+        let stage = &self.survey.settings.production.stage;
+        let [from, to] = [from, to].map(|it| constant_number(self.script(), Term::Is(it)));
+        from.zip(to).is_some_and(|(from, to)| {
+            let hours = if from <= to { to.min(24.0) - from.max(0.0) } else { 24.0 - from + to };
+            hours / 24.0 * stage.clock.unwrap_or_default().day_seconds > stage.step
+        })
     }
 
     /// If an instruction passes just when a question has some answer.
