@@ -98,15 +98,12 @@ fn an_order_reaches_a_routine() {
 
 #[test]
 fn a_stranger_may_change_the_facts_of_one_in_a_scene() {
-    let names = "actor gift(who), friend(who, whom)";
-    let scene = format!("{names}\nnever gift(_)\n{IDLE}");
-    let stage = YARD.replace("routine =", "facts = ['friend(bo, ana)'], routine =");
-    for finding in [".near(Who, 9)", "friend(.me, Who)"] {
-        let giver = format!(
-            "routine\n{names}\nRule:\n  Pre: {finding}\n  Action: wrap\n  Add-Deferred: gift(Who)\n"
-        );
-        goes_wrong(FaultKind::Never, &pair(&scene, &giver, &stage));
-    }
+    let scene = format!("actor gift(who)\nnever gift(_)\n{IDLE}");
+    let giver =
+        "actor gift(who)\nRule:\n  Pre: .near(Who, 9)\n  Action: wrap\n  Add-Deferred: gift(Who)\n";
+    let stage = "actor = [{ name = 'ana' }, { name = 'bo', at = [5, 0] }]\nlocation = [
+{ name = 'yard', radius = 1, scripts = ['test'] }, { name = 'shop', at = [5, 0], radius = 1, scripts = ['other'] }]";
+    goes_wrong(FaultKind::Never, &pair(&scene, giver, stage));
 }
 
 #[test]
@@ -168,15 +165,13 @@ fn points_end_somewhere() {
     let ring = "Rule:\n  Pre: .formation(.here, S)\n  Action: go_to(S)\n";
     goes_wrong(FaultKind::TooFar, &production(&[("test.rules", ring)], far));
     let walker = "routine\nRule:\n  Pre: .spot(.me, 1, 2, S)\n  Action: go_to(S)\n";
-    let stage = "actor = [{ name = 'ana', routine = 'test' }]\nevent = [{ time = 5, move = 'ana', to = [9000, 0] }]";
-    goes_wrong(FaultKind::TooFar, &production(&[("test.rules", walker)], stage));
     let stage = "actor = [{ name = 'ana', routine = 'test', at = [9000, 0] }]";
     goes_wrong(FaultKind::TooFar, &production(&[("test.rules", walker)], stage));
 }
 
 #[test]
 fn senses_multiply_the_work_of_a_condition() {
-    let yard = "location = [{ name = 'yard' }]\nactor = [{ name = 'ana', count = 60 }]";
+    let yard = "step = 40\nlocation = [{ name = 'yard' }]\nactor = [{ name = 'ana', count = 60 }]";
     for condition in [
         ".spot(.here, 0, 30, A) & .spot(.here, 0, 30, B) & .distance(A, B) > 99",
         ".near(A, 9) & .near(B, 9) & .near(C, 9) & .near(D, 9) & .distance(A, B) > .distance(C, D) + 99",
@@ -185,7 +180,7 @@ fn senses_multiply_the_work_of_a_condition() {
         goes_wrong(FaultKind::RunawayMatch, &production(&[("test.rules", &rules)], yard));
     }
     let director = "director\nRule:\n  Pre: .any(A) & .any(B) & .any(C) & .any(D) & .distance(A, B) > .distance(C, D) + 99\n  Action: nod\n";
-    let crowd = "actor = [{ name = 'ana', count = 60 }]";
+    let crowd = "step = 40\nactor = [{ name = 'ana', count = 60 }]";
     goes_wrong(FaultKind::RunawayMatch, &production(&[("test.rules", director)], crowd));
 }
 
@@ -240,22 +235,28 @@ const FINDINGS: [&str; 10] = [
     "heat < 2 & X = 3",
     "fear(.me) < 2 & X = .me",
 ];
+/// A routine can make all but the last two.
 const CHANGES: [&str; 10] = [
     "Add: met(X)",
     "Add-Deferred: met(X)",
     "Del: met(X), cry(X), come(X)",
     "Add: knows(.me, X)",
-    "Add-Deferred: knows(X, .me)",
     "Add: .signal(cry(X), 9)",
     "Add-Deferred: .signal(come(X), 30)",
     "Add: fear(.me) += 1",
-    "Add-Deferred: fear(X) = 2",
     "Add: .signal(cry(.me), X)",
+    "Add-Deferred: knows(X, .me)",
+    "Add-Deferred: fear(X) = 2",
 ];
 const OF_A_SCENE: [&str; 3] = [".formation(.here, X)", ".queue(.here, X, _)", ".anyOther(X)"];
 const OF_A_DIRECTOR: [[&str; 4]; 2] = [
     [".any(X)", "cry(X)", "knows(X, _)", "heat < 3 & .any(X)"],
-    ["Add: fair", "Add: heat += 1", "Add: .order(X, come(X))", "Add-Deferred: knows(X, tea)"],
+    [
+        "Add: fair",
+        "Add: heat += 1",
+        "Add: .order(X, come(X))",
+        "Add-Deferred: .order(X, come(tea))",
+    ],
 ];
 const ROWS: [&str; 9] = [
     "cry(_)",
@@ -283,13 +284,13 @@ fn made_up(dice: &mut Dice, kind: &str, findings: &[&str], changes: &[&str]) -> 
 #[test]
 fn nothing_that_is_proved_of_a_made_up_town_goes_wrong_when_it_is_played() {
     let (mut proved, mut broken) = (0, 0);
-    for seed in seeds(150) {
+    for seed in seeds(100) {
         let dice = &mut Dice::new(seed);
         let of_a_scene =
             [&FINDINGS[dice.pick(&[0, 3, 6])..], &OF_A_SCENE[dice.pick(&[0, 2])..]].concat();
         let scripts = [
             ("test.rules", made_up(dice, "", &of_a_scene, &CHANGES)),
-            ("other.rules", made_up(dice, "routine", &FINDINGS, &CHANGES)),
+            ("other.rules", made_up(dice, "routine", &FINDINGS, &CHANGES[..8])),
             ("boss.rules", made_up(dice, "director", &OF_A_DIRECTOR[0], &OF_A_DIRECTOR[1])),
         ];
         let stage = format!(

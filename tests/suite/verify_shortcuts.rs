@@ -4,7 +4,7 @@ use Property::{Fault, Never, Spinning, Stuck};
 use loiter_project::load;
 use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
 
-use crate::harness::{Desk, listing, loiter_in};
+use crate::harness::{Desk, listing, loiter_in, project};
 
 const HERE: &str = "[[location]]\nname = 'here'\n";
 const ANA: &str = "[[actor]]\nname = 'ana'\n";
@@ -235,9 +235,9 @@ fn there_is_no_way_on_in_a_place_held_for_good_or_in_hours_that_no_tick_falls_in
 
 #[test]
 fn two_things_that_are_despawned_still_differ() {
-    let rules = "prop cup\nnever bereft\nRule:\n  Pre: cup(A) & cup(B) & A != B\n  Action: .wait
-  Until: !cup(_) & A != B\n  Add-Deferred: bereft\n";
-    let stage = "scripts = ['test.rules']\nactor = [{ name = 'ana' }]
+    let rules = "prop cup\nnever bereft\nRule:\n  Pre: !cup(_) & !swept\n  Action: sweep\n  Add-Deferred: swept
+Rule:\n  Pre: cup(A) & cup(B) & A != B\n  Action: .wait\n  Until: swept & A != B\n  Add-Deferred: bereft\n";
+    let stage = "scripts = ['test.rules']\nactor = [{ name = 'ana' }, { name = 'bo', arrives = 9 }]
 location = [{ name = 'here', props = [{ name = 'a', kind = 'cup' }, { name = 'b', kind = 'cup' }] }]";
     let ran = Desk::with(&[("test.rules", rules), ("test.stage.toml", stage)])
         .loiter("verify . --format json");
@@ -565,5 +565,17 @@ fn the_search_proves_nothing_that_a_run_breaks_by_an_oddity_of_time_order_or_cas
         let verdicts: Vec<_> =
             findings.filter(|it| it.property == property).map(|it| it.verdict).collect();
         assert!(verdicts.iter().any(|&it| it != Verdict::Holds), "{folder:?}: {property:?}");
+    }
+}
+
+#[test]
+fn each_break_that_teeth_tries_still_fits_the_code() {
+    let read = |path: &str| std::fs::read_to_string(project("tools/verify").join(path)).unwrap();
+    let table = read("teeth.txt");
+    let lines: Vec<&str> =
+        table.lines().filter(|it| !it.is_empty() && !it.starts_with('#')).collect();
+    assert!(lines.len() > 300 && lines.len().is_multiple_of(5));
+    for entry in lines.chunks(5) {
+        assert_eq!(read(&format!("src/{}", entry[1])).matches(entry[2]).count(), 1, "{entry:?}");
     }
 }

@@ -113,7 +113,7 @@ impl<'a> Reaches<'a> {
             self.visits.extend(rule.visits().then(|| (site(rule.cell), Finder::of(script, rule))));
             self.meetings.extend(rule.open_to.iter().map(|&offer| (site(rule.cell), offer)));
         }
-        let knows_others = script.lives.is_routine || signals.knows_outsiders(script);
+        let knows_others = signals.knows_outsiders(script);
         for change in &script.changes {
             let relation = &script.relations[usize::from(change.relation)];
             let is_mine =
