@@ -212,7 +212,11 @@ impl Writer {
             9 => format!("!({})", self.own_condition()),
             10 => format!("({} | {})", self.own_condition(), self.own_condition()),
             11 => format!("{}({})", self.dice.pick(&[".any", ".anyOther"]), self.fresh(Actor)),
-            12 => format!(".anyOf(dish, {})", self.fresh(Dish)),
+            12 => {
+                let kinds = [("dish", Dish), ("chair", Chair), ("note", Dish), ("weather", Dish)];
+                let (name, sort) = kinds[(self.enclosures + self.bound.len()) % kinds.len()];
+                format!(".anyOf({name}, {})", self.fresh(sort))
+            }
             13 => format!(".closestOf(chair, {}, .me)", self.fresh(Chair)),
             14 => format!(".oldest({})", self.fact(CHANGEABLE, Self::pattern)),
             15 => format!(".stateOf({}, {})", self.pattern(Actor), self.dice.pick(&STATES)),

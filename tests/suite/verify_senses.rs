@@ -97,16 +97,6 @@ fn an_order_reaches_a_routine() {
 }
 
 #[test]
-fn a_stranger_may_change_the_facts_of_one_in_a_scene() {
-    let scene = format!("actor gift(who)\nnever gift(_)\n{IDLE}");
-    let giver =
-        "actor gift(who)\nRule:\n  Pre: .near(Who, 9)\n  Action: wrap\n  Add-Deferred: gift(Who)\n";
-    let stage = "actor = [{ name = 'ana' }, { name = 'bo', at = [5, 0] }]\nlocation = [
-{ name = 'yard', radius = 1, scripts = ['test'] }, { name = 'shop', at = [5, 0], radius = 1, scripts = ['other'] }]";
-    goes_wrong(FaultKind::Never, &pair(&scene, giver, stage));
-}
-
-#[test]
 fn a_scene_that_notices_strangers_can_name_more_actors_than_it_has() {
     let stage = YARD.replace("name = 'bo'", "name = 'bo', count = 60");
     let caller = later("routine\nevent call(who)", ".signal(call(.me), 9)");

@@ -532,40 +532,93 @@ Rule:\n  Pre: .place(post, P)\n  Action: .wait(1)\n  Add-Deferred: .at(P, letter
     );
 }
 
-/// Each folder is named after what a search could overlook.
+/// Each folder is named after what a proof could overlook.
 #[test]
-fn the_search_proves_nothing_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
+fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
     for folder in listing("tests/fixtures/false_proofs") {
         let ran = loiter_in(&folder, "run test.stage.toml --for 400 --format jsonl");
-        let property = match ran.events("fault").first() {
-            Some(fault) if fault["why"] == "never" => Never,
+        let fault = ran.events("fault").into_iter().next();
+        let property = match fault.as_ref().and_then(|it| it["why"].as_str()) {
+            Some("never") => Never,
+            Some("spinning") => Spinning,
             Some(_) => Fault,
             None => {
+                let starts = ran.events("start");
                 assert!(
-                    ran.events("start")
-                        .iter()
-                        .all(|it| it["actor"] != "ana" || it["t"].as_f64() < Some(200.0))
+                    starts.iter().all(|it| it["actor"] != "ana" || it["t"].as_f64() < Some(200.0))
                 );
                 Stuck
             }
         };
         let production = load(&folder.join("test.stage.toml"), None, None).content.unwrap();
-        let most_faults = folder.ends_with("free_actor_despawned").into();
+        let most_faults = folder.to_string_lossy().ends_with("despawned").into();
         // With no exact search, only the shortcuts stand between the stage and a proof.
-        let bounds = Bounds {
-            plays: false,
-            most_faults,
-            most_states: 4_000,
-            exact_states: 0,
-            ..Bounds::default()
-        };
-        let subjects = Subject::all_of(&production, &bounds);
-        let findings =
-            subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
-        let verdicts: Vec<_> =
-            findings.filter(|it| it.property == property).map(|it| it.verdict).collect();
-        assert!(verdicts.iter().any(|&it| it != Verdict::Holds), "{folder:?}: {property:?}");
+        for most_states in [0, 4_000] {
+            let bounds = Bounds {
+                plays: false,
+                most_faults,
+                most_states,
+                exact_states: 0,
+                ..Bounds::default()
+            };
+            let mut subjects = Subject::all_of(&production, &bounds);
+            let is_there = |it: &Subject| {
+                fault.as_ref().is_some_and(|fault| fault["location"].as_str() == it.location())
+            };
+            if subjects.iter().any(is_there) {
+                subjects.retain(is_there);
+            }
+            let mut findings =
+                subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
+            let is_open =
+                findings.any(|it| it.property == property && it.verdict != Verdict::Holds);
+            assert!(is_open, "{folder:?}: {property:?} within {most_states} states");
+        }
     }
+}
+
+#[test]
+fn a_proof_is_taken_back_if_the_whole_cast_fires_a_rule_that_a_part_cannot() {
+    let rules =
+        "scene heads = 0, chants = 0\nnever riot\nRule:\n  Add: heads = .count(.any(_))\n  Next-State: in
+Rule:\n  State: in\n  Pre: chants > 900000\n  Action: storm\n  Add: riot
+Rule:\n  Pre: heads >= 12\n  Action: chant\n  Add-Deferred: chants += 1
+Rule:\n  Action: .wait\n  Until: riot\n";
+    assert_eq!(verdicts(rules, &[HERE, ANA, "count = 12"], Never, true)[0].0, Verdict::Unknown);
+}
+
+#[test]
+fn a_draw_is_followed_among_facts_of_every_scope() {
+    let stage = [
+        "facts = ['news(rain)']",
+        HERE,
+        "facts = ['dish(pie)']\nprops = [{ name = 's', kind = 'stool' }]",
+        ANA,
+        "facts = ['awake(ana)']",
+    ];
+    let own = "location dish(x)\nworld news(x)\nactor awake(x)\nprop stool\n";
+    for name in ["stool", "dish", "news", "awake"] {
+        let rules = format!(
+            "{own}never chose\n{LATER}  Pre: .anyOf({name}, X)\n  Action: pick(X)\n  Add: chose\n"
+        );
+        assert_eq!(
+            verdicts(&rules, &stage, Never, false),
+            [(Verdict::Fails, Some(Method::Search))]
+        );
+    }
+}
+
+#[test]
+fn facts_that_nothing_reads_pile_up_all_the_same() {
+    let rules = "Rule:\n  Action: nod\n  Add-Deferred: nodded(.me, .now)\n";
+    assert_eq!(verdicts(rules, &[HERE, ANA], Fault, false)[0].0, Verdict::Unknown);
+}
+
+#[test]
+fn a_rule_that_has_a_fault_each_time_is_no_way_on() {
+    let rules = |coins| format!("location coins = {coins}\n{LATER}  Action: tip(1 / coins)\n");
+    is_reasoned(Stuck, &rules(1), &[HERE, ANA]);
+    assert_ne!(verdicts_within(0, &rules(0), &[HERE, ANA], Stuck, false)[0].0, Verdict::Holds);
 }
 
 #[test]

@@ -86,6 +86,8 @@ impl Script {
             is_read.get_mut(usize::from(relation)).into_iter().for_each(|it| *it = true);
         }
         let is_near = |it: &Instruction| matches!(it, Instruction::Sense { by: Sense::Near, .. });
+        // For those who draw nothing, the inner loop goes through such facts itself.
+        let draws_a_lasting_fact = |it: &Instruction| matches!(*it, Instruction::AnyOf { relation, .. } if usize::from(relation) >= scene_relations);
         Self {
             notices_outsiders: image.code.iter().any(is_near),
             is_read,
@@ -100,7 +102,8 @@ impl Script {
             claims_from_others: with_actions().any(|rule| claims_from_others(&image, rule)),
             goals: Goals::of(&image),
             groups: if any_rule(Rule::converses) { groups(&image) } else { FxHashMap::default() },
-            reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene),
+            reads_lasting_facts: code.ops.iter().any(|op| op.scope != Scope::Scene)
+                || image.code.iter().any(draws_a_lasting_fact),
             may_always_start: image.when.is_empty()
                 && image.relations.iter().all(|it| it.scope != Scope::Prop),
             lists: Lists::new(&image, &heads),

@@ -3,7 +3,7 @@
 use loiter_project::code::{constant_name, constant_number, deciding_code};
 use loiter_runtime::bytecode::{
     Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
-    Scope, Script, Slot, Step, Term, Trait,
+    Scope, Script, Slot, Span, Step, Term, Trait,
 };
 use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::FxHashMap;
@@ -146,11 +146,9 @@ impl Walk<'_> {
                 .any(|old| old.relation == new.relation && terms(old).contains(&Term::Any))
         };
         for new in changes[step.additions.range()].iter().filter(|it| it.edit == Edit::Add) {
-            let is_alone = changes[step.removals.range()].iter().any(|old| old.relation == new.relation)
-                || self.tests.iter().any(|it| {
-                    matches!(*it, Instruction::Has { relation, expected: false, .. } if relation == new.relation)
-                });
-            for position in (0..terms(new).len()).filter(|_| !is_alone) {
+            let crowded: Vec<usize> =
+                (0..terms(new).len()).filter(|&at| !self.is_alone(step, new, at)).collect();
+            for position in crowded {
                 let column = self.column(new.relation, position);
                 self.flow.restamps.push((column, Site::new(self.script.name, new.cell)));
             }
@@ -172,6 +170,30 @@ impl Walk<'_> {
         }
     }
 
+    /// Whether a new fact is sure to find none that differs from it only at one position.
+    fn is_alone(&self, step: &Step, new: &Change, position: usize) -> bool {
+        let script = self.script;
+        let covers = |relation: u16, args: Span| {
+            let pairs = script.terms[args.range()].iter().zip(&script.terms[new.args.range()]);
+            let fits = |(at, (old, new)): (usize, (&Term, &Term))| {
+                at == position || old == new || old.operand().is_none()
+            };
+            relation == new.relation && pairs.enumerate().all(fits)
+        };
+        let is_ruled_out = |test: &Instruction| matches!(*test, Instruction::Has { relation, args, expected: false } if covers(relation, args));
+        script.changes[step.removals.range()].iter().any(|old| covers(old.relation, old.args))
+            || (self.tests.iter().any(is_ruled_out) && !self.is_added_in_passing(new))
+    }
+
+    /// Whether another rule could add such a fact while an action of the same actor goes on.
+    fn is_added_in_passing(&self, change: &Change) -> bool {
+        let script = self.script;
+        let rules = script.rules.iter().filter(|rule| rule.interrupt && rule.has_only_effects());
+        (rules.flat_map(|rule| [rule.fire.additions, rule.finish.additions]))
+            .flat_map(|span| &script.changes[span.range()])
+            .any(|other| other.relation == change.relation && !std::ptr::eq(other, change))
+    }
+
     fn change(&mut self, change: &Change, may_be_undone: bool) {
         let terms = &self.script.terms[change.args.range()];
         let is_claim = may_be_undone
@@ -186,7 +208,9 @@ impl Walk<'_> {
                 if is_exact { Use::Key } else { Use::Join },
                 change.cell,
             );
-            for position in (0..terms.len()).filter(|_| is_exact && change.edit == Edit::Remove) {
+            let removes =
+                change.edit == Edit::Remove || (is_claim && self.is_added_in_passing(change));
+            for position in (0..terms.len()).filter(|_| is_exact && removes) {
                 let column = self.column(change.relation, position);
                 self.flow.keys.insert(column);
             }

@@ -2,11 +2,9 @@
 
 use loiter_project::Production;
 use loiter_project::code::constant_value;
-use loiter_runtime::bytecode::{Edit, Instruction, ME, Operand, Rule, Scope, Script, Term, Trait};
+use loiter_runtime::bytecode::{Edit, Instruction, Rule, Scope, Script, Term, Trait};
 use loiter_runtime::{Name, Site, Value};
 use rustc_hash::FxHashSet;
-
-use crate::signals::Signals;
 
 /// A cell, and the rest of a sentence that begins with it.
 pub(super) type Cause = (Site, String);
@@ -22,7 +20,7 @@ pub(super) struct Reaches<'a> {
     meetings: Vec<(Site, Name)>,
     /// Each location fact that is changed with `.at`.
     deliveries: Vec<(Site, Name)>,
-    /// Each change that can reach any scene: a signal, a world fact, or a fact of an actor who is elsewhere.
+    /// Each change that can reach any scene: a signal, or a director's change to a world fact.
     news: Vec<(Site, Name)>,
 }
 
@@ -40,17 +38,14 @@ impl<'a> Reaches<'a> {
         let needs = production.program.images().flat_map(|script| {
             script.lives.needs.iter().map(|need| script.relations[usize::from(need.0)].name)
         });
-        let (needs, signals) = (needs.collect(), Signals::of(production));
+        let needs = needs.collect();
         let (finder, visits, meetings, deliveries, news) = Default::default();
         let mut reaches = Self { production, needs, finder, visits, meetings, deliveries, news };
         // A made-up stage has one script, but a game would play the rest of its build too.
         if production.stage.is_improvised {
-            production.program.images().for_each(|script| reaches.add(script, &signals));
+            production.program.images().for_each(|script| reaches.add(script));
         } else {
-            production
-                .played_scripts()
-                .into_iter()
-                .for_each(|script| reaches.add(script, &signals));
+            production.played_scripts().into_iter().for_each(|script| reaches.add(script));
         }
         reaches
     }
@@ -106,24 +101,18 @@ impl<'a> Reaches<'a> {
         Some((site, format!("may change `{fact}` from afar, and the search does not follow that")))
     }
 
-    fn add(&mut self, script: &Script, signals: &Signals) {
+    fn add(&mut self, script: &Script) {
         let site = |cell| Site::new(script.name, cell);
         self.finder.add(script, script.code.iter().copied());
         for rule in &script.rules {
             self.visits.extend(rule.visits().then(|| (site(rule.cell), Finder::of(script, rule))));
             self.meetings.extend(rule.open_to.iter().map(|&offer| (site(rule.cell), offer)));
         }
-        let knows_others = signals.knows_outsiders(script);
         for change in &script.changes {
             let relation = &script.relations[usize::from(change.relation)];
-            let is_mine =
-                script.terms[change.args.range()].first() == Some(&Term::Is(Operand::Slot(ME)));
             if change.place.is_some() {
                 self.deliveries.push((site(change.cell), relation.name));
-            } else if matches!(change.edit, Edit::Signal(_))
-                || relation.scope == Scope::World
-                || (relation.scope == Scope::Actor && knows_others && !is_mine)
-            {
+            } else if matches!(change.edit, Edit::Signal(_)) || relation.scope == Scope::World {
                 self.news.push((site(change.cell), relation.name));
             }
         }
