@@ -160,6 +160,17 @@ fn a_failure_in_a_routine_is_told_with_the_time_of_day_and_replays() {
 }
 
 #[test]
+fn most_of_an_inn_with_six_roles_is_proved_for_its_whole_cast() {
+    let lines = loiter_in(&project("tests/fixtures"), "verify inn --format json").json();
+    let open = lines.iter().filter(|it| it["severity"] == "error" && it["verdict"] != "holds");
+    let open: Vec<_> = open.map(|it| it["property"].as_str().unwrap()).collect();
+    assert!(
+        lines.len() > 8 && open.iter().all(|it| ["stuck", "spinning"].contains(it)),
+        "{open:?}"
+    );
+}
+
+#[test]
 fn most_of_the_village_is_proved_and_nothing_fails() {
     let lines = loiter_in(&project("scripts"), "verify village --format json").json();
     let count = |verdict: &str| {

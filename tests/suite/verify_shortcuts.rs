@@ -609,6 +609,19 @@ fn a_draw_is_followed_among_facts_of_every_scope() {
 }
 
 #[test]
+fn a_chain_through_many_states_may_use_up_the_rounds() {
+    let chain = |length: usize| {
+        let link = |at| format!("Rule:\n  State: s{at}\n  Next-State: s{}\n", at + 1);
+        let links: String = (0..length).map(link).collect();
+        format!(
+            "Rule:\n  Action: wake\n  Next-State: s0\n{links}Rule:\n  State: s{length}\n  Action: nod\n"
+        )
+    };
+    is_reasoned(Spinning, &chain(20), &[HERE, ANA]);
+    is_not_proved(Spinning, &chain(70), &[HERE, ANA]);
+}
+
+#[test]
 fn facts_that_nothing_reads_pile_up_all_the_same() {
     let rules = "Rule:\n  Action: nod\n  Add-Deferred: nodded(.me, .now)\n";
     assert_eq!(verdicts(rules, &[HERE, ANA], Fault, false)[0].0, Verdict::Unknown);
