@@ -552,13 +552,13 @@ fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
         };
         let production = load(&folder.join("test.stage.toml"), None, None).content.unwrap();
         let most_faults = folder.to_string_lossy().ends_with("despawned").into();
-        // With no exact search, only the shortcuts stand between the stage and a proof.
-        for most_states in [0, 4_000] {
+        // Reasoning, the coarse search and the exact one could each hide a false proof by another.
+        for (most_states, exact_states) in [(0, 0), (4_000, 0), (4_000, 4_000)] {
             let bounds = Bounds {
                 plays: false,
                 most_faults,
                 most_states,
-                exact_states: 0,
+                exact_states,
                 ..Bounds::default()
             };
             let mut subjects = Subject::all_of(&production, &bounds);
@@ -619,6 +619,18 @@ fn a_chain_through_many_states_may_use_up_the_rounds() {
     };
     is_reasoned(Spinning, &chain(20), &[HERE, ANA]);
     is_not_proved(Spinning, &chain(70), &[HERE, ANA]);
+}
+
+#[test]
+fn a_route_counts_only_once_the_runtime_has_followed_it() {
+    let rules = "possible baked\nRole p:\n  Max: 1\nRule:\n  Pre: !mixed\n  Action: mix\n  Add: mixed
+Rule:\n  Pre: mixed & !risen\n  Action: rest\n  Add: risen\nRule:\n  Pre: risen\n  Action: bake\n  Add: baked\n";
+    let verdict =
+        |rules: &str| verdicts_within(0, rules, &[HERE, ANA], Property::Possible, false)[0].0;
+    assert_eq!(verdict(rules), Verdict::Holds);
+    let outranked =
+        rules.replace("Rule:\n  Pre: risen", "Rule:\n  Action: nap\nRule:\n  Pre: risen");
+    assert_ne!(verdict(&outranked), Verdict::Holds);
 }
 
 #[test]
