@@ -5,6 +5,7 @@
 use loiter_runtime::bytecode::Comparison;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::closing_states;
 use super::hours::Hours;
 use super::lines::never_silent;
 use super::logic::{Block, Claim, Preconditions, Prover, Term, hours_of};
@@ -194,24 +195,6 @@ fn always_fires(rule: &Rule) -> bool {
 
 fn lists_of(rule: &Rule) -> impl Iterator<Item = List> {
     rule.states.named.iter().copied().map(Some).chain(rule.states.any.then_some(None))
-}
-
-fn closing_states(script: &Script) -> FxHashSet<Word> {
-    let mut leads_to: FxHashMap<Word, Vec<Word>> = FxHashMap::default();
-    for rule in &script.rules {
-        for &state in &rule.states.named {
-            leads_to
-                .entry(state)
-                .or_default()
-                .extend(rule.next_state.iter().chain(&rule.fail_state));
-        }
-    }
-    let (mut found, mut open) = (FxHashSet::default(), vec![script.closing]);
-    while let Some(state) = open.pop() {
-        found.insert(state);
-        open.extend(leads_to.remove(&state).unwrap_or_default());
-    }
-    found
 }
 
 /// Never none. The more telling ones come first.

@@ -38,6 +38,8 @@ pub(super) struct Flow<'a> {
     pub changes: Vec<Vec<(Option<RuleId>, &'a Change)>>,
     pub actions: FxHashSet<Word>,
     changes_roles: bool,
+    closing_states: FxHashSet<Word>,
+    taken_while_closing: RoleSet,
     watchers: FxHashMap<Watch, Vec<RuleId>>,
     pending: BTreeSet<RuleId>,
     work: usize,
@@ -55,6 +57,7 @@ impl<'a> Flow<'a> {
     /// `None` if it takes too much work. `is_possible` rules out what contradicts itself.
     pub fn of(script: &'a Script, is_possible: impl Fn(RuleId) -> bool) -> Option<Self> {
         let castable = script.roles.iter().enumerate().filter(|(_, role)| role.max != Some(0));
+        let closing_states = closing_states(script);
         let mut flow = Self {
             script,
             cast: castable.fold(0, |set, (role, _)| set | 1 << role),
@@ -66,6 +69,8 @@ impl<'a> Flow<'a> {
             changes: vec![Vec::new(); script.relations.len()],
             actions: script.rules.iter().flat_map(Rule::played).collect(),
             changes_roles: script.rules.iter().any(Rule::changes_roles),
+            taken_while_closing: roles_taken_while_closing(script, &closing_states),
+            closing_states,
             watchers: FxHashMap::default(),
             pending: (0..script.rules.len()).collect(),
             work: 0,
@@ -269,7 +274,10 @@ impl<'a> Flow<'a> {
         grown.into_iter().for_each(|pattern| self.wake(Watch::Pattern(pattern)));
     }
 
-    fn reach(&mut self, state: Word, roles: RoleSet) {
+    fn reach(&mut self, state: Word, mut roles: RoleSet) {
+        if roles != 0 && self.closing_states.contains(&state) {
+            roles |= self.taken_while_closing & self.cast;
+        }
         if roles & !self.reaching(state) != 0 {
             *self.reached.entry(state).or_default() |= roles;
             self.wake(Watch::State(state));
@@ -281,6 +289,35 @@ impl<'a> Flow<'a> {
         self.work += rules.len();
         self.pending.extend(rules);
     }
+}
+
+/// The states that an actor can be in while its scene is closing.
+pub(super) fn closing_states(script: &Script) -> FxHashSet<Word> {
+    let mut leads_to: FxHashMap<Word, Vec<Word>> = FxHashMap::default();
+    for rule in &script.rules {
+        for &state in &rule.states.named {
+            leads_to
+                .entry(state)
+                .or_default()
+                .extend(rule.next_state.iter().chain(&rule.fail_state));
+        }
+    }
+    let (mut found, mut open) = (FxHashSet::default(), vec![script.closing]);
+    while let Some(state) = open.pop() {
+        found.insert(state);
+        open.extend(leads_to.remove(&state).unwrap_or_default());
+    }
+    found
+}
+
+/// While a scene closes, a new role does not lead to its `START`, so the actor takes it into the state that it is in.
+fn roles_taken_while_closing(script: &Script, states: &FxHashSet<Word>) -> RoleSet {
+    let applies = |rule: &&Rule| rule.states.named.iter().any(|state| states.contains(state));
+    let taken = script.rules.iter().filter(applies).flat_map(|rule| {
+        let own = rule.next_role.filter(|_| rule.next_state.is_none());
+        rule.partners.iter().filter_map(|partner| partner.next_role).chain(own)
+    });
+    taken.fold(0, |set, role| set | 1 << role)
 }
 
 impl Rule {
