@@ -20,6 +20,8 @@ struct Walks {
     steps: Vec<Vec<[f64; 3]>>,
     /// For each walk as it ends: when, and whether it succeeded.
     ends: Vec<(f64, bool)>,
+    /// How often the story says that there is no way.
+    blocked: usize,
 }
 
 /// Nobody may ever step through a wall.
@@ -36,12 +38,13 @@ fn walk(walls: &[[Flat; 2]], trips: &[[Flat; 2]]) -> Walks {
         .for_each(|[from, to]| stage += &format!("[[wall]]\nfrom = {from:?}\nto = {to:?}\n"));
     let desk = Desk::with(&[("walker.rules", WALKER), ("a.stage.toml", &stage)]);
     let production = load(&desk.path("a.stage.toml"), None, None).content.unwrap();
-    let (mut ends, mut steps) = (Vec::new(), Vec::<Vec<_>>::new());
+    let (mut ends, mut steps, mut blocked) = (Vec::new(), Vec::<Vec<_>>::new(), 0);
     let hear = |view: &View, happening: Happening| {
         if let Happening::Event(event @ (Event::Finished { .. } | Event::Failed { .. })) = happening
         {
             ends.push((view.seconds(), matches!(event, Event::Finished { .. })));
         }
+        blocked += usize::from(matches!(happening, Happening::NoWay(_)));
         io::Result::Ok(())
     };
     let mut performance = Performance::new(&production, false, hear).unwrap();
@@ -57,7 +60,7 @@ fn walk(walls: &[[Flat; 2]], trips: &[[Flat; 2]]) -> Walks {
         steps.push(now);
     }
     drop(performance);
-    Walks { steps, ends }
+    Walks { steps, ends, blocked }
 }
 
 fn room([x, y]: Flat, size: f64) -> [[Flat; 2]; 4] {
@@ -69,7 +72,7 @@ fn room([x, y]: Flat, size: f64) -> [[Flat; 2]; 4] {
 fn a_walker_goes_round_a_wall_by_the_shorter_side() {
     let walks = walk(&[[[4.0, -3.0], [4.0, 30.0]]], &[[[0.0, 0.0], [8.0, 0.0]]]);
     assert!(matches!(walks.ends[..], [(10.0..10.7, true)]), "{:?}", walks.ends);
-    assert_eq!(walks.steps.last().unwrap()[0], [8.0, 0.0, 0.0]);
+    assert_eq!((walks.steps.last().unwrap()[0], walks.blocked), ([8.0, 0.0, 0.0], 0));
 }
 
 #[test]
@@ -78,7 +81,7 @@ fn a_walk_with_no_path_fails_at_once_even_from_right_beside_the_wall() {
         [[[-5.0, 5.0], [5.0, 5.0]], [[0.01, 5.0], [-0.01, 5.0]], [[5.0, 5.0], [5000.0, 5.0]]]
     {
         let walks = walk(&room([0.0, 0.0], 10.0), &[trip]);
-        assert_eq!(walks.ends, [(0.0, false)], "{trip:?}");
+        assert_eq!((walks.ends, walks.blocked), (vec![(0.0, false)], 1), "{trip:?}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use loiter_project::stage::Change;
 use loiter_runtime::explore::JournalEntry;
-use loiter_runtime::{Event, LocationId, Name, World};
+use loiter_runtime::{ActorId, Event, LocationId, Name, World};
 
 use crate::closing::CutShort;
 use crate::verdict::Verdict;
@@ -38,6 +38,8 @@ pub enum Happening<'a> {
     },
     /// A scene's closing ran out while an actor was busy.
     CutShort(CutShort),
+    /// An actor's walk has just failed, because walls leave it no way.
+    NoWay(ActorId),
     /// The stage consumed a fact.
     Consumed {
         /// As the stage file has it.

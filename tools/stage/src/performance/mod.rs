@@ -57,6 +57,8 @@ pub struct Performance<'a, A> {
     outcomes: Agenda<Ticket>,
     /// Those of them that will fail.
     doomed: FxHashSet<Ticket>,
+    /// The walks that are to fail because they have no way to go.
+    walled_off: FxHashSet<Ticket>,
     /// Working memory.
     due: Vec<Ticket>,
     /// The latest tick, or in a playback how many cues. `None` before the start.
@@ -111,6 +113,7 @@ impl<'a, A: Audience> Performance<'a, A> {
             outcomes: Agenda::default(),
             due: Vec::new(),
             doomed: FxHashSet::default(),
+            walled_off: FxHashSet::default(),
             played: None,
             prompts: None,
             errands: Agenda::default(),

@@ -78,10 +78,13 @@ impl<'a, A: Audience> Performance<'a, A> {
                 self.start(ticket, actor, action, args)
             }
             _ if !self.lively => {}
-            Event::Finished { actor, .. }
-            | Event::Failed { actor, .. }
-            | Event::Cancelled { actor, .. } => {
+            Event::Finished { actor, ticket, .. }
+            | Event::Failed { actor, ticket, .. }
+            | Event::Cancelled { actor, ticket, .. } => {
                 self.motion.halt(self.view.actor_indices[actor.index()]);
+                if self.walled_off.remove(&ticket) && matches!(event, Event::Failed { .. }) {
+                    self.tell(Happening::NoWay(actor))?;
+                }
             }
             Event::Joined { actor, .. } | Event::Left { actor, .. } if self.view.has_lives => {
                 self.follow(self.view.actor_indices[actor.index()]);
@@ -118,7 +121,10 @@ impl<'a, A: Audience> Performance<'a, A> {
     pub(super) fn plan_outcome(&mut self, ticket: Ticket, ends: Time, fail_rate: f64) {
         let fails = self.dice.happens(fail_rate);
         let (ends, fails) = match std::mem::take(&mut self.motion.is_lost) {
-            true => (self.view.now, true),
+            true => {
+                self.walled_off.insert(ticket);
+                (self.view.now, true)
+            }
             false => (ends, fails),
         };
         if let Some(tick) = self.tick_at(ends) {

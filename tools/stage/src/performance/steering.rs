@@ -72,6 +72,7 @@ impl<A: Audience + Clone> Clone for Performance<'_, A> {
             outcomes: self.outcomes.clone(),
             due: Vec::new(),
             doomed: self.doomed.clone(),
+            walled_off: self.walled_off.clone(),
             prompts: self.prompts.clone(),
             errands: self.errands.clone(),
             cues: self.cues.clone(),

@@ -22,6 +22,7 @@ pub fn happening_json(view: &View, happening: Happening) -> Option<Json> {
             ("lost", json!({"fact": fact, "location": location, "reason": reason.as_str()}))
         }
         Happening::CutShort(cut) => ("cut-short", cut_short_fields(view, cut)),
+        Happening::NoWay(actor) => ("no-way", json!({"actor": view.actor(actor)})),
         Happening::Consumed { fact, location } => {
             ("consume", json!({"fact": fact, "location": location.map(|at| view.location(at))}))
         }

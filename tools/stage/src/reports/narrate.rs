@@ -23,6 +23,7 @@ pub fn narrate<'a>(view: &'a View, happening: Happening<'a>) -> Option<(&'a str,
         Happening::CutShort(cut) => {
             (view.actor(cut.actor), format!("has {} cut short", cut.what(view.production())))
         }
+        Happening::NoWay(actor) => (view.actor(actor), "finds no way round the walls".to_owned()),
         Happening::Consumed { fact, location } => {
             (GAME, format!("consumes {fact}{}", place(location)))
         }
