@@ -234,6 +234,32 @@ fn there_is_no_way_on_in_a_place_held_for_good_or_in_hours_that_no_tick_falls_in
 }
 
 #[test]
+fn all_the_events_of_a_stage_may_wait_together() {
+    let rules =
+        "routine\nevent knock\nRule:\n  Pre: knock\n  Del: knock\nRule:\n  Action: .wait(90)\n";
+    let knock = |time| format!("[[event]]\ntime = {time}\nactor = 'ana'\nraise = 'knock'\n");
+    let knocks = |count| (1..=count).map(knock).collect::<String>();
+    is_reasoned(Spinning, rules, &[ANA, "routine = 'test'", &knocks(5)]);
+    is_not_proved(Spinning, rules, &[ANA, "routine = 'test'", &knocks(70)]);
+}
+
+#[test]
+fn a_paused_rule_can_lead_out_of_a_state_that_has_no_rules() {
+    let rules = "routine
+Rule:\n  Pre: .waited > 0.5\n  Action: sneeze\n  Interrupt: pause\n  Cooldown: 10\n  Next-State: dazed
+Rule:\n  Action: work\n  Next-State: default\n";
+    let stuck = |rules: &str| verdicts(rules, &[ANA, "routine = 'test'"], Stuck, true)[0].0;
+    assert_eq!(stuck(rules), Verdict::Unknown);
+    assert_eq!(stuck(&rules.replace("pause", "yes")), Verdict::Fails);
+}
+
+#[test]
+fn a_scene_that_is_too_large_to_search_is_still_reasoned_about() {
+    let rules = "Role dancer:\n  Min: 20\nRule:\n  Action: nod\n";
+    is_reasoned(Stuck, rules, &[HERE, ANA, "count = 20"]);
+}
+
+#[test]
 fn two_things_that_are_despawned_still_differ() {
     let rules = "prop cup\nnever bereft\nRule:\n  Pre: !cup(_) & !swept\n  Action: sweep\n  Add-Deferred: swept
 Rule:\n  Pre: cup(A) & cup(B) & A != B\n  Action: .wait\n  Until: swept & A != B\n  Add-Deferred: bereft\n";

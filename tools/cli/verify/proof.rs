@@ -92,6 +92,8 @@ impl Proof {
                 counted(report.states, "state")
             ));
         }
+        let waiting = subject.events_waiting(&wishes.bounds).filter(|_| extent.is_none());
+        bounds.extend(waiting.map(|most| format!("Up to {most} of an event waiting.")));
         let is_made_up = subject.production().stage.is_improvised;
         let part = extent.and_then(|extent| {
             let (cast, crowd) = (extent.cast.0.len(), extent.cast.1);
@@ -116,7 +118,7 @@ impl Proof {
                 "props": extent.map_or(&[][..], |it| &it.props.0),
                 "inputs": extent.map_or(&[][..], |it| &it.inputs),
                 "faults": faults,
-                "events": extent.map_or(wishes.bounds.most_events, |it| it.most_events),
+                "events": extent.map(|it| it.most_events).or(waiting).unwrap_or(wishes.bounds.most_events),
             },
             "states": report.states,
             "bytes": report.bytes,

@@ -105,11 +105,10 @@ impl<'a> Cut<'a> {
         let facts: Vec<&Statement> = facts.into_iter().map(|(fact, _)| fact).collect();
         let own: Vec<_> = actors.iter().flat_map(|&actor| stage.facts_of(actor)).collect();
         let cued = sorted.cued.here(location, &actors, &scripts);
-        let most_events = cued
-            .iter()
-            .filter_map(|it| sorted.at_once.get(&it.0.name))
-            .fold(bounds.most_events, |most, &it| most.max(it));
         let (inputs, unlisted) = inputs_of(place, cued);
+        let raised = inputs.iter().filter(|it| it.is_raised).map(|it| it.statement.name);
+        let most_events =
+            bounds.most_events.max(sorted.piles.to_search(&scripts, &raised.collect()));
         let statements = || {
             (facts.iter().copied().chain(own.iter().map(|fact| &**fact)))
                 .chain(inputs.iter().map(|input| &input.statement))
@@ -136,8 +135,7 @@ impl<'a> Cut<'a> {
         }
         .all(statements(), facts.len() + own.len());
         let geometry = Geometry::of(&scripts);
-        let looseness =
-            Looseness::of(sorted, location, (&actors, &props), geometry.notices_anything());
+        let looseness = Looseness::of(sorted, location, (&actors, &props), &geometry);
         let selection = Selection { location, actors, props };
 
         let mut small = selection.stage(stage, &facts);

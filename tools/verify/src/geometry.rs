@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 pub(crate) struct Geometry {
     /// Whether a condition or value has `.distance` or `.infrontOf`.
     pub measures: bool,
+    /// Whether one has `.infrontOf`.
+    pub sees_facings: bool,
     /// Whether anything counts but the way from an actor to the nearest props.
     pub sees_positions: bool,
     /// The kinds of prop of which the nearest is sought.
@@ -26,7 +28,8 @@ impl Geometry {
             for instruction in &script.code {
                 match *instruction {
                     Instruction::Distance { .. } | Instruction::InFront { .. } => {
-                        (seen.measures, seen.sees_positions) = (true, true)
+                        (seen.measures, seen.sees_positions) = (true, true);
+                        seen.sees_facings |= matches!(instruction, Instruction::InFront { .. });
                     }
                     Instruction::ClosestOf { relation, from, .. } => {
                         let relation = &script.relations[usize::from(relation)];

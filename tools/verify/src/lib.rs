@@ -19,6 +19,7 @@ mod looseness;
 mod model;
 mod movement;
 mod omissions;
+mod piles;
 mod plan;
 mod play;
 mod property;

@@ -3,6 +3,7 @@
 use loiter_project::geometry::distance;
 use loiter_project::stage::Entity;
 
+use crate::geometry::Geometry;
 use crate::sorting::Sorted;
 
 /// By default nothing is open. Each set of actors has a bit for each of the cast.
@@ -18,7 +19,7 @@ pub(crate) struct Looseness {
     /// Those who are despawned in the course of things, and those who come back after that with their first facts.
     pub departing: u32,
     pub returning: u32,
-    /// Whether things move, and the scripts would notice.
+    /// Whether things move or turn, and the scripts would notice.
     pub is_adrift: bool,
 }
 
@@ -28,7 +29,7 @@ impl Looseness {
         sorted: &Sorted,
         location: usize,
         (cast, props): (&[usize], &[usize]),
-        measures: bool,
+        geometry: &Geometry,
     ) -> Self {
         let (stage, movement) = (&sorted.production.stage, &sorted.movement);
         let place = &stage.locations[location];
@@ -64,6 +65,8 @@ impl Looseness {
             is_late && cast.iter().any(|&other| other != one && metres(other) == metres(one))
         };
         let anyone_moves = cast.iter().any(|&actor| moves(actor));
+        // Where any script has senses, every actor turns to what its action is about.
+        let turns = geometry.sees_facings && sorted.production.program.has_senses();
         Self {
             shuffles: absent != 0
                 || (cast.len() > 1
@@ -73,8 +76,9 @@ impl Looseness {
             assigned,
             departing,
             returning,
-            is_adrift: measures
+            is_adrift: geometry.notices_anything()
                 && (anyone_moves
+                    || turns
                     || props.iter().any(|&prop| movement.moved.contains(&Entity::Prop(prop)))),
         }
     }

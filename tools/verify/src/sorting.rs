@@ -11,6 +11,7 @@ use loiter_runtime::bytecode::{Edit, Scope, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::movement::Movement;
+use crate::piles::Piles;
 
 pub(crate) struct Sorted<'a> {
     pub production: &'a Production,
@@ -19,8 +20,7 @@ pub(crate) struct Sorted<'a> {
     pub facts: Shelves<'a>,
     /// What the stage's events raise and consume, each once.
     pub cued: Shelves<'a>,
-    /// For each name, the most that its events raise at one time.
-    pub at_once: FxHashMap<Name, usize>,
+    pub piles: Piles,
     /// For each actor fact, a script that changes it and a location that offers that. Two are enough to tell.
     pub changers: FxHashMap<Name, Vec<(Name, usize)>>,
     /// The facts that come with an actor and yet are not its own, each with that actor.
@@ -42,7 +42,7 @@ pub(crate) struct Shelves<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shelf {
+pub(crate) enum Shelf {
     World(Name),
     Location(usize),
     Actor(usize),
@@ -54,24 +54,12 @@ impl<'a> Sorted<'a> {
         let (mut facts, mut cued, mut seen) =
             (Shelves::default(), Shelves::default(), FxHashSet::default());
         stage.facts.iter().for_each(|fact| facts.add(fact, true));
-        let (mut at_once, mut timed) =
-            (FxHashMap::<Name, usize>::default(), FxHashMap::<_, usize>::default());
         for cue in &stage.cues {
             let (statements, is_raised) = match &cue.deed {
                 Deed::Raise(choices) => (&choices[..], true),
                 Deed::Consume(statement) => (std::slice::from_ref(statement), false),
                 _ => continue,
             };
-            if let Some(statement) = statements.first().filter(|_| is_raised) {
-                let count = timed
-                    .entry((Shelf::of(statement), statement.name, cue.time.map(f64::to_bits)))
-                    .or_default();
-                *count += 1;
-                at_once
-                    .entry(statement.name)
-                    .and_modify(|most| *most = (*most).max(*count))
-                    .or_insert(1);
-            }
             for statement in statements {
                 if seen.insert((is_raised, Shelf::of(statement), &statement.text)) {
                     cued.add(statement, is_raised);
@@ -121,7 +109,7 @@ impl<'a> Sorted<'a> {
             scripts,
             facts,
             cued,
-            at_once,
+            piles: Piles::of(stage),
             changers,
             strays,
             names_anyone,
@@ -182,7 +170,7 @@ impl<'a> Shelves<'a> {
 }
 
 impl Shelf {
-    fn of(statement: &Statement) -> Self {
+    pub fn of(statement: &Statement) -> Self {
         match statement.holder {
             Holder::World => Self::World(statement.name),
             Holder::Location(location) => Self::Location(location),

@@ -164,6 +164,12 @@ impl<'a> Subject<'a> {
         self.locations.first().map(|&at| &*self.production().stage.locations[at].name)
     }
 
+    /// How many events of one name reasoning lets wait at once. `None` if the stage raises none for its scripts.
+    pub fn events_waiting(&self, bounds: &Bounds) -> Option<usize> {
+        let most = self.scripts.iter().map(|it| self.whole.sorted.piles.to_reason(it)).max();
+        most.filter(|&it| it > 0).map(|it| it.max(bounds.most_events))
+    }
+
     /// How many more locations of the stage are like it.
     pub fn alike(&self) -> usize {
         self.locations.len().saturating_sub(1)
@@ -242,11 +248,11 @@ fn attempt(
         [Reach::Near, Reach::Afar].map(|reach| Cut::new(sorted, location, reach, size, bounds));
     let stage = &afar.production.stage;
     if afar.size.max(near.size) > MOST_ACTORS {
-        let place = &stage.locations[0].name;
-        return Err(io::Error::other(format!(
-            "{place} has a cast of {}, and at most {MOST_ACTORS} can be verified",
-            afar.size
-        )));
+        let reason =
+            format!("it takes more than {MOST_ACTORS} actors, which are too many to search");
+        let scripts = sorted.scripts_at(location).into_iter();
+        let findings = scripts.flat_map(|it| Finding::all_unknown(it, &reason)).collect();
+        return Ok(Report { findings, ..Report::default() });
     }
     let models =
         plan::Models::of(&near, &afar, aim.evidence.proved, bounds).map_err(io::Error::other)?;

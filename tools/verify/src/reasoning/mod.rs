@@ -6,6 +6,7 @@ mod causes;
 mod certainties;
 mod chains;
 mod clauses;
+mod delays;
 mod effort;
 mod focus;
 mod grounding;
@@ -28,11 +29,12 @@ mod word_facts;
 use std::cell::OnceCell;
 
 use loiter_project::Production;
-use loiter_runtime::bytecode::{Address, CLOSING, Script};
+use loiter_runtime::bytecode::{Address, CLOSING, Rule, Script};
 use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::Bounds;
+use crate::piles::Piles;
 use crate::property::Property;
 use quotas::Quotas;
 use settings::Settings;
@@ -45,6 +47,7 @@ use word_facts::WordFacts;
 pub(crate) struct Reasoning<'a> {
     survey: Survey<'a>,
     quotas: Quotas,
+    piles: Piles,
     /// By script and kind of location: the setting, and what is proved of it.
     proved: FxHashMap<(Name, Option<usize>), (usize, OnceCell<Proved>)>,
 }
@@ -78,7 +81,8 @@ impl<'a> Reasoning<'a> {
         let settings = survey.settings.all.iter().enumerate();
         let proved =
             settings.map(|(number, it)| ((it.script.name, it.kind), (number, OnceCell::new())));
-        Some(Self { proved: proved.collect(), quotas: Quotas::of(&survey), survey })
+        let (quotas, piles) = (Quotas::of(&survey), Piles::of(&production.stage));
+        Some(Self { proved: proved.collect(), quotas, piles, survey })
     }
 
     /// What is sure of a script at all of some locations, or with none of a routine.
@@ -101,10 +105,9 @@ impl<'a> Reasoning<'a> {
 
     fn prove(&self, setting: usize, bounds: &Bounds) -> Proved {
         let (survey, play) = (&self.survey, &self.survey.plays[setting]);
-        let (place, sizes) = (
-            &survey.settings.all[setting],
-            Sizes::of(survey, &self.quotas, setting, bounds.most_events),
-        );
+        let place = &survey.settings.all[setting];
+        let most_events = bounds.most_events.max(self.piles.to_reason(place.script));
+        let sizes = Sizes::of(survey, &self.quotas, setting, most_events);
         let (script, site) = (place.script, |cell| Site::new(place.script.name, cell));
         let limits = sizes.risks();
         let word_facts = WordFacts::of(survey, setting, bounds.most_bytes).unwrap_or_default();
@@ -181,12 +184,21 @@ impl<'a> Reasoning<'a> {
         };
         let listed: FxHashSet<u16> =
             play.rules.iter().flatten().flat_map(|firing| &firing.by).map(|by| by.1).collect();
+        // A paused rule, a task's caller or a new routine could lead out of it again.
+        let has_a_way_back = |state: u16| {
+            let leads_there =
+                |rule: &Rule| [rule.next_state, rule.fail_state].contains(&Some(state));
+            script.rules.iter().any(|rule| rule.pauses && leads_there(rule))
+                || play.task_states.iter().any(|states| states.contains(&state))
+                || delays::replaces_routines(&survey.settings.production.stage)
+        };
         let is_a_dead_end = |state: u16| {
             place.kind.is_none()
                 && state != CLOSING
                 && !active.is_empty()
                 && play.states[0].contains(&state)
                 && !listed.contains(&state)
+                && !has_a_way_back(state)
         };
         let states = || (0..).zip(script.states.iter().copied());
         Proved {

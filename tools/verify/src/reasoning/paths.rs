@@ -1,7 +1,7 @@
 //! Takes a condition apart into its alternatives, and compares the facts that two conditions ask about.
 
 use loiter_runtime::bytecode::{
-    Address, Change, Instruction, Kind, Line, ME, Operand, Prompt, Rule, Script, Step, Term,
+    Address, Change, Instruction, Kind, Line, ME, Operand, Prompt, Rule, Scope, Script, Step, Term,
 };
 
 const MOST_PATHS: usize = 32;
@@ -149,10 +149,20 @@ impl Literal {
 
     /// Whether a removal takes away a fact that this has found.
     pub fn is_used_up_by(&self, script: &Script, removal: &Change) -> bool {
+        let (relation, removed) =
+            (&script.relations[usize::from(self.relation)], &script.terms[removal.args.range()]);
         self.is_there
             && (removal.relation, removal.place) == (self.relation, None)
-            && !matches!(script.relations[usize::from(self.relation)].kind, Kind::Counter { .. })
-            && covers(&script.terms[removal.args.range()], &self.args)
+            && !matches!(relation.kind, Kind::Counter { .. })
+            && covers(removed, &self.args)
+            && (relation.scope != Scope::Actor || self.is_of_one_in_reach(script, removed[0]))
+    }
+
+    /// A routine changes only its own actor's facts, and `_` only those of the scene's actors. Both can read others'.
+    fn is_of_one_in_reach(&self, script: &Script, whose: Term) -> bool {
+        let is_of_the_cast = self.args[0] == Term::Any && self.is_whole;
+        self.args[0] == Term::Is(Operand::Slot(ME))
+            || (!script.lives.is_routine && (whose != Term::Any || is_of_the_cast))
     }
 }
 

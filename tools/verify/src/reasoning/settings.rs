@@ -2,11 +2,12 @@
 
 use loiter_project::Production;
 use loiter_project::code::tags_fit;
-use loiter_project::stage::{Actor, Change, Cue, Deed, Holder, Statement};
+use loiter_project::stage::{Actor, Change, Deed, Holder, Statement};
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{self, Relation, Role, Scope, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::delays;
 use super::senses::is_near_the_origin;
 use crate::bounds::MOST_ACTORS;
 use crate::signals::Signals;
@@ -110,18 +111,13 @@ impl<'a> Settings<'a> {
         .collect()
     }
 
-    /// Whether the stage holds one of a setting's locations, and does not let it go on again.
+    /// Whether the stage may stop one of a setting's locations or routines, and never let it go on.
     pub fn is_held_for_good(&self, setting: usize) -> bool {
-        let cues = || self.production.stage.cues.iter().enumerate();
-        cues().any(|(number, hold)| {
-            let Deed::Hold(location) = hold.deed else { return false };
-            let follows = |(later, release): (usize, &Cue)| {
-                let is_after = hold.time.is_some() && (release.time, later) > (hold.time, number);
-                release.deed == Deed::Release(location)
-                    && (release.every.is_some() || (hold.every.is_none() && is_after))
-            };
-            Some(self.kind_of[location]) == self.all[setting].kind && !cues().any(follows)
-        })
+        let (stage, Setting { script, kind, .. }) = (&self.production.stage, &self.all[setting]);
+        match *kind {
+            Some(kind) => delays::held_for_good(stage).any(|it| self.kind_of[it] == kind),
+            None => delays::keeps_back(stage, script.name),
+        }
     }
 
     /// Whether a relation is an event that can come from another script.

@@ -12,6 +12,7 @@ use loiter_runtime::bytecode::{
 use loiter_runtime::{FaultKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::delays::keeps_setting_the_clock;
 use super::paths::{Path, has_a_ready_line, is_afar, is_surely, paths};
 use super::survey::{Firing, Survey};
 use super::values::{ACTOR, GONE, PROP};
@@ -80,18 +81,19 @@ impl<'a> WaysOn<'_, 'a> {
         let is_open_ended = |rule: &Rule| {
             rule.calls() || rule.visits() || rule.actions().any(|it| *it == Action::Wait(None))
         };
-        let is_a_long_pause = |rule: &Rule| rule.pauses && is_open_ended(rule);
         // A visitor is paused by the rules that have brought it.
         let mut senders = settings
             .all
             .iter()
             .filter(|it| it.kind.is_none() || it.script.rules.iter().any(Rule::visits));
         let joint = || self.firings().map(|it| it.0).filter(|it| it.is_joint());
+        // Even a short pause can cut in again before the paused action starts again.
+        let is_paused =
+            |rule: &Rule| script.rules.iter().any(|it| it.pauses && !std::ptr::eq(it, rule));
         settings.all[self.setting].seats > 1
             && joint().next().is_some()
-            && (joint().any(is_open_ended)
-                || script.rules.iter().any(is_a_long_pause)
-                || senders.any(|it| it.script.rules.iter().any(is_a_long_pause)))
+            && (joint().any(|it| is_open_ended(it) || is_paused(it))
+                || senders.any(|it| it.script.rules.iter().any(|rule| rule.pauses)))
     }
 
     fn script(&self) -> &'a Script {
@@ -286,11 +288,11 @@ impl<'a> WaysOn<'_, 'a> {
         (hours == 0 || (hours == 1 && needs.is_empty())).then_some(needs)
     }
 
-    /// Whether a span of hours is too long to fall between two of the stage's ticks.
+    /// Whether a span of hours is sure to come, and too long to fall between two of the stage's ticks.
     fn has_a_tick_between(&self, from: Operand, to: Operand) -> bool {
         let stage = &self.survey.settings.production.stage;
         let [from, to] = [from, to].map(|it| constant_number(self.script(), Term::Is(it)));
-        from.zip(to).is_some_and(|(from, to)| {
+        from.zip(to).filter(|_| !keeps_setting_the_clock(stage)).is_some_and(|(from, to)| {
             let hours = if from <= to { to.min(24.0) - from.max(0.0) } else { 24.0 - from + to };
             hours / 24.0 * stage.clock.unwrap_or_default().day_seconds > stage.step
         })
