@@ -48,6 +48,7 @@ mod tasks_in_tools;
 mod tuning;
 mod verify;
 mod verify_in_ci;
+mod verify_limits;
 mod verify_reasoning;
 mod verify_senses;
 mod verify_shortcuts;

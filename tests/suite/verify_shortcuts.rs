@@ -6,12 +6,12 @@ use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
 
 use crate::harness::{Desk, listing, loiter_in, project};
 
-const HERE: &str = "[[location]]\nname = 'here'\n";
-const ANA: &str = "[[actor]]\nname = 'ana'\n";
+pub const HERE: &str = "[[location]]\nname = 'here'\n";
+pub const ANA: &str = "[[actor]]\nname = 'ana'\n";
 const BO: &str = "[[actor]]\nname = 'bo'\n";
 
 /// Those of a property at each location, with no faults.
-fn verdicts_within(
+pub fn verdicts_within(
     most_states: usize,
     rules: &str,
     stage: &[&str],
@@ -29,7 +29,7 @@ fn verdicts_within(
     findings.filter(|it| it.property == property).map(|it| (it.verdict, it.method)).collect()
 }
 
-fn verdicts(
+pub fn verdicts(
     rules: &str,
     stage: &[&str],
     property: Property,
@@ -40,7 +40,7 @@ fn verdicts(
 
 /// It really goes wrong, and neither reasoning nor the search proves that it does not.
 #[track_caller]
-fn is_not_proved(property: Property, rules: &str, stage: &[&str]) {
+pub fn is_not_proved(property: Property, rules: &str, stage: &[&str]) {
     let (played, unplayed) =
         (verdicts(rules, stage, property, true), verdicts(rules, stage, property, false));
     let broken =
@@ -257,6 +257,67 @@ Rule:\n  Action: work\n  Next-State: default\n";
 fn a_scene_that_is_too_large_to_search_is_still_reasoned_about() {
     let rules = "Role dancer:\n  Min: 20\nRule:\n  Action: nod\n";
     is_reasoned(Stuck, rules, &[HERE, ANA, "count = 20"]);
+}
+
+#[test]
+fn one_who_goes_away_or_comes_back_may_be_the_way_on() {
+    let roles = "Role host:\n  Tags: staff\nRole guest:\n  Min: 0\n  Tags: !staff\n";
+    let stuck = |facts: &str, rules: &str, guest: &str| {
+        let stage = [HERE, facts, BO, "tags = ['staff']", ANA, guest];
+        verdicts(
+            &format!("{roles}{rules}Rule:\n  Role: guest\n  Terminate: yes\n"),
+            &stage,
+            Stuck,
+            true,
+        )[0]
+        .0
+    };
+    let (booked, sweep) = (
+        "facts = ['booked(ana)']",
+        "location booked(who)\nRule:\n  Role: host\n  Pre: !booked(_)\n  Action: sweep\n",
+    );
+    assert_eq!(stuck(booked, sweep, ""), Verdict::Fails);
+    assert_ne!(stuck(booked, sweep, "stays = 5"), Verdict::Fails);
+    let trade = "actor coin(who)\nRule:\n  Role: host\n  Pre: paid\n  Del: paid\n  Action: sell
+Rule:\n  Role: guest\n  Pre: coin(.me)\n  Del: coin(.me)\n  Add: paid\n  Action: pay\n  Terminate: yes\n";
+    assert_eq!(stuck("", trade, "facts = ['coin(ana)']"), Verdict::Fails);
+    assert_ne!(stuck("", trade, "facts = ['coin(ana)']\nstays = 5\naway = 5"), Verdict::Fails);
+}
+
+#[test]
+fn no_story_has_an_actor_who_cannot_come() {
+    let rules =
+        "never .roleOf(_, guest)\nRole host:\n  Tags: staff\nRole guest:\n  Min: 0\n  Tags: !staff
+Rule:\n  Action: work\n";
+    let never = |guest: &str| {
+        verdicts(rules, &[HERE, "radius = 3", BO, "tags = ['staff']", ANA, guest], Never, false)[0]
+            .0
+    };
+    let moved =
+        |to: u32| format!("at = [500, 0]\n[[event]]\ntime = 10\nmove = 'ana'\nto = [{to}, 0]");
+    assert_eq!([never(&moved(600)), never(&moved(2))], [Verdict::Holds, Verdict::Fails]);
+    assert_eq!(never(&format!("wander = 1\n{}", moved(600))), Verdict::Unknown);
+    assert_eq!(
+        [never("at = [0, 0, 6]\nwander = 5"), never("at = [6, 0, 2]\nwander = 5")],
+        [Verdict::Holds, Verdict::Fails]
+    );
+}
+
+#[test]
+fn a_stored_time_may_start_as_any_number() {
+    let rules =
+        "location until = 0\nRule:\n  Pre: .now > until\n  Action: open_up\n  Add: until = .now + 5
+Rule:\n  Action: work\n";
+    let found = verdicts(rules, &[HERE, "facts = ['until = 5000000000']", ANA], Stuck, false);
+    assert_eq!(found[0].0, Verdict::Holds);
+}
+
+#[test]
+fn a_wait_takes_time_however_short_it_is() {
+    let stage = format!("scripts = ['test.rules']\n{HERE}{ANA}");
+    let rules = "Rule:\n  Action: .wait(0.0000001)\n";
+    let desk = Desk::with(&[("test.rules", rules), ("test.stage.toml", &stage)]);
+    assert!(desk.loiter("run . --for 1 --format jsonl").fine().events("fault").is_empty());
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub(crate) fn seconds(time: Time) -> f64 {
     time as f64 / 1e6
 }
 
-/// The time `seconds` after `now`. A negative wait is no wait, and an enormous one never ends.
+/// The time `seconds` after `now`. A negative wait is no wait, a tiny one is still one, and an enormous one never ends.
 pub(crate) fn after(now: Time, seconds: f64) -> Time {
-    now.saturating_add((seconds.max(0.0) * 1e6).round() as Time)
+    now.saturating_add(((seconds * 1e6).round() as Time).max((seconds > 0.0).into()))
 }

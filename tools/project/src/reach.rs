@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::geometry::distance;
-use crate::stage::{Actor, Deed, Entity, Stage};
+use crate::stage::{Actor, Deed, Entity, Point, Stage};
 
 /// Actors that follow each other in the stage, and differ only in their names.
 pub type Group = Range<usize>;
@@ -20,8 +20,8 @@ pub struct Reach<'a> {
     free: Vec<Group>,
     axis: usize,
     longest_stroll: f64,
-    /// The unassigned actors that an event moves.
-    moved: FxHashSet<usize>,
+    /// The unassigned actors that events move, and where to.
+    moved: FxHashMap<usize, Vec<Point>>,
 }
 
 impl<'a> Reach<'a> {
@@ -47,12 +47,15 @@ impl<'a> Reach<'a> {
         let longest_stroll = actors().map(|actor| actor.wander).fold(0.0, f64::max);
         let along = |group: &Group| stage.actors[group.start].at[axis];
         free.sort_by(|one, other| along(one).total_cmp(&along(other)));
-        let moved = stage.cues.iter().filter_map(|cue| match cue.deed {
-            Deed::Move(Entity::Actor(actor), _) => Some(actor),
-            _ => None,
-        });
         let is_free = |actor: &Actor| actor.arrives.is_some() && actor.assigned.is_none();
-        let moved = moved.filter(|&actor| is_free(&stage.actors[actor])).collect();
+        let mut moved = FxHashMap::<usize, Vec<Point>>::default();
+        for cue in &stage.cues {
+            if let Deed::Move(Entity::Actor(actor), to) = cue.deed
+                && is_free(&stage.actors[actor])
+            {
+                moved.entry(actor).or_default().push(to);
+            }
+        }
         Self { stage, assigned, props, free, axis, longest_stroll, moved }
     }
 
@@ -64,20 +67,44 @@ impl<'a> Reach<'a> {
     /// The actors that could be cast at a location, in no order.
     pub fn actors(&self, location: usize) -> impl Iterator<Item = Group> {
         let (stage, place) = (self.stage, &self.stage.locations[location]);
-        let is_near = move |actor: usize| {
-            distance(place.at, stage.actors[actor].at) <= place.radius + stage.actors[actor].wander
-        };
         let gap = |group: &Group| stage.actors[group.start].at[self.axis] - place.at[self.axis];
         let most = place.radius + self.longest_stroll;
         let first = self.free.partition_point(|group| gap(group) < -most);
         let end = self.free.partition_point(|group| gap(group) <= most);
-        let near = self.free[first..end].iter().filter(move |group| is_near(group.start));
-        let moved = self.moved.iter().filter(move |&&actor| !is_near(actor));
+        let near =
+            self.free[first..end].iter().filter(move |group| self.is_near(group.start, location));
+        let moved = self.moved.keys().filter(move |&&actor| {
+            !self.is_near(actor, location)
+                && (self.is_put_at(actor, location) || self.only_passes(actor, location))
+        });
         (self.assigned[location].iter().chain(near).cloned()).chain(moved.map(|&it| it..it + 1))
     }
 
     /// The same, if an actor could walk anywhere.
     pub fn actors_from_afar(&self, location: usize) -> impl Iterator<Item = Group> {
         self.assigned[location].iter().chain(&self.free).cloned()
+    }
+
+    /// Whether an actor's only chance to come is to stroll by, on its way back from where an event has put it.
+    pub fn only_passes(&self, actor: usize, location: usize) -> bool {
+        self.moved.contains_key(&actor)
+            && self.stage.actors[actor].wander > 0.0
+            && !(self.is_near(actor, location) || self.is_put_at(actor, location))
+    }
+
+    /// A stroll keeps to its height.
+    fn is_near(&self, actor: usize, location: usize) -> bool {
+        let (actor, place) = (&self.stage.actors[actor], &self.stage.locations[location]);
+        if actor.wander == 0.0 {
+            return distance(place.at, actor.at) <= place.radius;
+        }
+        let [x, y, z] = actor.at;
+        let across = (distance(place.at, [x, y, place.at[2]]) - actor.wander).max(0.0);
+        across.hypot(z - place.at[2]) <= place.radius
+    }
+
+    fn is_put_at(&self, actor: usize, location: usize) -> bool {
+        let place = &self.stage.locations[location];
+        self.moved[&actor].iter().any(|&to| distance(place.at, to) <= place.radius)
     }
 }

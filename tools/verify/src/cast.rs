@@ -1,5 +1,7 @@
 //! Cuts one location out of a stage, with a cast that is small enough to explore.
 
+use std::collections::BTreeSet;
+
 use loiter_project::Production;
 use loiter_project::geometry::{distance, part_way};
 use loiter_project::reach::Group;
@@ -13,6 +15,7 @@ use crate::casting::{Lineup, largest_number};
 use crate::geometry::{Geometry, casting_order};
 use crate::looseness::Looseness;
 use crate::omissions::{Omission, Omissions};
+use crate::piles::own_additions;
 use crate::sorting::Sorted;
 
 const MOST_SPARES: usize = 8;
@@ -33,7 +36,7 @@ pub(crate) struct Cut<'a> {
     pub scripts: Vec<&'a Script>,
     pub size: usize,
     pub inputs: Vec<Input>,
-    /// What the stage raises, and the location's own list of inputs leaves out.
+    /// What the stage raises or consumes, and the location's own list of inputs leaves out.
     pub unlisted: Vec<String>,
     /// Of one name, waiting at once.
     pub most_events: usize,
@@ -79,7 +82,9 @@ impl<'a> Cut<'a> {
             actor.routine.is_none() && roles.iter().any(|role| actor.fits(role))
         };
         let mut candidates: Vec<Group> = sorted.reach.actors(location).filter(fits).collect();
-        if reach == Reach::Afar && !sorted.movement.roamers.is_empty() {
+        if reach == Reach::Near {
+            candidates.retain(|group| !sorted.reach.only_passes(group.start, location));
+        } else if !sorted.movement.roamers.is_empty() {
             candidates.extend(sorted.movement.roamers.iter().filter(|it| fits(it)).cloned());
             candidates.sort_by_key(|group| (group.start, std::cmp::Reverse(group.end)));
             candidates.dedup_by(|later, earlier| later.end <= earlier.end);
@@ -107,8 +112,9 @@ impl<'a> Cut<'a> {
         let cued = sorted.cued.here(location, &actors, &scripts);
         let (inputs, unlisted) = inputs_of(place, cued);
         let raised = inputs.iter().filter(|it| it.is_raised).map(|it| it.statement.name);
-        let most_events =
-            bounds.most_events.max(sorted.piles.to_search(&scripts, &raised.collect()));
+        let raised = raised.collect();
+        let most_events = bounds.most_events.max(sorted.piles.to_search(&scripts, &raised))
+            + actors.len() * own_additions(&scripts, &raised);
         let statements = || {
             (facts.iter().copied().chain(own.iter().map(|fact| &**fact)))
                 .chain(inputs.iter().map(|input| &input.statement))
@@ -286,12 +292,11 @@ fn inputs_of(place: &Location, cued: Vec<(&Statement, bool)>) -> (Vec<Input>, Ve
             (input.name, &input.args, input.assignment) == (it.name, &it.args, it.assignment)
         })
     };
-    let left_out =
-        named.into_iter().filter(|it| it.1 && !is_listed(it.0)).map(|it| it.0.text.clone());
+    let left_out = named.into_iter().filter(|it| !is_listed(it.0)).map(|it| it.0.text.clone());
     let others =
         others.into_iter().map(|(statement, is_raised)| input(statement, is_raised, !is_raised));
     (
         listed().map(|it| input(it, true, it.assignment.is_none())).chain(others).collect(),
-        left_out.collect(),
+        left_out.collect::<BTreeSet<_>>().into_iter().collect(),
     )
 }

@@ -220,7 +220,8 @@ impl Guide for Chooser {
         let seeks = |index| {
             options.get(index).is_some_and(|it| self.seekers.contains(&(moment.script, it.0)))
         };
-        let is_fate = self.looseness.is_adrift && (0..count).any(seeks);
+        // A draw that comes to nothing stays as it is until something else happens in the scene.
+        let is_fate = options.may_pass || (self.looseness.is_adrift && (0..count).any(seeks));
         let index = self.choose(passes + count, is_fate).checked_sub(passes)?;
         let (rule, slots) = self.trail[self.made - 1].options.get(index)?;
         if self.is_recording && passes + count > 1 {

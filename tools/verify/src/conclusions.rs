@@ -1,7 +1,8 @@
 //! Puts together what the search, reasoning and play have found.
 
 use loiter_project::Production;
-use loiter_runtime::bytecode::Script;
+use loiter_project::code::constant_number;
+use loiter_runtime::bytecode::{Action, Instruction, Rule, Script, Term};
 use loiter_runtime::{FaultKind, Name, Site};
 use loiter_stage::explain_fault;
 use rustc_hash::FxHashMap;
@@ -13,6 +14,8 @@ use crate::reasoning::Proved;
 use crate::report::{Extent, Report};
 use crate::steps::Sighting;
 
+/// A world's clock ends after some 584 years.
+const ENDLESS_SECONDS: f64 = u64::MAX as f64 / 1e9;
 const UNSTARTED: &str = "no run that was tried starts it, so nothing is proved of it. Its roles may need more actors or other tags, or a `when` may never be true";
 
 /// Whether reasoning has left open anything that only a proof can settle.
@@ -113,6 +116,43 @@ pub(crate) fn add_starts(report: &mut Report, scripts: &[&Script], production: &
                 .then_some(finding),
         );
     }
+}
+
+/// Reasoning and the search both count on every timer to run out, so neither proves that there is a way on past one that cannot.
+pub(crate) fn doubt_endless_waits(
+    report: &mut Report,
+    scripts: &[&Script],
+    production: &Production,
+) {
+    let endless = scripts.iter().filter_map(|it| Some((it.name, endless_time(it)?)));
+    let endless: FxHashMap<Name, u32> = endless.collect();
+    for finding in report.findings.iter_mut().filter(|it| it.verdict == Verdict::Holds) {
+        if let (Property::Stuck | Property::Deadlock, Some(&cell)) =
+            (finding.property, endless.get(&finding.script))
+        {
+            let place = production.describe_site(Site::new(finding.script, cell));
+            finding.withdraw(format!("{place} has a time so long that it never runs out"));
+        }
+    }
+}
+
+/// A cell with one.
+fn endless_time(script: &Script) -> Option<u32> {
+    let is_endless =
+        |it| constant_number(script, Term::Is(it)).is_some_and(|it| it.abs() >= ENDLESS_SECONDS);
+    let of_rule = |rule: &Rule| {
+        let waits =
+            rule.actions().filter_map(|it| if let Action::Wait(it) = *it { it } else { None });
+        let written = waits.chain(rule.cooldown).find(|it| is_endless(it.value)).map(|it| it.cell);
+        written.or((rule.retry_seconds >= ENDLESS_SECONDS).then_some(rule.cell))
+    };
+    let compared = || {
+        let mut code = (0..).zip(&script.code);
+        code.find(|it| {
+            matches!(it.1, Instruction::CompareClock { .. }) && it.1.operands().any(is_endless)
+        })
+    };
+    script.rules.iter().find_map(of_rule).or_else(|| Some(script.cell_at(compared()?.0)))
 }
 
 /// Says whether play has shown it.

@@ -75,7 +75,7 @@ impl<'a> Model<'a> {
             &scripts,
             set.lasting(),
             &statements,
-            &cut.omissions.iter().map(|it| it.name).collect::<Vec<_>>(),
+            cut,
             Hazards { proved, is_adrift: looseness.is_adrift, has_company: cut.size > 1 },
         );
         let actor_words: Vec<Word> =

@@ -54,12 +54,14 @@ impl Omissions<'_> {
                 found.push(late(fact, actor));
             }
         }
-        let strays = self
-            .sorted
-            .strays
-            .iter()
-            .filter(|it| self.is_here(it.0) && (is_late(it.1) || !self.cast.contains(&it.1)));
-        found.extend(strays.map(|&(fact, actor)| late(fact, actor)));
+        for (fact, bringers) in self.sorted.strays.iter().filter(|it| self.is_here(it.0)) {
+            // A plain fact is the same whoever brings it.
+            let is_plain = fact.assignment.is_none() && fact.entities().next().is_none();
+            let bringers = bringers.clone().take(if is_plain { 1 } else { usize::MAX });
+            let holder = if let Holder::Actor(actor) = fact.holder { Some(actor) } else { None };
+            let missed = bringers.chain(holder).find(|&it| is_late(it) || !self.cast.contains(&it));
+            found.extend(missed.map(|actor| late(fact, actor)));
+        }
         let mut seen = FxHashSet::default();
         let relations = self
             .scripts

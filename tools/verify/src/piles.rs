@@ -71,6 +71,16 @@ impl Piles {
     }
 }
 
+/// How many cells of the scripts add one of these events themselves. What they add must leave room for the game's.
+pub(crate) fn own_additions(scripts: &[&Script], inputs: &FxHashSet<Name>) -> usize {
+    let of_script = |script: &&Script| {
+        let added = script.changes.iter().filter(|change| change.edit == Edit::Add);
+        let added = added.map(|change| &script.relations[usize::from(change.relation)]);
+        added.filter(|it| it.kind == Kind::Event && inputs.contains(&it.name)).count()
+    };
+    scripts.iter().map(of_script).max().unwrap_or(0)
+}
+
 fn events_of(script: &Script) -> impl Iterator<Item = (u16, Name)> {
     let events = (0..).zip(&script.relations).filter(|it| it.1.kind == Kind::Event);
     events.map(|(number, relation)| (number, relation.name))

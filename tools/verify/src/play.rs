@@ -142,6 +142,9 @@ impl Audience for &mut Notes {
                 _ = self.playing.insert(location, script)
             }
             Happening::Event(Event::Fault { location, kind, site, .. }) => {
+                // A crowd that spins takes very long, and tells of little.
+                let actors = view.production().stage.actors.len();
+                self.work += if kind == FaultKind::Spinning { actors * actors } else { 0 };
                 self.note(view, Sighting::Fault(kind, site), location, None)
             }
             Happening::Event(Event::Fired { location, site, .. }) => {

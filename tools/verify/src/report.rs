@@ -27,7 +27,7 @@ pub struct Extent {
     pub props: (Vec<String>, usize),
     /// What the game may raise or consume.
     pub inputs: Vec<String>,
-    /// What the stage raises, and the location's own list of inputs leaves out.
+    /// What the stage raises or consumes, and the location's own list of inputs leaves out.
     pub unlisted: Vec<String>,
     /// Of one name, waiting at once.
     pub most_events: usize,

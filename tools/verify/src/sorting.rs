@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use loiter_project::Production;
-use loiter_project::reach::Reach;
+use loiter_project::reach::{Group, Reach};
 use loiter_project::stage::{Deed, Entity, Holder, Statement};
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Edit, Scope, Script};
@@ -23,8 +23,8 @@ pub(crate) struct Sorted<'a> {
     pub piles: Piles,
     /// For each actor fact, a script that changes it and a location that offers that. Two are enough to tell.
     pub changers: FxHashMap<Name, Vec<(Name, usize)>>,
-    /// The facts that come with an actor and yet are not its own, each with that actor.
-    pub strays: Vec<(&'a Statement, usize)>,
+    /// The facts that come with an actor and yet are not its own, each with the actors that bring it.
+    pub strays: Vec<(&'a Statement, Group)>,
     /// Whether any statement names an actor other than its holder.
     pub names_anyone: bool,
     pub movement: Movement,
@@ -93,10 +93,12 @@ impl<'a> Sorted<'a> {
                 }
             }
         }
-        let firsts = stage.actors.iter().enumerate().filter(|(index, actor)| actor.first == *index);
-        let brought = firsts
-            .flat_map(|(index, actor)| actor.profile.facts.iter().map(move |fact| (fact, index)));
-        let strays = brought.filter(|&(fact, actor)| fact.holder != Holder::Actor(actor)).collect();
+        let mut strays = Vec::new();
+        for entry in stage.actors.chunk_by(|one, other| one.first == other.first) {
+            let first = entry[0].first;
+            let brought = entry[0].facts.iter().filter(|it| it.holder != Holder::Actor(first));
+            strays.extend(brought.map(|fact| (fact, first..first + entry.len())));
+        }
         let reach = Reach::of(stage);
         let movement = Movement::of(production, &scripts, &reach);
         let names_another = |it: &Statement| {

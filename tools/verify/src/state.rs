@@ -116,6 +116,8 @@ impl State {
                 Presence::Here
             };
         }
+        // The stage may have given a number that looks like a timer.
+        state.renumber(model, &[]);
         if model.is_coarse {
             state.blur(model);
         }

@@ -7,6 +7,7 @@ use loiter_stage::View;
 
 use crate::chooser::{Answer, Chooser};
 use crate::key::Encoder;
+use crate::looseness::Looseness;
 use crate::model::Model;
 use crate::state::{NOW, State};
 use crate::usage::is_acting;
@@ -171,7 +172,7 @@ impl<'a> Stepper<'a> {
         match next {
             Move::Tick { arriving } => {
                 let is_back = |&actor: &usize| {
-                    (arriving & model.looseness.returning) >> actor & 1 == 1
+                    (arriving & model.cut.looseness.returning) >> actor & 1 == 1
                         && state.snapshot.actors[actor].0 == Presence::Gone
                 };
                 let facts = (0..model.cut.size)
@@ -345,9 +346,11 @@ impl<'a> Stepper<'a> {
                 && !model.may_be_absent(actor);
             is_playing(actor) || is_missed(actor) || must_come
         };
-        let departs = |&actor: &usize| {
-            model.looseness.departing >> actor & 1 == 1 && !is_playing(actor) && is_missed(actor)
-        };
+        // A story has no departures, but one may be all that its waiter needs.
+        let Looseness { departing, .. } =
+            if leave == Leave::Rescue { model.cut.looseness } else { model.looseness };
+        let departs =
+            |&actor: &usize| departing >> actor & 1 == 1 && !is_playing(actor) && is_missed(actor);
         moves.extend((0..cast.len()).filter(departs).map(Move::Depart));
 
         if leave == Leave::Faults {

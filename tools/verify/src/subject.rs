@@ -145,6 +145,7 @@ impl<'a> Subject<'a> {
                 break;
             }
         }
+        conclusions::doubt_endless_waits(&mut report, &self.scripts, production);
         conclusions::add_starts(&mut report, &self.scripts, production);
         Ok(report)
     }

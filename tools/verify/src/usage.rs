@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use loiter_project::code::{
     cell_entries, constant_name, constant_value, deciding_code, enters_closing_by_itself,
 };
-use loiter_project::stage::{Argument, Entity, Statement};
+use loiter_project::stage::{Assignment, Statement};
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Edit, Instruction, Kind, Operand, Relation, Rule, Scope, Script,
     Step, Term, Trait,
 };
 use loiter_runtime::explore::{Player, Word};
-use loiter_runtime::{Name, Site};
+use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cast::Cut;
 use crate::dataflow::{ACTOR, Dataflow, Hazards, TIME, TableId, deciding_lines, is_die, table_id};
 
 pub(crate) struct Usage {
@@ -25,8 +26,8 @@ pub(crate) struct Usage {
     pub measures: FxHashMap<(Name, Address), Vec<f64>>,
     pub seekers: FxHashSet<(Name, u16)>,
     pub doubts: Vec<(Site, &'static str)>,
-    /// The conditions that could have a fault which the search would miss: those of lines, and those that
-    /// try matches in an order that it does not follow.
+    /// The conditions that could have a fault which the search would miss: those of lines, those that
+    /// try matches in an order that it does not follow, and those that try many facts which it counts as one.
     pub unseen_risks: Vec<Site>,
     /// The kinds of prop whose order shows in any way.
     pub ordered_kinds: FxHashSet<Name>,
@@ -74,12 +75,12 @@ pub(crate) struct RuleUsage {
 struct Orders(FxHashMap<TableId, u32>);
 
 impl Usage {
-    /// `statements` are all that the game raises or consumes, but for the `omitted` names.
+    /// `statements` are all that the game raises or consumes, but for the cut's omissions and the actors' first facts.
     pub fn of(
         scripts: &[&Script],
         lasting: &[Relation],
         statements: &[&Statement],
-        omitted: &[Name],
+        cut: &Cut,
         hazards: Hazards,
     ) -> Self {
         let (mut flow, mut orders) = (Dataflow::default(), Orders::default());
@@ -87,18 +88,11 @@ impl Usage {
             flow.add_script(script, hazards);
             orders.add_script(script);
         }
-        for statement in statements {
-            for (position, _) in statement
-                .args
-                .iter()
-                .enumerate()
-                .filter(|(_, arg)| matches!(arg, Argument::Entity(Entity::Actor(_))))
-            {
-                let column = flow.column((None, statement.name), position);
-                flow.node(column).kinds |= ACTOR;
-            }
-        }
+        let brought = cut.production.stage.actors.iter().flat_map(|actor| &actor.facts);
+        statements.iter().copied().chain(brought).for_each(|it| flow.add_statement(scripts, it));
         let mut doubts = flow.solve();
+        let consumed = cut.inputs.iter().filter(|input| input.is_consumed);
+        consumed.for_each(|input| flow.add_consuming(scripts, &input.statement));
         let mut table = |script: Option<&Script>, relation: &Relation| {
             let id = script.map_or((None, relation.name), |script| table_id(script, relation));
             let mut table = Table::of(&mut flow, &orders, id, relation);
@@ -108,10 +102,14 @@ impl Usage {
                     .flat_map(|script| &script.relations)
                     .filter(|other| other.name == relation.name)
             };
-            table.unchanged = table.unchanged.filter(|_| {
-                script.is_some() || meanings().all(|other| other.kind == relation.kind)
+            // The game counts on from the value that any script of the build declares.
+            let is_counted_on = statements.iter().any(|it| {
+                it.name == relation.name && it.assignment.is_some_and(|it| it.0 != Assignment::Set)
             });
-            let is_the_games = omitted.contains(&relation.name)
+            let is_agreed =
+                || !is_counted_on && meanings().all(|other| other.kind == relation.kind);
+            table.unchanged = table.unchanged.filter(|_| script.is_some() || is_agreed());
+            let is_the_games = cut.omissions.iter().any(|it| it.name == relation.name)
                 || statements.iter().any(|statement| statement.name == relation.name);
             table.fixed =
                 table.fixed.or_else(|| start_rows(script.filter(|_| !is_the_games)?, relation));
@@ -139,6 +137,12 @@ impl Usage {
         let lines = scripts.iter().flat_map(|it| {
             it.lines.iter().filter_map(|line| Some(Site::new(it.name, it.cell_at(line.condition?))))
         });
+        let merged = lasting.iter().chain(tables.iter().flatten()).filter(|it| it.merges_rows());
+        let merged: FxHashSet<Name> = merged.map(|table| table.relation.name).collect();
+        let is_costly = |site: &Site| {
+            hazards.proved[&site.script].is_at_risk(*site, |kind| kind == FaultKind::RunawayMatch)
+        };
+        let costly = scripts.iter().flat_map(|it| cells_reading(it, &merged)).filter(is_costly);
         let rules = scripts.iter().flat_map(|&it| {
             (0..).zip(&it.rules).filter(move |rule| seeks(it, rule.1)).map(|rule| (it.name, rule.0))
         });
@@ -147,6 +151,7 @@ impl Usage {
             keeps_actors: kept.into_iter().any(|id| flow.node(id).kinds & ACTOR != 0),
             unseen_risks: (lines.chain(scripts.iter().flat_map(|it| order_dependent_cells(it))))
                 .filter(|&site| hazards.proved[&site.script].is_at_risk(site, |_| true))
+                .chain(costly)
                 .collect(),
             seekers: rules.collect(),
             measures: std::mem::take(&mut flow.measures),
@@ -188,6 +193,12 @@ impl Usage {
 }
 
 impl Table {
+    /// Whether facts that differ only in what nothing reads count as one.
+    pub fn merges_rows(&self) -> bool {
+        let columns = (1 << self.relation.arity) - 1;
+        self.relation.kind == Kind::Fact && self.fixed.is_none() && self.dead & columns != 0
+    }
+
     fn of(flow: &mut Dataflow, orders: &Orders, id: TableId, relation: &Relation) -> Self {
         let (mut dead, mut times) = (0, 0);
         for position in 0..relation.width() {
@@ -351,6 +362,12 @@ fn order_dependent_cells(script: &Script) -> impl Iterator<Item = Site> {
         }) && code.any(|(_, it)| it.relation().is_none() && it.operands().next().is_some())
     };
     cell_entries(script).filter(depends).map(|entry| Site::new(script.name, script.cell_at(entry)))
+}
+
+fn cells_reading(script: &Script, names: &FxHashSet<Name>) -> impl Iterator<Item = Site> {
+    let is_meant = |number: u16| names.contains(&script.relations[usize::from(number)].name);
+    let reading = (0..).zip(&script.code).filter(move |it| it.1.relation().is_some_and(is_meant));
+    reading.map(|(at, _)| Site::new(script.name, script.cell_at(at)))
 }
 
 fn seeks(script: &Script, rule: &Rule) -> bool {

@@ -113,7 +113,7 @@ impl<'a> Judge<'a> {
                 let unheard = self.models.coarse.usage.unseen_risks.iter().find(|it| it.script == script.name);
                 if let Some(&site) = unheard.filter(|_| (property, finding.verdict) == (Property::Fault, Verdict::Holds)) {
                     let cell = self.exact().cut.production.describe_site(site);
-                    finding.withdraw(format!("{cell} may have a fault that depends on which line is said or which match is tried first, and the search does not follow that"));
+                    finding.withdraw(format!("{cell} may have a fault that depends on which line is said, or on which matches are tried and how many, and the search does not follow that"));
                 }
             }
             _ => self.coverage(finding),

@@ -1,6 +1,7 @@
 //! Follows values through the bytecode: which hold a time or a random number, and which can change
 //! what happens.
 
+mod game;
 mod walk;
 
 use loiter_runtime::bytecode::{
@@ -40,7 +41,7 @@ pub(super) struct Hazards<'h> {
     pub has_company: bool,
 }
 
-/// What is sure of a number. A `.rand` is taken never to hit its lower limit.
+/// What is sure of a number. A `.rand` is taken never to hit its lower limit exactly.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
     #[default]

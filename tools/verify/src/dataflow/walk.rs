@@ -2,8 +2,8 @@
 
 use loiter_project::code::{constant_name, constant_number, deciding_code};
 use loiter_runtime::bytecode::{
-    Action, Address, Arithmetic, Change, Edit, Formula, Instruction, ME, Operand, Prompt, Rule,
-    Scope, Script, Slot, Span, Step, Term, Trait,
+    Action, Address, Arithmetic, Change, Edit, Instruction, ME, Operand, Prompt, Rule, Scope,
+    Script, Slot, Span, Step, Term, Trait,
 };
 use loiter_runtime::{FaultKind, Name, Site};
 use rustc_hash::FxHashMap;
@@ -26,6 +26,7 @@ struct Walk<'a> {
 
 impl Dataflow {
     pub fn add_script(&mut self, script: &Script, hazards: Hazards) {
+        self.add_defaults(script);
         for (number, rule) in script.rules.iter().enumerate() {
             self.walk(script, hazards).rule(number, rule);
         }
@@ -33,10 +34,11 @@ impl Dataflow {
         for &entry in script.when.iter().chain(&script.never).chain(&script.possible) {
             self.walk(script, hazards).code(Some(entry));
         }
-        script
-            .cooldown
-            .iter()
-            .for_each(|formula| self.walk(script, hazards).formula(formula, Use::Seconds));
+        if let Some(formula) = &script.cooldown {
+            let mut walk = self.walk(script, hazards);
+            walk.code(formula.code);
+            walk.length(formula.result, formula.cell);
+        }
     }
 
     fn walk<'a>(&'a mut self, script: &'a Script, hazards: Hazards<'a>) -> Walk<'a> {
@@ -61,23 +63,14 @@ impl Walk<'_> {
         if self.tests.iter().any(|it| matches!(it, Instruction::Either { .. })) {
             self.tests.clear();
         }
-        rule.weight
-            .iter()
-            .chain(&rule.score)
-            .for_each(|formula| self.formula(formula, Use::Number));
+        for formula in rule.weight.iter().chain(&rule.score) {
+            self.code(formula.code);
+            self.note_use(formula.result, Use::Number, formula.cell);
+        }
         rule.prompt.iter().for_each(|prompt| self.prompt(prompt, rule.cell));
         self.step(&rule.fire, rule.action != Action::None);
         let wait = if let Action::Wait(seconds) = rule.action { seconds } else { None };
-        for seconds in wait.iter().chain(&rule.cooldown) {
-            // No time at all is another matter than a short time.
-            let length = self.read(seconds.value);
-            let how = if self.flow.nodes[length].sign == Sign::Positive {
-                Use::Seconds
-            } else {
-                Use::Number
-            };
-            self.note_use(seconds.value, how, seconds.cell);
-        }
+        wait.iter().chain(&rule.cooldown).for_each(|it| self.length(it.value, it.cell));
         // From here on each is a new node, so that one that was needed only for firing is not live.
         let kept: Vec<NodeId> = rule
             .kept
@@ -127,9 +120,12 @@ impl Walk<'_> {
         self.flow.nodes[line].kinds = UNTRACKED;
     }
 
-    fn formula(&mut self, formula: &Formula, how: Use) {
-        self.code(formula.code);
-        self.note_use(formula.result, how, formula.cell);
+    /// No time at all is another matter than a short time.
+    fn length(&mut self, seconds: Operand, cell: u32) {
+        let length = self.read(seconds);
+        let how =
+            if self.flow.nodes[length].sign == Sign::Positive { Use::Seconds } else { Use::Number };
+        self.note_use(seconds, how, cell);
     }
 
     fn step(&mut self, step: &Step, may_be_undone: bool) {

@@ -185,12 +185,14 @@ impl<'s, 'a> Causes<'s, 'a> {
         }
         for &(role, state) in &firing.by {
             self.add_passage(fail, (role, state), rule.fail_state);
+            // Others can see the state of one who is about to leave.
+            self.add_entering(finish, state, rule.next_state);
             match rule.terminate {
                 Terminate::Actor | Terminate::Failed => self.link(finish, Incident::Leave(role)),
                 Terminate::Scene => [Incident::Close, Incident::Leave(role)]
                     .into_iter()
                     .for_each(|it| self.link(finish, it)),
-                _ => self.add_passage(finish, (role, state), rule.next_state),
+                _ => self.link(finish, Incident::Idle(role, rule.next_state.unwrap_or(state))),
             }
         }
     }
@@ -238,6 +240,10 @@ impl<'s, 'a> Causes<'s, 'a> {
 
     fn add_passage(&mut self, cause: Incident, (role, from): (usize, u16), to: Option<u16>) {
         self.link(cause, Incident::Idle(role, to.unwrap_or(from)));
+        self.add_entering(cause, from, to);
+    }
+
+    fn add_entering(&mut self, cause: Incident, from: u16, to: Option<u16>) {
         for (state, comes) in to.into_iter().flat_map(|to| [(from, false), (to, true)]) {
             self.change(cause, Topic::State(Some(self.script.states[usize::from(state)])), comes);
         }

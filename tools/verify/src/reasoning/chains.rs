@@ -104,7 +104,11 @@ impl Chains<'_, '_, '_> {
             };
         }
         self.trail.pop();
-        let turns = f64::from(matches!(incident, Incident::Fire(_) | Incident::Leave(_)));
+        let turns = f64::from(match incident {
+            // A joint rule that has broken may fail only in the next round.
+            Incident::Fail(number) => self.causes.script.rules[number].is_joint(),
+            _ => matches!(incident, Incident::Fire(_) | Incident::Leave(_)),
+        });
         let length = Length { any: turns + rest.any, to_a_cut: turns + rest.to_a_cut };
         self.lengths.insert(incident, length);
         Ok(length)

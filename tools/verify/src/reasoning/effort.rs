@@ -1,7 +1,7 @@
 //! How many steps the runtime can take over a script's conditions.
 
 use loiter_project::code::{cell_entries, constant_name};
-use loiter_runtime::bytecode::{Action, Address, Instruction, Rule, Scope, Term, Trait};
+use loiter_runtime::bytecode::{Action, Address, Edit, Instruction, Rule, Scope, Term, Trait};
 use loiter_runtime::limits;
 
 use super::sizes::Sizes;
@@ -12,6 +12,8 @@ use super::values::{ACTOR, Values};
 const STEPS_A_ROW: f64 = 8.0;
 /// And so many to set one condition aside for another.
 const STEPS_A_SWITCH: f64 = limits::VALUES as f64 / 4.0;
+/// And so many for each actor who may feel an appraisal.
+const STEPS_TO_FEEL: f64 = 64.0;
 
 impl Sizes<'_, '_> {
     /// For each look that has a budget of its own: the cell to blame, and the most steps that it can take.
@@ -19,6 +21,26 @@ impl Sizes<'_, '_> {
         let script = self.script;
         let cells = cell_entries(script).map(|entry| (script.cell_at(entry), self.steps(entry).0));
         cells.chain(self.rules().map(|rule| (rule.cell, self.steps_to_choose(rule))))
+    }
+
+    /// The most steps that one round can take.
+    pub fn steps_of_a_round(&self) -> f64 {
+        let (script, seats) = (self.script, self.survey.settings.all[self.setting].seats as f64);
+        let rows: f64 = script.relations.iter().map(|it| self.rows(it)).sum();
+        let appraisals =
+            script.changes.iter().filter(|it| matches!(it.edit, Edit::Appraise { .. }));
+        let effects = (rows + STEPS_A_ROW) * script.changes.len() as f64
+            + STEPS_TO_FEEL * seats * appraisals.count() as f64;
+        let looks = script.rules.len() as f64 + self.looks().map(|it| it.1).sum::<f64>();
+        let guards = |rule: &Rule| {
+            let entries = [rule.until, rule.only_while, rule.during].into_iter().flatten();
+            entries.map(|entry| self.steps(entry).0).sum()
+        };
+        let longest = self.rules().map(|rule| rule.actions().count()).max().unwrap_or(0);
+        let endings = seats * (1 + longest) as f64;
+        // A rule is looked at up to three times in a turn, and everyone's guards again after each ending.
+        3.0 * seats * (looks + effects)
+            + endings * seats * self.rules().map(guards).fold(0.0, f64::max)
     }
 
     /// Each match of a precondition may be weighed, given a line and tested for an early end, all in one look.
@@ -35,7 +57,7 @@ impl Sizes<'_, '_> {
             formulas.into_iter().chain(endings).chain(lines.iter().map(|it| it.condition));
         let nested: f64 = entries.flatten().map(|entry| self.steps(entry).0 + STEPS_A_SWITCH).sum();
         // After a failure it goes through the matches twice.
-        2.0 * (own + matches * (nested + self.steps_to_admit(rule)))
+        2.0 * (own + matches * (nested + lines.len() as f64 + self.steps_to_admit(rule)))
     }
 
     /// To see that a match has not failed before, that its partners are free, and that its places have room.
@@ -116,8 +138,9 @@ impl Sizes<'_, '_> {
                     };
                     let is_a_tag =
                         matches!(instruction, Instruction::Describe { by: Trait::Tag, .. });
+                    let tags = if is_a_tag { settings.most_tags as f64 } else { 0.0 };
                     (
-                        actors,
+                        actors * (1.0 + tags / STEPS_A_ROW),
                         if is_known { 1.0 } else { actors } * if is_a_tag { traits } else { 1.0 },
                     )
                 }

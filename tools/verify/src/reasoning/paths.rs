@@ -97,8 +97,12 @@ pub(super) fn literals(
             }
             known => known,
         };
-        let args = terms.iter().copied().map(arg).collect();
-        Some(Literal { relation: instruction.relation()?, args, is_whole, is_there })
+        let (args, relation): (Vec<_>, _) =
+            (terms.iter().copied().map(arg).collect(), instruction.relation()?);
+        // `_` is any of the scene's actors, but a variable may hold someone else.
+        let is_of_the_cast =
+            script.relations[usize::from(relation)].scope == Scope::Actor && args[0] == Term::Any;
+        Some(Literal { relation, args, is_whole: is_whole && !is_of_the_cast, is_there })
     };
     path.iter().filter_map(literal).collect()
 }
@@ -160,9 +164,8 @@ impl Literal {
 
     /// A routine changes only its own actor's facts, and `_` only those of the scene's actors. Both can read others'.
     fn is_of_one_in_reach(&self, script: &Script, whose: Term) -> bool {
-        let is_of_the_cast = self.args[0] == Term::Any && self.is_whole;
         self.args[0] == Term::Is(Operand::Slot(ME))
-            || (!script.lives.is_routine && (whose != Term::Any || is_of_the_cast))
+            || (!script.lives.is_routine && whose != Term::Any)
     }
 }
 

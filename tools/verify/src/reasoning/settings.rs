@@ -4,7 +4,7 @@ use loiter_project::Production;
 use loiter_project::code::tags_fit;
 use loiter_project::stage::{Actor, Change, Deed, Holder, Statement};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{self, Relation, Role, Scope, Script};
+use loiter_runtime::bytecode::{self, Relation, Role, Rule, Scope, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::delays;
@@ -41,6 +41,8 @@ pub(super) struct Settings<'a> {
     /// The events that come by signal or order, and the world facts that a director changes.
     pub news: FxHashSet<Name>,
     pub is_near_the_origin: bool,
+    /// The most that one actor has at any time.
+    pub most_tags: usize,
 }
 
 impl<'a> Settings<'a> {
@@ -55,9 +57,11 @@ impl<'a> Settings<'a> {
             false => news_of(played.iter().copied()),
         };
         let is_near_the_origin = is_near_the_origin(stage);
-        let mut settings = Self { production, kinds, kind_of, all, news, is_near_the_origin };
-        let (mut known, signals) = (FxHashMap::default(), Signals::of(production));
         let (crowd, mut by_address) = (Crowd::of(production), FxHashMap::default());
+        let most_tags = crowd.by_tags.iter().flatten().map(|it| it.0.len()).max().unwrap_or(0);
+        let mut settings =
+            Self { production, kinds, kind_of, all, news, is_near_the_origin, most_tags };
+        let (mut known, signals) = (FxHashMap::default(), Signals::of(production));
         for (location, place) in stage.locations.iter().enumerate() {
             let next = settings.kinds.len();
             // Most locations share one list of scripts, which may be long.
@@ -115,7 +119,9 @@ impl<'a> Settings<'a> {
     pub fn is_held_for_good(&self, setting: usize) -> bool {
         let (stage, Setting { script, kind, .. }) = (&self.production.stage, &self.all[setting]);
         match *kind {
-            Some(kind) => delays::held_for_good(stage).any(|it| self.kind_of[it] == kind),
+            Some(kind) => delays::held_for_good(stage)
+                .map(|location| self.kind_of[location])
+                .any(|held| held == kind || self.sends_visitors(held)),
             None => delays::keeps_back(stage, script.name),
         }
     }
@@ -131,6 +137,12 @@ impl<'a> Settings<'a> {
         let is_the_games = relation.declared
             && (stage.is_improvised || stage.statements().any(|it| it.name == relation.name));
         (relation.scope, relation.kind) == (Scope::Scene, bytecode::Kind::Fact) && !is_the_games
+    }
+
+    /// A hold pauses them wherever they are.
+    fn sends_visitors(&self, kind: usize) -> bool {
+        let mut played = self.all.iter().filter(|setting| setting.kind == Some(kind));
+        played.any(|setting| setting.script.rules.iter().any(Rule::visits))
     }
 
     fn count_props(&mut self) {

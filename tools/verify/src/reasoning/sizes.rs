@@ -70,15 +70,6 @@ impl<'s, 'a> Sizes<'s, 'a> {
         self.additions().filter(move |change| is_large(change.relation))
     }
 
-    /// The most steps that one round can take.
-    pub fn steps_of_a_round(&self) -> f64 {
-        let seats = self.survey.settings.all[self.setting].seats as f64;
-        let effects = self.script.relations.iter().map(|it| self.rows(it)).sum::<f64>()
-            * self.script.changes.len() as f64;
-        // A rule is looked at up to three times in a turn.
-        3.0 * seats * (self.looks().map(|it| it.1).sum::<f64>() + effects)
-    }
-
     /// The most rows that a scene can see of a relation.
     pub fn rows(&self, relation: &Relation) -> f64 {
         self.matches(relation, self.survey.table(self.setting, relation), |_| true)
