@@ -2,6 +2,7 @@
 
 use Property::{Fault, Never, Spinning, Stuck};
 use loiter_project::load;
+use loiter_runtime::Name;
 use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
 
 use crate::harness::{Desk, listing, loiter_in, project};
@@ -657,8 +658,11 @@ fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
             }
             let mut findings =
                 subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
-            let is_open =
-                findings.any(|it| it.property == property && it.verdict != Verdict::Holds);
+            // Another script's doubts must not stand in for those of the one in which `ana` is stuck.
+            let is_meant = |script| property != Stuck || script == Name::new("test");
+            let is_open = findings.any(|it| {
+                it.property == property && is_meant(it.script) && it.verdict != Verdict::Holds
+            });
             assert!(is_open, "{folder:?}: {property:?} within {most_states} states");
         }
     }
