@@ -54,6 +54,8 @@ pub const NESTED_VISITS: usize = 16;
 pub const DAY_SECONDS: std::ops::RangeInclusive<f64> = 1.0..=1e9;
 /// Seconds in one skip: 30 real days.
 pub const SKIP_SECONDS: f64 = 2_592_000.0;
+/// Seconds between two ticks of a skip in which something is due.
+pub const SKIP_STEP_SECONDS: f64 = 0.1;
 /// How much a need moves in an hour of the day, either way.
 pub const NEED_RATE: f64 = 1_000.0;
 /// Metres a second at which an actor walks.

@@ -1,6 +1,6 @@
 //! Attacks each shortcut of `docs/proofs.md` with a stage that goes wrong, and that the shortcut alone would pass.
 
-use Property::{Fault, Never, Spinning, Stuck};
+use Property::{Deadlock, Fault, Never, Spinning, Stuck};
 use loiter_project::load;
 use loiter_runtime::Name;
 use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
@@ -242,6 +242,14 @@ fn all_the_events_of_a_stage_may_wait_together() {
     let knocks = |count| (1..=count).map(knock).collect::<String>();
     is_reasoned(Spinning, rules, &[ANA, "routine = 'test'", &knocks(5)]);
     is_not_proved(Spinning, rules, &[ANA, "routine = 'test'", &knocks(70)]);
+}
+
+#[test]
+fn the_rule_that_asked_for_a_plan_can_lead_out_of_a_state_that_has_no_rules() {
+    let rules = "routine\nactor fed(who)
+Rule:\n  Action: .achieve(fed(.me)), wash\n  Del-Deferred: fed(.me)\n  Next-State: default
+Rule:\n  Action: eat\n  Add-Deferred: fed(.me)\n  Next-State: full\n  Cost: 1\n";
+    assert_ne!(verdicts(rules, &[ANA, "routine = 'test'"], Stuck, true)[0].0, Verdict::Fails);
 }
 
 #[test]
@@ -626,16 +634,15 @@ fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
     for folder in listing("tests/fixtures/false_proofs") {
         let ran = loiter_in(&folder, "run test.stage.toml --for 400 --format jsonl");
         let fault = ran.events("fault").into_iter().next();
-        let property = match fault.as_ref().and_then(|it| it["why"].as_str()) {
-            Some("never") => Never,
-            Some("spinning") => Spinning,
-            Some(_) => Fault,
+        let broken: &[Property] = match fault.as_ref().and_then(|it| it["why"].as_str()) {
+            Some("never") => &[Never],
+            Some("spinning") => &[Spinning],
+            Some(_) => &[Fault],
             None => {
-                let starts = ran.events("start");
-                assert!(
-                    starts.iter().all(|it| it["actor"] != "ana" || it["t"].as_f64() < Some(200.0))
-                );
-                Stuck
+                let mut late = ran.events("start");
+                late.retain(|it| it["t"].as_f64() >= Some(200.0));
+                assert!(late.iter().all(|it| it["actor"] != "ana"), "{folder:?}");
+                if late.is_empty() { &[Stuck, Deadlock] } else { &[Stuck] }
             }
         };
         let production = load(&folder.join("test.stage.toml"), None, None).content.unwrap();
@@ -656,14 +663,16 @@ fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
             if subjects.iter().any(is_there) {
                 subjects.retain(is_there);
             }
-            let mut findings =
-                subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
-            // Another script's doubts must not stand in for those of the one in which `ana` is stuck.
-            let is_meant = |script| property != Stuck || script == Name::new("test");
-            let is_open = findings.any(|it| {
-                it.property == property && is_meant(it.script) && it.verdict != Verdict::Holds
+            let reports = subjects.iter().map(|it| it.verify(&bounds, &mut |_| {}).unwrap());
+            let mut open: Vec<_> = reports.flat_map(|it| it.findings).collect();
+            // Another script's doubts must not stand in for those of the one in which `ana` waits.
+            open.retain(|it| {
+                it.verdict != Verdict::Holds && (fault.is_some() || it.script == Name::new("test"))
             });
-            assert!(is_open, "{folder:?}: {property:?} within {most_states} states");
+            for property in broken {
+                let is_open = open.iter().any(|it| it.property == *property);
+                assert!(is_open, "{folder:?}: {property:?} within {most_states} states");
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::state::life::USUAL_SPEED;
 use crate::state::member::End;
 
 /// A skip is played in ticks that end at multiples of this, and leaves out those with nothing due.
-const SKIP_STEP: Time = 100_000;
+const SKIP_STEP: Time = (limits::SKIP_STEP_SECONDS * 1e6) as Time;
 
 impl World {
     /// Has the runtime play an actor's actions, or hands them back to the game.

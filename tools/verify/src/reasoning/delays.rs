@@ -1,7 +1,8 @@
-//! The stage's events that could keep an actor from going on, whatever its rules are.
+//! What could keep an actor from going on, whatever rules it has where it is.
 
 use loiter_project::stage::{Change, Cue, Deed, Stage};
-use loiter_runtime::Name;
+use loiter_runtime::bytecode::{Action, Rule};
+use loiter_runtime::{Name, limits};
 
 /// The locations that the stage holds, and is not sure to let go on.
 pub(super) fn held_for_good(stage: &Stage) -> impl Iterator<Item = usize> {
@@ -31,6 +32,17 @@ pub(super) fn replaces_routines(stage: &Stage) -> bool {
 /// Whether some hours might never come.
 pub(super) fn keeps_setting_the_clock(stage: &Stage) -> bool {
     stage.cues.iter().any(|cue| matches!(cue.deed, Deed::SetTime { .. }) && cue.every.is_some())
+}
+
+/// The most seconds between two ticks that can come again and again.
+pub(super) fn longest_step(stage: &Stage) -> f64 {
+    let skips =
+        stage.cues.iter().any(|cue| matches!(cue.deed, Deed::Skip(_)) && cue.every.is_some());
+    stage.step.max(if skips { limits::SKIP_STEP_SECONDS } else { 0.0 })
+}
+
+pub(super) fn waits_untimed(rule: &Rule) -> bool {
+    rule.actions().any(|action| *action == Action::Wait(None))
 }
 
 /// Whether an event may never be undone for long enough. One that repeats may come again at once.

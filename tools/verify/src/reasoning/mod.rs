@@ -133,7 +133,8 @@ impl<'a> Reasoning<'a> {
             limits: &limits,
             word_facts: &word_facts,
         });
-        let is_held = survey.settings.is_held_for_good(setting);
+        let is_held = survey.settings.is_held_for_good(setting)
+            || survey.settings.is_paused_for_good(setting);
         let roles_where = |is_so: &dyn Fn(usize) -> bool| {
             active
                 .iter()
@@ -184,11 +185,14 @@ impl<'a> Reasoning<'a> {
         };
         let listed: FxHashSet<u16> =
             play.rules.iter().flatten().flat_map(|firing| &firing.by).map(|by| by.1).collect();
-        // A paused rule, a task's caller or a new routine could lead out of it again.
+        // A paused rule, the caller of a task or a plan, or a new routine could lead out of it again.
         let has_a_way_back = |state: u16| {
             let leads_there =
                 |rule: &Rule| [rule.next_state, rule.fail_state].contains(&Some(state));
-            script.rules.iter().any(|rule| rule.pauses && leads_there(rule))
+            script
+                .rules
+                .iter()
+                .any(|rule| (rule.pauses || rule.cost.is_some()) && leads_there(rule))
                 || play.task_states.iter().any(|states| states.contains(&state))
                 || delays::replaces_routines(&survey.settings.production.stage)
         };

@@ -139,6 +139,19 @@ impl<'a> Settings<'a> {
         (relation.scope, relation.kind) == (Scope::Scene, bytecode::Kind::Fact) && !is_the_games
     }
 
+    /// The scripts that can send an actor on a visit, and pause it there.
+    pub fn pausers(&self) -> impl Iterator<Item = &'a Script> {
+        let sends = |it: &&Setting| it.kind.is_none() || it.script.rules.iter().any(Rule::visits);
+        let senders = self.all.iter().filter(sends).map(|it| it.script);
+        senders.filter(|script| script.rules.iter().any(|rule| rule.pauses))
+    }
+
+    /// Whether a visitor could be paused for a wait that never ends.
+    pub fn is_paused_for_good(&self, setting: usize) -> bool {
+        self.all[setting].kind.is_some()
+            && self.pausers().any(|script| script.rules.iter().any(delays::waits_untimed))
+    }
+
     /// A hold pauses them wherever they are.
     fn sends_visitors(&self, kind: usize) -> bool {
         let mut played = self.all.iter().filter(|setting| setting.kind == Some(kind));

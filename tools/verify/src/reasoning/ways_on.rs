@@ -12,7 +12,7 @@ use loiter_runtime::bytecode::{
 use loiter_runtime::{FaultKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::delays::keeps_setting_the_clock;
+use super::delays::{keeps_setting_the_clock, longest_step, waits_untimed};
 use super::paths::{Path, has_a_ready_line, is_afar, is_surely, paths};
 use super::survey::{Firing, Survey};
 use super::values::{ACTOR, GONE, PROP};
@@ -64,9 +64,7 @@ impl<'a> WaysOn<'_, 'a> {
             let is_its = |&(by, state): &(usize, u16)| {
                 (by == role || rule.is_joint()) && !(closing_ends && state == CLOSING)
             };
-            rule.actions().any(|action| *action == Action::Wait(None))
-                && firing.by.iter().any(is_its)
-                && !self.wait_ends(rule, role)
+            waits_untimed(rule) && firing.by.iter().any(is_its) && !self.wait_ends(rule, role)
         };
         !self.firings().any(holds_up)
             && !self.may_keep_partners_waiting()
@@ -78,22 +76,21 @@ impl<'a> WaysOn<'_, 'a> {
     /// Whether those who act together could wait without end for one of them, who is paused or has more to do first.
     fn may_keep_partners_waiting(&self) -> bool {
         let (settings, script) = (&self.survey.settings, self.script());
-        let is_open_ended = |rule: &Rule| {
-            rule.calls() || rule.visits() || rule.actions().any(|it| *it == Action::Wait(None))
+        let is_open_ended = |rule: &Rule| rule.calls() || rule.visits() || waits_untimed(rule);
+        // All are taken when the rule fires, and can be taken again before they have had a turn.
+        let leaves_one_out = |rule: &Rule| {
+            rule.actions().skip(1).any(|it| matches!(it, Action::Converse(..)))
+                || rule.partners.iter().any(|it| it.actions.is_empty())
         };
-        // A visitor is paused by the rules that have brought it.
-        let mut senders = settings
-            .all
-            .iter()
-            .filter(|it| it.kind.is_none() || it.script.rules.iter().any(Rule::visits));
         let joint = || self.firings().map(|it| it.0).filter(|it| it.is_joint());
-        // Even a short pause can cut in again before the paused action starts again.
-        let is_paused =
-            |rule: &Rule| script.rules.iter().any(|it| it.pauses && !std::ptr::eq(it, rule));
+        // Even a short pause can cut in again before the paused action starts again. One that is called can cut in on itself.
+        let is_paused = |rule: &Rule| {
+            script.rules.iter().any(|it| it.pauses && (it.is_nested() || !std::ptr::eq(it, rule)))
+        };
         settings.all[self.setting].seats > 1
             && joint().next().is_some()
-            && (joint().any(|it| is_open_ended(it) || is_paused(it))
-                || senders.any(|it| it.script.rules.iter().any(|rule| rule.pauses)))
+            && (joint().any(|it| is_open_ended(it) || leaves_one_out(it) || is_paused(it))
+                || settings.pausers().next().is_some())
     }
 
     fn script(&self) -> &'a Script {
@@ -294,7 +291,7 @@ impl<'a> WaysOn<'_, 'a> {
         let [from, to] = [from, to].map(|it| constant_number(self.script(), Term::Is(it)));
         from.zip(to).filter(|_| !keeps_setting_the_clock(stage)).is_some_and(|(from, to)| {
             let hours = if from <= to { to.min(24.0) - from.max(0.0) } else { 24.0 - from + to };
-            hours / 24.0 * stage.clock.unwrap_or_default().day_seconds > stage.step
+            hours / 24.0 * stage.clock.unwrap_or_default().day_seconds > longest_step(stage)
         })
     }
 
