@@ -11,9 +11,12 @@ use crate::format::{Address, Instruction, ME, Sense, Span, Term};
 use crate::program::ops::registers::Choice;
 use crate::state::nearby::Patch;
 use crate::state::news::Topic;
+use crate::state::reads::Reads;
 
 /// One who walks unseen looks so many metres further, and looks again when it has gone as far.
 const LOOKAHEAD: f64 = 8.0;
+/// The ground that a `.near` has just followed is among so many topics.
+const RECENT_TOPICS: usize = 20;
 
 pub(super) type Sensed<T> = Result<T, FaultKind>;
 
@@ -77,7 +80,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
 
     fn list_near(&mut self, only: Word, metres: f64, around: Word) -> Sensed<()> {
         let (shared, me) = (self.view.shared, self.machine.get(ME));
-        let (centre, own_speed) = self.watch(around)?;
+        let (centre, moves) = self.locate(around).ok_or(FaultKind::WrongKind)?;
+        let own_speed = shared.speed_of(around);
         let (machine, mut soonest, mut steps) = (&mut *self.machine, f64::INFINITY, 8);
         if own_speed > 0.0 && only == Word::NOTHING {
             soonest = LOOKAHEAD / own_speed;
@@ -107,6 +111,7 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
         }
         machine.wake_in = machine.wake_in.min(soonest);
         machine.spend(steps);
+        self.follow_pose(around, centre, moves);
         self.list_nearest_first();
         Ok(())
     }
@@ -131,11 +136,21 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
     /// Where something is, and how fast it is moving by itself. The scene is told of any other change.
     fn watch(&mut self, thing: Word) -> Sensed<(Point, f64)> {
         let (position, moves) = self.locate(thing).ok_or(FaultKind::WrongKind)?;
-        match thing.as_actor() {
-            Some(actor) => self.machine.follow(Topic::Pose(actor.0.index)),
-            None => self.machine.reads |= moves,
-        }
+        self.follow_pose(thing, position, moves);
         Ok((position, self.view.shared.speed_of(thing)))
+    }
+
+    /// News of the ground on which an actor stands is news of the actor too.
+    fn follow_pose(&mut self, thing: Word, position: Point, moves: Reads) {
+        let Some(actor) = thing.as_actor() else { return self.machine.reads |= moves };
+        let (shared, topics) = (self.view.shared, &self.machine.afar.topics);
+        let ground = Patch::topic_at(shared.senses.walls.up().flat(position));
+        let is_followed = topics.iter().rev().take(RECENT_TOPICS).any(|&it| it == ground);
+        if is_followed && shared.speed_of(thing) == 0.0 {
+            self.machine.reads |= Reads::AFAR;
+        } else {
+            self.machine.follow(Topic::Pose(actor.0.index));
+        }
     }
 
     /// The same where every step that it takes makes a difference.

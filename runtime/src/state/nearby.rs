@@ -83,17 +83,20 @@ impl Patch {
         NEWS_SCALES.into_iter().flat_map(move |scale| self.topics(scale))
     }
 
-    /// Two that share a number only wake someone for nothing.
+    /// The finest of those for one point.
+    pub fn topic_at(point: Flat) -> Topic {
+        topic(0, Self::between(point, point).0)
+    }
+
     fn topics(self, scale: u32) -> impl Iterator<Item = Topic> {
-        let number = move |[x, y]: [u64; 2]| mix(mix(x ^ u64::from(scale) << 56) ^ y) as u32;
-        self.scaled(scale).squares().map(number).map(Topic::Ground)
+        self.scaled(scale).squares().map(move |square| topic(scale, square))
     }
 
     fn scaled(self, scale: u32) -> Self {
         Self(self.0.map(|it| it >> scale), self.1.map(|it| it >> scale))
     }
 
-    fn size(self) -> f64 {
+    pub fn size(self) -> f64 {
         [0, 1].map(|axis| (self.1[axis] - self.0[axis] + 1) as f64).iter().product()
     }
 
@@ -101,7 +104,12 @@ impl Patch {
         (0..2).all(|axis| (self.0[axis]..=self.1[axis]).contains(&square[axis]))
     }
 
-    fn squares(self) -> impl Iterator<Item = [u64; 2]> {
+    pub fn squares(self) -> impl Iterator<Item = [u64; 2]> {
         (self.0[0]..=self.1[0]).flat_map(move |x| (self.0[1]..=self.1[1]).map(move |y| [x, y]))
     }
+}
+
+/// Two that share a number only wake someone for nothing.
+fn topic(scale: u32, [x, y]: [u64; 2]) -> Topic {
+    Topic::Ground(mix(mix(x ^ u64::from(scale) << 56) ^ y) as u32)
 }

@@ -13,6 +13,8 @@ use crate::state::shared::Shared;
 
 /// It is not worth a visit to each of so few owners to see which can be dropped.
 const FEW: usize = 16;
+/// The same owners tend to come again, so a new one is looked for among so many.
+const LATEST: usize = 64;
 
 #[derive(Clone, Default)]
 pub(crate) struct Mentions(pub FxHashMap<Word, Vec<Owner>>);
@@ -26,7 +28,7 @@ impl Mentions {
     pub fn catch_up(&mut self, program: &Program, scenes: &Scenes, shared: &mut Shared) {
         while let Some((entity, owner)) = shared.mentioned.pop() {
             let owners = self.0.entry(entity).or_default();
-            if owners.last() == Some(&owner) {
+            if owners[owners.len().saturating_sub(LATEST)..].contains(&owner) {
                 continue;
             }
             // Tidying only when the list is full keeps it short at a constant cost a mention.

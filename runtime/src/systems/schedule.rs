@@ -15,7 +15,11 @@ pub(crate) const DUE: Time = -1;
 pub(crate) struct Schedule {
     /// An entry counts only while its time is its scene's `alarm`.
     timers: BinaryHeap<Reverse<(Time, Owner)>>,
-    /// The same for those that are due at once, which need no order.
+    /// By actor, the time of its routine's latest entry there. One that is woken mostly sets the same again.
+    latest: Vec<Time>,
+    /// No later entry has been taken out.
+    taken_until: Time,
+    /// Like `timers`, for those that are due at once and need no order.
     woken: Vec<(Time, Owner)>,
     /// By their order in a tick.
     due: BinaryHeap<Reverse<(u64, Owner)>>,
@@ -40,7 +44,7 @@ impl Schedule {
         scene.alarm = time;
         if time == AT_ONCE {
             self.woken.push((time, owner));
-        } else {
+        } else if !(owner.is_actor() && self.is_set_already(owner.index() as usize, time)) {
             self.timers.push(Reverse((time, owner)));
         }
         if self.timers.len() + self.woken.len() > 2 * scenes.places() + 16 {
@@ -66,6 +70,7 @@ impl Schedule {
     /// With `after`, it goes on with a round that an earlier tick broke off at the scene of that order.
     pub fn begin_tick(&mut self, scenes: &mut Scenes, now: Time, after: Option<u64>) {
         self.most_timers = self.most_timers.max(self.timers.len() + self.woken.len());
+        self.taken_until = self.taken_until.max(now);
         let mut come = std::mem::take(&mut self.woken);
         while let Some(&Reverse(timer)) = self.timers.peek().filter(|next| next.0.0 <= now) {
             self.timers.pop();
@@ -110,6 +115,14 @@ impl Schedule {
         self.arm(scenes, owner, next);
     }
 
+    /// If not, it notes that the entry is about to be made.
+    fn is_set_already(&mut self, actor: usize, time: Time) -> bool {
+        if actor >= self.latest.len() {
+            self.latest.resize(actor + 1, NEVER);
+        }
+        std::mem::replace(&mut self.latest[actor], time) == time && time > self.taken_until
+    }
+
     fn make_due(&mut self, scene: &mut Scene) {
         scene.alarm = DUE;
         self.due.push(Reverse((scene.order(), scene.owner())));
@@ -119,6 +132,7 @@ impl Schedule {
     fn drop_dead_timers(&mut self, scenes: &Scenes) {
         self.timers.clear();
         self.woken.clear();
+        self.latest.clear();
         let armed = scenes.iter().filter(|scene| !matches!(scene.alarm, DUE | NEVER));
         self.timers.extend(armed.map(|scene| Reverse((scene.alarm, scene.owner()))));
     }

@@ -76,7 +76,7 @@ impl World {
         let sight = Some(Sight { metres, degrees }).filter(|sight| sight.is_sound());
         let what = "sight (0 metres or more, and 0 to 360 degrees)";
         self.actor_mut(actor)?.life_mut().sight = sight.ok_or(Error::OutOfRange { what })?;
-        self.tell_followers(Topic::Pose(actor.0.index));
+        self.refile(Word::actor(actor));
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Raises signals and orders in the scenes and routines that they reach.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::core::World;
 use super::requests::{Holder, subject};
 use crate::basics::error::Error;
@@ -13,6 +15,8 @@ use crate::state::facts::Row;
 use crate::state::nearby::Patch;
 use crate::state::reads::Reads;
 use crate::state::senses::{Message, Recipients};
+
+type Listeners = SmallVec<[Owner; 64]>;
 
 impl World {
     /// Raises an event wherever it is heard within so many metres of a point, as `.signal` does. It may name
@@ -49,9 +53,9 @@ impl World {
         let owners = match message.to {
             Recipients::Within(metres, from) => self.listeners(message.event.name, from, metres),
             Recipients::RoutineOf(actor) if self.actor(actor).is_ok() => {
-                vec![Owner::of_actor(actor.0.index)]
+                smallvec![Owner::of_actor(actor.0.index)]
             }
-            Recipients::RoutineOf(_) => Vec::new(),
+            Recipients::RoutineOf(_) => Listeners::new(),
         };
         self.preload_routines(owners.iter().copied());
         let reached = owners.into_iter().filter_map(|owner| self.raise_in(owner, message)).count();
@@ -69,9 +73,9 @@ impl World {
     }
 
     /// A scene hears what any of its actors does. A director is nowhere, and hears all.
-    fn listeners(&self, event: Name, from: Point, metres: f64) -> Vec<Owner> {
-        let mut owners = self.readers.get(&event).cloned().unwrap_or_default();
-        owners.retain(|&owner| self.view(owner).is_some_and(|it| it.script.lives.is_director));
+    fn listeners(&self, event: Name, from: Point, metres: f64) -> Listeners {
+        let mut owners = Listeners::from_slice(self.readers.get(&event).map_or(&[], Vec::as_slice));
+        owners.retain(|&mut owner| self.view(owner).is_some_and(|it| it.script.lives.is_director));
         self.shared.visit_around(Patch::around(self.up().flat(from), metres), |thing, position| {
             if distance(from, position) <= metres {
                 let actor = thing.as_actor().map(|it| &self.shared.entities.actors[it.0.index]);
