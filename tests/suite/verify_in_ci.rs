@@ -95,6 +95,34 @@ fn a_proof_comes_from_the_cache_until_its_inputs_change() {
 }
 
 #[test]
+fn the_cache_knows_of_unplayed_scripts_of_sheets_and_of_the_stages_beside() {
+    let thief = "event bell(who)\nlocation seen(who)\nnever seen(X) & !.roleOf(X, _) & .hasTag(X, thief)
+Rule:\n  Pre: bell(_)\n  Del: bell(_)
+Rule:\n  Pre: .hasTag(.me, thief)\n  Action: steal\n  Add: seen(.me)\n  Terminate: yes\nRule:\n  Action: idle\n";
+    let ringer = |bell| format!("event bell(who)\nRule:\n  Action: ring\n  Add: {bell}\n");
+    let hall = "scripts = ['thief.rules', 'ringer.rules']\npeople = 'people.stage.csv'
+[[location]]\nname = 'hall'\nscripts = ['thief']\n";
+    let desk = desk();
+    let status = |stages: &str| desk.loiter(&format!("verify {stages} --cache kept")).status;
+    desk.write("thief.rules", thief);
+    desk.write("ringer.rules", ringer("bell(.me)"));
+    desk.write("people.stage.csv", "name,tags\nana,\nbo,thief\n");
+    desk.write("hall.stage.toml", hall);
+    assert_eq!(status("hall.stage.toml"), 0);
+    desk.write("ringer.rules", ringer(".signal(bell(.me), 5)"));
+    assert_eq!(status("hall.stage.toml"), 1);
+    desk.write("people.stage.csv", "name,tags\nana,\nbo,\n");
+    assert_ne!(status("hall.stage.toml"), 1);
+
+    desk.write("duel.rules", "Role knight:\n  Tags: knight\nRule:\n  Action: fight\n");
+    desk.write("idle.rules", "Rule:\n  Action: idle\n");
+    desk.write("right.stage.toml", stage("duel", &["knight"]));
+    desk.write("slip.stage.toml", stage("idle.rules', 'duel", &["knigt"]));
+    let both = "slip.stage.toml right.stage.toml";
+    assert_eq!([status(both), status("slip.stage.toml"), status(both)], [0, 1, 0]);
+}
+
+#[test]
 fn a_failure_is_put_on_its_cell() {
     let desk = desk();
     let github = desk.loiter("verify scenes --format github");

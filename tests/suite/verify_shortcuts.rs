@@ -253,6 +253,15 @@ Rule:\n  Action: eat\n  Add-Deferred: fed(.me)\n  Next-State: full\n  Cost: 1\n"
 }
 
 #[test]
+fn one_whose_cooldown_never_ends_may_be_starved() {
+    let starved = |cooldown: &str| {
+        let rules = format!("Rule:\n  Action: greet\n  Cooldown: {cooldown}\n");
+        verdicts(&rules, &[HERE, ANA, BO], Property::Starved, true)[0].0
+    };
+    assert_eq!(["10", "1e13"].map(starved), [Verdict::Holds, Verdict::Unknown]);
+}
+
+#[test]
 fn a_paused_rule_can_lead_out_of_a_state_that_has_no_rules() {
     let rules = "routine
 Rule:\n  Pre: .waited > 0.5\n  Action: sneeze\n  Interrupt: pause\n  Cooldown: 10\n  Next-State: dazed
@@ -669,7 +678,10 @@ fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
             open.retain(|it| {
                 it.verdict != Verdict::Holds && (fault.is_some() || it.script == Name::new("test"))
             });
-            for property in broken {
+            // Where nobody can go on, that is a deadlock, and nobody is stuck beside it.
+            let has_ended =
+                open.iter().any(|it| (it.property, it.verdict) == (Deadlock, Verdict::Fails));
+            for property in broken.iter().filter(|&&it| !(has_ended && it == Stuck)) {
                 let is_open = open.iter().any(|it| it.property == *property);
                 assert!(is_open, "{folder:?}: {property:?} within {most_states} states");
             }

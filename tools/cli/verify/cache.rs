@@ -76,17 +76,13 @@ impl Digest {
 
     fn with_stage(mut self, production: &Production) -> Option<Self> {
         let stage = &production.stage;
-        for file in if stage.is_improvised { Vec::new() } else { production.stage_files()? } {
-            self.add((std::fs::read(&file).ok()?, file));
-        }
-        self.add((&stage.sources, format!("{:?}", stage.encoding)));
-        let played = production.played_scripts();
+        (stage.is_improvised || stage.file.is_some()).then_some(())?;
+        self.add((stage.notes.fingerprint, &stage.sources, format!("{:?}", stage.encoding)));
+        // Even a script that is not played can declare a need, or make an event one that comes by signal.
         for script in production.program.images() {
-            // Any script of the build can declare a need or a length, and may be taken to visit a made-up stage.
-            self.add(format!("{:?}", (&script.lives, &script.relations, &script.emotions)));
-            if stage.is_improvised || played.iter().any(|it| it.name == script.name) {
-                self.add(format!("{:?}", (script, production.symbols.script(script.name))));
-            }
+            self.add(format!("{:?}", (script, production.symbols.script(script.name))));
+            // This depends on the stages beside it.
+            self.add(stage.notes.unplayable.contains(&script.name));
         }
         Some(self)
     }

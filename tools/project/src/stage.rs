@@ -82,6 +82,8 @@ pub struct Notes {
     pub unplayable: FxHashSet<Name>,
     /// By cell, the words that stand where an actor or a prop of that name is meant.
     pub namesakes: FxHashMap<Site, Vec<Name>>,
+    /// A hash of its file and its sheets, as they were when they were read.
+    pub fingerprint: u64,
 }
 
 /// Seconds, drawn evenly from the first to the second.

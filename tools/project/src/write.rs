@@ -1,6 +1,6 @@
 //! Writes the stage of a witness as a file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use loiter_compiler::tooling::{Assignment, quote};
 use loiter_runtime::Value;
@@ -111,17 +111,6 @@ impl Production {
         file.insert("seed".into(), i64::try_from(self.stage.seed).ok()?.into());
         file.insert("seconds".into(), self.stage.seconds.into());
         Some(format!("{HEADING}{file}"))
-    }
-
-    /// The stage's own file, and its tables. `None` if no file describes it just as it is.
-    pub fn stage_files(&self) -> Option<Vec<PathBuf>> {
-        let original = self.stage.file.as_deref()?;
-        let file: Table = std::fs::read_to_string(original).ok()?.parse().ok()?;
-        let named = TABLES.into_iter().filter_map(|key| file.get(key));
-        let paths = named
-            .flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), |all| all))
-            .filter_map(Toml::as_str);
-        Some(paths.map(|it| original.with_file_name(it)).chain([original.into()]).collect())
     }
 
     /// As a stage file has it.

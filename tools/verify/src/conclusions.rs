@@ -15,7 +15,7 @@ use crate::report::{Extent, Report};
 use crate::steps::Sighting;
 
 /// A world's clock ends after some 584 years.
-const ENDLESS_SECONDS: f64 = u64::MAX as f64 / 1e9;
+pub(crate) const ENDLESS_SECONDS: f64 = u64::MAX as f64 / 1e9;
 const UNSTARTED: &str = "no run that was tried starts it, so nothing is proved of it. Its roles may need more actors or other tags, or a `when` may never be true";
 
 /// Whether reasoning has left open anything that only a proof can settle.
@@ -122,21 +122,23 @@ pub(crate) fn add_starts(report: &mut Report, scripts: &[&Script], production: &
 pub(crate) fn doubt_endless_waits(
     report: &mut Report,
     scripts: &[&Script],
+    proved: &FxHashMap<Name, Proved>,
     production: &Production,
 ) {
-    let endless = scripts.iter().filter_map(|it| Some((it.name, endless_time(it)?)));
+    let cell_of = |script: &Script| proved[&script.name].endless.or_else(|| endless_time(script));
+    let endless = scripts.iter().filter_map(|it| Some((it.name, cell_of(it)?)));
     let endless: FxHashMap<Name, u32> = endless.collect();
     for finding in report.findings.iter_mut().filter(|it| it.verdict == Verdict::Holds) {
-        if let (Property::Stuck | Property::Deadlock, Some(&cell)) =
+        if let (Property::Stuck | Property::Deadlock | Property::Starved, Some(&cell)) =
             (finding.property, endless.get(&finding.script))
         {
             let place = production.describe_site(Site::new(finding.script, cell));
-            finding.withdraw(format!("{place} has a time so long that it never runs out"));
+            finding.withdraw(format!("{place} may have a time so long that it never runs out"));
         }
     }
 }
 
-/// A cell with one.
+/// A cell in which one is written out.
 fn endless_time(script: &Script) -> Option<u32> {
     let is_endless =
         |it| constant_number(script, Term::Is(it)).is_some_and(|it| it.abs() >= ENDLESS_SECONDS);

@@ -115,7 +115,8 @@ impl<'a> Subject<'a> {
                 if bounds.reasons {
                     proved
                 } else {
-                    Proved { risks: proved.risks, growing: proved.growing, ..Proved::default() }
+                    let Proved { risks, growing, endless, .. } = proved;
+                    Proved { risks, growing, endless, ..Proved::default() }
                 },
             )
         };
@@ -145,7 +146,7 @@ impl<'a> Subject<'a> {
                 break;
             }
         }
-        conclusions::doubt_endless_waits(&mut report, &self.scripts, production);
+        conclusions::doubt_endless_waits(&mut report, &self.scripts, &proved, production);
         conclusions::add_starts(&mut report, &self.scripts, production);
         Ok(report)
     }

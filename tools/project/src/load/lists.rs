@@ -41,7 +41,7 @@ impl Loader {
             self.diagnostics.push(source.diagnostic(Code::BadStage, mistake));
             return None;
         }
-        let list = List::read(&path, &self.bytes(&path)?, title, self.encoding);
+        let list = List::read(&path, &self.stage_bytes(&path)?, title, self.encoding);
         list.map_err(|errors| self.diagnostics.extend(errors.into_iter().take(MOST_DIAGNOSTICS)))
             .ok()
     }

@@ -5,6 +5,7 @@ mod language;
 mod link;
 mod lists;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -187,6 +188,8 @@ pub struct Loader {
     /// One for each stage file that has loaded, in order.
     pending: Vec<Pending>,
     met: FxHashSet<Need>,
+    /// Of the stage that is being loaded.
+    fingerprint: DefaultHasher,
     settled_offers: FxHashSet<Name>,
 }
 
@@ -200,6 +203,7 @@ struct Pending {
 impl Loader {
     /// `cast` is told the size of the stage's cast, and may give another.
     fn staged(&mut self, path: &Path, cast: impl Fn(usize) -> Option<usize>) -> Option<Production> {
+        self.fingerprint = DefaultHasher::new();
         let (mut source, mut file) = self.stage_file(path)?;
         if file.scripts.get_ref().is_empty() {
             let mistake = Mistake::at(file.scripts.span(), "this stage lists no scripts");
@@ -228,7 +232,8 @@ impl Loader {
             &unmade.filter_map(Diagnostic::offer).map(id_of).collect(),
         );
         self.settled_offers.extend(production.added_offers());
-        Arc::make_mut(&mut production.stage.notes).namesakes = review.namesakes;
+        let notes = Arc::make_mut(&mut production.stage.notes);
+        (notes.namesakes, notes.fingerprint) = (review.namesakes, self.fingerprint.finish());
         let remark = |name| format!("{} lists `{name}`, which no script plays", path.display());
         self.remarks.extend(review.unplayed.iter().map(remark));
         self.met.extend(review.met);
@@ -269,7 +274,7 @@ impl Loader {
     }
 
     fn stage_file(&mut self, path: &Path) -> Option<(Source, StageFile)> {
-        let source = Source::new(path, decode(&self.bytes(path)?));
+        let source = Source::new(path, decode(&self.stage_bytes(path)?));
         let file = StageFile::parse(&source.text).map_err(|mistakes| {
             let told = mistakes.into_iter().take(MOST_DIAGNOSTICS);
             self.diagnostics.extend(told.map(|it| source.diagnostic(Code::UnreadableFile, it)));
@@ -281,6 +286,11 @@ impl Loader {
     pub fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
         self.files.push(path.to_owned());
         read_file(path, limits::FILE_BYTES).map_or_else(|why| self.refuse(path, why), Some)
+    }
+
+    /// The same for a stage's file or sheet.
+    fn stage_bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.bytes(path).inspect(|bytes| (path, bytes).hash(&mut self.fingerprint))
     }
 
     /// Notes an error about a whole file.

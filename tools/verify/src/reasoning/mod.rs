@@ -37,7 +37,7 @@ use crate::bounds::Bounds;
 use crate::piles::Piles;
 use crate::property::Property;
 use quotas::Quotas;
-use settings::Settings;
+use settings::{Settings, has_rules};
 use sizes::Sizes;
 use survey::Survey;
 use ways_on::WaysOn;
@@ -68,6 +68,8 @@ pub(crate) struct Proved {
     pub risks: Option<Vec<(Site, FaultKind)>>,
     /// The only sums whose result could be a huge number of seconds.
     pub huge: Option<FxHashSet<Address>>,
+    /// A cell with a wait or a cooldown that could outlast the clock.
+    pub endless: Option<u32>,
     /// The facts of which there may come to be too many, each with a cell that adds one.
     pub growing: Vec<(Name, Site)>,
     /// For some of the `possible` rows. No run to one is shorter than its route.
@@ -115,14 +117,8 @@ impl<'a> Reasoning<'a> {
             play.risks.union(&limits).map(|&(cell, kind)| (site(cell), kind)).collect();
         risks.sort_by_key(|&(site, kind)| (site, kind.as_str()));
 
-        let has_rules = |role| {
-            (0..script.states.len() as u16)
-                .map(Some)
-                .chain([None])
-                .any(|state| !script.rules_for(role, state).is_empty())
-        };
         let active: Vec<usize> = (0..script.roles.len())
-            .filter(|&role| place.places[role] > 0 && has_rules(role))
+            .filter(|&role| place.places[role] > 0 && has_rules(script, role))
             .collect();
         let inputs = survey.settings.world_inputs();
         let [aided, alone] = [&inputs[..], &[]].map(|inputs| WaysOn {
@@ -133,8 +129,8 @@ impl<'a> Reasoning<'a> {
             limits: &limits,
             word_facts: &word_facts,
         });
-        let is_held = survey.settings.is_held_for_good(setting)
-            || survey.settings.is_paused_for_good(setting);
+        let is_held =
+            survey.settings.is_held_for_good(setting) || survey.is_paused_for_good(setting);
         let roles_where = |is_so: &dyn Fn(usize) -> bool| {
             active
                 .iter()
@@ -213,6 +209,7 @@ impl<'a> Reasoning<'a> {
             going_on,
             risks: Some(risks),
             huge: Some(play.huge.clone()),
+            endless: play.endless,
             growing: sizes
                 .growing()
                 .map(|it| (script.relations[usize::from(it.relation)].name, site(it.cell)))
@@ -240,6 +237,7 @@ impl Proved {
         self.impossible.retain(|it| other.impossible.contains(it));
         self.unreachable.retain(|it| other.unreachable.contains(it));
         self.going_on &= other.going_on;
+        self.endless = self.endless.or(other.endless);
         self.growing.extend(other.growing);
         self.routes.clear();
         self.huge = self.huge.zip(other.huge).map(|(own, more)| &own | &more);

@@ -105,6 +105,10 @@ impl<'a> Settings<'a> {
             .cues
             .iter()
             .flat_map(|cue| if let Deed::Raise(all) = &cue.deed { &all[..] } else { &[] });
+        // A list of inputs stands in place of the events with those names.
+        let lists = stage.locations.iter().flat_map(|place| place.inputs.iter().flatten());
+        let replaced: FxHashSet<Name> = lists.map(|it| it.name).collect();
+        let cued = cued.filter(|it| !replaced.contains(&it.name));
         let listed = stage.locations.iter().filter(|_| stage.locations.len() == 1);
         let all = cued.chain(listed.flat_map(|place| place.inputs.iter().flatten()));
         all.filter(|it| {
@@ -139,17 +143,20 @@ impl<'a> Settings<'a> {
         (relation.scope, relation.kind) == (Scope::Scene, bytecode::Kind::Fact) && !is_the_games
     }
 
-    /// The scripts that can send an actor on a visit, and pause it there.
-    pub fn pausers(&self) -> impl Iterator<Item = &'a Script> {
-        let sends = |it: &&Setting| it.kind.is_none() || it.script.rules.iter().any(Rule::visits);
-        let senders = self.all.iter().filter(sends).map(|it| it.script);
-        senders.filter(|script| script.rules.iter().any(|rule| rule.pauses))
+    /// The settings that can send an actor on a visit, and pause it there.
+    pub fn pausers(&self) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).filter(|&setting| {
+            let Setting { script, kind, .. } = &self.all[setting];
+            (kind.is_none() || script.rules.iter().any(Rule::visits))
+                && script.rules.iter().any(|rule| rule.pauses)
+        })
     }
 
-    /// Whether a visitor could be paused for a wait that never ends.
-    pub fn is_paused_for_good(&self, setting: usize) -> bool {
-        self.all[setting].kind.is_some()
-            && self.pausers().any(|script| script.rules.iter().any(delays::waits_untimed))
+    /// Whether some place has a role without rules, of which its own verdicts say nothing.
+    pub fn has_idle_roles(&self) -> bool {
+        let is_idle = |it: &Setting, role| it.places[role] > 0 && !has_rules(it.script, role);
+        let mut places = self.all.iter().filter(|it| it.kind.is_some());
+        places.any(|it| (0..it.script.roles.len()).any(|role| is_idle(it, role)))
     }
 
     /// A hold pauses them wherever they are.
@@ -224,4 +231,9 @@ fn news_of<'a>(scripts: impl Iterator<Item = &'a Script>) -> FxHashSet<Name> {
         })
     });
     news.collect()
+}
+
+pub(super) fn has_rules(script: &Script, role: usize) -> bool {
+    let mut states = (0..script.states.len() as u16).map(Some).chain([None]);
+    states.any(|state| !script.rules_for(role, state).is_empty())
 }

@@ -17,10 +17,12 @@ use loiter_runtime::explore::Word;
 use loiter_runtime::{FaultKind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::delays::waits_untimed;
 use super::reading::{Reader, Slots};
 use super::settings::Settings;
 use super::tables::{TableId, Tables};
 use super::values::{ACTOR, ANY_WORD, GONE, POINT, PROP, Range, Values};
+use crate::conclusions::ENDLESS_SECONDS;
 use crate::signals::relations_read;
 
 /// After looking at so many rules and statements it gives up, and nothing is proved by reasoning.
@@ -48,6 +50,8 @@ pub(super) struct Play {
     pub true_rows: FxHashSet<Address>,
     pub risks: FxHashSet<(u32, FaultKind)>,
     pub huge: FxHashSet<Address>,
+    /// A cell with a wait or a cooldown that could outlast the clock.
+    pub endless: Option<u32>,
 }
 
 /// What is known of a rule that can fire.
@@ -139,6 +143,15 @@ impl<'a> Survey<'a> {
     /// What a setting's rules could read, outside the survey itself.
     pub fn table(&self, setting: usize, relation: &Relation) -> TableId {
         TableId::of(setting, self.settings.all[setting].kind, relation)
+    }
+
+    /// Whether a visitor to a setting could be paused for a wait that never ends.
+    pub fn is_paused_for_good(&self, setting: usize) -> bool {
+        let may_wait_for_ever = |pauser: usize| {
+            self.plays[pauser].endless.is_some()
+                || self.settings.all[pauser].script.rules.iter().any(waits_untimed)
+        };
+        self.settings.all[setting].kind.is_some() && self.settings.pausers().any(may_wait_for_ever)
     }
 
     /// With no stage, nothing says what the game tells a routine, what other scripts send, or what strangers bring.
@@ -421,7 +434,9 @@ impl<'a> Pass<'_, 'a> {
             .filter_map(|action| if let Action::Wait(seconds) = action { *seconds } else { None });
         for Seconds { value, cell } in waits.chain(rule.cooldown) {
             let values = slots.read(self.script, value);
-            self.reader().numbers(&values, cell);
+            if self.reader().numbers(&values, cell).is_some_and(|it| it.high >= ENDLESS_SECONDS) {
+                self.play().endless.get_or_insert(cell);
+            }
         }
         Some((slots, weight))
     }

@@ -64,7 +64,9 @@ impl<'a> WaysOn<'_, 'a> {
             let is_its = |&(by, state): &(usize, u16)| {
                 (by == role || rule.is_joint()) && !(closing_ends && state == CLOSING)
             };
-            waits_untimed(rule) && firing.by.iter().any(is_its) && !self.wait_ends(rule, role)
+            (waits_untimed(rule) || (rule.visits() && self.survey.settings.has_idle_roles()))
+                && firing.by.iter().any(is_its)
+                && !self.wait_ends(rule, role)
         };
         !self.firings().any(holds_up)
             && !self.may_keep_partners_waiting()
@@ -148,11 +150,11 @@ impl<'a> WaysOn<'_, 'a> {
                 .always_allow(usable.iter().copied().filter(|&it| rules[it].until.is_none()))
     }
 
-    /// Whether nothing else could keep it from firing.
+    /// Whether nothing else could keep it from firing, or have it fail before anything is done.
     fn needs_only_facts(&self, rule: &Rule, firing: &Firing) -> bool {
         let needs_others = rule.visits() || rule.is_joint() || rule.changes_roles();
         !(firing.may_misfire || needs_others || self.may_pass_a_limit(rule))
-            && rule.only_goal().is_none()
+            && !matches!(rule.action, Action::Do(..) | Action::Achieve(_))
             && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0))
             && rule.prompt.is_none_or(|it| has_a_ready_line(self.script(), it))
     }
