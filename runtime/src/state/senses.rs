@@ -62,7 +62,13 @@ impl Shared {
             }
         };
         match &self.senses.nearby {
-            Some(nearby) => nearby.visit(patch, look_at),
+            Some(nearby) => {
+                // Fetched side by side, their records are at hand sooner than one after another.
+                let actors = &self.entities.actors;
+                let fetch = |thing: Word| Some(actors.get(thing.as_actor()?.0)?.position[0]);
+                nearby.visit(patch, |thing| _ = std::hint::black_box(fetch(thing)));
+                nearby.visit(patch, look_at)
+            }
             // Only a tool's question comes to this.
             None => self.people_from(0).for_each(|(_, actor)| look_at(actor)),
         }

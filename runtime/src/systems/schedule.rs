@@ -74,6 +74,8 @@ impl Schedule {
         let mut come = std::mem::take(&mut self.woken);
         while let Some(&Reverse(timer)) = self.timers.peek().filter(|next| next.0.0 <= now) {
             self.timers.pop();
+            // Its scene is fetched from memory while the next is sought.
+            scenes[timer.1].preload();
             come.push(timer);
         }
         // Those before the break wait for the next round.
@@ -113,6 +115,10 @@ impl Schedule {
     pub fn end_visit(&mut self, scenes: &mut Scenes, owner: Owner, next: Time) {
         scenes[owner].alarm = NEVER;
         self.arm(scenes, owner, next);
+    }
+
+    pub fn preload(&self, actor: Owner) {
+        std::hint::black_box(self.latest.get(actor.index() as usize).copied());
     }
 
     /// If not, it notes that the entry is about to be made.

@@ -104,6 +104,7 @@ impl World {
             let owners = owners.filter(|it| it.is_actor()).take(MOST_PRELOADED);
             let scenes = || owners.clone().filter_map(|owner| self.scenes.get(owner));
             scenes().for_each(Scene::preload);
+            owners.clone().for_each(|owner| self.schedule.preload(owner));
             scenes().for_each(Scene::preload_content);
             scenes()
                 .filter(|it| !it.members.is_empty())
@@ -168,10 +169,12 @@ impl World {
 /// Each pass reads one link further along the way to every actor's life and facts.
 fn preload_actors<'a>(actors: impl Iterator<Item = &'a Actor> + Clone) {
     actors.clone().for_each(|actor| _ = black_box(actor.casting()));
-    for actor in actors {
+    for actor in actors.clone() {
         black_box(
             actor.life().map(|life| (life.is_unseen, life.playing.is_some(), life.heard_of_room)),
         );
         black_box(actor.facts().and_then(|facts| Some(facts.block()?.preload())));
     }
+    actors
+        .for_each(|actor| _ = black_box(actor.life().and_then(|it| Some(it.visits.first()?.rule))));
 }

@@ -57,7 +57,6 @@ impl World {
             }
             Recipients::RoutineOf(_) => Listeners::new(),
         };
-        self.preload_routines(owners.iter().copied());
         let reached = owners.into_iter().filter_map(|owner| self.raise_in(owner, message)).count();
         self.record_mentions();
         reached
@@ -76,12 +75,17 @@ impl World {
     fn listeners(&self, event: Name, from: Point, metres: f64) -> Listeners {
         let mut owners = Listeners::from_slice(self.readers.get(&event).map_or(&[], Vec::as_slice));
         owners.retain(|&mut owner| self.view(owner).is_some_and(|it| it.script.lives.is_director));
+        let mut near = Listeners::new();
         self.shared.visit_around(Patch::around(self.up().flat(from), metres), |thing, position| {
-            if distance(from, position) <= metres {
-                let actor = thing.as_actor().map(|it| &self.shared.entities.actors[it.0.index]);
-                owners.extend(actor.into_iter().flat_map(|it| it.scenes()).chain(thing.as_owner()));
+            if let Some(owner) = thing.as_owner().filter(|_| distance(from, position) <= metres) {
+                near.push(owner);
             }
         });
+        self.preload_routines(near.iter().copied());
+        for &owner in near.iter().filter(|it| it.is_actor()) {
+            self.shared.entities.actors[owner.index()].scenes().for_each(|it| owners.push(it));
+        }
+        owners.extend_from_slice(&near);
         owners.sort_unstable();
         owners.dedup();
         owners

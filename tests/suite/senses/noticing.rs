@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use loiter_runtime::{Error, Name, Spot, Up};
+use loiter_runtime::{ActorId, Error, Name, Spot, Up, World};
 
 use super::Field;
 use crate::harness::Desk;
@@ -36,6 +36,42 @@ fn one_who_waits_to_notice_sleeps_until_somebody_comes() {
     assert_eq!(field.world.next_due(), None);
     field.world.move_actor(bo, [2.0, 0.0, 0.0]).unwrap();
     assert_eq!(field.second(), "ada greet bo");
+}
+
+#[test]
+fn one_who_waits_to_see_is_woken_by_whatever_clears_the_view() {
+    let script = "routine
+Rule:\n  Pre: .near(Other, 5) & .sees(.me, Other) & .near(Far, 60) & .hasTag(Far, cy) & .sees(Far, .me)\n  Action: look(Other)";
+    type Change = fn(&mut World, [ActorId; 3]) -> Result<(), Error>;
+    let cases: [[Change; 2]; 5] = [
+        [
+            |it, [ada, ..]| it.set_sight(ada, 1.0, 90.0),
+            |it, [ada, ..]| it.set_sight(ada, 9.0, 90.0),
+        ],
+        [|it, [.., cy]| it.set_sight(cy, 1.0, 90.0), |it, [.., cy]| it.set_sight(cy, 30.0, 90.0)],
+        [
+            |it, [ada, ..]| it.face_actor(ada, [-1.0, 0.0, 0.0]),
+            |it, [ada, ..]| it.face_actor(ada, [1.0, 0.0, 0.0]),
+        ],
+        [
+            |it, _| it.add_wall([9.0, 7.5, 0.0], [9.0, 8.5, 0.0]),
+            |it, [_, bo, _]| it.move_actor(bo, [10.0, 11.0, 0.0]),
+        ],
+        [
+            |it, [ada, ..]| it.move_actor(ada, [-30.0, 8.0, 0.0]),
+            |it, [ada, ..]| it.move_actor(ada, [8.0, 8.0, 0.0]),
+        ],
+    ];
+    for (number, [block, clear]) in cases.into_iter().enumerate() {
+        let mut field = Field::new(&[("watcher", script)]);
+        let people =
+            [("ada", [8.0, 8.0], "watcher"), ("bo", [10.0, 8.0], ""), ("cy", [8.0, 26.0], "")]
+                .map(|(name, at, routine)| field.person(name, at, routine));
+        block(&mut field.world, people).unwrap();
+        assert_eq!((field.second(), field.world.next_due()), (String::new(), None), "{number}");
+        clear(&mut field.world, people).unwrap();
+        assert_eq!(field.second(), "ada look bo", "{number}");
+    }
 }
 
 #[test]
