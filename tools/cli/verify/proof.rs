@@ -128,17 +128,19 @@ impl Proof {
         Ok(Self { title, bounds, part, is_made_up, entries: entries.collect::<io::Result<_>>()? })
     }
 
-    /// The cast, if anything holds only for that.
+    /// The cast, if any verdict is only for that.
     pub fn limited_cast(&self) -> Option<&str> {
         let is_limited = |it: &Entry| {
             it.method == Some(Method::Search)
-                && it.property != Property::Possible
+                && it.verdict
+                    == if it.property == Property::Possible {
+                        Verdict::Fails
+                    } else {
+                        Verdict::Holds
+                    }
                 && !it.property.is_only_a_warning()
         };
-        self.part.as_deref().filter(|_| {
-            self.is_made_up
-                || self.entries.iter().any(|it| it.verdict == Verdict::Holds && is_limited(it))
-        })
+        self.part.as_deref().filter(|_| self.is_made_up || self.entries.iter().any(is_limited))
     }
 
     pub fn text(&self) -> Vec<String> {

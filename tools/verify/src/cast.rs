@@ -89,21 +89,7 @@ impl<'a> Cut<'a> {
             candidates.sort_by_key(|group| (group.start, std::cmp::Reverse(group.end)));
             candidates.dedup_by(|later, earlier| later.end <= earlier.end);
         }
-        let general = sorted
-            .facts
-            .here(location, &[], &scripts)
-            .into_iter()
-            .chain(sorted.cued.here(location, &[], &scripts));
-        let general = general
-            .map(|it| it.0)
-            .chain(place.inputs.iter().flatten())
-            .flat_map(Statement::entities);
-        let mut singled_out: FxHashSet<usize> = general
-            .filter_map(|it| if let Entity::Actor(actor) = it { Some(actor) } else { None })
-            .collect();
-        singled_out
-            .extend(candidates.iter().flat_map(|group| sorted.cued.actors.range(group.clone())));
-        let lineup = Lineup::of(stage, &scripts, &candidates, &singled_out);
+        let lineup = Lineup::of(sorted, location, &scripts, &candidates);
         let (actors, crowd) = (lineup.cast(size), lineup.crowd);
 
         let facts = sorted.facts.here(location, &actors, &scripts);
@@ -141,7 +127,8 @@ impl<'a> Cut<'a> {
         }
         .all(statements(), facts.len() + own.len());
         let geometry = Geometry::of(&scripts);
-        let looseness = Looseness::of(sorted, location, (&actors, &props), &geometry);
+        let looseness =
+            Looseness::of(sorted, location, (&actors, &props), actors.len() < crowd, &geometry);
         let selection = Selection { location, actors, props };
 
         let mut small = selection.stage(stage, &facts);

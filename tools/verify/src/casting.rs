@@ -10,6 +10,7 @@ use loiter_runtime::bytecode::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::MOST_ACTORS;
+use crate::sorting::{Sorted, actors_in};
 
 /// A location with up to so many actors keeps them all, and one with more gets the usual number.
 const FEW_ACTORS: usize = 4;
@@ -26,19 +27,26 @@ pub(crate) struct Lineup {
 }
 
 impl Lineup {
-    /// `named` are the actors that the location's facts and inputs name.
-    pub fn of(
-        stage: &Stage,
-        scripts: &[&Script],
-        candidates: &[Group],
-        named: &FxHashSet<usize>,
-    ) -> Self {
+    pub fn of(sorted: &Sorted, location: usize, scripts: &[&Script], candidates: &[Group]) -> Self {
+        let (stage, movement) = (&sorted.production.stage, &sorted.movement);
+        let known: FxHashSet<Name> =
+            scripts.iter().flat_map(|it| &it.relations).map(|it| it.name).collect();
+        // Whoever a fact or an input names is like nobody else.
+        let mut named: FxHashSet<usize> =
+            stage.locations[location].inputs.iter().flatten().flat_map(actors_in).collect();
+        for actors in known.iter().filter_map(|name| sorted.named.get(name)) {
+            named.extend(candidates.iter().flat_map(|group| actors.range(group.clone())));
+        }
+        let moved = movement.moved.iter();
+        let moved: Vec<usize> = moved
+            .filter_map(|&it| if let Entity::Actor(actor) = it { Some(actor) } else { None })
+            .collect();
         // Of actors that are all alike, the first are as good as any.
         let picks = |group: &Group| {
             group
                 .clone()
                 .take(MOST_ACTORS + 1)
-                .chain(named.iter().copied().filter(|it| group.contains(it)))
+                .chain(named.iter().chain(&moved).copied().filter(|it| group.contains(it)))
                 .collect::<FxHashSet<_>>()
         };
         let mut all: Vec<usize> = candidates.iter().flat_map(picks).collect();
@@ -57,8 +65,6 @@ impl Lineup {
             .iter()
             .flat_map(|it| &it.code)
             .any(|it| matches!(it, Instruction::Describe { by: Trait::Tag, .. }));
-        let known: FxHashSet<Name> =
-            scripts.iter().flat_map(|it| &it.relations).map(|it| it.name).collect();
         let roles = || scripts.iter().flat_map(|script| &script.roles);
         let sort = |actor: usize| {
             let profile = &stage.actors[actor];
@@ -74,7 +80,17 @@ impl Lineup {
                 .map(|it| (it.name, it.args.iter().map(own).collect::<Vec<_>>(), it.assignment))
                 .collect();
             let fits: Vec<bool> = roles().map(|role| profile.fits(role)).collect();
-            format!("{:?}", (fits, reads_tags.then_some(&profile.tags), facts, named.get(&actor)))
+            let habits = [
+                profile.arrives != Some([0.0; 2]),
+                profile.assigned.is_some(),
+                profile.stays.is_some(),
+                profile.away.is_some(),
+                profile.wander > 0.0,
+                movement.is_shared(stage, actor),
+                movement.moved.contains(&Entity::Actor(actor)),
+            ];
+            let tags = reads_tags.then_some(&profile.tags);
+            format!("{:?}", (fits, tags, facts, habits, named.get(&actor)))
         };
         let mut counts = FxHashMap::<String, usize>::default();
         order.iter().for_each(|&actor| *counts.entry(sort(actor)).or_default() += 1);

@@ -24,11 +24,12 @@ pub(crate) struct Looseness {
 }
 
 impl Looseness {
-    /// `cast` and `props` are indices in the whole stage.
+    /// `cast` and `props` are indices in the whole stage. A part of the cast stands in for others, who stand elsewhere.
     pub fn of(
         sorted: &Sorted,
         location: usize,
         (cast, props): (&[usize], &[usize]),
+        is_a_part: bool,
         geometry: &Geometry,
     ) -> Self {
         let (stage, movement) = (&sorted.production.stage, &sorted.movement);
@@ -64,7 +65,7 @@ impl Looseness {
             );
             is_late && cast.iter().any(|&other| other != one && metres(other) == metres(one))
         };
-        let anyone_moves = cast.iter().any(|&actor| moves(actor));
+        let anyone_moves = is_a_part || cast.iter().any(|&actor| moves(actor));
         // Where any script has senses, every actor turns to what its action is about.
         let turns = geometry.sees_facings && sorted.production.program.has_senses();
         Self {

@@ -6,7 +6,7 @@ use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Relation, Scope, Script};
 use rustc_hash::FxHashSet;
 
-use crate::sorting::Sorted;
+use crate::sorting::{Sorted, actors_in};
 
 /// A fact that could be otherwise on the whole stage.
 pub(crate) struct Omission {
@@ -44,10 +44,7 @@ impl Omissions<'_> {
         };
         let mut found = Vec::new();
         for (number, fact) in statements.enumerate().filter(|it| self.is_here(it.1)) {
-            let mut others = fact
-                .entities()
-                .filter_map(|it| if let Entity::Actor(actor) = it { Some(actor) } else { None })
-                .filter(|&it| fact.holder != Holder::Actor(it));
+            let mut others = actors_in(fact).filter(|&it| fact.holder != Holder::Actor(it));
             if fact.entities().any(is_elsewhere) {
                 found.push(invented(fact, "names something that is not at this location"));
             } else if let Some(actor) = others.find(|&it| number < first_facts && is_late(it)) {

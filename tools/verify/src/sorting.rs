@@ -25,6 +25,8 @@ pub(crate) struct Sorted<'a> {
     pub changers: FxHashMap<Name, Vec<(Name, usize)>>,
     /// The facts that come with an actor and yet are not its own, each with the actors that bring it.
     pub strays: Vec<(&'a Statement, Group)>,
+    /// By the name of a fact, the actors whom it names. An actor's own first facts do not count for itself.
+    pub named: FxHashMap<Name, BTreeSet<usize>>,
     /// Whether any statement names an actor other than its holder.
     pub names_anyone: bool,
     pub movement: Movement,
@@ -35,8 +37,6 @@ pub(crate) struct Sorted<'a> {
 pub(crate) struct Shelves<'a> {
     all: Vec<(&'a Statement, bool)>,
     by_shelf: FxHashMap<Shelf, Vec<usize>>,
-    /// Those whose own they are.
-    pub actors: BTreeSet<usize>,
     /// The props among their arguments.
     pub props: FxHashSet<usize>,
 }
@@ -93,17 +93,23 @@ impl<'a> Sorted<'a> {
                 }
             }
         }
-        let mut strays = Vec::new();
+        let (mut strays, mut named) = (Vec::new(), FxHashMap::<_, BTreeSet<_>>::default());
+        for (fact, _) in facts.all.iter().chain(&cued.all) {
+            named.entry(fact.name).or_default().extend(actors_in(fact));
+        }
         for entry in stage.actors.chunk_by(|one, other| one.first == other.first) {
             let first = entry[0].first;
+            for fact in &entry[0].facts {
+                let others = actors_in(fact).filter(|&actor| actor != first);
+                named.entry(fact.name).or_default().extend(others);
+            }
             let brought = entry[0].facts.iter().filter(|it| it.holder != Holder::Actor(first));
             strays.extend(brought.map(|fact| (fact, first..first + entry.len())));
         }
         let reach = Reach::of(stage);
         let movement = Movement::of(production, &scripts, &reach);
-        let names_another = |it: &Statement| {
-            it.entities().any(|entity| matches!(entity, Entity::Actor(actor) if it.holder != Holder::Actor(actor)))
-        };
+        let names_another =
+            |it: &Statement| actors_in(it).any(|actor| it.holder != Holder::Actor(actor));
         let names_anyone = stage.statements().any(names_another);
         Self {
             production,
@@ -114,6 +120,7 @@ impl<'a> Sorted<'a> {
             piles: Piles::of(stage),
             changers,
             strays,
+            named,
             names_anyone,
             movement,
         }
@@ -158,11 +165,6 @@ impl<'a> Shelves<'a> {
     fn add(&mut self, statement: &'a Statement, is_raised: bool) {
         self.by_shelf.entry(Shelf::of(statement)).or_default().push(self.all.len());
         self.all.push((statement, is_raised));
-        self.actors.extend(if let Holder::Actor(actor) = statement.holder {
-            Some(actor)
-        } else {
-            None
-        });
         for entity in statement.entities() {
             if let Entity::Prop(prop) = entity {
                 self.props.insert(prop);
@@ -179,4 +181,10 @@ impl Shelf {
             Holder::Actor(actor) => Self::Actor(actor),
         }
     }
+}
+
+pub(crate) fn actors_in(statement: &Statement) -> impl Iterator<Item = usize> {
+    statement
+        .entities()
+        .filter_map(|it| if let Entity::Actor(actor) = it { Some(actor) } else { None })
 }
