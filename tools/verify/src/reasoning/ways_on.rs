@@ -153,8 +153,8 @@ impl<'a> WaysOn<'_, 'a> {
     /// Whether nothing else could keep it from firing, or have it fail before anything is done.
     fn needs_only_facts(&self, rule: &Rule, firing: &Firing) -> bool {
         let needs_others = rule.visits() || rule.is_joint() || rule.changes_roles();
-        !(firing.may_misfire || needs_others || self.may_pass_a_limit(rule))
-            && !matches!(rule.action, Action::Do(..) | Action::Achieve(_))
+        let may_not_begin = matches!(rule.action, Action::Do(..) | Action::Achieve(_));
+        !(firing.may_misfire || needs_others || may_not_begin || self.may_pass_a_limit(rule))
             && rule.weight.is_none_or(|_| firing.weight.is_some_and(|range| range.low > 0.0))
             && rule.prompt.is_none_or(|it| has_a_ready_line(self.script(), it))
     }
