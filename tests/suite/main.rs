@@ -47,6 +47,7 @@ mod strings;
 mod tasks_in_tools;
 mod tuning;
 mod verify;
+mod verify_crowds;
 mod verify_in_ci;
 mod verify_limits;
 mod verify_reasoning;

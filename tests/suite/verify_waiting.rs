@@ -175,7 +175,7 @@ Rule:\n  State: hungry\n  Pre: fed(.me)\n  Action: eat\n  Terminate: yes\n",
 #[test]
 fn a_visitor_may_be_paused_at_the_head_of_the_queue() {
     let is_proved = |habit: &str| {
-        let routine = "routine\nRule:\n  Pre: .waited > 5\n  Action: .wait\n  Interrupt: pause
+        let routine = "routine\nRule:\n  Pre: .waited > 5\n  Action: doze\n  Interrupt: pause
 Rule:\n  Pre: .place(food, Shop)\n  Action: .visit(Shop)\n";
         let stage =
             format!("{STAGE}{habit}").replace("']\n[[location", "', 'day.rules']\n[[location");

@@ -65,8 +65,8 @@ impl Proof {
             (Some(name), 0) => name.into(),
             (Some(name), alike) => format!("{name}, and {} like it", counted(alike, "location")),
         };
-        let list = |what, (names, whole): &(Vec<String>, usize)| {
-            let of = if *whole > names.len() { format!(" (of {whole})") } else { String::new() };
+        let list = |what, names: &[String], whole: usize| {
+            let of = if whole > names.len() { format!(" (of {whole})") } else { String::new() };
             format!(
                 "{what}: {}{of}",
                 if names.is_empty() { "none".into() } else { names.join(", ") }
@@ -74,7 +74,8 @@ impl Proof {
         };
         let mut bounds = Vec::new();
         if let Some(extent) = extent {
-            bounds = vec![list("Cast", &extent.cast), list("Props", &extent.props)];
+            bounds =
+                vec![list("Cast", &extent.cast.0, extent.cast.1), list("Props", &extent.props, 0)];
             let inputs = format!(
                 "Inputs: {} (up to {} of an event waiting)",
                 extent.inputs.join(", "),
@@ -115,7 +116,7 @@ impl Proof {
             "location": subject.location(),
             "bounds": {
                 "cast": extent.map_or(&[][..], |it| &it.cast.0),
-                "props": extent.map_or(&[][..], |it| &it.props.0),
+                "props": extent.map_or(&[][..], |it| &it.props),
                 "inputs": extent.map_or(&[][..], |it| &it.inputs),
                 "faults": faults,
                 "events": extent.map(|it| it.most_events).or(waiting).unwrap_or(wishes.bounds.most_events),

@@ -8,10 +8,9 @@ use loiter_project::reach::Group;
 use loiter_project::stage::{Actor, Argument, Entity, Holder, Location, Profile, Stage, Statement};
 use loiter_runtime::Name;
 use loiter_runtime::bytecode::{Role, Script};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::Bounds;
-use crate::casting::{Lineup, largest_number};
+use crate::casting::Lineup;
 use crate::geometry::{Geometry, casting_order};
 use crate::looseness::Looseness;
 use crate::omissions::{Omission, Omissions};
@@ -40,8 +39,8 @@ pub(crate) struct Cut<'a> {
     pub unlisted: Vec<String>,
     /// Of one name, waiting at once.
     pub most_events: usize,
-    /// How many actors and props the stage has for this location.
-    pub whole: [usize; 2],
+    /// How many actors the stage has for this location.
+    pub crowd: usize,
     pub geometry: Geometry,
     /// So many actors could break any property.
     pub enough: usize,
@@ -105,19 +104,7 @@ impl<'a> Cut<'a> {
             (facts.iter().copied().chain(own.iter().map(|fact| &**fact)))
                 .chain(inputs.iter().map(|input| &input.statement))
         };
-        let named: FxHashSet<Entity> = statements().flat_map(Statement::entities).collect();
-        let (all_props, mut alike) = (sorted.reach.props(location), FxHashMap::default());
-        let enough_props = scripts.iter().map(|it| largest_number(it)).max().unwrap_or(0);
-        let is_kept = |&prop: &usize| {
-            let count: &mut usize = alike.entry(stage.props[prop].kind).or_default();
-            *count += 1;
-            actors.len() == crowd
-                || *count <= enough_props
-                || named.contains(&Entity::Prop(prop))
-                || sorted.facts.props.contains(&prop)
-                || sorted.cued.props.contains(&prop)
-        };
-        let props: Vec<usize> = all_props.iter().copied().filter(is_kept).collect();
+        let props = sorted.reach.props(location).to_vec();
         let omissions = Omissions {
             sorted,
             location,
@@ -150,7 +137,7 @@ impl<'a> Cut<'a> {
             inputs: inputs.collect(),
             unlisted,
             most_events,
-            whole: [crowd, all_props.len()],
+            crowd,
             geometry,
             enough: lineup.enough,
             walk: scripts.iter().find_map(|it| sorted.movement.walks.get(&it.name).copied()),
@@ -192,7 +179,7 @@ impl<'a> Cut<'a> {
         let counts = geometry.sees_positions && !self.looseness.is_adrift && !is_exact;
         let layout: Vec<_> = points().filter(|_| counts).collect();
         let omitted: Vec<Name> = self.omissions.iter().map(|it| it.name).collect();
-        let is_a_part = self.whole != [self.size, stage.props.len()];
+        let is_a_part = self.crowd != self.size;
         format!(
             "{:?}",
             (actors, props, layout, statements, omitted, self.looseness, self.enough, is_a_part)

@@ -1,12 +1,9 @@
 //! Picks the actors of a search, and says how many it takes for each property to be at risk at all.
 
-use loiter_project::code::{cell_entries, constant_number, constant_value};
 use loiter_project::reach::Group;
 use loiter_project::stage::{Argument, Entity, Stage};
 use loiter_runtime::Name;
-use loiter_runtime::bytecode::{
-    Address, Comparison, Instruction, ME, Operand, Role, Scope, Script, Term, Trait,
-};
+use loiter_runtime::bytecode::{Instruction, ME, Operand, Role, Scope, Script, Term, Trait};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::MOST_ACTORS;
@@ -58,7 +55,7 @@ impl Lineup {
         });
         let least = order.len();
         scripts.iter().for_each(|script| {
-            fill(stage, script, |role| places_at_risk(script, role), &all, &mut order)
+            fill(stage, script, |role| places_at_risk(sorted, script, role), &all, &mut order)
         });
 
         let reads_tags = scripts
@@ -101,7 +98,7 @@ impl Lineup {
                 .flat_map(|&script| script.roles.iter().map(move |role| (script, role)));
             let wanted = fitting
                 .filter(|it| stage.actors[actor].fits(it.1))
-                .map(|it| places_at_risk(it.0, it.1))
+                .map(|it| places_at_risk(sorted, it.0, it.1))
                 .max();
             let count = counts.entry(sort(actor)).or_default();
             *count += 1;
@@ -131,10 +128,10 @@ pub(crate) fn too_few(enough: usize) -> String {
     )
 }
 
-pub(crate) fn enough_for_a_made_up_stage(scripts: &[&Script]) -> usize {
+pub(crate) fn enough_for_a_made_up_stage(sorted: &Sorted, scripts: &[&Script]) -> usize {
     scripts
         .iter()
-        .flat_map(|script| script.roles.iter().map(|role| places_at_risk(script, role)))
+        .flat_map(|script| script.roles.iter().map(|role| places_at_risk(sorted, script, role)))
         .sum()
 }
 
@@ -163,7 +160,7 @@ fn fill(
 }
 
 /// How many actors of a role it could take to break something. More than its `MAX` matter if they are remembered.
-fn places_at_risk(script: &Script, role: &Role) -> usize {
+fn places_at_risk(sorted: &Sorted, script: &Script, role: &Role) -> usize {
     let remembers = script.changes.iter().any(|it| {
         let relation = &script.relations[usize::from(it.relation)];
         relation.scope == Scope::Actor
@@ -171,43 +168,5 @@ fn places_at_risk(script: &Script, role: &Role) -> usize {
                 && script.terms[it.args.range()].contains(&Term::Is(Operand::Slot(ME))))
     });
     let most = role.max.filter(|&max| !remembers || max == 0).map_or(usize::MAX, usize::from);
-    largest_number(script).max(role.min.into()).min(most)
-}
-
-/// The most of anything that a script can tell from one fewer: what it counts, and what its rows speak of.
-pub(crate) fn largest_number(script: &Script) -> usize {
-    let rows: FxHashSet<Address> = script.never.iter().chain(&script.possible).copied().collect();
-    let mut largest = 2.0;
-    for entry in cell_entries(script) {
-        let (is_a_row, mut counts, mut first, mut pairs) = (rows.contains(&entry), false, 0.0, 0.0);
-        for (_, instruction) in script.code_from(entry) {
-            let number = |operand| constant_number(script, Term::Is(operand));
-            match instruction {
-                Instruction::Count { .. } => counts = true,
-                Instruction::Counter { relation, args, .. }
-                    if is_a_row
-                        && script.terms[args.range()]
-                            .iter()
-                            .all(|it| constant_value(script, *it).is_some()) =>
-                {
-                    (counts, first) = (true, script.relations[usize::from(relation)].unchanged());
-                }
-                Instruction::Compare { how, left, right } => match number(left).or(number(right)) {
-                    Some(limit) if counts => {
-                        let is_reached = matches!(
-                            (how, number(right)),
-                            (Comparison::GreaterOrEqual, Some(_)) | (Comparison::Equal, _)
-                        );
-                        largest = f64::max(largest, (limit - first).abs() + f64::from(!is_reached));
-                    }
-                    // Among n that all differ, there are n (n - 1) / 2 pairs.
-                    None if how == Comparison::NotEqual => pairs += 1.0,
-                    _ => {}
-                },
-                _ => {}
-            }
-        }
-        largest = f64::max(largest, (0.5 + f64::sqrt(0.25 + 2.0 * pairs)).ceil());
-    }
-    largest.min(MOST_ACTORS as f64 + 1.0) as usize
+    sorted.thresholds[&script.name].max(role.min.into()).min(most)
 }

@@ -57,10 +57,11 @@ pub(crate) fn draw(report: &mut Report, scripts: &[&Script], evidence: &Evidence
         let unfired = own
             .iter()
             .filter(|it| it.property == Property::UnfiredRule && it.method == Some(Method::Search));
-        let overlooked = unfired
-            .flat_map(|it| &it.missed)
-            .map(|it| it.1)
-            .find(|&site| evidence.first(Sighting::Fired(site)).is_some());
+        let may_fire = |site: &Site| {
+            evidence.first(Sighting::Fired(*site)).is_some()
+                || (is_a_part && !evidence.proved[&script.name].impossible.contains(site))
+        };
+        let overlooked = unfired.flat_map(|it| &it.missed).map(|it| it.1).find(may_fire);
         for finding in own {
             if let Some(site) = overlooked.filter(|_| {
                 !evidence.has_a_chosen_cast
@@ -68,7 +69,7 @@ pub(crate) fn draw(report: &mut Report, scripts: &[&Script], evidence: &Evidence
                     && !finding.is_shown()
             }) {
                 let rule = evidence.production.describe_site(site);
-                finding.withdraw(format!("the whole stage fires {rule}, which the cast of the search never does. Try more with --actors"));
+                finding.withdraw(format!("the whole stage may fire {rule}, which the cast of the search never does. Try more with --actors"));
             }
             if finding.is_about_coverage() {
                 cover(finding, evidence);

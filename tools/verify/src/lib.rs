@@ -36,6 +36,7 @@ mod starving;
 mod state;
 mod steps;
 mod subject;
+mod thresholds;
 mod timing;
 mod usage;
 mod verdicts;

@@ -77,7 +77,7 @@ impl<'a> Models<'a> {
         bounds: &Bounds,
     ) -> Result<Self, Error> {
         let model = |cut, looseness| Model::new(cut, looseness, proved, bounds.most_faults);
-        let is_rigid = afar.looseness.is_rigid() && near.whole == afar.whole;
+        let is_rigid = afar.looseness.is_rigid() && near.crowd == afar.crowd;
         Ok(Self {
             exact: model(near, Looseness::default())?,
             wide: (!is_rigid).then(|| model(afar, afar.looseness)).transpose()?,

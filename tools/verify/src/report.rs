@@ -23,8 +23,8 @@ pub struct Report {
 pub struct Extent {
     /// The names of the cast, and how many actors the stage has for the location.
     pub cast: (Vec<String>, usize),
-    /// The same for the props.
-    pub props: (Vec<String>, usize),
+    /// The names of all its props.
+    pub props: Vec<String>,
     /// What the game may raise or consume.
     pub inputs: Vec<String>,
     /// What the stage raises or consumes, and the location's own list of inputs leaves out.

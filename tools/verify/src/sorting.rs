@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::movement::Movement;
 use crate::piles::Piles;
+use crate::thresholds::largest_number;
 
 pub(crate) struct Sorted<'a> {
     pub production: &'a Production,
@@ -21,6 +22,8 @@ pub(crate) struct Sorted<'a> {
     /// What the stage's events raise and consume, each once.
     pub cued: Shelves<'a>,
     pub piles: Piles,
+    /// By script, the most actors that it can tell from one fewer.
+    pub thresholds: FxHashMap<Name, usize>,
     /// For each actor fact, a script that changes it and a location that offers that. Two are enough to tell.
     pub changers: FxHashMap<Name, Vec<(Name, usize)>>,
     /// The facts that come with an actor and yet are not its own, each with the actors that bring it.
@@ -37,8 +40,6 @@ pub(crate) struct Sorted<'a> {
 pub(crate) struct Shelves<'a> {
     all: Vec<(&'a Statement, bool)>,
     by_shelf: FxHashMap<Shelf, Vec<usize>>,
-    /// The props among their arguments.
-    pub props: FxHashSet<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,7 +112,18 @@ impl<'a> Sorted<'a> {
         let names_another =
             |it: &Statement| actors_in(it).any(|actor| it.holder != Holder::Actor(actor));
         let names_anyone = stage.statements().any(names_another);
+        let mut seen = FxHashSet::default();
+        let numbers: Vec<&Statement> = stage
+            .statements()
+            .filter(|it| {
+                it.assignment.is_some_and(|(how, amount)| {
+                    seen.insert((it.name, how as u8, amount.to_bits()))
+                })
+            })
+            .collect();
+        let thresholds = scripts.iter().map(|it| (it.name, largest_number(it, &numbers))).collect();
         Self {
+            thresholds,
             production,
             reach,
             scripts,
@@ -165,11 +177,6 @@ impl<'a> Shelves<'a> {
     fn add(&mut self, statement: &'a Statement, is_raised: bool) {
         self.by_shelf.entry(Shelf::of(statement)).or_default().push(self.all.len());
         self.all.push((statement, is_raised));
-        for entity in statement.entities() {
-            if let Entity::Prop(prop) = entity {
-                self.props.insert(prop);
-            }
-        }
     }
 }
 

@@ -191,8 +191,11 @@ impl<'a> Subject<'a> {
         };
         let is_made_up = production.stage.is_improvised;
         let usual = Cut::new(sorted, location, Reach::Afar, None, bounds);
-        let enough =
-            if is_made_up { enough_for_a_made_up_stage(&self.scripts) } else { usual.enough };
+        let enough = if is_made_up {
+            enough_for_a_made_up_stage(sorted, &self.scripts)
+        } else {
+            usual.enough
+        };
         if bounds.actors.is_some() || !conclusions::needs_a_search(&self.scripts, evidence.proved) {
             let doubt =
                 (bounds.actors.is_none() && enough > usual.size).then(|| casting::too_few(enough));
@@ -216,7 +219,7 @@ impl<'a> Subject<'a> {
             attempt(sorted, None, bounds, None)?
         };
         let (mut size, mut cost) = (enough.max(usual.size), report.states);
-        while size < usual.whole[0].min(LARGEST_DEFAULT_CAST)
+        while size < usual.crowd.min(LARGEST_DEFAULT_CAST)
             && cost < GROWTH[0]
             && report.proofs_by_search() > 0
         {
@@ -267,8 +270,8 @@ fn attempt(
         afar.inputs.iter().map(|input| input.statement.text.clone()).collect();
     inputs.dedup();
     let extent = Extent {
-        cast: (stage.actors[..afar.size].iter().map(|it| it.name.clone()).collect(), afar.whole[0]),
-        props: (stage.props.iter().map(|it| it.name.clone()).collect(), afar.whole[1]),
+        cast: (stage.actors[..afar.size].iter().map(|it| it.name.clone()).collect(), afar.crowd),
+        props: stage.props.iter().map(|it| it.name.clone()).collect(),
         inputs,
         unlisted: afar.unlisted.clone(),
         most_events: afar.most_events,

@@ -48,7 +48,7 @@ pub(crate) fn judge(models: &Models, found: &Exploration, aim: &Aim) -> Vec<Find
     let excuse = (doubt(exact, Some(&found.graph))
         .or_else(|| left_out(&models.coarse).next().map(|it| it.reason.clone())))
     .or_else(|| {
-        (cut.whole[0] < models.coarse.cut.whole[0])
+        (cut.crowd < models.coarse.cut.crowd)
             .then(|| "it fails unless someone walks over from another location".into())
     })
     .or_else(|| {
@@ -81,7 +81,7 @@ pub(crate) fn judge(models: &Models, found: &Exploration, aim: &Aim) -> Vec<Find
                 .map(|it| it.max.map_or(usize::MAX, usize::from))
                 .fold(0, usize::saturating_add);
             let is_a_throng =
-                seats.min(models.coarse.cut.whole[0]) > THRONG && !aim.evidence.has_a_chosen_cast;
+                seats.min(models.coarse.cut.crowd) > THRONG && !aim.evidence.has_a_chosen_cast;
             if is_a_throng
                 && (finding.property, finding.verdict, finding.method)
                     == (Property::Spinning, Verdict::Holds, Some(Method::Search))
