@@ -7,7 +7,7 @@ use loiter_runtime::bytecode::{Edit, Instruction, Kind, Rule, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sorting::Shelf;
-use crate::thresholds::largest_number;
+use crate::thresholds::most_events;
 
 /// For each name, the most that a stage raises for one holder. An event that repeats counts once.
 pub(crate) struct Piles(FxHashMap<Name, Pile>);
@@ -109,5 +109,5 @@ fn told_apart(script: &Script, event: u16) -> usize {
         }
         most = most.max(tests);
     }
-    if is_counted { most.max(largest_number(script, &[])) } else { most }
+    if is_counted { most.max(most_events(script)) } else { most }
 }

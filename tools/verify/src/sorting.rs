@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::movement::Movement;
 use crate::piles::Piles;
-use crate::thresholds::largest_number;
+use crate::thresholds::most_actors;
 
 pub(crate) struct Sorted<'a> {
     pub production: &'a Production,
@@ -121,7 +121,7 @@ impl<'a> Sorted<'a> {
                 })
             })
             .collect();
-        let thresholds = scripts.iter().map(|it| (it.name, largest_number(it, &numbers))).collect();
+        let thresholds = scripts.iter().map(|it| (it.name, most_actors(it, &numbers))).collect();
         Self {
             thresholds,
             production,

@@ -1,6 +1,6 @@
 //! How many actors it could take to bring a count or a shared counter to a number that a script looks for.
 
-use loiter_project::code::{cell_entries, constant_number};
+use loiter_project::code::{cell_entries, constant_number, constant_value};
 use loiter_project::stage::{Assignment, Statement};
 use loiter_runtime::bytecode::{
     Address, Arithmetic, Comparison, Edit, Instruction, ME, Operand, Script, Slot, Step, Term,
@@ -28,12 +28,28 @@ struct Reading<'a> {
     largest: f64,
 }
 
-/// The most of anything that a script can tell from one fewer. `statements` are the stage's.
-pub(crate) fn largest_number(script: &Script, statements: &[&Statement]) -> usize {
+/// The most actors that a script can tell from one fewer. `statements` are the stage's.
+pub(crate) fn most_actors(script: &Script, statements: &[&Statement]) -> usize {
     let counters = counters(script, statements);
-    let needs =
-        cell_entries(script).map(|entry| Reading::of(script, &counters, Some(entry)).largest);
-    needs.fold(2.0, f64::max).min(MOST_ACTORS as f64 + 1.0) as usize
+    largest(cell_entries(script).map(|entry| Reading::of(script, &counters, Some(entry))))
+}
+
+/// The same for events that wait at once, which is a stated bound. Of counters, it heeds only one that a row names outright.
+pub(crate) fn most_events(script: &Script) -> usize {
+    let counters = counters(script, &[]);
+    let still: Vec<_> = counters.iter().map(|&it| Tally { step: f64::INFINITY, ..it }).collect();
+    largest(cell_entries(script).map(|entry| {
+        let is_a_row = script.never.contains(&entry) || script.possible.contains(&entry);
+        let is_outright = script.code_from(entry).all(|(_, instruction)| {
+            let Instruction::Counter { args, .. } = instruction else { return true };
+            script.terms[args.range()].iter().all(|&it| constant_value(script, it).is_some())
+        });
+        Reading::of(script, if is_a_row && is_outright { &counters } else { &still }, Some(entry))
+    }))
+}
+
+fn largest<'a>(readings: impl Iterator<Item = Reading<'a>>) -> usize {
+    readings.map(|it| it.largest).fold(2.0, f64::max).min(MOST_ACTORS as f64 + 1.0) as usize
 }
 
 /// By relation.
