@@ -90,3 +90,12 @@ Rule:\n  Pre: log(Log) & !burnt(Log)\n  Action: stack(Log)\n  Add: stacked(Log)\
     let stage = format!("props = [{}]\n{GUESTS}", logs.join(", "));
     assert_eq!(finding(Never, rules, &stage).verdict, Verdict::Fails);
 }
+
+#[test]
+fn one_who_is_left_out_may_stand_elsewhere() {
+    let rules =
+        "prop bar\nnever bar(Bar) & .any(X) & .distance(X, Bar) > 8\nRule:\n  Action: drink\n";
+    let far = "[[actor]]\nname = 'bo'\narrives = 10\nat = [9, 0]";
+    let stage = format!("props = [{{ name = 'long', kind = 'bar' }}]\n{GUESTS}{far}");
+    assert_ne!(finding(Never, rules, &stage).verdict, Verdict::Holds);
+}

@@ -24,7 +24,8 @@ const page = fs.readFileSync(`${PAGE}/index.html`, "utf8")
   .replace(/<script.*/, '<link rel="stylesheet" href="playground.css">\n<script type="module" src="playground.js"></script>');
 fs.writeFileSync("dist/index.html", page);
 
-const sources = fs.readdirSync(SCRIPTS).flatMap((folder) => fs.readdirSync(`${SCRIPTS}/${folder}`).map((name) => `${folder}/${name}`));
+const filesIn = (/** @type {string} */ folder) => fs.readdirSync(`${SCRIPTS}/${folder}`, { withFileTypes: true }).filter((entry) => entry.isFile());
+const sources = fs.readdirSync(SCRIPTS).flatMap((folder) => filesIn(folder).map(({ name }) => `${folder}/${name}`));
 for (const example of sources.filter((file) => file.endsWith(".stage.toml")).map(path.dirname)) {
   const wanted = new Set(sources.filter((file) => file.startsWith(`${example}/`)));
   const read = (/** @type {string} */ file) => fs.readFileSync(`${SCRIPTS}/${file}`);
