@@ -16,7 +16,7 @@ use loiter_compiler::Compiler;
 use loiter_formatter::Formatter;
 use loiter_project::Production;
 use loiter_project::stage::{Argument, Entity, Holder as Owner, Statement};
-use loiter_runtime::{ActorId, Event, Events, Holder, LocationId, Name, Ticket, Value, World};
+use loiter_runtime::{ActorId, Event, Events, Holder, LocationId, Name, Ticket, Up, Value, World};
 use serde_json::{Value as Json, json};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -120,6 +120,8 @@ impl<'a> Game<'a> {
     fn new(village: &'a Production) -> Outcome<Self> {
         const AHEAD: [f64; 3] = [0.0, 0.0, -1.0];
         let (stage, mut world) = (&village.stage, World::new(village.program.clone(), 7));
+        // As in Godot, since a save says which axis is up.
+        world.set_up(Up::Y);
         let (mut things, mut locations, mut actors) = (Vec::<Value>::new(), Vec::new(), Vec::new());
         for it in &stage.locations {
             locations.push(world.add_location(it.at, it.radius, &it.scripts)?);

@@ -11,6 +11,7 @@ const read = (/** @type {string} */ file) => fs.readFileSync(`${folder}/${file}`
 
 await init();
 const world = new World(new Program({ bytecode: read("village.loiter"), symbols: read("village.loiter.sym") }), 7);
+world.setUp("y");
 const village = JSON.parse(read("village.json").toString());
 const [things, actors] = /** @type {[Thing[], Actor[]]} */ ([[], []]);
 for (const { at, radius, scripts, kind, location, tags, routine } of village.things) {

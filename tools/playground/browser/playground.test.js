@@ -32,25 +32,25 @@ test("it opens on the village, where an edit takes effect, outlives a reload and
   const { visit } = desk(t);
   const page = await visit(address);
   await sees(page, "#who", "41 in the world");
-  await retype(page, "D12", "whistle");
+  await retype(page, "D13", "whistle");
   await page.selectOption("#actor", "ada");
   await press(page, "Escape");
   await page.locator("#scrubber").fill("3000000");
   await page.selectOption("#actor", "ada");
   await sees(page, "#doing", "whistle");
 
-  await cell(page, "A12").click();
+  await cell(page, "A13").click();
   await page.keyboard.type("tune");
   await page.reload({ waitUntil: "commit" });
-  await cell(page, "A12").filter({ hasText: /^tune$/ }).waitFor();
+  await cell(page, "A13").filter({ hasText: /^tune$/ }).waitFor();
   await isSaved(page);
   await page.goto("about:blank");
   await page.goto(address, { waitUntil: "commit" });
-  await cell(page, "D12").filter({ hasText: "whistle" }).waitFor();
+  await cell(page, "D13").filter({ hasText: "whistle" }).waitFor();
 
   await page.click("nav >> text=Share");
   const other = await visit(await page.inputValue("#link"));
-  await cell(other, "A12").filter({ hasText: /^tune$/ }).waitFor();
+  await cell(other, "A13").filter({ hasText: /^tune$/ }).waitFor();
   await sees(other, "#who", "41 in the world");
 });
 
