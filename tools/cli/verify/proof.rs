@@ -132,13 +132,9 @@ impl Proof {
     /// The cast, if any verdict is only for that.
     pub fn limited_cast(&self) -> Option<&str> {
         let is_limited = |it: &Entry| {
-            it.method == Some(Method::Search)
-                && it.verdict
-                    == if it.property == Property::Possible {
-                        Verdict::Fails
-                    } else {
-                        Verdict::Holds
-                    }
+            let of_every_run =
+                if it.property == Property::Possible { Verdict::Fails } else { Verdict::Holds };
+            (it.method, it.verdict) == (Some(Method::Search), of_every_run)
                 && !it.property.is_only_a_warning()
         };
         self.part.as_deref().filter(|_| self.is_made_up || self.entries.iter().any(is_limited))

@@ -77,13 +77,14 @@ fn counters(script: &Script, statements: &[&Statement]) -> Vec<Tally> {
                 Edit::Increase(amount) | Edit::Decrease(amount) => {
                     Some(number(amount).unwrap_or(0.0))
                 }
-                Edit::Set(value) if number(value).is_some() => {
-                    number(value).into_iter().for_each(|it| tally.may_start_at(it));
-                    continue;
+                Edit::Set(value) => {
+                    if let Some(number) = number(value) {
+                        tally.may_start_at(number);
+                        continue;
+                    }
+                    let from = reading.moving(value);
+                    from.map(|it| if it.step == 1.0 { it.first[0].abs().min(1.0) } else { 0.0 })
                 }
-                Edit::Set(value) => reading
-                    .moving(value)
-                    .map(|from| if from.step == 1.0 { from.first[0].abs().min(1.0) } else { 0.0 }),
                 _ => continue,
             };
             let is_own = script.terms[change.args.range()].contains(&Term::Is(Operand::Slot(ME)));
@@ -111,9 +112,8 @@ impl Tally {
     }
 
     fn apply(self, how: Arithmetic, other: Self) -> Self {
-        let (moving, [one, two]) =
-            (if self.is_fixed() { other } else { self }, [self.first, other.first]);
-        let factor = if self.is_fixed() { self } else { other };
+        let (moving, factor) = if self.is_fixed() { (other, self) } else { (self, other) };
+        let [one, two] = [self.first, other.first];
         let by =
             (factor.is_fixed() && factor.first[0] == factor.first[1]).then_some(factor.first[0]);
         let scaled = |by: f64| {

@@ -26,8 +26,7 @@ pub(super) fn let_on(ways: &WaysOn, role: usize) -> bool {
         !(has_more || rule.is_joint() || rule.changes_roles())
     };
     // A visitor can be paused or called away, and so cannot be counted on.
-    let has_visitors = (survey.settings.all.iter())
-        .any(|it| it.kind.is_none() || it.script.rules.iter().any(Rule::visits))
+    let has_visitors = (survey.settings.all.iter()).any(|it| it.is_a_sender())
         || (survey.settings.production.stage.is_improvised && !script.lives.offers.is_empty());
     if has_visitors
         || survey.settings.all[setting].knows_outsiders

@@ -45,6 +45,13 @@ pub(super) struct Settings<'a> {
     pub most_tags: usize,
 }
 
+impl Setting<'_> {
+    /// Whether its actors can be visitors somewhere else.
+    pub fn is_a_sender(&self) -> bool {
+        self.kind.is_none() || self.script.rules.iter().any(Rule::visits)
+    }
+}
+
 impl<'a> Settings<'a> {
     pub fn of(production: &'a Production) -> Self {
         let (stage, played) = (&production.stage, production.played_scripts());
@@ -146,9 +153,8 @@ impl<'a> Settings<'a> {
     /// The settings that can send an actor on a visit, and pause it there.
     pub fn pausers(&self) -> impl Iterator<Item = usize> {
         (0..self.all.len()).filter(|&setting| {
-            let Setting { script, kind, .. } = &self.all[setting];
-            (kind.is_none() || script.rules.iter().any(Rule::visits))
-                && script.rules.iter().any(|rule| rule.pauses)
+            let setting = &self.all[setting];
+            setting.is_a_sender() && setting.script.rules.iter().any(|rule| rule.pauses)
         })
     }
 
@@ -162,7 +168,7 @@ impl<'a> Settings<'a> {
     /// A hold pauses them wherever they are.
     fn sends_visitors(&self, kind: usize) -> bool {
         let mut played = self.all.iter().filter(|setting| setting.kind == Some(kind));
-        played.any(|setting| setting.script.rules.iter().any(Rule::visits))
+        played.any(Setting::is_a_sender)
     }
 
     fn count_props(&mut self) {
