@@ -11,5 +11,6 @@ pub(crate) mod few;
 pub(crate) mod geometry;
 pub(crate) mod handle;
 pub(crate) mod name;
+pub(crate) mod prefetch;
 pub(crate) mod spot;
 pub(crate) mod value;

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 
 use crate::basics::handle::{KEY_MAX, Key};
+use crate::basics::prefetch::prefetch;
 use crate::format::v2::recording::Abandoned;
 use crate::format::v2::save::Layout;
 use crate::limits;
@@ -101,6 +102,13 @@ impl<T> Arena<T> {
 
     pub fn at_mut(&mut self, index: u32) -> Option<&mut T> {
         self.items.get_mut(index as usize)?.as_mut()
+    }
+
+    /// Fetches ahead all that [`get`](Self::get) reads.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        self.items.get(index as usize).into_iter().for_each(prefetch);
+        self.generations.get(index as usize).into_iter().for_each(prefetch);
     }
 
     /// The key of the item at `index`.

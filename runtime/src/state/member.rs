@@ -1,6 +1,8 @@
 //! An actor's part in a scene: who it is there, what it is doing, and what it has set aside.
 #![allow(missing_docs, reason = "what is public here is so only for the verifier")]
 
+use smallvec::SmallVec;
+
 use super::checks::Checks;
 use super::pursuit::Pursuit;
 use super::reads::Reads;
@@ -35,7 +37,7 @@ pub(crate) struct Member {
 #[derive(Clone, Default)]
 pub struct MemberExtras {
     /// Sorted by rule and target.
-    pub pauses: Vec<Pause>,
+    pub pauses: SmallVec<[Pause; 1]>,
     /// Each rule and target that has failed since the rule last finished, the latest last.
     pub failures: Vec<(u16, Word)>,
     /// The rules that are paused, or wait for a task or a plan, the earliest first. The running rule is the
@@ -135,7 +137,7 @@ impl Member {
 
 impl MemberExtras {
     pub(super) const NONE: &Self = &Self {
-        pauses: Vec::new(),
+        pauses: SmallVec::new_const(),
         failures: Vec::new(),
         stack: Vec::new(),
         ties: Ties::NONE,

@@ -1,10 +1,13 @@
 //! Every actor and location by the squares of ground that it is on, for `.near` and signals.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::news::Topic;
 use crate::basics::draw::mix;
+use crate::basics::few::Few;
 use crate::basics::geometry::Flat;
+use crate::basics::prefetch::prefetch;
 use crate::basics::value::Word;
 
 const SQUARE_METRES: f64 = 16.0;
@@ -16,8 +19,9 @@ const FEW_TOPICS: f64 = 16.0;
 /// It is kept only in a world that has use for it.
 #[derive(Clone, Default)]
 pub(crate) struct Nearby {
-    squares: FxHashMap<[u64; 2], FxHashSet<Word>>,
-    patches: FxHashMap<Word, Patch>,
+    squares: FxHashMap<[u64; 2], Vec<Word>>,
+    /// Each with its position in the list of each of its squares, so that leaving a crowd takes no search.
+    patches: FxHashMap<Word, (Patch, SmallVec<[u32; 2]>)>,
 }
 
 /// A rectangle of squares. They are counted from beyond the furthest position, so none is negative.
@@ -27,31 +31,44 @@ pub(crate) struct Patch([u64; 2], [u64; 2]);
 impl Nearby {
     /// With `None` it is taken out. Gives where it was.
     pub fn file(&mut self, thing: Word, patch: Option<Patch>) -> Option<Patch> {
-        let before = match patch {
-            Some(patch) => self.patches.insert(thing, patch),
-            None => self.patches.remove(&thing),
-        };
+        let before = self.patches.get(&thing).map(|filed| filed.0);
         if before != patch {
-            for square in before.into_iter().flat_map(Patch::squares) {
-                let things = self.squares.entry(square).or_default();
-                if things.remove(&thing) && things.is_empty() {
-                    self.squares.remove(&square);
-                }
-            }
-            for square in patch.into_iter().flat_map(Patch::squares) {
-                self.squares.entry(square).or_default().insert(thing);
+            self.take_out(thing);
+            if let Some(patch) = patch {
+                let positions = patch.squares().map(|square| {
+                    let things = self.squares.entry(square).or_default();
+                    things.push(thing);
+                    things.len() as u32 - 1
+                });
+                self.patches.insert(thing, (patch, positions.collect()));
             }
         }
         before
     }
 
-    /// Visits all that may be in a patch, in no set order, and some of it more than once.
-    pub fn visit(&self, patch: Patch, mut visit: impl FnMut(Word)) {
-        let mut open = |things: &FxHashSet<Word>| things.iter().copied().for_each(&mut visit);
+    /// Lists of all that may be in a patch, in no set order. A thing may be in several.
+    pub fn around(&self, patch: Patch) -> Few<&[Word]> {
+        let mut lists = Few::new();
         if patch.size() <= self.squares.len() as f64 {
-            patch.squares().filter_map(|square| self.squares.get(&square)).for_each(open);
+            lists.extend(patch.squares().filter_map(|it| Some(&self.squares.get(&it)?[..])));
         } else {
-            self.squares.iter().filter(|it| patch.has(*it.0)).for_each(|it| open(it.1));
+            lists.extend(self.squares.iter().filter(|it| patch.has(*it.0)).map(|it| &it.1[..]));
+        }
+        lists.iter().copied().for_each(prefetch);
+        lists
+    }
+
+    fn take_out(&mut self, thing: Word) {
+        let Some((patch, positions)) = self.patches.remove(&thing) else { return };
+        for (square, position) in patch.squares().zip(positions) {
+            let things = self.squares.entry(square).or_default();
+            things.swap_remove(position as usize);
+            let moved = things.get(position as usize).and_then(|it| self.patches.get_mut(it));
+            if let Some((patch, positions)) = moved {
+                positions[patch.number_of(square)] = position;
+            } else if things.is_empty() {
+                self.squares.remove(&square);
+            }
         }
     }
 }
@@ -104,6 +121,11 @@ impl Patch {
         (0..2).all(|axis| (self.0[axis]..=self.1[axis]).contains(&square[axis]))
     }
 
+    /// Where one of its squares comes among [`squares`](Self::squares).
+    fn number_of(self, [x, y]: [u64; 2]) -> usize {
+        ((x - self.0[0]) * (self.1[1] - self.0[1] + 1) + y - self.0[1]) as usize
+    }
+
     pub fn squares(self) -> impl Iterator<Item = [u64; 2]> {
         (self.0[0]..=self.1[0]).flat_map(move |x| (self.0[1]..=self.1[1]).map(move |y| [x, y]))
     }
@@ -112,4 +134,33 @@ impl Patch {
 /// Two that share a number only wake someone for nothing.
 fn topic(scale: u32, [x, y]: [u64; 2]) -> Topic {
     Topic::Ground(mix(mix(x ^ u64::from(scale) << 56) ^ y) as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_has_just_those_whose_latest_patch_overlaps_it() {
+        let patch = |seed: u64| {
+            let metres = |part: u64| (mix(4 * seed + part) % 70) as f64 - 35.0;
+            Patch::between([metres(0), metres(1)], [metres(2), metres(3)])
+        };
+        let (mut nearby, mut latest) = (Nearby::default(), [None; 30]);
+        for step in 0..2000 {
+            let (thing, to) = (mix(step) % 30, (step % 5 > 0).then(|| patch(step)));
+            let before = std::mem::replace(&mut latest[thing as usize], to);
+            assert!(nearby.file(Word(thing), to) == before);
+            let asked = patch(step + 10_000);
+            let mut found: Vec<u64> = nearby.around(asked).concat().iter().map(|it| it.0).collect();
+            found.sort_unstable();
+            let filed = (0..).zip(latest).filter_map(|(thing, patch)| Some((thing, patch?)));
+            let wanted = filed.flat_map(|(thing, patch)| {
+                patch.squares().filter(|&square| asked.has(square)).map(move |_| thing)
+            });
+            assert_eq!(found, wanted.collect::<Vec<u64>>());
+        }
+        (0..30).for_each(|thing| _ = nearby.file(Word(thing), None));
+        assert!(nearby.squares.is_empty());
+    }
 }

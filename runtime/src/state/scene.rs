@@ -6,6 +6,7 @@ use super::member::{Activity, Claims, End, Member, MemberExtras, Ties};
 use super::reads::{Reads, Wakeup};
 use crate::basics::clock::{AT_ONCE, NEVER, Time};
 use crate::basics::handle::{LocationId, Owner, Ticket};
+use crate::basics::prefetch::prefetch;
 use crate::basics::value::Word;
 
 /// Every location has one, and an actor may have one of its own. While nothing plays it is empty, but
@@ -364,22 +365,13 @@ impl Scene {
         }
     }
 
-    /// Reads a word of both its cache lines. The memory then fetches several scenes side by side.
+    /// Fetches ahead what lies one link away from it.
     #[inline]
-    pub fn preload(&self) {
-        let own = self.birth ^ self.steps_taken ^ u64::from(self.script);
-        std::hint::black_box(own ^ (self.members.len() ^ self.frames.len()) as u64);
-    }
-
-    /// Reads a word of each cache line that a settling is likely to need beyond those.
-    #[inline]
-    pub fn preload_content(&self) {
-        let mut sum = self.frames.first().map_or(0, |word| word.0)
-            ^ self.facts.block().map_or(0, |block| block.preload());
-        for member in self.members.iter().take(4) {
-            sum ^= member.actor.0 ^ u64::from(member.rule);
-        }
-        std::hint::black_box(sum);
+    pub fn prefetch_content(&self) {
+        prefetch(&self.members[..]);
+        prefetch(&self.frames[..]);
+        self.facts.prefetch();
+        self.extras.as_deref().into_iter().for_each(prefetch);
     }
 
     fn make_frames(&mut self, seats: usize) {

@@ -63,11 +63,13 @@ impl Shared {
         };
         match &self.senses.nearby {
             Some(nearby) => {
-                // Fetched side by side, their records are at hand sooner than one after another.
-                let actors = &self.entities.actors;
-                let fetch = |thing: Word| Some(actors.get(thing.as_actor()?.0)?.position[0]);
-                nearby.visit(patch, |thing| _ = std::hint::black_box(fetch(thing)));
-                nearby.visit(patch, look_at)
+                let lists = nearby.around(patch);
+                let each = || lists.iter().copied().flatten().copied();
+                each().for_each(|thing| match thing.as_actor() {
+                    Some(actor) => self.entities.actors.prefetch(actor.0.index),
+                    None => self.locations.prefetch(thing.key().index),
+                });
+                each().for_each(look_at);
             }
             // Only a tool's question comes to this.
             None => self.people_from(0).for_each(|(_, actor)| look_at(actor)),

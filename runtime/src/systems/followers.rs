@@ -1,9 +1,10 @@
 //! For each far-off thing, the scenes that are waiting for it to change.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::basics::handle::Owner;
+use crate::basics::prefetch::prefetch;
 use crate::state::news::Topic;
 
 /// So many spare lists are kept, and a list is first tidied at this length.
@@ -18,18 +19,22 @@ pub(crate) type Owners = SmallVec<[Owner; AT_HAND]>;
 pub(crate) struct Followers {
     lists: FxHashMap<Topic, Owners>,
     /// All who look around follow these, over and over, and they seldom change.
-    of_walls: FxHashSet<Owner>,
+    of_walls: Vec<Owner>,
+    /// Who is among those: the locations and the actors, each by its index.
+    follows_walls: [Vec<bool>; 2],
     spare: Vec<Owners>,
 }
 
 impl Followers {
     pub fn add(&mut self, topic: Topic, owner: Owner) {
         if topic == Topic::Walls {
-            self.of_walls.insert(owner);
+            if !self.set_follows_walls(owner, true) {
+                self.of_walls.push(owner);
+            }
             return;
         }
         let owners = self.lists.entry(topic).or_default();
-        if owners[owners.len().saturating_sub(AT_HAND)..].contains(&owner) {
+        if latest(owners).contains(&owner) {
             return;
         } else if owners.len() == AT_HAND
             && let Some(mut spare) = self.spare.pop()
@@ -46,6 +51,11 @@ impl Followers {
         owners.push(owner);
     }
 
+    /// For a topic that is about to be followed.
+    pub fn prefetch(&self, topic: Topic) {
+        self.lists.get(&topic).into_iter().for_each(|owners| prefetch(latest(owners)));
+    }
+
     /// Not for the walls.
     #[inline]
     pub fn are_waiting(&self, topic: Topic) -> bool {
@@ -55,7 +65,7 @@ impl Followers {
     #[inline]
     pub fn take(&mut self, topic: Topic) -> Option<Owners> {
         match topic {
-            Topic::Walls => Some(std::mem::take(&mut self.of_walls).into_iter().collect()),
+            Topic::Walls => Some(self.take_those_of_walls()),
             _ if self.lists.is_empty() => None,
             _ => self.lists.remove(&topic),
         }
@@ -68,4 +78,21 @@ impl Followers {
             self.spare.push(owners);
         }
     }
+
+    fn take_those_of_walls(&mut self) -> Owners {
+        let owners = std::mem::take(&mut self.of_walls);
+        owners.iter().for_each(|&owner| _ = self.set_follows_walls(owner, false));
+        owners.into()
+    }
+
+    /// Says whether it did before.
+    fn set_follows_walls(&mut self, owner: Owner, follows: bool) -> bool {
+        let all = &mut self.follows_walls[usize::from(owner.is_actor())];
+        all.resize(all.len().max(owner.index() as usize + 1), false);
+        std::mem::replace(&mut all[owner.index() as usize], follows)
+    }
+}
+
+fn latest(owners: &[Owner]) -> &[Owner] {
+    &owners[owners.len().saturating_sub(AT_HAND)..]
 }

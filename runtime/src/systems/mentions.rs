@@ -4,7 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::fetcher::Fetcher;
 use crate::basics::handle::Owner;
+use crate::basics::prefetch::prefetch;
 use crate::basics::value::Word;
 use crate::machine::view::SceneView;
 use crate::program::linked::Program;
@@ -24,11 +26,16 @@ impl Mentions {
         self.0.get(&entity).map_or(&[], Vec::as_slice)
     }
 
+    /// For an entity that is about to be mentioned.
+    pub fn prefetch(&self, entity: Word) {
+        prefetch(latest(self.of(entity)));
+    }
+
     /// Takes in those that have been made since the last time.
     pub fn catch_up(&mut self, program: &Program, scenes: &Scenes, shared: &mut Shared) {
         while let Some((entity, owner)) = shared.mentioned.pop() {
             let owners = self.0.entry(entity).or_default();
-            if owners[owners.len().saturating_sub(LATEST)..].contains(&owner) {
+            if latest(owners).contains(&owner) {
                 continue;
             }
             // Tidying only when the list is full keeps it short at a constant cost a mention.
@@ -36,6 +43,7 @@ impl Mentions {
                 owners.sort_unstable();
                 owners.dedup();
                 if owners.len() > FEW {
+                    Fetcher::of(scenes, shared).inspect(|it| it.all_of(owners));
                     owners.retain(|&owner| still_names(program, scenes, shared, owner, entity));
                 }
                 owners.reserve(owners.len());
@@ -43,6 +51,10 @@ impl Mentions {
             owners.push(owner);
         }
     }
+}
+
+fn latest(owners: &[Owner]) -> &[Owner] {
+    &owners[owners.len().saturating_sub(LATEST)..]
 }
 
 fn still_names(

@@ -4,6 +4,7 @@
 
 pub(crate) mod actor_grid;
 pub(crate) mod casting;
+pub(crate) mod fetcher;
 pub(crate) mod followers;
 pub(crate) mod location_grid;
 pub(crate) mod mentions;

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::basics::clock::{AT_ONCE, NEVER, Time};
 use crate::basics::handle::Owner;
+use crate::basics::prefetch::prefetch;
 use crate::state::scene::Scene;
 use crate::state::scenes::Scenes;
 
@@ -21,8 +22,10 @@ pub(crate) struct Schedule {
     taken_until: Time,
     /// Like `timers`, for those that are due at once and need no order.
     woken: Vec<(Time, Owner)>,
-    /// By their order in a tick.
-    due: BinaryHeap<Reverse<(u64, Owner)>>,
+    /// Those that were due when the tick began, each after its order in it, the first last.
+    due: Vec<(u64, Owner)>,
+    /// Those that have become due since.
+    latecomers: BinaryHeap<Reverse<(u64, Owner)>>,
     /// The most that a tick began with since the last trim.
     most_timers: usize,
     /// During a tick: its time, and the order of the scene that it has reached.
@@ -39,7 +42,7 @@ impl Schedule {
         }
         // An actor that one location frees can be cast by a later one in the same tick.
         if self.visiting.is_some_and(|(now, reached)| time <= now && scene.order() > reached) {
-            return self.make_due(scene);
+            return self.latecomers.push(Reverse(make_due(scene)));
         }
         scene.alarm = time;
         if time == AT_ONCE {
@@ -54,7 +57,9 @@ impl Schedule {
 
     pub fn trim(&mut self) {
         let room = 1024 + 2 * std::mem::take(&mut self.most_timers).max(self.timers.len());
-        if self.timers.capacity().max(self.due.capacity()).max(self.woken.capacity()) > 4 * room {
+        let due = self.due.capacity().max(self.latecomers.capacity());
+        if due.max(self.timers.capacity()).max(self.woken.capacity()) > 4 * room {
+            self.latecomers.shrink_to(room);
             self.timers.shrink_to(room);
             self.due.shrink_to(room);
             self.woken.shrink_to(room);
@@ -75,24 +80,34 @@ impl Schedule {
         while let Some(&Reverse(timer)) = self.timers.peek().filter(|next| next.0.0 <= now) {
             self.timers.pop();
             // Its scene is fetched from memory while the next is sought.
-            scenes[timer.1].preload();
+            prefetch(&scenes[timer.1]);
             come.push(timer);
         }
+        // What a tick has left over is in order already, and may be much.
+        let is_fresh = self.due.is_empty();
         // Those before the break wait for the next round.
         come.retain(|&(time, owner)| {
             let scene = &mut scenes[owner];
             if scene.alarm == time && Some(scene.order()) > after {
-                self.make_due(scene);
+                if is_fresh {
+                    self.due.push(make_due(scene));
+                } else {
+                    self.latecomers.push(Reverse(make_due(scene)));
+                }
             }
             scene.alarm == time
         });
+        if is_fresh {
+            self.due.sort_unstable_by_key(|&(order, _)| Reverse(order));
+        }
         self.woken = come;
         self.visiting = Some((now, after.unwrap_or(0)));
     }
 
-    /// Those that this tick has yet to visit, in no set order.
-    pub fn due(&self) -> impl ExactSizeIterator<Item = Owner> + Clone {
-        self.due.iter().map(|it| it.0.1)
+    /// The scene that has so many before it in this tick, but for the latecomers.
+    #[inline]
+    pub fn upcoming(&self, ahead: usize) -> Option<Owner> {
+        self.due.iter().nth_back(ahead).map(|&(_, owner)| owner)
     }
 
     /// The owner of this tick's next scene.
@@ -101,7 +116,7 @@ impl Schedule {
         let is_due = |&(order, owner): &(u64, Owner)| {
             scenes[owner].alarm == DUE && scenes[owner].order() == order
         };
-        let next = std::iter::from_fn(|| self.due.pop()).map(|next| next.0).find(is_due);
+        let next = std::iter::from_fn(|| self.take_first()).find(is_due);
         self.visiting = self.visiting.zip(next).map(|((now, _), (order, _))| (now, order));
         next.map(|(_, owner)| owner)
     }
@@ -117,8 +132,16 @@ impl Schedule {
         self.arm(scenes, owner, next);
     }
 
-    pub fn preload(&self, actor: Owner) {
-        std::hint::black_box(self.latest.get(actor.index() as usize).copied());
+    #[inline]
+    pub fn prefetch(&self, owner: Owner) {
+        let latest = self.latest.get(owner.index() as usize).filter(|_| owner.is_actor());
+        latest.into_iter().for_each(prefetch);
+    }
+
+    fn take_first(&mut self) -> Option<(u64, Owner)> {
+        let late = self.latecomers.peek().map(|first| first.0);
+        let due = self.due.pop_if(|&mut due| late.is_none_or(|late| due < late));
+        due.or_else(|| self.latecomers.pop().map(|first| first.0))
     }
 
     /// If not, it notes that the entry is about to be made.
@@ -129,11 +152,6 @@ impl Schedule {
         std::mem::replace(&mut self.latest[actor], time) == time && time > self.taken_until
     }
 
-    fn make_due(&mut self, scene: &mut Scene) {
-        scene.alarm = DUE;
-        self.due.push(Reverse((scene.order(), scene.owner())));
-    }
-
     #[cold]
     fn drop_dead_timers(&mut self, scenes: &Scenes) {
         self.timers.clear();
@@ -142,4 +160,9 @@ impl Schedule {
         let armed = scenes.iter().filter(|scene| !matches!(scene.alarm, DUE | NEVER));
         self.timers.extend(armed.map(|scene| Reverse((scene.alarm, scene.owner()))));
     }
+}
+
+fn make_due(scene: &mut Scene) -> (u64, Owner) {
+    scene.alarm = DUE;
+    (scene.order(), scene.owner())
 }

@@ -26,6 +26,7 @@ use crate::state::senses::Senses;
 use crate::state::shared::Shared;
 use crate::state::watch::Watch;
 use crate::systems::casting::caster::Caster;
+use crate::systems::fetcher::Fetcher;
 use crate::systems::followers::Followers;
 use crate::systems::location_grid::LocationGrid;
 use crate::systems::mentions::Mentions;
@@ -192,6 +193,12 @@ impl World {
     /// Every scene that is playing.
     pub(crate) fn views(&self) -> impl Iterator<Item = SceneView<'_>> {
         self.scenes.iter().filter_map(|scene| SceneView::of(&self.program, scene, &self.shared))
+    }
+
+    /// `None` in a small world.
+    #[inline(always)]
+    pub(super) fn fetcher(&self) -> Option<Fetcher<'_>> {
+        Fetcher::of(&self.scenes, &self.shared)
     }
 
     /// `call` gives `None` for one that can change nothing.

@@ -26,6 +26,9 @@ impl World {
 
     /// What follows from a scene's playing in a world that has lives.
     pub(super) fn follow_lives(&mut self, owner: Owner) {
+        if self.machine.afar.topics.len() > 1 && self.fetcher().is_some() {
+            self.machine.afar.topics.iter().for_each(|&topic| self.followers.prefetch(topic));
+        }
         while let Some(topic) = self.machine.afar.topics.pop() {
             self.followers.add(topic, owner);
         }

@@ -1,23 +1,14 @@
 //! Events, reports on actions, and the other calls that make scenes play at once.
 
-use std::hint::black_box;
-
 use super::core::World;
 use crate::basics::error::Error;
 use crate::basics::event::{CloseReason, FailReason, FinishReason, LeaveReason};
 use crate::basics::event_buffer::{Events, Mark};
-use crate::basics::handle::{ActorId, LocationId, Owner, Ticket};
+use crate::basics::handle::{ActorId, LocationId, Ticket};
 use crate::format::v2::recording::{Call, Id};
 use crate::scene::play::Play;
-use crate::state::entities::Actor;
 use crate::state::scene::Scene;
-
-/// So many scenes stay in the processor's cache, and fetching them ahead gains nothing.
-const CACHED_SCENES: usize = 1024;
-/// So many are fetched side by side.
-const TOGETHER: usize = 16;
-/// More than so many would not stay in the cache until their turn.
-const MOST_PRELOADED: usize = 256;
+use crate::systems::fetcher::TOGETHER;
 
 impl World {
     /// Whether to give the events `Fired`, `Entered` and `TurnedAway`. Off at first.
@@ -62,59 +53,25 @@ impl World {
     /// Reports that an action succeeded. Gives `false`, and does nothing, if it was already over.
     #[inline]
     pub fn finish(&mut self, ticket: Ticket) -> bool {
-        if self.scenes.places() > CACHED_SCENES {
-            self.scenes.get(ticket.owner()).into_iter().for_each(Scene::preload_content);
+        if self.fetcher().is_some() {
+            self.scenes.get(ticket.owner()).into_iter().for_each(Scene::prefetch_content);
         }
-        self.finish_preloaded(ticket)
+        self.finish_one(ticket)
     }
 
     /// The same as [`finish`](Self::finish) for each ticket in turn. In a large world it is faster,
     /// since the scenes are fetched from memory together.
     pub fn finish_all(&mut self, tickets: &[Ticket]) {
-        if self.scenes.places() <= CACHED_SCENES {
-            return tickets.iter().for_each(|&ticket| _ = self.finish_preloaded(ticket));
-        }
         for tickets in tickets.chunks(TOGETHER) {
-            let scenes = || tickets.iter().filter_map(|ticket| self.scenes.get(ticket.owner()));
-            scenes().for_each(Scene::preload);
-            scenes().for_each(Scene::preload_content);
-            if self.shared.has_lives {
-                self.preload_lives(tickets);
+            if let Some(fetcher) = self.fetcher() {
+                fetcher.finishes(tickets);
             }
-            tickets.iter().for_each(|&ticket| _ = self.finish_preloaded(ticket));
+            tickets.iter().for_each(|&ticket| _ = self.finish_one(ticket));
         }
     }
 
     #[inline(never)]
-    fn preload_lives(&self, tickets: &[Ticket]) {
-        let mut actors = [None; TOGETHER];
-        for (actor, &ticket) in actors.iter_mut().zip(tickets) {
-            let Some(scene) = self.scenes.get(ticket.owner()) else { continue };
-            let Some(seat) = scene.seat_of_ticket(ticket) else { continue };
-            *actor = self.shared.entities.actors.at(scene.members[seat].id().0.index);
-            black_box(scene.extras(seat).is_visiting);
-        }
-        preload_actors(actors.iter().flatten().copied());
-    }
-
-    /// In a large world, fetches the first of some routines from memory together.
-    #[inline]
-    pub(super) fn preload_routines(&self, owners: impl Iterator<Item = Owner> + Clone) {
-        if self.shared.has_lives && self.scenes.places() > CACHED_SCENES {
-            let owners = owners.filter(|it| it.is_actor()).take(MOST_PRELOADED);
-            let scenes = || owners.clone().filter_map(|owner| self.scenes.get(owner));
-            scenes().for_each(Scene::preload);
-            owners.clone().for_each(|owner| self.schedule.preload(owner));
-            scenes().for_each(Scene::preload_content);
-            scenes()
-                .filter(|it| !it.members.is_empty())
-                .for_each(|it| _ = black_box(it.extras(0).is_visiting));
-            preload_actors(owners.filter_map(|it| self.shared.entities.actors.at(it.index())));
-        }
-    }
-
-    #[inline(never)]
-    fn finish_preloaded(&mut self, ticket: Ticket) -> bool {
+    fn finish_one(&mut self, ticket: Ticket) -> bool {
         self.record(|| Some(Call::Finish(Id::of(ticket.to_bits()))));
         self.report(ticket, |play, seat| play.finish(seat, FinishReason::Reported))
     }
@@ -164,17 +121,4 @@ impl World {
         });
         reported.flatten().is_some()
     }
-}
-
-/// Each pass reads one link further along the way to every actor's life and facts.
-fn preload_actors<'a>(actors: impl Iterator<Item = &'a Actor> + Clone) {
-    actors.clone().for_each(|actor| _ = black_box(actor.casting()));
-    for actor in actors.clone() {
-        black_box(
-            actor.life().map(|life| (life.is_unseen, life.playing.is_some(), life.heard_of_room)),
-        );
-        black_box(actor.facts().and_then(|facts| Some(facts.block()?.preload())));
-    }
-    actors
-        .for_each(|actor| _ = black_box(actor.life().and_then(|it| Some(it.visits.first()?.rule))));
 }

@@ -1,6 +1,6 @@
 //! Raises signals and orders in the scenes and routines that they reach.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::core::World;
 use super::requests::{Holder, subject};
@@ -15,6 +15,7 @@ use crate::state::facts::Row;
 use crate::state::nearby::Patch;
 use crate::state::reads::Reads;
 use crate::state::senses::{Message, Recipients};
+use crate::systems::fetcher::Link;
 
 type Listeners = SmallVec<[Owner; 64]>;
 
@@ -50,14 +51,15 @@ impl World {
 
     /// Those that it reaches act on it when they next settle, so that no echo can go on for ever.
     pub(super) fn deliver(&mut self, message: &Message) -> usize {
-        let owners = match message.to {
-            Recipients::Within(metres, from) => self.listeners(message.event.name, from, metres),
+        let args = &message.row[..message.event.arity.into()];
+        args.iter().filter(|it| it.is_entity()).for_each(|&it| self.mentions.prefetch(it));
+        let reached = match message.to {
+            Recipients::Within(metres, from) => self.spread(message, from, metres),
             Recipients::RoutineOf(actor) if self.actor(actor).is_ok() => {
-                smallvec![Owner::of_actor(actor.0.index)]
+                self.raise_in(Owner::of_actor(actor.0.index), message).is_some().into()
             }
-            Recipients::RoutineOf(_) => Listeners::new(),
+            Recipients::RoutineOf(_) => 0,
         };
-        let reached = owners.into_iter().filter_map(|owner| self.raise_in(owner, message)).count();
         self.record_mentions();
         reached
     }
@@ -72,23 +74,36 @@ impl World {
     }
 
     /// A scene hears what any of its actors does. A director is nowhere, and hears all.
-    fn listeners(&self, event: Name, from: Point, metres: f64) -> Listeners {
-        let mut owners = Listeners::from_slice(self.readers.get(&event).map_or(&[], Vec::as_slice));
-        owners.retain(|&mut owner| self.view(owner).is_some_and(|it| it.script.lives.is_director));
-        let mut near = Listeners::new();
+    fn spread(&mut self, message: &Message, from: Point, metres: f64) -> usize {
+        let readers = self.readers.get(&message.event.name).map_or(&[][..], Vec::as_slice);
+        let (mut others, mut routines) = (Listeners::from_slice(readers), Listeners::new());
+        others.retain(|&mut owner| self.view(owner).is_some_and(|it| it.script.lives.is_director));
         self.shared.visit_around(Patch::around(self.up().flat(from), metres), |thing, position| {
             if let Some(owner) = thing.as_owner().filter(|_| distance(from, position) <= metres) {
-                near.push(owner);
+                self.fetcher().inspect(|it| it.fetch(owner, Link::Records));
+                if owner.is_actor() { routines.push(owner) } else { others.push(owner) }
             }
         });
-        self.preload_routines(near.iter().copied());
-        for &owner in near.iter().filter(|it| it.is_actor()) {
-            self.shared.entities.actors[owner.index()].scenes().for_each(|it| owners.push(it));
+        if let Some(fetcher) = self.fetcher() {
+            fetcher.each(&routines, Link::Content);
+            fetcher.each(&routines, Link::Life);
         }
-        owners.extend_from_slice(&near);
+        // The routines come first, so that the lives which name the other scenes have time to be fetched.
+        let reached = self.raise_once_in_each(&mut routines, message);
+        if let Some(fetcher) = self.fetcher() {
+            fetcher.each(&routines, Link::Lists);
+            routines.iter().for_each(|&routine| self.schedule.prefetch(routine));
+        }
+        for actor in routines {
+            self.shared.entities.actors[actor.index()].scenes().for_each(|it| others.push(it));
+        }
+        reached + self.raise_once_in_each(&mut others, message)
+    }
+
+    fn raise_once_in_each(&mut self, owners: &mut Listeners, message: &Message) -> usize {
         owners.sort_unstable();
         owners.dedup();
-        owners
+        owners.iter().filter_map(|&owner| self.raise_in(owner, message)).count()
     }
 
     /// A script that never asks about the event does not get it, since it would only pile up there.

@@ -86,8 +86,13 @@ impl World {
     /// Only a visit that changes something counts, since a restored world looks at more than it must.
     fn go_round(&mut self, after: Option<u64>, left: &mut u64) {
         self.schedule.begin_tick(&mut self.scenes, self.shared.now, after);
-        self.preload_routines(self.schedule.due());
+        if let Some(fetcher) = self.fetcher() {
+            fetcher.first_visits(&self.schedule);
+        }
         while let Some(owner) = self.schedule.next_visit(&self.scenes) {
+            if let Some(fetcher) = self.fetcher() {
+                fetcher.next_visits(&self.schedule);
+            }
             let progress = |world: &Self| {
                 let scene = &world.scenes[owner];
                 (scene.steps_taken, scene.members.len(), world.visits_attended)

@@ -4,6 +4,7 @@
 //! whatever spare room it has grown. What is left at the end is for the next table that needs more.
 
 use super::label::Label;
+use crate::basics::prefetch::prefetch;
 use crate::basics::value::Word;
 
 /// So that each number in a header fits in a byte.
@@ -57,20 +58,17 @@ impl<'a> Block<'a> {
         let headers = self.0.get(..Header(self.0.first()?.0).get(Header::START))?;
         headers.iter().position(|header| Label(header.0).key() == label.key())
     }
-
-    /// Reads a word of each of its first cache lines.
-    #[inline]
-    pub fn preload(self) -> u64 {
-        let last = self.0.len().saturating_sub(1);
-        let word = |at: usize| self.0.get(last.min(at)).map_or(0, |word| word.0);
-        word(0) ^ word(8) ^ word(16) ^ word(24)
-    }
 }
 
 impl Small {
     #[inline(always)]
     pub fn block(&self) -> Block<'_> {
         Block(&self.0)
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.0[..]);
     }
 
     #[inline]

@@ -55,6 +55,13 @@ impl Facts {
     }
 
     #[inline]
+    pub fn prefetch(&self) {
+        if let Self::Small(small) = self {
+            small.prefetch();
+        }
+    }
+
+    #[inline]
     pub fn has_room_for(&self, more: usize) -> bool {
         match self {
             Self::Small(_) => true,
