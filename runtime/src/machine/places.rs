@@ -9,11 +9,13 @@ use crate::basics::event::FaultKind;
 use crate::basics::geometry::Point;
 use crate::basics::handle::{Key, LocationId, Owner};
 use crate::basics::name::Name;
+use crate::basics::prefetch::prefetch;
 use crate::basics::value::{Value, Word};
 use crate::format::{Address, ME, Operand, Term};
 use crate::program::heads::reach_of;
 use crate::program::ops::registers::Choice;
 use crate::state::news::Topic;
+use crate::state::places::Ranked;
 use crate::state::reads::Reads;
 
 /// Mostly one of the nearest few will do. If not, four times as many are listed, and so on.
@@ -85,7 +87,13 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             !is_skipped
         };
         let limits = (count, reach.unwrap_or(f64::INFINITY));
-        let is_all = shared.places.nearest(offer, from, limits, is_wanted, ranked);
+        let prefetch_rooms = |found: &[Ranked]| {
+            let indexes = || found.iter().filter(|_| skips_full).map(|&(_, _, id)| id.0.index);
+            indexes().for_each(|index| shared.locations.prefetch(index));
+            indexes().for_each(|index| prefetch(shared.locations[index].room()));
+            indexes().for_each(|index| shared.locations[index].room().prefetch());
+        };
+        let is_all = shared.places.nearest(offer, from, limits, prefetch_rooms, is_wanted, ranked);
         let steps = 8 * (ranked.len() + topics.len() - followed);
         let mut ranked = std::mem::take(ranked);
         self.machine.candidates.extend(ranked.drain(..).map(|(_, _, id)| Word::place(id)));

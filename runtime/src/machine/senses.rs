@@ -105,6 +105,8 @@ impl<S: FactSource, W: Watcher + ?Sized> Matcher<'_, S, W> {
             steps += 2;
         };
         if only == Word::NOTHING {
+            // Mostly `.sees` comes next, and the wait for its walls can be one with that for the people.
+            shared.senses.walls.prefetch(shared.senses.walls.up().flat(centre));
             shared.visit_around(patch, consider);
         } else if let Some(found) = shared.locate(only).filter(|_| !shared.is_a_director(only)) {
             consider(only, found.0);

@@ -31,6 +31,7 @@ impl Play<'_> {
         let seat = self.scene.seat(Member::new(Word::actor(actor), 0, start, self.shared.now));
         self.enter(seat, start);
         self.scene.wake = clock::AT_ONCE;
+        self.reserve_for_routine(actor);
     }
 
     pub fn raise_start_facts<'s>(&mut self, steps: impl Iterator<Item = &'s Step>) {

@@ -17,6 +17,7 @@ mod partners;
 pub(crate) mod planner;
 mod plans;
 pub(crate) mod play;
+mod reserves;
 mod roles;
 mod setbacks;
 mod settle;

@@ -4,12 +4,15 @@ use crate::basics::clock::{self, Time};
 use crate::basics::geometry::{Point, distance};
 use crate::basics::handle::{LocationId, Owner, Ticket};
 use crate::basics::name::Name;
+use crate::basics::prefetch::prefetch;
 pub(crate) use crate::format::v2::save::{Farewell, Progress, Sight, Wish};
 
 /// Metres a second, at a stroll.
 pub(crate) const USUAL_SPEED: f64 = 1.4;
 
+/// Its fields keep their order in memory, so that what every turn of a routine reads comes first.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Life {
     /// It is kept even while the program lacks that script.
     pub routine: Option<Name>,
@@ -106,6 +109,14 @@ impl Default for Life {
 }
 
 impl Life {
+    /// All but what only the start and the end of an action need.
+    #[inline]
+    pub fn prefetch_for_a_turn(&self) {
+        prefetch(&self.routine);
+        prefetch(&self.visits);
+        prefetch(&self.is_unseen);
+    }
+
     pub fn is_visiting(&self, location: u32) -> bool {
         self.visits.iter().any(|visit| visit.place.0.index == location)
     }

@@ -7,6 +7,7 @@ use super::location::Area;
 use crate::basics::geometry::{Point, squared_distance};
 use crate::basics::handle::LocationId;
 use crate::basics::name::Name;
+use crate::basics::prefetch::prefetch;
 
 /// Going through so many is quicker than asking the tree for them in order.
 const FEW_PLACES: usize = 24;
@@ -45,12 +46,14 @@ impl Places {
     }
 
     /// Adds at least the nearest `count` that are wanted and within `reach` to an empty list, the nearest and
-    /// then the oldest first. Says whether it has added them all.
+    /// then the oldest first. Says whether it has added them all. If it finds few at once, `prepare` sees
+    /// them before any is asked about.
     pub fn nearest(
         &self,
         offer: Name,
         from: Point,
         (count, reach): (usize, f64),
+        prepare: impl FnOnce(&[Ranked]),
         mut is_wanted: impl FnMut(LocationId) -> bool,
         found: &mut Vec<Ranked>,
     ) -> bool {
@@ -60,6 +63,7 @@ impl Places {
         let mut is_all = (reach.is_finite() || tree.size() <= few)
             && list_within(tree.root(), from, (few, most), found);
         if is_all {
+            prepare(found);
             found.retain(|&(_, _, id)| is_wanted(id));
         } else {
             found.clear();
@@ -95,6 +99,7 @@ fn list_within(
     (few, most): (usize, f64),
     found: &mut Vec<Ranked>,
 ) -> bool {
+    node.children().iter().for_each(prefetch);
     node.children().iter().all(|child| match child {
         RTreeNode::Leaf(place) => {
             let squared = place.distance_2(&from);

@@ -3,6 +3,7 @@
 use crate::basics::clock::Time;
 use crate::basics::handle::ActorId;
 use crate::basics::name::Name;
+use crate::basics::prefetch::prefetch;
 
 #[derive(Clone, Default)]
 pub(crate) struct Room {
@@ -27,4 +28,10 @@ pub(crate) struct Expected {
 impl Room {
     pub const EMPTY: &Self =
         &Self { playing: None, is_closing: false, headcount: Vec::new(), expected: Vec::new() };
+
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.headcount[..]);
+        prefetch(&self.expected[..]);
+    }
 }

@@ -370,7 +370,12 @@ impl Scene {
     pub fn prefetch_content(&self) {
         prefetch(&self.members[..]);
         prefetch(&self.frames[..]);
-        self.facts.prefetch();
+        if self.owner().is_actor() {
+            // The rest of a routine's block is mostly spare room for signals.
+            self.facts.prefetch_first(6);
+        } else {
+            self.facts.prefetch();
+        }
         self.extras.as_deref().into_iter().for_each(prefetch);
     }
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::nearby::Patch;
 use crate::basics::geometry::{Flat, Point, Up};
+use crate::basics::prefetch::prefetch;
 
 /// A wall or a look is short if it lies within so many squares of ground.
 const FEW_SQUARES: f64 = 16.0;
@@ -77,6 +78,12 @@ impl Walls {
         };
         patch.squares().filter_map(|square| self.short.get(&square)).flatten().any(is_between)
             || self.long.locate_in_envelope_intersecting(&area).any(is_between)
+    }
+
+    /// For a look that is about to be taken from a point.
+    pub fn prefetch(&self, point: Flat) {
+        let squares = Patch::between(point, point).squares();
+        squares.filter_map(|square| self.short.get(&square)).for_each(|it| prefetch(&it[..]));
     }
 
     pub fn come_within(&self, metres: f64, point: Point) -> bool {

@@ -27,7 +27,7 @@ pub(crate) enum Link {
     Records,
     /// The scene's members and facts, and the extras of both.
     Content,
-    /// An actor's life and facts, and the extras of its first member.
+    /// An actor's life and facts, or who is expected at a location, and the extras of the first member.
     Life,
     /// Its visits and pauses.
     Lists,
@@ -96,6 +96,9 @@ impl<'a> Fetcher<'a> {
         for link in Link::ALL {
             owners.iter().for_each(|&owner| self.fetch_of_owner(owner, link));
         }
+        let actors = owners.iter().filter(|it| it.is_actor());
+        let lives = actors.filter_map(|it| self.shared.entities.actors.at(it.index())?.life());
+        lives.for_each(|life| prefetch(&life.playing));
     }
 
     #[inline(always)]
@@ -128,7 +131,7 @@ impl<'a> Fetcher<'a> {
             Link::Content => prefetch(actors.at(index)?.extras.as_deref()?),
             Link::Life => {
                 actors.at(index)?.facts()?.prefetch();
-                prefetch(actors.at(index)?.life()?);
+                actors.at(index)?.life()?.prefetch_for_a_turn();
             }
             Link::Lists => prefetch(&actors.at(index)?.life()?.visits[..]),
         }
@@ -144,7 +147,8 @@ impl<'a> Fetcher<'a> {
                 locations.at(index)?.facts.prefetch();
                 prefetch(locations.at(index)?.extras.as_deref()?);
             }
-            Link::Life | Link::Lists => {}
+            Link::Life => locations.at(index)?.room().prefetch(),
+            Link::Lists => {}
         }
         Some(())
     }

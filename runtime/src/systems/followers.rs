@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::basics::handle::Owner;
-use crate::basics::prefetch::prefetch;
 use crate::state::news::Topic;
 
 /// So many spare lists are kept, and a list is first tidied at this length.
@@ -34,7 +33,7 @@ impl Followers {
             return;
         }
         let owners = self.lists.entry(topic).or_default();
-        if latest(owners).contains(&owner) {
+        if owners[owners.len().saturating_sub(AT_HAND)..].contains(&owner) {
             return;
         } else if owners.len() == AT_HAND
             && let Some(mut spare) = self.spare.pop()
@@ -49,11 +48,6 @@ impl Followers {
             owners.reserve(owners.len());
         }
         owners.push(owner);
-    }
-
-    /// For a topic that is about to be followed.
-    pub fn prefetch(&self, topic: Topic) {
-        self.lists.get(&topic).into_iter().for_each(|owners| prefetch(latest(owners)));
     }
 
     /// Not for the walls.
@@ -91,8 +85,4 @@ impl Followers {
         all.resize(all.len().max(owner.index() as usize + 1), false);
         std::mem::replace(&mut all[owner.index() as usize], follows)
     }
-}
-
-fn latest(owners: &[Owner]) -> &[Owner] {
-    &owners[owners.len().saturating_sub(AT_HAND)..]
 }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use dary_heap::QuaternaryHeap;
+
 use crate::basics::clock::{AT_ONCE, NEVER, Time};
 use crate::basics::handle::Owner;
 use crate::basics::prefetch::prefetch;
@@ -15,7 +17,7 @@ pub(crate) const DUE: Time = -1;
 #[derive(Clone, Default)]
 pub(crate) struct Schedule {
     /// An entry counts only while its time is its scene's `alarm`.
-    timers: BinaryHeap<Reverse<(Time, Owner)>>,
+    timers: QuaternaryHeap<Reverse<(Time, Owner)>>,
     /// By actor, the time of its routine's latest entry there. One that is woken mostly sets the same again.
     latest: Vec<Time>,
     /// No later entry has been taken out.

@@ -26,16 +26,23 @@ impl World {
 
     /// What follows from a scene's playing in a world that has lives.
     pub(super) fn follow_lives(&mut self, owner: Owner) {
-        if self.machine.afar.topics.len() > 1 && self.fetcher().is_some() {
-            self.machine.afar.topics.iter().for_each(|&topic| self.followers.prefetch(topic));
-        }
-        while let Some(topic) = self.machine.afar.topics.pop() {
-            self.followers.add(topic, owner);
+        if !self.machine.afar.topics.is_empty() {
+            self.follow_topics(owner);
         }
         if owner.is_actor() {
             self.follow_routine(owner);
         }
         self.pass_on_news();
+    }
+
+    fn follow_topics(&mut self, owner: Owner) {
+        // A look that has led to a rule is over, and the next one may have had no need of news.
+        if !self.scenes[owner].is_listening_to(Reads::AFAR) {
+            return self.machine.afar.topics.clear();
+        }
+        while let Some(topic) = self.machine.afar.topics.pop() {
+            self.followers.add(topic, owner);
+        }
     }
 
     pub(super) fn pass_on_news(&mut self) {
@@ -113,6 +120,7 @@ impl World {
     /// They no longer follow it afterwards.
     pub(super) fn each_follower(&mut self, topic: Topic, mut tell: impl FnMut(&mut Self, Owner)) {
         if let Some(owners) = self.followers.take(topic) {
+            self.fetcher().inspect(|it| it.all_of(&owners));
             owners.iter().for_each(|&owner| tell(self, owner));
             self.followers.recycle(owners);
         }

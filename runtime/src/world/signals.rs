@@ -51,8 +51,6 @@ impl World {
 
     /// Those that it reaches act on it when they next settle, so that no echo can go on for ever.
     pub(super) fn deliver(&mut self, message: &Message) -> usize {
-        let args = &message.row[..message.event.arity.into()];
-        args.iter().filter(|it| it.is_entity()).for_each(|&it| self.mentions.prefetch(it));
         let reached = match message.to {
             Recipients::Within(metres, from) => self.spread(message, from, metres),
             Recipients::RoutineOf(actor) if self.actor(actor).is_ok() => {
@@ -86,6 +84,9 @@ impl World {
         });
         if let Some(fetcher) = self.fetcher() {
             fetcher.each(&routines, Link::Content);
+            // This waits for memory, which costs least while the scenes are on their way too.
+            let args = message.row[..message.event.arity.into()].iter();
+            args.filter(|it| it.is_entity()).for_each(|&it| self.mentions.prefetch(it));
             fetcher.each(&routines, Link::Life);
         }
         // The routines come first, so that the lives which name the other scenes have time to be fetched.

@@ -67,8 +67,8 @@ impl Small {
     }
 
     #[inline]
-    pub fn prefetch(&self) {
-        prefetch(&self.0[..]);
+    pub fn prefetch(&self, most_words: usize) {
+        prefetch(&self.0[..self.0.len().min(most_words)]);
     }
 
     #[inline]
@@ -92,6 +92,11 @@ impl Small {
             }
         }
         fits
+    }
+
+    /// Leaves so many words at the end, as far as a block can have them.
+    pub fn reserve_spare(&mut self, words: usize) {
+        self.reserve(MOST_WORDS.min(self.used() + words));
     }
 
     /// Says whether there was room.

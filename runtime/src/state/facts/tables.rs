@@ -56,9 +56,19 @@ impl Facts {
 
     #[inline]
     pub fn prefetch(&self) {
+        self.prefetch_first(MOST_WORDS);
+    }
+
+    #[inline]
+    pub fn prefetch_first(&self, words: usize) {
         if let Self::Small(small) = self {
-            small.prefetch();
+            small.prefetch(words);
         }
+    }
+
+    /// Makes room for so many more words, so that a small holder need not move to grow.
+    pub fn reserve(&mut self, words: usize) {
+        self.small_mut().into_iter().for_each(|small| small.reserve_spare(words));
     }
 
     #[inline]
