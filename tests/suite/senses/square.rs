@@ -118,10 +118,7 @@ fn those_near_the_player_never_outweigh_the_capacity() {
         watch(STAGE, seed, |view| {
             let all = doing(view, "perform");
             let near = all.iter().filter(|it| distance(it.1, position(view, "player")) <= 12.0);
-            // When the player jumps into a crowd, whoever is hushed stops at the next tick.
-            if ![100.0, 200.0].contains(&view.seconds()) {
-                most_near = most_near.max(near.map(|it| weight(&it.0)).sum());
-            }
+            most_near = most_near.max(near.map(|it| weight(&it.0)).sum());
             most_at_all = most_at_all.max(all.iter().map(|it| weight(&it.0)).sum());
             performers.extend(all.into_iter().map(|it| it.0));
         });
