@@ -3,7 +3,7 @@
 use loiter_verify::Property::{Fault, Spinning};
 use loiter_verify::Verdict;
 
-use crate::verify_shortcuts::{ANA, HERE, is_not_proved, verdicts, verdicts_within};
+use crate::verdicts::{ANA, HERE, is_not_proved, verdicts, verdicts_within};
 
 /// The words `w1`, `w2` and so on, each in a pattern that has `#` for it.
 fn numbered(pattern: &str, count: usize, between: &str) -> String {

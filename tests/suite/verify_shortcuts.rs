@@ -1,55 +1,12 @@
 //! Attacks each shortcut of `docs/proofs.md` with a stage that goes wrong, and that the shortcut alone would pass.
 
-use Property::{Deadlock, Fault, Never, Spinning, Stuck};
-use loiter_project::load;
-use loiter_runtime::Name;
-use loiter_verify::{Bounds, Method, Property, Subject, Verdict};
+use Property::{Fault, Never, Spinning, Stuck};
+use loiter_verify::{Method, Property, Verdict};
 
-use crate::harness::{Desk, listing, loiter_in, project};
+use crate::harness::{Desk, project};
+use crate::verdicts::{ANA, HERE, is_not_proved, verdicts, verdicts_within};
 
-pub const HERE: &str = "[[location]]\nname = 'here'\n";
-pub const ANA: &str = "[[actor]]\nname = 'ana'\n";
 const BO: &str = "[[actor]]\nname = 'bo'\n";
-
-/// Those of a property at each location, with no faults.
-pub fn verdicts_within(
-    most_states: usize,
-    rules: &str,
-    stage: &[&str],
-    property: Property,
-    plays: bool,
-) -> Vec<(Verdict, Option<Method>)> {
-    let stage = format!("scripts = ['test.rules']\nseconds = 0\n{}", stage.join("\n"));
-    let desk = Desk::with(&[("test.rules", rules), ("test.stage.toml", &stage)]);
-    let loaded = load(&desk.path("test.stage.toml"), None, None);
-    let production = loaded.content.unwrap_or_else(|| panic!("{:#?}", loaded.diagnostics));
-    let bounds =
-        Bounds { plays, most_faults: 0, most_states, exact_states: 1_000, ..Bounds::default() };
-    let subjects = Subject::all_of(&production, &bounds);
-    let findings = subjects.iter().flat_map(|it| it.verify(&bounds, &mut |_| {}).unwrap().findings);
-    findings.filter(|it| it.property == property).map(|it| (it.verdict, it.method)).collect()
-}
-
-pub fn verdicts(
-    rules: &str,
-    stage: &[&str],
-    property: Property,
-    plays: bool,
-) -> Vec<(Verdict, Option<Method>)> {
-    verdicts_within(4_000, rules, stage, property, plays)
-}
-
-/// It really goes wrong, and neither reasoning nor the search proves that it does not.
-#[track_caller]
-pub fn is_not_proved(property: Property, rules: &str, stage: &[&str]) {
-    let (played, unplayed) =
-        (verdicts(rules, stage, property, true), verdicts(rules, stage, property, false));
-    let broken =
-        played.iter().position(|it| it.0 == Verdict::Fails).unwrap_or_else(|| panic!("{played:?}"));
-    assert_ne!(unplayed[broken].0, Verdict::Holds, "{unplayed:?}");
-    // A failure that the search finds would hide a false proof by reasoning.
-    assert_ne!(verdicts_within(0, rules, stage, property, false)[broken].0, Verdict::Holds);
-}
 
 #[track_caller]
 fn is_reasoned(property: Property, rules: &str, stage: &[&str]) {
@@ -635,58 +592,6 @@ Rule:\n  Pre: .place(post, P)\n  Action: .wait(1)\n  Add-Deferred: .at(P, letter
         ["pair(_, _)", "pair(N, _), pair(_, N)"].map(pairs),
         [Verdict::Holds, Verdict::Unknown]
     );
-}
-
-/// Each folder is named after what a proof could overlook.
-#[test]
-fn nothing_is_proved_that_a_run_breaks_by_an_oddity_of_time_order_or_casting() {
-    for folder in listing("tests/fixtures/false_proofs") {
-        let ran = loiter_in(&folder, "run test.stage.toml --for 400 --format jsonl");
-        let fault = ran.events("fault").into_iter().next();
-        let broken: &[Property] = match fault.as_ref().and_then(|it| it["why"].as_str()) {
-            Some("never") => &[Never],
-            Some("spinning") => &[Spinning],
-            Some(_) => &[Fault],
-            None => {
-                let mut late = ran.events("start");
-                late.retain(|it| it["t"].as_f64() >= Some(200.0));
-                assert!(late.iter().all(|it| it["actor"] != "ana"), "{folder:?}");
-                if late.is_empty() { &[Stuck, Deadlock] } else { &[Stuck] }
-            }
-        };
-        let production = load(&folder.join("test.stage.toml"), None, None).content.unwrap();
-        let most_faults = folder.to_string_lossy().ends_with("despawned").into();
-        // Reasoning, the coarse search and the exact one could each hide a false proof by another.
-        for (most_states, exact_states) in [(0, 0), (4_000, 0), (4_000, 4_000)] {
-            let bounds = Bounds {
-                plays: false,
-                most_faults,
-                most_states,
-                exact_states,
-                ..Bounds::default()
-            };
-            let mut subjects = Subject::all_of(&production, &bounds);
-            let is_there = |it: &Subject| {
-                fault.as_ref().is_some_and(|fault| fault["location"].as_str() == it.location())
-            };
-            if subjects.iter().any(is_there) {
-                subjects.retain(is_there);
-            }
-            let reports = subjects.iter().map(|it| it.verify(&bounds, &mut |_| {}).unwrap());
-            let mut open: Vec<_> = reports.flat_map(|it| it.findings).collect();
-            // Another script's doubts must not stand in for those of the one in which `ana` waits.
-            open.retain(|it| {
-                it.verdict != Verdict::Holds && (fault.is_some() || it.script == Name::new("test"))
-            });
-            // Where nobody can go on, that is a deadlock, and nobody is stuck beside it.
-            let has_ended =
-                open.iter().any(|it| (it.property, it.verdict) == (Deadlock, Verdict::Fails));
-            for property in broken.iter().filter(|&&it| !(has_ended && it == Stuck)) {
-                let is_open = open.iter().any(|it| it.property == *property);
-                assert!(is_open, "{folder:?}: {property:?} within {most_states} states");
-            }
-        }
-    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loiter_compiler::Encoding;
-pub use loiter_compiler::tooling::Assignment;
+use loiter_compiler::tooling::Assignment;
 use loiter_runtime::bytecode::{Address, Role};
 use loiter_runtime::{Appraisal, Language, Name, Site, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,7 +1,8 @@
 //! How many actors it could take to bring a count or a shared counter to a number that a script looks for.
 
+use loiter_compiler::tooling::Assignment;
 use loiter_project::code::{cell_entries, constant_number, constant_value};
-use loiter_project::stage::{Assignment, Statement};
+use loiter_project::stage::Statement;
 use loiter_runtime::bytecode::{
     Address, Arithmetic, Comparison, Edit, Instruction, ME, Operand, Script, Slot, Step, Term,
 };

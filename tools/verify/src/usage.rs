@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use loiter_compiler::tooling::Assignment;
 use loiter_project::code::{
     cell_entries, constant_name, constant_value, deciding_code, enters_closing_by_itself,
 };
-use loiter_project::stage::{Assignment, Statement};
+use loiter_project::stage::Statement;
 use loiter_runtime::bytecode::{
     Action, Address, CLOSING, Edit, Instruction, Kind, Operand, Relation, Rule, Scope, Script,
     Step, Term, Trait,
