@@ -33,6 +33,7 @@ mod tasks;
 mod variables;
 mod visits;
 mod waits;
+mod ways_out;
 
 use std::sync::Arc;
 

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::{Bindings, Flow};
 use super::never_raised::why_never;
 use super::questions::{Reading, names_me};
+use super::ways_out::WaysOut;
 use super::{Review, RoleSet, RuleId};
 use crate::cell::Spot;
 use crate::diagnostic::{Code, Diagnostic, Place, closest};
@@ -207,7 +208,7 @@ impl<'a> Map<'_, 'a> {
             .iter()
             .filter(|rule| rule.states.any)
             .fold(0, |set, rule| set | rule.roles);
-        let mut entries: Vec<(Option<RuleId>, Spot, Word, RoleSet)> = Vec::new();
+        let mut entries = Vec::new();
         let active = script.rules.iter().filter(|rule| {
             rule.task.is_none() && rule.states.named.iter().any(|&state| state != script.closing)
         });
@@ -229,7 +230,8 @@ impl<'a> Map<'_, 'a> {
                     flow.firers(id)
                 };
                 let entry = state.zip(rule.cell(column));
-                entries.extend(entry.map(|(state, cell)| (Some(id), cell.whole(), state, roles)));
+                let way = Some((id, column));
+                entries.extend(entry.map(|(state, cell)| (way, cell.whole(), state, roles)));
             }
         }
         let unreached: Vec<&str> = self
@@ -239,15 +241,17 @@ impl<'a> Map<'_, 'a> {
             .map(|&state| self.review.spelling(state))
             .collect();
         let mut slips = FxHashMap::default();
-        for (rule, spot, state, roles) in entries {
+        let ways_out = WaysOut::of(self.review, flow);
+        for (way, spot, state, roles) in entries {
+            let rule = way.map(|way| way.0);
             let (name, served) =
                 (self.review.spelling(state), self.served.get(&state).copied().unwrap_or(0));
             let is_slip = served == 0
                 && *slips.entry(state).or_insert_with(|| closest(name, &unreached).is_some());
             let is_of_a_task = rule.is_some_and(|id| script.rules[id].task.is_some());
-            let stuck = roles
-                & !served
-                & if is_slip || is_of_a_task { RoleSet::MAX } else { !with_rules_anywhere };
+            let passing = way.map_or(0, |(id, column)| ways_out.passing(&script.rules[id], column));
+            let going_on = if is_slip || is_of_a_task { 0 } else { with_rules_anywhere | passing };
+            let stuck = roles & !served & !going_on;
             let is_meant = (state == script.closing && !script.lives.is_routine)
                 || (self.watched.contains(&state) && !is_slip);
             let may_sort_roles =
