@@ -26,6 +26,9 @@ impl Play<'_> {
     pub fn open_routine(&mut self, index: u32, actor: ActorId) {
         let (script, start) = (self.script, self.script.roles[0].start);
         self.scene.start(index, script.frame, 1);
+        if script.lives.is_director {
+            self.scene.play_first();
+        }
         self.scene.facts.reset(script.scene_labels());
         self.raise_start_facts(script.start.iter());
         let seat = self.scene.seat(Member::new(Word::actor(actor), 0, start, self.shared.now));

@@ -16,8 +16,8 @@ use crate::basics::value::Word;
 pub(crate) struct Scene {
     /// [`LocationId::NOWHERE`] if an actor owns it.
     pub location: LocationId,
-    /// Its owner's. It counts up over the world's life.
-    pub birth: u64,
+    /// Its owner's birth, under two bits that say in which part of a tick it plays.
+    order: u64,
     /// How many firings and finishes there have been here.
     pub steps_taken: u64,
     pub last_ticket: Ticket,
@@ -67,12 +67,15 @@ impl Frame {
 
 impl Scene {
     const NO_SCRIPT: u32 = u32::MAX;
+    const AFTER_DIRECTORS: u64 = 1 << 62;
+    const AFTER_ROUTINES: u64 = 1 << 63;
 
     /// One in which nothing plays. Its tickets go on after `last_ticket`, which says whose it is.
     pub fn new(location: LocationId, birth: u64, last_ticket: Ticket) -> Self {
+        let is_a_routine = last_ticket.owner().is_actor();
         Self {
             location,
-            birth,
+            order: birth | if is_a_routine { Self::AFTER_DIRECTORS } else { Self::AFTER_ROUTINES },
             steps_taken: 0,
             last_ticket,
             script: Self::NO_SCRIPT,
@@ -94,16 +97,27 @@ impl Scene {
         self.last_ticket.owner()
     }
 
-    /// Its place in a tick: the scenes of actors come first, and the older owner before the younger.
+    /// Its owner's. It counts up over the world's life.
+    #[inline]
+    pub fn birth(&self) -> u64 {
+        self.order & !(Self::AFTER_DIRECTORS | Self::AFTER_ROUTINES)
+    }
+
+    /// Its place in a tick: directors, other routines, then locations, and the older owner before the younger.
     #[inline]
     pub fn order(&self) -> u64 {
-        self.birth | u64::from(!self.owner().is_actor()) << 63
+        self.order
+    }
+
+    /// Has a director obeyed in the tick in which it decides. It must not be in the schedule yet.
+    pub fn play_first(&mut self) {
+        self.order = self.birth();
     }
 
     /// What sets its random draws apart from those of every other scene.
     #[inline]
     pub fn stream(&self) -> u64 {
-        self.order() ^ 1 << 63
+        (self.order & !Self::AFTER_DIRECTORS) ^ Self::AFTER_ROUTINES
     }
 
     #[inline]

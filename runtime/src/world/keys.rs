@@ -51,7 +51,7 @@ impl World {
     /// How a thing came into this world, whatever it was before.
     fn origin_here(&self, handle: Word) -> Option<Origin> {
         let (shared, index) = (&self.shared, handle.key().index);
-        let birth_at = |index| self.scenes[Owner::of_location(index)].birth;
+        let birth_at = |index| self.scenes[Owner::of_location(index)].birth();
         let (actors, props) = (&shared.entities.actors, &shared.entities.props);
         let (birth, mark) = match handle.to_value() {
             Value::Actor(id) => (actors.get(id.0)?.birth, actors.mark(index)),

@@ -71,7 +71,7 @@ impl World {
 
     fn place(&self, index: u32) -> Place {
         let (locations, birth) =
-            (&self.shared.locations, self.scenes[Owner::of_location(index)].birth);
+            (&self.shared.locations, self.scenes[Owner::of_location(index)].birth());
         Place { id: LocationId(locations.key(index)), birth, area: locations[index].area }
     }
 }

@@ -46,7 +46,7 @@ impl World {
         let (area, mut near) = (Area::checked(position, range)?, std::mem::take(&mut self.near));
         self.location_grid.within(area, |index| {
             let metres = distance(position, self.shared.locations[index].area.centre);
-            let birth = self.scenes[Owner::of_location(index)].birth;
+            let birth = self.scenes[Owner::of_location(index)].birth();
             near.extend((metres <= area.radius).then_some((metres.to_bits(), birth, index)));
         });
         near.sort_unstable();

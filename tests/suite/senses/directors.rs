@@ -1,5 +1,7 @@
 //! Routines with no body.
 
+use std::time::Duration;
+
 use loiter_runtime::{Holder, Name};
 
 use super::Field;
@@ -42,6 +44,26 @@ Rule:\n  State: calm\n  Action: sigh";
     field.world.fail(field.tickets[0]);
     assert_eq!(field.second(), "ada sigh");
     assert_eq!(field.world.counter(Holder::World, Name::new("tension"), &[]), Ok(0.0));
+}
+
+#[test]
+fn it_is_obeyed_in_the_same_tick_however_late_it_was_added() {
+    let director = "director\nworld noon, hush\nRule:\n  Pre: noon & !hush\n  Add: hush";
+    let singer = "routine\nworld hush\nRule:\n  Pre: !hush\n  Action: sing\n  Until: hush";
+    for is_restored in [false, true] {
+        let mut field = Field::new(&[("pace", director), ("singer", singer)]);
+        for (name, routine) in [("ada", "singer"), ("pace", "pace"), ("bo", "singer")] {
+            field.person(name, [0.0, 0.0], routine);
+        }
+        assert_eq!(field.second(), "ada sing; bo sing");
+        if is_restored {
+            assert_eq!(field.world.restore(&field.world.save().unwrap()), Ok(Vec::new()));
+        }
+        field.world.raise(Holder::World, Name::new("noon"), &[]).unwrap();
+        field.world.tick(Duration::from_millis(100));
+        let were_still_singing = [0, 1].map(|it| field.world.finish(field.tickets[it]));
+        assert_eq!(were_still_singing, [false; 2]);
+    }
 }
 
 #[test]

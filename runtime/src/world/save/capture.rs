@@ -102,7 +102,7 @@ impl World {
             id: id.to_bits(),
             centre: area.centre,
             radius: area.radius,
-            birth: scene.birth,
+            birth: scene.birth(),
             steps_taken: scene.steps_taken,
             tickets: scene.last_ticket.serial(),
             offers,

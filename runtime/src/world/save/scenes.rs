@@ -44,6 +44,9 @@ impl Rebuilding<'_> {
         }
         let scene = &mut self.world.scenes[owner];
         scene.start(index, script.frame, roles.len());
+        if script.lives.is_director {
+            scene.play_first();
+        }
         scene.wake = AT_ONCE;
         if let Some(time) = saved.closes_at {
             scene.close_at(time);

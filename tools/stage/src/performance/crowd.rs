@@ -47,8 +47,7 @@ impl<'a, A: Audience> Performance<'a, A> {
         if due.is_empty() && tick > 0 {
             return Ok(());
         }
-        // Routines play in the order in which their actors came, so a director that is first is obeyed in the same tick.
-        due.sort_by_key(|&(actor, _)| (!self.is_a_director(actor), actor));
+        due.sort_by_key(|(actor, _)| *actor);
         for &(actor, errand) in &due {
             match errand {
                 Errand::Arrive => self.spawn(actor)?,
@@ -108,10 +107,6 @@ impl<'a, A: Audience> Performance<'a, A> {
         self.engage(actor);
         self.plan_arrival(actor, stage.actors[actor].away);
         Ok(())
-    }
-
-    fn is_a_director(&self, actor: usize) -> bool {
-        self.stage.actors[actor].routine.is_some_and(|it| self.view.world.program().is_director(it))
     }
 
     fn plan_arrival(&mut self, actor: usize, wait: Option<Spread>) {
